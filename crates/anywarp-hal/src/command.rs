@@ -1,0 +1,115 @@
+//! The one type for all work that a stream executes.
+
+use crate::{Address, Function};
+use std::ffi::c_void;
+
+/// What an access may do to memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Only read it.
+    Read,
+    /// Read and write it.
+    Write,
+}
+
+/// Memory that a launch was given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    /// Its first byte.
+    pub address: Address,
+    /// Its length in bytes.
+    pub bytes: usize,
+    /// What the kernel may do to it.
+    pub mode: Mode,
+    /// The parameter that points to it, if one does.
+    pub param: Option<u32>,
+}
+
+/// A kernel launch that the runtime has checked. No dimension is zero.
+#[derive(Clone, Copy, Debug)]
+pub struct Launch<'a> {
+    /// The kernel.
+    pub function: Function,
+    /// Blocks in each dimension.
+    pub grid: [u32; 3],
+    /// Threads per block in each dimension.
+    pub block: [u32; 3],
+    /// Blocks per cluster in each dimension, each of which divides the grid's.
+    pub cluster: Option<[u32; 3]>,
+    /// Dynamic shared memory per block, in bytes.
+    pub shared: u32,
+    /// Whether all blocks must be resident at once, so that the grid can synchronise.
+    pub cooperative: bool,
+    /// One pointer per parameter, to its value, which may be unaligned. Valid during the call.
+    pub params: &'a [*mut c_void],
+    /// The buffers among the arguments, for a device that checks accesses; otherwise empty.
+    pub regions: &'a [Region],
+}
+
+/// The start of a two-dimensional block of memory, and the bytes from one row to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rows {
+    /// The first byte of the first row.
+    pub address: Address,
+    /// The distance between rows, no less than the width.
+    pub pitch: usize,
+}
+
+/// The value that a fill repeats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pattern {
+    /// One byte.
+    U8(u8),
+    /// Two bytes, at an even address.
+    U16(u16),
+    /// Four bytes, at a multiple of four.
+    U32(u32),
+}
+
+/// A function for the host to run in stream order. It doesn't call the back end, and is skipped
+/// after a fault.
+#[derive(Clone, Copy, Debug)]
+pub struct HostFn {
+    /// Called at most once, on any thread.
+    pub call: unsafe extern "C" fn(*mut c_void),
+    /// Its argument.
+    pub data: *mut c_void,
+}
+
+/// One step of work. Sizes are never zero, and a copy's two sides never overlap.
+#[derive(Clone, Copy, Debug)]
+pub enum Command<'a> {
+    /// Runs a kernel.
+    Launch(&'a Launch<'a>),
+    /// Copies between any two allocations of the context.
+    Copy {
+        /// Where to.
+        dst: Address,
+        /// Where from.
+        src: Address,
+        /// How much.
+        bytes: usize,
+    },
+    /// Copies `height` rows of `width` bytes.
+    CopyRows {
+        /// Where to.
+        dst: Rows,
+        /// Where from.
+        src: Rows,
+        /// Bytes per row.
+        width: usize,
+        /// The number of rows.
+        height: usize,
+    },
+    /// Writes `pattern` `count` times.
+    Fill {
+        /// Where to.
+        dst: Address,
+        /// What.
+        pattern: Pattern,
+        /// How many times.
+        count: usize,
+    },
+    /// Runs a function on the host. Later work waits for it.
+    Host(HostFn),
+}

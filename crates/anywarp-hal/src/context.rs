@@ -1,0 +1,135 @@
+//! An execution context: everything that the runtime asks of a back end.
+
+use crate::{Command, Kernel, Result};
+
+/// An address that the device can use. For pinned and managed memory it is the host's too.
+pub type Address = u64;
+
+macro_rules! handles {
+    ($($(#[$doc:meta])* $name:ident)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub struct $name(pub usize);
+    )*};
+}
+
+handles! {
+    /// A native queue, which runs its commands in order.
+    Stream
+    /// A native marker in a stream.
+    Event
+    /// A loaded code object.
+    Module
+    /// A kernel of a loaded module, valid for as long as that is.
+    Function
+    /// A native pool for stream-ordered allocation.
+    Pool
+}
+
+/// Where a synchronous allocation lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemoryKind {
+    /// On the device.
+    Device,
+    /// On the host, locked, and visible to the device.
+    Pinned,
+    /// Wherever it was last used.
+    Managed,
+}
+
+/// What a kernel needs and allows.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FunctionInfo {
+    /// The most threads in a block.
+    pub max_threads_per_block: u32,
+    /// Its static shared memory, in bytes.
+    pub static_shared: u32,
+    /// The dynamic shared memory that it may use without [`Context::allow_shared`].
+    pub max_dynamic_shared: u32,
+    /// Registers per thread, or 0 where that has no meaning.
+    pub registers: u32,
+    /// Local memory per thread, in bytes.
+    pub local_memory: u32,
+    /// Each parameter's size, where the driver can tell.
+    pub param_sizes: Option<Vec<u32>>,
+}
+
+/// An execution context.
+///
+/// Every method works from any thread, concurrently, and leaves the thread's current native
+/// context as other libraries set it. Once device code has failed, whatever waits or asks about
+/// completion returns [`Cause::Fault`](crate::Cause). Dropping it may wait for the device.
+///
+/// # Safety
+/// The duties of every `unsafe` method's caller are the same, and are stated once, here. Handles
+/// and addresses come from this context and have not been destroyed or freed. Nothing is freed,
+/// unloaded or destroyed while enqueued work needs it, except an event.
+#[allow(clippy::missing_safety_doc)]
+pub trait Context: Send + Sync + 'static {
+    /// The native handle. Two contexts that are open at once are the same if it is.
+    fn native(&self) -> usize;
+    /// The device's free memory, in bytes.
+    fn free_memory(&self) -> Result<u64>;
+    /// Waits for all work in the context.
+    fn synchronize(&self) -> Result<()>;
+
+    /// Allocates `bytes` (not 0), aligned to 256 and uninitialised.
+    fn alloc(&self, kind: MemoryKind, bytes: usize) -> Result<Address>;
+    /// Frees what [`alloc`](Self::alloc) returned. It may wait for the whole device.
+    unsafe fn free(&self, kind: MemoryKind, address: Address) -> Result<()>;
+
+    /// Creates a pool that keeps freed memory until it is trimmed, or returns `None` if the
+    /// device has no pools.
+    fn create_pool(&self) -> Result<Option<Pool>>;
+    /// Destroys a pool whose allocations have all been freed.
+    unsafe fn destroy_pool(&self, pool: Pool) -> Result<()>;
+    /// Gives the pool's unused memory back to the system.
+    unsafe fn trim_pool(&self, pool: Pool) -> Result<()>;
+    /// Like [`alloc`](Self::alloc), for work that is ordered after this point in `stream`.
+    unsafe fn alloc_ordered(&self, pool: Pool, stream: Stream, bytes: usize) -> Result<Address>;
+    /// Frees what [`alloc_ordered`](Self::alloc_ordered) returned, once `stream` gets here.
+    unsafe fn free_ordered(&self, stream: Stream, address: Address) -> Result<()>;
+
+    /// Creates a stream that is ordered with no other. A higher priority is more urgent.
+    fn create_stream(&self, priority: u32) -> Result<Stream>;
+    /// Checks that somebody else's handle names one queue, of this context, on every thread.
+    unsafe fn check_stream(&self, stream: Stream) -> Result<()>;
+    /// Destroys an idle stream.
+    unsafe fn destroy_stream(&self, stream: Stream) -> Result<()>;
+    /// Enqueues a command, whose kernel must be sound to run. On an error nothing was enqueued.
+    /// It may wait while the queue is full.
+    unsafe fn execute(&self, stream: Stream, command: Command<'_>) -> Result<()>;
+    /// Whether everything enqueued so far has completed.
+    unsafe fn query_stream(&self, stream: Stream) -> Result<bool>;
+    /// Waits for everything enqueued so far.
+    unsafe fn sync_stream(&self, stream: Stream) -> Result<()>;
+
+    /// Creates an event. One that was never recorded counts as complete.
+    fn create_event(&self, timing: bool) -> Result<Event>;
+    /// Destroys an event. Pending records of it and waits for it are not affected.
+    unsafe fn destroy_event(&self, event: Event) -> Result<()>;
+    /// Makes `event` stand for the work enqueued in `stream` so far.
+    unsafe fn record_event(&self, stream: Stream, event: Event) -> Result<()>;
+    /// Makes later work in `stream` wait for what `event` stands for now. Recording the event
+    /// again doesn't change that.
+    unsafe fn wait_event(&self, stream: Stream, event: Event) -> Result<()>;
+    /// Whether the event's work has completed.
+    unsafe fn query_event(&self, event: Event) -> Result<bool>;
+    /// Waits for the event's work.
+    unsafe fn sync_event(&self, event: Event) -> Result<()>;
+    /// The seconds from `start` to `end`, two completed timing events. May be negative.
+    unsafe fn elapsed(&self, start: Event, end: Event) -> Result<f64>;
+
+    /// Loads a well-formed code object, running none of it. Each load has globals of its own.
+    unsafe fn load_module(&self, image: &[u8]) -> Result<Module>;
+    /// Unloads a module. It may wait for the whole device.
+    unsafe fn unload_module(&self, module: Module) -> Result<()>;
+    /// Finds a kernel and loads its code, so that its first launch stalls nothing.
+    unsafe fn function(&self, module: Module, kernel: &Kernel) -> Result<(Function, FunctionInfo)>;
+    /// Finds a global's address and size.
+    unsafe fn global(&self, module: Module, symbol: &str) -> Result<(Address, usize)>;
+    /// Lets launches of `function` ask for this much dynamic shared memory.
+    unsafe fn allow_shared(&self, function: Function, bytes: u32) -> Result<()>;
+    /// How many blocks of this size one multiprocessor holds at once.
+    unsafe fn occupancy(&self, function: Function, threads: u32, shared: u32) -> Result<u32>;
+}

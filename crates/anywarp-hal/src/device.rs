@@ -1,0 +1,63 @@
+//! A physical device.
+
+use crate::{Context, Result};
+
+/// A device's fixed attributes.
+#[derive(Clone, Debug, Default)]
+pub struct DeviceInfo {
+    /// How users name it: `cpu`, `cuda:0`.
+    pub id: String,
+    /// The product name.
+    pub name: String,
+    /// The target that kernels are compiled for: `cpu`, `sm_90`.
+    pub arch: String,
+    /// Its memory, in bytes.
+    pub total_memory: u64,
+    /// Multiprocessors, or worker threads on the CPU.
+    pub multiprocessors: u32,
+    /// Lanes per warp.
+    pub warp_size: u32,
+    /// The most threads in a block.
+    pub max_threads_per_block: u32,
+    /// The largest block in each dimension.
+    pub max_block: [u32; 3],
+    /// The largest grid in each dimension.
+    pub max_grid: [u32; 3],
+    /// The most shared memory, static plus dynamic, that a block can be granted.
+    pub max_shared_per_block: u32,
+    /// The most urgent stream priority. 0 is the default and the least urgent.
+    pub max_priority: u32,
+    /// Whether it takes cooperative launches.
+    pub cooperative_launch: bool,
+    /// Whether it takes launches in clusters.
+    pub cluster_launch: bool,
+    /// Whether the host may touch one managed allocation while the device works on another.
+    pub managed_memory: bool,
+    /// Whether streams run on the host, so that host code can reach every address.
+    pub is_host: bool,
+    /// Whether kernels are instrumented, and launches need [`Launch::regions`](crate::Launch).
+    pub checks_accesses: bool,
+}
+
+/// Which execution context to open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ContextKind {
+    /// The one that other libraries in the process share.
+    Primary,
+    /// A new one.
+    Separate,
+    /// Somebody else's, by its native handle. It is not destroyed.
+    Borrowed(usize),
+}
+
+/// A physical device.
+pub trait Device: Send + Sync + 'static {
+    /// Its attributes.
+    fn info(&self) -> &DeviceInfo;
+
+    /// Opens an execution context on it.
+    ///
+    /// # Safety
+    /// A borrowed handle is a native context that outlives the result.
+    unsafe fn open(&self, kind: ContextKind) -> Result<Box<dyn Context>>;
+}

@@ -1,0 +1,20 @@
+//! The seam between the anywarp runtime and its back ends.
+//!
+//! The runtime checks, orders and retires; a back end only carries out what it is told, and may
+//! trust it. Nothing here knows a vendor. This crate is internal and has no stable interface.
+
+mod command;
+mod context;
+mod device;
+mod element;
+mod error;
+mod signature;
+
+pub use command::{Command, HostFn, Launch, Mode, Pattern, Region, Rows};
+pub use context::{
+    Address, Context, Event, Function, FunctionInfo, MemoryKind, Module, Pool, Stream,
+};
+pub use device::{ContextKind, Device, DeviceInfo};
+pub use element::Element;
+pub use error::{Cause, Error, Result};
+pub use signature::{Class, Kernel, Param, Passing, Type};

@@ -1,0 +1,87 @@
+//! A kernel's parameters, as its compiler reports them.
+
+use crate::{Element, Mode};
+
+/// A kernel in a code object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Kernel {
+    /// The name that users know it by, such as `ops::saxpy<float>`.
+    pub name: String,
+    /// The name that the code object knows it by.
+    pub symbol: String,
+    /// Its parameters, or `None` for vendor code that doesn't describe them.
+    pub params: Option<Vec<Param>>,
+}
+
+/// One parameter of a kernel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Param {
+    /// Its name in the source, or empty.
+    pub name: String,
+    /// Its C++ type, such as `const float*`.
+    pub spelling: String,
+    /// What it takes.
+    pub passing: Passing,
+}
+
+impl Param {
+    /// The bytes that its argument takes, or 0 if they aren't known.
+    pub fn size(&self) -> usize {
+        match self.passing {
+            Passing::Value(ty) => ty.size as usize,
+            Passing::Pointer { .. } => size_of::<crate::Address>(),
+        }
+    }
+}
+
+/// How an argument reaches a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passing {
+    /// By value.
+    Value(Type),
+    /// As an address.
+    Pointer {
+        /// The type pointed to.
+        to: Type,
+        /// What the kernel may do through it.
+        mode: Mode,
+    },
+}
+
+/// What the argument check knows of a type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Type {
+    /// What sort of type it is.
+    pub class: Class,
+    /// Its size in bytes; 0 if unknown.
+    pub size: u32,
+    /// Its alignment in bytes; 0 if unknown.
+    pub align: u32,
+}
+
+impl Type {
+    /// `void`, or a type of which nothing is known.
+    pub const UNKNOWN: Self = Self { class: Class::Unknown, size: 0, align: 0 };
+
+    /// The type of one element.
+    pub const fn of(element: Element) -> Self {
+        let size = element.size() as u32;
+        Self { class: Class::Elements(element, 1), size, align: size }
+    }
+}
+
+/// The sorts of type that the argument check tells apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// A scalar, or a vector such as `float4`, with its number of lanes. An enum counts as its
+    /// underlying type.
+    Elements(Element, u8),
+    /// Plain `char`, whose sign depends on the platform.
+    Char,
+    /// A pointer.
+    Pointer,
+    /// A struct, union or array, known by size and alignment alone.
+    Struct,
+    /// `void`, an incomplete type, or a type that vendor code doesn't describe.
+    Unknown,
+}
