@@ -1,0 +1,81 @@
+// The memory that compiled kernels share with the scheduler. `abi.rs` in anywarp-cpu mirrors it,
+// and a change to either raises the version in both.
+#pragma once
+
+namespace __anywarp {
+
+using lane_mask = unsigned long long;
+
+constexpr unsigned abi_version = 1;
+constexpr unsigned max_threads = 1024;
+
+// A suspended thread. The runnable ones lie in an array that ends with the scheduler's own.
+struct frame {
+    void* ip;
+    void* sp;
+    void* bp;
+    unsigned short id, x, y, z;
+};
+
+// Why a thread stopped. The scheduler presets `barrier`, so the commonest stop stores nothing.
+enum class wait : unsigned char {
+    barrier,
+    exited,
+    whole_warp,
+    part_of_warp,
+    converge,
+    yield,
+    grid,
+};
+
+struct failure {
+    const char* message;
+    const char* detail;
+    const char* file;
+    unsigned line;
+    unsigned thread[3];
+    unsigned block[3];
+};
+
+// The state of one system thread that runs blocks.
+struct worker {
+    unsigned grid_dim[3];
+    unsigned block_dim[3];
+    unsigned block[3];
+    // How many consecutive blocks, from `block` on, a kernel that runs as a loop is to run.
+    unsigned blocks;
+    // The arguments, end to end with no padding.
+    const unsigned char* params;
+    void* dynamic_shared;
+    frame* scheduler;
+    // Threads add to `votes` before a barrier; passing it moves the sum to `voted`.
+    unsigned votes, voted;
+    failure failed;
+    lane_mask live[max_threads / 32];
+    wait waits[max_threads];
+    // A thread's lane mask, or for `converge` its position. Replaced by the lanes that took part.
+    lane_mask masks[max_threads];
+    unsigned long long offered[max_threads];
+    unsigned long long published[max_threads];
+};
+
+// What a module exports for each kernel.
+struct kernel_entry {
+    unsigned version;
+    // Whether each thread needs a stack of its own. If not, one call runs `worker::blocks` blocks.
+    unsigned fibers;
+    // Where a thread starts. It never returns.
+    void (*start)(frame*);
+    // Runs the frames from the given one up to the scheduler's, each until it stops.
+    void (*pass)(worker*, frame*);
+    // The number of parameters, then each one's size.
+    const unsigned* params;
+};
+
+// What a module exports for each device global.
+struct global_entry {
+    const volatile void* address;
+    size_t bytes;
+};
+
+} // namespace __anywarp

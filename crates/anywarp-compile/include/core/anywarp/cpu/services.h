@@ -1,0 +1,37 @@
+// Traps, assertions, printing and clocks.
+//
+// `assert` and `clock` are the C library's declarations with definitions of ours, private to the
+// module, so that including a system header later changes nothing.
+#pragma once
+
+extern "C" int printf(const char* __restrict format, ...);
+
+[[noreturn]] ANYWARP_ENGINE void __trap(const char* file = __builtin_FILE(),
+                                        int line = __builtin_LINE()) {
+    __anywarp::fail("trap", file, line);
+}
+
+[[noreturn]] ANYWARP_ENGINE void __brkpt(const char* file = __builtin_FILE(),
+                                         int line = __builtin_LINE()) {
+    __anywarp::fail("breakpoint", file, line);
+}
+
+// Nanoseconds: the cycles of a 1 GHz clock.
+inline long long clock64() {
+    timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+extern "C" {
+
+inline clock_t clock() noexcept { return clock64(); }
+
+#ifndef NDEBUG
+inline void __assert_fail(const char* condition, const char* file, unsigned line,
+                          const char*) noexcept {
+    __anywarp::fail("assertion failed", condition, file, line);
+}
+#endif
+
+} // extern "C"

@@ -1,0 +1,106 @@
+// Barriers, fences and the warp primitives.
+//
+// Each one notes what its thread waits for and switches to the next runnable thread. After the
+// last of them the scheduler decides who runs in the next pass.
+#pragma once
+
+namespace __anywarp {
+
+// The running thread's place among the runnable ones.
+static __thread frame* current;
+
+ANYWARP_ENGINE void suspend() {
+    const unsigned x = threadIdx.x, y = threadIdx.y, z = threadIdx.z;
+    frame* const self = current;
+    current = switch_to(self, self + 1);
+    set_thread(x, y, z);
+}
+
+ANYWARP_ENGINE void suspend(wait reason) {
+    this_worker().waits[current->id] = reason;
+    suspend();
+}
+
+// Ends the launch. The scheduler never resumes a thread after this.
+[[noreturn]] __attribute__((noinline, cold)) inline void
+abandon(const char* message, const char* detail, const char* file, unsigned line, uint3 thread,
+        uint3 block) {
+    worker& w = this_worker();
+    w.failed = {message, detail, file, line, {thread.x, thread.y, thread.z},
+                {block.x, block.y, block.z}};
+    frame last;
+    switch_to(&last, w.scheduler);
+    __builtin_unreachable();
+}
+
+[[noreturn]] ANYWARP_ENGINE void fail(const char* message, const char* detail, const char* file,
+                                      int line) {
+    abandon(message, detail, file, line, {threadIdx.x, threadIdx.y, threadIdx.z},
+            {blockIdx.x, blockIdx.y, blockIdx.z});
+}
+
+[[noreturn]] ANYWARP_ENGINE void fail(const char* message, const char* file, int line) {
+    fail(message, nullptr, file, line);
+}
+
+struct exchanged {
+    lane_mask present;
+    // By lane. Valid until this thread's next warp call.
+    const unsigned long long* values;
+};
+
+// Waits for the lanes of `mask` that exist and haven't returned, and swaps values with them.
+ANYWARP_ENGINE exchanged warp_exchange(lane_mask mask, unsigned long long value) {
+    constexpr lane_mask all = ~lane_mask(0) >> (64 - warpSize);
+    const bool whole = (mask & all) == all;
+    const unsigned id = current->id;
+    worker& w = this_worker();
+    w.offered[id] = value;
+    if (!whole) w.masks[id] = mask & all;
+    suspend(whole ? wait::whole_warp : wait::part_of_warp);
+    return {whole ? w.live[id / warpSize] : w.masks[id], w.published + id / warpSize * warpSize};
+}
+
+// Waits for the lanes that are on their way to the same place, and returns them. Of the lanes of
+// a warp that wait here, those with the lowest position go first.
+ANYWARP_ENGINE lane_mask converge(unsigned position) {
+    const unsigned id = current->id;
+    worker& w = this_worker();
+    w.masks[id] = position;
+    suspend(wait::converge);
+    return w.masks[id];
+}
+
+ANYWARP_ENGINE lane_mask active_mask() { return converge(0); }
+
+ANYWARP_ENGINE void grid_sync() { suspend(wait::grid); }
+
+ANYWARP_ENGINE void atomic_yield() { suspend(wait::yield); }
+
+// A barrier that returns how many threads voted.
+ANYWARP_ENGINE unsigned vote_at_barrier(bool vote) {
+    this_worker().votes += vote;
+    suspend();
+    return this_worker().voted;
+}
+
+} // namespace __anywarp
+
+ANYWARP_ENGINE void __syncthreads() { __anywarp::suspend(); }
+ANYWARP_ENGINE int __syncthreads_count(int predicate) {
+    return __anywarp::vote_at_barrier(predicate);
+}
+ANYWARP_ENGINE int __syncthreads_and(int predicate) {
+    return __anywarp::vote_at_barrier(!predicate) == 0;
+}
+ANYWARP_ENGINE int __syncthreads_or(int predicate) {
+    return __anywarp::vote_at_barrier(predicate) != 0;
+}
+
+// A block's threads share one system thread, so only the compiler could reorder for them.
+ANYWARP_ENGINE void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+ANYWARP_ENGINE void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+ANYWARP_ENGINE void __threadfence_system() { __threadfence(); }
+
+// A GPU may sleep for any time from zero to twice what was asked.
+ANYWARP_ENGINE void __nanosleep(unsigned) { __anywarp::atomic_yield(); }
