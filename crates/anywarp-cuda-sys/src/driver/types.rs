@@ -1,0 +1,108 @@
+//! The driver's handles and structs. Fields are as `cuda.h` documents them.
+#![allow(missing_docs)]
+
+use super::enums::*;
+use std::ffi::{c_char, c_int, c_uint, c_void};
+
+macro_rules! handles {
+    ($($handle:ident $target:ident)*) => {$(
+        #[repr(C)]
+        #[derive(Debug)]
+        pub struct $target([u8; 0]);
+        pub type $handle = *mut $target;
+    )*};
+}
+
+handles! {
+    CUcontext CUctx_st
+    CUstream CUstream_st
+    CUevent CUevent_st
+    CUmodule CUmod_st
+    CUfunction CUfunc_st
+    CUmemoryPool CUmemPoolHandle_st
+    CUarray CUarray_st
+}
+
+pub type CUdevice = c_int;
+pub type CUdeviceptr = u64;
+pub type CUhostFn = Option<unsafe extern "C" fn(*mut c_void)>;
+
+pub const CU_STREAM_LEGACY: CUstream = std::ptr::without_provenance_mut(1);
+pub const CU_STREAM_PER_THREAD: CUstream = std::ptr::without_provenance_mut(2);
+pub const CU_MEMHOSTALLOC_PORTABLE: c_uint = 1;
+pub const CU_MEMHOSTALLOC_DEVICEMAP: c_uint = 2;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CUDA_MEMCPY2D {
+    pub srcXInBytes: usize,
+    pub srcY: usize,
+    pub srcMemoryType: CUmemorytype,
+    pub srcHost: *const c_void,
+    pub srcDevice: CUdeviceptr,
+    pub srcArray: CUarray,
+    pub srcPitch: usize,
+    pub dstXInBytes: usize,
+    pub dstY: usize,
+    pub dstMemoryType: CUmemorytype,
+    pub dstHost: *mut c_void,
+    pub dstDevice: CUdeviceptr,
+    pub dstArray: CUarray,
+    pub dstPitch: usize,
+    pub WidthInBytes: usize,
+    pub Height: usize,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CUmemLocation {
+    pub r#type: CUmemLocationType,
+    pub id: c_int,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct CUmemPoolProps {
+    pub allocType: CUmemAllocationType,
+    pub handleTypes: CUmemAllocationHandleType,
+    pub location: CUmemLocation,
+    pub win32SecurityAttributes: *mut c_void,
+    /// Must be 0 before CUDA 12.2.
+    pub maxSize: usize,
+    /// Must be 0 before CUDA 12.6.
+    pub usage: u16,
+    pub reserved: [u8; 54],
+}
+
+#[repr(C, align(8))]
+#[derive(Clone, Copy)]
+#[allow(missing_debug_implementations)]
+pub union CUlaunchAttributeValue {
+    pub pad: [c_char; 64],
+    pub cooperative: c_int,
+    pub clusterDim: [c_uint; 3],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+#[allow(missing_debug_implementations)]
+pub struct CUlaunchAttribute {
+    pub id: CUlaunchAttributeID,
+    pub pad: [c_char; 4],
+    pub value: CUlaunchAttributeValue,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CUlaunchConfig {
+    pub gridDimX: c_uint,
+    pub gridDimY: c_uint,
+    pub gridDimZ: c_uint,
+    pub blockDimX: c_uint,
+    pub blockDimY: c_uint,
+    pub blockDimZ: c_uint,
+    pub sharedMemBytes: c_uint,
+    pub hStream: CUstream,
+    pub attrs: *mut CUlaunchAttribute,
+    pub numAttrs: c_uint,
+}

@@ -1,0 +1,163 @@
+//! Where NVIDIA's libraries are installed, and which of them are usable.
+
+use crate::driver::{CUDA_ERROR_STUB_LIBRARY, CUDA_SUCCESS, CUresult};
+use crate::nvrtc::{NVRTC_SUCCESS, nvrtcResult};
+use anywarp_loader::{Candidate, Library, Spec, Vendor, Version};
+use std::ffi::{c_int, c_void};
+use std::mem::transmute;
+
+const OLDEST: Version = Version(12, 0);
+
+static NVIDIA: Vendor = Vendor {
+    variables: &["CUDA_PATH", "CUDA_HOME"],
+    wheels: &["nvidia/cu13", "nvidia/cuda_nvrtc"],
+    roots: &["/usr/local/cuda", "/opt/cuda", "/usr/local/nvidia"],
+};
+
+pub(crate) static DRIVER: Library = Library::new(Spec {
+    name: "CUDA driver",
+    vendor: &NVIDIA,
+    unix_names: &["libcuda.so.1", "libcuda.so"],
+    windows_names: &["nvcuda.dll"],
+    landmark: "cuDriverGetVersion",
+    accept: accept_driver,
+    remedy: "to use an NVIDIA GPU, install its driver, version 525 or later",
+});
+
+pub(crate) static NVRTC: Library = Library::new(Spec {
+    name: "NVRTC",
+    vendor: &NVIDIA,
+    unix_names: &["libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"],
+    windows_names: &["nvrtc64_130_0.dll", "nvrtc64_120_0.dll"],
+    landmark: "nvrtcVersion",
+    accept: accept_nvrtc,
+    remedy: "install the CUDA toolkit and set CUDA_PATH, or run `pip install nvidia-cuda-nvrtc` \
+             in an active virtual environment, or `conda install -c conda-forge cuda-nvrtc`",
+});
+
+fn accept_driver(file: &Candidate) -> Result<Version, String> {
+    type GetVersion = unsafe extern "C" fn(*mut c_int) -> CUresult;
+    let address = file.symbol("cuDriverGetVersion").ok_or("it is not a CUDA driver")?;
+    let mut number = 0;
+    // SAFETY: the function has had this type in every version, and needs no initialisation.
+    match unsafe { transmute::<*mut c_void, GetVersion>(address)(&mut number) } {
+        CUDA_SUCCESS => recent(Version(number as u32 / 1000, number as u32 % 1000 / 10)),
+        CUDA_ERROR_STUB_LIBRARY => Err("it is the toolkit's stub, which is only for linking; \
+                                        take its folder off LD_LIBRARY_PATH"
+            .into()),
+        status => Err(format!("asking for its version gave status {}", status.0)),
+    }
+}
+
+fn accept_nvrtc(file: &Candidate) -> Result<Version, String> {
+    type GetVersion = unsafe extern "C" fn(*mut c_int, *mut c_int) -> nvrtcResult;
+    let address = file.symbol("nvrtcVersion").ok_or("it is not NVRTC")?;
+    let (mut major, mut minor) = (0, 0);
+    // SAFETY: the function has had this type in every version.
+    let status = unsafe { transmute::<*mut c_void, GetVersion>(address)(&mut major, &mut minor) };
+    if status != NVRTC_SUCCESS {
+        return Err(format!("asking for its version gave status {}", status.0));
+    }
+    let version = recent(Version(major as u32, minor as u32))?;
+    // NVRTC opens its builtins by bare name, and a wheel's folder is on no search path.
+    file.preload_sibling(&if cfg!(windows) {
+        format!("nvrtc-builtins64_{major}{minor}.dll")
+    } else {
+        format!("libnvrtc-builtins.so.{version}")
+    });
+    Ok(version)
+}
+
+fn recent(version: Version) -> Result<Version, String> {
+    if version < OLDEST {
+        return Err(format!("it is for CUDA {version}, and {OLDEST} or later is needed"));
+    }
+    Ok(version)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use anywarp_loader::{Host, Platform, candidates};
+    use std::{ffi::OsString, path::Path};
+
+    struct Machine(&'static [(&'static str, &'static str)]);
+
+    impl Host for Machine {
+        fn variable(&self, name: &str) -> Option<OsString> {
+            self.0.iter().find(|(key, _)| *key == name).map(|(_, value)| value.into())
+        }
+
+        fn list(&self, folder: &Path) -> Vec<String> {
+            let names: &[&str] = match folder.to_str() {
+                Some("/venv/lib") => &["python3.12", "other"],
+                Some("/usr/local") => &["cuda-12.4", "cuda-12.10", "bin"],
+                _ => &[],
+            };
+            names.iter().map(|name| name.to_string()).collect()
+        }
+    }
+
+    fn list(library: &Library, platform: Platform, machine: Machine) -> Vec<String> {
+        let paths = candidates(&NVIDIA, library.spec.names(platform), platform, &machine);
+        paths.iter().map(|path| path.to_string_lossy().replace('\\', "/")).collect()
+    }
+
+    #[track_caller]
+    fn assert_in_order(found: &[String], expected: &[&str]) {
+        let mut rest = found.iter();
+        for path in expected {
+            assert!(rest.any(|found| found == path), "{path} is missing or early in {found:#?}");
+        }
+    }
+
+    #[test]
+    fn driver_is_sought_where_linux_distributions_put_it() {
+        let expected = [
+            "libcuda.so.1",
+            "/usr/lib/aarch64-linux-gnu/libcuda.so.1",
+            "/usr/lib/aarch64-linux-gnu/nvidia/current/libcuda.so.1",
+            "/usr/lib/wsl/lib/libcuda.so.1",
+            "/run/opengl-driver/lib/libcuda.so.1",
+        ];
+        assert_in_order(&list(&DRIVER, Platform::Unix("aarch64"), Machine(&[])), &expected);
+    }
+
+    #[test]
+    fn environment_comes_before_the_loader_and_then_the_newest_toolkit() {
+        let machine =
+            Machine(&[("CUDA_HOME", "/kit"), ("CONDA_PREFIX", "/conda"), ("VIRTUAL_ENV", "/venv")]);
+        let expected = [
+            "/kit/lib64/libnvrtc.so.13",
+            "/conda/lib/libnvrtc.so.12",
+            "/venv/lib/python3.12/site-packages/nvidia/cu13/lib/libnvrtc.so.13",
+            "/venv/lib/python3.12/site-packages/nvidia/cuda_nvrtc/lib/libnvrtc.so.12",
+            "libnvrtc.so.13",
+            "/usr/local/cuda/lib64/libnvrtc.so.13",
+            "/usr/local/cuda-12.10/lib64/libnvrtc.so.12",
+            "/usr/local/cuda-12.4/lib64/libnvrtc.so.12",
+        ];
+        assert_in_order(&list(&NVRTC, Platform::Unix("x86_64"), machine), &expected);
+    }
+
+    #[test]
+    fn windows_has_its_own_names_and_folders() {
+        let machine = Machine(&[("CUDA_PATH", r"C:\CUDA"), ("VIRTUAL_ENV", r"D:\env")]);
+        let expected = [
+            "C:/CUDA/bin/x64/nvrtc64_130_0.dll",
+            "C:/CUDA/bin/nvrtc64_120_0.dll",
+            "D:/env/Lib/site-packages/nvidia/cuda_nvrtc/bin/nvrtc64_120_0.dll",
+            "nvrtc64_130_0.dll",
+        ];
+        assert_in_order(&list(&NVRTC, Platform::Windows, machine), &expected);
+        assert_eq!(list(&DRIVER, Platform::Windows, Machine(&[])), ["nvcuda.dll"]);
+    }
+
+    #[test]
+    fn current_folder_is_never_searched() {
+        let machine = Machine(&[("CUDA_PATH", ""), ("CUDA_HOME", "."), ("VIRTUAL_ENV", "venv")]);
+        for path in list(&NVRTC, Platform::Unix("x86_64"), machine) {
+            assert!(path.starts_with('/') || !path.contains('/'), "{path}");
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! Each method of the seam as a driver call, made with the context current.
+
+use super::current::Current;
+use super::driver::{self, *};
+use super::{call, check, handle, out};
+use anywarp_hal::{
+    Address, Cause, Command, Context, Error, Event, Function, FunctionInfo, Kernel, MemoryKind,
+    Module, Pattern, Pool, Result, Stream,
+};
+use std::ffi::{CString, c_int, c_void};
+use std::ptr::null_mut;
+
+pub(super) struct Gpu {
+    pub(super) native: usize,
+    pub(super) device: c_int,
+    pub(super) has_pools: bool,
+    pub(super) owned: bool,
+    pub(super) stays_current: bool,
+}
+
+/// Runs driver calls with the context current.
+macro_rules! within {
+    ($gpu:ident, $calls:expr) => {
+        // SAFETY: the context outlives `$gpu`, and only a primary one, which is never released,
+        // stays current. The calls' pointers are to locals, and the seam's caller answers for the
+        // handles and addresses.
+        unsafe {
+            let _current = Current::enter($gpu.native, $gpu.stays_current)?;
+            $calls
+        }
+    };
+}
+
+fn is_done(status: Status, call: &str) -> Result<bool> {
+    if status == NOT_READY { Ok(false) } else { check(status, call).map(|()| true) }
+}
+
+fn c_name(symbol: &str) -> Result<CString> {
+    CString::new(symbol).map_err(|_| Error::new(Cause::NotFound, "a name can't hold a zero byte"))
+}
+
+fn id<T>(pointer: *mut T) -> usize {
+    pointer as usize
+}
+
+impl Context for Gpu {
+    fn native(&self) -> usize {
+        self.native
+    }
+
+    fn free_memory(&self) -> Result<u64> {
+        within!(self, out!(memory_info(&mut 0))).map(|free: usize| free as u64)
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        within!(self, call!(context_sync()))
+    }
+
+    fn alloc(&self, kind: MemoryKind, bytes: usize) -> Result<Address> {
+        within!(
+            self,
+            match kind {
+                MemoryKind::Device => out!(alloc(bytes)),
+                MemoryKind::Managed => out!(alloc_managed(bytes, MANAGED_FLAGS)),
+                MemoryKind::Pinned => {
+                    out!(alloc_pinned(bytes, PINNED_FLAGS)).map(|host: *mut c_void| host as Address)
+                }
+            }
+        )
+    }
+
+    unsafe fn free(&self, kind: MemoryKind, address: Address) -> Result<()> {
+        within!(
+            self,
+            match kind {
+                MemoryKind::Device | MemoryKind::Managed => call!(free(address)),
+                MemoryKind::Pinned => call!(free_pinned(address as *mut c_void)),
+            }
+        )
+    }
+
+    fn create_pool(&self) -> Result<Option<Pool>> {
+        within!(self, self.has_pools.then(|| pool_create(self.device).map(Pool)).transpose())
+    }
+
+    unsafe fn destroy_pool(&self, pool: Pool) -> Result<()> {
+        within!(self, call!(pool_destroy(handle(pool.0))))
+    }
+
+    unsafe fn trim_pool(&self, pool: Pool) -> Result<()> {
+        within!(self, call!(pool_trim(handle(pool.0), 0)))
+    }
+
+    unsafe fn alloc_ordered(&self, pool: Pool, stream: Stream, bytes: usize) -> Result<Address> {
+        within!(self, out!(alloc_ordered(bytes, handle(pool.0), handle(stream.0))))
+    }
+
+    unsafe fn free_ordered(&self, stream: Stream, address: Address) -> Result<()> {
+        within!(self, call!(free_ordered(address, handle(stream.0))))
+    }
+
+    fn create_stream(&self, priority: u32) -> Result<Stream> {
+        within!(self, {
+            // The driver's numbers fall as urgency rises.
+            let (mut least, mut greatest) = (0, 0);
+            call!(priority_range(&mut least, &mut greatest))?;
+            let priority = least.saturating_sub_unsigned(priority).max(greatest);
+            out!(stream_create(STREAM_FLAGS, priority)).map(id).map(Stream)
+        })
+    }
+
+    unsafe fn check_stream(&self, stream: Stream) -> Result<()> {
+        if handle(stream.0) == PER_THREAD_STREAM {
+            let message = "the per-thread stream names a different queue on each thread; \
+                           create a stream instead";
+            return Err(Error::new(Cause::Invalid, message));
+        }
+        let mut owner = null_mut();
+        within!(self, call!(stream_context(handle(stream.0), &mut owner)))?;
+        if id(owner) != self.native {
+            return Err(Error::new(Cause::Invalid, "the stream belongs to another context"));
+        }
+        Ok(())
+    }
+
+    unsafe fn destroy_stream(&self, stream: Stream) -> Result<()> {
+        within!(self, call!(stream_destroy(handle(stream.0))))
+    }
+
+    unsafe fn execute(&self, stream: Stream, command: Command<'_>) -> Result<()> {
+        let stream = handle(stream.0);
+        within!(
+            self,
+            match command {
+                Command::Launch(work) if work.cooperative || work.cluster.is_some() => {
+                    launch_extended(work, stream)
+                }
+                Command::Launch(work) => {
+                    let ([gx, gy, gz], [bx, by, bz]) = (work.grid, work.block);
+                    let (function, params) =
+                        (handle(work.function.0), work.params.as_ptr().cast_mut());
+                    let extra = null_mut();
+                    call!(launch(
+                        function,
+                        gx,
+                        gy,
+                        gz,
+                        bx,
+                        by,
+                        bz,
+                        work.shared,
+                        stream,
+                        params,
+                        extra
+                    ))
+                }
+                Command::Copy { dst, src, bytes } => call!(copy(dst, src, bytes, stream)),
+                Command::CopyRows { dst, src, width, height } => {
+                    copy_rows(dst, src, width, height, stream)
+                }
+                Command::Fill { dst, pattern, count } => match pattern {
+                    Pattern::U8(value) => call!(fill8(dst, value, count, stream)),
+                    Pattern::U16(value) => call!(fill16(dst, value, count, stream)),
+                    Pattern::U32(value) => call!(fill32(dst, value, count, stream)),
+                },
+                Command::Host(job) => call!(launch_host(stream, Some(job.call), job.data)),
+            }
+        )
+    }
+
+    unsafe fn query_stream(&self, stream: Stream) -> Result<bool> {
+        within!(self, is_done(stream_query(handle(stream.0)), "stream_query"))
+    }
+
+    unsafe fn sync_stream(&self, stream: Stream) -> Result<()> {
+        within!(self, call!(stream_sync(handle(stream.0))))
+    }
+
+    fn create_event(&self, timing: bool) -> Result<Event> {
+        within!(self, out!(event_create(if timing { 0 } else { NO_TIMING }))).map(id).map(Event)
+    }
+
+    unsafe fn destroy_event(&self, event: Event) -> Result<()> {
+        within!(self, call!(event_destroy(handle(event.0))))
+    }
+
+    unsafe fn record_event(&self, stream: Stream, event: Event) -> Result<()> {
+        within!(self, call!(event_record(handle(event.0), handle(stream.0))))
+    }
+
+    unsafe fn wait_event(&self, stream: Stream, event: Event) -> Result<()> {
+        within!(self, call!(stream_wait(handle(stream.0), handle(event.0), 0)))
+    }
+
+    unsafe fn query_event(&self, event: Event) -> Result<bool> {
+        within!(self, is_done(event_query(handle(event.0)), "event_query"))
+    }
+
+    unsafe fn sync_event(&self, event: Event) -> Result<()> {
+        within!(self, call!(event_sync(handle(event.0))))
+    }
+
+    unsafe fn elapsed(&self, start: Event, end: Event) -> Result<f64> {
+        let milliseconds = within!(self, event_elapsed(handle(start.0), handle(end.0)))?;
+        Ok(f64::from(milliseconds) / 1e3)
+    }
+
+    unsafe fn load_module(&self, image: &[u8]) -> Result<Module> {
+        within!(self, module_load(image)).map(Module)
+    }
+
+    unsafe fn unload_module(&self, module: Module) -> Result<()> {
+        within!(self, call!(module_unload(handle(module.0))))
+    }
+
+    unsafe fn function(&self, module: Module, kernel: &Kernel) -> Result<(Function, FunctionInfo)> {
+        let symbol = c_name(&kernel.symbol)?;
+        within!(self, {
+            let function = out!(module_function(handle(module.0), symbol.as_ptr()))?;
+            let get = |which| out!(function_attribute(which, function)).map(|n: c_int| n as u32);
+            let info = FunctionInfo {
+                param_sizes: function_prepare(function)?,
+                max_threads_per_block: get(FUNCTION_MAX_THREADS)?,
+                static_shared: get(FUNCTION_STATIC_SHARED)?,
+                max_dynamic_shared: get(FUNCTION_MAX_DYNAMIC_SHARED)?,
+                registers: get(FUNCTION_REGISTERS)?,
+                local_memory: get(FUNCTION_LOCAL)?,
+            };
+            Ok((Function(id(function)), info))
+        })
+    }
+
+    unsafe fn global(&self, module: Module, symbol: &str) -> Result<(Address, usize)> {
+        let (symbol, mut bytes) = (c_name(symbol)?, 0);
+        let address =
+            within!(self, out!(module_global(&mut bytes, handle(module.0), symbol.as_ptr())))?;
+        Ok((address, bytes))
+    }
+
+    unsafe fn allow_shared(&self, function: Function, bytes: u32) -> Result<()> {
+        let (function, bytes) = (handle(function.0), bytes as c_int);
+        within!(self, call!(function_set(function, FUNCTION_MAX_DYNAMIC_SHARED, bytes)))
+    }
+
+    unsafe fn occupancy(&self, function: Function, threads: u32, shared: u32) -> Result<u32> {
+        let function = handle(function.0);
+        within!(self, out!(occupancy(function, threads as c_int, shared as usize)))
+            .map(|n: c_int| n as u32)
+    }
+}
+
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        if self.owned {
+            // SAFETY: the context is ours, and nothing can use it any more.
+            unsafe { driver::context_destroy(handle(self.native)) };
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Opens a library once per process, and remembers why each path that failed did.
+
+use crate::search::{Platform, ThisHost, Vendor, candidates};
+use std::error::Error as _;
+use std::ffi::c_void;
+use std::fmt::{self, Write as _};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+/// A major and a minor version, which compare as a whole: 7.0 is later than 5.1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version(pub u32, pub u32);
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.0, self.1)
+    }
+}
+
+/// How to find one library and tell whether it is usable.
+#[derive(Debug)]
+pub struct Spec {
+    /// What users call it.
+    pub name: &'static str,
+    /// Whose it is.
+    pub vendor: &'static Vendor,
+    /// Its file names on Unix, best first.
+    pub unix_names: &'static [&'static str],
+    /// Its file names on Windows, best first.
+    pub windows_names: &'static [&'static str],
+    /// A function that every version has, by which the file is located once it is open.
+    pub landmark: &'static str,
+    /// Returns the version of a library that opened, or why the search must go on.
+    pub accept: fn(&Candidate) -> Result<Version, String>,
+    /// How to install it.
+    pub remedy: &'static str,
+}
+
+impl Spec {
+    /// Its file names on a platform.
+    pub fn names(&self, platform: Platform) -> &'static [&'static str] {
+        if platform == Platform::Windows { self.windows_names } else { self.unix_names }
+    }
+}
+
+/// An open library.
+#[derive(Debug)]
+pub struct Candidate {
+    handle: libloading::Library,
+    path: PathBuf,
+}
+
+impl Candidate {
+    /// Where it is, as far as the system tells.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The address of a function.
+    pub fn symbol(&self, name: &str) -> Option<*mut c_void> {
+        // SAFETY: the address is only read as a pointer, which every symbol's is.
+        let symbol = unsafe { self.handle.get::<*mut c_void>(name.as_bytes()) };
+        symbol.ok().map(|symbol| *symbol).filter(|address| !address.is_null())
+    }
+
+    /// Opens a file in the same folder for good, so that this library finds it by name later.
+    pub fn preload_sibling(&self, name: &str) {
+        let path = self.path.with_file_name(name);
+        if path.is_absolute() {
+            std::mem::forget(open(&path));
+        }
+    }
+}
+
+/// A library that was accepted. It is never closed.
+#[derive(Debug)]
+pub struct Loaded {
+    /// The open file.
+    pub file: Candidate,
+    /// The version that it reported.
+    pub version: Version,
+}
+
+/// A vendor library, opened on first use.
+#[derive(Debug)]
+pub struct Library {
+    /// How it is found.
+    pub spec: Spec,
+    state: OnceLock<Result<Loaded, String>>,
+}
+
+impl Library {
+    /// A library that has not been looked for yet.
+    pub const fn new(spec: Spec) -> Self {
+        Self { spec, state: OnceLock::new() }
+    }
+
+    /// The library, or a message with every path tried and the remedy.
+    pub fn load(&self) -> Result<&Loaded, &str> {
+        self.state.get_or_init(|| search(&self.spec)).as_ref().map_err(String::as_str)
+    }
+}
+
+fn search(spec: &Spec) -> Result<Loaded, String> {
+    let names = spec.names(Platform::CURRENT);
+    let mut refused = String::new();
+    let mut empty: Vec<String> = Vec::new();
+    for path in candidates(spec.vendor, names, Platform::CURRENT, &ThisHost) {
+        if let Some(folder) = path.parent().filter(|_| path.is_absolute() && !path.exists()) {
+            let folder = folder.display().to_string();
+            if !empty.contains(&folder) {
+                empty.push(folder);
+            }
+            continue;
+        }
+        let attempt = open(&path).and_then(|handle| {
+            let mut file = Candidate { handle, path: path.clone() };
+            let landmark = file.symbol(spec.landmark);
+            let landmark = landmark.ok_or_else(|| format!("it has no {}", spec.landmark))?;
+            if !path.is_absolute() {
+                file.path = file_of(landmark).unwrap_or(file.path);
+            }
+            match (spec.accept)(&file) {
+                Ok(version) => Ok(Loaded { file, version }),
+                Err(why) if file.path == path => Err(why),
+                Err(why) => Err(format!("{}: {why}", file.path.display())),
+            }
+        });
+        match attempt {
+            Ok(loaded) => return Ok(loaded),
+            Err(why) => {
+                let name = path.display().to_string();
+                let why = why.strip_prefix(&format!("{name}: ")).unwrap_or(&why);
+                let _ = write!(refused, "\n  {name}: {why}");
+            }
+        }
+    }
+    Err(format!(
+        "no usable {} was found; {}{refused}\n  not in: {}",
+        spec.name,
+        spec.remedy,
+        empty.join(", ")
+    ))
+}
+
+fn open(path: &Path) -> Result<libloading::Library, String> {
+    // SAFETY: the initialisers of a vendor's library, which the user or the system installed under
+    // that name, are sound to run.
+    #[cfg(not(windows))]
+    let library = unsafe { libloading::Library::new(path) };
+    #[cfg(windows)]
+    let library = {
+        use libloading::os::windows as os;
+        // These flags leave the current folder out of the search.
+        let mut flags = os::LOAD_LIBRARY_SEARCH_DEFAULT_DIRS;
+        if path.is_absolute() {
+            flags |= os::LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR;
+        }
+        let path = path.to_string_lossy().replace('/', "\\");
+        // SAFETY: as above.
+        unsafe { os::Library::load_with_flags(path, flags) }.map(Into::into)
+    };
+    library.map_err(|error| error.source().map_or_else(|| error.to_string(), |e| e.to_string()))
+}
+
+/// The file that holds the code at `address`.
+#[cfg(unix)]
+fn file_of(address: *mut c_void) -> Option<PathBuf> {
+    use std::os::unix::ffi::OsStrExt;
+    let mut info = std::mem::MaybeUninit::<libc::Dl_info>::zeroed();
+    // SAFETY: `dladdr` only fills `info`, for which zeroes are valid too.
+    let info = unsafe {
+        libc::dladdr(address, info.as_mut_ptr());
+        info.assume_init()
+    };
+    // SAFETY: a name that is not null is a C string that lives while the library is open.
+    let name =
+        (!info.dli_fname.is_null()).then(|| unsafe { std::ffi::CStr::from_ptr(info.dli_fname) })?;
+    Some(std::ffi::OsStr::from_bytes(name.to_bytes()).into())
+}
+
+#[cfg(not(unix))]
+fn file_of(_: *mut c_void) -> Option<PathBuf> {
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Version;
+
+    #[test]
+    fn versions_compare_as_a_whole() {
+        assert!(Version(7, 0) > Version(5, 1));
+        assert!(Version(12, 10) > Version(12, 4));
+    }
+}
