@@ -1,0 +1,92 @@
+// The few definitions that every part of the device library uses, on every target.
+#ifndef ANYWARP_BASE_H
+#define ANYWARP_BASE_H
+
+// On the CPU a call that is left out of line would stop the loop over threads from vectorising.
+#if defined(ANYWARP_CPU)
+#define ANYWARP_FN inline __attribute__((always_inline))
+#else
+#define ANYWARP_FN __device__ __forceinline__
+#endif
+
+#if defined(ANYWARP_CUDA)
+#define ANYWARP_LANES 32
+#define ANYWARP_SM __CUDA_ARCH__
+#else
+#define ANYWARP_LANES ANYWARP_WARP_SIZE
+// No PTX instruction is available.
+#define ANYWARP_SM 0
+#endif
+
+// A last parameter that tells the CPU's engine which calls are the same call: the lanes that are
+// "active together" are those that reach one line.
+#if defined(ANYWARP_CPU)
+#define ANYWARP_CALLER unsigned line = __builtin_LINE()
+#else
+#define ANYWARP_CALLER unsigned line = 0
+#endif
+
+// Calls X(mode, ...) for each of CUDA's rounding suffixes.
+#define ANYWARP_EACH_ROUNDING(X, ...) \
+    X(rn, __VA_ARGS__) X(rz, __VA_ARGS__) X(ru, __VA_ARGS__) X(rd, __VA_ARGS__)
+
+namespace __anywarp {
+
+using u8 = unsigned char;
+using u16 = unsigned short;
+using u32 = unsigned int;
+using u64 = unsigned long long;
+
+// A mask with one bit for each lane of this target's warp.
+#if ANYWARP_LANES == 64
+using warp_mask = u64;
+#else
+using warp_mask = u32;
+#endif
+
+template <bool Condition, class T> struct when_true {};
+template <class T> struct when_true<true, T> {
+    using type = T;
+};
+template <bool Condition, class T = void> using when = typename when_true<Condition, T>::type;
+
+// Keeps a parameter out of template argument deduction, so that its argument may convert.
+template <class T> using exactly = typename when_true<true, T>::type;
+
+template <class To, class From> ANYWARP_FN To bit_cast(const From& from) {
+    static_assert(sizeof(To) == sizeof(From), "bit_cast needs types of one size");
+    To to;
+#if defined(ANYWARP_CUDA)
+    memcpy(&to, &from, sizeof to);
+#else
+    __builtin_memcpy(static_cast<void*>(&to), &from, sizeof to);
+#endif
+    return to;
+}
+
+// The lanes of the whole warp that are making this call together.
+ANYWARP_FN warp_mask arrived_lanes([[maybe_unused]] unsigned line) {
+#if defined(ANYWARP_CPU)
+    return warp_mask(converge(line));
+#else
+    return __activemask();
+#endif
+}
+
+// Replaces `*address` with `change(*address)` in one indivisible step and returns the old value.
+template <class Word, class Change> ANYWARP_FN Word atomic_update(Word* address, Change change) {
+#if defined(ANYWARP_CPU)
+    Word old = __atomic_load_n(address, __ATOMIC_RELAXED);
+    while (!__atomic_compare_exchange_n(address, &old, change(old), false, __ATOMIC_SEQ_CST,
+                                        __ATOMIC_RELAXED)) {
+    }
+#else
+    Word old = *address;
+    for (Word seen; (seen = atomicCAS(address, old, change(old))) != old;) old = seen;
+#endif
+    return old;
+}
+
+} // namespace __anywarp
+
+#endif

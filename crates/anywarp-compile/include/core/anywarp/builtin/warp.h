@@ -1,0 +1,164 @@
+// Shuffles, votes, matches and reductions, each as one exchange of values among a warp's lanes.
+//
+// With 64 lanes, a 64-bit mask names lanes of the whole warp. A 32-bit mask comes from code written
+// for 32 lanes, so it names lanes of the caller's own half, which then acts as a warp by itself.
+// Only a shuffle that plainly asks for more (a width of 64, a distance of 32 or more) spans both.
+#ifndef ANYWARP_BUILTIN_WARP_H
+#define ANYWARP_BUILTIN_WARP_H
+
+#include <anywarp/base.h>
+
+namespace __anywarp::warp {
+
+// A mask argument, which remembers whether it was written for the whole warp.
+struct mask {
+    template <class Int, class = decltype(u64(Int()))>
+    ANYWARP_FN mask(Int lanes) : bits(lanes), whole(ANYWARP_LANES == 64 && sizeof(Int) == 8) {}
+
+    // The lane that the mask's lowest bit names.
+    ANYWARP_FN unsigned first() const { return ANYWARP_LANES == 32 || whole ? 0 : lane_id() & 32; }
+    ANYWARP_FN lane_mask lanes() const { return whole ? bits : lane_mask(u32(bits)) << first(); }
+
+    u64 bits;
+    bool whole;
+};
+
+// The type of the mask that a call returns, given the type of the mask that it took.
+template <class Int, bool = sizeof(Int) == 8> struct returned {
+    using type = u32;
+};
+template <class Int> struct returned<Int, true> {
+    using type = warp_mask;
+};
+
+template <class T> ANYWARP_FN u64 to_word(T value) {
+    u64 word = 0;
+    __builtin_memcpy(&word, &value, sizeof value);
+    return word;
+}
+
+enum class shuffle { index, up, down, butterfly };
+
+// A width of 0 stands for the default.
+template <class T>
+ANYWARP_FN T shuffled(shuffle kind, mask members, T value, unsigned operand, unsigned width) {
+    bool far = kind != shuffle::index && operand >= 32 && operand < 64;
+    if (ANYWARP_LANES == 64 && !members.whole && (width == 64 || (width == 0 && far))) {
+        members = mask(u32(members.bits) * 0x100000001ull);
+    }
+    unsigned span = members.whole ? 64 : 32;
+    if (width == 0 || width > span) width = span;
+    operand &= span - 1;
+
+    unsigned self = lane_id(), start = self & ~(width - 1), end = start + width;
+    unsigned source = kind == shuffle::index ? start + (operand & (width - 1))
+                      : kind == shuffle::up  ? (self - start >= operand ? self - operand : self)
+                      : kind == shuffle::down ? self + operand
+                                              : self ^ operand;
+    if (source >= end) source = self;
+
+    // What an absent lane gives is undefined on a GPU. Zero keeps sums over a partial warp right.
+    exchanged all = warp_exchange(members.lanes(), to_word(value));
+    u64 word = all.present >> source & 1 ? all.values[source] : 0;
+    __builtin_memcpy(static_cast<void*>(&value), &word, sizeof value);
+    return value;
+}
+
+// Among the lanes that took part, and relative to the mask, those that offered `wanted`.
+struct tally {
+    lane_mask matching, present;
+};
+
+inline tally count(mask members, u64 offered, u64 wanted) {
+    exchanged all = warp_exchange(members.lanes(), offered);
+    lane_mask present = all.present & members.lanes(), matching = 0;
+    for (lane_mask left = present; left; left &= left - 1) {
+        int lane = __builtin_ctzll(left);
+        matching |= lane_mask(all.values[lane] == wanted) << lane;
+    }
+    return {matching >> members.first(), present >> members.first()};
+}
+
+template <class T, class Combine> inline T reduced(mask members, T value, Combine combine) {
+    exchanged all = warp_exchange(members.lanes(), to_word(value));
+    lane_mask others = all.present & members.lanes() & ~(lane_mask(1) << lane_id());
+    for (; others; others &= others - 1) {
+        value = combine(value, T(all.values[__builtin_ctzll(others)]));
+    }
+    return value;
+}
+
+} // namespace __anywarp::warp
+
+ANYWARP_FN void __syncwarp(__anywarp::warp::mask members = ~0ull) {
+    __anywarp::warp_exchange(members.lanes(), 0);
+}
+
+ANYWARP_FN unsigned __activemask(ANYWARP_CALLER) {
+    return unsigned(__anywarp::arrived_lanes(line) >> (__anywarp::lane_id() & 32));
+}
+
+template <class Mask>
+ANYWARP_FN typename __anywarp::warp::returned<Mask>::type __ballot_sync(Mask members, int vote) {
+    return __anywarp::warp::count(members, vote != 0, 1).matching;
+}
+ANYWARP_FN int __any_sync(__anywarp::warp::mask members, int vote) {
+    return __anywarp::warp::count(members, vote != 0, 1).matching != 0;
+}
+ANYWARP_FN int __all_sync(__anywarp::warp::mask members, int vote) {
+    return __anywarp::warp::count(members, vote != 0, 0).matching == 0;
+}
+ANYWARP_FN int __uni_sync(__anywarp::warp::mask members, int vote) {
+    return __anywarp::warp::count(members, vote != 0, vote == 0).matching == 0;
+}
+
+#define ANYWARP_SHUFFLE(name, kind, T, Operand)                                                 \
+    ANYWARP_FN T name(__anywarp::warp::mask members, T value, Operand operand, int width = 0) { \
+        using namespace __anywarp::warp;                                                        \
+        return shuffled(shuffle::kind, members, value, operand, width);                         \
+    }
+#define ANYWARP_SHUFFLES(T)                              \
+    ANYWARP_SHUFFLE(__shfl_sync, index, T, int)          \
+    ANYWARP_SHUFFLE(__shfl_up_sync, up, T, unsigned)     \
+    ANYWARP_SHUFFLE(__shfl_down_sync, down, T, unsigned) \
+    ANYWARP_SHUFFLE(__shfl_xor_sync, butterfly, T, int)
+ANYWARP_SHUFFLES(int)
+ANYWARP_SHUFFLES(unsigned)
+ANYWARP_SHUFFLES(long)
+ANYWARP_SHUFFLES(unsigned long)
+ANYWARP_SHUFFLES(long long)
+ANYWARP_SHUFFLES(unsigned long long)
+ANYWARP_SHUFFLES(float)
+ANYWARP_SHUFFLES(double)
+
+// Values match when their bits do.
+template <class Mask, class T>
+ANYWARP_FN typename __anywarp::warp::returned<Mask>::type __match_any_sync(Mask members, T value) {
+    __anywarp::u64 word = __anywarp::warp::to_word(+value);
+    return __anywarp::warp::count(members, word, word).matching;
+}
+template <class Mask, class T>
+ANYWARP_FN typename __anywarp::warp::returned<Mask>::type __match_all_sync(Mask members, T value,
+                                                                           int* all_match) {
+    __anywarp::u64 word = __anywarp::warp::to_word(+value);
+    __anywarp::warp::tally result = __anywarp::warp::count(members, word, word);
+    *all_match = result.matching == result.present;
+    return *all_match ? result.present : 0;
+}
+
+#define ANYWARP_REDUCE(name, T, combined)                                                      \
+    ANYWARP_FN T __reduce_##name##_sync(__anywarp::warp::mask members, T value) {              \
+        return __anywarp::warp::reduced(members, value, [](T a, T b) { return T(combined); }); \
+    }
+ANYWARP_REDUCE(add, int, unsigned(a) + unsigned(b))
+ANYWARP_REDUCE(min, int, b < a ? b : a)
+ANYWARP_REDUCE(max, int, b > a ? b : a)
+ANYWARP_REDUCE(add, unsigned, a + b)
+ANYWARP_REDUCE(min, unsigned, b < a ? b : a)
+ANYWARP_REDUCE(max, unsigned, b > a ? b : a)
+ANYWARP_REDUCE(and, unsigned, a & b)
+ANYWARP_REDUCE(or, unsigned, a | b)
+ANYWARP_REDUCE(xor, unsigned, a ^ b)
+#undef ANYWARP_REDUCE
+
+#endif

@@ -1,0 +1,2 @@
+// The device side of <builtin_types.h> is all in the prelude.
+#include <anywarp/prelude.h>
