@@ -6,7 +6,7 @@ namespace __anywarp {
 
 using lane_mask = unsigned long long;
 
-constexpr unsigned abi_version = 1;
+constexpr unsigned abi_version = 2;
 constexpr unsigned max_threads = 1024;
 
 // A suspended thread. The runnable ones lie in an array that ends with the scheduler's own.
@@ -62,8 +62,11 @@ struct worker {
 // What a module exports for each kernel.
 struct kernel_entry {
     unsigned version;
+    unsigned warp_size;
+    unsigned checked;
     // Whether each thread needs a stack of its own. If not, one call runs `worker::blocks` blocks.
     unsigned fibers;
+    unsigned max_threads;
     // Where a thread starts. It never returns.
     void (*start)(frame*);
     // Runs the frames from the given one up to the scheduler's, each until it stops.

@@ -92,9 +92,9 @@ inline void run_pass(worker* w, frame* first) {
 template <auto Kernel, bool Fibers> constexpr kernel_entry describe_kernel() {
     constexpr const unsigned* sizes = decltype(arguments_of(Kernel))::sizes;
     if constexpr (Fibers) {
-        return {abi_version, true, run_as_fiber<Kernel>, run_pass, sizes};
+        return {abi_version, warpSize, false, true, max_threads, run_as_fiber<Kernel>, run_pass, sizes};
     } else {
-        return {abi_version, false, run_as_loop<Kernel>, run_pass, sizes};
+        return {abi_version, warpSize, false, false, max_threads, run_as_loop<Kernel>, run_pass, sizes};
     }
 }
 

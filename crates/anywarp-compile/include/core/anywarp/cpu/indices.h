@@ -18,10 +18,10 @@ struct dim3 {
 
 constexpr int warpSize = ANYWARP_WARP_SIZE;
 
-static __thread uint3 threadIdx;
-static __thread uint3 blockIdx;
-static __thread dim3 blockDim;
-static __thread dim3 gridDim;
+static __thread uint3 threadIdx asm("__anywarp_thread");
+static __thread uint3 blockIdx asm("__anywarp_block");
+static __thread dim3 blockDim asm("__anywarp_block_dim");
+static __thread dim3 gridDim asm("__anywarp_grid_dim");
 
 namespace __anywarp {
 

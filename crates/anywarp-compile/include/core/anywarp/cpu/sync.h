@@ -7,7 +7,7 @@
 namespace __anywarp {
 
 // The running thread's place among the runnable ones.
-static __thread frame* current;
+static __thread frame* current asm("__anywarp_current");
 
 ANYWARP_ENGINE void suspend() {
     const unsigned x = threadIdx.x, y = threadIdx.y, z = threadIdx.z;

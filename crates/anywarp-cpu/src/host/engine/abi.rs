@@ -1,0 +1,83 @@
+//! The memory that the scheduler shares with compiled kernels. It mirrors `anywarp/cpu/abi.h`,
+//! which describes the fields, and a change to either raises the version in both.
+
+use super::MAX_THREADS;
+use std::ffi::c_char;
+
+pub(crate) const VERSION: u32 = 2;
+
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub(crate) struct Frame {
+    pub(crate) ip: usize,
+    pub(crate) sp: usize,
+    pub(crate) bp: usize,
+    pub(crate) id: u16,
+    pub(crate) thread: [u16; 3],
+}
+
+/// Why a thread stopped. Bytes, because kernel code writes them.
+pub(crate) mod wait {
+    pub(crate) const BARRIER: u8 = 0;
+    pub(crate) const EXITED: u8 = 1;
+    pub(crate) const WHOLE_WARP: u8 = 2;
+    pub(crate) const PART_OF_WARP: u8 = 3;
+    pub(crate) const CONVERGE: u8 = 4;
+    pub(crate) const YIELD: u8 = 5;
+    pub(crate) const GRID: u8 = 6;
+}
+
+#[repr(C)]
+pub(crate) struct Failure {
+    pub(crate) message: *const c_char,
+    pub(crate) detail: *const c_char,
+    pub(crate) file: *const c_char,
+    pub(crate) line: u32,
+    pub(crate) thread: [u32; 3],
+    pub(crate) block: [u32; 3],
+}
+
+/// `worker` in the header. All zeros is a valid value.
+#[repr(C)]
+pub(crate) struct State {
+    pub(crate) grid_dim: [u32; 3],
+    pub(crate) block_dim: [u32; 3],
+    pub(crate) block: [u32; 3],
+    pub(crate) blocks: u32,
+    pub(crate) params: *const u8,
+    pub(crate) dynamic_shared: usize,
+    pub(crate) scheduler: *mut Frame,
+    pub(crate) votes: u32,
+    pub(crate) voted: u32,
+    pub(crate) failed: Failure,
+    pub(crate) live: [u64; MAX_THREADS / 32],
+    pub(crate) waits: [u8; MAX_THREADS],
+    pub(crate) masks: [u64; MAX_THREADS],
+    pub(crate) offered: [u64; MAX_THREADS],
+    pub(crate) published: [u64; MAX_THREADS],
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct KernelEntry {
+    pub(crate) version: u32,
+    pub(crate) warp_size: u32,
+    pub(crate) checked: u32,
+    pub(crate) fibers: u32,
+    pub(crate) max_threads: u32,
+    pub(crate) start: unsafe extern "C" fn(*mut Frame),
+    pub(crate) pass: unsafe extern "C" fn(*mut State, *mut Frame),
+    pub(crate) params: *const u32,
+}
+
+// SAFETY: an entry points only to its module's code and constants.
+unsafe impl Send for KernelEntry {}
+// SAFETY: likewise.
+unsafe impl Sync for KernelEntry {}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct GlobalEntry {
+    pub(crate) address: usize,
+    pub(crate) bytes: usize,
+}

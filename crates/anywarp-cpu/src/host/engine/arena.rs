@@ -1,0 +1,103 @@
+//! A worker's memory: its state, its dynamic shared memory, and a stack for each thread.
+//!
+//! The arena is aligned to its size, so kernel code finds the state by masking its stack pointer.
+//! Inaccessible pages separate the parts.
+
+use super::abi::State;
+use super::{MAX_SHARED, MAX_THREADS};
+use crate::host::mapping::{Mapping, PAGE};
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// `arena_bytes` in the header.
+const BYTES: usize = 1 << 28;
+
+const STATE: Range<usize> = 0..size_of::<State>().next_multiple_of(PAGE);
+const SIGNAL_STACK: Range<usize> = 1 << 20..(1 << 20) + 32 * PAGE;
+const DYNAMIC_SHARED: Range<usize> = 2 << 20..(2 << 20) + MAX_SHARED.next_multiple_of(PAGE);
+
+/// A guard page and a stack. An odd number of pages spreads the stacks over the TLB's sets.
+const SLOT: usize = 63 * PAGE;
+const STACKS: usize = BYTES - MAX_THREADS * SLOT;
+
+/// How far each stack's top is from the one before, within a page. An odd number of cache lines
+/// spreads them over the cache's sets.
+const STAGGER: usize = 3 * 64;
+
+/// The stack that every thread can count on.
+pub(crate) const STACK_BYTES: usize = SLOT - 2 * PAGE;
+
+/// Before Linux 6.13 a guard page takes two of the 65,530 mappings that a process may have.
+/// Beyond this many, further stacks are laid end to end above a guarded one.
+const MAX_SPLIT_GUARDS: usize = 20_000;
+static SPLIT_GUARDS: AtomicUsize = AtomicUsize::new(0);
+
+pub(super) struct Arena {
+    mapping: Mapping,
+    stacks: usize,
+    split_guards: usize,
+}
+
+impl Arena {
+    pub(super) fn new() -> io::Result<Self> {
+        let mapping = Mapping::reserved(BYTES)?;
+        for part in [STATE, SIGNAL_STACK, DYNAMIC_SHARED] {
+            mapping.open(part)?;
+        }
+        Ok(Self { mapping, stacks: 0, split_guards: 0 })
+    }
+
+    fn place(&self, part: Range<usize>) -> Range<usize> {
+        let base = self.mapping.range().start;
+        base + part.start..base + part.end
+    }
+
+    pub(super) fn state(&self) -> *mut State {
+        self.place(STATE).start as *mut State
+    }
+
+    pub(super) fn signal_stack(&self) -> Range<usize> {
+        self.place(SIGNAL_STACK)
+    }
+
+    pub(super) fn dynamic_shared(&self) -> usize {
+        self.place(DYNAMIC_SHARED).start
+    }
+
+    /// All the stacks, with their guards.
+    pub(super) fn stacks(&self) -> Range<usize> {
+        self.place(STACKS..BYTES)
+    }
+
+    /// Makes the first `count` stacks usable.
+    pub(super) fn grow(&mut self, count: usize) -> io::Result<()> {
+        for index in self.stacks..count {
+            let slot = STACKS + index * SLOT;
+            let split = index == 0
+                || !self.mapping.install_guard(slot)
+                    && SPLIT_GUARDS.load(Relaxed) < MAX_SPLIT_GUARDS;
+            self.mapping.open(slot + if split { PAGE } else { 0 }..slot + SLOT)?;
+            SPLIT_GUARDS.fetch_add(split.into(), Relaxed);
+            self.split_guards += usize::from(split);
+            self.stacks += 1;
+        }
+        Ok(())
+    }
+
+    /// The stack pointer with which thread `id` starts: that of a function just called.
+    pub(super) fn stack_top(&self, id: usize) -> usize {
+        self.stacks().start + (id + 1) * SLOT - id * STAGGER % PAGE - 8
+    }
+}
+
+impl Drop for Arena {
+    fn drop(&mut self) {
+        SPLIT_GUARDS.fetch_sub(self.split_guards, Relaxed);
+    }
+}
+
+/// The thread whose stack or guard page holds `address`.
+pub(super) fn stack_owner(stacks: &Range<usize>, address: usize) -> Option<usize> {
+    stacks.contains(&address).then(|| (address - stacks.start) / SLOT)
+}

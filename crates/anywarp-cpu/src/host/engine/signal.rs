@@ -1,0 +1,194 @@
+//! Signals that kernel code raises.
+//!
+//! A stack overflow, a division by zero or an illegal instruction has damaged nothing, so the
+//! handler returns to the scheduler, which faults the launch. A wild pointer may have, and ends
+//! the process. A signal from any other code goes to the handler that was there before.
+
+use super::abi::{Frame, State};
+use super::arena::stack_owner;
+use crate::host::launch::{Job, coordinates};
+use crate::host::mapping::PAGE;
+use crate::host::report::Xyz;
+use libc::{c_int, c_void, sigaction, siginfo_t, ucontext_t};
+use std::cell::Cell;
+use std::io::Write;
+use std::ops::Range;
+use std::ptr::{null, null_mut};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+const SIGNALS: [c_int; 4] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL];
+
+static PREVIOUS: [OnceLock<sigaction>; SIGNALS.len()] = [const { OnceLock::new() }; SIGNALS.len()];
+static EXIT_ON_CRASH: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    static WATCH: Cell<*const Watch<'static>> = const { Cell::new(null()) };
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    StackOverflow,
+    Division,
+    IllegalInstruction,
+    BadAddress(usize),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Caught {
+    pub(super) kind: Kind,
+    pub(super) instruction: usize,
+    /// Unknown for a kernel that runs as a loop, whose threads share a stack.
+    pub(super) thread: Option<[u32; 3]>,
+}
+
+/// What the handler knows of the launch that this thread works on.
+pub(super) struct Watch<'a> {
+    pub(super) job: &'a Job<'a>,
+    pub(super) state: *mut State,
+    pub(super) stacks: Range<usize>,
+    pub(super) caught: Cell<Option<Caught>>,
+}
+
+impl Watch<'_> {
+    /// Catches the signals of kernel code during `run`.
+    pub(super) fn during<T>(&self, run: impl FnOnce() -> T) -> T {
+        WATCH.set(std::ptr::from_ref(self).cast());
+        let result = run();
+        WATCH.set(null());
+        result
+    }
+}
+
+pub(crate) fn report_crashes() {
+    EXIT_ON_CRASH.store(true, Relaxed);
+}
+
+/// Installs the handler, once, and lets it run on `stack` in this thread.
+///
+/// # Safety
+/// The stack is unused memory that stays valid until [`release_thread`].
+pub(super) unsafe fn prepare_thread(stack: Range<usize>) {
+    for (signal, previous) in SIGNALS.into_iter().zip(&PREVIOUS) {
+        // SAFETY: zeros are a valid action, and `handle` has the form that `SA_SIGINFO` asks for.
+        previous.get_or_init(|| unsafe {
+            let (mut ours, mut theirs): (sigaction, sigaction) = std::mem::zeroed();
+            ours.sa_sigaction = handle as *const () as usize;
+            ours.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+            sigaction(signal, &ours, &mut theirs);
+            theirs
+        });
+    }
+    let stack = libc::stack_t { ss_sp: stack.start as *mut _, ss_flags: 0, ss_size: stack.len() };
+    // SAFETY: the caller's duty.
+    unsafe { libc::sigaltstack(&stack, null_mut()) };
+}
+
+pub(super) fn release_thread() {
+    let none = libc::stack_t { ss_sp: null_mut(), ss_flags: libc::SS_DISABLE, ss_size: 0 };
+    // SAFETY: disabling the stack names no memory.
+    unsafe { libc::sigaltstack(&none, null_mut()) };
+}
+
+/// The registers of interrupted code: with `switch.h`, all that knows the processor.
+struct Registers<'a>(&'a mut ucontext_t);
+
+impl Registers<'_> {
+    fn get(&self, register: c_int) -> usize {
+        self.0.uc_mcontext.gregs[register as usize] as usize
+    }
+
+    fn instruction(&self) -> usize {
+        self.get(libc::REG_RIP)
+    }
+
+    fn stack(&self) -> usize {
+        self.get(libc::REG_RSP)
+    }
+
+    fn resume_at(&mut self, frame: &Frame) {
+        let registers = &mut self.0.uc_mcontext.gregs;
+        registers[libc::REG_RIP as usize] = frame.ip as i64;
+        registers[libc::REG_RSP as usize] = frame.sp as i64;
+        registers[libc::REG_RBP as usize] = frame.bp as i64;
+    }
+}
+
+unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c_void) {
+    // SAFETY: the system passes valid pointers, and a watch outlives its time in `WATCH`.
+    let (mut registers, watch, raised_by_code, address) = unsafe {
+        let registers = Registers(&mut *context.cast());
+        (registers, WATCH.get().as_ref(), (*info).si_code > 0, (*info).si_addr() as usize)
+    };
+    let stack = registers.stack();
+    let in_kernel = watch.and_then(|watch| Some((watch, stack_owner(&watch.stacks, stack)?)));
+    let Some((watch, owner)) = in_kernel.filter(|_| raised_by_code) else {
+        // SAFETY: the arguments are the system's.
+        return unsafe { pass_on(signal, info, context) };
+    };
+    let kind = match signal {
+        libc::SIGFPE => Kind::Division,
+        libc::SIGILL => Kind::IllegalInstruction,
+        _ if address.abs_diff(stack) <= PAGE && address < stack + PAGE / 2 => Kind::StackOverflow,
+        _ => Kind::BadAddress(address),
+    };
+    let job = watch.job;
+    let thread = (job.function.entry.fibers != 0).then(|| coordinates(owner as u64, job.block));
+    if matches!(kind, Kind::BadAddress(_)) && !job.context.info.checks_accesses {
+        // SAFETY: the state is this thread's, and kernel code is stopped.
+        crash(job, unsafe { (*watch.state).block }, address);
+        // SAFETY: the arguments are the system's.
+        return unsafe { pass_on(signal, info, context) };
+    }
+    watch.caught.set(Some(Caught { kind, instruction: registers.instruction(), thread }));
+    // SAFETY: kernel code only runs during a pass, which has saved the scheduler's frame.
+    registers.resume_at(unsafe { &*(*watch.state).scheduler });
+}
+
+/// Says which kernel crashed, without allocating or locking.
+fn crash(job: &Job<'_>, block: [u32; 3], address: usize) {
+    static REPORTED: AtomicBool = AtomicBool::new(false);
+    if REPORTED.swap(true, Relaxed) {
+        // Another thread is about to end the process.
+        // SAFETY: `sleep` may be called in a handler.
+        unsafe { libc::sleep(1) };
+        return;
+    }
+    let mut text = [0; 1024];
+    let mut rest = &mut text[..];
+    _ = writeln!(
+        rest,
+        "error: kernel `{:.600}` used an invalid or misaligned address ({address:#x}) in block {}\n  \
+         run it with `--check`, or in a checking CPU context, to find the line",
+        job.function.kernel.name,
+        Xyz(block),
+    );
+    let unused = rest.len();
+    // SAFETY: both functions may be called in a handler, and the bytes are initialised.
+    unsafe {
+        libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len() - unused);
+        if EXIT_ON_CRASH.load(Relaxed) {
+            libc::_exit(1);
+        }
+    }
+}
+
+/// Does what would have happened without our handler.
+unsafe fn pass_on(signal: c_int, info: *mut siginfo_t, context: *mut c_void) {
+    type Plain = unsafe extern "C" fn(c_int);
+    type Detailed = unsafe extern "C" fn(c_int, *mut siginfo_t, *mut c_void);
+    let index = SIGNALS.iter().position(|&known| known == signal);
+    let previous = index.and_then(|index| PREVIOUS[index].get());
+    let (handler, flags) = previous.map_or((libc::SIG_DFL, 0), |p| (p.sa_sigaction, p.sa_flags));
+    // SAFETY: the flags tell the handler's form, and `signal` and `raise` may be called here.
+    unsafe {
+        if handler == libc::SIG_DFL || handler == libc::SIG_IGN {
+            libc::signal(signal, handler);
+            libc::raise(signal);
+        } else if flags & libc::SA_SIGINFO != 0 {
+            std::mem::transmute::<usize, Detailed>(handler)(signal, info, context);
+        } else {
+            std::mem::transmute::<usize, Plain>(handler)(signal);
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! A system thread's part in a launch: it claims blocks and runs each to its end.
+
+use super::abi::{Failure, Frame, State};
+use super::arena::{Arena, STACK_BYTES};
+use super::block::{Next, Scheduler};
+use super::signal::{self, Caught, Kind, Watch};
+use crate::host::launch::{Job, coordinates};
+use crate::host::report::{Place, Report, Xyz};
+use std::cell::{Cell, RefCell};
+use std::ffi::{CStr, c_char};
+use std::io;
+use std::time::{Duration, Instant};
+
+/// How long a block polls, with no block starting meanwhile, before another thread is added.
+const PATIENCE: Duration = Duration::from_millis(2);
+
+/// Why a block ended early: its own fault, or `None` for somebody else's.
+type Stop = Option<Box<Report>>;
+
+struct Worker {
+    arena: Arena,
+    scheduler: Scheduler,
+}
+
+thread_local! {
+    static WORKER: RefCell<Option<Worker>> = const { RefCell::new(None) };
+}
+
+/// Runs blocks of `job` on this thread while there are any and `go_on` holds.
+pub(crate) fn work(job: &Job<'_>, go_on: &dyn Fn() -> bool) {
+    if job.unclaimed() == 0 {
+        return;
+    }
+    let outcome = WORKER.with_borrow_mut(|slot| {
+        let worker = match slot {
+            Some(worker) => worker,
+            None => slot.insert(Worker::new().map_err(no_resources)?),
+        };
+        worker.work(job, go_on)
+    });
+    if let Err(Some(report)) = outcome {
+        job.fail(*report);
+    }
+}
+
+fn no_resources(error: io::Error) -> Stop {
+    let report = Report::new("lack of system resources")
+        .note(format!("can't get a block its thread and stacks: {error}"))
+        .note("use fewer threads, or raise the limits on threads and address space");
+    Some(report.into())
+}
+
+impl Worker {
+    fn new() -> io::Result<Self> {
+        let arena = Arena::new()?;
+        // SAFETY: the stack is part of the arena, and `drop` releases it first.
+        unsafe { signal::prepare_thread(arena.signal_stack()) };
+        Ok(Self { arena, scheduler: Scheduler::new() })
+    }
+
+    fn work(&mut self, job: &Job<'_>, go_on: &dyn Fn() -> bool) -> Result<(), Stop> {
+        let fibers = job.function.entry.fibers != 0;
+        self.start_launch(job, if fibers { job.threads_per_block() } else { 1 })?;
+        let (state, stacks) = (self.arena.state(), self.arena.stacks());
+        let watch = Watch { job, state, stacks, caught: Cell::new(None) };
+        let mut run = Run { job, scheduler: &mut self.scheduler, watch: &watch };
+        watch.during(|| {
+            while let Some(mut blocks) = job.claim() {
+                while !blocks.is_empty() {
+                    let block = coordinates(blocks.start, job.grid);
+                    let rest_of_row = u64::from(job.grid[0] - block[0]);
+                    let count = if fibers { 1 } else { rest_of_row.min(blocks.end - blocks.start) };
+                    run.blocks(block, count as u32)?;
+                    blocks.start += count;
+                }
+                if !go_on() {
+                    break;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn start_launch(&mut self, job: &Job<'_>, fibers: usize) -> Result<(), Stop> {
+        self.arena.grow(fibers).map_err(no_resources)?;
+        // SAFETY: the state is this thread's, and no kernel code is running.
+        let state = unsafe { &mut *self.arena.state() };
+        state.grid_dim = job.grid;
+        state.block_dim = job.block;
+        state.params = job.params.as_ptr();
+        state.dynamic_shared = self.arena.dynamic_shared();
+        state.failed.message = std::ptr::null();
+
+        let ip = job.function.entry.start as usize;
+        let [x, y, z] = job.block.map(|n| n as u16);
+        let threads = (0..z).flat_map(|z| (0..y).flat_map(move |y| (0..x).map(move |x| [x, y, z])));
+        let frames = threads.take(fibers).enumerate().map(|(id, thread)| Frame {
+            ip,
+            sp: self.arena.stack_top(id),
+            bp: 0,
+            id: id as u16,
+            thread,
+        });
+        self.scheduler.start_launch(job.context.info.warp_size as usize, frames);
+        Ok(())
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        signal::release_thread();
+    }
+}
+
+/// A worker during one launch.
+struct Run<'a> {
+    job: &'a Job<'a>,
+    scheduler: &'a mut Scheduler,
+    watch: &'a Watch<'a>,
+}
+
+impl Run<'_> {
+    /// Runs `count` blocks of a row: always one, unless the kernel runs as a loop.
+    fn blocks(&mut self, first: [u32; 3], count: u32) -> Result<(), Stop> {
+        let job = self.job;
+        // SAFETY: the state is this thread's, and the reference is renewed after each pass.
+        let mut state = unsafe { &mut *self.watch.state };
+        state.block = first;
+        state.blocks = count;
+        self.scheduler.start_block(state);
+        let mut polling = Polling::default();
+        loop {
+            let frames = self.scheduler.pass();
+            state.scheduler = frames.end;
+            // SAFETY: the frames are this kernel's threads, and its launcher vouched for it.
+            unsafe {
+                (job.function.entry.pass)(self.watch.state, frames.start);
+                state = &mut *self.watch.state;
+            }
+            if !state.failed.message.is_null() {
+                return Err(Some(failure(&state.failed).into()));
+            }
+            if let Some(caught) = self.watch.caught.get() {
+                return Err(Some(signal(caught, state.block).into()));
+            }
+            match self.scheduler.next(state, |_, _| {}) {
+                Next::Finished => break,
+                Next::Poll => polling.again(job).map_err(no_resources)?,
+                _ if job.function.entry.fibers == 0 => return Err(misjudged()),
+                Next::Run | Next::Barrier => {}
+                Next::GridBarrier => self.wait_for_grid(state)?,
+                Next::Deadlock { waiter, absent } => {
+                    return Err(Some(self.deadlock(state, waiter, absent).into()));
+                }
+            }
+            if job.context.has_failed() {
+                return Err(None);
+            }
+        }
+        if let Some(barrier) = &job.barrier {
+            (0..count).for_each(|_| barrier.leave());
+        }
+        Ok(())
+    }
+
+    fn wait_for_grid(&self, state: &State) -> Result<(), Stop> {
+        let Some(barrier) = &self.job.barrier else {
+            let report = self.at_thread(
+                state,
+                self.scheduler.first_runnable(),
+                "grid-wide barrier without a cooperative launch",
+            );
+            return Err(Some(report.note("launch the kernel cooperatively").into()));
+        };
+        self.job.recruit().map_err(no_resources)?;
+        barrier.wait(|| self.job.context.has_failed());
+        Ok(())
+    }
+
+    fn deadlock(&self, state: &State, waiter: usize, absent: usize) -> Report {
+        let other = Xyz(coordinates(absent as u64, self.job.block));
+        self.at_thread(state, waiter, "deadlock").note_at(
+            format!("it waits for thread {other}, which waits at another barrier or warp call"),
+            Place::Code(self.scheduler.stopped_at(absent)),
+        )
+    }
+
+    fn at_thread(&self, state: &State, thread: usize, kind: &str) -> Report {
+        Report {
+            place: Place::Code(self.scheduler.stopped_at(thread)),
+            block: Some(state.block),
+            thread: Some(coordinates(thread as u64, self.job.block)),
+            ..Report::new(kind)
+        }
+    }
+}
+
+/// Watches a block that polls memory, in case it waits for a block that has no thread yet.
+#[derive(Default)]
+struct Polling {
+    passes: u32,
+    /// When the number of unclaimed blocks last changed, and that number.
+    since: Option<(Instant, u64)>,
+}
+
+impl Polling {
+    fn again(&mut self, job: &Job<'_>) -> io::Result<()> {
+        self.passes = self.passes.wrapping_add(1);
+        if !self.passes.is_multiple_of(64) {
+            return Ok(());
+        }
+        // Whoever is waited for may need this processor.
+        std::thread::yield_now();
+        let unclaimed = job.unclaimed();
+        match self.since.filter(|&(_, before)| before == unclaimed) {
+            Some((since, _)) if since.elapsed() < PATIENCE => {}
+            Some(_) => {
+                self.since = None;
+                job.recruit()?;
+            }
+            None => self.since = Some((Instant::now(), unclaimed)),
+        }
+        Ok(())
+    }
+}
+
+fn failure(failed: &Failure) -> Report {
+    let text = |text: *const c_char| {
+        // SAFETY: the engine passes null or a string constant of the module.
+        (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned())
+    };
+    Report {
+        kind: text(failed.message).unwrap_or_default(),
+        place: text(failed.file).map_or(Place::Unknown, |file| Place::Source(file, failed.line)),
+        block: Some(failed.block),
+        thread: Some(failed.thread),
+        notes: text(failed.detail).map(|detail| (detail, Place::Unknown)).into_iter().collect(),
+    }
+}
+
+fn signal(caught: Caught, block: [u32; 3]) -> Report {
+    let report = match caught.kind {
+        Kind::StackOverflow => Report::new("stack overflow").note(format!(
+            "a thread has {} KiB of stack; bound the recursion, or move large arrays to a buffer",
+            STACK_BYTES / 1024
+        )),
+        Kind::Division => Report::new("integer division by zero or overflow"),
+        Kind::IllegalInstruction => Report::new("trap or illegal instruction"),
+        Kind::BadAddress(address) => Report::new(format!("invalid address {address:#x}")),
+    };
+    let place = Place::Code(caught.instruction);
+    Report { place, block: Some(block), thread: caught.thread, ..report }
+}
+
+fn misjudged() -> Stop {
+    let report = Report::new("unexpected barrier or warp call")
+        .note("the kernel was compiled as one that has none, which is a bug in anywarp")
+        .note("to work around it, call `__syncwarp()` at the start of the kernel");
+    Some(report.into())
+}

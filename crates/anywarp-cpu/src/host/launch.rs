@@ -1,0 +1,147 @@
+//! One launch: dealing its blocks out to threads.
+//!
+//! Blocks start in order, as on a GPU, so a block may wait for an earlier one. When one waits for
+//! a block that hasn't started, at a grid barrier or by spinning, a thread is added to run it.
+
+use super::engine;
+use super::grid_barrier::GridBarrier;
+use super::module::Function;
+use super::report::Report;
+use super::shared::Shared;
+use super::sync::lock;
+use anywarp_hal::Region;
+use std::io;
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+/// Work shorter than this is done before a helper could wake.
+const WORTH_SHARING: Duration = Duration::from_micros(30);
+
+/// The most blocks that are made resident because others spin. An H100 holds about as many.
+const MAX_RECRUITS: usize = 1024;
+
+/// A launch as it waits in a queue.
+pub(crate) struct Request {
+    pub(crate) function: *const Function,
+    pub(crate) grid: [u32; 3],
+    pub(crate) block: [u32; 3],
+    pub(crate) cooperative: bool,
+}
+
+/// What a stream's thread keeps from one launch to the next.
+#[derive(Default)]
+pub(crate) struct Launcher {
+    pub(crate) params: Vec<u8>,
+    pub(crate) regions: Vec<Region>,
+}
+
+/// A running launch.
+pub(crate) struct Job<'a> {
+    pub(crate) context: &'a Shared,
+    pub(crate) function: &'a Function,
+    pub(crate) grid: [u32; 3],
+    pub(crate) block: [u32; 3],
+    pub(crate) params: &'a [u8],
+    /// Present if the launch is cooperative.
+    pub(crate) barrier: Option<GridBarrier>,
+    blocks: u64,
+    next: AtomicU64,
+    recruits: Mutex<Vec<JoinHandle<()>>>,
+}
+
+impl Launcher {
+    /// Runs a launch to its end. A fault is left in `context`.
+    ///
+    /// # Safety
+    /// The function is loaded, and is sound to run on `self.params`.
+    pub(crate) unsafe fn run(&mut self, context: &Shared, request: &Request) {
+        // SAFETY: the caller's duty.
+        let function = unsafe { &*request.function };
+        let blocks = request.grid.iter().map(|&n| u64::from(n)).product();
+        let job = Job {
+            context,
+            function,
+            grid: request.grid,
+            block: request.block,
+            params: &self.params,
+            barrier: request.cooperative.then(|| GridBarrier::new(blocks)),
+            blocks,
+            next: AtomicU64::new(0),
+            recruits: Mutex::default(),
+        };
+        job.run();
+        if function.module.prints {
+            engine::flush_output();
+        }
+    }
+}
+
+impl Job<'_> {
+    fn run(&self) {
+        let pool = &self.context.pool;
+        let threads = self.blocks as f64 * self.threads_per_block() as f64;
+        let start = Instant::now();
+        let mut workers = 1;
+        if self.function.pace().is_some_and(|pace| pace * threads < WORTH_SHARING.as_secs_f64()) {
+            engine::work(self, &|| start.elapsed() < 2 * WORTH_SHARING);
+        }
+        let left = self.unclaimed();
+        if left > 0 {
+            workers = left.min(pool.threads() as u64) as usize;
+            pool.share(workers - 1, &|| engine::work(self, &|| true));
+        }
+        // A recruit may add another, but only while it runs.
+        while let Some(recruit) = { lock(&self.recruits).pop() } {
+            _ = recruit.join();
+        }
+        self.function.set_pace(start.elapsed().as_secs_f64() * workers as f64 / threads);
+    }
+
+    pub(crate) fn threads_per_block(&self) -> usize {
+        self.block.iter().product::<u32>() as usize
+    }
+
+    pub(crate) fn unclaimed(&self) -> u64 {
+        self.blocks.saturating_sub(self.next.load(Relaxed))
+    }
+
+    /// Takes the next blocks, by their linear numbers.
+    pub(crate) fn claim(&self) -> Option<Range<u64>> {
+        // Shares shrink towards the end, so that the threads finish together.
+        let share = self.unclaimed() / (4 * self.context.pool.threads() as u64);
+        let most = match self.function.entry.fibers {
+            0 => ((1 << 18) / self.threads_per_block()) as u64,
+            // Blocks that may all be resident on a GPU may wait for each other.
+            _ if self.barrier.is_some() || self.blocks <= MAX_RECRUITS as u64 => 1,
+            _ => 4,
+        };
+        let count = share.clamp(1, most);
+        let first = self.next.fetch_add(count, Relaxed);
+        (first < self.blocks && !self.context.has_failed())
+            .then(|| first..self.blocks.min(first + count))
+    }
+
+    /// Starts another thread on the blocks that nobody has claimed, if there are any.
+    pub(crate) fn recruit(&self) -> io::Result<()> {
+        let mut recruits = lock(&self.recruits);
+        if self.unclaimed() > 0 && (self.barrier.is_some() || recruits.len() < MAX_RECRUITS) {
+            let builder = thread::Builder::new().name("anywarp-block".into());
+            // SAFETY: `run` joins the thread before the job ends.
+            recruits.push(unsafe { builder.spawn_unchecked(|| engine::work(self, &|| true)) }?);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn fail(&self, report: Report) {
+        self.context.fail(|| report.into_error(self.function));
+    }
+}
+
+/// The coordinates of the item with this linear number.
+pub(crate) fn coordinates(index: u64, [x, y, _]: [u32; 3]) -> [u32; 3] {
+    let (x, y) = (u64::from(x), u64::from(y));
+    [index % x, index / x % y, index / x / y].map(|n| n as u32)
+}

@@ -1,0 +1,67 @@
+//! A context's allocations.
+//!
+//! Each is a mapping of its own with unused pages at both ends. A kernel that runs a little past
+//! a buffer then damages neither the heap nor another buffer, and the checker can tell whose
+//! bounds were crossed.
+
+use super::mapping::{Mapping, PAGE};
+use anywarp_hal::{Cause, Error, Result};
+use std::collections::BTreeMap;
+
+const MARGIN: usize = 4 * PAGE;
+const ALIGNMENT: usize = 256;
+const LARGE_PAGE: usize = 2 << 20;
+
+#[derive(Debug)]
+struct Allocation {
+    bytes: usize,
+    _mapping: Mapping,
+}
+
+#[derive(Debug)]
+pub(crate) struct Memory {
+    live: BTreeMap<usize, Allocation>,
+    unused: u64,
+    made: usize,
+}
+
+impl Memory {
+    pub(crate) fn new(capacity: u64) -> Self {
+        Self { live: BTreeMap::new(), unused: capacity, made: 0 }
+    }
+
+    /// How much more may be allocated.
+    pub(crate) fn unused(&self) -> u64 {
+        self.unused
+    }
+
+    pub(crate) fn alloc(&mut self, bytes: usize) -> Result<usize> {
+        let refuse = |why: String| {
+            Error::new(Cause::OutOfMemory, format!("can't allocate {bytes} bytes: {why}"))
+        };
+        // The system would promise more than it has, and kill the process when it is used.
+        if bytes as u64 > self.unused {
+            return Err(refuse(format!("{} bytes of this machine's memory are left", self.unused)));
+        }
+        let mapping = Mapping::committed(bytes.saturating_add(2 * MARGIN + PAGE))
+            .map_err(|error| refuse(error.to_string()))?;
+        if bytes >= 2 * LARGE_PAGE {
+            mapping.prefer_large_pages();
+        }
+        // Buffers that all began a page would compete for the same cache sets.
+        let stagger = self.made * 5 * ALIGNMENT % PAGE;
+        let address = mapping.range().start + MARGIN + stagger;
+        self.made += 1;
+        self.unused -= bytes as u64;
+        self.live.insert(address, Allocation { bytes, _mapping: mapping });
+        Ok(address)
+    }
+
+    pub(crate) fn free(&mut self, address: usize) -> Result<()> {
+        let allocation = self.live.remove(&address).ok_or_else(|| {
+            Error::new(Cause::Invalid, format!("{address:#x} is not an allocation of this context"))
+        })?;
+        self.unused += allocation.bytes as u64;
+        Ok(())
+    }
+}

@@ -1,0 +1,20 @@
+//! The back end proper, from the seam down: context, stream, launch, pool, engine.
+
+mod context;
+mod copy;
+mod device;
+mod engine;
+mod event;
+mod grid_barrier;
+mod launch;
+mod mapping;
+mod memory;
+mod module;
+mod pool;
+mod report;
+mod shared;
+mod stream;
+mod sync;
+
+pub(crate) use device::device;
+pub(crate) use engine::report_crashes;

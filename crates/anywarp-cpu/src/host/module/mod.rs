@@ -1,0 +1,120 @@
+//! Loaded code: modules, and the kernels and globals in them.
+
+mod image;
+mod library;
+mod lines;
+
+use super::engine::abi::{self, GlobalEntry, KernelEntry};
+use super::sync::lock;
+use anywarp_hal::{Address, Cause, DeviceInfo, Error, Kernel, Result};
+use image::Image;
+use library::Library;
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+/// A shared object in memory.
+pub(crate) struct Code {
+    library: Library,
+    pub(crate) image: Image,
+    /// Whether any of it writes to standard output.
+    pub(crate) prints: bool,
+}
+
+impl Code {
+    /// The user's source lines for an instruction, from the innermost inlined call outwards.
+    pub(crate) fn source_lines(&self, address: usize) -> Vec<String> {
+        let offset = address.wrapping_sub(self.library.base());
+        lines::find(self.image.bytes(), offset).unwrap_or_default()
+    }
+}
+
+pub(crate) struct Module {
+    pub(crate) code: Arc<Code>,
+    functions: Mutex<HashMap<String, Arc<Function>>>,
+}
+
+pub(crate) struct Function {
+    pub(crate) module: Arc<Code>,
+    pub(crate) kernel: Kernel,
+    pub(crate) entry: KernelEntry,
+    pub(crate) param_sizes: Vec<u32>,
+    pub(crate) static_shared: u32,
+    /// The bits of the seconds that one thread took in the last launch; 0 before the first.
+    pace: AtomicU64,
+}
+
+impl Module {
+    /// # Safety
+    /// `bytes` is what anywarp's compiler made, or isn't a shared object at all.
+    pub(crate) unsafe fn load(bytes: &[u8]) -> Result<Self> {
+        let image = Image::read(bytes)?;
+        // SAFETY: `Image` has removed everything that loading would run.
+        let library = unsafe { Library::open(image.bytes()) }?;
+        let prints = image.imports_any(&["printf", "puts", "putchar"]);
+        Ok(Self { code: Arc::new(Code { library, image, prints }), functions: Mutex::default() })
+    }
+
+    /// The function lives as long as the module.
+    pub(crate) fn function(&self, kernel: &Kernel, device: &DeviceInfo) -> Result<Arc<Function>> {
+        let mut functions = lock(&self.functions);
+        if let Some(known) = functions.get(&kernel.symbol) {
+            return Ok(known.clone());
+        }
+        let Code { library, image, .. } = &*self.code;
+        let entry = library.symbol(&kernel.symbol).ok_or_else(|| {
+            Error::new(Cause::NotFound, format!("the module has no kernel `{}`", kernel.name))
+        })?;
+        let unfit = |why: &str| {
+            Error::new(Cause::Invalid, format!("`{}` was compiled {why}", kernel.name))
+                .note("compile it again from source, in this context")
+        };
+        // SAFETY: every version of an entry starts with its version.
+        if unsafe { *(entry as *const u32) } != abi::VERSION {
+            return Err(unfit("by another version of anywarp"));
+        }
+        // SAFETY: a kernel's symbol names its entry, whose version is ours.
+        let entry = unsafe { *(entry as *const KernelEntry) };
+        if entry.warp_size != device.warp_size {
+            return Err(unfit(&format!("for warps of {} lanes", entry.warp_size)));
+        }
+        if (entry.checked != 0) != device.checks_accesses {
+            return Err(unfit(if entry.checked != 0 { "for the checker" } else { "unchecked" }));
+        }
+        // SAFETY: the table starts with the number of sizes that follow.
+        let sizes = unsafe { std::slice::from_raw_parts(entry.params.add(1), *entry.params as _) };
+        let function = Arc::new(Function {
+            module: self.code.clone(),
+            kernel: kernel.clone(),
+            entry,
+            param_sizes: sizes.to_vec(),
+            static_shared: image.shared_bytes(entry.start as usize - library.base()),
+            pace: AtomicU64::new(0),
+        });
+        functions.insert(kernel.symbol.clone(), function.clone());
+        Ok(function)
+    }
+
+    pub(crate) fn global(&self, symbol: &str) -> Result<(Address, usize)> {
+        let entry = self.code.library.symbol(symbol).ok_or_else(|| {
+            Error::new(Cause::NotFound, format!("the module has no global `{symbol}`"))
+        })?;
+        // SAFETY: a global's symbol names its entry.
+        let GlobalEntry { address, bytes } = unsafe { *(entry as *const GlobalEntry) };
+        Ok((address as Address, bytes))
+    }
+}
+
+impl Function {
+    pub(crate) fn max_threads(&self) -> u32 {
+        self.entry.max_threads
+    }
+
+    pub(crate) fn pace(&self) -> Option<f64> {
+        Some(f64::from_bits(self.pace.load(Relaxed))).filter(|&pace| pace > 0.0)
+    }
+
+    pub(crate) fn set_pace(&self, seconds: f64) {
+        self.pace.store(seconds.to_bits(), Relaxed);
+    }
+}

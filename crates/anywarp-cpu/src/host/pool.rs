@@ -1,0 +1,141 @@
+//! The threads that help streams with their work.
+//!
+//! Work is offered, never handed over: the offering thread does it too, and would finish alone.
+//! So a busy, small or failed pool costs time and never progress.
+
+use super::sync::{lock, poll, sleep};
+use std::sync::atomic::{AtomicUsize, Ordering::*};
+use std::sync::{Arc, Condvar, Mutex};
+
+type Work<'a> = &'a (dyn Fn() + Sync);
+
+struct Offer {
+    work: Work<'static>,
+    /// How many helpers are inside `work`. It lives on the offering thread's stack.
+    inside: &'static AtomicUsize,
+    seats: usize,
+}
+
+#[derive(Default)]
+struct State {
+    offers: Vec<Offer>,
+    started: usize,
+    asleep: usize,
+    closed: bool,
+}
+
+#[derive(Default)]
+struct Board {
+    state: Mutex<State>,
+    /// The length of `offers`, for polling without the lock.
+    open: AtomicUsize,
+    offered: Condvar,
+    left: Condvar,
+}
+
+pub(crate) struct Pool {
+    threads: usize,
+    board: Arc<Board>,
+}
+
+impl Pool {
+    /// A pool in which `threads` threads, the offering one among them, work on one offer.
+    pub(crate) fn new(threads: usize) -> Self {
+        Self { threads, board: Arc::default() }
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Calls `work` here and on up to `helpers` other threads, and waits for every call. `work`
+    /// must return only when nothing is left for a newcomer, and must not unwind.
+    pub(crate) fn share(&self, helpers: usize, work: Work<'_>) {
+        let seats = helpers.min(self.threads - 1);
+        if seats == 0 {
+            return work();
+        }
+        let inside = AtomicUsize::new(0);
+        // SAFETY: the offer is withdrawn, and every helper has left, before this returns.
+        self.post(unsafe {
+            let work = std::mem::transmute::<Work<'_>, Work<'static>>(work);
+            Offer { work, inside: &*std::ptr::from_ref(&inside), seats }
+        });
+        work();
+
+        let board = &*self.board;
+        let mut state = lock(&board.state);
+        state.offers.retain(|offer| !std::ptr::eq(offer.inside, &inside));
+        board.open.store(state.offers.len(), Relaxed);
+        drop(state);
+        if !poll(|| inside.load(Acquire) == 0) {
+            let mut state = lock(&board.state);
+            while inside.load(Acquire) != 0 {
+                state = sleep(&board.left, state);
+            }
+        }
+    }
+
+    fn post(&self, offer: Offer) {
+        let seats = offer.seats;
+        let mut state = lock(&self.board.state);
+        state.offers.push(offer);
+        self.board.open.store(state.offers.len(), Relaxed);
+        let wanted = state.offers.iter().map(|offer| offer.seats).sum::<usize>();
+        while state.started < wanted.min(self.threads - 1) {
+            let board = self.board.clone();
+            let builder = std::thread::Builder::new().name("anywarp-worker".into());
+            if builder.spawn(move || board.help()).is_err() {
+                break;
+            }
+            state.started += 1;
+        }
+        let asleep = state.asleep;
+        drop(state);
+        if asleep > seats {
+            (0..seats).for_each(|_| self.board.offered.notify_one());
+        } else if asleep > 0 {
+            self.board.offered.notify_all();
+        }
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        lock(&self.board.state).closed = true;
+        self.board.offered.notify_all();
+    }
+}
+
+impl Board {
+    fn help(&self) {
+        while let Some((work, inside)) = self.join() {
+            work();
+            // SAFETY: the offering thread waits until this count is zero.
+            if unsafe { &*inside }.fetch_sub(1, Release) == 1 {
+                // Taking the lock orders this after its last look at the count.
+                drop(lock(&self.state));
+                self.left.notify_all();
+            }
+        }
+    }
+
+    fn join(&self) -> Option<(Work<'static>, *const AtomicUsize)> {
+        poll(|| self.open.load(Relaxed) != 0);
+        let mut state = lock(&self.state);
+        while state.offers.is_empty() && !state.closed {
+            state.asleep += 1;
+            state = sleep(&self.offered, state);
+            state.asleep -= 1;
+        }
+        let offer = state.offers.first_mut()?;
+        offer.inside.fetch_add(1, Relaxed);
+        offer.seats -= 1;
+        let joined = (offer.work, std::ptr::from_ref(offer.inside));
+        if offer.seats == 0 {
+            state.offers.remove(0);
+            self.open.store(state.offers.len(), Relaxed);
+        }
+        Some(joined)
+    }
+}

@@ -1,0 +1,36 @@
+//! What a context shares with the threads that run its work.
+
+use super::memory::Memory;
+use super::module::Module;
+use super::pool::Pool;
+use anywarp_hal::{DeviceInfo, Error, Result};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub(crate) struct Shared {
+    pub(crate) info: DeviceInfo,
+    pub(crate) pool: Arc<Pool>,
+    pub(crate) memory: Mutex<Memory>,
+    pub(crate) modules: Mutex<HashMap<usize, Arc<Module>>>,
+    fault: OnceLock<Error>,
+}
+
+impl Shared {
+    pub(crate) fn new(info: DeviceInfo, pool: Arc<Pool>) -> Self {
+        let memory = Mutex::new(Memory::new(info.total_memory));
+        Self { info, pool, memory, modules: Mutex::default(), fault: OnceLock::new() }
+    }
+
+    /// Loses the context. Only the first fault is kept, so later ones aren't even described.
+    pub(crate) fn fail(&self, describe: impl FnOnce() -> Error) {
+        self.fault.get_or_init(describe);
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.fault.get().is_some()
+    }
+
+    pub(crate) fn health(&self) -> Result<()> {
+        self.fault.get().map_or(Ok(()), |fault| Err(fault.clone()))
+    }
+}
