@@ -9,6 +9,8 @@
 
 #include <anywarp/builtin/system.h>
 
+#include <anywarp/builtin/elementary.h>
+
 #include <anywarp/builtin/atomics.h>
 #include <anywarp/builtin/convert.h>
 #include <anywarp/builtin/float_intrinsics.h>

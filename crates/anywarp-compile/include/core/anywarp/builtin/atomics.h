@@ -108,10 +108,12 @@ ANYWARP_ATOMIC(Inc, unsigned)
 ANYWARP_ATOMIC(Dec, unsigned)
 ANYWARP_ATOMIC(Exch, float)
 ANYWARP_ATOMIC(Add, float)
-ANYWARP_ATOMIC(Add, double)
+ANYWARP_ATOMIC_IN(_block, Add, double)
+ANYWARP_ATOMIC_IN(_system, Add, double)
 ANYWARP_ATOMIC_CAS_IN(, unsigned short)
 
-// These came with sm_90. As templates they yield to a file's own versions for older GPUs.
+// Older GPUs lack these. As templates they yield to a file's own versions.
+template <class = void> ANYWARP_ATOMIC_IN(, Add, double)
 template <class = void> ANYWARP_ATOMIC_IN(, Add, float2)
 template <class = void> ANYWARP_ATOMIC_IN(, Add, float4)
 

@@ -1,8 +1,9 @@
 // CUDA's floating-point intrinsics: arithmetic in a chosen rounding mode, and the fast
-// approximations, which here are as accurate as the ordinary functions.
+// approximations, which here are at least as accurate as on a GPU.
 #ifndef ANYWARP_BUILTIN_FLOAT_INTRINSICS_H
 #define ANYWARP_BUILTIN_FLOAT_INTRINSICS_H
 
+#include <anywarp/builtin/elementary.h>
 #include <anywarp/portable/rounding.h>
 #include <fenv.h>
 
@@ -93,13 +94,17 @@ ANYWARP_FN float __logf(float x) noexcept { return logf(x); }
 ANYWARP_FN float __log2f(float x) noexcept { return log2f(x); }
 ANYWARP_FN float __log10f(float x) noexcept { return log10f(x); }
 ANYWARP_FN float __powf(float x, float y) noexcept { return powf(x, y); }
-ANYWARP_FN float __sinf(float x) noexcept { return sinf(x); }
-ANYWARP_FN float __cosf(float x) noexcept { return cosf(x); }
+ANYWARP_FN float __sinf(float x) noexcept {
+    return __anywarp::elementary::sine_of_turns(x * (M_1_PI / 2));
+}
+ANYWARP_FN float __cosf(float x) noexcept {
+    return __anywarp::elementary::sine_of_turns(x * (M_1_PI / 2) + 0.25);
+}
 ANYWARP_FN float __tanf(float x) noexcept { return tanf(x); }
 ANYWARP_FN float __tanhf(float x) noexcept { return tanhf(x); }
 ANYWARP_FN void __sincosf(float x, float* sine, float* cosine) noexcept {
-    *sine = sinf(x);
-    *cosine = cosf(x);
+    *sine = __sinf(x);
+    *cosine = __cosf(x);
 }
 }
 

@@ -6,8 +6,27 @@
 // this prelude. Defining their include guard leaves them out of libstdc++'s <cmath>.
 #define _GLIBCXX_BITS_SPECFUN_H 1
 
-#include <limits.h>
+// libstdc++'s float overloads call the compiler's built-in functions, which would bypass the
+// bodies in elementary.h.
+#define __builtin_expf expf
+#define __builtin_exp2f exp2f
+#define __builtin_logf logf
+#define __builtin_log2f log2f
+#define __builtin_tanhf tanhf
+#define __builtin_erff erff
+#define __builtin_fminf fminf
+#define __builtin_fmaxf fmaxf
 #include <math.h>
+#undef __builtin_expf
+#undef __builtin_exp2f
+#undef __builtin_logf
+#undef __builtin_log2f
+#undef __builtin_tanhf
+#undef __builtin_erff
+#undef __builtin_fminf
+#undef __builtin_fmaxf
+
+#include <limits.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>

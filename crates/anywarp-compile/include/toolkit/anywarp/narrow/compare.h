@@ -50,13 +50,14 @@ ANYWARP_FN int rank(ANYWARP_H h) { return h.__x & 0x8000 ? 0x7fff - h.__x : h.__
 
 } // namespace __anywarp
 
-// The plain form prefers a number to a NaN, and the `_nan` form a NaN.
+// The plain form prefers a number to a NaN, and the `_nan` form a NaN. That one is a template, so
+// that it yields to a file's own version for GPUs before sm_80.
 #define ANYWARP_PICK(name, beats)                                                                  \
     ANYWARP_FN ANYWARP_H __h##name(ANYWARP_H a, ANYWARP_H b) {                                     \
         bool first = __hisnan(b) || (!__hisnan(a) && __anywarp::rank(a) beats __anywarp::rank(b)); \
         return ANYWARP_H_RAW{first ? a.__x : b.__x};                                               \
     }                                                                                              \
-    ANYWARP_FN ANYWARP_H __h##name##_nan(ANYWARP_H a, ANYWARP_H b) {                               \
+    template <class = void> ANYWARP_FN ANYWARP_H __h##name##_nan(ANYWARP_H a, ANYWARP_H b) {       \
         __anywarp::u16 picked = __anywarp::rank(a) beats __anywarp::rank(b) ? a.__x : b.__x;       \
         return ANYWARP_H_RAW{__anywarp::u16(__hisnan(a) || __hisnan(b) ? 0x7fff : picked)};        \
     }                                                                                              \

@@ -151,6 +151,9 @@ struct half_format : sixteen_bits<half_format> {
         asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(bits));
         return x;
     }
+#elif defined(ANYWARP_CPU) && defined(__FLT16_MAX__) && (defined(__F16C__) || defined(__aarch64__))
+    static ANYWARP_FN u16 encode(float x) { return bit_cast<u16>(_Float16(x)); }
+    static ANYWARP_FN float decode(u16 bits) { return bit_cast<_Float16>(bits); }
 #else
     static ANYWARP_FN u16 encode(float x) {
         u32 bits = bit_cast<u32>(x), magnitude = bits & 0x7fffffff;

@@ -1,6 +1,7 @@
 // Atomics, shuffles and hinted loads and stores for a 16-bit family (see family.h).
 
-ANYWARP_FN ANYWARP_H atomicAdd(ANYWARP_H* address, ANYWARP_H value) {
+// A template, so that it yields to a file's own version for GPUs before sm_70.
+template <class = void> ANYWARP_FN ANYWARP_H atomicAdd(ANYWARP_H* address, ANYWARP_H value) {
     return ANYWARP_H_RAW{ANYWARP_H_FORMAT::atomic_add(&address->__x, value.__x)};
 }
 

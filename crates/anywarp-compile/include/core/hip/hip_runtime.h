@@ -1,0 +1,51 @@
+// HIP's device-side spellings, on the CPU and NVIDIA. What HIP adds to CUDA is written as
+// templates, so that a file's own definition of the same function wins.
+#ifndef ANYWARP_HIP_RUNTIME_H
+#define ANYWARP_HIP_RUNTIME_H
+
+#include <anywarp/prelude.h>
+
+#include <anywarp/hip/atomics.h>
+#include <anywarp/hip/vector_operators.h>
+
+#define hipThreadIdx_x (threadIdx.x)
+#define hipThreadIdx_y (threadIdx.y)
+#define hipThreadIdx_z (threadIdx.z)
+#define hipBlockIdx_x (blockIdx.x)
+#define hipBlockIdx_y (blockIdx.y)
+#define hipBlockIdx_z (blockIdx.z)
+#define hipBlockDim_x (blockDim.x)
+#define hipBlockDim_y (blockDim.y)
+#define hipBlockDim_z (blockDim.z)
+#define hipGridDim_x (gridDim.x)
+#define hipGridDim_y (gridDim.y)
+#define hipGridDim_z (gridDim.z)
+
+// In HIP this has a bit for every lane, where CUDA's has 32.
+#if ANYWARP_LANES == 64
+#define __activemask() (__anywarp::arrived_lanes(__LINE__))
+#endif
+
+template <class = void> ANYWARP_FN unsigned __lane_id() {
+    return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % ANYWARP_LANES;
+}
+template <class = void> ANYWARP_FN unsigned long long __lanemask_eq() {
+    return 1ull << __lane_id<>();
+}
+template <class = void> ANYWARP_FN unsigned long long __lanemask_lt() {
+    return __lanemask_eq<>() - 1;
+}
+template <class = void> ANYWARP_FN unsigned long long __lanemask_gt() {
+    return __anywarp::warp_mask(~(__lanemask_eq<>() | __lanemask_lt<>()));
+}
+template <class = void> ANYWARP_FN unsigned long long __ballot64(int vote, ANYWARP_CALLER) {
+    return __ballot_sync(__anywarp::arrived_lanes(line), vote);
+}
+template <class T> ANYWARP_FN unsigned long long __match_any(T value, ANYWARP_CALLER) {
+    return __match_any_sync(__anywarp::arrived_lanes(line), value);
+}
+template <class T> ANYWARP_FN unsigned long long __match_all(T value, int* all, ANYWARP_CALLER) {
+    return __match_all_sync(__anywarp::arrived_lanes(line), value, all);
+}
+
+#endif
