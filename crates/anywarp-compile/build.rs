@@ -1,0 +1,32 @@
+//! Embeds every file under `include/`, with a digest of them all for the cache's keys.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() { collect(&path, files)? } else { files.push(path) }
+    }
+    Ok(())
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=include");
+    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("include");
+    let mut files = Vec::new();
+    collect(&root, &mut files)?;
+    files.sort();
+    let (mut rows, mut digest) = (String::new(), DefaultHasher::new());
+    for path in &files {
+        let name = path.strip_prefix(&root)?.to_string_lossy().replace('\\', "/");
+        (&name, fs::read(path)?).hash(&mut digest);
+        rows += &format!("({name:?}, include_str!({path:?})),\n");
+    }
+    let code = format!(
+        "static FILES: &[(&str, &str)] = &[{rows}];\npub(crate) const DIGEST: &str = \"{:x}\";",
+        digest.finish()
+    );
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("headers.rs"), code)?)
+}

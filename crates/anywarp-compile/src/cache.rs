@@ -1,0 +1,203 @@
+//! The disk cache of compiled code.
+//!
+//! It holds executable code, so it is private to the user, written atomically and verified on
+//! reading. It is bounded in size, and no trouble with it ever fails a compilation.
+
+use crate::{Code, wire};
+use anywarp_hal::{Cause, Error, Result};
+use etcetera::BaseStrategy as _;
+use sha2::{Digest as _, Sha256};
+use std::io::{self, Write as _};
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+use std::time::SystemTime;
+use std::{env, fs};
+
+const DEFAULT_LIMIT: u64 = 1 << 30;
+const EXTENSION: &str = "code";
+/// How the names of entries that are still being written start.
+const UNFINISHED: &str = ".unfinished-";
+
+/// What the cache holds.
+#[derive(Clone, Debug)]
+pub struct Info {
+    /// Its folder.
+    pub path: PathBuf,
+    /// How many compiled units.
+    pub entries: usize,
+    /// Their size together.
+    pub bytes: u64,
+    /// The size past which the least recently used go.
+    pub limit: u64,
+}
+
+/// Looks at the cache.
+pub fn info() -> Result<Info> {
+    let path = folder()?;
+    let entries = entries(&path);
+    Ok(Info {
+        entries: entries.len(),
+        bytes: entries.iter().map(|entry| entry.bytes).sum(),
+        limit: limit(),
+        path,
+    })
+}
+
+/// Deletes every entry, and nothing else.
+pub fn clear() -> Result<()> {
+    entries(&folder()?).iter().try_for_each(|entry| match fs::remove_file(&entry.path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(Error::new(Cause::Io, format!("can't delete {}: {error}", entry.path.display())))
+        }
+        _ => Ok(()),
+    })
+}
+
+pub(crate) struct Key([u8; 32]);
+
+impl Key {
+    pub(crate) fn new(parts: &[&str]) -> Self {
+        let mut hash = Sha256::new_with_prefix(env!("CARGO_PKG_VERSION"));
+        for part in parts {
+            hash.update((part.len() as u64).to_le_bytes());
+            hash.update(part);
+        }
+        Self(hash.finalize().into())
+    }
+
+    fn file_name(&self) -> String {
+        self.0.iter().map(|byte| format!("{byte:02x}")).collect::<String>() + "." + EXTENSION
+    }
+
+    /// Covers the key too, so that an entry is good only under its own name.
+    fn checksum(&self, payload: &[u8]) -> [u8; 32] {
+        Sha256::new_with_prefix(self.0).chain_update(payload).finalize().into()
+    }
+}
+
+pub(crate) fn get_or_insert(key: &Key, compile: impl FnOnce() -> Result<Code>) -> Result<Code> {
+    let folder = match folder().and_then(make_private) {
+        Ok(folder) => folder,
+        Err(error) => {
+            warn_once(error);
+            return compile();
+        }
+    };
+    let path = folder.join(key.file_name());
+    if let Some(code) = read(key, &path) {
+        return Ok(code);
+    }
+    let code = compile()?;
+    match write(key, &folder, &code) {
+        Ok(()) => evict(&folder),
+        Err(error) => warn_once(format_args!("can't write in {}: {error}", folder.display())),
+    }
+    Ok(code)
+}
+
+fn warn_once(why: impl std::fmt::Display) {
+    static WARNED: Once = Once::new();
+    WARNED.call_once(|| {
+        log::warn!(
+            "compiled kernels are not cached: {why}; set ANYWARP_CACHE_DIR to another folder"
+        )
+    });
+}
+
+fn folder() -> Result<PathBuf> {
+    let root = match env::var_os("ANYWARP_CACHE_DIR").filter(|root| !root.is_empty()) {
+        Some(root) => PathBuf::from(root),
+        None => {
+            let home = etcetera::choose_base_strategy();
+            home.map_err(|_| Error::new(Cause::Io, "there is no home folder"))?
+                .cache_dir()
+                .join("anywarp")
+        }
+    };
+    Ok(root.join("kernels"))
+}
+
+fn limit() -> u64 {
+    env::var("ANYWARP_CACHE_LIMIT")
+        .ok()
+        .and_then(|bytes| bytes.trim().parse().ok())
+        .unwrap_or(DEFAULT_LIMIT)
+}
+
+/// Creates the folder, and refuses one in which somebody else could plant code.
+fn make_private(folder: PathBuf) -> Result<PathBuf> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    let found = builder.recursive(true).create(&folder).and_then(|()| folder.metadata());
+    let name = folder.display();
+    match found {
+        Ok(found) if is_ours(&found) => Ok(folder),
+        Ok(_) => Err(Error::new(Cause::Io, format!("other users can write in {name}"))),
+        Err(error) => Err(Error::new(Cause::Io, format!("can't create {name}: {error}"))),
+    }
+}
+
+#[cfg(unix)]
+fn is_ours(found: &fs::Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt as _;
+    // SAFETY: `geteuid` has no preconditions.
+    found.uid() == unsafe { libc::geteuid() } && found.mode() & 0o022 == 0
+}
+
+#[cfg(not(unix))]
+fn is_ours(_: &fs::Metadata) -> bool {
+    true
+}
+
+fn read(key: &Key, path: &Path) -> Option<Code> {
+    let mut file = fs::File::open(path).ok()?;
+    let mut bytes = Vec::new();
+    file.metadata().ok().filter(is_ours)?;
+    io::Read::read_to_end(&mut file, &mut bytes).ok()?;
+    let intact =
+        bytes.split_first_chunk().filter(|(checksum, payload)| **checksum == key.checksum(payload));
+    let code = intact.and_then(|(_, payload)| wire::decode(payload));
+    match code {
+        Some(_) => drop(file.set_modified(SystemTime::now())),
+        None => log::warn!("the cache entry {} is damaged, and will be replaced", path.display()),
+    }
+    code
+}
+
+fn write(key: &Key, folder: &Path, code: &Code) -> io::Result<()> {
+    let payload = wire::encode(code);
+    let mut file = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(folder)?;
+    file.write_all(&key.checksum(&payload))?;
+    file.write_all(&payload)?;
+    file.persist(folder.join(key.file_name())).map(drop).map_err(|failed| failed.error)
+}
+
+struct Entry {
+    used: SystemTime,
+    bytes: u64,
+    path: PathBuf,
+}
+
+fn entries(folder: &Path) -> Vec<Entry> {
+    let describe = |entry: fs::DirEntry| {
+        let (path, found) = (entry.path(), entry.metadata().ok()?);
+        let name = path.file_name()?.to_str()?;
+        let ours = name.starts_with(UNFINISHED)
+            || name.len() == 65 + EXTENSION.len() && name.ends_with(EXTENSION);
+        ours.then_some(Entry { used: found.modified().ok()?, bytes: found.len(), path })
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect()
+}
+
+fn evict(folder: &Path) {
+    let mut entries = entries(folder);
+    entries.sort_by_key(|entry| std::cmp::Reverse(entry.used));
+    let (mut total, limit) = (0, limit());
+    for entry in entries {
+        total += entry.bytes;
+        if total > limit {
+            let _ = fs::remove_file(entry.path);
+        }
+    }
+}

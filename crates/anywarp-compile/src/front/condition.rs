@@ -1,0 +1,205 @@
+//! Evaluates the expression of an `#if`, after macro expansion.
+
+use super::macros::group_len;
+use super::token::{Kind, Token};
+use anywarp_hal::{Error, Result};
+
+const MAX_DEPTH: usize = 200;
+
+/// Binary operators, from the loosest binding to the tightest.
+const LEVELS: &[&[&str]] = &[
+    &["||", "or"],
+    &["&&", "and"],
+    &["|"],
+    &["^"],
+    &["&"],
+    &["==", "!="],
+    &["<", ">", "<=", ">="],
+    &["<<", ">>"],
+    &["+", "-"],
+    &["*", "/", "%"],
+];
+
+/// Macros of the standard headers, which the compiler expands but conditions need here.
+const LIMITS: &[(&str, i128)] = &[
+    ("true", 1),
+    ("CHAR_BIT", 8),
+    ("SHRT_MAX", i16::MAX as i128),
+    ("USHRT_MAX", u16::MAX as i128),
+    ("INT_MAX", i32::MAX as i128),
+    ("INT32_MAX", i32::MAX as i128),
+    ("UINT_MAX", u32::MAX as i128),
+    ("UINT32_MAX", u32::MAX as i128),
+    ("LONG_MAX", std::ffi::c_long::MAX as i128),
+    ("ULONG_MAX", std::ffi::c_ulong::MAX as i128),
+    ("LLONG_MAX", i64::MAX as i128),
+    ("INT64_MAX", i64::MAX as i128),
+    ("INTPTR_MAX", i64::MAX as i128),
+    ("ULLONG_MAX", u64::MAX as i128),
+    ("UINT64_MAX", u64::MAX as i128),
+    ("UINTPTR_MAX", u64::MAX as i128),
+    ("SIZE_MAX", u64::MAX as i128),
+];
+
+pub(super) fn evaluate(directive: &Token, tokens: &[Token]) -> Result<bool> {
+    let mut parser = Parser { directive, tokens, depth: 0 };
+    let value = parser.choice(true)?;
+    if parser.tokens.is_empty() { Ok(value.number != 0) } else { Err(parser.unexpected()) }
+}
+
+#[derive(Clone, Copy)]
+struct Value {
+    number: i128,
+    unsigned: bool,
+}
+
+impl Value {
+    fn new(number: i128, unsigned: bool) -> Self {
+        let number = if unsigned { (number as u64).into() } else { (number as i64).into() };
+        Self { number, unsigned }
+    }
+
+    fn truth(holds: bool) -> Self {
+        Self::new(holds.into(), false)
+    }
+}
+
+struct Parser<'a> {
+    directive: &'a Token,
+    tokens: &'a [Token],
+    depth: usize,
+}
+
+impl Parser<'_> {
+    fn unexpected(&self) -> Error {
+        match self.tokens.first() {
+            Some(token) => self.directive.error(format_args!("unexpected `{}` in #if", token.text)),
+            None => self.directive.error("the expression of this #if is incomplete"),
+        }
+    }
+
+    fn take(&mut self, text: &str) -> bool {
+        let found = self.tokens.first().is_some_and(|token| token.is(text));
+        self.tokens = &self.tokens[usize::from(found)..];
+        found
+    }
+
+    fn expect(&mut self, text: &str) -> Result<()> {
+        if self.take(text) { Ok(()) } else { Err(self.unexpected()) }
+    }
+
+    fn nested(&mut self, parse: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
+        if self.depth == MAX_DEPTH {
+            let message = format!("this #if nests deeper than the limit of {MAX_DEPTH}");
+            return Err(self.directive.error(message));
+        }
+        self.depth += 1;
+        let value = parse(self);
+        self.depth -= 1;
+        value
+    }
+
+    /// `live` is false in an operand that short-circuiting skips.
+    fn choice(&mut self, live: bool) -> Result<Value> {
+        let condition = self.binary(0, live)?;
+        if !self.take("?") {
+            return Ok(condition);
+        }
+        let holds = condition.number != 0;
+        let yes = self.nested(|parser| parser.choice(live && holds))?;
+        self.expect(":")?;
+        let no = self.nested(|parser| parser.choice(live && !holds))?;
+        Ok(Value::new(if holds { yes.number } else { no.number }, yes.unsigned || no.unsigned))
+    }
+
+    fn binary(&mut self, loosest: usize, live: bool) -> Result<Value> {
+        let mut left = self.unary(live)?;
+        while let Some((operator, rest)) = self.tokens.split_first() {
+            let level = LEVELS.iter().position(|level| operator.is_any(level));
+            let Some(level) = level.filter(|&level| level >= loosest) else { break };
+            self.tokens = rest;
+            let skipped = level <= 1 && (left.number != 0) == (level == 0);
+            let right = self.nested(|parser| parser.binary(level + 1, live && !skipped))?;
+            left = match apply(&operator.text, left, right) {
+                None if live => return Err(self.directive.error("this #if divides by zero")),
+                value => value.unwrap_or(left),
+            };
+        }
+        Ok(left)
+    }
+
+    fn unary(&mut self, live: bool) -> Result<Value> {
+        let (token, rest) = self.tokens.split_first().ok_or_else(|| self.unexpected())?;
+        let unexpected = self.unexpected();
+        self.tokens = rest;
+        if token.is_any(&["!", "not", "-", "+", "~"]) {
+            let Value { number, unsigned } = self.nested(|parser| parser.unary(live))?;
+            return Ok(match &*token.text {
+                "-" => Value::new(-number, unsigned),
+                "+" => Value::new(number, unsigned),
+                "~" => Value::new(!number, unsigned),
+                _ => Value::truth(number == 0),
+            });
+        }
+        match token.kind {
+            Kind::Symbol if token.is("(") => {
+                let value = self.nested(|parser| parser.choice(live))?;
+                self.expect(")").map(|()| value)
+            }
+            Kind::Number => integer(&token.text).ok_or(unexpected),
+            Kind::Literal => match token.text.as_bytes() {
+                [b'\'', byte, b'\''] => Ok(Value::new((*byte).into(), false)),
+                _ => Err(unexpected),
+            },
+            Kind::Word => {
+                // A question such as `__has_builtin(x)`, or a macro of a header that was left out.
+                self.tokens = &rest[group_len(rest).unwrap_or(0)..];
+                let known = LIMITS.iter().find(|(name, _)| token.is(name));
+                let number = known.map_or(0, |(_, number)| *number);
+                Ok(Value::new(number, number > i64::MAX.into()))
+            }
+            _ => Err(unexpected),
+        }
+    }
+}
+
+fn apply(operator: &str, left: Value, right: Value) -> Option<Value> {
+    let unsigned = left.unsigned || right.unsigned;
+    let (a, b) =
+        (Value::new(left.number, unsigned).number, Value::new(right.number, unsigned).number);
+    let shift = right.number.clamp(0, 64) as u32;
+    let number = match operator {
+        "||" | "or" => return Some(Value::truth(a != 0 || b != 0)),
+        "&&" | "and" => return Some(Value::truth(a != 0 && b != 0)),
+        "==" => return Some(Value::truth(a == b)),
+        "!=" => return Some(Value::truth(a != b)),
+        "<" => return Some(Value::truth(a < b)),
+        ">" => return Some(Value::truth(a > b)),
+        "<=" => return Some(Value::truth(a <= b)),
+        ">=" => return Some(Value::truth(a >= b)),
+        "<<" => return Some(Value::new(left.number << shift, left.unsigned)),
+        ">>" => return Some(Value::new(left.number >> shift, left.unsigned)),
+        "|" => a | b,
+        "^" => a ^ b,
+        "&" => a & b,
+        "+" => a + b,
+        "-" => a - b,
+        "*" => a.wrapping_mul(b),
+        "/" => a.checked_div(b)?,
+        _ => a.checked_rem(b)?,
+    };
+    Some(Value::new(number, unsigned))
+}
+
+fn integer(text: &str) -> Option<Value> {
+    let text = text.replace('\'', "").to_ascii_lowercase();
+    let digits = text.trim_end_matches(['u', 'l', 'z']);
+    let (radix, body) = match digits.as_bytes() {
+        [b'0', b'x', ..] => (16, &digits[2..]),
+        [b'0', b'b', ..] => (2, &digits[2..]),
+        [b'0', ..] => (8, digits),
+        _ => (10, digits),
+    };
+    let number = u64::from_str_radix(body, radix).ok()?;
+    Some(Value::new(number.into(), text[digits.len()..].contains('u') || number > i64::MAX as u64))
+}

@@ -1,0 +1,398 @@
+//! Reads just enough of one declaration to know where it ends, what it names and whether it is
+//! device code. Types are the compiler's business.
+
+use super::token::{Kind, Token};
+use anywarp_hal::Result;
+use std::ops::Range;
+
+/// Words whose parentheses are not a function's parameters.
+const SPECIFIERS: &[&str] = &[
+    "__launch_bounds__",
+    "__attribute__",
+    "__align__",
+    "alignas",
+    "__declspec",
+    "__cluster_dims__",
+    "__maxnreg__",
+    "__block_size__",
+    "decltype",
+    "__typeof__",
+    "typeof",
+    "noexcept",
+    "throw",
+    "requires",
+    "explicit",
+    "sizeof",
+    "asm",
+    "__asm__",
+    "__builtin_align__",
+];
+
+pub(super) const KEYWORDS: &[&str] = &[
+    "auto",
+    "bool",
+    "char",
+    "const",
+    "constexpr",
+    "double",
+    "extern",
+    "float",
+    "inline",
+    "int",
+    "long",
+    "mutable",
+    "short",
+    "signed",
+    "static",
+    "typedef",
+    "typename",
+    "unsigned",
+    "void",
+    "volatile",
+    "class",
+    "struct",
+    "union",
+    "enum",
+    "final",
+    "using",
+    "namespace",
+    "__restrict__",
+    "__restrict",
+    "__grid_constant__",
+    "__device__",
+    "__constant__",
+    "__shared__",
+    "__managed__",
+];
+
+/// Tokens with each bracket's partner known.
+pub(super) struct Tokens {
+    pub(super) all: Vec<Token>,
+    partners: Vec<u32>,
+}
+
+impl Tokens {
+    pub(super) fn new(all: Vec<Token>) -> Result<Self> {
+        let mut partners: Vec<u32> = (0..all.len() as u32).collect();
+        let mut open: Vec<usize> = Vec::new();
+        for (at, token) in all.iter().enumerate() {
+            let opener = match &*token.text {
+                "(" | "[" | "{" => {
+                    open.push(at);
+                    continue;
+                }
+                ")" => "(",
+                "]" => "[",
+                "}" => "{",
+                _ => continue,
+            };
+            match open.pop() {
+                Some(start) if all[start].is(opener) => partners[start] = at as u32,
+                Some(start) => {
+                    let (start, found) = (&all[start], &token.text);
+                    return Err(start.error(format_args!(
+                        "this `{}` is not closed before the `{found}` on line {}",
+                        start.text, token.line
+                    )));
+                }
+                None => {
+                    return Err(token.error(format_args!("this `{}` closes nothing", token.text)));
+                }
+            }
+        }
+        match open.pop().map(|at| &all[at]) {
+            Some(start) => Err(start.error(format_args!("this `{}` is never closed", start.text))),
+            None => Ok(Self { all, partners }),
+        }
+    }
+
+    /// The token's text, or nothing outside the unit.
+    pub(super) fn text(&self, at: usize) -> &str {
+        self.all.get(at).map_or("", |token| &token.text)
+    }
+
+    /// The position after this token, or after its group if it opens one.
+    pub(super) fn after(&self, at: usize) -> usize {
+        self.partners[at] as usize + 1
+    }
+
+    /// The positions in `range` that are outside any brackets, and those of opening brackets.
+    pub(super) fn outer(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let within = move |at: &usize| *at < range.end;
+        let first = Some(range.start).filter(within);
+        std::iter::successors(first, move |&at| Some(self.after(at)).filter(within))
+    }
+
+    /// The position after the template arguments that start at `open`.
+    pub(super) fn after_angles(&self, open: usize, end: usize) -> Option<usize> {
+        let mut depth = 0;
+        for at in self.outer(open..end) {
+            let token = &self.all[at];
+            let spaced =
+                token.after_space && self.all.get(at + 1).is_some_and(|next| next.after_space);
+            match &*token.text {
+                "<" if at == open || self.text(at - 1) == "template" => depth += 1,
+                // With a space on both sides, it compares.
+                "<" if self.all[at - 1].is_word() && !spaced => depth += 1,
+                ">" => depth -= 1,
+                ">>" => depth -= 2,
+                ";" => return None,
+                "{" if self.text(at + 1) != "}" => return None,
+                _ => {}
+            }
+            if depth <= 0 {
+                return Some(at + 1);
+            }
+        }
+        None
+    }
+
+    /// `range` cut at the commas outside brackets and template arguments.
+    pub(super) fn split_commas(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let (mut parts, mut start, mut at) = (Vec::new(), range.start, range.start);
+        let mut angles_close = true;
+        while at < range.end {
+            if self.text(at) == "," {
+                parts.push(start..at);
+                start = at + 1;
+            }
+            let opens = angles_close && self.text(at) == "<";
+            let closed = if opens { self.after_angles(at, range.end) } else { None };
+            angles_close &= !opens || closed.is_some();
+            at = closed.unwrap_or(self.after(at));
+        }
+        parts.extend((start < range.end).then_some(start..range.end));
+        parts
+    }
+}
+
+/// What a function's declaration holds.
+#[derive(Clone, Debug)]
+pub(super) struct Function {
+    /// Its name, with any qualifiers and template arguments.
+    pub(super) name: Range<usize>,
+    /// Between its parentheses.
+    pub(super) params: Range<usize>,
+    /// With the braces.
+    pub(super) body: Option<Range<usize>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Declaration {
+    pub(super) range: Range<usize>,
+    /// Where the names that it declares stand. None for an operator.
+    pub(super) names: Vec<usize>,
+    /// Those of `names` that are not types or enumerators.
+    pub(super) declarators: Vec<usize>,
+    /// Between the angle brackets of `template<…>`; `Some` and empty for an explicit instance.
+    pub(super) template: Option<Range<usize>>,
+    pub(super) function: Option<Function>,
+    /// Between the braces of a class that it defines.
+    pub(super) members: Option<Range<usize>>,
+    /// Where its keywords and qualifiers stand.
+    words: Vec<usize>,
+}
+
+impl Declaration {
+    /// Whether one of these words stands outside its brackets.
+    pub(super) fn has(&self, tokens: &Tokens, words: &[&str]) -> bool {
+        self.words.iter().any(|&at| tokens.all[at].is_any(words))
+    }
+
+    /// Reads the declaration at `start`, which ends by `end`.
+    pub(super) fn read(tokens: &Tokens, start: usize, end: usize) -> Self {
+        let mut reader = Reader { tokens, end, found: Self::default(), tag: None, name: None };
+        let stop = reader.run(start).clamp(start + 1, end);
+        Self { range: start..stop, ..reader.found }
+    }
+}
+
+struct Reader<'a> {
+    tokens: &'a Tokens,
+    end: usize,
+    found: Declaration,
+    /// The last `struct`, `class`, `union` or `enum`, until its braces.
+    tag: Option<usize>,
+    /// The qualified name just passed: where it starts, and its last word.
+    name: Option<(usize, usize)>,
+}
+
+impl Reader<'_> {
+    fn run(&mut self, mut at: usize) -> usize {
+        let tokens = self.tokens;
+        let mut angles_close = true;
+        while at < self.end {
+            let token = &tokens.all[at];
+            let mut next = tokens.after(at);
+            match &*token.text {
+                "template" if self.name.is_none() => {
+                    let open = tokens.text(next) == "<";
+                    let close = if open { tokens.after_angles(next, self.end) } else { None };
+                    self.found.template =
+                        Some(close.map_or(next..next, |close| next + 1..close - 1));
+                    next = close.unwrap_or(next);
+                }
+                "operator" => return self.operator(at),
+                word if SPECIFIERS.contains(&word) && tokens.text(next) == "(" => {
+                    next = tokens.after(next);
+                }
+                "struct" | "class" | "union" | "enum" => {
+                    self.found.words.push(at);
+                    self.tag = self.tag.or(Some(at));
+                }
+                "<" if angles_close => {
+                    let close = tokens.after_angles(at, self.end);
+                    angles_close = close.is_some();
+                    next = close.unwrap_or(next);
+                }
+                "(" => match self.name {
+                    Some((first, word)) if self.is_parameters(at) => {
+                        self.found.names.push(word);
+                        return self.function(first, at);
+                    }
+                    _ => self.parenthesised(at),
+                },
+                ":" if self.tag.is_some() => {
+                    self.declare_tag();
+                    let rest =
+                        tokens.outer(at..self.end).find(|&at| matches!(tokens.text(at), "{" | ";"));
+                    next = rest.unwrap_or(self.end);
+                }
+                "{" if self.tag.is_some() && self.found.members.is_none() => self.class_body(at),
+                "=" => {
+                    self.declare();
+                    next = self.after_initializer(at);
+                }
+                "[" if tokens.text(at + 1) == "[" => {}
+                "," | "[" | "{" => self.declare(),
+                ";" => {
+                    let is_forward = self.tag.is_some()
+                        && self.found.names.is_empty()
+                        && self
+                            .name
+                            .is_some_and(|(first, _)| KEYWORDS.contains(&tokens.text(first - 1)));
+                    if is_forward {
+                        self.declare_tag()
+                    } else {
+                        self.declare()
+                    }
+                    return next;
+                }
+                word if token.is_word() => {
+                    self.found.words.push(at);
+                    if !KEYWORDS.contains(&word) {
+                        let qualified = matches!(tokens.text(at.wrapping_sub(1)), "::" | "~");
+                        let first = self.name.filter(|_| qualified).map_or(at, |(first, _)| first);
+                        self.name = Some((first, at));
+                    } else if word != "final" {
+                        self.name = None;
+                    }
+                }
+                _ => {}
+            }
+            at = next;
+        }
+        at
+    }
+
+    fn declare(&mut self) {
+        if let Some((_, word)) = self.name.take() {
+            self.found.names.push(word);
+            self.found.declarators.push(word);
+            self.tag = None;
+        }
+    }
+
+    fn declare_tag(&mut self) {
+        self.found.names.extend(self.name.take().map(|(_, word)| word));
+    }
+
+    fn class_body(&mut self, open: usize) {
+        self.declare_tag();
+        let inside = open + 1..self.tokens.after(open) - 1;
+        if self.tag.take().is_some_and(|tag| self.tokens.text(tag) == "enum") {
+            let follows = |at: usize| matches!(self.tokens.text(at - 1), "{" | ",");
+            self.found.names.extend(self.tokens.outer(inside).filter(|&at| follows(at)));
+        } else {
+            self.found.members = Some(inside);
+        }
+    }
+
+    /// Whether the parentheses after a name hold parameters, and not a pointer's declarator or an
+    /// initial value.
+    fn is_parameters(&self, open: usize) -> bool {
+        let first = &self.tokens.all[open + 1];
+        let is_value =
+            matches!(first.kind, Kind::Number | Kind::Literal) || first.is_any(&["*", "&", "-"]);
+        !is_value && !self.found.has(self.tokens, &["typedef"])
+    }
+
+    /// Notes the name in `(*name)`, or the one before an initial value.
+    fn parenthesised(&mut self, open: usize) {
+        let tokens = self.tokens;
+        if matches!(tokens.text(open + 1), "*" | "&") {
+            let inside = tokens.outer(open + 1..tokens.after(open) - 1);
+            self.name = inside.filter(|&at| tokens.all[at].is_word()).last().map(|at| (at, at));
+        }
+        self.declare();
+    }
+
+    fn after_initializer(&self, equals: usize) -> usize {
+        let tokens = self.tokens;
+        let starts_declarator = |at: usize| {
+            let name =
+                (at..self.end).find(|&at| !matches!(tokens.text(at), "*" | "&")).unwrap_or(at);
+            matches!(tokens.text(name + 1), "=" | "[" | ";" | "{" | "," | "(")
+        };
+        let ends = |at: usize| {
+            tokens.text(at) == ";" || tokens.text(at) == "," && starts_declarator(at + 1)
+        };
+        tokens.outer(equals..self.end).find(|&at| ends(at)).unwrap_or(self.end)
+    }
+
+    fn operator(&mut self, word: usize) -> usize {
+        let from = word + if self.tokens.text(word + 1) == "(" { 3 } else { 1 };
+        let stop =
+            self.tokens.outer(from..self.end).find(|&at| matches!(self.tokens.text(at), "(" | ";"));
+        match stop {
+            Some(open) if self.tokens.text(open) == "(" => self.function(word, open),
+            stop => stop.map_or(self.end, |at| at + 1),
+        }
+    }
+
+    /// Reads from a function's parameters to its end.
+    fn function(&mut self, name: usize, open: usize) -> usize {
+        let tokens = self.tokens;
+        let close = tokens.after(open);
+        let (mut body, mut stop, mut initializers) = (None, self.end, false);
+        for at in tokens.outer(close..self.end) {
+            let token = &tokens.all[at];
+            match &*token.text {
+                ":" => initializers = true,
+                "{" if initializers && !matches!(tokens.text(at - 1), ")" | "}" | "...") => {}
+                "{" => {
+                    stop = tokens.after(at);
+                    body = Some(at..stop);
+                    break;
+                }
+                ";" => {
+                    stop = at + 1;
+                    break;
+                }
+                // What went before was a macro of a header that is missing.
+                "template" | "namespace" | "extern" | "static" | "__global__" | "__device__"
+                | "struct"
+                    if at == close =>
+                {
+                    stop = at;
+                    break;
+                }
+                _ if token.is_word() => self.found.words.push(at),
+                _ => {}
+            }
+        }
+        self.found.function =
+            Some(Function { name: name..open, params: open + 1..close - 1, body });
+        stop
+    }
+}

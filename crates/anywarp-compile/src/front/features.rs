@@ -1,0 +1,203 @@
+//! Recognises, by name, what a target lacks and what makes threads wait for each other.
+
+use super::declaration::Tokens;
+
+/// A library that a kernel can use only if its header is found among the vendor's.
+pub(super) struct Library {
+    /// What users call it.
+    name: &'static str,
+    /// Its namespaces.
+    namespaces: &'static [&'static str],
+    /// How its other names start.
+    prefixes: &'static [&'static str],
+    /// How its headers' names start.
+    headers: &'static [&'static str],
+}
+
+const LIBRARIES: &[Library] = &[
+    Library {
+        name: "CUB",
+        namespaces: &["cub", "hipcub", "rocprim"],
+        prefixes: &[],
+        headers: &["cub/"],
+    },
+    Library {
+        name: "Thrust",
+        namespaces: &["thrust"],
+        prefixes: &[],
+        headers: &["thrust/complex.h", "thrust/pair.h", "thrust/tuple.h", "thrust/swap.h"],
+    },
+    Library {
+        name: "WMMA",
+        namespaces: &["wmma", "nvcuda", "rocwmma"],
+        prefixes: &[],
+        headers: &["mma.h"],
+    },
+    Library {
+        name: "cuRAND",
+        namespaces: &[],
+        prefixes: &["curand", "hiprand"],
+        headers: &["curand_kernel.h"],
+    },
+    Library {
+        name: "asynchronous copies",
+        namespaces: &[],
+        prefixes: &["__pipeline_"],
+        headers: &["cuda_pipeline"],
+    },
+    Library {
+        name: "fp4 or fp6",
+        namespaces: &[],
+        prefixes: &["__nv_fp4", "__nv_fp6"],
+        headers: &["cuda_fp4.h", "cuda_fp6.h"],
+    },
+    Library {
+        name: "PyTorch's headers",
+        namespaces: &["at", "c10", "torch"],
+        prefixes: &[],
+        headers: &[],
+    },
+];
+
+/// Vendor headers that are for device code and belong to no [`Library`].
+const DEVICE_HEADERS: &[&str] = &["cuda/", "cooperative_groups/", "cuda_awbarrier", "nv/"];
+
+const TEXTURES: &[&str] = &[
+    "tex1D",
+    "tex2D",
+    "tex3D",
+    "texCubemap",
+    "surf1D",
+    "surf2D",
+    "surf3D",
+    "cudaTextureObject_t",
+    "cudaSurfaceObject_t",
+    "hipTextureObject_t",
+    "hipSurfaceObject_t",
+];
+
+const WAITING_PREFIXES: &[&str] = &[
+    "__syncthreads",
+    "__syncwarp",
+    "__shfl",
+    "__ballot",
+    "__any",
+    "__all",
+    "__uni_sync",
+    "__match_",
+    "__reduce_",
+    "__activemask",
+    "__threadfence",
+    "__nanosleep",
+    "__barrier",
+    "atomicCAS",
+    "atomicExch",
+];
+
+const WAITING_NAMES: &[&str] = &[
+    "cooperative_groups",
+    "this_thread_block",
+    "this_grid",
+    "coalesced_threads",
+    "tiled_partition",
+    "thread_block",
+    "thread_block_tile",
+    "thread_group",
+    "grid_group",
+    "coalesced_group",
+    "volatile",
+];
+
+/// What the target can compile.
+pub(super) struct Features<'a> {
+    pub(super) is_nvidia: bool,
+    /// The vendor's headers that the source names.
+    pub(super) vendor_headers: &'a [String],
+    /// Whether the source declares this name itself.
+    pub(super) declares: &'a dyn Fn(&str) -> bool,
+}
+
+impl Features<'_> {
+    /// The feature that the token at `at` needs, if the target lacks it.
+    pub(super) fn lacks(&self, tokens: &Tokens, at: usize) -> Option<&'static str> {
+        let (word, next) = (tokens.text(at), tokens.text(at + 1));
+        if word == "<<" && next == "<" && tokens.text(at.wrapping_sub(1)) != "operator" {
+            return Some("a launch from device code");
+        }
+        if !tokens.all[at].is_word() {
+            return None;
+        }
+        let is_member = matches!(tokens.text(at.wrapping_sub(1)), "." | "->");
+        let feature = if matches!(word, "texture" | "surface") && next == "<" {
+            "a texture reference, which CUDA 12 removed"
+        } else if !self.is_nvidia && is_texture(word, next) {
+            "textures or surfaces"
+        } else if word.starts_with("__builtin_amdgcn_") {
+            "an AMD built-in function"
+        } else {
+            let library = library_of(tokens, at)?;
+            let found = self.vendor_headers.iter().any(|header| library.has(header));
+            (!found).then_some(library.name)?
+        };
+        (!is_member && !(self.declares)(word)).then_some(feature)
+    }
+
+    /// The statement that starts at `at`, as far as its parentheses, if it is assembly that the
+    /// target can't take.
+    pub(super) fn foreign_assembly(&self, tokens: &Tokens, at: usize) -> Option<usize> {
+        if self.is_nvidia || !matches!(tokens.text(at), "asm" | "__asm__" | "__asm") {
+            return None;
+        }
+        let open = (at + 1..at + 4).find(|&at| tokens.text(at) == "(")?;
+        let is_empty = tokens.text(open + 1) == "\"\"" && !tokens.text(open + 2).starts_with('"');
+        let has_operands =
+            tokens.outer(open + 1..tokens.after(open) - 1).any(|at| tokens.text(at) == "(");
+        (!is_empty || has_operands).then(|| tokens.after(open))
+    }
+}
+
+fn is_texture(word: &str, next: &str) -> bool {
+    TEXTURES.iter().any(|name| word.starts_with(name))
+        && (word.ends_with("_t") || matches!(next, "(" | "<"))
+}
+
+impl Library {
+    fn has(&self, header: &str) -> bool {
+        self.headers.iter().any(|start| header.starts_with(start))
+    }
+}
+
+fn library_of(tokens: &Tokens, at: usize) -> Option<&'static Library> {
+    let word = tokens.text(at);
+    let is_namespace =
+        tokens.text(at + 1) == "::" || tokens.text(at.wrapping_sub(1)) == "namespace";
+    LIBRARIES.iter().find(|library| {
+        is_namespace && library.namespaces.contains(&word)
+            || library.prefixes.iter().any(|prefix| word.starts_with(prefix))
+    })
+}
+
+/// Those of the vendor's `headers` that the tokens at `positions` need. The rest are host code's,
+/// and a run-time compiler would reject them.
+pub(super) fn needed_headers<'a>(
+    headers: &'a [String],
+    tokens: &Tokens,
+    positions: impl Iterator<Item = usize>,
+) -> Vec<&'a String> {
+    let mut used: Vec<&Library> = Vec::new();
+    for library in positions.filter_map(|at| library_of(tokens, at)) {
+        if !used.iter().any(|seen| seen.name == library.name) {
+            used.push(library);
+        }
+    }
+    let needed = |header: &&String| {
+        DEVICE_HEADERS.iter().any(|start| header.starts_with(start))
+            || used.iter().any(|library| library.has(header))
+    };
+    headers.iter().filter(needed).collect()
+}
+
+/// Whether a thread that reaches this word may wait for another.
+pub(super) fn may_wait(word: &str) -> bool {
+    WAITING_NAMES.contains(&word) || WAITING_PREFIXES.iter().any(|prefix| word.starts_with(prefix))
+}

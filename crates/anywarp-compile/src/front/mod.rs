@@ -1,0 +1,89 @@
+//! The front end: from a file as people write it to the device code that a compiler is given.
+//!
+//! Run-time compilers can't preprocess on their own, reject host code, and can't list kernels. So
+//! this module expands the user's macros itself, outlines the declarations, and keeps those that a
+//! kernel reaches. Every target then compiles the same text. No type is interpreted here:
+//! signatures come from the compiler.
+
+mod condition;
+mod declaration;
+pub(crate) mod emit;
+mod entries;
+mod features;
+mod includes;
+mod macros;
+mod outline;
+mod predefined;
+mod preprocess;
+mod reach;
+mod select;
+#[cfg(test)]
+mod tests;
+pub(crate) mod text;
+pub(crate) mod token;
+
+use crate::{Program, Target, Template, Unavailable};
+use anywarp_hal::Result;
+pub(crate) use entries::{Entry, Variable};
+use std::path::{Path, PathBuf};
+use token::Token;
+
+/// Macros that are meant for the supplied headers, and so are handed on to the compiler.
+const HEADER_SWITCHES: &[&str] = &["NDEBUG", "__CUDA_NO_"];
+
+/// What the front end needs to know of the compiler.
+pub(crate) struct Dialect<'a> {
+    pub(crate) target: &'a Target,
+    /// The CUDA version that the source is told of.
+    pub(crate) cuda: (u32, u32),
+    /// The folders of the vendor's own headers, if they are used.
+    pub(crate) toolkit: &'a [PathBuf],
+}
+
+/// One translation unit's device code.
+#[derive(Default)]
+pub(crate) struct Unit {
+    /// The `#define` and `#include` lines that come first.
+    pub(crate) preamble: String,
+    pub(crate) tokens: Vec<Token>,
+    /// The positions in `tokens` at which a declaration at namespace scope starts.
+    pub(crate) declaration_starts: Vec<usize>,
+    pub(crate) kernels: Vec<Entry>,
+    pub(crate) globals: Vec<Variable>,
+    pub(crate) templates: Vec<Template>,
+    pub(crate) unavailable: Vec<Unavailable>,
+    /// Whether a function has a static variable that kernels can change.
+    pub(crate) has_static_state: bool,
+    /// What was left out, and may explain a compile error.
+    pub(crate) notes: Vec<String>,
+}
+
+/// Reads a program for one target, with the given template instances.
+pub(crate) fn read(program: &Program, instances: &[String], dialect: &Dialect<'_>) -> Result<Unit> {
+    let includes = includes::Includes::new(program, dialect.toolkit);
+    let mut preprocessor = preprocess::Preprocessor::new(includes);
+    let predefined = predefined::text(program.source(), dialect.target, dialect.cuda)?;
+    preprocessor.read(Path::new("<command line>"), &predefined)?;
+    let (path, text) = program.main_file()?;
+    preprocessor.read(&path, &text)?;
+
+    let preprocess::Preprocessor { mut macros, includes, output, .. } = preprocessor;
+    let expand = |name: &String| Ok((name.clone(), macros.expand(select::instance_tokens(name)?)?));
+    let instances = instances.iter().map(expand).collect::<Result<Vec<_>>>()?;
+    let outline = outline::Outline::new(declaration::Tokens::new(output)?)?;
+    let (mut unit, vendor_headers) =
+        select::unit(&outline, &instances, dialect.target, &includes.vendor)?;
+
+    let mut switches: Vec<_> = macros.table.keys().collect();
+    switches.retain(|name| HEADER_SWITCHES.iter().any(|start| name.starts_with(start)));
+    switches.sort();
+    unit.preamble.extend(switches.iter().map(|name| format!("#define {name} 1\n")));
+    let own = ["anywarp/prelude.h", "anywarp/signature.h"];
+    let named = includes.supplied.iter().chain(vendor_headers).map(String::as_str);
+    unit.preamble.extend(own.into_iter().chain(named).map(|name| format!("#include <{name}>\n")));
+    if !includes.missing.is_empty() {
+        let names = includes.missing.join(", ");
+        unit.notes.push(format!("these headers were not found, and were left out: {names}"));
+    }
+    Ok(unit)
+}

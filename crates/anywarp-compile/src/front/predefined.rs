@@ -1,0 +1,74 @@
+//! The macros that a file sees before its first line. They are nvcc's on every target, so that a
+//! file holds the same kernels everywhere.
+
+use crate::{Source, Target};
+use anywarp_hal::{Cause, Error, Result};
+use std::fmt::Write as _;
+
+const COMMON: &str = "\
+#define __cplusplus 201703L
+#define __CUDACC__ 1
+#define __NVCC__ 1
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDACC_RELAXED_CONSTEXPR__ 1
+#define __GNUC__ 12
+#define __GNUC_MINOR__ 2
+#define __linux__ 1
+#define __unix__ 1
+#define __LP64__ 1
+#define __SIZEOF_POINTER__ 8
+#define __ORDER_LITTLE_ENDIAN__ 1234
+#define __ORDER_BIG_ENDIAN__ 4321
+#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
+#define __cpp_constexpr 201603L
+#define __cpp_if_constexpr 201606L
+#define __restrict __restrict__
+#define ANYWARP 1
+";
+
+pub(super) fn text(source: &Source, target: &Target, cuda: (u32, u32)) -> Result<String> {
+    let mut text = COMMON.to_owned();
+    let mut define = |name: &str, value: &dyn std::fmt::Display| {
+        let _ = writeln!(text, "#define {name} {value}");
+    };
+    define("__CUDACC_VER_MAJOR__", &cuda.0);
+    define("__CUDACC_VER_MINOR__", &cuda.1);
+    define("CUDA_VERSION", &(cuda.0 * 1000 + cuda.1 * 10));
+    define("CUDART_VERSION", &"CUDA_VERSION");
+    define("__CUDA_ARCH_LIST__", &"__CUDA_ARCH__");
+    match target {
+        Target::Cuda(arch) => {
+            define("ANYWARP_CUDA", &1);
+            define("ANYWARP_WARP_SIZE", &32);
+            define("__CUDA_ARCH__", &(arch.number * 10));
+            if arch.suffix == Some('a') {
+                define(&format!("__CUDA_ARCH_FEAT_SM{}_ALL", arch.number), &1);
+            }
+        }
+        Target::Cpu(cpu) => {
+            define("ANYWARP_CPU", &1);
+            define("ANYWARP_WARP_SIZE", &cpu.warp_size);
+            define("__CUDA_ARCH__", &source.cuda_arch.unwrap_or(800));
+        }
+    }
+    for (name, value) in &source.defines {
+        let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+            && name
+                .split('(')
+                .next()
+                .is_some_and(|word| word.chars().all(super::token::is_word_char));
+        let breaks_line = |text: &str| {
+            text.contains(['\n', '\r', '\0'])
+                || text.trim_end().ends_with('\\')
+                || super::token::tokenize(&"".into(), text).is_err()
+        };
+        if !is_name || breaks_line(name) || breaks_line(value) {
+            let message = format!(
+                "can't define {name:?} as {value:?}: a macro is a name and one line of text"
+            );
+            return Err(Error::new(Cause::Invalid, message));
+        }
+        define(name, value);
+    }
+    Ok(text)
+}

@@ -1,0 +1,252 @@
+//! Carries out the directives of the user's files. Headers that we or the vendor supply are only
+//! noted, for the compiler to read, so the user's macros never reach them.
+
+use super::condition;
+use super::includes::{Found, Includes};
+use super::macros::{Macro, Macros, group_len};
+use super::token::{Kind, Token, spell, tokenize};
+use anywarp_hal::Result;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+const MAX_INCLUDE_DEPTH: usize = 100;
+
+/// What a file sees once it has included HIP's header.
+const HIP_MACROS: &str = "#define __HIPCC__ 1\n#define __HIP_DEVICE_COMPILE__ 1\n\
+    #define HIP_VERSION_MAJOR 7\n#define HIP_VERSION_MINOR 0\n#define HIP_VERSION 70000000\n\
+    #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];\n\
+    #define HIP_KERNEL_NAME(...) __VA_ARGS__";
+
+pub(super) struct Preprocessor<'a> {
+    pub(super) macros: Macros,
+    pub(super) includes: Includes<'a>,
+    pub(super) output: Vec<Token>,
+    /// Text not yet expanded. It is held across conditionals, which may stand inside a macro call.
+    pending: Vec<Token>,
+    parsed: HashMap<PathBuf, Rc<[Token]>>,
+    once: HashSet<PathBuf>,
+    pushed: Vec<(Rc<str>, Option<Rc<Macro>>)>,
+}
+
+/// An `#if` that has not ended.
+struct Group {
+    start: Token,
+    live: bool,
+    /// A branch has been taken, or the whole group is skipped.
+    done: bool,
+}
+
+impl<'a> Preprocessor<'a> {
+    pub(super) fn new(includes: Includes<'a>) -> Self {
+        Self {
+            macros: Macros::default(),
+            includes,
+            output: Vec::new(),
+            pending: Vec::new(),
+            parsed: HashMap::new(),
+            once: HashSet::new(),
+            pushed: Vec::new(),
+        }
+    }
+
+    /// Reads text as the file `path`.
+    pub(super) fn read(&mut self, path: &Path, text: &str) -> Result<()> {
+        self.file(path, text, 0)
+    }
+
+    fn file(&mut self, path: &Path, text: &str, depth: usize) -> Result<()> {
+        let tokens = match self.parsed.get(path) {
+            Some(tokens) => tokens.clone(),
+            None => tokenize(&path.to_string_lossy().into(), text)?.into(),
+        };
+        self.parsed.insert(path.to_owned(), tokens.clone());
+        let mut groups: Vec<Group> = Vec::new();
+        for line in tokens.chunk_by(|_, next| !next.starts_line) {
+            let live = groups.last().is_none_or(|group| group.live);
+            self.macros.spend(if live { line.len() } else { 1 }, &line[0])?;
+            match line {
+                [hash, name, rest @ ..] if hash.is("#") => {
+                    let handled = self.conditional(&mut groups, name, rest, path)?;
+                    if live && !handled {
+                        self.directive(name, rest, path, depth)?;
+                    }
+                }
+                [hash] if hash.is("#") => {}
+                _ if live => self.pending.extend_from_slice(line),
+                _ => {}
+            }
+        }
+        match groups.pop() {
+            Some(group) => Err(group.start.error("this conditional has no #endif")),
+            None => self.flush(),
+        }
+    }
+
+    /// Handles a directive of the `#if` family, and returns false for any other.
+    fn conditional(
+        &mut self,
+        groups: &mut Vec<Group>,
+        name: &Token,
+        rest: &[Token],
+        path: &Path,
+    ) -> Result<bool> {
+        if name.is_any(&["if", "ifdef", "ifndef"]) {
+            let skipped = groups.last().is_some_and(|group| !group.live);
+            groups.push(Group { start: name.clone(), live: false, done: skipped });
+        } else if !name.is_any(&["elif", "elifdef", "elifndef", "else", "endif"]) {
+            return Ok(false);
+        }
+        let group = groups.last_mut();
+        let group = group.ok_or_else(|| name.error(format_args!("#{} has no #if", name.text)))?;
+        let defined = |macros: &Macros| match rest.first() {
+            Some(word) => Ok(is_defined(macros, word)),
+            None => Err(name.error(format_args!("#{} needs a name", name.text))),
+        };
+        group.live = match name.text.trim_start_matches("el") {
+            "endif" => return Ok(groups.pop().is_some()),
+            _ if group.done => false,
+            "if" => self.holds(name, rest, path)?,
+            "ifdef" => defined(&self.macros)?,
+            "ifndef" => !defined(&self.macros)?,
+            _ => true,
+        };
+        group.done |= group.live;
+        Ok(true)
+    }
+
+    fn holds(&mut self, directive: &Token, tokens: &[Token], path: &Path) -> Result<bool> {
+        let answered = self.answer(tokens, path)?;
+        let expanded = self.macros.expand(answered)?;
+        condition::evaluate(directive, &self.answer(&expanded, path)?)
+    }
+
+    /// Replaces `defined` and `__has_include` with their answers.
+    fn answer(&mut self, mut tokens: &[Token], path: &Path) -> Result<Vec<Token>> {
+        let mut output = Vec::new();
+        while let Some((token, rest)) = tokens.split_first() {
+            tokens = rest;
+            if !token.is_any(&["defined", "__has_include"]) {
+                output.push(token.clone());
+                continue;
+            }
+            let len = group_len(rest);
+            let operand = len.map_or(rest.get(..1), |len| rest.get(1..len - 1));
+            let Some(operand @ [first, ..]) = operand else {
+                return Err(token.error(format_args!("{} needs a name", token.text)));
+            };
+            tokens = &rest[len.unwrap_or(1)..];
+            let yes = if token.is("defined") {
+                is_defined(&self.macros, first)
+            } else {
+                let (name, quoted) = self.header_name(token, operand)?;
+                self.includes.exists(&name, quoted.then_some(path))?
+            };
+            output.push(token.replaced(Kind::Number, if yes { "1" } else { "0" }));
+        }
+        Ok(output)
+    }
+
+    fn directive(&mut self, name: &Token, rest: &[Token], path: &Path, depth: usize) -> Result<()> {
+        if name.is("pragma") {
+            return self.pragma(name, rest, path);
+        }
+        self.flush()?;
+        match &*name.text {
+            "define" => self.macros.define(name, rest)?,
+            "undef" => drop(rest.first().and_then(|word| self.macros.table.remove(&word.text))),
+            "include" | "include_next" | "import" => self.include(name, rest, path, depth)?,
+            "error" => return Err(name.error(format_args!("#error {}", spell(rest)))),
+            "warning" => log::warn!("{}: #warning {}", name.place(), spell(rest)),
+            // Diagnostics name the file that was really read.
+            "line" | "ident" => {}
+            _ if name.kind == Kind::Number => {}
+            other => return Err(name.error(format_args!("#{other} is not a directive"))),
+        }
+        Ok(())
+    }
+
+    fn pragma(&mut self, name: &Token, rest: &[Token], path: &Path) -> Result<()> {
+        match rest {
+            [once] if once.is("once") => drop(self.once.insert(self.includes.identity(path))),
+            [action, _, literal, _] if action.is_any(&["push_macro", "pop_macro"]) => {
+                self.flush()?;
+                let key: Rc<str> = literal.text.trim_matches('"').into();
+                if action.is("push_macro") {
+                    self.pushed.push((key.clone(), self.macros.table.get(&key).cloned()));
+                } else if let Some(at) = self.pushed.iter().rposition(|(name, _)| *name == key) {
+                    match self.pushed.remove(at).1 {
+                        Some(definition) => self.macros.table.insert(key, definition),
+                        None => self.macros.table.remove(&key),
+                    };
+                }
+            }
+            _ => {
+                let pragma = self.device_pragma(name, rest.to_vec())?;
+                self.pending.extend(pragma);
+            }
+        }
+        Ok(())
+    }
+
+    /// The pragma as one token, if it bears on device code.
+    fn device_pragma(&mut self, at: &Token, mut words: Vec<Token>) -> Result<Option<Token>> {
+        let Some(first) =
+            words.first_mut().filter(|word| word.is_any(&["unroll", "nounroll", "pack"]))
+        else {
+            return Ok(None);
+        };
+        first.inert = true;
+        Ok(Some(at.replaced(Kind::Pragma, &spell(&self.macros.expand(words)?))))
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let mut tokens = self.macros.expand(std::mem::take(&mut self.pending))?.into_iter();
+        while let Some(token) = tokens.next() {
+            match tokens.as_slice() {
+                [_, text, _, ..] if token.is("_Pragma") && text.kind == Kind::Literal => {
+                    let words = tokenize(&token.file, text.text.trim_matches('"'))?;
+                    let pragma = self.device_pragma(&token, words)?;
+                    self.output.extend(pragma);
+                    tokens.nth(2);
+                }
+                _ => self.output.push(token),
+            }
+        }
+        Ok(())
+    }
+
+    /// The name in an `#include`, and whether it is in quotes.
+    fn header_name(&mut self, at: &Token, tokens: &[Token]) -> Result<(String, bool)> {
+        let mut tokens = tokens.to_vec();
+        if tokens.first().is_some_and(Token::is_word) {
+            tokens = self.macros.expand(tokens)?;
+        }
+        let close = tokens.iter().position(|token| token.is(">"));
+        let (name, quoted) = match (tokens.first(), close) {
+            (Some(open), Some(close)) if open.is("<") => (spell(&tokens[1..close]), false),
+            (Some(name), _) if name.text.len() > 2 && name.text.starts_with('"') => {
+                (name.text[1..name.text.len() - 1].to_owned(), true)
+            }
+            _ => return Err(at.error("expected \"file\" or <file>")),
+        };
+        Ok((name.replace('\\', "/"), quoted))
+    }
+
+    fn include(&mut self, at: &Token, rest: &[Token], from: &Path, depth: usize) -> Result<()> {
+        let (name, quoted) = self.header_name(at, rest)?;
+        match self.includes.resolve(at, &name, quoted.then_some(from))? {
+            Found::User(path, _) if self.once.contains(&self.includes.identity(&path)) => Ok(()),
+            Found::User(..) if depth == MAX_INCLUDE_DEPTH => Err(at.error(format_args!(
+                "includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}; does {name} lack a guard?"
+            ))),
+            Found::User(path, text) => self.file(&path, &text, depth + 1),
+            Found::Other if name.starts_with("hip/") => self.read(Path::new("<hip>"), HIP_MACROS),
+            Found::Other => Ok(()),
+        }
+    }
+}
+
+fn is_defined(macros: &Macros, word: &Token) -> bool {
+    macros.is_defined(&word.text) || word.is("__has_include")
+}

@@ -1,0 +1,269 @@
+//! Builds a unit from an outline: the tokens that stay, and the lists of what they define.
+
+use super::entries::{self, Entry, Variable};
+use super::features::{Features, needed_headers};
+use super::outline::{Item, Outline, Role};
+use super::reach::{Graph, Lack, is_trap};
+use super::token::{Token, quote, spell, tokenize};
+use super::{Unit, declaration::Tokens};
+use crate::names::{is_called, tidy};
+use crate::{Target, Unavailable};
+use anywarp_hal::{Cause, Error, Result};
+use std::collections::{HashMap, HashSet};
+
+/// The tokens of a template instance's name, which must be a name and nothing more.
+pub(super) fn instance_tokens(name: &str) -> Result<Vec<Token>> {
+    let tokens = tokenize(&"<template instance>".into(), name).and_then(Tokens::new).ok();
+    let is_name = |tokens: &Tokens| {
+        let (all, open) = (&tokens.all, tokens.all.iter().position(|token| token.is("<")));
+        open.is_some_and(|open| {
+            open > 0
+                && all[..open].iter().all(|token| token.is_word() || token.is("::"))
+                && tokens.after_angles(open, all.len()) == Some(all.len())
+        }) && !all.iter().any(|token| token.is_any(&[";", "{", "#", "\"", "'", "\\"]))
+    };
+    tokens.filter(is_name).map(|tokens| tokens.all).ok_or_else(|| {
+        Error::new(
+            Cause::Invalid,
+            format!("{name:?} is not a template instance, such as \"saxpy<float>\""),
+        )
+    })
+}
+
+/// The unit without its preamble, and those of the vendor's headers that it needs.
+pub(super) fn unit<'h>(
+    outline: &Outline,
+    instances: &[(String, Vec<Token>)],
+    target: &Target,
+    vendor_headers: &'h [String],
+) -> Result<(Unit, Vec<&'h String>)> {
+    let graph = Graph::new(outline);
+    let is_nvidia = matches!(target, Target::Cuda(_));
+    let features = Features { is_nvidia, vendor_headers, declares: &|name| graph.declares(name) };
+    let lacks = graph.lacks(&features);
+    let named = instances.iter().flat_map(|(_, tokens)| graph.named_by(tokens));
+    let kept = graph.kept(&lacks, named.collect());
+    let mut builder = Builder {
+        outline,
+        target,
+        features: &features,
+        waits: graph.waits(),
+        lacks,
+        overloads: HashMap::new(),
+        unit: Unit::default(),
+    };
+    for item in
+        outline.items.iter().filter(|item| matches!(item.role, Role::Kernel | Role::Template))
+    {
+        let overloads = builder.overloads.entry(builder.name(item)).or_default();
+        overloads.0 += 1;
+        overloads.1 += usize::from(item.role == Role::Kernel);
+    }
+    for (index, item) in outline.items.iter().enumerate() {
+        if kept[index] {
+            builder.keep(item, builder.lacks[index]);
+        }
+        builder.list(index, item);
+    }
+    for (name, tokens) in instances {
+        builder.instance(name, tokens, &graph)?;
+    }
+    builder.note_host_functions(&graph);
+    let kept_items = outline.items.iter().zip(&kept).filter(|(_, kept)| **kept);
+    let positions = kept_items.flat_map(|(item, _)| item.positions());
+    Ok((builder.unit, needed_headers(vendor_headers, &outline.tokens, positions)))
+}
+
+struct Builder<'a> {
+    outline: &'a Outline,
+    target: &'a Target,
+    features: &'a Features<'a>,
+    lacks: Vec<Option<Lack>>,
+    waits: Vec<bool>,
+    /// For each name, how many kernels and templates have it, and how many of those are kernels.
+    overloads: HashMap<String, (usize, usize)>,
+    unit: Unit,
+}
+
+impl Builder<'_> {
+    fn name(&self, item: &Item) -> String {
+        let name = item.declaration.function.as_ref().map(|function| function.name.clone());
+        entries::qualified(&self.outline.tokens, item, name.unwrap_or_default())
+    }
+
+    fn reason(&self, feature: &str, at: usize) -> String {
+        let place = self.outline.tokens.all[at].place();
+        format!("{place} uses {feature}, which is not available for {}", self.target)
+    }
+
+    /// Adds text of ours at the place of the token `at`.
+    fn insert(&mut self, at: usize, text: &str) {
+        let place = &self.outline.tokens.all[at];
+        let tokens = tokenize(&place.file, text).unwrap_or_default();
+        self.unit.tokens.extend(tokens.iter().map(|token| place.replaced(token.kind, &token.text)));
+    }
+
+    /// An expression that faults the launch.
+    fn failure(&self, feature: &str, at: usize) -> String {
+        let place = &self.outline.tokens.all[at];
+        let message =
+            quote(&format!("reached {feature}, which is not available for {}", self.target));
+        format!("ANYWARP_UNAVAILABLE({message}, {}, {})", quote(&place.file), place.line)
+    }
+
+    fn keep(&mut self, item: &Item, lack: Option<Lack>) {
+        let tokens = &self.outline.tokens;
+        let body = item.declaration.function.as_ref().and_then(|function| function.body.clone());
+        self.unit.declaration_starts.push(self.unit.tokens.len());
+        let mut resume = 0;
+        for at in item.positions() {
+            if at < resume {
+                continue;
+            }
+            if let (Some(lack), Some(body)) = (lack, body.as_ref().filter(|body| body.start == at))
+            {
+                self.insert(at, &format!("{{ {}; }}", self.failure(lack.feature, lack.at)));
+                resume = body.end;
+            } else if let Some(end) = self.features.foreign_assembly(tokens, at) {
+                let traps = is_trap(self.outline, at..end);
+                self.insert(
+                    at,
+                    &if traps { "__trap()".into() } else { self.failure("inline PTX", at) },
+                );
+                resume = end;
+            } else {
+                let in_body = body.as_ref().is_some_and(|body| body.contains(&at));
+                self.unit.has_static_state |= in_body && is_static_state(tokens, at);
+                self.unit.tokens.push(tokens.all[at].clone());
+            }
+        }
+    }
+
+    /// Records what the item defines.
+    fn list(&mut self, index: usize, item: &Item) {
+        let tokens = &self.outline.tokens;
+        if item.role == Role::Global && self.lacks[index].is_none() {
+            let is_constant = item.declaration.has(tokens, &["__constant__"]);
+            let names = item
+                .declaration
+                .declarators
+                .iter()
+                .map(|&at| entries::qualified(tokens, item, at..at + 1));
+            self.unit.globals.extend(names.map(|name| Variable { name, is_constant }));
+        }
+        let (Role::Kernel | Role::Template, Some(function)) =
+            (item.role, &item.declaration.function)
+        else {
+            return;
+        };
+        if item.role == Role::Template {
+            return self.unit.templates.push(entries::template(self.outline, item, function));
+        }
+        let mut name = self.name(item);
+        let (namesakes, kernels) = self.overloads[&name];
+        let mut address = format!("&{name}");
+        let types = entries::param_types(tokens, function);
+        if kernels > 1 {
+            name = tidy(&format!("{name}({types})"));
+        }
+        if let Some(lack) = self.lacks[index].or_else(|| self.template_lack(item)) {
+            let reason = self.reason(lack.feature, lack.at);
+            return self.unit.unavailable.push(Unavailable { name, reason });
+        }
+        if namesakes > 1 || item.declaration.template.is_some() {
+            // Its types are named from inside its namespace, so it is picked out there.
+            let (alias, local) =
+                (format!("__anywarp_kernel_{index}"), spell(&tokens.all[function.name.clone()]));
+            let definition =
+                format!("constexpr auto {alias} = static_cast<void (*)({types})>(&{local});");
+            self.unit.declaration_starts.push(self.unit.tokens.len());
+            self.insert(item.declaration.range.end - 1, &definition);
+            address = format!("{}{alias}", item.scope);
+        }
+        let param_names = entries::param_names(tokens, function);
+        self.unit.kernels.push(Entry { name, address, param_names, may_wait: self.waits[index] });
+    }
+
+    /// What the template lacks, for an explicit instance of it.
+    fn template_lack(&self, instance: &Item) -> Option<Lack> {
+        let function = instance.declaration.function.as_ref()?;
+        let name = self.name(instance);
+        let base = name.split('<').next().filter(|_| function.body.is_none())?;
+        self.templates_called(base)
+            .map(|index| self.lacks[index])
+            .collect::<Option<Vec<_>>>()?
+            .pop()
+    }
+
+    fn templates_called<'s>(&'s self, base: &'s str) -> impl Iterator<Item = usize> + 's {
+        let items = self.outline.items.iter().enumerate();
+        let matches =
+            move |item: &Item| item.role == Role::Template && is_called(&self.name(item), base);
+        items.filter(move |(_, item)| matches(item)).map(|(index, _)| index)
+    }
+
+    fn instance(&mut self, asked: &str, tokens: &[Token], graph: &Graph<'_>) -> Result<()> {
+        let open = tokens.iter().position(|token| token.is("<")).unwrap_or(0);
+        let base = tidy(&spell(&tokens[..open]));
+        let mut candidates: Vec<_> = self.templates_called(&base).collect();
+        candidates.sort_by_key(|&index| {
+            (self.name(&self.outline.items[index]) != base, self.lacks[index].is_some())
+        });
+        let Some(&index) = candidates.first() else {
+            return Err(crate::names::no_template(asked, &self.unit.templates));
+        };
+        let item = &self.outline.items[index];
+        let arguments = &asked[asked.find('<').unwrap_or(0)..];
+        let name = tidy(&format!("{}{arguments}", self.name(item)));
+        if self.unit.kernels.iter().any(|kernel| kernel.name == name) {
+            return Ok(());
+        }
+        if let Some(lack) = self.lacks[index] {
+            let reason = self.reason(lack.feature, lack.at);
+            self.unit.unavailable.push(Unavailable { name, reason });
+            return Ok(());
+        }
+        let function = item.declaration.function.as_ref().filter(|_| candidates.len() == 1);
+        self.unit.kernels.push(Entry {
+            address: format!("&{}{}", self.name(item), spell(&tokens[open..])),
+            name,
+            param_names: function
+                .map(|f| entries::param_names(&self.outline.tokens, f))
+                .unwrap_or_default(),
+            may_wait: graph.named_by(tokens).any(|index| self.waits[index]),
+        });
+        Ok(())
+    }
+
+    /// Notes the host functions that device code seems to call.
+    fn note_host_functions(&mut self, graph: &Graph<'_>) {
+        let calls = self.unit.tokens.windows(2).filter(|pair| pair[1].is("("));
+        let mut called: HashSet<&str> = calls.map(|pair| &*pair[0].text).collect();
+        for item in self.outline.items.iter().filter(|item| item.role == Role::Host) {
+            let Some(name) = item.declaration.names.first().map(|&at| &self.outline.tokens.all[at])
+            else {
+                continue;
+            };
+            if item.declaration.function.is_some()
+                && !graph.declares(&name.text)
+                && called.remove(&*name.text)
+            {
+                let note = format!(
+                    "{} at {} has no __device__, so only the host can call it",
+                    name.text,
+                    name.place()
+                );
+                self.unit.notes.push(note);
+            }
+        }
+    }
+}
+
+/// Whether a static variable that lives from launch to launch is declared at `at`.
+fn is_static_state(tokens: &Tokens, at: usize) -> bool {
+    let around = at.saturating_sub(1)..(at + 4).min(tokens.all.len());
+    tokens.text(at) == "static"
+        && !tokens.all[around]
+            .iter()
+            .any(|token| token.is_any(&["const", "constexpr", "__shared__"]))
+}

@@ -1,0 +1,90 @@
+//! The device headers, which are embedded so that a program needs no files beside it.
+
+use anywarp_hal::{Cause, Error, Result};
+use std::path::PathBuf;
+use tempfile::TempDir;
+
+include!(concat!(env!("OUT_DIR"), "/headers.rs"));
+
+/// A folder of `include/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Root {
+    /// For every target.
+    Core,
+    /// Stand-ins for the CUDA toolkit's headers.
+    Toolkit,
+    /// Stand-ins for the standard headers, which run-time compilers lack.
+    Std,
+}
+
+impl Root {
+    fn folder(self) -> &'static str {
+        match self {
+            Self::Core => "core",
+            Self::Toolkit => "toolkit",
+            Self::Std => "std",
+        }
+    }
+}
+
+/// Whether `#include <name>` finds one of ours.
+pub(crate) fn is_supplied(name: &str) -> bool {
+    FILES.iter().any(|(path, _)| path.split_once('/').is_some_and(|(_, below)| below == name))
+}
+
+/// The version of the interface between compiled CPU code and the engine that runs it.
+pub(crate) fn engine_version() -> &'static str {
+    let abi = FILES.iter().find(|(path, _)| *path == "core/anywarp/cpu/abi.h");
+    let line = abi.and_then(|(_, text)| text.lines().find(|line| line.contains("abi_version =")));
+    line.and_then(|line| line.split(['=', ';']).nth(1)).unwrap_or(DIGEST).trim()
+}
+
+/// A private folder that holds the headers and a compiler's files, and goes when it is dropped.
+pub(crate) struct Scratch(TempDir);
+
+impl Scratch {
+    pub(crate) fn new() -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("anywarp-").tempdir().map_err(unwritable)?;
+        let scratch = Self(folder);
+        for (name, text) in FILES {
+            scratch.write(name, text.as_bytes())?;
+        }
+        Ok(scratch)
+    }
+
+    /// The folder to give the compiler for `root`.
+    pub(crate) fn include(&self, root: Root) -> PathBuf {
+        self.path(root.folder())
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let path = self.path(name);
+        path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(unwritable)?;
+        std::fs::write(&path, bytes).map_err(unwritable).map(|()| path)
+    }
+
+    pub(crate) fn read(&self, name: &str) -> Result<Vec<u8>> {
+        std::fs::read(self.path(name)).map_err(|error| {
+            Error::new(
+                Cause::Compile,
+                format!("the compiler succeeded but left no output: {error}"),
+            )
+        })
+    }
+
+    /// A compiler's messages, without this folder's name in them.
+    pub(crate) fn tidy_log(&self, log: &str) -> String {
+        log.replace(&*self.0.path().to_string_lossy(), "<anywarp>").trim().to_owned()
+    }
+}
+
+fn unwritable(error: std::io::Error) -> Error {
+    let folder = std::env::temp_dir();
+    let message =
+        format!("can't write in {}: {error}; set TMPDIR to a folder with room", folder.display());
+    Error::new(Cause::Io, message)
+}

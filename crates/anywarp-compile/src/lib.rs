@@ -1,0 +1,31 @@
+//! Compiles CUDA and HIP source to code objects with signatures. It needs no device, and runs none
+//! of the code that it compiles.
+//!
+//! `front` reduces a file to its device code; a `Toolchain` for the target compiles that; the
+//! signatures are read back from the code object; and the result goes into the disk cache. This
+//! crate is internal and has no stable interface.
+
+mod bundle;
+pub mod cache;
+mod code;
+mod cpu;
+mod elf;
+mod front;
+mod headers;
+pub mod names;
+mod nvrtc;
+mod process;
+mod program;
+mod signature;
+mod source;
+mod target;
+mod toolchain;
+pub mod vendor;
+mod wire;
+
+pub use bundle::Bundle;
+pub use code::{Code, Global, Template, Unavailable};
+pub use program::Program;
+pub use source::{Origin, Source};
+pub use target::{CpuTarget, CudaArch, Target};
+pub use toolchain::{Listing, Tool, tools};

@@ -1,0 +1,54 @@
+//! Finds and runs the programs that a toolchain needs.
+
+use crate::headers::Scratch;
+use anywarp_hal::{Cause, Error, Result};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// The program at `name` if that is a path, or else in `first` or on `PATH`. The current folder is
+/// never searched.
+pub(crate) fn find_program(
+    name: &Path,
+    first: impl IntoIterator<Item = PathBuf>,
+) -> Option<PathBuf> {
+    if name.components().count() > 1 {
+        return std::path::absolute(name).ok().filter(|path| path.is_file());
+    }
+    let mut file = name.as_os_str().to_owned();
+    if name.extension().is_none() {
+        file.push(std::env::consts::EXE_SUFFIX);
+    }
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = first.into_iter().chain(std::env::split_paths(&path));
+    folders
+        .filter(|folder| folder.is_absolute())
+        .map(|folder| folder.join(&file))
+        .find(|path| path.is_file())
+}
+
+/// Text that changes when the file does.
+pub(crate) fn file_stamp(path: &Path) -> String {
+    let found = path.metadata().ok().map(|found| (found.len(), found.modified().ok()));
+    format!("{:?} {found:?}", path.canonicalize().as_deref().unwrap_or(path))
+}
+
+pub(crate) struct Output {
+    pub(crate) stdout: String,
+    pub(crate) log: String,
+}
+
+/// Runs a command to its end. If it fails, the error's message is what it wrote to stderr.
+pub(crate) fn run(command: &mut Command, scratch: &Scratch) -> Result<Output> {
+    let name = command.get_program().display().to_string();
+    let output = command.stdin(Stdio::null()).output();
+    let output = output
+        .map_err(|error| Error::new(Cause::Unavailable, format!("can't run {name}: {error}")))?;
+    let log = scratch.tidy_log(&String::from_utf8_lossy(&output.stderr));
+    match output.status.success() {
+        true => Ok(Output { stdout: String::from_utf8_lossy(&output.stdout).into_owned(), log }),
+        false if log.is_empty() => {
+            Err(Error::new(Cause::Compile, format!("{name} failed with {}", output.status)))
+        }
+        false => Err(Error::new(Cause::Compile, log)),
+    }
+}

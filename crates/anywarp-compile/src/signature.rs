@@ -1,0 +1,156 @@
+//! Asks the compiler to describe a unit's kernels and globals, and reads its answer from the code
+//! object. `anywarp/signature.h` is the writer.
+
+use crate::front::Unit;
+use crate::front::token::quote;
+use crate::names::tidy;
+use crate::toolchain::Object;
+use crate::{Code, Global, elf};
+use anywarp_hal::{Cause, Class, Element, Error, Kernel, Mode, Param, Passing, Result, Type};
+
+/// How the tables' symbols start.
+const TABLE: &str = "__anywarp_table_";
+
+/// The lines that make a table for each kernel, and then for each global.
+pub(crate) fn request(unit: &Unit) -> String {
+    let kernels = unit.kernels.iter().map(|kernel| ("of_kernel", &kernel.name, &kernel.address));
+    let globals = unit.globals.iter().map(|global| ("of_global", &global.name, &global.name));
+    let line = |(at, (what, name, expression)): (usize, (&str, &String, &String))| {
+        format!("#line 1 {}\nANYWARP_DESCRIBE({TABLE}{at}, {what}, {expression})\n", quote(name))
+    };
+    kernels.chain(globals).enumerate().map(line).collect()
+}
+
+/// Puts a compiler's output together with what its tables say.
+pub(crate) fn describe(unit: &Unit, object: Object) -> Result<Code> {
+    let file = elf::File::parse(object.tables.as_ref().unwrap_or(&object.image))?;
+    let tables = file.data_symbols(TABLE);
+    let table = |at: usize| {
+        let bytes = tables.get(&*format!("{TABLE}{at}"));
+        bytes.and_then(|bytes| params(bytes)).ok_or_else(|| {
+            Error::new(
+                Cause::Compile,
+                "the compiler left out a signature; try another version of it",
+            )
+        })
+    };
+    let mut symbols = object.symbols.into_iter().enumerate();
+    let mut code =
+        Code { has_state: unit.has_static_state, warnings: object.log, ..Code::default() };
+    for (entry, (at, symbol)) in unit.kernels.iter().zip(&mut symbols) {
+        let mut params = table(at)?;
+        if params.len() == entry.param_names.len() {
+            params
+                .iter_mut()
+                .zip(&entry.param_names)
+                .for_each(|(param, name)| param.name = name.clone());
+        }
+        code.kernels.push(Kernel { name: entry.name.clone(), symbol, params: Some(params) });
+    }
+    for (variable, (at, symbol)) in unit.globals.iter().zip(symbols) {
+        if let [Param { passing: Passing::Pointer { to, mode }, .. }] = table(at)?[..] {
+            let device = if variable.is_constant { Mode::Read } else { mode };
+            code.has_state |= mode == Mode::Write;
+            code.globals.push(Global {
+                name: variable.name.clone(),
+                symbol,
+                element: to,
+                host: mode,
+                device,
+            });
+        }
+    }
+    Ok(Code { image: object.image, ..code })
+}
+
+fn params(mut table: &[u8]) -> Option<Vec<Param>> {
+    let mut params = Vec::new();
+    while let Some((&[passing, category, a, b, c, d, e, f, g, h], rest)) = table.split_first_chunk()
+    {
+        let (text, rest) = rest.split_at(rest.iter().position(|&byte| byte == 0)?);
+        table = &rest[1..];
+        let spelling = spelling(&String::from_utf8_lossy(text))?;
+        let (size, align) = (u32::from_le_bytes([a, b, c, d]), u32::from_le_bytes([e, f, g, h]));
+        let element = |options: &[Element]| {
+            let found = options.iter().find(|element| element.size() == size as usize);
+            found.map_or(Class::Struct, |&element| Class::Elements(element, 1))
+        };
+        use Element::*;
+        let class = match category {
+            0 => Class::Unknown,
+            1 => element(&[Bool]),
+            2 => Class::Char,
+            3 => element(&[I8, I16, I32, I64]),
+            4 => element(&[U8, U16, U32, U64]),
+            5 => element(&[F32, F64]),
+            6 => Class::Pointer,
+            _ => named(base_name(&spelling))
+                .filter(|ty| ty.size == size)
+                .map_or(Class::Struct, |ty| ty.class),
+        };
+        let ty = Type { class, size, align };
+        let passing = match passing {
+            0 => Passing::Value(ty),
+            1 => Passing::Pointer { to: ty, mode: Mode::Write },
+            _ => Passing::Pointer { to: ty, mode: Mode::Read },
+        };
+        params.push(Param { name: String::new(), spelling, passing });
+    }
+    Some(params)
+}
+
+/// The type in `… [with T = long unsigned int *]`, spelled the same whichever compiler wrote it.
+fn spelling(function: &str) -> Option<String> {
+    let (_, rest) = function.split_once("T = ")?;
+    let mut text =
+        tidy(&rest.strip_suffix(']')?.replace("__restrict__", "").replace("__restrict", ""));
+    for (gcc, usual) in [
+        ("long long unsigned int", "unsigned long long"),
+        ("long unsigned int", "unsigned long"),
+        ("short unsigned int", "unsigned short"),
+        ("long int", "long"),
+        ("short int", "short"),
+    ] {
+        text = text.replace(gcc, usual);
+    }
+    Some(text)
+}
+
+fn base_name(spelling: &str) -> &str {
+    let name = spelling.trim_start_matches("const ").trim_start_matches("volatile ");
+    name.split(['*', '&', '(', '[']).next().unwrap_or(name)
+}
+
+/// The type that C++ or the CUDA headers know by this name.
+pub(crate) fn named(name: &str) -> Option<Type> {
+    use Element::*;
+    let (long, ulong) = if size_of::<std::ffi::c_long>() == 8 { (I64, U64) } else { (I32, U32) };
+    let scalars = Element::ALL.iter().map(|&element| (element.cpp_name(), element));
+    let mut scalars =
+        scalars.chain([("long", long), ("unsigned long", ulong), ("__hip_bfloat16", Bf16)]);
+    if let Some((_, element)) = scalars.find(|(known, _)| *known == name) {
+        return Some(Type::of(element));
+    }
+    let vectors = [
+        ("char", I8),
+        ("uchar", U8),
+        ("short", I16),
+        ("ushort", U16),
+        ("int", I32),
+        ("uint", U32),
+        ("long", long),
+        ("ulong", ulong),
+        ("longlong", I64),
+        ("ulonglong", U64),
+        ("float", F32),
+        ("double", F64),
+        ("__half", F16),
+        ("__nv_bfloat16", Bf16),
+    ];
+    let name = name.trim_end_matches("_16a").trim_end_matches("_32a");
+    let lanes = name.bytes().last().filter(|last| (b'1'..=b'4').contains(last))? - b'0';
+    let (_, element) = vectors.into_iter().find(|(stem, _)| *stem == &name[..name.len() - 1])?;
+    let size = element.size() as u32 * u32::from(lanes);
+    let align = if lanes == 3 { element.size() as u32 } else { size.min(16) };
+    Some(Type { class: Class::Elements(element, lanes), size, align })
+}

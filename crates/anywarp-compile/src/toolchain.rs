@@ -1,0 +1,153 @@
+//! The steps of a compilation that are the same for every target.
+
+use crate::front::{self, Dialect, Unit};
+use crate::headers::{self, Scratch};
+use crate::{Code, Program, Target, cache, cpu, nvrtc, signature};
+use anywarp_hal::{Cause, Error, Result};
+use std::path::PathBuf;
+
+/// The most lines of a compiler's log that an error shows.
+const MAX_LOG_LINES: usize = 60;
+
+/// A readable form of compiled code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    /// NVIDIA's virtual assembly.
+    Ptx,
+    /// The target's own assembly.
+    Isa,
+    /// LLVM's intermediate form.
+    LlvmIr,
+}
+
+/// A compiler that was looked for.
+#[derive(Clone, Debug)]
+pub struct Tool {
+    /// What users call it.
+    pub name: &'static str,
+    /// Its path and version, or why none was found.
+    pub found: Result<(PathBuf, String)>,
+}
+
+/// Every compiler that a target may need.
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool { name: "NVRTC", found: nvrtc::describe() },
+        Tool { name: "C++ compiler", found: cpu::describe() },
+    ]
+}
+
+/// One run of a compiler.
+pub(crate) struct Job<'a> {
+    pub(crate) unit: &'a Unit,
+    /// All that the compiler is given.
+    pub(crate) text: &'a str,
+    pub(crate) fast_math: bool,
+    pub(crate) scratch: &'a Scratch,
+}
+
+/// What a compiler made.
+pub(crate) struct Object {
+    /// What the back end loads.
+    pub(crate) image: Vec<u8>,
+    /// An ELF file with the signature tables, if the image is not one.
+    pub(crate) tables: Option<Vec<u8>>,
+    /// The symbol of each of the unit's kernels, and then of each of its globals.
+    pub(crate) symbols: Vec<String>,
+    pub(crate) log: String,
+}
+
+/// A compiler, set up for one target.
+pub(crate) trait Toolchain {
+    /// The CUDA version that source is told of, and the folders of the vendor's headers in use.
+    fn dialect(&self) -> ((u32, u32), &[PathBuf]);
+    /// Everything besides the job that decides the output. It must start no compiler.
+    fn identity(&self) -> String;
+    /// The unit's code as this compiler takes it, to follow the preamble.
+    fn body(&self, unit: &Unit) -> String;
+    fn build(&self, job: &Job<'_>) -> Result<Object>;
+    /// `None` if this compiler has no such listing.
+    fn list(&self, job: &Job<'_>, listing: Listing) -> Result<Option<String>>;
+}
+
+impl Program {
+    /// Compiles the source and its listed instances, or takes the result from the cache.
+    pub fn compile(&self, target: &Target) -> Result<Code> {
+        self.compile_instances(target, &self.source().instances)
+    }
+
+    /// Like [`compile`](Self::compile), with other template instances.
+    pub fn compile_instances(&self, target: &Target, instances: &[String]) -> Result<Code> {
+        let (toolchain, unit) = self.prepare(target, instances)?;
+        let text = [&*unit.preamble, &toolchain.body(&unit), &signature::request(&unit)].concat();
+        let fast_math = self.source().fast_math;
+        let settings = format!("{target:?} {fast_math} {:?} {:?}", unit.kernels, unit.globals);
+        let key = cache::Key::new(&[headers::DIGEST, &toolchain.identity(), &settings, &text]);
+        let code = cache::get_or_insert(&key, || {
+            let job = Job { unit: &unit, text: &text, fast_math, scratch: &Scratch::new()? };
+            let object =
+                toolchain.build(&job).map_err(|error| self.failed(error, target, &unit))?;
+            signature::describe(&unit, object)
+        })?;
+        Ok(Code { templates: unit.templates, unavailable: unit.unavailable, ..code })
+    }
+
+    /// The code in a readable form.
+    pub fn list(&self, target: &Target, listing: Listing) -> Result<String> {
+        let (toolchain, unit) = self.prepare(target, &self.source().instances)?;
+        let text = [&*unit.preamble, &toolchain.body(&unit)].concat();
+        let job = Job {
+            unit: &unit,
+            text: &text,
+            fast_math: self.source().fast_math,
+            scratch: &Scratch::new()?,
+        };
+        toolchain
+            .list(&job, listing)
+            .map_err(|error| self.failed(error, target, &unit))?
+            .ok_or_else(|| {
+                let message = match listing {
+                    Listing::Ptx => {
+                        format!("there is no PTX for {target}; choose a target such as sm_90")
+                    }
+                    _ => format!(
+                        "the compiler for {target} gives no LLVM IR; for the CPU, set CXX=clang++"
+                    ),
+                };
+                Error::new(Cause::Unsupported, message)
+            })
+    }
+
+    /// Reads the files that the source includes for `target`, with no compiler.
+    pub fn read_files(&self, target: &Target) -> Result<()> {
+        let dialect = Dialect { target, cuda: cpu::CUDA_VERSION, toolkit: &[] };
+        front::read(self, &[], &dialect).map(drop)
+    }
+
+    fn prepare(&self, target: &Target, instances: &[String]) -> Result<(Box<dyn Toolchain>, Unit)> {
+        self.main_file()?;
+        let toolchain: Box<dyn Toolchain> = match target {
+            Target::Cuda(arch) => {
+                Box::new(nvrtc::Nvrtc::find(*arch, self.source().toolkit_headers)?)
+            }
+            Target::Cpu(options) => Box::new(cpu::HostCompiler::find(*options)?),
+        };
+        let (cuda, toolkit) = toolchain.dialect();
+        let unit = front::read(self, instances, &Dialect { target, cuda, toolkit })?;
+        Ok((toolchain, unit))
+    }
+
+    fn failed(&self, error: Error, target: &Target, unit: &Unit) -> Error {
+        if error.cause() != Cause::Compile {
+            return error;
+        }
+        let log = error.to_string();
+        let mut lines: Vec<_> = log.lines().take(MAX_LOG_LINES).collect();
+        lines.extend(log.lines().nth(MAX_LOG_LINES).map(|_| "…"));
+        let message =
+            format!("{} doesn't compile for {target}\n{}", self.source().name(), lines.join("\n"));
+        unit.notes.iter().fold(Error::new(Cause::Compile, message), |error, note| {
+            error.note(format_args!("note: {note}"))
+        })
+    }
+}

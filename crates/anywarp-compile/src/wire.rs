@@ -1,0 +1,173 @@
+//! The binary encoding of cache entries and bundles, which `docs/bundles.md` specifies. Reading
+//! never allocates more than a small multiple of the input's size.
+
+use crate::program::File;
+use crate::{Code, Global, Origin, Source, Template, Unavailable};
+use anywarp_hal::{Class, Element, Kernel, Mode, Param, Passing, Type};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) trait Wire: Sized {
+    fn put(&self, out: &mut Vec<u8>);
+    fn take(input: &mut &[u8]) -> Option<Self>;
+
+    fn put_all(items: &[Self], out: &mut Vec<u8>) {
+        items.iter().for_each(|item| item.put(out));
+    }
+
+    fn take_all(count: usize, input: &mut &[u8]) -> Option<Vec<Self>> {
+        (0..count).map(|_| Self::take(input)).collect()
+    }
+}
+
+pub(crate) fn encode(value: &impl Wire) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    value.put(&mut bytes);
+    bytes
+}
+
+pub(crate) fn decode<T: Wire>(mut bytes: &[u8]) -> Option<T> {
+    T::take(&mut bytes).filter(|_| bytes.is_empty())
+}
+
+impl Wire for u8 {
+    fn put(&self, out: &mut Vec<u8>) {
+        out.push(*self);
+    }
+
+    fn take(input: &mut &[u8]) -> Option<Self> {
+        input.split_off_first().copied()
+    }
+
+    fn put_all(items: &[Self], out: &mut Vec<u8>) {
+        out.extend_from_slice(items);
+    }
+
+    fn take_all(count: usize, input: &mut &[u8]) -> Option<Vec<Self>> {
+        input.split_off(..count).map(<[u8]>::to_vec)
+    }
+}
+
+impl Wire for u32 {
+    fn put(&self, out: &mut Vec<u8>) {
+        out.extend(self.to_le_bytes());
+    }
+
+    fn take(input: &mut &[u8]) -> Option<Self> {
+        Some(Self::from_le_bytes(input.split_off(..4)?.try_into().ok()?))
+    }
+}
+
+impl<T: Wire> Wire for Vec<T> {
+    fn put(&self, out: &mut Vec<u8>) {
+        (self.len() as u32).put(out);
+        T::put_all(self, out);
+    }
+
+    fn take(input: &mut &[u8]) -> Option<Self> {
+        T::take_all(u32::take(input)? as usize, input)
+    }
+}
+
+impl<T: Wire> Wire for Option<T> {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.is_some().put(out);
+        self.iter().for_each(|value| value.put(out));
+    }
+
+    fn take(input: &mut &[u8]) -> Option<Self> {
+        if bool::take(input)? { T::take(input).map(Some) } else { Some(None) }
+    }
+}
+
+impl<A: Wire, B: Wire> Wire for (A, B) {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.0.put(out);
+        self.1.put(out);
+    }
+
+    fn take(input: &mut &[u8]) -> Option<Self> {
+        Some((A::take(input)?, B::take(input)?))
+    }
+}
+
+/// A type that is stored as another: `Type as Stored: to stored, from stored;`.
+macro_rules! stored_as {
+    ($($ty:ty as $stored:ty: $to:expr, $from:expr;)*) => {$(
+        impl Wire for $ty {
+            fn put(&self, out: &mut Vec<u8>) {
+                let to: fn(&Self) -> $stored = $to;
+                to(self).put(out);
+            }
+
+            fn take(input: &mut &[u8]) -> Option<Self> {
+                let from: fn($stored) -> Option<Self> = $from;
+                from(Wire::take(input)?)
+            }
+        }
+    )*};
+}
+
+stored_as! {
+    bool as u8: |flag| (*flag).into(), |byte| (byte < 2).then_some(byte == 1);
+    String as Vec<u8>: |text| text.clone().into_bytes(), |bytes| String::from_utf8(bytes).ok();
+    Arc<str> as String: |text| text.to_string(), |text| Some(text.into());
+    PathBuf as String: |path| path.to_string_lossy().into(), |text| Some(text.into());
+    Mode as bool: |mode| *mode == Mode::Write, |writes| Some(if writes { Mode::Write } else { Mode::Read });
+    Class as (u8, u8):
+        |class| match *class {
+            Class::Elements(element, lanes) => (element as u8, lanes),
+            Class::Unknown => (0, 0),
+            Class::Char => (0, 1),
+            Class::Pointer => (0, 2),
+            Class::Struct => (0, 3),
+        },
+        |(element, lanes)| match element {
+            0 => [Class::Unknown, Class::Char, Class::Pointer, Class::Struct].get(usize::from(lanes)).copied(),
+            _ => Some(Class::Elements(Element::from_code(element)?, lanes)),
+        };
+    Passing as (Type, Option<Mode>):
+        |passing| match *passing {
+            Passing::Value(ty) => (ty, None),
+            Passing::Pointer { to, mode } => (to, Some(mode)),
+        },
+        |(to, mode)| Some(mode.map_or(Passing::Value(to), |mode| Passing::Pointer { to, mode }));
+    Origin as (PathBuf, Option<String>):
+        |origin| match origin {
+            Origin::File(path) => (path.clone(), None),
+            Origin::Text { name, text } => (name.into(), Some(text.clone())),
+        },
+        |(path, text)| Some(match text {
+            None => Origin::File(path),
+            Some(text) => Origin::Text { name: path.display().to_string(), text },
+        });
+}
+
+/// A struct that is stored as its fields, in this order.
+macro_rules! stored_fields {
+    ($($ty:ident { $($field:ident)* })*) => {$(
+        impl $crate::wire::Wire for $ty {
+            fn put(&self, out: &mut Vec<u8>) {
+                $($crate::wire::Wire::put(&self.$field, out);)*
+            }
+
+            fn take(input: &mut &[u8]) -> Option<Self> {
+                Some(Self { $($field: $crate::wire::Wire::take(input)?),* })
+            }
+        }
+    )*};
+}
+
+pub(crate) use stored_fields;
+
+stored_fields! {
+    Type { class size align }
+    Param { name spelling passing }
+    Kernel { name symbol params }
+    Global { name symbol element host device }
+    Template { name template_params params }
+    Unavailable { name reason }
+    Code { image kernels globals templates unavailable has_state is_opaque warnings }
+    Source { origin defines include_dirs headers instances cuda_arch fast_math toolkit_headers }
+    File { identity text }
+}
