@@ -12,6 +12,18 @@
 #define ANYWARP_FAST32 int
 #define INT64_C(value) value##LL
 #define UINT64_C(value) value##ULL
+
+// Code for nvcc takes int64_t for long and uint64_t for size_t, and mixes them freely.
+#define ANYWARP_MIXED(T, A, B)                                          \
+    template <class = void> T min(A a, B b) { return min((T)a, (T)b); } \
+    template <class = void> T max(A a, B b) { return max((T)a, (T)b); }
+#define ANYWARP_EITHER_WAY(T, A, B) ANYWARP_MIXED(T, A, B) ANYWARP_MIXED(T, B, A)
+ANYWARP_EITHER_WAY(long long, long long, long)
+ANYWARP_EITHER_WAY(unsigned long long, long long, unsigned long)
+ANYWARP_EITHER_WAY(unsigned long long, unsigned long long, long)
+ANYWARP_EITHER_WAY(unsigned long long, unsigned long long, unsigned long)
+#undef ANYWARP_MIXED
+#undef ANYWARP_EITHER_WAY
 #else
 #define ANYWARP_INT64 long
 #define ANYWARP_FAST16 long

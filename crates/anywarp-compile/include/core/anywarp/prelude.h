@@ -17,6 +17,7 @@
 #include <anywarp/builtin/integer.h>
 #include <anywarp/builtin/math.h>
 #include <anywarp/builtin/min_max.h>
+#include <anywarp/builtin/runtime_types.h>
 #include <anywarp/builtin/special.h>
 #include <anywarp/builtin/vector_types.h>
 #include <anywarp/builtin/warp.h>

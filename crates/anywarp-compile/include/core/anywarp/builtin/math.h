@@ -45,7 +45,11 @@ ANYWARP_FN double rsqrt(double x) { return 1 / sqrt(x); }
 ANYWARP_FN float rsqrtf(float x) { return 1 / sqrtf(x); }
 #endif
 
-inline double rcbrt(double x) { return 1 / cbrt(x); }
+// glibc's cbrt can be several units out, so a step of Newton's method follows it.
+inline double rcbrt(double x) {
+    double root = 1 / cbrt(x);
+    return isnormal(root) ? root + root * fma(-x * root * root, root, 1.0) / 3 : root;
+}
 inline float rcbrtf(float x) { return float(rcbrt(x)); }
 ANYWARP_FN float fdividef(float a, float b) { return a / b; }
 ANYWARP_FN double fdivide(double a, double b) { return a / b; }

@@ -1,0 +1,2 @@
+// The pipeline primitives, which <cuda_pipeline.h> has.
+#include <cuda_pipeline.h>
