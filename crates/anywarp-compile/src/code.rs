@@ -15,8 +15,8 @@ pub struct Code {
     pub templates: Vec<Template>,
     /// The source's kernels that the target can't run.
     pub unavailable: Vec<Unavailable>,
-    /// Whether anything in it keeps its value from one launch to the next.
-    pub has_state: bool,
+    /// Whether kernels may change something that isn't listed, such as a static variable.
+    pub has_hidden_state: bool,
     /// Whether it may hold kernels and globals that aren't listed.
     pub is_opaque: bool,
     /// The compiler's warnings.

@@ -36,7 +36,7 @@ pub(crate) fn describe(unit: &Unit, object: Object) -> Result<Code> {
     };
     let mut symbols = object.symbols.into_iter().enumerate();
     let mut code =
-        Code { has_state: unit.has_static_state, warnings: object.log, ..Code::default() };
+        Code { has_hidden_state: unit.has_static_state, warnings: object.log, ..Code::default() };
     for (entry, (at, symbol)) in unit.kernels.iter().zip(&mut symbols) {
         let mut params = table(at)?;
         if params.len() == entry.param_names.len() {
@@ -50,7 +50,6 @@ pub(crate) fn describe(unit: &Unit, object: Object) -> Result<Code> {
     for (variable, (at, symbol)) in unit.globals.iter().zip(symbols) {
         if let [Param { passing: Passing::Pointer { to, mode }, .. }] = table(at)?[..] {
             let device = if variable.is_constant { Mode::Read } else { mode };
-            code.has_state |= mode == Mode::Write;
             code.globals.push(Global {
                 name: variable.name.clone(),
                 symbol,

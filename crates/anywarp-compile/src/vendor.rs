@@ -28,7 +28,7 @@ pub fn inspect(bytes: &[u8]) -> Result<Code> {
         let readable = parts
             .into_iter()
             .any(|part| cubin(part, &mut code).is_ok() || ptx(part, &mut code).is_some());
-        code.has_state = !readable;
+        code.has_hidden_state = !readable;
     } else if bytes.starts_with(b"\x7fELF") {
         cubin(bytes, &mut code)?;
     } else {
@@ -36,7 +36,6 @@ pub fn inspect(bytes: &[u8]) -> Result<Code> {
             .ok_or_else(|| Error::new(Cause::Invalid, "this is not PTX, a cubin or a fatbin"))?;
         code.image = text.into_bytes();
     }
-    code.has_state |= code.globals.iter().any(|global| global.host == Mode::Write);
     let bases: Vec<_> = code.kernels.iter().map(|kernel| kernel.name.clone()).collect();
     for kernel in &mut code.kernels {
         if let Some(params) = kernel

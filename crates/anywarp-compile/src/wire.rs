@@ -167,7 +167,7 @@ stored_fields! {
     Global { name symbol element host device }
     Template { name template_params params }
     Unavailable { name reason }
-    Code { image kernels globals templates unavailable has_state is_opaque warnings }
+    Code { image kernels globals templates unavailable has_hidden_state is_opaque warnings }
     Source { origin defines include_dirs headers instances cuda_arch fast_math toolkit_headers }
     File { identity text }
 }

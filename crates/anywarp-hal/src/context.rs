@@ -70,6 +70,11 @@ pub trait Context: Send + Sync + 'static {
     fn native(&self) -> usize;
     /// The device's free memory, in bytes.
     fn free_memory(&self) -> Result<u64>;
+    /// Calls `code` once, with this as the thread's current native context, if there is such a thing.
+    fn with_current(&self, code: &mut dyn FnMut()) -> Result<()> {
+        code();
+        Ok(())
+    }
     /// Waits for all work in the context.
     fn synchronize(&self) -> Result<()>;
 

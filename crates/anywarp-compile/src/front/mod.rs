@@ -58,8 +58,17 @@ pub(crate) struct Unit {
     pub(crate) notes: Vec<String>,
 }
 
-/// Reads a program for one target, with the given template instances.
-pub(crate) fn read(program: &Program, instances: &[String], dialect: &Dialect<'_>) -> Result<Unit> {
+/// Which kernels a unit is to have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted<'a> {
+    /// The file's own, and the source's listed instances.
+    All,
+    /// This template instance alone.
+    Instance(&'a str),
+}
+
+/// Reads a program for one target.
+pub(crate) fn read(program: &Program, wanted: Wanted<'_>, dialect: &Dialect<'_>) -> Result<Unit> {
     let includes = includes::Includes::new(program, dialect.toolkit);
     let mut preprocessor = preprocess::Preprocessor::new(includes);
     let predefined = predefined::text(program.source(), dialect.target, dialect.cuda)?;
@@ -69,8 +78,15 @@ pub(crate) fn read(program: &Program, instances: &[String], dialect: &Dialect<'_
 
     let preprocess::Preprocessor { mut macros, includes, output, .. } = preprocessor;
     let expand = |name: &String| Ok((name.clone(), macros.expand(select::instance_tokens(name)?)?));
-    let instances = instances.iter().map(expand).collect::<Result<Vec<_>>>()?;
-    let outline = outline::Outline::new(declaration::Tokens::new(output)?)?;
+    let names = match wanted {
+        Wanted::All => &program.source().instances,
+        Wanted::Instance(name) => &vec![name.to_owned()],
+    };
+    let instances = names.iter().map(expand).collect::<Result<Vec<_>>>()?;
+    let mut outline = outline::Outline::new(declaration::Tokens::new(output)?)?;
+    if wanted != Wanted::All {
+        outline.demote_kernels();
+    }
     let (mut unit, vendor_headers) =
         select::unit(&outline, &instances, dialect.target, &includes.vendor)?;
 

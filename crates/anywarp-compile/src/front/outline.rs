@@ -63,6 +63,13 @@ impl Outline {
         Ok(outline)
     }
 
+    /// Leaves the kernels out unless something names them.
+    pub(super) fn demote_kernels(&mut self) {
+        for item in self.items.iter_mut().filter(|item| item.role == Role::Kernel) {
+            item.role = Role::Support;
+        }
+    }
+
     fn scope(&mut self, range: Range<usize>, scope: &Rc<str>, depth: usize) -> Result<()> {
         let mut at = range.start;
         while at < range.end {

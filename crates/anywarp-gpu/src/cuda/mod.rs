@@ -5,4 +5,5 @@ mod driver;
 mod shared;
 mod status;
 
+pub use anywarp_cuda_sys::driver::load;
 pub use shared::devices;

@@ -52,6 +52,11 @@ impl Context for Gpu {
         within!(self, out!(memory_info(&mut 0))).map(|free: usize| free as u64)
     }
 
+    fn with_current(&self, code: &mut dyn FnMut()) -> Result<()> {
+        within!(self, code());
+        Ok(())
+    }
+
     fn synchronize(&self) -> Result<()> {
         within!(self, call!(context_sync()))
     }

@@ -1,0 +1,174 @@
+//! Kernel arguments.
+//!
+//! | Parameter | Argument |
+//! |---|---|
+//! | `int`, `float`, an enum | The number, of the same size and sign |
+//! | A struct | A [`DeviceRepr`] value of the same size and alignment, or [`bytes`] |
+//! | `const T*` | `&buffer` |
+//! | `T*` | `&mut buffer` |
+//! | `T*` that is only read | [`read_only`] |
+//! | `T*`, from a shared reference | [`shared_mut`] |
+//! | Two pointers to one buffer | [`twice`] |
+//! | A pointer that may be null | `Option<_>`, or [`Null`] |
+//! | `void*` | Any buffer |
+//! | A pointer whose type is known only at run time | [`typed`], [`typed_mut`] |
+//! | None: the kernel reaches the buffer through a stored pointer | [`also_reads`], [`also_writes`] |
+
+mod check;
+mod forms;
+mod list;
+
+use crate::{
+    DeviceBuffer, DeviceRepr, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer, RawDeviceBuffer,
+};
+use anywarp_hal::{Mode, Type};
+pub(crate) use check::{Bound, same, type_text};
+pub use forms::{
+    Arg, Null, also_reads, also_writes, bytes, read_only, shared_mut, twice, typed, typed_mut,
+};
+pub use list::{ArgList, Args};
+use std::ffi::c_void;
+
+/// A value that can be one argument of a kernel. The [module's table](self) lists them.
+///
+/// # Safety
+/// The pointer is to what the description says, and stays valid while `self` is borrowed. A
+/// wrapper meets that by forwarding both methods.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be a kernel's argument",
+    note = "pass a buffer as `&buffer` or `&mut buffer`; for a `#[repr(C)]` struct, derive `anywarp::DeviceRepr`"
+)]
+pub unsafe trait KernelArg {
+    /// The launch's slot: a pointer to the value, or to a buffer's address. It is only read.
+    fn as_kernel_arg_ptr(&self) -> *mut c_void;
+
+    /// Its type, and the memory that it gives access to.
+    fn describe(&self) -> ArgInfo<'_>;
+}
+
+/// The description of an argument, for the launch to check.
+#[derive(Clone, Copy, Debug)]
+pub struct ArgInfo<'a> {
+    form: Form<'a>,
+    /// Of the value, or of the buffer's elements.
+    ty: Type,
+    type_name: &'static str,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Form<'a> {
+    Value,
+    /// A value of which only the size is known.
+    Bytes,
+    Null,
+    /// A pointer that is not tracked.
+    Address,
+    Buffer {
+        raw: &'a RawDeviceBuffer,
+        grant: Grant,
+        /// Its type was given at run time, so it may also stand for vectors or structs.
+        is_loose: bool,
+    },
+    /// No parameter, only an access.
+    Also(&'a RawDeviceBuffer, Mode),
+}
+
+/// What the caller lets a kernel do to a buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Grant {
+    /// Read it, through a pointer to const.
+    Shared,
+    /// Whatever the parameter allows.
+    Exclusive,
+    /// Read it, whatever the parameter allows.
+    ReadOnly,
+}
+
+impl<'a> ArgInfo<'a> {
+    /// Describes a `T` that is passed by value.
+    #[inline]
+    pub fn value<T: DeviceRepr>() -> Self {
+        Self::of::<T>(Form::Value)
+    }
+
+    #[inline]
+    fn of<T: DeviceRepr>(form: Form<'a>) -> Self {
+        Self { form, ty: T::INFO.ty, type_name: std::any::type_name::<T>() }
+    }
+
+    #[inline]
+    fn buffer<T: DeviceRepr>(buffer: &'a DeviceSlice<T>, grant: Grant) -> Self {
+        let grant =
+            if T::INFO.is_atomic && grant == Grant::Shared { Grant::Exclusive } else { grant };
+        Self::of::<T>(Form::Buffer { raw: buffer.raw(), grant, is_loose: false })
+    }
+
+    fn untyped(form: Form<'a>) -> Self {
+        Self { form, ty: Type::UNKNOWN, type_name: "bytes" }
+    }
+}
+
+/// Implements `KernelArg` for a `DeviceRepr` type.
+macro_rules! by_value {
+    ([$($generics:tt)*] $ty:ty) => {
+        // SAFETY: the pointer is to the value that is described.
+        unsafe impl<$($generics)*> $crate::KernelArg for $ty {
+            #[inline]
+            fn as_kernel_arg_ptr(&self) -> *mut std::ffi::c_void {
+                std::ptr::from_ref(self).cast_mut().cast()
+            }
+
+            #[inline]
+            fn describe(&self) -> $crate::ArgInfo<'_> {
+                $crate::ArgInfo::value::<Self>()
+            }
+        }
+    };
+}
+
+pub(crate) use by_value;
+
+/// Implements `KernelArg` from expressions for the slot and the description of `$this`.
+macro_rules! kernel_args {
+    ($this:ident: $([$($generics:tt)*] $ty:ty => $slot:expr, $info:expr;)*) => {$(
+        // SAFETY: the slot holds the value, or the address of the buffer, that is described.
+        unsafe impl<$($generics)*> KernelArg for $ty {
+            #[inline]
+            fn as_kernel_arg_ptr(&$this) -> *mut c_void {
+                $slot
+            }
+
+            #[inline]
+            fn describe(&$this) -> ArgInfo<'_> {
+                $info
+            }
+        }
+    )*};
+}
+
+use kernel_args;
+
+macro_rules! buffers {
+    ($grant:ident: $([$($generics:tt)*] $ty:ty),*) => {
+        kernel_args! { self:
+            $([T: DeviceRepr, $($generics)*] $ty => self.raw().slot(), ArgInfo::buffer::<T>(self, Grant::$grant);)*
+        }
+    };
+}
+
+buffers!(Shared: [] &DeviceSlice<T>, [] &DeviceBuffer<T>, [K] &HostBuffer<T, K>);
+buffers!(Shared: [] DeviceView<'_, T>, [] &DeviceView<'_, T>, [] &DeviceViewMut<'_, T>);
+buffers!(Exclusive: [] &mut DeviceSlice<T>, [] &mut DeviceBuffer<T>, [K] &mut HostBuffer<T, K>);
+buffers!(Exclusive: [] DeviceViewMut<'_, T>, [] &mut DeviceViewMut<'_, T>);
+
+kernel_args! { self:
+    [T: DeviceRepr] &T => std::ptr::from_ref::<T>(self).cast_mut().cast(), ArgInfo::value::<T>();
+    [T: DeviceRepr] &mut T => std::ptr::from_ref::<T>(self).cast_mut().cast(), ArgInfo::value::<T>();
+    [] &RawDeviceBuffer => self.slot(),
+        ArgInfo::untyped(Form::Buffer { raw: self, grant: Grant::Shared, is_loose: false });
+    [] &mut RawDeviceBuffer => self.slot(),
+        ArgInfo::untyped(Form::Buffer { raw: self, grant: Grant::Exclusive, is_loose: false });
+    [T: DeviceRepr] crate::DevicePtr<T> => std::ptr::from_ref(self).cast_mut().cast(), ArgInfo::of::<T>(Form::Address);
+    [A: KernelArg] Option<A> => self.as_ref().map_or(Null.as_kernel_arg_ptr(), A::as_kernel_arg_ptr),
+        self.as_ref().map_or(ArgInfo::untyped(Form::Null), A::describe);
+}

@@ -1,0 +1,216 @@
+//! The handle to an execution context. There is one runtime state per native context, however many
+//! handles it has.
+
+use crate::kernel::Loaded;
+use crate::memory::Blocks;
+use crate::order::Timeline;
+use crate::state::{Owner, Resource, State, process};
+use crate::sync::lock;
+use crate::{Device, Error, Result};
+use anywarp_hal::{self as hal, ContextKind, MemoryKind};
+use std::ffi::c_void;
+use std::fmt;
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+
+/// An execution context on a device: the scope of its memory, streams and modules.
+///
+/// Cloning is cheap and gives the same context. Everything made from a context keeps it alive, and
+/// works from any thread, whichever native context is current there.
+#[derive(Clone)]
+pub struct Context(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub(crate) state: Arc<State>,
+    default_native: hal::Stream,
+    /// Opened on first use, so that a program with one stream of its own counts as having one.
+    default_timeline: OnceLock<Arc<Timeline>>,
+    pub(crate) device_blocks: Arc<Blocks>,
+    pub(crate) pinned_blocks: Arc<Blocks>,
+    /// The pools that users have made.
+    pub(crate) other_blocks: Mutex<Vec<Weak<Blocks>>>,
+    /// The runtime's own kernels, compiled on first use.
+    pub(crate) built_in: OnceLock<Result<Arc<Loaded>>>,
+    /// It comes last, so that the state is closed after the fields above have retired theirs.
+    _close: Close,
+}
+
+struct Close(Arc<State>);
+
+impl Drop for Close {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        if !process::is_forked() {
+            let timeline = self.default_timeline();
+            self.state.retire(
+                vec![self.state.order.finish(timeline)],
+                Resource::Stream(timeline.clone(), None),
+            );
+        }
+    }
+}
+
+impl Shared {
+    pub(crate) fn default_timeline(&self) -> &Arc<Timeline> {
+        self.default_timeline.get_or_init(|| self.state.open_stream(self.default_native))
+    }
+}
+
+struct Known {
+    device: Device,
+    native: usize,
+    is_primary: bool,
+    shared: Weak<Shared>,
+}
+
+impl Context {
+    /// The device's primary context, which other libraries in the process share, so that memory
+    /// can pass between them.
+    pub fn new(device: &Device) -> Result<Self> {
+        // SAFETY: nothing is borrowed.
+        unsafe { Self::open(device, ContextKind::Primary, None) }
+    }
+
+    /// A new context, which shares nothing with any other.
+    pub fn separate(device: &Device) -> Result<Self> {
+        // SAFETY: nothing is borrowed.
+        unsafe { Self::open(device, ContextKind::Separate, None) }
+    }
+
+    /// Borrows a native context, such as a `CUcontext`. `owner` is dropped after its last use.
+    ///
+    /// # Safety
+    /// `raw` is a context of the device's driver, and stays alive until `owner` is dropped.
+    pub unsafe fn from_raw(
+        device: &Device,
+        raw: *mut c_void,
+        owner: impl Send + 'static,
+    ) -> Result<Self> {
+        if raw.is_null() {
+            return Err(Error::invalid("a null pointer is not a context"));
+        }
+        // SAFETY: the caller's duty.
+        unsafe { Self::open(device, ContextKind::Borrowed(raw as usize), Some(Box::new(owner))) }
+    }
+
+    unsafe fn open(device: &Device, kind: ContextKind, mut lender: Option<Owner>) -> Result<Self> {
+        static KNOWN: Mutex<Vec<Known>> = Mutex::new(Vec::new());
+        process::check()?;
+        let mut known = lock(&KNOWN);
+        known.retain(|known| known.shared.strong_count() > 0);
+        let is_primary = kind == ContextKind::Primary;
+        let find = |matches: &dyn Fn(&Known) -> bool| {
+            known
+                .iter()
+                .filter(|known| known.device == *device && matches(known))
+                .find_map(|known| known.shared.upgrade())
+        };
+        let found = find(&|known| {
+            is_primary && known.is_primary || kind == ContextKind::Borrowed(known.native)
+        });
+        let shared = match found {
+            Some(shared) => shared,
+            None => {
+                // SAFETY: the caller's duty; the lender is kept until the back end is dropped.
+                let backend = unsafe { device.hal.open(kind) };
+                let backend =
+                    backend.map_err(|error| error.during(format_args!("can't open {device}")))?;
+                let native = backend.native();
+                let shared = match find(&|known| is_primary && known.native == native) {
+                    Some(borrowed) => borrowed,
+                    None => Self::start(device, backend, &mut lender)?,
+                };
+                known.push(Known {
+                    device: device.clone(),
+                    native,
+                    is_primary,
+                    shared: Arc::downgrade(&shared),
+                });
+                shared
+            }
+        };
+        lock(&shared.state.lenders).extend(lender);
+        Ok(Self(shared))
+    }
+
+    fn start(
+        device: &Device,
+        backend: Box<dyn hal::Context>,
+        lender: &mut Option<Owner>,
+    ) -> Result<Arc<Shared>> {
+        let state = State::start(device, backend)?;
+        lock(&state.lenders).extend(lender.take());
+        let close = Close(state.clone());
+        Ok(Arc::new(Shared {
+            device_blocks: Blocks::on_device(&state)?,
+            pinned_blocks: Blocks::of_kind(&state, MemoryKind::Pinned),
+            default_native: state.call(|backend| backend.create_stream(0))?,
+            default_timeline: OnceLock::new(),
+            other_blocks: Mutex::default(),
+            built_in: OnceLock::new(),
+            state,
+            _close: close,
+        }))
+    }
+
+    /// The native context, such as a `CUcontext`. It stays alive as long as this one, and must not
+    /// be destroyed.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.state().order.backend.native() as *mut c_void
+    }
+
+    /// The device that it is on.
+    pub fn device(&self) -> &Device {
+        &self.state().device
+    }
+
+    /// The device's free memory, in bytes. What pools hold for reuse doesn't count as free.
+    pub fn free_memory(&self) -> Result<u64> {
+        self.state().call(|backend| backend.free_memory())
+    }
+
+    /// Waits for all work in the context, and releases what was waiting for that.
+    pub fn synchronize(&self) -> Result<()> {
+        self.state().synchronize()
+    }
+
+    #[inline]
+    pub(crate) fn state(&self) -> &Arc<State> {
+        &self.0.state
+    }
+
+    /// Fails unless `other`, the context of `what`, is this one.
+    #[inline]
+    pub(crate) fn check_same(&self, other: &Self, what: impl fmt::Display) -> Result<()> {
+        if self == other {
+            return Ok(());
+        }
+        let (ours, theirs) = (self.device().id(), other.device().id());
+        let place = if ours == theirs {
+            format!("also on {ours}")
+        } else {
+            format!("on {theirs}, not {ours}")
+        };
+        Err(Error::invalid(format!(
+            "{what} belongs to another context ({place}); make it from the stream's context"
+        )))
+    }
+}
+
+impl PartialEq for Context {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Context {}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Context({:p} on {})", self.as_raw(), self.device().id())
+    }
+}

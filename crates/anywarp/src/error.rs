@@ -1,0 +1,139 @@
+//! The one error type.
+
+use anywarp_hal::{self as hal, Cause};
+use std::fmt;
+
+/// The result of a call that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure. Its message says what was attempted, what was wrong and what to do.
+#[derive(Clone)]
+pub struct Error(pub(crate) hal::Error);
+
+/// What kind of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A driver, library, compiler or device is missing or can't be used.
+    Unavailable,
+    /// The device lacks the function or the feature. Nothing was changed.
+    Unsupported,
+    /// An argument is wrong. Nothing was submitted.
+    InvalidArgument,
+    /// No kernel or global has the name.
+    NotFound,
+    /// The source doesn't compile.
+    Compile,
+    /// A file couldn't be read or written.
+    Io,
+    /// Memory ran out. The context stays usable.
+    OutOfMemory,
+    /// An earlier access has not completed. Nothing was submitted.
+    NotReady,
+    /// Device code failed. Every later call on the context returns this same error.
+    DeviceFault,
+    /// Any other refusal by the driver.
+    Driver,
+}
+
+impl Error {
+    /// What kind of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        match self.0.cause() {
+            Cause::Unavailable => ErrorKind::Unavailable,
+            Cause::Unsupported => ErrorKind::Unsupported,
+            Cause::Invalid => ErrorKind::InvalidArgument,
+            Cause::NotFound => ErrorKind::NotFound,
+            Cause::Compile => ErrorKind::Compile,
+            Cause::Io => ErrorKind::Io,
+            Cause::OutOfMemory => ErrorKind::OutOfMemory,
+            Cause::NotReady => ErrorKind::NotReady,
+            Cause::Fault => ErrorKind::DeviceFault,
+            Cause::Driver => ErrorKind::Driver,
+        }
+    }
+
+    /// The vendor's status, such as a `CUresult`, if the error has one.
+    pub fn code(&self) -> Option<i32> {
+        self.0.code()
+    }
+
+    #[cold]
+    pub(crate) fn new(cause: Cause, message: impl Into<String>) -> Self {
+        Self(hal::Error::new(cause, message))
+    }
+
+    #[cold]
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(Cause::Invalid, message)
+    }
+
+    /// The error for something that a device lacks, which is also reported once on stderr.
+    #[cold]
+    pub(crate) fn unsupported(what: &'static str, device: &crate::Device) -> Self {
+        static REPORTED: std::sync::Mutex<Vec<&str>> = std::sync::Mutex::new(Vec::new());
+        let message = format!("{what} is not supported on {device}");
+        let mut reported = crate::sync::lock(&REPORTED);
+        if !reported.contains(&what) {
+            reported.push(what);
+            warn(&message);
+        }
+        Self::new(Cause::Unsupported, message)
+    }
+}
+
+/// Says something that the user must see even with no logger installed.
+pub(crate) fn warn(message: &dyn fmt::Display) {
+    use std::io::Write as _;
+    let _ = writeln!(std::io::stderr(), "anywarp: warning: {message}");
+}
+
+#[doc(hidden)]
+impl From<hal::Error> for Error {
+    fn from(error: hal::Error) -> Self {
+        Self(error)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Readable, since this is what `unwrap` and a `main` that returns it print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.kind())
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The failure of a call that took a value, with that value given back.
+pub struct Rejected<T> {
+    /// Why the call failed.
+    pub error: Error,
+    /// The value, unchanged.
+    pub value: T,
+}
+
+impl<T> From<Rejected<T>> for Error {
+    fn from(rejected: Rejected<T>) -> Self {
+        rejected.error
+    }
+}
+
+impl<T> fmt::Display for Rejected<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.error, f)
+    }
+}
+
+impl<T> fmt::Debug for Rejected<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.error, f)
+    }
+}
+
+impl<T> std::error::Error for Rejected<T> {}

@@ -1,0 +1,253 @@
+//! A kernel that is loaded and ready to launch.
+
+use crate::sync::lock;
+use crate::{Context, ElementType, Error, Module, Result};
+use anywarp_hal::{self as hal, Class, Mode, Passing, Type};
+use std::ffi::c_void;
+use std::fmt;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
+
+/// A kernel, from [`Module::function`]. Cloning is cheap.
+#[derive(Clone)]
+pub struct Function {
+    pub(super) kernel: Arc<Kernel>,
+    pub(super) module: Module,
+}
+
+pub(super) struct Kernel {
+    name: String,
+    params: Option<Vec<Param>>,
+    /// The part of `params` that every launch reads, packed together.
+    passing: Option<Vec<Passing>>,
+    native: hal::Function,
+    info: hal::FunctionInfo,
+    checks_accesses: bool,
+    /// The dynamic shared memory that the driver has been told to allow. It only grows.
+    allowed_shared: AtomicU32,
+    allowing: Mutex<()>,
+}
+
+impl Kernel {
+    pub(super) fn new(
+        mut described: hal::Kernel,
+        native: hal::Function,
+        info: hal::FunctionInfo,
+        device: &crate::Device,
+    ) -> Self {
+        if let Some(sizes) = &info.param_sizes {
+            anywarp_compile::vendor::set_sizes(&mut described, sizes);
+        }
+        Self {
+            name: described.name,
+            passing: described
+                .params
+                .as_ref()
+                .map(|params| params.iter().map(|param| param.passing).collect()),
+            params: described.params.map(|params| params.into_iter().map(Param).collect()),
+            native,
+            checks_accesses: device.info.checks_accesses,
+            allowed_shared: AtomicU32::new(info.max_dynamic_shared),
+            allowing: Mutex::new(()),
+            info,
+        }
+    }
+}
+
+impl Function {
+    /// Its name, such as `ops::saxpy<float>`.
+    pub fn name(&self) -> &str {
+        &self.kernel.name
+    }
+
+    /// Its name and parameter types, such as `scale(int, float*)`.
+    pub fn signature(&self) -> String {
+        let name = self.name();
+        let types: Vec<_> =
+            self.params().unwrap_or_default().iter().map(Param::type_name).collect();
+        if name.ends_with(')') || self.params().is_none() {
+            name.into()
+        } else {
+            format!("{name}({})", types.join(", "))
+        }
+    }
+
+    /// Its parameters, or `None` for vendor code that doesn't describe them.
+    pub fn params(&self) -> Option<&[Param]> {
+        self.kernel.params.as_deref()
+    }
+
+    /// The module that it is in.
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// The context that it belongs to.
+    #[inline]
+    pub fn context(&self) -> &Context {
+        self.module.context()
+    }
+
+    /// The native function, such as a `CUfunction`. It stays alive as long as this one.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.kernel.native.0 as *mut c_void
+    }
+
+    /// The most threads that a block of it can have.
+    pub fn max_threads_per_block(&self) -> u32 {
+        self.kernel.info.max_threads_per_block
+    }
+
+    /// Its static shared memory, in bytes.
+    pub fn static_shared_memory(&self) -> u32 {
+        self.kernel.info.static_shared
+    }
+
+    /// Its registers per thread, or 0 on the CPU.
+    pub fn registers(&self) -> u32 {
+        self.kernel.info.registers
+    }
+
+    /// Its local memory per thread, in bytes, spilled registers included.
+    pub fn local_memory(&self) -> u32 {
+        self.kernel.info.local_memory
+    }
+
+    /// How many blocks of `threads`, with `shared` bytes of dynamic shared memory each, one
+    /// multiprocessor holds at once.
+    pub fn occupancy(&self, threads: u32, shared: usize) -> Result<u32> {
+        self.check_block(threads.into(), shared)?;
+        // SAFETY: the function is alive while `self` is.
+        self.context()
+            .state()
+            .call(|backend| unsafe { backend.occupancy(self.native(), threads, shared as u32) })
+    }
+
+    /// The largest block with which a multiprocessor holds the most threads.
+    pub fn suggested_block_size(&self, shared: usize) -> Result<u32> {
+        let (most, warp) = (self.max_threads_per_block(), self.context().device().warp_size());
+        let sizes = (1..=most.div_ceil(warp)).map(|warps| most.min(warps * warp));
+        let resident =
+            sizes.map(|threads| Ok((self.occupancy(threads, shared)? * threads, threads)));
+        Ok(resident
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .max()
+            .map_or(most, |(_, threads)| threads))
+    }
+
+    #[inline]
+    pub(crate) fn native(&self) -> hal::Function {
+        self.kernel.native
+    }
+
+    #[inline]
+    pub(crate) fn passing(&self) -> Option<&[Passing]> {
+        self.kernel.passing.as_deref()
+    }
+
+    #[inline]
+    pub(crate) fn checks_accesses(&self) -> bool {
+        self.kernel.checks_accesses
+    }
+
+    /// Fails unless a block can be like this, and opts in to the shared memory if that is needed.
+    #[inline]
+    pub(super) fn check_block(&self, threads: u64, shared: usize) -> Result<()> {
+        let most = self.max_threads_per_block();
+        if threads == 0 || threads > most.into() {
+            return Err(self.refusal(format_args!(
+                "a block has {threads} threads, and this kernel's limit is from 1 to {most}"
+            )));
+        }
+        if shared > self.kernel.allowed_shared.load(Ordering::Acquire) as usize {
+            self.allow_shared(shared)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[cold]
+    fn allow_shared(&self, shared: usize) -> Result<()> {
+        let (fixed, limit) =
+            (self.static_shared_memory(), self.context().device().max_shared_memory());
+        let Some(shared) =
+            u32::try_from(shared).ok().filter(|&shared| shared <= limit.saturating_sub(fixed))
+        else {
+            return Err(self.refusal(format_args!(
+                "a block has {shared} bytes of dynamic and {fixed} of static shared memory, and the device's limit is {limit} together"
+            )));
+        };
+        self.context().state().call(|backend| {
+            let _allowing = lock(&self.kernel.allowing);
+            if shared > self.kernel.allowed_shared.load(Ordering::Acquire) {
+                // SAFETY: the function is alive while `self` is.
+                unsafe { backend.allow_shared(self.native(), shared)? };
+                self.kernel.allowed_shared.store(shared, Ordering::Release);
+            }
+            Ok(())
+        })
+    }
+
+    #[cold]
+    pub(super) fn refusal(&self, why: fmt::Arguments<'_>) -> Error {
+        Error::invalid(format!("can't launch `{}`: {why}", self.name()))
+    }
+}
+
+impl fmt::Debug for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Function({})", self.signature())
+    }
+}
+
+/// One parameter of a kernel, as its compiler reports it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Param(pub(crate) hal::Param);
+
+impl Param {
+    /// Its name in the source, if that is known.
+    pub fn name(&self) -> Option<&str> {
+        Some(&*self.0.name).filter(|name| !name.is_empty())
+    }
+
+    /// Its C++ type, such as `const float*`.
+    pub fn type_name(&self) -> &str {
+        &self.0.spelling
+    }
+
+    /// The bytes that its argument takes.
+    pub fn size(&self) -> usize {
+        self.0.size()
+    }
+
+    /// Whether it is known to be a pointer.
+    pub fn is_pointer(&self) -> bool {
+        matches!(self.0.passing, Passing::Pointer { .. })
+    }
+
+    /// Whether it is a pointer to `const`.
+    pub fn is_read_only(&self) -> bool {
+        matches!(self.0.passing, Passing::Pointer { mode: Mode::Read, .. })
+    }
+
+    /// The type of the value, or of what it points to, if that is a number or a vector of them.
+    /// Plain `char` counts as `I8`.
+    pub fn element(&self) -> Option<ElementType> {
+        match self.ty().class {
+            Class::Elements(element, _) => Some(ElementType::from_hal(element)),
+            Class::Char => Some(ElementType::I8),
+            _ => None,
+        }
+    }
+
+    /// The size of the value, or of one of what it points to, if that is known.
+    pub fn item_size(&self) -> Option<usize> {
+        Some(self.ty().size as usize).filter(|&size| size > 0)
+    }
+
+    fn ty(&self) -> Type {
+        let (Passing::Value(ty) | Passing::Pointer { to: ty, .. }) = self.0.passing;
+        ty
+    }
+}

@@ -1,0 +1,165 @@
+//! The shape of a launch, and its check against a kernel's limits.
+
+use crate::{Error, Function, Result};
+
+mod sealed {
+    pub trait Sealed {
+        /// A size that is negative comes out as `u64::MAX`, which no limit allows.
+        fn sizes(self) -> [u64; 3];
+    }
+}
+
+/// A size in one, two or three dimensions: an integer, or a tuple or array of them, with x first.
+pub trait Extent: sealed::Sealed {}
+
+macro_rules! extents {
+    ($($int:ty)*) => {$(
+        extents!($int, $int, |x| [x, 1, 1]);
+        extents!($int, ($int, $int), |(x, y)| [x, y, 1]);
+        extents!($int, ($int, $int, $int), |(x, y, z)| [x, y, z]);
+        extents!($int, [$int; 2], |[x, y]| [x, y, 1]);
+        extents!($int, [$int; 3], |sizes| sizes);
+    )*};
+    ($int:ty, $ty:ty, $to_array:expr) => {
+        impl Extent for $ty {}
+
+        impl sealed::Sealed for $ty {
+            #[inline]
+            fn sizes(self) -> [u64; 3] {
+                let to_array: fn(Self) -> [$int; 3] = $to_array;
+                to_array(self).map(|size| u64::try_from(size).unwrap_or(u64::MAX))
+            }
+        }
+    };
+}
+
+extents!(i32 u32 i64 u64 usize);
+
+/// How many blocks a launch has, and how many threads each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Grid {
+    blocks: [u64; 3],
+    threads: [u64; 3],
+    cluster: Option<[u64; 3]>,
+    shared: usize,
+    cooperative: bool,
+}
+
+impl Grid {
+    /// What `<<<blocks, threads>>>` is in CUDA.
+    #[inline]
+    pub fn new(blocks: impl Extent, threads: impl Extent) -> Self {
+        Self {
+            blocks: blocks.sizes(),
+            threads: threads.sizes(),
+            cluster: None,
+            shared: 0,
+            cooperative: false,
+        }
+    }
+
+    /// Enough blocks of `threads` for one thread per item, rounded up in each dimension.
+    #[inline]
+    pub fn cover(items: impl Extent, threads: impl Extent) -> Self {
+        let (items, threads) = (items.sizes(), threads.sizes());
+        Self::new([0, 1, 2].map(|axis| items[axis].div_ceil(threads[axis].max(1))), threads)
+    }
+
+    /// Gives each block this many bytes of dynamic shared memory. More than 48 KiB needs nothing
+    /// else, up to [`Device::max_shared_memory`](crate::Device::max_shared_memory).
+    pub fn shared(self, bytes: usize) -> Self {
+        Self { shared: bytes, ..self }
+    }
+
+    /// Runs all blocks at once, so that the kernel can synchronise the whole grid. There can be no
+    /// more than [`Function::occupancy`] times the device's multiprocessors.
+    pub fn cooperative(self) -> Self {
+        Self { cooperative: true, ..self }
+    }
+
+    /// Groups the blocks in clusters of this size, which must divide the grid's.
+    pub fn cluster(self, blocks: impl Extent) -> Self {
+        Self { cluster: Some(blocks.sizes()), ..self }
+    }
+
+    pub(crate) fn shared_bytes(&self) -> u32 {
+        self.shared as u32
+    }
+
+    pub(crate) fn is_cooperative(&self) -> bool {
+        self.cooperative
+    }
+
+    pub(crate) fn cluster_size(&self) -> Option<[u32; 3]> {
+        self.cluster.map(|sizes| sizes.map(|size| size as u32))
+    }
+
+    /// The blocks and the threads, if the kernel can run so, or `None` for an empty grid.
+    #[inline]
+    pub(crate) fn check(&self, function: &Function) -> Result<Option<([u32; 3], [u32; 3])>> {
+        let limits = &*function.context().device().info;
+        let threads = within(function, "block", "threads", self.threads, limits.max_block)?;
+        let blocks = within(function, "grid", "blocks", self.blocks, limits.max_grid)?;
+        let count = self.threads.iter().product();
+        function.check_block(count, self.shared)?;
+        if blocks.contains(&0) {
+            return Ok(None);
+        }
+        if self.cooperative || self.cluster.is_some() {
+            self.check_grouping(function, count as u32)?;
+        }
+        Ok(Some((blocks, threads)))
+    }
+
+    fn check_grouping(&self, function: &Function, threads: u32) -> Result<()> {
+        let device = function.context().device();
+        if let Some(cluster) = self.cluster {
+            if !device.supports_clusters() {
+                return Err(Error::unsupported("a launch in clusters", device));
+            }
+            if !self.blocks.iter().zip(cluster).all(|(blocks, size)| blocks.is_multiple_of(size)) {
+                return Err(function.refusal(format_args!(
+                    "a cluster of {cluster:?} doesn't divide the grid of {:?}",
+                    self.blocks
+                )));
+            }
+        }
+        if self.cooperative {
+            if !device.supports_cooperative_launch() {
+                return Err(Error::unsupported("a cooperative launch", device));
+            }
+            let most = u64::from(function.occupancy(threads, self.shared)?)
+                * u64::from(device.multiprocessors());
+            let blocks: u64 = self.blocks.iter().product();
+            if blocks > most {
+                return Err(function.refusal(format_args!("a cooperative launch of {blocks} blocks is past the limit of {most} that can run at once")));
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn within(
+    function: &Function,
+    what: &str,
+    unit: &str,
+    sizes: [u64; 3],
+    limits: [u32; 3],
+) -> Result<[u32; 3]> {
+    match (0..3).find(|&axis| sizes[axis] > u64::from(limits[axis])) {
+        None => Ok(sizes.map(|size| size as u32)),
+        Some(axis) => {
+            let (size, name, limit) = (sizes[axis], ["x", "y", "z"][axis], limits[axis]);
+            let size = if size > 1 << 53 {
+                "a negative or huge number of".into()
+            } else {
+                size.to_string()
+            };
+            Err(function.refusal(format_args!(
+                "the {what} has {size} {unit} in {name}, and the device's limit is {limit}"
+            )))
+        }
+    }
+}

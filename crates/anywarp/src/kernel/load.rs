@@ -1,0 +1,100 @@
+//! The ways in which code gets into a context.
+
+use super::Loaded;
+use crate::state::Owner;
+use crate::{Context, Error, Module, Result, Source};
+use anywarp_compile::{Bundle, Code, Program, Target, vendor};
+use anywarp_hal as hal;
+use std::ffi::c_void;
+use std::sync::Arc;
+
+impl Context {
+    /// Compiles source for this context's device, or takes it from the disk cache, and loads it.
+    /// None of its code runs.
+    pub fn compile(&self, source: Source) -> Result<Module> {
+        self.state().enter()?;
+        self.compile_program(Program::new(source.0))
+    }
+
+    /// Loads precompiled code: a bundle, PTX, a cubin or a fatbin.
+    ///
+    /// Launches are checked against what the code carries: a bundle's full signatures, the types in
+    /// a mangled name, or else the parameters' sizes. Where it isn't known that a pointer is
+    /// `const`, its buffer counts as written.
+    ///
+    /// # Safety
+    /// A compiler made the code. It is checked for being whole, but a driver trusts its contents.
+    pub unsafe fn load(&self, code: &[u8]) -> Result<Module> {
+        self.state().enter()?;
+        let target = Target::of(&self.device().info)?;
+        if !Bundle::is_bundle(code) {
+            let code = vendor::inspect(code)?;
+            if !matches!(target, Target::Cuda(_)) {
+                let device = self.device();
+                return Err(Error::invalid(format!(
+                    "this code is for NVIDIA GPUs, and can't run on {device}; compile its source instead"
+                )));
+            }
+            // SAFETY: the caller's duty.
+            return unsafe { self.load_code(code, None) };
+        }
+        let bundle = Bundle::from_bytes(code)?;
+        match (bundle.best(&target), bundle.program()) {
+            // SAFETY: the caller's duty.
+            (Some(code), program) => unsafe { self.load_code(code.clone(), program) },
+            (None, None) => Err(bundle.nothing_for(&target).into()),
+            (None, Some(program)) => self.compile_program(program).map_err(|error| {
+                bundle
+                    .nothing_for(&target)
+                    .note(format_args!("its source can't be used either: {error}"))
+                    .into()
+            }),
+        }
+    }
+
+    fn compile_program(&self, program: Program) -> Result<Module> {
+        let code = program.compile(&Target::of(&self.device().info)?)?;
+        // SAFETY: the compiler has just made it, or the user's own cache held it.
+        unsafe { self.load_code(code, Some(program)) }
+    }
+
+    unsafe fn load_code(&self, code: Code, program: Option<Program>) -> Result<Module> {
+        // SAFETY: the caller says that the image is well formed.
+        let native = self.state().call(|backend| unsafe { backend.load_module(&code.image) })?;
+        let program = program.filter(|_| !code.templates.is_empty());
+        Ok(Module::new(self, code, native, program, None))
+    }
+}
+
+impl Module {
+    fn new(
+        context: &Context,
+        code: Code,
+        native: hal::Module,
+        program: Option<Program>,
+        lender: Option<Owner>,
+    ) -> Self {
+        Self {
+            loaded: Arc::new(Loaded::new(context.state(), code, native, program, lender)),
+            context: context.clone(),
+        }
+    }
+
+    /// Borrows a native module, such as a `CUmodule`, whose kernels are then found by their symbols.
+    /// `owner` is dropped after its last use. Its launches count as writing its globals.
+    ///
+    /// # Safety
+    /// `raw` is a module of `context`, and stays loaded until `owner` is dropped.
+    pub unsafe fn from_raw(
+        context: &Context,
+        raw: *mut c_void,
+        owner: impl Send + 'static,
+    ) -> Result<Self> {
+        context.state().enter()?;
+        if raw.is_null() {
+            return Err(Error::invalid("a null pointer is not a module"));
+        }
+        let code = Code { is_opaque: true, has_hidden_state: true, ..Code::default() };
+        Ok(Self::new(context, code, hal::Module(raw as usize), None, Some(Box::new(owner))))
+    }
+}

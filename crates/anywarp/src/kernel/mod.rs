@@ -1,0 +1,13 @@
+//! Kernels: their source, the modules that they are loaded in, and how they are launched.
+
+mod function;
+mod grid;
+mod load;
+mod module;
+mod source;
+
+pub use function::{Function, Param};
+pub use grid::{Extent, Grid};
+pub(crate) use module::Loaded;
+pub use module::Module;
+pub use source::Source;

@@ -1,0 +1,246 @@
+//! Loaded code, and finding kernels and globals in it.
+
+use super::function::Kernel;
+use crate::order::{Claim, Key};
+use crate::state::{Owner, Resource, State};
+use crate::sync::lock;
+use crate::{
+    AnyBitPattern, Context, DeviceBuffer, DeviceRepr, Error, Function, NoUninit, RawDeviceBuffer,
+    Result,
+};
+use anywarp_compile::{Code, Program, Target, names, vendor};
+use anywarp_hal::{self as hal, Cause, Class, Mode};
+use std::collections::HashMap;
+use std::ffi::c_void;
+use std::fmt;
+use std::sync::{Arc, Mutex};
+
+/// A file's kernels and globals, loaded in a context. Cloning is cheap.
+///
+/// It is unloaded when it, its functions and its globals are gone, and their work has completed.
+#[derive(Clone)]
+pub struct Module {
+    pub(crate) loaded: Arc<Loaded>,
+    /// After the code, which must be retired before the context closes.
+    pub(crate) context: Context,
+}
+
+/// A module without its context's handle, so that the context can keep one.
+pub(crate) struct Loaded {
+    state: Arc<State>,
+    /// What the file was compiled to. Its image has been dropped.
+    code: Code,
+    native: hal::Module,
+    /// For template instances that are asked for later.
+    program: Option<Program>,
+    /// The leases on what kernels may write, if there is any such thing, and on all the rest.
+    variables: Option<Key>,
+    constants: Key,
+    /// Every name that has been asked for.
+    by_name: Mutex<HashMap<Box<str>, Arc<Kernel>>>,
+    /// Held while a kernel is first looked up.
+    rest: Mutex<Rest>,
+}
+
+struct Rest {
+    by_kernel: HashMap<String, Arc<Kernel>>,
+    /// Each code object, or the one who lent it.
+    resources: Vec<Resource>,
+}
+
+impl Loaded {
+    pub(super) fn new(
+        state: &Arc<State>,
+        code: Code,
+        native: hal::Module,
+        program: Option<Program>,
+        lender: Option<Owner>,
+    ) -> Self {
+        let is_written =
+            code.has_hidden_state || code.globals.iter().any(|global| global.device == Mode::Write);
+        let mut table = state.order.table();
+        Self {
+            state: state.clone(),
+            variables: is_written.then(|| table.add()),
+            constants: table.add(),
+            code: Code { image: Vec::new(), ..code },
+            native,
+            program,
+            by_name: Mutex::default(),
+            rest: Mutex::new(Rest {
+                by_kernel: HashMap::new(),
+                resources: vec![lender.map_or(Resource::Module(native), Resource::Value)],
+            }),
+        }
+    }
+
+    fn find(&self, name: &str) -> Result<Arc<Kernel>> {
+        let rest = &mut *lock(&self.rest);
+        let (native, described) = match names::find_kernel(&self.code, name)? {
+            Some(at) => (self.native, self.code.kernels[at].clone()),
+            None if name.contains('<') && self.program.is_some() => self.instantiate(name, rest)?,
+            None if self.code.is_opaque => (self.native, vendor::kernel(name)),
+            None => return Err(names::no_kernel(name, &self.code).into()),
+        };
+        if let Some(kernel) = rest.by_kernel.get(&described.name) {
+            return Ok(kernel.clone());
+        }
+        // SAFETY: the module is loaded until `self` is dropped.
+        let found = self.state.call(|backend| unsafe { backend.function(native, &described) });
+        let (function, info) = found.map_err(|error| match error.0.cause() {
+            Cause::NotFound => names::no_kernel(name, &self.code).into(),
+            _ => error,
+        })?;
+        let key = described.name.clone();
+        let kernel = Arc::new(Kernel::new(described, function, info, &self.state.device));
+        rest.by_kernel.insert(key, kernel.clone());
+        Ok(kernel)
+    }
+
+    /// Compiles and loads one template instance, as a code object of its own.
+    fn instantiate(&self, name: &str, rest: &mut Rest) -> Result<(hal::Module, hal::Kernel)> {
+        let program = self.program.as_ref().ok_or_else(|| names::no_kernel(name, &self.code))?;
+        let code = program.compile_instance(&Target::of(&self.state.device.info)?, name)?;
+        if code.has_hidden_state
+            || self.code.globals.iter().any(|global| global.host == Mode::Write)
+        {
+            return Err(Error::invalid(format!(
+                "`{name}` can't be compiled on demand, because it would get its own copy of the file's \
+                 device globals; list it with `Source::instantiate`"
+            )));
+        }
+        let at =
+            names::find_kernel(&code, name)?.ok_or_else(|| names::no_kernel(name, &self.code))?;
+        // SAFETY: the compiler has just made the image.
+        let native = self.state.call(|backend| unsafe { backend.load_module(&code.image) })?;
+        rest.resources.push(Resource::Module(native));
+        Ok((native, code.kernels[at].clone()))
+    }
+}
+
+impl Drop for Loaded {
+    fn drop(&mut self) {
+        let keys: Vec<_> = self.variables.into_iter().chain([self.constants]).collect();
+        let rest = self.rest.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner);
+        self.state.retire_leased(&keys, rest.resources.drain(..));
+    }
+}
+
+impl Module {
+    /// Finds a kernel, and loads it so that its first launch stalls nothing.
+    ///
+    /// The name may leave out namespaces if that is unambiguous. A template's instance is named as
+    /// in `saxpy<float>`, and an overload as in `scale(float*, int)`. Asking again for a name costs
+    /// one hash look-up.
+    pub fn function(&self, name: &str) -> Result<Function> {
+        self.context.state().enter()?;
+        let known = lock(&self.loaded.by_name).get(name).cloned();
+        let kernel = match known {
+            Some(kernel) => kernel,
+            None => {
+                let kernel = self.loaded.find(name)?;
+                lock(&self.loaded.by_name).insert(name.into(), kernel.clone());
+                kernel
+            }
+        };
+        Ok(Function { kernel, module: self.clone() })
+    }
+
+    /// The names of its kernels that can run, in the source's order, with the listed instances.
+    pub fn kernel_names(&self) -> impl Iterator<Item = &str> {
+        self.loaded.code.kernels.iter().map(|kernel| &*kernel.name)
+    }
+
+    /// The compiler's warnings.
+    pub fn warnings(&self) -> &str {
+        &self.loaded.code.warnings
+    }
+
+    /// A `__device__` or `__constant__` variable, as a buffer of its elements. Copies to and from
+    /// it are ordered against the module's launches. A variable that is `const` is refused.
+    pub fn global<T: DeviceRepr + AnyBitPattern + NoUninit>(
+        &self,
+        name: &str,
+    ) -> Result<DeviceBuffer<T>> {
+        let (raw, global) = self.find_global(name)?;
+        if let Some(global) = global {
+            if global.host == Mode::Read {
+                return Err(Error::invalid(format!(
+                    "the global `{name}` is const; read it through `raw_global`"
+                )));
+            }
+            if global.element.class != Class::Unknown
+                && !crate::arg::same(global.element, T::INFO.ty)
+            {
+                let held = crate::arg::type_text(global.element, "a struct");
+                let asked = crate::arg::type_text(T::INFO.ty, std::any::type_name::<T>());
+                return Err(Error::invalid(format!(
+                    "the global `{name}` holds {held}, not {asked}"
+                )));
+            }
+        }
+        // SAFETY: any bytes are a valid `T`, and it has no padding to spoil another handle's.
+        Ok(unsafe { DeviceBuffer::from_raw(raw)? })
+    }
+
+    /// The bytes of a `__device__` or `__constant__` variable.
+    pub fn raw_global(&self, name: &str) -> Result<RawDeviceBuffer> {
+        self.find_global(name).map(|(raw, _)| raw)
+    }
+
+    fn find_global(
+        &self,
+        name: &str,
+    ) -> Result<(RawDeviceBuffer, Option<&anywarp_compile::Global>)> {
+        let Loaded { code, native, variables, constants, .. } = &*self.loaded;
+        let known = || code.globals.iter().map(|global| &*global.name);
+        let absent = || {
+            let error = hal::Error::new(
+                Cause::NotFound,
+                format!("there is no device global named `{name}`"),
+            );
+            Error(names::suggest(known(), name).into_iter().fold(error, hal::Error::note))
+        };
+        let global = names::find(known(), name)?.map(|at| &code.globals[at]);
+        if global.is_none() && !code.is_opaque {
+            return Err(absent());
+        }
+        let symbol = global.map_or(name, |global| &global.symbol);
+        // SAFETY: the module is loaded while `self` is alive.
+        let found = self.context.state().call(|backend| unsafe { backend.global(*native, symbol) });
+        let (address, bytes) = found
+            .map_err(|error| if error.0.cause() == Cause::NotFound { absent() } else { error })?;
+        let key = variables
+            .filter(|_| global.is_none_or(|global| global.device == Mode::Write))
+            .unwrap_or(*constants);
+        Ok((RawDeviceBuffer::global(self, address, bytes, key), global))
+    }
+
+    /// The context that it belongs to.
+    #[inline]
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// The native module, such as a `CUmodule`. It stays alive as long as this one, and must not be
+    /// unloaded. Instances that were compiled on demand are not in it.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.loaded.native.0 as *mut c_void
+    }
+
+    /// Adds what every launch claims, which also keeps the code loaded until it completes.
+    #[inline]
+    pub(crate) fn claim_globals(&self, claims: &mut impl Extend<Claim>) {
+        let whole = |key, mode| Claim { key, range: 0..usize::MAX, mode };
+        claims.extend([whole(self.loaded.constants, Mode::Read)]);
+        if let Some(key) = self.loaded.variables {
+            claims.extend([whole(key, Mode::Write)]);
+        }
+    }
+}
+
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Module").field(&self.kernel_names().collect::<Vec<_>>()).finish()
+    }
+}

@@ -1,0 +1,70 @@
+//! A kernel file and its options.
+
+use anywarp_compile::{self as compile, Origin};
+use std::fmt::Display;
+use std::path::PathBuf;
+
+/// CUDA or HIP C++ source, for [`Context::compile`](crate::Context::compile).
+///
+/// Host code beside the kernels is set aside, and the usual standard and CUDA headers are supplied.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Source(pub(super) compile::Source);
+
+impl Source {
+    /// A file, which is read when it is compiled.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self(compile::Source::new(Origin::File(path.into())))
+    }
+
+    /// Text, with the name that diagnostics call it by.
+    pub fn text(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self(compile::Source::new(Origin::Text { name: name.into(), text: text.into() }))
+    }
+
+    /// Defines a macro, as `-D` does. It reaches this source and its own headers only.
+    pub fn define(mut self, name: impl Into<String>, value: impl Display) -> Self {
+        self.0.defines.push((name.into(), value.to_string()));
+        self
+    }
+
+    /// Looks for headers in this folder too, as `-I` does.
+    pub fn include_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.0.include_dirs.push(folder.into());
+        self
+    }
+
+    /// Supplies the text of a header that the source includes by this name.
+    pub fn header(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        self.0.headers.push((name.into(), text.into()));
+        self
+    }
+
+    /// Compiles a template instance, such as `saxpy<float>`, along with the file.
+    ///
+    /// [`Module::function`](crate::Module::function) compiles others on demand, unless the file has
+    /// device globals, of which each compilation would get its own.
+    pub fn instantiate(mut self, instance: impl Into<String>) -> Self {
+        self.0.instances.push(instance.into());
+        self
+    }
+
+    /// Sets `__CUDA_ARCH__` for devices other than NVIDIA's. The default is 800.
+    pub fn cuda_arch(mut self, arch: u32) -> Self {
+        self.0.cuda_arch = Some(arch);
+        self
+    }
+
+    /// Trades accuracy for speed, as nvcc's `--use_fast_math` does.
+    pub fn fast_math(mut self, on: bool) -> Self {
+        self.0.fast_math = on;
+        self
+    }
+
+    /// Whether, for NVIDIA, the CUDA toolkit's headers are used where they are installed. They are
+    /// by default; otherwise anywarp's own stand in.
+    pub fn toolkit_headers(mut self, on: bool) -> Self {
+        self.0.toolkit_headers = on;
+        self
+    }
+}

@@ -1,0 +1,287 @@
+//! The cache of free blocks behind every pool.
+//!
+//! A freed block goes into the cache at once, with its leases, and its next owner waits for those.
+//! So in steady state neither allocating nor dropping calls the driver.
+
+use crate::order::{Claim, Key};
+use crate::state::{Resource, State, process};
+use crate::sync::lock;
+use crate::{Context, Error, ErrorKind, PoolStats, Result, Stream};
+use anywarp_hal::{self as hal, Address, Cause, MemoryKind, Mode};
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, Mutex, Weak};
+
+const SMALLEST: usize = 512;
+/// How many of a size's newest blocks are looked at for one that needs no waiting.
+const SEARCH: usize = 16;
+/// With more than this cached, pinned memory is waited for rather than allocated.
+const PINNED_CACHE: usize = 64 << 20;
+
+/// `bytes` rounded up to one of eight sizes per doubling, or to 2 MiB, whichever is nearer.
+fn size_class(bytes: usize) -> usize {
+    let step = (1 << bytes.ilog2() >> 3).clamp(SMALLEST, 2 << 20);
+    bytes.next_multiple_of(step)
+}
+
+pub(super) struct Block {
+    pub(super) address: Address,
+    pub(super) size: usize,
+    pub(super) key: Key,
+}
+
+/// The driver's pool, which is retired after the last of its blocks.
+struct NativePool(Arc<State>, hal::Pool);
+
+impl Drop for NativePool {
+    fn drop(&mut self) {
+        self.0.retire(Vec::new(), Resource::Pool(self.1));
+    }
+}
+
+pub(crate) struct Blocks {
+    state: Arc<State>,
+    kind: MemoryKind,
+    /// With none, blocks are allocated synchronously.
+    native: Option<Arc<NativePool>>,
+    /// With more than this cached, a miss waits for a block, or frees those of other sizes.
+    plenty: usize,
+    /// Never held across a driver call.
+    cache: Mutex<Cache>,
+}
+
+#[derive(Default)]
+struct Cache {
+    /// By size, the oldest first.
+    free: BTreeMap<usize, VecDeque<Block>>,
+    stats: PoolStats,
+}
+
+impl Cache {
+    fn remove(
+        &mut self,
+        size: usize,
+        choose: impl FnOnce(&VecDeque<Block>) -> Option<usize>,
+    ) -> Option<Block> {
+        let blocks = self.free.get_mut(&size)?;
+        let block = blocks.remove(choose(blocks)?)?;
+        self.stats.cached -= size;
+        self.count(size);
+        Some(block)
+    }
+
+    fn count(&mut self, size: usize) {
+        self.stats.used += size;
+        self.stats.peak = self.stats.peak.max(self.stats.used);
+    }
+
+    fn has_room(&self, size: usize) -> bool {
+        self.stats
+            .limit
+            .is_none_or(|limit| (self.stats.used + self.stats.cached).saturating_add(size) <= limit)
+    }
+}
+
+impl Blocks {
+    pub(crate) fn of_kind(state: &Arc<State>, kind: MemoryKind) -> Arc<Self> {
+        Arc::new(Self {
+            state: state.clone(),
+            kind,
+            native: None,
+            plenty: PINNED_CACHE,
+            cache: Mutex::default(),
+        })
+    }
+
+    pub(crate) fn on_device(state: &Arc<State>) -> Result<Arc<Self>> {
+        let native = state
+            .call(|backend| backend.create_pool())?
+            .map(|pool| Arc::new(NativePool(state.clone(), pool)));
+        let plenty = (state.device.total_memory() / 16) as usize;
+        Ok(Arc::new(Self {
+            state: state.clone(),
+            kind: MemoryKind::Device,
+            native,
+            plenty,
+            cache: Mutex::default(),
+        }))
+    }
+
+    pub(super) fn native(&self) -> Option<hal::Pool> {
+        self.native.as_ref().map(|pool| pool.1)
+    }
+
+    pub(super) fn stats(&self) -> PoolStats {
+        if process::is_forked() { PoolStats::default() } else { lock(&self.cache).stats }
+    }
+
+    pub(super) fn set_limit(&self, limit: Option<usize>) {
+        if !process::is_forked() {
+            lock(&self.cache).stats.limit = limit;
+        }
+    }
+
+    /// A block of at least `bytes`, for `stream` or else for the host.
+    pub(super) fn take(
+        &self,
+        context: &Context,
+        stream: Option<&Stream>,
+        bytes: usize,
+    ) -> Result<Block> {
+        self.state.enter()?;
+        let size = size_class(bytes);
+        let block = match self.reuse(stream, size)? {
+            Some(block) => block,
+            None => {
+                let size = self.reserve(bytes, size)?;
+                let block = context.retry_allocation(bytes, || self.allocate(stream, size));
+                block.inspect_err(|_| lock(&self.cache).stats.used -= size)?
+            }
+        };
+        self.state.order.table().hand_over(block.key);
+        Ok(block)
+    }
+
+    pub(super) fn give_back(&self, block: Block) {
+        if !process::is_forked() {
+            let cache = &mut *lock(&self.cache);
+            cache.stats.used -= block.size;
+            cache.stats.cached += block.size;
+            cache.free.entry(block.size).or_default().push_back(block);
+        }
+    }
+
+    /// A cached block that makes nobody wait, or any if there are plenty or there is no room.
+    fn reuse(&self, stream: Option<&Stream>, size: usize) -> Result<Option<Block>> {
+        let order = &self.state.order;
+        let mut cache = lock(&self.cache);
+        if cache.stats.limit.is_some_and(|limit| cache.stats.used.saturating_add(size) > limit) {
+            return Ok(None);
+        }
+        let must = cache.stats.cached > self.plenty || !cache.has_room(size);
+        let found = cache.remove(size, |blocks| {
+            let (table, timeline) = (order.table(), stream.map(Stream::timeline));
+            let mut newest = (0..blocks.len()).rev().take(SEARCH);
+            newest.find(|&at| table.is_free_for(blocks[at].key, timeline)).or(must.then_some(0))
+        });
+        let oldest = cache.free.get(&size).and_then(VecDeque::front).map(|block| block.key);
+        let Some(oldest) = oldest.filter(|_| found.is_none()) else { return Ok(found) };
+        let pending = order.table().pending(oldest);
+        drop(cache);
+        for ticket in pending {
+            if !order.poll(&ticket)? {
+                return Ok(None);
+            }
+        }
+        Ok(lock(&self.cache).remove(size, |_| Some(0)))
+    }
+
+    /// Counts a new block against the limit, and returns its size.
+    fn reserve(&self, bytes: usize, size: usize) -> Result<usize> {
+        let (stats, has_room) = {
+            let cache = lock(&self.cache);
+            (cache.stats, cache.has_room(size))
+        };
+        let fits = stats.limit.is_none_or(|limit| stats.used.saturating_add(bytes) <= limit);
+        if fits && !has_room {
+            self.flush();
+            self.state.reclaim()?;
+        } else if stats.cached > self.plenty {
+            self.flush();
+        }
+        let mut cache = lock(&self.cache);
+        let PoolStats { used, limit, .. } = cache.stats;
+        let limit = limit.unwrap_or(usize::MAX);
+        // Rounding up must not be what breaks the limit.
+        let size = [size, bytes]
+            .into_iter()
+            .find(|&size| used.checked_add(size).is_some_and(|total| total <= limit));
+        let size = size.ok_or_else(|| {
+            let message = format!(
+                "can't allocate {bytes} bytes: the pool has {used} in use, and its limit is {limit}; \
+                 drop some buffers, or raise the limit"
+            );
+            Error::new(Cause::OutOfMemory, message)
+        })?;
+        cache.count(size);
+        Ok(size)
+    }
+
+    fn allocate(&self, stream: Option<&Stream>, size: usize) -> Result<Block> {
+        let (Some(pool), Some(stream)) = (self.native(), stream) else {
+            let address = self.state.call(|backend| backend.alloc(self.kind, size))?;
+            return Ok(Block { address, size, key: self.state.order.table().add() });
+        };
+        let (key, mut address) = (self.state.order.table().add(), 0);
+        // The memory exists only once the stream gets here, so allocating counts as a write.
+        let allocated = stream.enqueue(
+            &[Claim { key, range: 0..size, mode: Mode::Write }],
+            |backend, stream| {
+                // SAFETY: the pool and the stream are alive, and of this context.
+                unsafe { backend.alloc_ordered(pool, stream, size) }.map(|new| address = new)
+            },
+        );
+        allocated
+            .map(|_| Block { address, size, key })
+            .inspect_err(|_| self.state.retire_leased(&[key], None))
+    }
+
+    /// Retires every cached block.
+    fn flush(&self) {
+        if process::is_forked() {
+            return;
+        }
+        let free = {
+            let mut cache = lock(&self.cache);
+            cache.stats.cached = 0;
+            std::mem::take(&mut cache.free)
+        };
+        for Block { address, key, .. } in free.into_values().flatten() {
+            let resource = match &self.native {
+                Some(pool) => Resource::Block(address, Box::new(pool.clone())),
+                None => Resource::Memory(self.kind, address),
+            };
+            self.state.retire_leased(&[key], [resource]);
+        }
+    }
+
+    /// Gives all unused memory back to the system, waiting for the work that last used it.
+    pub(super) fn trim(&self) -> Result<()> {
+        self.flush();
+        self.state.reclaim()?;
+        // SAFETY: the pool is alive while `self` is.
+        self.native()
+            .map_or(Ok(()), |pool| self.state.call(|backend| unsafe { backend.trim_pool(pool) }))
+    }
+}
+
+impl Drop for Blocks {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}
+
+impl Context {
+    /// Allocates; and if memory runs out, trims every pool and tries once more.
+    pub(super) fn retry_allocation<T>(
+        &self,
+        bytes: usize,
+        allocate: impl Fn() -> Result<T>,
+    ) -> Result<T> {
+        match allocate() {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
+            result => return result,
+        }
+        let others: Vec<_> = lock(&self.0.other_blocks).iter().filter_map(Weak::upgrade).collect();
+        [&self.0.device_blocks, &self.0.pinned_blocks]
+            .into_iter()
+            .chain(&others)
+            .try_for_each(|blocks| blocks.trim())?;
+        allocate().map_err(|Error(error)| match error.cause() {
+            Cause::OutOfMemory => error
+                .during(format_args!("can't allocate {bytes} bytes on {}", self.device().id()))
+                .note("all cached memory has been released; drop some buffers, or use smaller ones")
+                .into(),
+            _ => error.into(),
+        })
+    }
+}

@@ -1,0 +1,45 @@
+//! Memory on a device: one untyped representation with four kinds of owner, and typed views of it.
+
+mod blocks;
+mod buffer;
+pub mod host;
+mod pool;
+mod raw;
+mod slice;
+
+use crate::{Error, Result};
+pub(crate) use blocks::Blocks;
+pub use buffer::DeviceBuffer;
+pub(crate) use host::HostLease;
+pub use host::{HostBuffer, HostRead, HostWrite, ManagedBuffer, PinnedBuffer};
+pub use pool::{MemoryPool, PoolStats};
+pub(crate) use raw::resolve;
+pub use raw::{DeviceAllocation, RawDeviceBuffer};
+pub use slice::{DeviceSlice, DeviceView, DeviceViewMut};
+
+/// The alignment of every allocation of ours.
+const ALIGN: usize = 256;
+
+/// The size of one element, which is checked at compile time to be fit for a buffer.
+const fn element_size<T>() -> usize {
+    const {
+        assert!(size_of::<T>() > 0, "a buffer's elements can't be zero-sized");
+        assert!(
+            align_of::<T>() <= ALIGN,
+            "a buffer's elements can't be aligned to more than 256 bytes"
+        );
+        size_of::<T>()
+    }
+}
+
+/// The size of `len` elements.
+pub(crate) fn byte_size<T>(len: usize) -> Result<usize> {
+    len.checked_mul(element_size::<T>()).filter(|&bytes| bytes <= isize::MAX as usize).ok_or_else(
+        || {
+            Error::invalid(format!(
+                "{len} elements of {} bytes are more than an address can span",
+                size_of::<T>()
+            ))
+        },
+    )
+}

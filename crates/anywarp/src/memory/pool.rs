@@ -1,0 +1,84 @@
+//! The public face of a pool.
+
+use super::Blocks;
+use crate::sync::lock;
+use crate::{Context, Result};
+use std::ffi::c_void;
+use std::fmt;
+use std::sync::Arc;
+
+/// A source of device memory that keeps what is freed for reuse, in stream order.
+///
+/// Cloning is cheap and gives the same pool.
+#[derive(Clone)]
+pub struct MemoryPool {
+    pub(crate) blocks: Arc<Blocks>,
+    /// After the blocks, which must be retired before the context closes.
+    context: Context,
+}
+
+/// A pool's use of memory, in bytes. A buffer counts as its size rounded up by at most an eighth,
+/// and to no less than 512.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PoolStats {
+    /// In buffers that are alive.
+    pub used: usize,
+    /// The most that `used` has been.
+    pub peak: usize,
+    /// Freed, and ready for reuse.
+    pub cached: usize,
+    /// The most that `used` may be.
+    pub limit: Option<usize>,
+}
+
+impl Context {
+    /// The pool that streams allocate from unless they are given another.
+    pub fn default_pool(&self) -> MemoryPool {
+        MemoryPool { blocks: self.0.device_blocks.clone(), context: self.clone() }
+    }
+
+    /// Creates a pool with statistics and a limit of its own.
+    pub fn new_pool(&self) -> Result<MemoryPool> {
+        let blocks = Blocks::on_device(self.state())?;
+        let mut others = lock(&self.0.other_blocks);
+        others.retain(|other| other.strong_count() > 0);
+        others.push(Arc::downgrade(&blocks));
+        Ok(MemoryPool { blocks, context: self.clone() })
+    }
+}
+
+impl MemoryPool {
+    /// The context that it belongs to.
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// Its use of memory now.
+    pub fn stats(&self) -> PoolStats {
+        self.blocks.stats()
+    }
+
+    /// Makes an allocation fail with [`OutOfMemory`](crate::ErrorKind::OutOfMemory) if it would
+    /// take the pool past this many bytes. Buffers that exist stay.
+    pub fn set_limit(&self, bytes: Option<usize>) {
+        self.blocks.set_limit(bytes);
+    }
+
+    /// Gives its unused memory back to the system, waiting for the work that last used it.
+    pub fn trim(&self) -> Result<()> {
+        self.blocks.trim()
+    }
+
+    /// The native pool, such as a `CUmemoryPool`, if the device has such a thing. It stays alive as
+    /// long as this one, and must not be destroyed.
+    pub fn as_raw(&self) -> Option<*mut c_void> {
+        self.blocks.native().map(|pool| pool.0 as *mut c_void)
+    }
+}
+
+impl fmt::Debug for MemoryPool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("MemoryPool").field(&self.stats()).finish()
+    }
+}

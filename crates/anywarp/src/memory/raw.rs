@@ -1,0 +1,266 @@
+//! Untyped device memory: a shared allocation, an offset and a length.
+
+use super::blocks::{Block, Blocks};
+use crate::order::{Claim, Key};
+use crate::state::{Owner, Resource};
+use crate::sync::lock;
+use crate::{Context, Error, Result, Stream};
+use anywarp_hal::{Address, MemoryKind, Mode};
+use std::ffi::c_void;
+use std::fmt;
+use std::ops::{Bound, Range, RangeBounds};
+use std::sync::{Arc, Mutex};
+
+/// Memory that another library allocated, and frees when this value is dropped.
+///
+/// # Safety
+/// The methods always return the same. The bytes are allocated in that context, and stay so until
+/// the value is dropped. While anywarp has it, nothing else touches them, except in an order that
+/// the caller has established against anywarp's work.
+pub unsafe trait DeviceAllocation: Send + 'static {
+    /// The context that the memory really belongs to.
+    fn context(&self) -> &Context;
+    /// The address of its first byte.
+    fn address(&self) -> u64;
+    /// Its size in bytes.
+    fn size(&self) -> usize;
+}
+
+/// A range of bytes in an allocation on a device.
+///
+/// Cloning shares the allocation, which is released when its last handle is gone and the device is
+/// done with it. Safe code can't write through one.
+#[derive(Clone)]
+pub struct RawDeviceBuffer {
+    allocation: Arc<Allocation>,
+    /// Of the first byte. A launch points at this field.
+    address: Address,
+    len: usize,
+}
+
+struct Allocation {
+    base: Address,
+    key: Key,
+    source: Source,
+    /// After the source, which must be retired before the context closes.
+    context: Context,
+}
+
+enum Source {
+    Empty,
+    /// Allocated and freed synchronously.
+    Driver(MemoryKind),
+    /// A pool's block of this size, reused in stream order.
+    Pool(Arc<Blocks>, usize),
+    /// Somebody else's: a borrowed pointer's owner, or a [`DeviceAllocation`].
+    Lent(Mutex<Option<Owner>>),
+    /// A module's global, which has the module's leases.
+    Global(#[expect(dead_code, reason = "it keeps the module loaded")] crate::Module),
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        let resource = match &self.source {
+            Source::Global(_) => return,
+            Source::Pool(blocks, size) => {
+                return blocks.give_back(Block { address: self.base, size: *size, key: self.key });
+            }
+            Source::Empty => None,
+            Source::Driver(kind) => Some(Resource::Memory(*kind, self.base)),
+            Source::Lent(owner) => lock(owner).take().map(Resource::Value),
+        };
+        self.context.state().retire_leased(&[self.key], resource);
+    }
+}
+
+impl RawDeviceBuffer {
+    fn new(context: &Context, base: Address, len: usize, key: Option<Key>, source: Source) -> Self {
+        let key = key.unwrap_or_else(|| context.state().order.table().add());
+        Self {
+            allocation: Arc::new(Allocation { context: context.clone(), base, key, source }),
+            address: base,
+            len,
+        }
+    }
+
+    pub(crate) fn synchronous(context: &Context, kind: MemoryKind, bytes: usize) -> Result<Self> {
+        if bytes == 0 {
+            return Self::empty(context);
+        }
+        let address = context.retry_allocation(bytes, || {
+            context.state().call(|backend| backend.alloc(kind, bytes))
+        })?;
+        Ok(Self::new(context, address, bytes, None, Source::Driver(kind)))
+    }
+
+    /// Memory for `stream` to use, or with `None`, the host.
+    pub(crate) fn pooled(
+        context: &Context,
+        blocks: &Arc<Blocks>,
+        stream: Option<&Stream>,
+        bytes: usize,
+    ) -> Result<Self> {
+        if bytes == 0 {
+            return Self::empty(context);
+        }
+        let Block { address, size, key } = blocks.take(context, stream, bytes)?;
+        Ok(Self::new(context, address, bytes, Some(key), Source::Pool(blocks.clone(), size)))
+    }
+
+    pub(crate) fn global(module: &crate::Module, address: Address, bytes: usize, key: Key) -> Self {
+        Self::new(module.context(), address, bytes, Some(key), Source::Global(module.clone()))
+    }
+
+    fn empty(context: &Context) -> Result<Self> {
+        context.state().enter().map(|_| Self::new(context, 0, 0, None, Source::Empty))
+    }
+
+    /// Borrows `bytes` bytes at `address`. `owner` is dropped when the last handle is gone and the
+    /// device is done with them, on another thread or in [`Context::synchronize`].
+    ///
+    /// # Safety
+    /// The bytes can be used by the device in `context`, until `owner` is dropped. Meanwhile nothing
+    /// else touches them, another buffer over them included, except in an order that the caller has
+    /// established against this buffer's work.
+    pub unsafe fn from_raw_parts(
+        context: &Context,
+        address: u64,
+        bytes: usize,
+        owner: impl Send + 'static,
+    ) -> Result<Self> {
+        context.state().enter()?;
+        if bytes > 0 && address == 0
+            || bytes > isize::MAX as usize
+            || address.checked_add(bytes as u64).is_none()
+        {
+            return Err(Error::invalid(format!(
+                "{bytes} bytes at {address:#x} can't be an allocation"
+            )));
+        }
+        Ok(Self::new(
+            context,
+            address,
+            bytes,
+            None,
+            Source::Lent(Mutex::new(Some(Box::new(owner)))),
+        ))
+    }
+
+    /// Takes over another library's allocation. It is dropped when the last handle is gone and the
+    /// device is done with it, on another thread or in [`Context::synchronize`].
+    pub fn from_allocation(allocation: impl DeviceAllocation) -> Result<Self> {
+        let (context, address, bytes) =
+            (allocation.context().clone(), allocation.address(), allocation.size());
+        // SAFETY: the trait promises the same.
+        unsafe { Self::from_raw_parts(&context, address, bytes, allocation) }
+    }
+
+    /// The context that it belongs to.
+    #[inline]
+    pub fn context(&self) -> &Context {
+        &self.allocation.context
+    }
+
+    /// The device's address of its first byte. Work that uses it must be told to the runtime, as
+    /// with [`Stream::submit`] or [`arg::also_reads`](crate::arg::also_reads).
+    pub fn address(&self) -> u64 {
+        self.address
+    }
+
+    /// How far into its allocation it starts, in bytes.
+    pub fn offset(&self) -> usize {
+        (self.address - self.allocation.base) as usize
+    }
+
+    /// Its length in bytes.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it has no bytes.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Whether no other handle has its allocation.
+    pub fn is_unique(&self) -> bool {
+        Arc::strong_count(&self.allocation) == 1
+            && !matches!(self.allocation.source, Source::Global(_))
+    }
+
+    /// Another handle, to these of its bytes.
+    pub fn slice(&self, bytes: impl RangeBounds<usize>) -> Result<Self> {
+        resolve(bytes, self.len).map(|range| self.part(range))
+    }
+
+    pub(crate) fn part(&self, range: Range<usize>) -> Self {
+        assert!(range.start <= range.end && range.end <= self.len);
+        Self {
+            allocation: self.allocation.clone(),
+            address: self.address + range.start as u64,
+            len: range.len(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn claim(&self, mode: Mode) -> Claim {
+        let start = self.offset();
+        Claim { key: self.allocation.key, range: start..start + self.len, mode }
+    }
+
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let end = |buffer: &Self| buffer.address + buffer.len as u64;
+        self.address.max(other.address) < end(self).min(end(other))
+    }
+
+    /// Where a launch reads the address from.
+    #[inline]
+    pub(crate) fn slot(&self) -> *mut c_void {
+        (&raw const self.address).cast_mut().cast()
+    }
+
+    /// Fails unless the bytes can be elements of `T`.
+    pub(crate) fn check_fits<T>(&self) -> Result<()> {
+        let (name, size, align) =
+            (std::any::type_name::<T>(), super::element_size::<T>(), align_of::<T>());
+        if !self.len.is_multiple_of(size) {
+            return Err(Error::invalid(format!(
+                "{} bytes are not a whole number of {name}, which takes {size}",
+                self.len
+            )));
+        }
+        if !self.address.is_multiple_of(align as u64) {
+            let offset = self.offset();
+            return Err(Error::invalid(format!(
+                "{name} must be aligned to {align} bytes, and the buffer, at offset {offset}, is not"
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// The range, checked against a length.
+pub(crate) fn resolve(range: impl RangeBounds<usize>, len: usize) -> Result<Range<usize>> {
+    let start = match range.start_bound() {
+        Bound::Included(&start) => start as u128,
+        Bound::Excluded(&start) => start as u128 + 1,
+        Bound::Unbounded => 0,
+    };
+    let end = match range.end_bound() {
+        Bound::Included(&end) => end as u128 + 1,
+        Bound::Excluded(&end) => end as u128,
+        Bound::Unbounded => len as u128,
+    };
+    if start > end || end > len as u128 {
+        return Err(Error::invalid(format!(
+            "the range {start}..{end} is not within the length {len}"
+        )));
+    }
+    Ok(start as usize..end as usize)
+}
+
+impl fmt::Debug for RawDeviceBuffer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} bytes at {:#x} on {}", self.len, self.address, self.context().device().id())
+    }
+}

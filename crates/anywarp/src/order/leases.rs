@@ -1,0 +1,212 @@
+//! Which submissions may still touch which bytes of each allocation.
+//!
+//! Leases belong to the allocation, so nothing that happens to a launch's token changes them.
+
+use super::ranges::Ranges;
+use super::timeline::{Ticket, Timeline};
+use anywarp_hal::Mode;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// How many ranges a stream that may wait looks at, before it waits for all of them.
+const PATIENCE: usize = 32;
+
+/// One allocation's place in the [`Table`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Key(usize);
+
+/// Bytes of one allocation, and what will be done to them.
+#[derive(Clone, Debug)]
+pub(crate) struct Claim {
+    pub(crate) key: Key,
+    pub(crate) range: Range<usize>,
+    pub(crate) mode: Mode,
+}
+
+/// The one rule: accesses to the same bytes conflict unless both only read.
+fn conflicts(a: Mode, b: Mode) -> bool {
+    a == Mode::Write || b == Mode::Write
+}
+
+/// What stands in the way of some claims.
+pub(super) enum Obstacle {
+    /// An access by another stream.
+    Access(Ticket),
+    /// Work of another stream from before the memory had its present owner. It is always waited for.
+    Inherited(Ticket),
+    /// A host guard.
+    Host,
+}
+
+/// One stream's leases on one allocation.
+struct Held {
+    timeline: Arc<Timeline>,
+    inherited: u64,
+    reads: Ranges,
+    writes: Ranges,
+}
+
+impl Held {
+    fn last(&self) -> u64 {
+        self.inherited.max(self.reads.last).max(self.writes.last)
+    }
+
+    fn is_complete(&self) -> bool {
+        self.last() <= self.timeline.completed()
+    }
+
+    fn ticket(&self, number: u64) -> Ticket {
+        Ticket { timeline: self.timeline.clone(), number }
+    }
+
+    /// The last submission after `floor` that conflicts with the claim.
+    fn conflict(&self, claim: &Claim, floor: u64, patience: usize) -> Option<u64> {
+        let kinds = [(Mode::Read, &self.reads), (Mode::Write, &self.writes)].into_iter();
+        let open =
+            kinds.filter(|(mode, ranges)| conflicts(*mode, claim.mode) && ranges.last > floor);
+        open.map(|(_, ranges)| ranges.last_in(&claim.range, patience))
+            .max()
+            .filter(|&number| number > floor)
+    }
+}
+
+#[derive(Default)]
+struct Leases {
+    streams: Vec<Held>,
+    host_readers: usize,
+    host_writer: bool,
+}
+
+impl Leases {
+    fn held_by(&mut self, timeline: &Arc<Timeline>) -> &mut Held {
+        let found = self.streams.iter().position(|held| Arc::ptr_eq(&held.timeline, timeline));
+        let at = found.unwrap_or_else(|| {
+            self.streams.retain(|held| !held.is_complete());
+            let (reads, writes) = Default::default();
+            self.streams.push(Held { timeline: timeline.clone(), inherited: 0, reads, writes });
+            self.streams.len() - 1
+        });
+        &mut self.streams[at]
+    }
+}
+
+/// The leases of every allocation in a context. Its lock is never held across a driver call.
+#[derive(Default)]
+pub(crate) struct Table {
+    slots: Vec<Leases>,
+    free: Vec<usize>,
+}
+
+impl Table {
+    pub(crate) fn add(&mut self) -> Key {
+        Key(self.free.pop().unwrap_or_else(|| {
+            // With room made now, a launch allocates nothing.
+            self.slots.push(Leases { streams: Vec::with_capacity(2), ..Leases::default() });
+            self.slots.len() - 1
+        }))
+    }
+
+    /// Gives up a key, and returns what must complete before its memory is released.
+    pub(crate) fn remove(&mut self, key: Key) -> Vec<Ticket> {
+        let pending = self.pending(key);
+        self.end_host_leases(key);
+        self.slots[key.0].streams.clear();
+        self.free.push(key.0);
+        pending
+    }
+
+    /// Each stream's last use of the memory, where that may not have completed.
+    pub(crate) fn pending(&self, key: Key) -> Vec<Ticket> {
+        let open = self.slots[key.0].streams.iter().filter(|held| !held.is_complete());
+        open.map(|held| held.ticket(held.last())).collect()
+    }
+
+    /// Whether `timeline` can use the memory without waiting for another stream.
+    pub(crate) fn is_free_for(&self, key: Key, timeline: Option<&Arc<Timeline>>) -> bool {
+        let is_own = |held: &Held| timeline.is_some_and(|own| Arc::ptr_eq(own, &held.timeline));
+        self.slots[key.0].streams.iter().all(|held| is_own(held) || held.is_complete())
+    }
+
+    /// Hands the memory to a new owner, who waits for all that is pending on it.
+    pub(crate) fn hand_over(&mut self, key: Key) {
+        self.end_host_leases(key);
+        for held in &mut self.slots[key.0].streams {
+            held.inherited = held.last();
+            (held.reads, held.writes) = Default::default();
+        }
+    }
+
+    /// The first thing that `claims` must wait for. `own` is the stream that asks, or `None` for
+    /// the host, and `waited` tells how far it has already waited for another. With `exact`, an
+    /// access counts until it has completed, waited for or not.
+    pub(super) fn obstacle(
+        &self,
+        claims: &[Claim],
+        own: Option<&Arc<Timeline>>,
+        waited: impl Fn(&Timeline) -> u64,
+        exact: bool,
+    ) -> Option<Obstacle> {
+        let mut inherited = None;
+        let mut access: Option<(&Held, u64)> = None;
+        for claim in claims {
+            let leases = &self.slots[claim.key.0];
+            let guarded =
+                leases.host_writer || leases.host_readers > 0 && conflicts(Mode::Read, claim.mode);
+            if guarded && own.is_some() {
+                return Some(Obstacle::Host);
+            }
+            for held in leases
+                .streams
+                .iter()
+                .filter(|held| own.is_none_or(|own| !Arc::ptr_eq(own, &held.timeline)))
+            {
+                let completed = held.timeline.completed();
+                let ordered = completed.max(waited(&held.timeline));
+                if held.inherited > ordered {
+                    inherited = Some(held);
+                }
+                let found = match exact {
+                    true => held.conflict(claim, completed, usize::MAX),
+                    false => held.conflict(claim, ordered, PATIENCE),
+                };
+                // One wait for a stream's latest conflict covers its earlier ones.
+                access = access
+                    .into_iter()
+                    .chain(found.map(|number| (held, number)))
+                    .max_by_key(|(_, number)| *number);
+            }
+        }
+        let access = access.map(|(held, number)| Obstacle::Access(held.ticket(number)));
+        access.or_else(|| inherited.map(|held| Obstacle::Inherited(held.ticket(held.inherited))))
+    }
+
+    pub(super) fn lease(&mut self, claims: &[Claim], timeline: &Arc<Timeline>, number: u64) {
+        for claim in claims {
+            let held = self.slots[claim.key.0].held_by(timeline);
+            let ranges = if claim.mode == Mode::Write { &mut held.writes } else { &mut held.reads };
+            ranges.insert(claim.range.clone(), number, || timeline.completed());
+        }
+    }
+
+    pub(super) fn begin_host_lease(&mut self, key: Key, mode: Mode) {
+        let leases = &mut self.slots[key.0];
+        // Borrows keep guards apart, so a lease that conflicts with this one was forgotten.
+        match mode {
+            Mode::Read => {
+                (leases.host_readers, leases.host_writer) = (leases.host_readers + 1, false)
+            }
+            Mode::Write => (leases.host_readers, leases.host_writer) = (0, true),
+        }
+    }
+
+    pub(crate) fn end_host_lease(&mut self, key: Key, mode: Mode) {
+        match mode {
+            Mode::Read => self.slots[key.0].host_readers -= 1,
+            Mode::Write => self.end_host_leases(key),
+        }
+    }
+
+    fn end_host_leases(&mut self, key: Key) {
+        (self.slots[key.0].host_readers, self.slots[key.0].host_writer) = (0, false);
+    }
+}

@@ -1,0 +1,191 @@
+//! Orders accesses across streams.
+//!
+//! Each stream numbers its submissions, and each allocation records which of them touch which
+//! bytes. A submission takes its leases only when nothing is left to wait for, so a later lease
+//! never hides an earlier one. No thread waits for one stream's turn while it has another's.
+
+mod leases;
+mod ranges;
+mod timeline;
+
+use crate::sync::{AtomicU64, AtomicUsize, Mutex, MutexGuard, Ordering, lock};
+use anywarp_hal::{Cause, Context, Error, Mode, Result, Stream};
+pub(crate) use leases::{Claim, Key};
+use leases::{Obstacle, Table};
+use std::sync::{Arc, OnceLock};
+use timeline::Waited;
+pub(crate) use timeline::{Ticket, Timeline};
+
+/// The status that both vendors give to work that has not completed.
+const NOT_READY: i32 = 600;
+/// How many other streams a stream remembers having waited for.
+const MAX_WAITED: usize = 64;
+
+/// The ordering state of one context.
+pub(crate) struct Order {
+    pub(crate) backend: Box<dyn Context>,
+    table: Mutex<Table>,
+    /// The streams that can take work. With one, no fence is recorded unasked.
+    streams: AtomicUsize,
+    next_id: AtomicU64,
+    /// The first fault, which every later call reports.
+    fault: OnceLock<Error>,
+}
+
+/// Publishes a submission when dropped. One that the driver refused, or that panicked, stays as an
+/// empty step: its leases end when the stream gets there.
+struct Publish<'a>(&'a Timeline, u64);
+
+impl Drop for Publish<'_> {
+    fn drop(&mut self) {
+        self.0.publish(self.1);
+    }
+}
+
+impl Order {
+    pub(crate) fn new(backend: Box<dyn Context>) -> Self {
+        Self {
+            backend,
+            table: Mutex::default(),
+            streams: AtomicUsize::new(0),
+            next_id: AtomicU64::new(0),
+            fault: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn table(&self) -> MutexGuard<'_, Table> {
+        lock(&self.table)
+    }
+
+    /// Fails if the device has.
+    #[inline]
+    pub(crate) fn healthy(&self) -> Result<()> {
+        self.fault.get().map_or(Ok(()), |fault| Err(fault.clone()))
+    }
+
+    /// Passes on a back end's result. A fault is remembered, and replaced by the first.
+    #[inline]
+    pub(crate) fn watch<T>(&self, result: Result<T>) -> Result<T> {
+        result.map_err(|error| match error.cause() {
+            Cause::Fault => self.fault.get_or_init(|| error).clone(),
+            _ => error,
+        })
+    }
+
+    /// Starts numbering a stream, which stays open until [`Timeline::close`].
+    pub(crate) fn open(&self, native: Stream) -> Arc<Timeline> {
+        self.streams.fetch_add(1, Ordering::Relaxed);
+        Arc::new(Timeline::new(native, self.next_id.fetch_add(1, Ordering::Relaxed)))
+    }
+
+    /// Notes that a stream takes no more work, and returns its last submission.
+    pub(crate) fn finish(&self, timeline: &Arc<Timeline>) -> Ticket {
+        self.streams.fetch_sub(1, Ordering::Relaxed);
+        Ticket { timeline: timeline.clone(), number: timeline.submitted() }
+    }
+
+    /// Orders the stream after whatever conflicts with `claims`, or with `refuse` fails if anything
+    /// does. Then leases them and calls `enqueue`. Returns the submission's number.
+    #[inline]
+    pub(crate) fn submit(
+        &self,
+        timeline: &Arc<Timeline>,
+        claims: &[Claim],
+        refuse: bool,
+        enqueue: impl FnOnce(Stream) -> Result<()>,
+    ) -> Result<u64> {
+        let (_turn, number) = self.watch(self.take_turn(timeline, claims, refuse))?;
+        let publish = Publish(timeline, number);
+        self.watch(enqueue(timeline.native))?;
+        drop(publish);
+        if self.streams.load(Ordering::Relaxed) > 1 {
+            // The work is enqueued, and a fence can still be recorded when somebody needs it.
+            let _ = self.watch(timeline.mark(&*self.backend));
+        }
+        Ok(number)
+    }
+
+    fn take_turn<'a>(
+        &self,
+        timeline: &'a Arc<Timeline>,
+        claims: &[Claim],
+        refuse: bool,
+    ) -> Result<(MutexGuard<'a, Waited>, u64)> {
+        let mut turn = lock(&timeline.turn);
+        loop {
+            let mut table = self.table();
+            let waited = |other: &Timeline| {
+                turn.iter().find(|(id, _)| *id == other.id).map_or(0, |(_, number)| *number)
+            };
+            let Some(obstacle) = table.obstacle(claims, Some(timeline), waited, refuse) else {
+                let number = timeline.submitted() + 1;
+                table.lease(claims, timeline, number);
+                // Only now, since these claims may have needed every entry.
+                let excess = turn.len().saturating_sub(MAX_WAITED);
+                turn.drain(..excess);
+                return Ok((turn, number));
+            };
+            drop(table);
+            match obstacle {
+                Obstacle::Host => {
+                    return Err(not_ready(
+                        "the host holds a guard on the buffer; drop the guard first",
+                    ));
+                }
+                Obstacle::Access(ticket) if refuse => {
+                    if !self.poll(&ticket)? {
+                        return Err(not_ready(
+                            "another stream's access to the same bytes has not completed, and this \
+                             stream refuses conflicts; wait for that work, then try again",
+                        ));
+                    }
+                }
+                Obstacle::Access(Ticket { timeline: other, number })
+                | Obstacle::Inherited(Ticket { timeline: other, number }) => {
+                    if other.submitted() < number {
+                        drop(turn);
+                        other.await_publication(number);
+                        turn = lock(&timeline.turn);
+                        continue;
+                    }
+                    let covered = other.hold_back(&*self.backend, number, timeline.native)?;
+                    turn.retain(|(id, _)| *id != other.id);
+                    turn.push((other.id, covered));
+                }
+            }
+        }
+    }
+
+    /// Whether the submission has completed. It doesn't wait.
+    pub(crate) fn poll(&self, ticket: &Ticket) -> Result<bool> {
+        self.watch(ticket.timeline.poll(&*self.backend, ticket.number))
+    }
+
+    /// Waits on the host for the submission.
+    pub(crate) fn wait(&self, ticket: &Ticket) -> Result<()> {
+        self.watch(ticket.timeline.wait(&*self.backend, ticket.number))
+    }
+
+    /// Waits for whatever conflicts with the host's access to a whole allocation, and leases it.
+    pub(crate) fn lease_to_host(&self, key: Key, mode: Mode) -> Result<()> {
+        let claim = [Claim { key, range: 0..usize::MAX, mode }];
+        loop {
+            let mut table = self.table();
+            match table.obstacle(&claim, None, |_| 0, false) {
+                Some(Obstacle::Access(ticket) | Obstacle::Inherited(ticket)) => {
+                    drop(table);
+                    self.wait(&ticket)?;
+                }
+                Some(Obstacle::Host) | None => {
+                    table.begin_host_lease(key, mode);
+                    return Ok(());
+                }
+            }
+        }
+    }
+}
+
+#[cold]
+fn not_ready(why: &str) -> Error {
+    Error::new(Cause::NotReady, why).with_code(NOT_READY)
+}

@@ -1,0 +1,106 @@
+//! The runtime's state for one native context. Handles share it with a thread of its own, which
+//! outlives them until everything that they retired has been released.
+
+pub(crate) mod process;
+mod retire;
+mod worker;
+
+use crate::order::{Order, Timeline};
+use crate::sync::lock;
+use crate::{Device, Result};
+use anywarp_hal::{self as hal, Cause};
+pub(crate) use retire::Resource;
+use std::sync::{Arc, Condvar, Mutex, Weak};
+pub(crate) use worker::Waiter;
+
+/// A value of the user's that is only ever dropped.
+pub(crate) type Owner = Box<dyn Send>;
+
+pub(crate) struct State {
+    pub(crate) order: Order,
+    pub(crate) device: Device,
+    /// A stream that only ever frees, so that it is never behind.
+    janitor: hal::Stream,
+    timelines: Mutex<Vec<Weak<Timeline>>>,
+    /// Never held across a driver call or a drop, so that a driver's callback may take it.
+    queue: Mutex<worker::Queue>,
+    /// Signals a change of the queue.
+    changed: Condvar,
+    /// Held while retired resources are out of the queue, being looked at.
+    reaping: Mutex<()>,
+    /// Those who lent the native context. They come last, to be dropped after the back end.
+    pub(crate) lenders: Mutex<Vec<Owner>>,
+}
+
+impl State {
+    pub(crate) fn start(device: &Device, backend: Box<dyn hal::Context>) -> Result<Arc<Self>> {
+        process::install_handlers();
+        let state = Arc::new(Self {
+            janitor: backend.create_stream(0)?,
+            order: Order::new(backend),
+            device: device.clone(),
+            timelines: Mutex::default(),
+            queue: Mutex::default(),
+            changed: Condvar::new(),
+            reaping: Mutex::default(),
+            lenders: Mutex::default(),
+        });
+        let worker = state.clone();
+        std::thread::Builder::new().name("anywarp".into()).spawn(move || worker.work()).map_err(
+            |error| {
+                crate::Error::new(
+                    Cause::Unavailable,
+                    format!("can't start the context's thread: {error}"),
+                )
+            },
+        )?;
+        Ok(state)
+    }
+
+    /// Fails if this thread may not use the device now. Every call that reaches it starts here.
+    #[inline]
+    pub(crate) fn enter(&self) -> Result<&Order> {
+        process::check()?;
+        self.order.healthy()?;
+        Ok(&self.order)
+    }
+
+    /// Makes a back-end call that is not a submission.
+    pub(crate) fn call<T>(
+        &self,
+        call: impl FnOnce(&dyn hal::Context) -> hal::Result<T>,
+    ) -> Result<T> {
+        let order = self.enter()?;
+        Ok(order.watch(call(&*order.backend))?)
+    }
+
+    pub(crate) fn open_stream(&self, native: hal::Stream) -> Arc<Timeline> {
+        let timeline = self.order.open(native);
+        let mut timelines = lock(&self.timelines);
+        if timelines.len() == timelines.capacity() {
+            timelines.retain(|timeline| timeline.strong_count() > 0);
+        }
+        timelines.push(Arc::downgrade(&timeline));
+        timeline
+    }
+
+    /// Each stream's last submission.
+    fn last_submissions(&self) -> Vec<crate::order::Ticket> {
+        let ticket = |timeline: Arc<Timeline>| crate::order::Ticket {
+            number: timeline.submitted(),
+            timeline,
+        };
+        lock(&self.timelines).iter().filter_map(Weak::upgrade).map(ticket).collect()
+    }
+
+    /// Waits for all work in the context, and releases what that frees.
+    pub(crate) fn synchronize(&self) -> Result<()> {
+        self.enter()?;
+        let tickets = self.last_submissions();
+        self.call(|backend| backend.synchronize())?;
+        tickets.iter().for_each(|ticket| ticket.timeline.advance(ticket.number));
+        self.reap(false);
+        self.await_drops();
+        Ok(())
+    }
+}

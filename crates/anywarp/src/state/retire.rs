@@ -1,0 +1,164 @@
+//! Retirement: a dropped resource waits here until the work that uses it has completed.
+//!
+//! Dropping only queues, so it never waits and is safe in a driver's callback. A resource whose
+//! completion can't be established is kept for good.
+
+use super::{Owner, State, process};
+use crate::Result;
+use crate::order::{Key, Ticket, Timeline};
+use crate::sync::lock;
+use anywarp_hal::{self as hal, Address, MemoryKind};
+use std::mem::ManuallyDrop;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+pub(crate) enum Resource {
+    Memory(MemoryKind, Address),
+    /// A block of a native pool, which the handle keeps from being destroyed first.
+    Block(Address, Owner),
+    Pool(hal::Pool),
+    /// With the one who lent it, or else ours to destroy.
+    Stream(Arc<Timeline>, Option<Owner>),
+    Event(hal::Event),
+    Module(hal::Module),
+    Value(Owner),
+}
+
+impl Resource {
+    /// Releasing it waits for the whole device, and stalls every thread's launches meanwhile.
+    fn needs_idle_device(&self) -> bool {
+        matches!(self, Self::Memory(..) | Self::Module(_))
+    }
+}
+
+pub(super) struct Retired {
+    after: Vec<Ticket>,
+    /// Never dropped by accident: only `release` may.
+    resource: ManuallyDrop<Resource>,
+}
+
+impl State {
+    /// Releases `resource` once the submissions have completed.
+    pub(crate) fn retire(&self, after: Vec<Ticket>, resource: Resource) {
+        let retired = Retired { after, resource: ManuallyDrop::new(resource) };
+        if !process::is_forked() {
+            let mut queue = lock(&self.queue);
+            queue.retired.push(retired);
+            self.rouse(queue);
+        }
+    }
+
+    /// Gives up the leases' keys, and releases `resources` once those leases have ended.
+    pub(crate) fn retire_leased(
+        &self,
+        keys: &[Key],
+        resources: impl IntoIterator<Item = Resource>,
+    ) {
+        let keys = keys.iter().filter(|_| !process::is_forked());
+        let after: Vec<_> = keys.flat_map(|&key| self.order.table().remove(key)).collect();
+        resources.into_iter().for_each(|resource| self.retire(after.clone(), resource));
+    }
+
+    /// Waits for all that has been retired, and releases it even if the device is busy.
+    pub(crate) fn reclaim(&self) -> Result<()> {
+        let order = self.enter()?;
+        let tickets: Vec<_> = {
+            let _reaping = lock(&self.reaping);
+            let queue = lock(&self.queue);
+            let memory = queue.retired.iter().filter(|retired| {
+                matches!(*retired.resource, Resource::Memory(..) | Resource::Block(..))
+            });
+            memory.flat_map(|retired| retired.after.iter().cloned()).collect()
+        };
+        tickets.iter().try_for_each(|ticket| order.wait(ticket))?;
+        self.reap(true);
+        // SAFETY: the janitor lives as long as the state.
+        self.call(|backend| unsafe { backend.sync_stream(self.janitor) })
+    }
+
+    /// Releases what can be released now. Returns whether anything was.
+    pub(super) fn reap(&self, even_if_busy: bool) -> bool {
+        let reaping = lock(&self.reaping);
+        let retired = std::mem::take(&mut lock(&self.queue).retired);
+        let (before, mut kept, mut owners) = (retired.len(), Vec::new(), Vec::new());
+        let mut progress = Progress { state: self, behind: Vec::new() };
+        let mut idle = (even_if_busy || self.device.is_cpu()).then_some(true);
+        for Retired { after, resource } in retired {
+            let ready = after.iter().all(|ticket| progress.has_reached(ticket))
+                && (!resource.needs_idle_device()
+                    || *idle.get_or_insert_with(|| {
+                        self.last_submissions().iter().all(|last| progress.has_reached(last))
+                    }))
+                && self.order.healthy().is_ok()
+                && match &*resource {
+                    Resource::Stream(timeline, _) => timeline.close(&*self.order.backend),
+                    _ => true,
+                };
+            match ready {
+                true => owners.extend(self.release(ManuallyDrop::into_inner(resource))),
+                false => kept.push(Retired { after, resource }),
+            }
+        }
+        let released = kept.len() < before;
+        let mut queue = lock(&self.queue);
+        kept.append(&mut queue.retired);
+        queue.retired = kept;
+        queue.dropping += 1;
+        self.rouse(queue);
+        drop(reaping);
+        // Users' destructors may do anything, so they run outside every lock.
+        for owner in owners {
+            let _ = catch_unwind(AssertUnwindSafe(|| drop(owner)));
+        }
+        lock(&self.queue).dropping -= 1;
+        self.changed.notify_all();
+        released
+    }
+
+    /// Gives a resource back to the driver, and returns what is left to drop. One that the driver
+    /// refuses is leaked, since a second try could free it twice.
+    fn release(&self, resource: Resource) -> Option<Owner> {
+        let backend = &*self.order.backend;
+        // SAFETY: a resource is retired once, by its last owner, and its work has completed.
+        let (result, owner) = unsafe {
+            match resource {
+                Resource::Memory(kind, address) => (backend.free(kind, address), None),
+                Resource::Block(address, pool) => {
+                    (backend.free_ordered(self.janitor, address), Some(pool))
+                }
+                Resource::Pool(pool) => (backend.destroy_pool(pool), None),
+                Resource::Stream(timeline, None) => (backend.destroy_stream(timeline.native), None),
+                Resource::Event(event) => (backend.destroy_event(event), None),
+                Resource::Module(module) => (backend.unload_module(module), None),
+                Resource::Stream(_, Some(owner)) | Resource::Value(owner) => (Ok(()), Some(owner)),
+            }
+        };
+        if let Err(error) = self.order.watch(result) {
+            log::warn!("a resource could not be released, and is kept: {error}");
+        }
+        owner
+    }
+}
+
+/// Asks about many submissions, but about no stream again once it is known to be behind.
+struct Progress<'a> {
+    state: &'a State,
+    behind: Vec<Ticket>,
+}
+
+impl Progress<'_> {
+    fn has_reached(&mut self, ticket: &Ticket) -> bool {
+        let implies = |known: &Ticket| {
+            Arc::ptr_eq(&known.timeline, &ticket.timeline) && known.number <= ticket.number
+        };
+        if self.behind.iter().any(implies) {
+            return false;
+        }
+        let reached = self.state.order.poll(ticket).unwrap_or(false);
+        if !reached {
+            self.behind.retain(|known| !Arc::ptr_eq(&known.timeline, &ticket.timeline));
+            self.behind.push(ticket.clone());
+        }
+        reached
+    }
+}

@@ -1,0 +1,86 @@
+//! Allocation on a stream.
+
+use crate::memory::{Blocks, byte_size};
+use crate::{
+    DeviceBuffer, DeviceCopy, MemoryPool, NoUninit, RawDeviceBuffer, Result, Stream, Zeroable,
+};
+use std::sync::Arc;
+
+impl Stream {
+    /// Allocates `len` zeroed elements.
+    pub fn alloc_zeros<T: Zeroable>(&self, len: usize) -> Result<DeviceBuffer<T>> {
+        self.zeroed(&self.context().0.device_blocks, len)
+    }
+
+    /// Allocates `len` elements that all have this value.
+    pub fn alloc_filled<T: DeviceCopy + NoUninit>(
+        &self,
+        value: T,
+        len: usize,
+    ) -> Result<DeviceBuffer<T>> {
+        // SAFETY: it is filled before anything else can see it.
+        let mut buffer = unsafe { self.alloc_uninit(len)? };
+        self.fill(&mut buffer, value)?;
+        Ok(buffer)
+    }
+
+    /// Allocates `len` elements and submits no fill, which suits a kernel's output.
+    ///
+    /// # Safety
+    /// Each element is written before it is read.
+    pub unsafe fn alloc_uninit<T>(&self, len: usize) -> Result<DeviceBuffer<T>> {
+        // SAFETY: the caller's duty.
+        unsafe { self.uninit(&self.context().0.device_blocks, len) }
+    }
+
+    /// Like [`alloc_zeros`](Self::alloc_zeros), from a pool of the caller's.
+    pub fn alloc_zeros_in<T: Zeroable>(
+        &self,
+        pool: &MemoryPool,
+        len: usize,
+    ) -> Result<DeviceBuffer<T>> {
+        self.context().check_same(pool.context(), "the pool")?;
+        self.zeroed(&pool.blocks, len)
+    }
+
+    /// Like [`alloc_uninit`](Self::alloc_uninit), from a pool of the caller's.
+    ///
+    /// # Safety
+    /// Each element is written before it is read.
+    pub unsafe fn alloc_uninit_in<T>(
+        &self,
+        pool: &MemoryPool,
+        len: usize,
+    ) -> Result<DeviceBuffer<T>> {
+        self.context().check_same(pool.context(), "the pool")?;
+        // SAFETY: the caller's duty.
+        unsafe { self.uninit(&pool.blocks, len) }
+    }
+
+    /// Allocates `len` zeroed elements straight from the driver, with no pool. That is slow, but
+    /// some libraries need it, and the memory goes back as soon as the device is next idle.
+    pub fn alloc_unpooled<T: Zeroable>(&self, len: usize) -> Result<DeviceBuffer<T>> {
+        let raw = RawDeviceBuffer::synchronous(
+            self.context(),
+            anywarp_hal::MemoryKind::Device,
+            byte_size::<T>(len)?,
+        )?;
+        // SAFETY: it is new, and zeroes are a valid `T`.
+        unsafe { self.fill_bytes(&raw, &[0]).map(|_| DeviceBuffer::new(raw)) }
+    }
+
+    fn zeroed<T: Zeroable>(&self, blocks: &Arc<Blocks>, len: usize) -> Result<DeviceBuffer<T>> {
+        // SAFETY: it is zeroed before anything else can see it, and zeroes are a valid `T`.
+        unsafe {
+            let buffer = self.uninit::<T>(blocks, len)?;
+            self.fill_bytes(buffer.raw(), &[0]).map(|_| buffer)
+        }
+    }
+
+    unsafe fn uninit<T>(&self, blocks: &Arc<Blocks>, len: usize) -> Result<DeviceBuffer<T>> {
+        let raw =
+            RawDeviceBuffer::pooled(self.context(), blocks, Some(self), byte_size::<T>(len)?)?;
+        // SAFETY: the size and alignment fit, and the caller answers for the values.
+        Ok(unsafe { DeviceBuffer::new(raw) })
+    }
+}

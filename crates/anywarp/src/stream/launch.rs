@@ -1,0 +1,57 @@
+//! The path of one launch: check the grid and the arguments, take leases, enqueue.
+
+use crate::arg::{Args, Bound};
+use crate::{Function, Grid, Result, Stream, Submission};
+use anywarp_hal::{Command, Launch};
+
+impl Stream {
+    /// Launches a kernel.
+    ///
+    /// `args` is a tuple or an [`ArgList`](crate::ArgList). A `const T*` takes `&buffer`, a `T*`
+    /// takes `&mut buffer`, and [`arg`](crate::arg) has the other forms. The arguments are checked
+    /// against the kernel's signature, and the grid against its limits; if anything is wrong,
+    /// nothing is launched. An empty grid launches nothing either.
+    ///
+    /// # Safety
+    /// With these arguments and this grid, the kernel:
+    /// - touches only the buffers that it is given and its module's globals, within their bounds;
+    /// - writes none that was passed as read-only, and writes only valid values;
+    /// - has no data race between its own threads.
+    #[inline]
+    pub unsafe fn launch(
+        &self,
+        function: &Function,
+        grid: Grid,
+        args: impl Args,
+    ) -> Result<Submission> {
+        // SAFETY: the caller's duty.
+        unsafe { self.launch_dyn(function, &grid, &args) }
+    }
+
+    unsafe fn launch_dyn(
+        &self,
+        function: &Function,
+        grid: &Grid,
+        args: &dyn Args,
+    ) -> Result<Submission> {
+        self.context()
+            .check_same(function.context(), format_args!("the kernel `{}`", function.name()))?;
+        let mut bound = Bound::default();
+        bound.bind(function, args)?;
+        let Some((blocks, threads)) = grid.check(function)? else { return self.nothing() };
+        function.module().claim_globals(&mut bound.claims);
+        let launch = Launch {
+            function: function.native(),
+            grid: blocks,
+            block: threads,
+            cluster: grid.cluster_size(),
+            shared: grid.shared_bytes(),
+            cooperative: grid.is_cooperative(),
+            params: &bound.slots,
+            regions: &bound.regions,
+        };
+        // SAFETY: the arguments match the signature, and the claims cover them and the module. The
+        // caller answers for what the kernel does.
+        unsafe { self.execute(&bound.claims, [Command::Launch(&launch)]) }
+    }
+}

@@ -1,0 +1,246 @@
+//! Queues of work, and the one path by which work enters them.
+
+mod alloc;
+mod copy;
+mod launch;
+mod native;
+mod transfer;
+
+use crate::order::{Claim, Timeline};
+use crate::state::{Owner, Resource, State};
+use crate::sync::lock;
+use crate::{Context, Result, Submission};
+use anywarp_hal::{self as hal, Command};
+pub use copy::Pitched;
+pub use native::{Access, Native};
+use std::ffi::c_void;
+use std::fmt;
+use std::sync::{Arc, Mutex};
+pub use transfer::Download;
+
+/// A queue of work that a device runs in order, while the host goes on.
+///
+/// Across streams, reads of the same bytes run together, and a write is ordered against any other
+/// access to them, as the [`ConflictPolicy`] says. Cloning is cheap and gives the same stream.
+#[derive(Clone)]
+pub struct Stream(Arc<Shared>);
+
+struct Shared {
+    context: Context,
+    timeline: Arc<Timeline>,
+    policy: ConflictPolicy,
+    /// What to retire. The default stream has none, since it is its context's.
+    resource: Mutex<Option<Resource>>,
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        if let Some(resource) = lock(&self.resource).take() {
+            let state = self.context.state();
+            state.retire(vec![state.order.finish(&self.timeline)], resource);
+        }
+    }
+}
+
+/// What a stream does with work that conflicts with another stream's unfinished access.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ConflictPolicy {
+    /// The device waits for that access. The host doesn't.
+    #[default]
+    Wait,
+    /// The call submits nothing and returns [`NotReady`](crate::ErrorKind::NotReady), until that
+    /// access has completed.
+    Refuse,
+}
+
+/// How a stream is made.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct StreamOptions {
+    priority: u32,
+    policy: ConflictPolicy,
+}
+
+impl StreamOptions {
+    /// The lowest priority, and [`ConflictPolicy::Wait`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How urgent its work is: 0 is the least, and a number past the device's range is the most.
+    #[must_use]
+    pub fn priority(self, priority: u32) -> Self {
+        Self { priority, ..self }
+    }
+
+    /// What it does about conflicts.
+    #[must_use]
+    pub fn on_conflict(self, policy: ConflictPolicy) -> Self {
+        Self { policy, ..self }
+    }
+}
+
+impl Context {
+    /// The context's own stream. It is not the driver's null stream, and is ordered with no other.
+    pub fn default_stream(&self) -> Stream {
+        Stream::new(self, self.0.default_timeline().clone(), ConflictPolicy::Wait, None)
+    }
+
+    /// Creates a stream.
+    pub fn new_stream(&self) -> Result<Stream> {
+        self.new_stream_with(StreamOptions::new())
+    }
+
+    /// Creates a stream with a priority or a conflict policy.
+    pub fn new_stream_with(&self, options: StreamOptions) -> Result<Stream> {
+        let native = self.state().call(|backend| backend.create_stream(options.priority))?;
+        Ok(Stream::adopt(self, native, options.policy, None))
+    }
+}
+
+impl Stream {
+    fn new(
+        context: &Context,
+        timeline: Arc<Timeline>,
+        policy: ConflictPolicy,
+        resource: Option<Resource>,
+    ) -> Self {
+        Self(Arc::new(Shared {
+            context: context.clone(),
+            timeline,
+            policy,
+            resource: Mutex::new(resource),
+        }))
+    }
+
+    fn adopt(
+        context: &Context,
+        native: hal::Stream,
+        policy: ConflictPolicy,
+        lender: Option<Owner>,
+    ) -> Self {
+        let timeline = context.state().open_stream(native);
+        Self::new(context, timeline.clone(), policy, Some(Resource::Stream(timeline, lender)))
+    }
+
+    /// Borrows a native stream, such as a `CUstream`. `owner` is dropped once this stream is, and
+    /// the work submitted through it has completed. The per-thread stream's handle is refused.
+    ///
+    /// # Safety
+    /// `raw` is a stream of the context's driver. It stays alive until `owner` is dropped, and is
+    /// not being captured into a graph while this one is used.
+    pub unsafe fn from_raw(
+        context: &Context,
+        raw: *mut c_void,
+        policy: ConflictPolicy,
+        owner: impl Send + 'static,
+    ) -> Result<Self> {
+        let native = hal::Stream(raw as usize);
+        // SAFETY: the caller's duty.
+        context.state().call(|backend| unsafe { backend.check_stream(native) })?;
+        Ok(Self::adopt(context, native, policy, Some(Box::new(owner))))
+    }
+
+    /// The native stream, such as a `CUstream`. It stays alive as long as this one, and must not be
+    /// destroyed. Work enqueued on it directly is not tracked; [`submit`](Self::submit)'s is.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.timeline().native.0 as *mut c_void
+    }
+
+    /// The context that it belongs to.
+    pub fn context(&self) -> &Context {
+        &self.0.context
+    }
+
+    /// What it does about conflicts.
+    pub fn conflict_policy(&self) -> ConflictPolicy {
+        self.0.policy
+    }
+
+    /// Blocks until all its work has completed.
+    pub fn synchronize(&self) -> Result<()> {
+        let (timeline, submitted) = (self.timeline(), self.timeline().submitted());
+        // SAFETY: the stream is alive while `self` is.
+        self.state().call(|backend| unsafe { backend.sync_stream(timeline.native) })?;
+        timeline.advance(submitted);
+        Ok(())
+    }
+
+    /// The token for all that has been submitted so far.
+    pub fn last_submission(&self) -> Submission {
+        Submission { stream: self.clone(), number: self.timeline().submitted() }
+    }
+
+    #[inline]
+    pub(crate) fn state(&self) -> &Arc<State> {
+        self.context().state()
+    }
+
+    pub(crate) fn timeline(&self) -> &Arc<Timeline> {
+        &self.0.timeline
+    }
+
+    /// Leases `claims` under the stream's policy, and has `work` enqueue what uses them.
+    #[inline]
+    pub(crate) fn enqueue(
+        &self,
+        claims: &[Claim],
+        work: impl FnOnce(&dyn hal::Context, hal::Stream) -> hal::Result<()>,
+    ) -> Result<Submission> {
+        self.enqueue_as(self.0.policy, claims, work)
+    }
+
+    #[inline]
+    pub(crate) fn enqueue_as(
+        &self,
+        policy: ConflictPolicy,
+        claims: &[Claim],
+        work: impl FnOnce(&dyn hal::Context, hal::Stream) -> hal::Result<()>,
+    ) -> Result<Submission> {
+        let order = self.state().enter()?;
+        #[cfg(feature = "test-hooks")]
+        let claims = crate::test_hooks::tracked(claims);
+        let refuse = policy == ConflictPolicy::Refuse;
+        let number = order
+            .submit(self.timeline(), claims, refuse, |stream| work(&*order.backend, stream))?;
+        Ok(Submission { stream: self.clone(), number })
+    }
+
+    /// Submits commands as one step.
+    ///
+    /// # Safety
+    /// They touch only what `claims` cover, in this context, and leave valid values there.
+    #[inline]
+    pub(crate) unsafe fn execute<'a>(
+        &self,
+        claims: &[Claim],
+        commands: impl IntoIterator<Item = Command<'a>>,
+    ) -> Result<Submission> {
+        // SAFETY: the leases keep that memory alive and ordered until the commands complete.
+        let run = |backend: &dyn hal::Context, stream, command| unsafe {
+            backend.execute(stream, command)
+        };
+        self.enqueue(claims, |backend, stream| {
+            commands.into_iter().try_for_each(|command| run(backend, stream, command))
+        })
+    }
+
+    /// The token for work that turned out to be empty.
+    pub(crate) fn nothing(&self) -> Result<Submission> {
+        self.state().enter().map(|_| self.last_submission())
+    }
+}
+
+impl PartialEq for Stream {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(self.timeline(), other.timeline())
+    }
+}
+
+impl Eq for Stream {}
+
+impl fmt::Debug for Stream {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Stream({:p} on {})", self.as_raw(), self.context().device().id())
+    }
+}

@@ -1,0 +1,98 @@
+//! The token for submitted work, and the future that waits for it.
+
+use crate::order::Ticket;
+use crate::state::{State, Waiter};
+use crate::sync::lock;
+use crate::{Context, Result, Stream};
+use std::fmt;
+use std::pin::Pin;
+use std::sync::{Arc, Mutex};
+use std::task::{self, Poll};
+
+/// Work that a stream has taken. It can be waited for, awaited, or ignored: dropping or forgetting
+/// it changes nothing about the work or the memory that it uses.
+#[derive(Clone)]
+pub struct Submission {
+    pub(crate) stream: Stream,
+    pub(crate) number: u64,
+}
+
+impl Submission {
+    pub(crate) fn ticket(&self) -> Ticket {
+        Ticket { timeline: self.stream.timeline().clone(), number: self.number }
+    }
+
+    /// Whether the work has completed. It doesn't wait.
+    pub fn is_complete(&self) -> Result<bool> {
+        Ok(self.stream.state().enter()?.poll(&self.ticket())?)
+    }
+
+    /// Blocks until the work has completed.
+    pub fn wait(&self) -> Result<()> {
+        Ok(self.stream.state().enter()?.wait(&self.ticket())?)
+    }
+}
+
+impl IntoFuture for Submission {
+    type Output = Result<()>;
+    type IntoFuture = Completion;
+
+    fn into_future(self) -> Completion {
+        let ticket = self.ticket();
+        Completion::new(self.stream.context(), move |state| Ok(state.enter()?.poll(&ticket)?))
+    }
+}
+
+impl fmt::Debug for Submission {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Submission({} on {:?})", self.number, self.stream)
+    }
+}
+
+type Query = Arc<dyn Fn(&State) -> Result<bool> + Send + Sync>;
+
+/// A future for the completion of work on a device. It works on any executor, and also ends, with
+/// the error, after a fault.
+#[must_use = "a future does nothing unless it is awaited"]
+pub struct Completion {
+    context: Context,
+    query: Query,
+    waiter: Option<Arc<Waiter>>,
+}
+
+impl Completion {
+    pub(crate) fn new(
+        context: &Context,
+        query: impl Fn(&State) -> Result<bool> + Send + Sync + 'static,
+    ) -> Self {
+        Self { context: context.clone(), query: Arc::new(query), waiter: None }
+    }
+}
+
+impl Future for Completion {
+    type Output = Result<()>;
+
+    fn poll(self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Result<()>> {
+        let Self { context, query, waiter } = self.get_mut();
+        if query(context.state())? {
+            return Poll::Ready(Ok(()));
+        }
+        let waker = task.waker().clone();
+        // The thread takes the waker when it lets go of the waiter, so an empty slot needs a new one.
+        let replaced =
+            waiter.as_ref().and_then(|waiter| lock(&waiter.waker).replace(waker.clone()));
+        if replaced.is_none() {
+            let query = query.clone();
+            let is_ready = Box::new(move |state: &State| query(state).unwrap_or(true));
+            let new = waiter.insert(Arc::new(Waiter { is_ready, waker: Mutex::new(Some(waker)) }));
+            context.state().add_waiter(new.clone());
+        }
+        Poll::Pending
+    }
+}
+
+impl fmt::Debug for Completion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Completion").finish_non_exhaustive()
+    }
+}

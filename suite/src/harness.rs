@@ -1,0 +1,89 @@
+//! Registers tests, once or for each device, and runs them as `cargo test` would.
+
+use anywarp::Device;
+use libtest_mimic::{Arguments, Completion, Trial};
+use std::cell::RefCell;
+use std::panic::Location;
+
+/// How a test ends.
+pub type Outcome<T = ()> = Result<T, Stop>;
+
+/// Why a test ended early.
+#[derive(Debug)]
+pub enum Stop {
+    /// It can't run here.
+    Skip(String),
+    /// It failed.
+    Fail(String),
+}
+
+impl<E: std::error::Error> From<E> for Stop {
+    #[track_caller]
+    fn from(error: E) -> Self {
+        Self::Fail(format!("{}: {error}", Location::caller()))
+    }
+}
+
+/// Ends a test as skipped.
+pub fn skip<T>(reason: impl Into<String>) -> Outcome<T> {
+    Err(Stop::Skip(reason.into()))
+}
+
+thread_local! {
+    /// The name of the test that this thread is running.
+    pub(crate) static CURRENT: RefCell<String> = RefCell::default();
+}
+
+/// The tests of one binary.
+#[derive(Debug, Default)]
+pub struct Suite(Vec<Trial>);
+
+impl Suite {
+    /// Adds a test.
+    pub fn test(&mut self, name: &str, test: impl FnOnce() -> Outcome + Send + 'static) {
+        let own_name = name.to_owned();
+        self.0.push(Trial::ignorable_test(name, move || {
+            CURRENT.set(own_name);
+            match test() {
+                Ok(()) => Ok(Completion::Completed),
+                Err(Stop::Skip(reason)) => Ok(Completion::ignored_with(reason)),
+                Err(Stop::Fail(why)) => Err(why.into()),
+            }
+        }));
+    }
+
+    /// Adds a test as `name::cpu` and as `name::gpu`.
+    pub fn on_each_device(&mut self, name: &str, test: fn(&Device) -> Outcome) {
+        self.test(&format!("{name}::cpu"), move || test(&Device::cpu()?));
+        self.test(&format!("{name}::gpu"), move || test(&crate::gpu()?));
+    }
+
+    /// Runs the tests that the command line selects, and exits.
+    pub fn run(self) -> ! {
+        libtest_mimic::run(&Arguments::from_args(), self.0).exit()
+    }
+}
+
+/// Adds functions of the calling module as tests: `tests!(suite; a, b)`.
+#[macro_export]
+macro_rules! tests {
+    ($suite:expr; $($test:ident),* $(,)?) => {
+        $($suite.test($crate::test_name!($test), $test);)*
+    };
+}
+
+/// Like [`tests!`], for functions that take a `&Device`.
+#[macro_export]
+macro_rules! device_tests {
+    ($suite:expr; $($test:ident),* $(,)?) => {
+        $($suite.on_each_device($crate::test_name!($test), $test);)*
+    };
+}
+
+/// A function's path below its binary's root.
+#[macro_export]
+macro_rules! test_name {
+    ($test:ident) => {
+        concat!(module_path!(), "::", stringify!($test)).split_once("::").unwrap().1
+    };
+}

@@ -1,0 +1,24 @@
+//! The harness of the tests that need a device, a compiler or a process of their own.
+//!
+//! A test returns an [`Outcome`]. One that can't run here is listed as ignored, with the reason.
+
+mod child;
+mod harness;
+mod needs;
+
+pub use child::{isolated, isolated_with, run_within};
+pub use harness::{Outcome, Stop, Suite, skip};
+pub use needs::{corpus, gpu, need_nvrtc, need_program, tool};
+
+/// Asserts that a result is an error of this kind, whose message holds each of the texts.
+#[track_caller]
+pub fn assert_fails<T>(result: anywarp::Result<T>, kind: anywarp::ErrorKind, texts: &[&str]) {
+    let Err(error) = result else {
+        panic!("expected a {kind:?} error with {texts:?}, but it succeeded")
+    };
+    let message = error.to_string();
+    assert_eq!(error.kind(), kind, "{message}");
+    for text in texts {
+        assert!(message.contains(text), "{text:?} is not in: {message}");
+    }
+}

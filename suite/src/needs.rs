@@ -1,0 +1,47 @@
+//! What a test may need from the machine. A missing GPU is a skip. So is a missing tool, except in
+//! CI, where `cargo xtask test` must have fetched it.
+
+use crate::{Outcome, Stop, skip};
+use anywarp::Device;
+use std::env;
+use std::path::{Path, PathBuf};
+
+fn missing<T>(what: &str) -> Outcome<T> {
+    match env::var_os("CI") {
+        Some(_) => Err(Stop::Fail(format!("{what}, and CI must have it"))),
+        None => skip(what),
+    }
+}
+
+/// The first GPU.
+pub fn gpu() -> Outcome<Device> {
+    Device::all()?.into_iter().find(|device| !device.is_cpu()).map_or_else(|| skip("no GPU"), Ok)
+}
+
+/// A folder that `cargo xtask test` fetches, such as `cuda12` or `cuda13`.
+pub fn tool(name: &str) -> Outcome<PathBuf> {
+    let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/tools");
+    let folder = env::var_os("ANYWARP_TEST_TOOLS").map_or_else(default, PathBuf::from).join(name);
+    if folder.is_dir() {
+        Ok(folder.canonicalize()?)
+    } else {
+        missing(&format!("{name} has not been fetched"))
+    }
+}
+
+/// The root of the package `candle-kernels` or `dfdx`.
+pub fn corpus(package: &str) -> Outcome<PathBuf> {
+    tool(&format!("corpus/{package}"))
+}
+
+/// Goes on only if NVRTC is found.
+pub fn need_nvrtc() -> Outcome {
+    anywarp_cuda_sys::nvrtc::load().map(drop).or_else(|_| missing("NVRTC is not installed"))
+}
+
+/// The path of a program on `PATH`.
+pub fn need_program(name: &str) -> Outcome<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let found = env::split_paths(&path).map(|folder| folder.join(name)).find(|path| path.is_file());
+    found.map_or_else(|| missing(&format!("{name} is not installed")), Ok)
+}
