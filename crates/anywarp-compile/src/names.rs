@@ -26,6 +26,11 @@ pub fn tidy(name: &str) -> String {
     tidy
 }
 
+/// Whether a name has template arguments, and is not an overload's with some among its types.
+pub fn is_instance(name: &str) -> bool {
+    name.split('(').next().is_some_and(|start| start.contains('<'))
+}
+
 /// Whether `asked` is `name`, with or without its namespaces.
 pub fn is_called(name: &str, asked: &str) -> bool {
     let asked = asked.trim_start_matches("::");

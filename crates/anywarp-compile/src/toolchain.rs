@@ -1,6 +1,6 @@
 //! The steps of a compilation that are the same for every target.
 
-use crate::front::{self, Dialect, Unit, Wanted};
+use crate::front::{self, Dialect, Unit};
 use crate::headers::{self, Scratch};
 use crate::{Code, Program, Target, cache, cpu, nvrtc, signature};
 use anywarp_hal::{Cause, Error, Result};
@@ -73,16 +73,12 @@ pub(crate) trait Toolchain {
 impl Program {
     /// Compiles the source and its listed instances, or takes the result from the cache.
     pub fn compile(&self, target: &Target) -> Result<Code> {
-        self.build(target, Wanted::All)
+        self.compile_only(target, &[])
     }
 
-    /// Like [`compile`](Self::compile), for one template instance and no other kernel.
-    pub fn compile_instance(&self, target: &Target, instance: &str) -> Result<Code> {
-        self.build(target, Wanted::Instance(instance))
-    }
-
-    fn build(&self, target: &Target, wanted: Wanted<'_>) -> Result<Code> {
-        let (toolchain, unit) = self.prepare(target, wanted)?;
+    /// Like [`compile`](Self::compile), for only these kernels and instances if any are named.
+    pub fn compile_only(&self, target: &Target, only: &[String]) -> Result<Code> {
+        let (toolchain, unit) = self.prepare(target, only)?;
         let text = [&*unit.preamble, &toolchain.body(&unit), &signature::request(&unit)].concat();
         let fast_math = self.source().fast_math;
         let settings = format!("{target:?} {fast_math} {:?} {:?}", unit.kernels, unit.globals);
@@ -96,9 +92,9 @@ impl Program {
         Ok(Code { templates: unit.templates, unavailable: unit.unavailable, ..code })
     }
 
-    /// The code in a readable form.
-    pub fn list(&self, target: &Target, listing: Listing) -> Result<String> {
-        let (toolchain, unit) = self.prepare(target, Wanted::All)?;
+    /// What [`compile_only`](Self::compile_only) compiles, in a readable form.
+    pub fn list(&self, target: &Target, only: &[String], listing: Listing) -> Result<String> {
+        let (toolchain, unit) = self.prepare(target, only)?;
         let text = [&*unit.preamble, &toolchain.body(&unit)].concat();
         let job = Job {
             unit: &unit,
@@ -125,10 +121,10 @@ impl Program {
     /// Reads the files that the source includes for `target`, with no compiler.
     pub fn read_files(&self, target: &Target) -> Result<()> {
         let dialect = Dialect { target, cuda: cpu::CUDA_VERSION, toolkit: &[] };
-        front::read(self, Wanted::All, &dialect).map(drop)
+        front::read(self, &[], &dialect).map(drop)
     }
 
-    fn prepare(&self, target: &Target, wanted: Wanted<'_>) -> Result<(Box<dyn Toolchain>, Unit)> {
+    fn prepare(&self, target: &Target, only: &[String]) -> Result<(Box<dyn Toolchain>, Unit)> {
         self.main_file()?;
         let toolchain: Box<dyn Toolchain> = match target {
             Target::Cuda(arch) => {
@@ -137,7 +133,7 @@ impl Program {
             Target::Cpu(options) => Box::new(cpu::HostCompiler::find(*options)?),
         };
         let (cuda, toolkit) = toolchain.dialect();
-        let unit = front::read(self, wanted, &Dialect { target, cuda, toolkit })?;
+        let unit = front::read(self, only, &Dialect { target, cuda, toolkit })?;
         Ok((toolchain, unit))
     }
 

@@ -34,6 +34,11 @@ pub(super) fn qualified(tokens: &Tokens, item: &Item, name: Range<usize>) -> Str
     tidy(&format!("{}{}", item.scope, spell(&tokens.all[name])))
 }
 
+pub(super) fn kernel_name(tokens: &Tokens, item: &Item) -> String {
+    let name = item.declaration.function.as_ref().map(|function| function.name.clone());
+    qualified(tokens, item, name.unwrap_or_default())
+}
+
 /// Each parameter, without its default value.
 fn params(tokens: &Tokens, function: &Function) -> Vec<Range<usize>> {
     let mut params = tokens.split_commas(function.params.clone());

@@ -58,17 +58,9 @@ pub(crate) struct Unit {
     pub(crate) notes: Vec<String>,
 }
 
-/// Which kernels a unit is to have.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Wanted<'a> {
-    /// The file's own, and the source's listed instances.
-    All,
-    /// This template instance alone.
-    Instance(&'a str),
-}
-
-/// Reads a program for one target.
-pub(crate) fn read(program: &Program, wanted: Wanted<'_>, dialect: &Dialect<'_>) -> Result<Unit> {
+/// Reads a program for one target: only the named kernels and instances, or with no names, the
+/// file's kernels and the source's listed instances.
+pub(crate) fn read(program: &Program, only: &[String], dialect: &Dialect<'_>) -> Result<Unit> {
     let includes = includes::Includes::new(program, dialect.toolkit);
     let mut preprocessor = preprocess::Preprocessor::new(includes);
     let predefined = predefined::text(program.source(), dialect.target, dialect.cuda)?;
@@ -78,14 +70,14 @@ pub(crate) fn read(program: &Program, wanted: Wanted<'_>, dialect: &Dialect<'_>)
 
     let preprocess::Preprocessor { mut macros, includes, output, .. } = preprocessor;
     let expand = |name: &String| Ok((name.clone(), macros.expand(select::instance_tokens(name)?)?));
-    let names = match wanted {
-        Wanted::All => &program.source().instances,
-        Wanted::Instance(name) => &vec![name.to_owned()],
+    let (names, kernels) = match only {
+        [] => (program.source().instances.iter().collect(), Vec::new()),
+        _ => only.iter().partition(|name| crate::names::is_instance(name)),
     };
-    let instances = names.iter().map(expand).collect::<Result<Vec<_>>>()?;
+    let instances = names.into_iter().map(expand).collect::<Result<Vec<_>>>()?;
     let mut outline = outline::Outline::new(declaration::Tokens::new(output)?)?;
-    if wanted != Wanted::All {
-        outline.demote_kernels();
+    if !only.is_empty() {
+        outline.demote_kernels_except(&kernels);
     }
     let (mut unit, vendor_headers) =
         select::unit(&outline, &instances, dialect.target, &includes.vendor)?;

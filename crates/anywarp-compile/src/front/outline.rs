@@ -3,6 +3,7 @@
 
 use super::declaration::{Declaration, Tokens};
 use super::token::Kind;
+use crate::names::is_called;
 use anywarp_hal::Result;
 use std::collections::HashSet;
 use std::ops::Range;
@@ -63,10 +64,15 @@ impl Outline {
         Ok(outline)
     }
 
-    /// Leaves the kernels out unless something names them.
-    pub(super) fn demote_kernels(&mut self) {
+    /// Leaves out the kernels that none of `names` means, unless other code names them.
+    pub(super) fn demote_kernels_except(&mut self, names: &[&String]) {
         for item in self.items.iter_mut().filter(|item| item.role == Role::Kernel) {
-            item.role = Role::Support;
+            let name = super::entries::kernel_name(&self.tokens, item);
+            let means =
+                |asked: &&String| is_called(&name, asked.split('(').next().unwrap_or(asked).trim());
+            if !names.iter().any(means) {
+                item.role = Role::Support;
+            }
         }
     }
 

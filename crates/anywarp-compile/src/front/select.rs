@@ -87,8 +87,7 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn name(&self, item: &Item) -> String {
-        let name = item.declaration.function.as_ref().map(|function| function.name.clone());
-        entries::qualified(&self.outline.tokens, item, name.unwrap_or_default())
+        entries::kernel_name(&self.outline.tokens, item)
     }
 
     fn reason(&self, feature: &str, at: usize) -> String {

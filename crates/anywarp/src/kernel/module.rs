@@ -78,7 +78,9 @@ impl Loaded {
         let rest = &mut *lock(&self.rest);
         let (native, described) = match names::find_kernel(&self.code, name)? {
             Some(at) => (self.native, self.code.kernels[at].clone()),
-            None if name.contains('<') && self.program.is_some() => self.instantiate(name, rest)?,
+            None if names::is_instance(name) && self.program.is_some() => {
+                self.instantiate(name, rest)?
+            }
             None if self.code.is_opaque => (self.native, vendor::kernel(name)),
             None => return Err(names::no_kernel(name, &self.code).into()),
         };
@@ -100,7 +102,7 @@ impl Loaded {
     /// Compiles and loads one template instance, as a code object of its own.
     fn instantiate(&self, name: &str, rest: &mut Rest) -> Result<(hal::Module, hal::Kernel)> {
         let program = self.program.as_ref().ok_or_else(|| names::no_kernel(name, &self.code))?;
-        let code = program.compile_instance(&Target::of(&self.state.device.info)?, name)?;
+        let code = program.compile_only(&Target::of(&self.state.device.info)?, &[name.into()])?;
         if code.has_hidden_state
             || self.code.globals.iter().any(|global| global.host == Mode::Write)
         {
@@ -149,6 +151,17 @@ impl Module {
     /// The names of its kernels that can run, in the source's order, with the listed instances.
     pub fn kernel_names(&self) -> impl Iterator<Item = &str> {
         self.loaded.code.kernels.iter().map(|kernel| &*kernel.name)
+    }
+
+    /// The names of its kernel templates.
+    pub fn template_names(&self) -> impl Iterator<Item = &str> {
+        self.loaded.code.templates.iter().map(|template| &*template.name)
+    }
+
+    /// The names of its kernels that use something that the device lacks. Asking for one with
+    /// [`function`](Self::function) gives the reason.
+    pub fn unavailable_names(&self) -> impl Iterator<Item = &str> {
+        self.loaded.code.unavailable.iter().map(|kernel| &*kernel.name)
     }
 
     /// The compiler's warnings.

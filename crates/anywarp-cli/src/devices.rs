@@ -1,0 +1,75 @@
+//! `anywarp devices`.
+
+use crate::output::{print, print_json};
+use anyhow::Result;
+use anywarp::Device;
+use anywarp_compile::{Tool, tools};
+use anywarp_hal::{Cause, Error};
+use serde_json::json;
+use std::fmt::Write as _;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn main(options: &Options) -> Result<()> {
+    let devices = Device::all()?;
+    let driver = anywarp_gpu::cuda::load()
+        .map(|(path, (major, minor))| (path.into(), format!("{major}.{minor}")));
+    let mut libraries = vec![Tool {
+        name: "CUDA driver",
+        found: driver.map_err(|why| Error::new(Cause::Unavailable, why)),
+    }];
+    libraries.extend(tools());
+    if options.json {
+        let devices = devices.iter().map(|device| {
+            json!({
+                "id": device.id(),
+                "name": device.name(),
+                "arch": device.arch(),
+                "memory": device.total_memory(),
+                "multiprocessors": device.multiprocessors(),
+                "warp_size": device.warp_size(),
+                "max_threads_per_block": device.max_threads_per_block(),
+                "max_shared_memory": device.max_shared_memory(),
+            })
+        });
+        let libraries = libraries.iter().map(|Tool { name, found }| match found {
+            Ok((path, version)) => json!({"name": name, "found": true, "path": path.to_string_lossy(), "version": version}),
+            Err(why) => json!({"name": name, "found": false, "error": why.to_string()}),
+        });
+        return print_json(
+            &json!({"devices": devices.collect::<Vec<_>>(), "libraries": libraries.collect::<Vec<_>>()}),
+        );
+    }
+    let mut text = String::from("Devices\n");
+    for device in &devices {
+        let (id, name, arch, count) =
+            (device.id(), device.name(), device.arch(), device.multiprocessors());
+        let units = if device.is_cpu() {
+            format!("{count} threads")
+        } else {
+            format!("{arch}, {count} multiprocessors")
+        };
+        writeln!(
+            text,
+            "  {id:<13} {name}, {units}, {:.1} GiB",
+            device.total_memory() as f64 / f64::from(1 << 30)
+        )?;
+    }
+    text += "\nLibraries and compilers\n";
+    for Tool { name, found } in &libraries {
+        match found {
+            Ok((path, version)) => writeln!(text, "  {name:<13} {version} at {}", path.display())?,
+            Err(why) => writeln!(
+                text,
+                "  {name:<13} {}",
+                why.to_string().replace('\n', &format!("\n{:16}", ""))
+            )?,
+        }
+    }
+    print(text)
+}

@@ -1,0 +1,73 @@
+//! The kernel file that a command is given, and the options for compiling it.
+
+use anyhow::{Context as _, Result, bail};
+use anywarp_compile::{Bundle, Origin, Program, Source, vendor};
+use std::io::Read as _;
+use std::path::{Path, PathBuf};
+
+/// How much of a file is read to tell what it is.
+const SNIFF: u64 = 1 << 16;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Compiling")]
+pub struct Compiling {
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    defines: Vec<String>,
+    /// Look for headers in this folder too
+    #[arg(short = 'I', value_name = "DIR")]
+    include_dirs: Vec<PathBuf>,
+    /// The __CUDA_ARCH__ that code sees on devices other than NVIDIA's [default: 800]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(100..10_000))]
+    cuda_arch: Option<u32>,
+    /// Trade accuracy for speed
+    #[arg(long)]
+    fast_math: bool,
+}
+
+impl Compiling {
+    fn defines(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.defines.iter().map(|define| define.split_once('=').unwrap_or((define, "1")))
+    }
+
+    /// For a context to compile.
+    pub fn source(&self, path: &Path) -> anywarp::Source {
+        let source = anywarp::Source::file(path).fast_math(self.fast_math);
+        let source =
+            self.defines().fold(source, |source, (name, value)| source.define(name, value));
+        let source = self.include_dirs.iter().fold(source, anywarp::Source::include_dir);
+        self.cuda_arch.into_iter().fold(source, anywarp::Source::cuda_arch)
+    }
+
+    /// For compiling with no device.
+    pub fn program(&self, path: &Path, instances: Vec<String>) -> Program {
+        Program::new(Source {
+            defines: self.defines().map(|(name, value)| (name.into(), value.into())).collect(),
+            include_dirs: self.include_dirs.clone(),
+            cuda_arch: self.cuda_arch,
+            fast_math: self.fast_math,
+            instances,
+            ..Source::new(Origin::File(path.into()))
+        })
+    }
+}
+
+/// The bytes of a bundle or of vendor code, or `None` for source.
+pub fn precompiled(path: &Path) -> Result<Option<Vec<u8>>> {
+    let unreadable = || format!("can't read {}", path.display());
+    let found = path.metadata().with_context(unreadable)?;
+    if found.is_dir() {
+        bail!("{} is a folder; name a kernel file in it", path.display());
+    }
+    // A pipe can be read only once, so it is left to the compiler.
+    if !found.is_file() {
+        return Ok(None);
+    }
+    let (mut file, mut bytes) = (std::fs::File::open(path).with_context(unreadable)?, Vec::new());
+    file.by_ref().take(SNIFF).read_to_end(&mut bytes).with_context(unreadable)?;
+    if !Bundle::is_bundle(&bytes) && !vendor::is_code(&bytes) {
+        return Ok(None);
+    }
+    file.read_to_end(&mut bytes).with_context(unreadable)?;
+    Ok(Some(bytes))
+}

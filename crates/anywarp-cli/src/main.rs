@@ -1,0 +1,49 @@
+//! The `anywarp` command. Results go to stdout, and everything else to stderr.
+
+mod cache;
+mod compile;
+mod devices;
+mod input;
+mod kernels;
+mod output;
+mod run;
+
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+/// Runs unmodified CUDA and HIP kernels on a GPU or, with none, on the CPU.
+#[derive(Parser)]
+#[command(name = "anywarp", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the devices, and the libraries and compilers that were found
+    Devices(devices::Options),
+    /// Compile a kernel, check its arguments and launch it
+    Run(run::Options),
+    /// List a file's kernels and their signatures
+    Kernels(kernels::Options),
+    /// Compile a file for any targets, with no GPU
+    Compile(compile::Options),
+    /// Show or empty the cache of compiled kernels
+    #[command(subcommand)]
+    Cache(cache::Action),
+}
+
+fn main() -> ExitCode {
+    output::show_warnings();
+    let result = match Arguments::parse().command {
+        Command::Devices(options) => devices::main(&options),
+        Command::Run(options) => run::main(&options),
+        Command::Kernels(options) => kernels::main(&options),
+        Command::Compile(options) => compile::main(&options),
+        Command::Cache(action) => cache::main(&action),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    output::say("error", &format_args!("{error:#}"));
+    ExitCode::from(if error.is::<output::Usage>() { 2 } else { 1 })
+}
