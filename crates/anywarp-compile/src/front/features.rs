@@ -40,12 +40,6 @@ const LIBRARIES: &[Library] = &[
         headers: &["curand_kernel.h"],
     },
     Library {
-        name: "asynchronous copies",
-        namespaces: &[],
-        prefixes: &["__pipeline_"],
-        headers: &["cuda_pipeline"],
-    },
-    Library {
         name: "fp4 or fp6",
         namespaces: &[],
         prefixes: &["__nv_fp4", "__nv_fp6"],
