@@ -1,0 +1,148 @@
+//! The kernels of candle and dfdx, unmodified: they all load, the CPU and the GPU agree on their
+//! results, and the checker finds fault only with those that have one.
+
+mod candle;
+mod case;
+mod checker;
+mod compare;
+#[path = "../compilers.rs"]
+mod compilers;
+mod dfdx;
+mod files;
+mod launch;
+#[path = "../random.rs"]
+mod random;
+mod values;
+
+use anywarp::{Context, CpuOptions, Device, Source};
+use anywarp_compile::Origin;
+use anywarp_suite::{Outcome, Stop, Suite, gpu, need_nvrtc};
+use case::Case;
+use compilers::{HEADERS, compile_for_sm_90, with_clang, with_nvrtc};
+use files::{File, Package, each};
+use launch::Output;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
+
+fn main() {
+    let mut suite = Suite::default();
+    for (name, package) in [("candle", Package::Candle), ("dfdx", Package::Dfdx)] {
+        suite.test(&format!("{name}::loads_and_runs::cpu"), move || loads_and_runs(package));
+        for (headers, toolkit) in HEADERS {
+            suite.test(&format!("{name}::agrees_with_the_cpu::gpu::{headers}"), move || {
+                agrees_on_the_gpu(package, toolkit)
+            });
+        }
+        // Between them, these two cover both versions and both sets of headers.
+        for (version, (headers, toolkit)) in ["cuda13", "cuda12"].into_iter().zip(HEADERS) {
+            suite.test(&format!("{name}::compiles::{version}::{headers}"), move || {
+                with_nvrtc(version, || compiles(package, toolkit))
+            });
+        }
+        suite.test(&format!("{name}::checker_reports_only_real_races"), move || {
+            checker::reports_only_real_races(package)
+        });
+    }
+    suite.test("candle::agrees_with_the_cpu::clang_64_lanes", agrees_under_clang);
+    suite.run()
+}
+
+/// Each kernel of a file by name, with each of its cases and that case's outputs.
+type Results = BTreeMap<String, Vec<(Case, Vec<Output>)>>;
+
+fn run_file(context: &Context, file: &File, source: Source) -> Outcome<Results> {
+    let module = context.compile(source)?;
+    let mut results = Results::new();
+    for name in module.kernel_names() {
+        let kernel = module.function(name)?;
+        let runs = results.entry(name.to_owned()).or_default();
+        for case in file.cases(&kernel) {
+            let outputs = launch::run(&kernel, &case);
+            runs.push((case, outputs.map_err(|error| Stop::Fail(format!("{name}: {error}")))?));
+        }
+    }
+    Ok(results)
+}
+
+/// The CPU's results at architecture 900, which several tests share.
+fn on_the_cpu(package: Package) -> Outcome<(Vec<File>, &'static [Results])> {
+    static RESULTS: [OnceLock<Outcome<Vec<Results>>>; 2] = [const { OnceLock::new() }; 2];
+    let (files, context) = (package.files()?, Context::new(&Device::cpu()?)?);
+    let run = || each(&files, |file| run_file(&context, file, file.source().cuda_arch(900)));
+    match RESULTS[package as usize].get_or_init(run) {
+        Ok(results) => Ok((files, results)),
+        Err(Stop::Fail(why) | Stop::Skip(why)) => Err(Stop::Fail(why.clone())),
+    }
+}
+
+fn loads_and_runs(package: Package) -> Outcome {
+    let (_, results) = on_the_cpu(package)?;
+    assert_eq!(results.iter().map(Results::len).sum::<usize>(), package.kernels());
+    let tells = |(_, outputs): &(Case, Vec<Output>)| outputs.iter().any(Output::is_telling);
+    let silent =
+        results.iter().flatten().filter(|(_, runs)| runs.is_empty() || !runs.iter().all(tells));
+    let silent: Vec<_> = silent.map(|(name, _)| name).collect();
+    assert!(silent.is_empty(), "these have no case, or wrote only zeros or a NaN: {silent:?}");
+    Ok(())
+}
+
+/// Compares every kernel that `other` has with the CPU's, and fails with all that differ.
+fn compare_with_the_cpu(package: Package, other: &[Results]) -> Outcome {
+    let (files, cpu) = on_the_cpu(package)?;
+    let (mut differences, mut distinct) = (Vec::new(), BTreeSet::new());
+    for ((file, cpu), other) in files.iter().zip(cpu).zip(other) {
+        assert!(!other.is_empty(), "{}.cu has no kernels", file.stem);
+        for (name, runs) in other {
+            distinct.insert(name);
+            for (index, ((case, theirs), (_, ours))) in runs.iter().zip(&cpu[name]).enumerate() {
+                let outputs = ours.iter().zip(theirs);
+                let found = outputs.filter_map(|(a, b)| compare::difference(a, b, case.agreement));
+                differences.extend(
+                    found.map(|text| format!("{}.cu {name} case {index}: {text}", file.stem)),
+                );
+            }
+        }
+    }
+    assert!(distinct.len() >= 300, "only {} distinct kernels were compared", distinct.len());
+    if differences.is_empty() {
+        return Ok(());
+    }
+    Err(Stop::Fail(format!("the CPU's values come first\n{}", differences.join("\n"))))
+}
+
+fn agrees_on_the_gpu(package: Package, toolkit: bool) -> Outcome {
+    let context = Context::new(&gpu()?)?;
+    need_nvrtc()?;
+    // The CPU goes first, so that a case that trips one of the kernels' assertions stops there.
+    let (files, _) = on_the_cpu(package)?;
+    let results =
+        each(&files, |file| run_file(&context, file, file.source().toolkit_headers(toolkit)))?;
+    if context.device().arch() == "sm_90" {
+        assert_eq!(results.iter().map(Results::len).sum::<usize>(), package.kernels());
+    }
+    compare_with_the_cpu(package, &results)
+}
+
+fn compiles(package: Package, toolkit_headers: bool) -> Outcome {
+    let counts = each(&package.files()?, |file| {
+        let source = anywarp_compile::Source {
+            include_dirs: vec![file.include_dir.clone()],
+            toolkit_headers,
+            ..anywarp_compile::Source::new(Origin::File(file.path.clone()))
+        };
+        Ok(compile_for_sm_90(source)?.kernels.len())
+    })?;
+    assert_eq!(counts.into_iter().sum::<usize>(), package.kernels());
+    Ok(())
+}
+
+/// candle's kernels assume warps of 32, and at the default architecture it has fewer.
+fn agrees_under_clang() -> Outcome {
+    with_clang(|| {
+        let context = Context::new(&Device::cpu_with(CpuOptions::new().warp_size(64))?)?;
+        let results =
+            each(&Package::Candle.files()?, |file| run_file(&context, file, file.source()))?;
+        assert_eq!(results.iter().map(Results::len).sum::<usize>(), 563);
+        compare_with_the_cpu(Package::Candle, &results)
+    })
+}

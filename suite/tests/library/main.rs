@@ -1,0 +1,114 @@
+//! The device library against independent references: on the CPU with both compilers and both warp
+//! sizes, and on a GPU with both sets of headers.
+
+mod compilers;
+mod inputs;
+mod programs;
+mod random;
+mod rounding;
+mod table;
+mod tables;
+mod word;
+
+use anywarp::{Context, CpuOptions, Device, Grid, Source};
+use anywarp_compile::Origin;
+use anywarp_suite::{Outcome, Stop, Suite, gpu, need_nvrtc};
+use compilers::{HEADERS, compile_for_sm_90, with_clang, with_nvrtc};
+use table::{BLOCK, THREADS, Table};
+use tables::{SUBJECTS, Subject};
+
+fn main() {
+    let mut suite = Suite::default();
+    for subject in SUBJECTS {
+        let lanes: &[u32] = if subject.collective { &[32, 64] } else { &[32] };
+        everywhere(&mut suite, subject.name, lanes, move |context, toolkit| {
+            evaluate(subject, context, toolkit)
+        });
+    }
+    for &(name, program) in programs::PROGRAMS {
+        everywhere(&mut suite, name, &[32, 64], move |context, toolkit| {
+            let source = Source::text("programs.cu", programs::SOURCE).toolkit_headers(toolkit);
+            Ok(program(context, source)?)
+        });
+    }
+    for version in ["cuda12", "cuda13"] {
+        for (headers, toolkit) in HEADERS {
+            let name = format!("nvrtc_compiles_every_table::{version}::{headers}");
+            suite.test(&name, move || with_nvrtc(version, || compile_all(toolkit)));
+        }
+    }
+    suite.run()
+}
+
+/// Adds a test for each device and compiler. It is told whether to use the toolkit's headers.
+fn everywhere(
+    suite: &mut Suite,
+    name: &str,
+    lanes: &[u32],
+    test: impl Fn(&Context, bool) -> Outcome + Copy + Send + 'static,
+) {
+    for &lanes in lanes {
+        let on_cpu = move || {
+            let device = Device::cpu_with(CpuOptions::new().warp_size(lanes))?;
+            test(&Context::new(&device)?, false)
+        };
+        suite.test(&format!("{name}::cpu::{lanes}_lanes"), on_cpu);
+        suite.test(&format!("{name}::cpu::{lanes}_lanes_clang"), move || with_clang(on_cpu));
+    }
+    for (headers, toolkit) in HEADERS {
+        suite.test(&format!("{name}::gpu::{headers}"), move || {
+            let device = gpu()?;
+            need_nvrtc()?;
+            test(&Context::new(&device)?, toolkit)
+        });
+    }
+}
+
+fn filled(subject: &Subject, lanes: u32) -> Table {
+    let mut table = Table::new(lanes);
+    (subject.fill)(&mut table);
+    table
+}
+
+/// Runs every row of a table, and reports all that fail.
+fn evaluate(subject: &Subject, context: &Context, toolkit: bool) -> Outcome {
+    let table = filled(subject, context.device().warp_size());
+    let source = Source::text("table.cu", table.source()).toolkit_headers(toolkit);
+    let (stream, kernel) =
+        (context.default_stream(), context.compile(source)?.function("evaluate")?);
+    let mut failures = Vec::new();
+    for (which, row) in (0i32..).zip(&table.rows) {
+        let count = (row.arguments.len() / 3) as u32;
+        let mut arguments = stream.upload(&row.arguments)?;
+        let mut results = stream.alloc_zeros::<u64>(count as usize)?;
+        let grid = Grid::new(count.div_ceil(THREADS), BLOCK);
+        // SAFETY: each thread below `count` writes only its own three arguments and its result.
+        let launch =
+            unsafe { stream.launch(&kernel, grid, (which, count, &mut arguments, &mut results)) };
+        let results = launch.and_then(|_| stream.download(&results));
+        let results =
+            results.map_err(|error| Stop::Fail(format!("{}: {error}", row.expression)))?;
+        let judged = results.into_iter().enumerate();
+        let wrong: Vec<_> = judged.filter_map(|(index, word)| (row.judge)(index, word)).collect();
+        if !wrong.is_empty() {
+            let first = wrong[..wrong.len().min(3)].join("\n    ");
+            failures.push(format!(
+                "{}: {} of {count} wrong\n    {first}",
+                row.expression,
+                wrong.len()
+            ));
+        }
+    }
+    if failures.is_empty() { Ok(()) } else { Err(Stop::Fail(failures.join("\n"))) }
+}
+
+fn compile_all(toolkit_headers: bool) -> Outcome {
+    let tables = SUBJECTS.iter().map(|subject| (subject.name, filled(subject, 32).source()));
+    for (name, text) in tables.chain([("programs", programs::SOURCE.to_owned())]) {
+        let source =
+            anywarp_compile::Source::new(Origin::Text { name: format!("{name}.cu"), text });
+        let code = compile_for_sm_90(anywarp_compile::Source { toolkit_headers, ..source })?;
+        assert!(!code.kernels.is_empty() && code.unavailable.is_empty(), "{name} lost a kernel");
+    }
+    Ok(())
+}
