@@ -1,0 +1,35 @@
+//! Times rivals in turn, round after round, and reports each against the first.
+
+use std::time::Instant;
+
+const WARM_UP: usize = 3;
+const ROUNDS: usize = 101;
+
+/// The lower quartile, the median and the upper quartile.
+pub fn quartiles(mut values: Vec<f64>) -> [f64; 3] {
+    values.sort_by(f64::total_cmp);
+    [1, 2, 3].map(|quarter| values[(values.len() - 1) * quarter / 4])
+}
+
+/// Each rival does `count` operations per call, and waits for them.
+pub fn compare(count: usize, rivals: &mut [(&str, &mut dyn FnMut())]) {
+    let mut times = vec![Vec::new(); rivals.len()];
+    for round in 0..WARM_UP + ROUNDS {
+        for turn in 0..rivals.len() {
+            let at = (round + turn) % rivals.len();
+            let start = Instant::now();
+            rivals[at].1();
+            times[at].extend(
+                (round >= WARM_UP).then(|| start.elapsed().as_secs_f64() * 1e6 / count as f64),
+            );
+        }
+    }
+    for ((name, _), own) in rivals.iter().zip(&times) {
+        let [low, ratio, high] =
+            quartiles(own.iter().zip(&times[0]).map(|(own, first)| own / first).collect());
+        println!(
+            "  {name:<28} {:7.3} µs  ratio {ratio:.3} ({low:.3} to {high:.3})",
+            quartiles(own.clone())[1]
+        );
+    }
+}

@@ -1,0 +1,96 @@
+//! The project's developer commands: `cargo xtask <command>`.
+
+mod build_time;
+mod pack;
+mod tools;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+const USAGE: &str = "usage: cargo xtask <command>
+  test [ARG…]  fetch the vendor compilers and the corpus, then run `cargo test` with ARG…
+  fetch        only fetch them, into target/tools
+  pack         put the tests and benchmarks in pack/, for a machine with a GPU and no cargo
+  build-time   time a clean release build of a program on anywarp, and on cudarc";
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match arguments.first().map(String::as_str) {
+        Some("test") => test(&arguments[1..]),
+        Some("fetch") => tools::fetch().map(drop),
+        Some("pack") => pack::pack(),
+        Some("build-time") => build_time::measure(),
+        _ => bail!(USAGE),
+    }
+}
+
+fn test(arguments: &[String]) -> Result<()> {
+    let tools = tools::fetch()?;
+    let mut command = cargo();
+    command.args(["test", "--no-fail-fast"]);
+    command
+        .args((!arguments.iter().any(|argument| argument == "-p")).then_some("--workspace"))
+        .args(arguments);
+    command
+        .env("ANYWARP_TEST_TOOLS", &tools)
+        .env("ANYWARP_CACHE_DIR", target().join("kernel-cache"));
+    if tools.join("cuda13").is_dir() {
+        command.env("CUDA_PATH", tools.join("cuda13"));
+    }
+    run(&mut command)
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
+}
+
+fn target() -> PathBuf {
+    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+fn cargo() -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.current_dir(root());
+    command
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    capture(command.stdout(Stdio::inherit())).map(drop)
+}
+
+/// Runs a command, and returns what it wrote to stdout.
+fn capture(command: &mut Command) -> Result<String> {
+    let name = command.get_program().display().to_string();
+    let output =
+        command.stderr(Stdio::inherit()).output().with_context(|| format!("can't run {name}"))?;
+    ensure!(output.status.success(), "{name} ended with {}", output.status);
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// Writes a package outside the workspace, with these dependencies and this `main.rs`.
+fn scratch_package(folder: &Path, dependencies: &str, main: &str) -> Result<PathBuf> {
+    std::fs::create_dir_all(folder.join("src"))?;
+    std::fs::write(folder.join("src/main.rs"), main)?;
+    let manifest = folder.join("Cargo.toml");
+    let head = "[workspace]\n[package]\nname = \"scratch\"\nedition = \"2024\"\n[dependencies]\n";
+    std::fs::write(&manifest, format!("{head}{dependencies}\n"))?;
+    Ok(manifest)
+}
+
+/// Copies the C++ files under a folder.
+fn copy_kernels(from: &Path, to: &Path) -> Result<()> {
+    for entry in std::fs::read_dir(from)? {
+        let entry = entry?;
+        let (from, copy) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() {
+            copy_kernels(&from, &copy)?;
+        } else if from.extension().is_some_and(|extension| {
+            ["cu", "cuh", "h", "hpp"].iter().any(|known| extension == *known)
+        }) {
+            std::fs::create_dir_all(to)?;
+            std::fs::copy(from, copy)?;
+        }
+    }
+    Ok(())
+}

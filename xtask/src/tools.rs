@@ -1,0 +1,108 @@
+//! Fetches what the tests use but the project doesn't hold. What can't be fetched makes the tests
+//! that need it show as skipped, or in CI, fail.
+
+use crate::{capture, cargo, copy_kernels, run, scratch_package, target};
+use anyhow::{Context as _, Result};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Folders, and the conda-forge packages in each. Only the first has all the toolkit's headers.
+const TOOLKITS: &[(&str, &[&str])] = &[
+    (
+        "cuda13",
+        &[
+            "cuda-version=13.0",
+            "cuda-nvrtc",
+            "cuda-nvrtc-dev",
+            "cuda-cudart-dev",
+            "cuda-cccl",
+            "cuda-crt-dev_linux-64",
+            "cuda-driver-dev",
+            "cuda-nvdisasm",
+        ],
+    ),
+    (
+        "cuda12",
+        &[
+            "cuda-version=12.4",
+            "cuda-nvrtc",
+            "cuda-nvrtc-dev",
+            "cuda-cudart-dev",
+            "cuda-driver-dev",
+        ],
+    ),
+];
+
+/// Crates that hold real kernels.
+const CORPUS: &[(&str, &str)] = &[("candle-kernels", "0.11.1"), ("dfdx", "0.13.0")];
+
+/// Returns the folder that holds them.
+pub fn fetch() -> Result<PathBuf> {
+    let tools = target().join("tools");
+    std::fs::create_dir_all(&tools)?;
+    for (name, packages) in TOOLKITS {
+        once(&tools, name, &format!("{packages:?}"), |folder| toolkit(folder, packages))?;
+    }
+    once(&tools, "corpus", &format!("{CORPUS:?}"), corpus)?;
+    Ok(tools)
+}
+
+/// Fills a folder unless it was filled from the same recipe. A failure leaves none.
+fn once(
+    tools: &Path,
+    name: &str,
+    recipe: &str,
+    fill: impl FnOnce(&Path) -> Result<()>,
+) -> Result<()> {
+    let (folder, stamp) = (tools.join(name), tools.join(name).join("recipe"));
+    if std::fs::read_to_string(&stamp).is_ok_and(|old| old == recipe) {
+        return Ok(());
+    }
+    eprintln!("fetching {name}");
+    let _ = std::fs::remove_dir_all(&folder);
+    match fill(&folder) {
+        Ok(()) => std::fs::write(stamp, recipe)?,
+        Err(error) => {
+            eprintln!("warning: the tests that need {name} can't run: {error:#}");
+            let _ = std::fs::remove_dir_all(&folder);
+        }
+    }
+    Ok(())
+}
+
+fn toolkit(folder: &Path, packages: &[&str]) -> Result<()> {
+    let works = |name: &&str| Command::new(name).arg("--version").output().is_ok();
+    let conda = ["micromamba", "mamba", "conda"]
+        .into_iter()
+        .find(works)
+        .context("it takes micromamba, mamba or conda")?;
+    let mut command = Command::new(conda);
+    run(command
+        .args(["create", "-y", "-q", "--override-channels", "-c", "conda-forge", "-p"])
+        .arg(folder)
+        .args(packages))
+}
+
+/// Has cargo download the crates, without building them, and copies out their kernels.
+fn corpus(folder: &Path) -> Result<()> {
+    let dependencies: Vec<_> =
+        CORPUS.iter().map(|(name, version)| format!("{name} = \"={version}\"")).collect();
+    let manifest =
+        scratch_package(&folder.join("download"), &dependencies.join("\n"), "fn main() {}")?;
+    let metadata = capture(
+        cargo().args(["metadata", "-q", "--format-version=1", "--manifest-path"]).arg(manifest),
+    )?;
+    let metadata: serde_json::Value = serde_json::from_str(&metadata)?;
+    for (name, _) in CORPUS {
+        let package = metadata["packages"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .find(|package| package["name"] == *name);
+        let manifest = package
+            .and_then(|package| package["manifest_path"].as_str())
+            .context("cargo didn't download it")?;
+        copy_kernels(&Path::new(manifest).with_file_name("src"), &folder.join(name).join("src"))?;
+    }
+    Ok(())
+}
