@@ -1,5 +1,5 @@
 //! The kernels of candle and dfdx, unmodified: they all load, the CPU and the GPU agree on their
-//! results, and the checker finds fault only with those that have one.
+//! results, and the checker raises no false alarm on them.
 
 mod candle;
 mod case;
@@ -39,8 +39,8 @@ fn main() {
                 with_nvrtc(version, || compiles(package, toolkit))
             });
         }
-        suite.test(&format!("{name}::checker_reports_only_real_races"), move || {
-            checker::reports_only_real_races(package)
+        suite.test(&format!("{name}::checker_reports_nothing"), move || {
+            checker::reports_nothing(package)
         });
     }
     suite.test("candle::agrees_with_the_cpu::clang_64_lanes", agrees_under_clang);
