@@ -5,10 +5,13 @@
 mod child;
 mod harness;
 mod needs;
+mod probe;
+pub mod scripted;
 
 pub use child::{isolated, isolated_with, run_within};
 pub use harness::{Outcome, Stop, Suite, skip};
 pub use needs::{corpus, gpu, need_nvrtc, need_program, tool};
+pub use probe::{Drops, Token, eventually, gate, linger};
 
 /// Asserts that a result is an error of this kind, whose message holds each of the texts.
 #[track_caller]

@@ -1,0 +1,54 @@
+//! Allocation, copies and fills.
+
+use crate::{Seam, on_each_back_end};
+use anywarp_hal::*;
+use anywarp_suite::{Outcome, Suite, skip};
+
+pub fn add(suite: &mut Suite) {
+    on_each_back_end!(suite; every_kind_of_memory_holds_a_copy, pool_allocates_in_stream_order, fills_stay_in_bounds, rows_are_copied_at_their_pitch);
+}
+
+fn every_kind_of_memory_holds_a_copy(seam: &Seam) -> Outcome {
+    let bytes: Vec<u8> = (0..=250).collect();
+    let src = seam.pinned(&bytes)?;
+    for kind in [MemoryKind::Device, MemoryKind::Pinned, MemoryKind::Managed] {
+        let dst = seam.context.alloc(kind, bytes.len())?;
+        assert_eq!(dst % 256, 0);
+        seam.run(Command::Copy { dst, src, bytes: bytes.len() })?;
+        assert_eq!(seam.read(dst + 1, 250)?, bytes[1..]);
+        unsafe { seam.context.free(kind, dst)? };
+    }
+    Ok(())
+}
+
+fn pool_allocates_in_stream_order(seam: &Seam) -> Outcome {
+    let Some(pool) = seam.context.create_pool()? else { return skip("the back end has no pools") };
+    unsafe {
+        let dst = seam.context.alloc_ordered(pool, seam.stream, 1000)?;
+        assert_eq!(dst % 256, 0);
+        seam.run(Command::Fill { dst, pattern: Pattern::U8(9), count: 1000 })?;
+        assert_eq!(seam.read(dst, 1000)?, [9; 1000]);
+        seam.context.free_ordered(seam.stream, dst)?;
+        seam.context.sync_stream(seam.stream)?;
+        seam.context.trim_pool(pool)?;
+        Ok(seam.context.destroy_pool(pool)?)
+    }
+}
+
+fn fills_stay_in_bounds(seam: &Seam) -> Outcome {
+    let dst = seam.context.alloc(MemoryKind::Device, 20)?;
+    seam.run(Command::Fill { dst, pattern: Pattern::U8(7), count: 20 })?;
+    seam.run(Command::Fill { dst: dst + 2, pattern: Pattern::U16(0x0201), count: 2 })?;
+    seam.run(Command::Fill { dst: dst + 8, pattern: Pattern::U32(0x0605_0403), count: 2 })?;
+    assert_eq!(seam.read(dst, 20)?, [7, 7, 1, 2, 1, 2, 7, 7, 3, 4, 5, 6, 3, 4, 5, 6, 7, 7, 7, 7]);
+    Ok(())
+}
+
+fn rows_are_copied_at_their_pitch(seam: &Seam) -> Outcome {
+    let src = Rows { address: seam.pinned(&[1, 2, 3, 4, 5, 6, 7, 8, 9])?, pitch: 3 };
+    let dst = Rows { address: seam.context.alloc(MemoryKind::Device, 12)?, pitch: 4 };
+    seam.run(Command::Fill { dst: dst.address, pattern: Pattern::U8(0), count: 12 })?;
+    seam.run(Command::CopyRows { dst, src, width: 2, height: 3 })?;
+    assert_eq!(seam.read(dst.address, 12)?, [1, 2, 0, 0, 4, 5, 0, 0, 7, 8, 0, 0]);
+    Ok(())
+}

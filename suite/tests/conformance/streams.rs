@@ -1,0 +1,81 @@
+//! Streams, events and host functions.
+
+use crate::{Seam, on_each_back_end};
+use anywarp_hal::*;
+use anywarp_suite::{Outcome, Suite, eventually, isolated, linger};
+use std::ffi::c_void;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub fn add(suite: &mut Suite) {
+    on_each_back_end!(suite; wait_holds_a_stream_until_the_recorded_work_is_done, events_time_the_work_between_them, streams_are_made_at_any_priority);
+}
+
+fn wait_holds_a_stream_until_the_recorded_work_is_done(seam: &Seam) -> Outcome {
+    static OPEN: AtomicBool = AtomicBool::new(false);
+    extern "C" fn gate(_: *mut c_void) {
+        eventually(|| OPEN.load(Ordering::SeqCst));
+    }
+    let body = || unsafe {
+        let (context, first) = (&seam.context, seam.stream);
+        let (second, idle, event) =
+            (context.create_stream(0)?, context.create_stream(0)?, context.create_event(false)?);
+        let (src, dst) = (seam.pinned(&[0])?, seam.pinned(&[0])?);
+        assert!(context.query_event(event)? && context.query_stream(first)?);
+        seam.run(Command::Fill { dst: src, pattern: Pattern::U8(1), count: 1 })?;
+        context.synchronize()?;
+
+        seam.run(Command::Host(HostFn { call: gate, data: std::ptr::null_mut() }))?;
+        seam.run(Command::Fill { dst: src, pattern: Pattern::U8(5), count: 1 })?;
+        context.record_event(first, event)?;
+        context.wait_event(second, event)?;
+        context.execute(second, Command::Copy { dst, src, bytes: 1 })?;
+        assert!(!context.query_event(event)?);
+        // Neither recording it again nor destroying it releases the wait.
+        context.record_event(idle, event)?;
+        context.sync_event(event)?;
+        context.destroy_event(event)?;
+        linger();
+        assert!(!context.query_stream(first)? && !context.query_stream(second)?);
+
+        OPEN.store(true, Ordering::SeqCst);
+        context.sync_stream(second)?;
+        assert_eq!(*(dst as *const u8), 5);
+        assert!(context.query_stream(first)?);
+        Ok(())
+    };
+    isolated(body).map(drop)
+}
+
+fn events_time_the_work_between_them(seam: &Seam) -> Outcome {
+    extern "C" fn pause(_: *mut c_void) {
+        linger();
+    }
+    let (context, start, end) =
+        (&seam.context, seam.context.create_event(true)?, seam.context.create_event(true)?);
+    unsafe {
+        context.record_event(seam.stream, start)?;
+        context.sync_event(start)?;
+        seam.run(Command::Host(HostFn { call: pause, data: std::ptr::null_mut() }))?;
+        context.record_event(seam.stream, end)?;
+        context.sync_event(end)?;
+        // The pause is 60 ms. The bounds only tell seconds from milliseconds.
+        assert!((0.05..50.0).contains(&context.elapsed(start, end)?));
+        assert!(context.elapsed(end, start)? < 0.0);
+    }
+    Ok(())
+}
+
+fn streams_are_made_at_any_priority(seam: &Seam) -> Outcome {
+    for priority in [0, 1, u32::MAX] {
+        let stream = seam.context.create_stream(priority)?;
+        assert_ne!(stream, seam.stream);
+        unsafe {
+            seam.context.check_stream(stream)?;
+            assert!(seam.context.query_stream(stream)?);
+            seam.context.destroy_stream(stream)?;
+        }
+    }
+    let other = unsafe { seam.device.open(ContextKind::Separate)? };
+    assert!(unsafe { seam.context.check_stream(other.create_stream(0)?) }.is_err());
+    Ok(())
+}
