@@ -1,13 +1,23 @@
 //! Compiles for the host's processor with the system's C++ compiler, into a shared object.
 
+mod edits;
+mod flags;
+mod flat;
+mod lockstep;
+mod prologue;
+mod shared;
+mod statement;
+mod sum;
 mod text;
 
 use crate::CpuTarget;
 use crate::front::Unit;
 use crate::headers::Root;
-use crate::process::{file_stamp, find_program, run};
+use crate::process::{Output, file_stamp, find_program, run};
 use crate::toolchain::{Job, Listing, Object, Toolchain};
 use anywarp_hal::{Cause, Error, Result};
+use flags::Family;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -60,23 +70,41 @@ impl HostCompiler {
         locate().map(|(program, arguments)| Self { program, arguments, target })
     }
 
-    fn command(&self, job: &Job<'_>) -> Result<Command> {
+    fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(&self.arguments).args([
-            "-std=c++17",
-            "-O2",
-            "-fPIC",
-            "-fvisibility=hidden",
-            "-w",
-        ]);
+        command.args(&self.arguments);
+        command
+    }
+
+    fn family(&self, job: &Job<'_>) -> Result<Family> {
+        let version = run(self.command().arg("--version"), job.scratch)?.stdout;
+        Ok(if version.contains("clang") { Family::Clang } else { Family::Gcc })
+    }
+
+    /// Compiles the unit's text, or failing that its plain version.
+    fn compile(&self, job: &Job<'_>, output: &[&OsStr]) -> Result<Output> {
+        let mut command = self.command();
+        command.args(flags::compiling(self.family(job)?, self.target, job.fast_math));
         command
             .args(["-DANYWARP_CPU=1", &format!("-DANYWARP_WARP_SIZE={}", self.target.warp_size)]);
-        command.args(job.fast_math.then_some("-fno-math-errno"));
         for root in [Root::Core, Root::Toolkit] {
             command.arg("-isystem").arg(job.scratch.include(root));
         }
-        command.arg(job.scratch.write("unit.cpp", job.text.as_bytes())?);
-        Ok(command)
+        // Reports of faults skip our headers by this name, and give the user's files as named.
+        let mut own = OsString::from("-ffile-prefix-map=");
+        own.extend([job.scratch.path("").as_os_str(), "=<anywarp>/".as_ref()]);
+        command
+            .args(["-fdebug-prefix-map=/proc/self/cwd=.".as_ref(), &*own])
+            .env("PWD", "/proc/self/cwd");
+        command.arg(job.scratch.write("unit.cpp", job.text.as_bytes())?).args(output);
+        run(&mut command, job.scratch).or_else(|error| {
+            if error.cause() != Cause::Compile || !job.text.contains(text::PLAIN) {
+                return Err(error);
+            }
+            let plain = run(command.arg(format!("-D{}", text::PLAIN)), job.scratch)?;
+            log::debug!("the CPU's rewrites were refused, so kernels may run slower: {error}");
+            Ok(plain)
+        })
     }
 }
 
@@ -86,29 +114,36 @@ impl Toolchain for HostCompiler {
     }
 
     fn identity(&self) -> String {
-        format!("{} {:?}", file_stamp(&self.program), self.arguments)
+        let flags = [Family::Gcc, Family::Clang].map(|f| flags::compiling(f, self.target, true));
+        let linking: Vec<_> = flags::linking(self.target).collect();
+        let processor = self.target.native.then(flags::processor);
+        let program = file_stamp(&self.program);
+        format!("{program} {:?} {flags:?} {linking:?} {processor:?}", self.arguments)
     }
 
     fn body(&self, unit: &Unit) -> String {
-        text::body(unit)
+        text::body(unit, self.target.check)
     }
 
     fn build(&self, job: &Job<'_>) -> Result<Object> {
-        let output = run(
-            self.command(job)?.args(["-shared", "-o"]).arg(job.scratch.path("unit.so")),
+        let [object, library] = ["unit.o", "unit.so"].map(|name| job.scratch.path(name));
+        let log = self.compile(job, &["-c".as_ref(), "-o".as_ref(), object.as_ref()])?.log;
+        let mut link = self.command();
+        run(
+            link.args(flags::linking(self.target)).arg(object).arg("-o").arg(library),
             job.scratch,
         )?;
         let symbols = text::symbols(job.unit).collect();
-        Ok(Object { image: job.scratch.read("unit.so")?, tables: None, symbols, log: output.log })
+        Ok(Object { image: job.scratch.read("unit.so")?, tables: None, symbols, log })
     }
 
     fn list(&self, job: &Job<'_>, listing: Listing) -> Result<Option<String>> {
         let flags: &[&str] = match listing {
             Listing::Isa => &["-S"],
-            Listing::LlvmIr if describe()?.1.contains("clang") => &["-S", "-emit-llvm"],
+            Listing::LlvmIr if self.family(job)? == Family::Clang => &["-S", "-emit-llvm"],
             _ => return Ok(None),
         };
-        run(self.command(job)?.args(flags).args(["-o", "-"]), job.scratch)
-            .map(|output| Some(output.stdout))
+        let flags: Vec<_> = flags.iter().chain(&["-g0", "-o", "-"]).map(OsStr::new).collect();
+        self.compile(job, &flags).map(|output| Some(output.stdout))
     }
 }

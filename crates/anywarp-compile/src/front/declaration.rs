@@ -28,7 +28,7 @@ const SPECIFIERS: &[&str] = &[
     "__builtin_align__",
 ];
 
-pub(super) const KEYWORDS: &[&str] = &[
+pub(crate) const KEYWORDS: &[&str] = &[
     "auto",
     "bool",
     "char",
@@ -66,13 +66,13 @@ pub(super) const KEYWORDS: &[&str] = &[
 ];
 
 /// Tokens with each bracket's partner known.
-pub(super) struct Tokens {
-    pub(super) all: Vec<Token>,
+pub(crate) struct Tokens {
+    pub(crate) all: Vec<Token>,
     partners: Vec<u32>,
 }
 
 impl Tokens {
-    pub(super) fn new(all: Vec<Token>) -> Result<Self> {
+    pub(crate) fn new(all: Vec<Token>) -> Result<Self> {
         let mut partners: Vec<u32> = (0..all.len() as u32).collect();
         let mut open: Vec<usize> = Vec::new();
         for (at, token) in all.iter().enumerate() {
@@ -107,24 +107,24 @@ impl Tokens {
     }
 
     /// The token's text, or nothing outside the unit.
-    pub(super) fn text(&self, at: usize) -> &str {
+    pub(crate) fn text(&self, at: usize) -> &str {
         self.all.get(at).map_or("", |token| &token.text)
     }
 
     /// The position after this token, or after its group if it opens one.
-    pub(super) fn after(&self, at: usize) -> usize {
+    pub(crate) fn after(&self, at: usize) -> usize {
         self.partners[at] as usize + 1
     }
 
     /// The positions in `range` that are outside any brackets, and those of opening brackets.
-    pub(super) fn outer(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+    pub(crate) fn outer(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
         let within = move |at: &usize| *at < range.end;
         let first = Some(range.start).filter(within);
         std::iter::successors(first, move |&at| Some(self.after(at)).filter(within))
     }
 
     /// The position after the template arguments that start at `open`.
-    pub(super) fn after_angles(&self, open: usize, end: usize) -> Option<usize> {
+    pub(crate) fn after_angles(&self, open: usize, end: usize) -> Option<usize> {
         let mut depth = 0;
         for at in self.outer(open..end) {
             let token = &self.all[at];
@@ -148,7 +148,7 @@ impl Tokens {
     }
 
     /// `range` cut at the commas outside brackets and template arguments.
-    pub(super) fn split_commas(&self, range: Range<usize>) -> Vec<Range<usize>> {
+    pub(crate) fn split_commas(&self, range: Range<usize>) -> Vec<Range<usize>> {
         let (mut parts, mut start, mut at) = (Vec::new(), range.start, range.start);
         let mut angles_close = true;
         while at < range.end {
@@ -168,39 +168,39 @@ impl Tokens {
 
 /// What a function's declaration holds.
 #[derive(Clone, Debug)]
-pub(super) struct Function {
+pub(crate) struct Function {
     /// Its name, with any qualifiers and template arguments.
-    pub(super) name: Range<usize>,
+    pub(crate) name: Range<usize>,
     /// Between its parentheses.
-    pub(super) params: Range<usize>,
+    pub(crate) params: Range<usize>,
     /// With the braces.
-    pub(super) body: Option<Range<usize>>,
+    pub(crate) body: Option<Range<usize>>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Declaration {
-    pub(super) range: Range<usize>,
+pub(crate) struct Declaration {
+    pub(crate) range: Range<usize>,
     /// Where the names that it declares stand. None for an operator.
-    pub(super) names: Vec<usize>,
+    pub(crate) names: Vec<usize>,
     /// Those of `names` that are not types or enumerators.
-    pub(super) declarators: Vec<usize>,
+    pub(crate) declarators: Vec<usize>,
     /// Between the angle brackets of `template<…>`; `Some` and empty for an explicit instance.
-    pub(super) template: Option<Range<usize>>,
-    pub(super) function: Option<Function>,
+    pub(crate) template: Option<Range<usize>>,
+    pub(crate) function: Option<Function>,
     /// Between the braces of a class that it defines.
-    pub(super) members: Option<Range<usize>>,
+    pub(crate) members: Option<Range<usize>>,
     /// Where its keywords and qualifiers stand.
     words: Vec<usize>,
 }
 
 impl Declaration {
     /// Whether one of these words stands outside its brackets.
-    pub(super) fn has(&self, tokens: &Tokens, words: &[&str]) -> bool {
+    pub(crate) fn has(&self, tokens: &Tokens, words: &[&str]) -> bool {
         self.words.iter().any(|&at| tokens.all[at].is_any(words))
     }
 
     /// Reads the declaration at `start`, which ends by `end`.
-    pub(super) fn read(tokens: &Tokens, start: usize, end: usize) -> Self {
+    pub(crate) fn read(tokens: &Tokens, start: usize, end: usize) -> Self {
         let mut reader = Reader { tokens, end, found: Self::default(), tag: None, name: None };
         let stop = reader.run(start).clamp(start + 1, end);
         Self { range: start..stop, ..reader.found }

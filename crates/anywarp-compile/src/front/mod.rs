@@ -6,7 +6,7 @@
 //! signatures come from the compiler.
 
 mod condition;
-mod declaration;
+pub(crate) mod declaration;
 pub(crate) mod emit;
 mod entries;
 mod features;

@@ -3,6 +3,7 @@
 //! Blocks start in order, as on a GPU, so a block may wait for an earlier one. When one waits for
 //! a block that hasn't started, at a grid barrier or by spinning, a thread is added to run it.
 
+use super::check::{LaunchCheck, Shadows};
 use super::engine;
 use super::grid_barrier::GridBarrier;
 use super::module::Function;
@@ -11,6 +12,7 @@ use super::shared::Shared;
 use super::sync::lock;
 use anywarp_hal::Region;
 use std::io;
+use std::mem::take;
 use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -28,6 +30,7 @@ pub(crate) struct Request {
     pub(crate) function: *const Function,
     pub(crate) grid: [u32; 3],
     pub(crate) block: [u32; 3],
+    pub(crate) shared: u32,
     pub(crate) cooperative: bool,
 }
 
@@ -36,6 +39,7 @@ pub(crate) struct Request {
 pub(crate) struct Launcher {
     pub(crate) params: Vec<u8>,
     pub(crate) regions: Vec<Region>,
+    shadows: Shadows,
 }
 
 /// A running launch.
@@ -44,10 +48,12 @@ pub(crate) struct Job<'a> {
     pub(crate) function: &'a Function,
     pub(crate) grid: [u32; 3],
     pub(crate) block: [u32; 3],
+    pub(crate) shared: u32,
     pub(crate) params: &'a [u8],
     /// Present if the launch is cooperative.
     pub(crate) barrier: Option<GridBarrier>,
-    blocks: u64,
+    pub(crate) check: Option<LaunchCheck<'a>>,
+    pub(crate) blocks: u64,
     next: AtomicU64,
     recruits: Mutex<Vec<JoinHandle<()>>>,
 }
@@ -66,13 +72,21 @@ impl Launcher {
             function,
             grid: request.grid,
             block: request.block,
+            shared: request.shared,
             params: &self.params,
+            check: context
+                .info
+                .checks_accesses
+                .then(|| LaunchCheck::new(&self.regions, blocks, take(&mut self.shadows))),
             barrier: request.cooperative.then(|| GridBarrier::new(blocks)),
             blocks,
             next: AtomicU64::new(0),
             recruits: Mutex::default(),
         };
         job.run();
+        if let Some(check) = job.check {
+            self.shadows = check.into_shadows();
+        }
         if function.module.prints {
             engine::flush_output();
         }

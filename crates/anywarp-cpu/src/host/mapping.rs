@@ -19,6 +19,11 @@ impl Mapping {
         Self::new(bytes, libc::PROT_READ | libc::PROT_WRITE, 0)
     }
 
+    /// Memory of which little may ever be touched.
+    pub(crate) fn sparse(bytes: usize) -> io::Result<Self> {
+        Self::new(bytes, libc::PROT_READ | libc::PROT_WRITE, libc::MAP_NORESERVE)
+    }
+
     /// Inaccessible addresses, aligned to their length, which is a power of two.
     pub(crate) fn reserved(bytes: usize) -> io::Result<Self> {
         let wide = Self::new(2 * bytes, libc::PROT_NONE, libc::MAP_NORESERVE)?;

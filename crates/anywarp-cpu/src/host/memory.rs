@@ -7,6 +7,7 @@
 use super::mapping::{Mapping, PAGE};
 use anywarp_hal::{Cause, Error, Result};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 const MARGIN: usize = 4 * PAGE;
 const ALIGNMENT: usize = 256;
@@ -55,6 +56,12 @@ impl Memory {
         self.unused -= bytes as u64;
         self.live.insert(address, Allocation { bytes, _mapping: mapping });
         Ok(address)
+    }
+
+    /// The allocation that has `address` in it or in its margins.
+    pub(crate) fn allocation_near(&self, address: usize) -> Option<Range<usize>> {
+        let (&start, found) = self.live.range(..=address.saturating_add(MARGIN)).next_back()?;
+        (address < start + found.bytes + MARGIN).then_some(start..start + found.bytes)
     }
 
     pub(crate) fn free(&mut self, address: usize) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The back end proper, from the seam down: context, stream, launch, pool, engine.
 
+mod check;
 mod context;
 mod copy;
 mod device;

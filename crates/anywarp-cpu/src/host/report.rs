@@ -9,8 +9,8 @@ use std::fmt::{self, Write};
 pub(crate) enum Place {
     #[default]
     Unknown,
-    /// A file and a line.
-    Source(String, u32),
+    /// `file:line`.
+    Line(String),
     /// The address of an instruction, to be looked up in the module's line tables.
     Code(usize),
 }
@@ -53,7 +53,7 @@ impl Report {
     pub(crate) fn into_error(self, function: &Function) -> Error {
         let at = |place: &Place| match place {
             Place::Unknown => String::new(),
-            Place::Source(file, line) => format!(" at {file}:{line}"),
+            Place::Line(line) => format!(" at {line}"),
             Place::Code(address) => function
                 .module
                 .source_lines(*address)

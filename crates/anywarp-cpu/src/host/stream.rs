@@ -123,8 +123,8 @@ impl Queue {
                 .extend(unsafe { std::slice::from_raw_parts(value.cast::<u8>(), size as _) });
         }
         pending.regions.extend(launch.regions);
-        let Launch { grid, block, cooperative, .. } = *launch;
-        let request = Request { function, grid, block, cooperative };
+        let Launch { grid, block, shared, cooperative, .. } = *launch;
+        let request = Request { function, grid, block, shared, cooperative };
         self.push(pending, Step::Launch { request, param_bytes, regions: launch.regions.len() });
         Ok(())
     }

@@ -4,7 +4,7 @@
 use super::MAX_THREADS;
 use std::ffi::c_char;
 
-pub(crate) const VERSION: u32 = 2;
+pub(crate) const VERSION: u32 = 3;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
@@ -45,7 +45,6 @@ pub(crate) struct State {
     pub(crate) block: [u32; 3],
     pub(crate) blocks: u32,
     pub(crate) params: *const u8,
-    pub(crate) dynamic_shared: usize,
     pub(crate) scheduler: *mut Frame,
     pub(crate) votes: u32,
     pub(crate) voted: u32,

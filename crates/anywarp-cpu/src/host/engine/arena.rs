@@ -5,6 +5,7 @@
 
 use super::abi::State;
 use super::{MAX_SHARED, MAX_THREADS};
+use crate::host::check::abi::Checker;
 use crate::host::mapping::{Mapping, PAGE};
 use std::io;
 use std::ops::Range;
@@ -15,7 +16,10 @@ const BYTES: usize = 1 << 28;
 
 const STATE: Range<usize> = 0..size_of::<State>().next_multiple_of(PAGE);
 const SIGNAL_STACK: Range<usize> = 1 << 20..(1 << 20) + 32 * PAGE;
+/// It starts at `dynamic_shared_offset` in the header.
 const DYNAMIC_SHARED: Range<usize> = 2 << 20..(2 << 20) + MAX_SHARED.next_multiple_of(PAGE);
+/// It starts at `checker_offset` in the header.
+const CHECKER: Range<usize> = 3 << 20..(3 << 20) + size_of::<Checker>().next_multiple_of(PAGE);
 
 /// A guard page and a stack. An odd number of pages spreads the stacks over the TLB's sets.
 const SLOT: usize = 63 * PAGE;
@@ -33,7 +37,7 @@ pub(crate) const STACK_BYTES: usize = SLOT - 2 * PAGE;
 const MAX_SPLIT_GUARDS: usize = 20_000;
 static SPLIT_GUARDS: AtomicUsize = AtomicUsize::new(0);
 
-pub(super) struct Arena {
+pub(crate) struct Arena {
     mapping: Mapping,
     stacks: usize,
     split_guards: usize,
@@ -42,7 +46,7 @@ pub(super) struct Arena {
 impl Arena {
     pub(super) fn new() -> io::Result<Self> {
         let mapping = Mapping::reserved(BYTES)?;
-        for part in [STATE, SIGNAL_STACK, DYNAMIC_SHARED] {
+        for part in [STATE, SIGNAL_STACK, DYNAMIC_SHARED, CHECKER] {
             mapping.open(part)?;
         }
         Ok(Self { mapping, stacks: 0, split_guards: 0 })
@@ -57,16 +61,24 @@ impl Arena {
         self.place(STATE).start as *mut State
     }
 
+    pub(crate) fn state_range(&self) -> Range<usize> {
+        self.place(STATE)
+    }
+
+    pub(crate) fn checker(&self) -> *mut Checker {
+        self.place(CHECKER).start as *mut Checker
+    }
+
     pub(super) fn signal_stack(&self) -> Range<usize> {
         self.place(SIGNAL_STACK)
     }
 
-    pub(super) fn dynamic_shared(&self) -> usize {
+    pub(crate) fn dynamic_shared(&self) -> usize {
         self.place(DYNAMIC_SHARED).start
     }
 
     /// All the stacks, with their guards.
-    pub(super) fn stacks(&self) -> Range<usize> {
+    pub(crate) fn stacks(&self) -> Range<usize> {
         self.place(STACKS..BYTES)
     }
 

@@ -86,8 +86,8 @@ impl Scheduler {
         self.runnable[..self.running].as_mut_ptr_range()
     }
 
-    pub(super) fn first_runnable(&self) -> usize {
-        self.runnable[0].id.into()
+    pub(super) fn runnable(&self) -> &[Frame] {
+        &self.runnable[..self.running]
     }
 
     /// The address of the instruction at which a thread stopped, after an irregular pass.
@@ -95,8 +95,13 @@ impl Scheduler {
         self.stopped[thread].ip - 1
     }
 
-    /// Decides what follows a pass. `met` is told of the lanes of each warp that synchronised.
-    pub(super) fn next(&mut self, state: &mut State, mut met: impl FnMut(usize, u64)) -> Next {
+    /// Decides what follows a pass. `met` is told of each warp whose lanes synchronised: which
+    /// lanes, and whether those are all its live ones.
+    pub(super) fn next(
+        &mut self,
+        state: &mut State,
+        mut met: impl FnMut(usize, u64, bool),
+    ) -> Next {
         let threads = self.threads;
         let waits = &mut state.waits[..threads];
         if self.running == threads && waits[1..] == waits[..threads - 1] {
@@ -106,7 +111,7 @@ impl Scheduler {
                 wait::WHOLE_WARP => {
                     clear(waits);
                     state.published[..threads].copy_from_slice(&state.offered[..threads]);
-                    (0..self.warp_count()).for_each(|index| met(index, state.live[index]));
+                    (0..self.warp_count()).for_each(|index| met(index, state.live[index], true));
                     return Next::Run;
                 }
                 _ => {}
@@ -120,7 +125,9 @@ impl Scheduler {
             if self.warps[index].yielded != 0 {
                 next = Next::Poll;
             }
-            let released = self.release_in_warp(index, state, |lanes| met(index, lanes));
+            let live = self.warps[index].live;
+            let released =
+                self.release_in_warp(index, state, |lanes| met(index, lanes, lanes == live));
             self.resume(index, released);
         }
         if self.running > 0 { next } else { self.release_block(state) }

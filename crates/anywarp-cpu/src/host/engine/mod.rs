@@ -10,7 +10,9 @@ mod signal;
 mod warp;
 mod worker;
 
+pub(crate) use arena::Arena;
 pub(crate) use signal::report_crashes;
+pub(crate) use warp::lanes;
 pub(crate) use worker::work;
 
 /// The most threads in a block.

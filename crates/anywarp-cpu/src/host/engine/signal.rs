@@ -8,7 +8,6 @@ use super::abi::{Frame, State};
 use super::arena::stack_owner;
 use crate::host::launch::{Job, coordinates};
 use crate::host::mapping::PAGE;
-use crate::host::report::Xyz;
 use libc::{c_int, c_void, sigaction, siginfo_t, ucontext_t};
 use std::cell::Cell;
 use std::io::Write;
@@ -135,8 +134,7 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
     let job = watch.job;
     let thread = (job.function.entry.fibers != 0).then(|| coordinates(owner as u64, job.block));
     if matches!(kind, Kind::BadAddress(_)) && !job.context.info.checks_accesses {
-        // SAFETY: the state is this thread's, and kernel code is stopped.
-        crash(job, unsafe { (*watch.state).block }, address);
+        crash(job, address);
         // SAFETY: the arguments are the system's.
         return unsafe { pass_on(signal, info, context) };
     }
@@ -146,7 +144,7 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
 }
 
 /// Says which kernel crashed, without allocating or locking.
-fn crash(job: &Job<'_>, block: [u32; 3], address: usize) {
+fn crash(job: &Job<'_>, address: usize) {
     static REPORTED: AtomicBool = AtomicBool::new(false);
     if REPORTED.swap(true, Relaxed) {
         // Another thread is about to end the process.
@@ -158,10 +156,9 @@ fn crash(job: &Job<'_>, block: [u32; 3], address: usize) {
     let mut rest = &mut text[..];
     _ = writeln!(
         rest,
-        "error: kernel `{:.600}` used an invalid or misaligned address ({address:#x}) in block {}\n  \
+        "error: kernel `{:.600}` used an invalid or misaligned address ({address:#x})\n  \
          run it with `--check`, or in a checking CPU context, to find the line",
         job.function.kernel.name,
-        Xyz(block),
     );
     let unused = rest.len();
     // SAFETY: both functions may be called in a handler, and the bytes are initialised.

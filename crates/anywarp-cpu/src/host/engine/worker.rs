@@ -4,6 +4,7 @@ use super::abi::{Failure, Frame, State};
 use super::arena::{Arena, STACK_BYTES};
 use super::block::{Next, Scheduler};
 use super::signal::{self, Caught, Kind, Watch};
+use crate::host::check::WorkerCheck;
 use crate::host::launch::{Job, coordinates};
 use crate::host::report::{Place, Report, Xyz};
 use std::cell::{Cell, RefCell};
@@ -63,13 +64,19 @@ impl Worker {
         self.start_launch(job, if fibers { job.threads_per_block() } else { 1 })?;
         let (state, stacks) = (self.arena.state(), self.arena.stacks());
         let watch = Watch { job, state, stacks, caught: Cell::new(None) };
-        let mut run = Run { job, scheduler: &mut self.scheduler, watch: &watch };
+        let check = job.check.as_ref().map(|launch| WorkerCheck::new(job, launch, &self.arena));
+        let batches = !fibers && check.is_none();
+        let mut run = Run { job, scheduler: &mut self.scheduler, watch: &watch, check };
         watch.during(|| {
             while let Some(mut blocks) = job.claim() {
                 while !blocks.is_empty() {
                     let block = coordinates(blocks.start, job.grid);
                     let rest_of_row = u64::from(job.grid[0] - block[0]);
-                    let count = if fibers { 1 } else { rest_of_row.min(blocks.end - blocks.start) };
+                    let count =
+                        if batches { rest_of_row.min(blocks.end - blocks.start) } else { 1 };
+                    if let Some(check) = &mut run.check {
+                        check.start_block(blocks.start);
+                    }
                     run.blocks(block, count as u32)?;
                     blocks.start += count;
                 }
@@ -88,7 +95,6 @@ impl Worker {
         state.grid_dim = job.grid;
         state.block_dim = job.block;
         state.params = job.params.as_ptr();
-        state.dynamic_shared = self.arena.dynamic_shared();
         state.failed.message = std::ptr::null();
 
         let ip = job.function.entry.start as usize;
@@ -117,6 +123,7 @@ struct Run<'a> {
     job: &'a Job<'a>,
     scheduler: &'a mut Scheduler,
     watch: &'a Watch<'a>,
+    check: Option<WorkerCheck<'a>>,
 }
 
 impl Run<'_> {
@@ -133,21 +140,34 @@ impl Run<'_> {
             let frames = self.scheduler.pass();
             state.scheduler = frames.end;
             // SAFETY: the frames are this kernel's threads, and its launcher vouched for it.
-            unsafe {
-                (job.function.entry.pass)(self.watch.state, frames.start);
-                state = &mut *self.watch.state;
+            let pass = || unsafe { (job.function.entry.pass)(self.watch.state, frames.start) };
+            match &mut self.check {
+                Some(check) => check.during_pass(pass)?,
+                None => pass(),
             }
+            // SAFETY: as above.
+            state = unsafe { &mut *self.watch.state };
             if !state.failed.message.is_null() {
                 return Err(Some(failure(&state.failed).into()));
             }
             if let Some(caught) = self.watch.caught.get() {
-                return Err(Some(signal(caught, state.block).into()));
+                return Err(Some(signal(caught, (count == 1).then_some(first)).into()));
             }
-            match self.scheduler.next(state, |_, _| {}) {
+            let next = self.scheduler.next(state, |warp, lanes, is_whole| {
+                if let Some(check) = &mut self.check {
+                    check.pass_warp_barrier(warp, lanes, is_whole);
+                }
+            });
+            match next {
                 Next::Finished => break,
                 Next::Poll => polling.again(job).map_err(no_resources)?,
                 _ if job.function.entry.fibers == 0 => return Err(misjudged()),
-                Next::Run | Next::Barrier => {}
+                Next::Run => {}
+                Next::Barrier => {
+                    if let Some(check) = &mut self.check {
+                        check.pass_barrier(self.scheduler.runnable())?;
+                    }
+                }
                 Next::GridBarrier => self.wait_for_grid(state)?,
                 Next::Deadlock { waiter, absent } => {
                     return Err(Some(self.deadlock(state, waiter, absent).into()));
@@ -163,17 +183,20 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn wait_for_grid(&self, state: &State) -> Result<(), Stop> {
+    fn wait_for_grid(&mut self, state: &State) -> Result<(), Stop> {
         let Some(barrier) = &self.job.barrier else {
             let report = self.at_thread(
                 state,
-                self.scheduler.first_runnable(),
+                self.scheduler.runnable()[0].id.into(),
                 "grid-wide barrier without a cooperative launch",
             );
             return Err(Some(report.note("launch the kernel cooperatively").into()));
         };
         self.job.recruit().map_err(no_resources)?;
         barrier.wait(|| self.job.context.has_failed());
+        if let Some(check) = &mut self.check {
+            check.pass_grid_barrier();
+        }
         Ok(())
     }
 
@@ -231,14 +254,15 @@ fn failure(failed: &Failure) -> Report {
     };
     Report {
         kind: text(failed.message).unwrap_or_default(),
-        place: text(failed.file).map_or(Place::Unknown, |file| Place::Source(file, failed.line)),
+        place: text(failed.file)
+            .map_or(Place::Unknown, |file| Place::Line(format!("{file}:{}", failed.line))),
         block: Some(failed.block),
         thread: Some(failed.thread),
         notes: text(failed.detail).map(|detail| (detail, Place::Unknown)).into_iter().collect(),
     }
 }
 
-fn signal(caught: Caught, block: [u32; 3]) -> Report {
+fn signal(caught: Caught, block: Option<[u32; 3]>) -> Report {
     let report = match caught.kind {
         Kind::StackOverflow => Report::new("stack overflow").note(format!(
             "a thread has {} KiB of stack; bound the recursion, or move large arrays to a buffer",
@@ -249,7 +273,7 @@ fn signal(caught: Caught, block: [u32; 3]) -> Report {
         Kind::BadAddress(address) => Report::new(format!("invalid address {address:#x}")),
     };
     let place = Place::Code(caught.instruction);
-    Report { place, block: Some(block), thread: caught.thread, ..report }
+    Report { place, block, thread: caught.thread, ..report }
 }
 
 fn misjudged() -> Stop {

@@ -16,9 +16,14 @@ pub(crate) struct Symbol {
 }
 
 impl Symbol {
+    /// Its addresses, given those of the object or of the thread's block.
+    pub(crate) fn at(&self, base: usize) -> Range<usize> {
+        base + self.range.start..base + self.range.end
+    }
+
     /// Whether this thread-local is `__shared__`, and not the engine's or the compiler's.
     pub(crate) fn is_shared(&self) -> bool {
-        !["__anywarp_", "_ZGV", "__tls_guard"].iter().any(|own| self.name.starts_with(own))
+        !["__anywarp", "_ZGV", "__tls_guard"].iter().any(|own| self.name.contains(own))
     }
 }
 
@@ -35,6 +40,9 @@ pub(crate) struct Image {
     imports: Vec<String>,
     functions: Vec<Range<usize>>,
     pub(crate) thread_locals: Vec<Symbol>,
+    pub(super) globals: Vec<Symbol>,
+    /// The sections that can only be read once the object is loaded.
+    pub(super) constants: Vec<Range<usize>>,
     /// By the offset of the instruction. The linker is told to keep its relocations for this.
     references: Vec<(usize, Target)>,
 }
@@ -64,6 +72,13 @@ impl Image {
         }
 
         let sections = header.sections(Le, bytes).ok()?;
+        for section in sections.iter() {
+            let name = sections.section_name(Le, section).ok()?;
+            if name.starts_with(b".rodata") || name.starts_with(b".data.rel.ro") {
+                let start = section.sh_addr(Le) as usize;
+                self.constants.push(start..start.checked_add(section.sh_size(Le) as usize)?);
+            }
+        }
         let symbols = sections.symbols(Le, bytes, elf::SHT_SYMTAB).ok()?;
         for symbol in symbols.iter() {
             let name = || String::from_utf8_lossy(symbols.symbol_name(Le, symbol).unwrap_or(b""));
@@ -72,6 +87,11 @@ impl Image {
             match symbol.st_type() {
                 _ if symbol.is_undefined(Le) => self.imports.push(name().into()),
                 elf::STT_FUNC => self.functions.push(range),
+                elf::STT_OBJECT
+                    if !range.is_empty() && !self.constants.iter().any(|c| c.contains(&start)) =>
+                {
+                    self.globals.push(Symbol { name: name().into(), range });
+                }
                 elf::STT_TLS if !range.is_empty() => {
                     self.thread_locals.push(Symbol { name: name().into(), range });
                 }

@@ -8,8 +8,10 @@ use super::engine::abi::{self, GlobalEntry, KernelEntry};
 use super::sync::lock;
 use anywarp_hal::{Address, Cause, DeviceInfo, Error, Kernel, Result};
 use image::Image;
+pub(crate) use image::Symbol;
 use library::Library;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -19,13 +21,28 @@ pub(crate) struct Code {
     pub(crate) image: Image,
     /// Whether any of it writes to standard output.
     pub(crate) prints: bool,
+    lines: Mutex<HashMap<usize, Arc<[String]>>>,
 }
 
 impl Code {
     /// The user's source lines for an instruction, from the innermost inlined call outwards.
-    pub(crate) fn source_lines(&self, address: usize) -> Vec<String> {
+    pub(crate) fn source_lines(&self, address: usize) -> Arc<[String]> {
         let offset = address.wrapping_sub(self.library.base());
-        lines::find(self.image.bytes(), offset).unwrap_or_default()
+        let find = || lines::find(self.image.bytes(), offset).unwrap_or_default().into();
+        lock(&self.lines).entry(offset).or_insert_with(find).clone()
+    }
+
+    /// The variables that kernels can change, at their addresses.
+    pub(crate) fn globals(&self) -> impl Iterator<Item = (Range<usize>, &Symbol)> {
+        self.image.globals.iter().map(|symbol| (symbol.at(self.library.base()), symbol))
+    }
+
+    /// The variable or the constants at `address`, and whether they may be written.
+    pub(crate) fn data_at(&self, address: usize) -> Option<(Range<usize>, bool)> {
+        let base = self.library.base();
+        let constants = self.image.constants.iter().map(|r| (base + r.start..base + r.end, false));
+        let mut all = self.globals().map(|(range, _)| (range, true)).chain(constants);
+        all.find(|(range, _)| range.contains(&address))
     }
 }
 
@@ -52,7 +69,10 @@ impl Module {
         // SAFETY: `Image` has removed everything that loading would run.
         let library = unsafe { Library::open(image.bytes()) }?;
         let prints = image.imports_any(&["printf", "puts", "putchar"]);
-        Ok(Self { code: Arc::new(Code { library, image, prints }), functions: Mutex::default() })
+        Ok(Self {
+            code: Arc::new(Code { library, image, prints, lines: Mutex::default() }),
+            functions: Mutex::default(),
+        })
     }
 
     /// The function lives as long as the module.

@@ -6,8 +6,12 @@ namespace __anywarp {
 
 using lane_mask = unsigned long long;
 
-constexpr unsigned abi_version = 2;
+constexpr unsigned abi_version = 3;
 constexpr unsigned max_threads = 1024;
+
+// A worker's stacks lie in an arena that is aligned to its size, and starts with the `worker`.
+constexpr size_t arena_bytes = size_t(1) << 28;
+constexpr size_t dynamic_shared_offset = 2 << 20;
 
 // A suspended thread. The runnable ones lie in an array that ends with the scheduler's own.
 struct frame {
@@ -46,7 +50,6 @@ struct worker {
     unsigned blocks;
     // The arguments, end to end with no padding.
     const unsigned char* params;
-    void* dynamic_shared;
     frame* scheduler;
     // Threads add to `votes` before a barrier; passing it moves the sum to `voted`.
     unsigned votes, voted;

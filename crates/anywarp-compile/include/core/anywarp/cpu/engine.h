@@ -7,6 +7,22 @@
 #include <anywarp/cpu/abi.h>
 #include <anywarp/cpu/indices.h>
 #include <anywarp/cpu/switch.h>
+
+#include <anywarp/cpu/arguments.h>
+
+// Each of these two defines the index variables, `suspend`, and how threads are started.
+#ifdef ANYWARP_CHECK
+#include <anywarp/cpu/check/state.h>
+
+#include <anywarp/cpu/check/access.h>
+#include <anywarp/cpu/check/hooks.h>
+#include <anywarp/cpu/check/threads.h>
+#else
+#include <anywarp/cpu/threads.h>
+
+#include <anywarp/cpu/flat.h>
+#endif
+
 #include <anywarp/cpu/sync.h>
 
 #include <anywarp/cpu/entry.h>

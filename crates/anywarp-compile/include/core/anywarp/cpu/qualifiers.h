@@ -10,7 +10,12 @@
 #define ANYWARP_WARP_SIZE 32
 #endif
 
+// Only its entry point calls a kernel, so no copy is left out of line. g++ has -fwhole-program.
+#ifdef __clang__
+#define __global__ __attribute__((internal_linkage))
+#else
 #define __global__
+#endif
 #define __device__
 #define __host__
 #define __constant__
@@ -22,12 +27,22 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
 
-// Kernels are flattened, so neither hint is needed, and `always_inline` would refuse recursion.
-// Being empty, `__noinline__` is also harmless inside a system header's `__attribute__((…))`.
+// Kernels are flattened, and `always_inline` would refuse recursion. `__noinline__` must be
+// harmless inside a system header's `__attribute__((…))`; the user's own are rewritten.
 #define __forceinline__ inline
 #define __noinline__
 
-// A system thread runs one block at a time.
-#define __shared__ thread_local
+// A system thread runs one block at a time. Kernels cast these arrays to vector types, counting
+// on an alignment that a GPU happens to give. For the checker, an alignment greater than any
+// array's size leaves a gap after each.
+#ifdef ANYWARP_CHECK
+#define __shared__ thread_local __attribute__((aligned(65536)))
+#else
+#define __shared__ thread_local __attribute__((aligned(64)))
+#endif
 
-#define ANYWARP_ENGINE inline __attribute__((always_inline))
+#ifdef __clang__
+#define ANYWARP_ENGINE inline __attribute__((always_inline, no_sanitize("undefined")))
+#else
+#define ANYWARP_ENGINE inline __attribute__((always_inline, no_sanitize_undefined))
+#endif

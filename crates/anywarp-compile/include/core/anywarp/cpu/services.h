@@ -35,3 +35,29 @@ inline void __assert_fail(const char* condition, const char* file, unsigned line
 #endif
 
 } // extern "C"
+
+// g++ and clang++ are told to call this before dividing an integer by zero. A signal would do,
+// but for a kernel that runs as a loop it couldn't tell the thread.
+namespace __anywarp {
+
+struct source_location {
+    const char* file;
+    unsigned line, column;
+};
+
+__attribute__((used)) void division_by_zero(const source_location*)
+    asm("__ubsan_handle_divrem_overflow_abort");
+
+void division_by_zero(const source_location* place) {
+    fail("integer division by zero", place->file, place->line);
+}
+
+// Destructors of static and shared variables never run, as on a GPU. Were they registered, they
+// would be called after the module is gone.
+__attribute__((used)) int at_exit(void (*)(void*), void*, void*) asm("__cxa_atexit");
+int at_exit(void (*)(void*), void*, void*) { return 0; }
+
+__attribute__((used)) int at_thread_exit(void (*)(void*), void*, void*) asm("__cxa_thread_atexit");
+int at_thread_exit(void (*)(void*), void*, void*) { return 0; }
+
+} // namespace __anywarp

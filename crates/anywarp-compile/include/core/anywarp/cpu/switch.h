@@ -6,9 +6,6 @@
 
 namespace __anywarp {
 
-// The lowest bytes of the aligned region that holds a worker's stacks are its `worker`.
-constexpr size_t arena_bytes = size_t(1) << 28;
-
 #if defined(__x86_64__)
 
 #define ANYWARP_CLOBBERS_BASE                                                                      \
@@ -51,8 +48,8 @@ ANYWARP_ENGINE size_t stack_pointer() {
 #endif
 
 // Valid on a kernel's stack. It costs no load, unlike a thread-local in a shared object.
-ANYWARP_ENGINE worker& this_worker() {
-    return *reinterpret_cast<worker*>(stack_pointer() & ~(arena_bytes - 1));
-}
+ANYWARP_ENGINE size_t arena() { return stack_pointer() & ~(arena_bytes - 1); }
+
+ANYWARP_ENGINE worker& this_worker() { return *reinterpret_cast<worker*>(arena()); }
 
 } // namespace __anywarp

@@ -6,18 +6,12 @@
 
 namespace __anywarp {
 
-// The running thread's place among the runnable ones.
-static __thread frame* current asm("__anywarp_current");
-
-ANYWARP_ENGINE void suspend() {
-    const unsigned x = threadIdx.x, y = threadIdx.y, z = threadIdx.z;
-    frame* const self = current;
-    current = switch_to(self, self + 1);
-    set_thread(x, y, z);
+ANYWARP_ENGINE unsigned lane_id() {
+    return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % warpSize;
 }
 
 ANYWARP_ENGINE void suspend(wait reason) {
-    this_worker().waits[current->id] = reason;
+    this_worker().waits[thread_id()] = reason;
     suspend();
 }
 
@@ -53,7 +47,7 @@ struct exchanged {
 ANYWARP_ENGINE exchanged warp_exchange(lane_mask mask, unsigned long long value) {
     constexpr lane_mask all = ~lane_mask(0) >> (64 - warpSize);
     const bool whole = (mask & all) == all;
-    const unsigned id = current->id;
+    const unsigned id = thread_id();
     worker& w = this_worker();
     w.offered[id] = value;
     if (!whole) w.masks[id] = mask & all;
@@ -64,7 +58,7 @@ ANYWARP_ENGINE exchanged warp_exchange(lane_mask mask, unsigned long long value)
 // Waits for the lanes that are on their way to the same place, and returns them. Of the lanes of
 // a warp that wait here, those with the lowest position go first.
 ANYWARP_ENGINE lane_mask converge(unsigned position) {
-    const unsigned id = current->id;
+    const unsigned id = thread_id();
     worker& w = this_worker();
     w.masks[id] = position;
     suspend(wait::converge);
@@ -77,24 +71,47 @@ ANYWARP_ENGINE void grid_sync() { suspend(wait::grid); }
 
 ANYWARP_ENGINE void atomic_yield() { suspend(wait::yield); }
 
+template <class T> constexpr bool is_class = __is_class(T);
+template <class T> constexpr bool is_class<T&> = __is_class(T);
+
+// Older kernels count on a warp's lanes reading volatile memory together and then writing it
+// together. `cpu/lockstep.rs` passes each value that they store there through this.
+template <class T> ANYWARP_ENGINE decltype(auto) in_lockstep(unsigned position, T&& value) {
+    if constexpr (is_class<T>) {
+        // A volatile object can't be copied, so it is read by the store.
+        converge(position);
+        return static_cast<T&&>(value);
+    } else {
+        auto copy = value;
+        converge(position);
+        return copy;
+    }
+}
+
+// Wraps the test of a loop that polls memory.
+ANYWARP_ENGINE bool polling(bool again) {
+    if (again) atomic_yield();
+    return again;
+}
+
 // A barrier that returns how many threads voted.
-ANYWARP_ENGINE unsigned vote_at_barrier(bool vote) {
+ANYWARP_ENGINE unsigned vote_at_barrier(bool vote, unsigned line) {
     this_worker().votes += vote;
-    suspend();
+    suspend(line);
     return this_worker().voted;
 }
 
 } // namespace __anywarp
 
-ANYWARP_ENGINE void __syncthreads() { __anywarp::suspend(); }
-ANYWARP_ENGINE int __syncthreads_count(int predicate) {
-    return __anywarp::vote_at_barrier(predicate);
+ANYWARP_ENGINE void __syncthreads(unsigned line = __builtin_LINE()) { __anywarp::suspend(line); }
+ANYWARP_ENGINE int __syncthreads_count(int predicate, unsigned line = __builtin_LINE()) {
+    return __anywarp::vote_at_barrier(predicate, line);
 }
-ANYWARP_ENGINE int __syncthreads_and(int predicate) {
-    return __anywarp::vote_at_barrier(!predicate) == 0;
+ANYWARP_ENGINE int __syncthreads_and(int predicate, unsigned line = __builtin_LINE()) {
+    return __anywarp::vote_at_barrier(!predicate, line) == 0;
 }
-ANYWARP_ENGINE int __syncthreads_or(int predicate) {
-    return __anywarp::vote_at_barrier(predicate) != 0;
+ANYWARP_ENGINE int __syncthreads_or(int predicate, unsigned line = __builtin_LINE()) {
+    return __anywarp::vote_at_barrier(predicate, line) != 0;
 }
 
 // A block's threads share one system thread, so only the compiler could reorder for them.

@@ -1,0 +1,140 @@
+// The check of one memory access. Only what is plainly right is decided here; the rest is asked.
+#pragma once
+
+namespace __anywarp::check {
+
+// Whether the running thread is known to come after the access `s`, by program order or a barrier.
+template <bool Shared> ANYWARP_CHECKER_INLINE bool follows(const checker& c, stamp s) {
+    if (s < (Shared ? c.barrier : c.launch_start)) return true;
+    if (!Shared && s >= c.block_start && s < c.barrier) return true;
+    return ((s ^ c.me) & ~pass_bits) == 0;
+}
+
+ANYWARP_CHECKER_INLINE bool follows_in_warp(const checker& c, stamp s) {
+    const bool same_warp = ((s ^ c.me) & ~(pass_bits | (warpSize - 1))) == 0;
+    return same_warp && s < c.warp_barrier[(s & thread_bits) / warpSize];
+}
+
+ANYWARP_CHECKER_INLINE cell& cell_at(const span& s, size_t address) {
+    const size_t plane = s.bytes / 4 + 2;
+    return s.shadow[address % 4 * plane + (address / 4 - s.base / 4)];
+}
+
+// Handles the usual case of a plain access to one word, or returns false.
+template <kind K, bool Shared> ANYWARP_CHECKER_INLINE bool touch_quickly(checker& c, cell& at) {
+    const stamp write = at.write, read = at.read;
+    if (!follows<Shared>(c, write)) return false;
+    if (K == kind::write) {
+        if (!follows<Shared>(c, read)) return false;
+        at.write = c.me;
+    } else {
+        if (Shared && write < c.shared_start) return false;
+        if (follows<Shared>(c, read)) at.read = c.me;
+    }
+    return true;
+}
+
+// Whether this block has written any byte of the words from `first` to `last`. Any will do,
+// because a struct is copied with its padding.
+ANYWARP_CHECKER_INLINE bool initialised(const checker& c, const span& s, size_t first, size_t last) {
+    for (size_t address = first & ~size_t(3); address <= (last | 3); address++) {
+        if (cell_at(s, address).write >= c.shared_start) return true;
+    }
+    return false;
+}
+
+ANYWARP_CHECKER_INLINE void touch(checker& c, const span& s, kind k, size_t address, size_t bytes,
+                                  size_t instruction) {
+    const bool needs_value = k != kind::write && k != kind::unordered_write;
+    if (s.shared && needs_value && !initialised(c, s, address, address + bytes - 1)) {
+        ask({request::uninitialised, k, address, bytes, instruction, 0, nullptr});
+    }
+    for (size_t end = address + bytes, next; address < end; address = next) {
+        next = (address | 3) + 1 < end ? (address | 3) + 1 : end;
+        cell& at = cell_at(s, address);
+        if (k == kind::unordered_read) continue;
+        if (k == kind::unordered_write) {
+            // No thread runs in a block's pass 0, so this stamp conflicts with nothing.
+            if (s.shared && at.write < c.shared_start) at.write = c.shared_start;
+            continue;
+        }
+        const stamp earlier[] = {at.write, at.read};
+        bool after[2];
+        for (unsigned i = 0; i < 2; i++) {
+            const stamp e = earlier[i];
+            after[i] = (s.shared ? follows<true>(c, e) : follows<false>(c, e)) ||
+                       follows_in_warp(c, e);
+            if (after[i] || (i == 1 && k != kind::write)) continue;
+            const request about = i == 0 ? request::write_conflict : request::read_conflict;
+            ask({about, k, address, next - address, instruction, e, nullptr});
+        }
+        if (k == kind::write) {
+            c.writing = address;
+            at.write = c.me;
+        } else if (after[1] || k == kind::atomic) {
+            // An atomic counts as a read: it conflicts only with plain writes, since a plain read
+            // is how a compare-and-swap loop starts.
+            at.read = c.me;
+        }
+    }
+}
+
+// Checks any access, and leaves its span in `site`.
+ANYWARP_CHECKER_CALL void access_slowly(span& site, kind k, size_t address, size_t bytes,
+                                        size_t instruction) {
+    checker& c = this_checker();
+    const bool writes = k != kind::read && k != kind::unordered_read;
+    if (k == kind::atomic || k == kind::unordered_read) c.acquired = true;
+    while (bytes > 0) {
+        const span* s = &site;
+        for (unsigned i = 0; address - s->base >= s->bytes || (writes && !s->writable); i++) {
+            if (i == span_count) ask({request::locate, k, address, bytes, instruction, 0, nullptr});
+            s = i < span_count ? &c.spans[i] : &c.answer;
+        }
+        site.base = s->base;
+        site.bytes = s->bytes;
+        site.shadow = s->shadow;
+        site.writable = s->writable;
+        site.shared = s->shared;
+        const size_t room = site.base + site.bytes - address, part = bytes < room ? bytes : room;
+        if (site.shadow) touch(c, site, k, address, part, instruction);
+        address += part;
+        bytes -= part;
+    }
+}
+
+template <kind K>
+ANYWARP_CHECKER_INLINE void access(const volatile void* pointer, size_t bytes, void* caller) {
+    const size_t address = reinterpret_cast<size_t>(pointer);
+    const size_t instruction = reinterpret_cast<size_t>(caller);
+    checker& c = this_checker();
+    // Two calls are at least five bytes apart.
+    span& site = c.sites[K != kind::read && K != kind::unordered_read][instruction / 4 % site_count];
+    if constexpr (K == kind::read || K == kind::write) {
+        const size_t offset = address - site.base;
+        if (__builtin_expect(offset < site.bytes && offset + bytes <= site.bytes, true)) {
+            if (!site.shadow) return;
+            if (address % 4 == 0 && bytes <= 16) {
+                if (K == kind::write) c.writing = address;
+                cell* at = &cell_at(site, address & ~size_t(3));
+                bool done = true;
+                for (size_t word = 0; done && word * 4 < bytes; word++) {
+                    done = site.shared ? touch_quickly<K, true>(c, at[word])
+                                       : touch_quickly<K, false>(c, at[word]);
+                }
+                if (__builtin_expect(done, true)) return;
+                c.writing = 0;
+            } else if (address % 4 + bytes <= 4) {
+                cell& at = cell_at(site, address);
+                if (K == kind::write) c.writing = address;
+                if (site.shared ? touch_quickly<K, true>(c, at) : touch_quickly<K, false>(c, at)) {
+                    return;
+                }
+                c.writing = 0;
+            }
+        }
+    }
+    access_slowly(site, K, address, bytes, instruction);
+}
+
+} // namespace __anywarp::check

@@ -1,0 +1,114 @@
+// Running a kernel's threads at full speed: as fibers, or as a loop if none ever waits.
+//
+// The index variables are private to the translation unit and the engine lets their addresses
+// escape nowhere. So the compiler can prove that a kernel's stores leave them alone, and keep
+// them in registers.
+#pragma once
+
+static __thread uint3 threadIdx asm("__anywarp_thread");
+static __thread uint3 blockIdx asm("__anywarp_block");
+static __thread dim3 blockDim asm("__anywarp_block_dim");
+static __thread dim3 gridDim asm("__anywarp_grid_dim");
+
+namespace __anywarp {
+
+// The running thread's place among the runnable ones.
+static __thread frame* current;
+
+#define ANYWARP_SET(variable, ...)                                                                 \
+    do {                                                                                           \
+        const unsigned values[] = {__VA_ARGS__};                                                   \
+        variable.x = values[0];                                                                    \
+        variable.y = values[1];                                                                    \
+        variable.z = values[2];                                                                    \
+    } while (false)
+
+ANYWARP_ENGINE void set_thread(unsigned x, unsigned y, unsigned z) {
+    ANYWARP_SET(threadIdx, x, y, z);
+}
+
+ANYWARP_ENGINE void set_block(unsigned x, unsigned y, unsigned z) { ANYWARP_SET(blockIdx, x, y, z); }
+
+ANYWARP_ENGINE void set_shape(const worker& w) {
+    ANYWARP_SET(blockDim, w.block_dim[0], w.block_dim[1], w.block_dim[2]);
+    ANYWARP_SET(gridDim, w.grid_dim[0], w.grid_dim[1], w.grid_dim[2]);
+}
+
+#undef ANYWARP_SET
+
+// Declares a variable's value dead. A switch counts as reading all memory, so without this every
+// barrier would store the thread's indices for nobody to read.
+template <class T> ANYWARP_ENGINE void discard(T& variable) {
+#ifdef __clang__
+    T indeterminate;
+    variable = indeterminate;
+#else
+    // g++ forgets an object's contents when its constructor starts.
+    struct __attribute__((may_alias)) blank {
+        T contents;
+        ANYWARP_ENGINE blank() {}
+        static ANYWARP_ENGINE void* operator new(size_t, void* place) { return place; }
+    };
+    new (&variable) blank;
+#endif
+}
+
+ANYWARP_ENGINE unsigned thread_id() { return current->id; }
+
+ANYWARP_ENGINE frame* switch_to_next() {
+    frame* const self = current;
+    discard(current);
+    discard(threadIdx);
+    return switch_to(self, self + 1);
+}
+
+ANYWARP_ENGINE void suspend([[maybe_unused]] unsigned line = 0) {
+    const unsigned x = threadIdx.x, y = threadIdx.y, z = threadIdx.z;
+    current = switch_to_next();
+    set_thread(x, y, z);
+}
+
+// Ends a thread's part in one block. It is resumed for the next.
+ANYWARP_ENGINE frame* finish_thread() {
+    this_worker().waits[thread_id()] = wait::exited;
+    return switch_to_next();
+}
+
+template <auto Kernel> __attribute__((flatten)) void run_as_fiber(frame* self) {
+    for (;; self = finish_thread()) {
+        current = self;
+        set_thread(self->x, self->y, self->z);
+        arguments_of<Kernel>(this_worker().params).template call<Kernel>();
+    }
+}
+
+// Every thread of a run of blocks, one after another.
+template <auto Kernel> __attribute__((flatten)) void run_as_loop(frame* self) {
+    for (;; self = finish_thread()) {
+        current = self;
+        const worker& w = this_worker();
+        arguments_of<Kernel> args(w.params);
+        set_shape(w);
+        const unsigned width = w.block_dim[0], height = w.block_dim[1], depth = w.block_dim[2];
+        const unsigned by = w.block[1], bz = w.block[2];
+        for (unsigned bx = w.block[0], end = bx + w.blocks; bx < end; bx++) {
+            set_block(bx, by, bz);
+            for (unsigned z = 0; z < depth; z++) {
+                for (unsigned y = 0; y < height; y++) {
+                    for (unsigned x = 0; x < width; x++) {
+                        set_thread(x, y, z);
+                        args.template call<Kernel>();
+                    }
+                }
+            }
+        }
+    }
+}
+
+inline void run_pass(worker* w, frame* first) {
+    set_shape(*w);
+    set_block(w->block[0], w->block[1], w->block[2]);
+    switch_to(w->scheduler, first);
+}
+
+} // namespace __anywarp

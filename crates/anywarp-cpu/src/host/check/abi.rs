@@ -1,0 +1,135 @@
+//! The memory that the checker shares with instrumented kernels. It mirrors
+//! `anywarp/cpu/check/state.h`, which describes the fields.
+
+use crate::host::engine::MAX_THREADS;
+use std::ffi::{c_char, c_void};
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+
+/// Who made an access and when.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(transparent)]
+pub(crate) struct Stamp(u64);
+
+impl Stamp {
+    const THREAD_BITS: u32 = MAX_THREADS.ilog2();
+    pub(super) const LAST_PASS: u32 = u32::MAX >> Self::THREAD_BITS;
+
+    pub(super) fn new(serial: u32, pass: u32) -> Self {
+        Self(u64::from(serial) << 32 | u64::from(pass) << Self::THREAD_BITS)
+    }
+
+    pub(super) fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
+    pub(super) fn serial(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    pub(super) fn pass(self) -> u32 {
+        self.0 as u32 >> Self::THREAD_BITS
+    }
+
+    pub(super) fn thread(self) -> usize {
+        self.0 as usize % MAX_THREADS
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(crate) struct Span {
+    pub(super) base: usize,
+    pub(super) bytes: usize,
+    pub(super) shadow: usize,
+    pub(super) writable: u32,
+    pub(super) shared: u32,
+}
+
+impl Span {
+    /// Memory in which no race is looked for.
+    pub(super) fn plain(range: Range<usize>, writable: bool) -> Self {
+        Self { base: range.start, bytes: range.len(), writable: writable.into(), ..Self::default() }
+    }
+
+    pub(super) fn range(&self) -> Range<usize> {
+        self.base..self.base + self.bytes
+    }
+
+    /// The size of the shadow of so much memory: four planes of cells of two stamps.
+    pub(super) fn shadow_bytes(bytes: usize) -> usize {
+        4 * (bytes / 4 + 2) * 2 * size_of::<Stamp>()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
+#[expect(dead_code, reason = "kernel code makes the values")]
+pub(super) enum Access {
+    Read,
+    Write,
+    Atomic,
+    UnorderedRead,
+    UnorderedWrite,
+}
+
+impl Access {
+    pub(super) fn writes(self) -> bool {
+        !matches!(self, Self::Read | Self::UnorderedRead)
+    }
+
+    pub(super) fn noun(self) -> &'static str {
+        if self.writes() { "write" } else { "read" }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(u32)]
+#[expect(dead_code, reason = "kernel code makes the values")]
+pub(super) enum Request {
+    Locate,
+    WriteConflict,
+    ReadConflict,
+    Uninitialised,
+    Misaligned,
+    BadIndex,
+    Fence,
+    Allocate,
+    Release,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct Question {
+    pub(super) about: Request,
+    pub(super) access: Access,
+    pub(super) address: usize,
+    pub(super) bytes: usize,
+    /// The address after the call of the hook.
+    pub(super) instruction: usize,
+    pub(super) value: u64,
+    pub(super) text: *const c_char,
+}
+
+/// All zeros is a valid value.
+#[repr(C)]
+pub(crate) struct Checker {
+    pub(super) me: Stamp,
+    pub(super) now: Stamp,
+    pub(super) launch_start: Stamp,
+    pub(super) block_start: Stamp,
+    pub(super) shared_start: Stamp,
+    pub(super) barrier: Stamp,
+    pub(super) writing: AtomicUsize,
+    pub(super) acquired: u32,
+    pub(super) fibers: u32,
+    pub(super) current: usize,
+    pub(super) thread_index: usize,
+    pub(super) ask: Option<unsafe extern "C" fn(*mut c_void, *const Question) -> bool>,
+    pub(super) host: *mut c_void,
+    pub(super) answer: Span,
+    pub(super) warp_barrier: [Stamp; MAX_THREADS / 32],
+    pub(super) spans: [Span; 32],
+    pub(super) sites: [[Span; 256]; 2],
+    pub(super) barrier_lines: [u32; MAX_THREADS],
+}

@@ -1,0 +1,105 @@
+//! What the workers of one checked launch share.
+
+use super::abi::{Span, Stamp};
+use super::shadow::Shadows;
+use crate::host::sync::lock;
+use anywarp_hal::{Mode, Region};
+use std::collections::HashMap;
+use std::io;
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+pub(crate) struct LaunchCheck<'a> {
+    pub(super) regions: &'a [Region],
+    pub(super) first_serial: u32,
+    pub(super) shadows: Mutex<Shadows>,
+    /// The shadow of each writable range that has been touched, by where that starts.
+    shadowed: Mutex<HashMap<usize, usize>>,
+    /// For each block that has made a fence that other blocks see, the pass of its last.
+    fences: Mutex<HashMap<u32, u32>>,
+    /// The address of each worker's `Checker::writing`.
+    writers: Mutex<Vec<usize>>,
+}
+
+pub(super) fn range_of(region: &Region) -> Range<usize> {
+    region.address as usize..region.address as usize + region.bytes
+}
+
+impl<'a> LaunchCheck<'a> {
+    pub(crate) fn new(regions: &'a [Region], blocks: u64, mut shadows: Shadows) -> Self {
+        Self {
+            regions,
+            first_serial: shadows.start_launch(blocks),
+            shadows: Mutex::new(shadows),
+            shadowed: Mutex::default(),
+            fences: Mutex::default(),
+            writers: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn into_shadows(self) -> Shadows {
+        self.shadows.into_inner().unwrap_or_default()
+    }
+
+    /// The range around `address` that lies in the same arguments as it does, and whether one of
+    /// those may be written.
+    pub(super) fn argument_range(&self, address: usize) -> Option<(Range<usize>, bool)> {
+        let holders = self.regions.iter().filter(|region| range_of(region).contains(&address));
+        let writable = holders.map(|region| region.mode == Mode::Write).max()?;
+        let edges = self.regions.iter().map(range_of).flat_map(|range| [range.start, range.end]);
+        let start = edges.clone().filter(|&edge| edge <= address).max()?;
+        Some((start..edges.filter(|&edge| edge > address).min()?, writable))
+    }
+
+    /// A span for global memory. Every worker gets the same shadow for the same range.
+    pub(super) fn global_span(&self, range: Range<usize>, writable: bool) -> io::Result<Span> {
+        let mut span = Span::plain(range, writable);
+        if writable {
+            let mut shadowed = lock(&self.shadowed);
+            span.shadow = match shadowed.get(&span.base) {
+                Some(&shadow) => shadow,
+                None => lock(&self.shadows).lend(Span::shadow_bytes(span.bytes))?,
+            };
+            shadowed.insert(span.base, span.shadow);
+        }
+        Ok(span)
+    }
+
+    /// Forgets the shadow of memory that a kernel has freed.
+    pub(super) fn forget(&self, start: usize) {
+        lock(&self.shadowed).remove(&start);
+    }
+
+    pub(super) fn note_fence(&self, at: Stamp) {
+        lock(&self.fences).insert(at.serial(), at.pass());
+    }
+
+    pub(super) fn last_fence(&self, serial: u32) -> Option<u32> {
+        lock(&self.fences).get(&serial).copied()
+    }
+
+    /// # Safety
+    /// `writing` stays valid until it is passed to [`remove_writer`](Self::remove_writer).
+    pub(super) unsafe fn add_writer(&self, writing: *const AtomicUsize) {
+        lock(&self.writers).push(writing as usize);
+    }
+
+    pub(super) fn remove_writer(&self, writing: *const AtomicUsize) {
+        lock(&self.writers).retain(|&known| known != writing as usize);
+    }
+
+    /// Gives a worker that has stamped a write to `address` the time to carry it out.
+    pub(super) fn let_write_land(&self, address: usize) {
+        // SAFETY: a writer is valid while it is in the list.
+        let is_writing =
+            |&writer: &usize| unsafe { &*(writer as *const AtomicUsize) }.load(Relaxed);
+        let start = Instant::now();
+        while lock(&self.writers).iter().map(is_writing).any(|at| at / 4 == address / 4)
+            && start.elapsed() < Duration::from_millis(200)
+        {
+            std::thread::yield_now();
+        }
+    }
+}

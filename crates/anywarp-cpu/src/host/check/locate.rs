@@ -1,0 +1,90 @@
+//! Finds the memory that an address lies in, or says why a kernel may not touch it.
+
+use super::abi::{Question, Span};
+use super::launch::range_of;
+use super::worker::WorkerCheck;
+use crate::host::module::Symbol;
+use crate::host::report::Report;
+use crate::host::sync::lock;
+use std::io;
+use std::ops::Range;
+
+impl WorkerCheck<'_> {
+    pub(super) fn locate(&mut self, question: &Question) -> Result<Span, Box<Report>> {
+        let found = self.find(question.address).transpose();
+        let span = found.map_err(|error| self.no_memory(question, &error))?;
+        let (report, remedy) = match span {
+            Some(span) if span.writable != 0 || !question.access.writes() => return Ok(span),
+            Some(_) if self.launch.argument_range(question.address).is_some() => (
+                self.report(question, "write through a read-only argument"),
+                Some("pass the buffer as writable, or don't write to it"),
+            ),
+            Some(_) => (self.report(question, "write to constant memory"), None),
+            None => {
+                let (noun, space) = (question.access.noun(), self.describe(question).space);
+                (self.report(question, format!("out-of-bounds {noun} in {space}")), None)
+            }
+        };
+        let report = report.note(self.describe(question).whereabouts);
+        Err(remedy.into_iter().fold(report, Report::note).into())
+    }
+
+    fn find(&mut self, address: usize) -> Option<io::Result<Span>> {
+        if let Some((range, writable)) = self.launch.argument_range(address) {
+            return Some(self.launch.global_span(range, writable));
+        }
+        let own = [self.arena.stacks(), self.arena.state_range()];
+        if let Some(range) = own.into_iter().find(|range| range.contains(&address)) {
+            return Some(Ok(Span::plain(range, true)));
+        }
+        if self.dynamic_shared().contains(&address) {
+            return Some(self.shared_span(self.dynamic_shared()));
+        }
+        let local = self.thread_locals().find(|(range, _)| range.contains(&address));
+        if let Some((range, is_shared)) = local.map(|(range, symbol)| (range, symbol.is_shared())) {
+            return Some(if is_shared {
+                self.shared_span(range)
+            } else {
+                Ok(Span::plain(range, true))
+            });
+        }
+        let modules = lock(&self.job.context.modules);
+        let in_module = modules.values().find_map(|module| module.code.data_at(address));
+        drop(modules);
+        let allocation = || self.other_allocation_near(address).filter(|r| r.contains(&address));
+        let (range, writable) = in_module.or_else(|| Some((allocation()?, true)))?;
+        Some(self.launch.global_span(range, writable))
+    }
+
+    /// The allocation that holds `address` or has it in its margins, unless an argument lies in
+    /// it. The rest of that one is far more likely to be reached by overrunning the argument than
+    /// by a stored pointer.
+    pub(super) fn other_allocation_near(&self, address: usize) -> Option<Range<usize>> {
+        let range = lock(&self.job.context.memory).allocation_near(address)?;
+        let holds_argument = self.launch.regions.iter().any(|r| range.contains(&range_of(r).start));
+        (!holds_argument).then_some(range)
+    }
+
+    fn shared_span(&mut self, range: Range<usize>) -> io::Result<Span> {
+        if let Some(&known) = self.shared_spans.iter().find(|span| span.range() == range) {
+            return Ok(known);
+        }
+        let shadow = lock(&self.launch.shadows).lend(Span::shadow_bytes(range.len()))?;
+        let span = Span { shadow, shared: 1, ..Span::plain(range, true) };
+        self.shared_spans.push(span);
+        Ok(span)
+    }
+
+    pub(super) fn dynamic_shared(&self) -> Range<usize> {
+        let start = self.arena.dynamic_shared();
+        start..start + self.job.shared as usize
+    }
+
+    /// The module's thread-local variables, at their addresses in this thread.
+    pub(super) fn thread_locals(&self) -> impl Iterator<Item = (Range<usize>, &Symbol)> {
+        let symbols = &self.job.function.module.image.thread_locals;
+        let anchor = symbols.iter().find(|symbol| symbol.name == "__anywarp_thread");
+        let base = anchor.map(|anchor| self.checker().thread_index - anchor.range.start);
+        symbols.iter().filter_map(move |symbol| Some((symbol.at(base?), symbol)))
+    }
+}

@@ -1,0 +1,17 @@
+//! The checker: the Rust half of `anywarp/cpu/check`.
+//!
+//! Instrumented kernel code stamps each access into shadow memory and settles the plain cases
+//! itself. It asks this module where an unfamiliar address lies, and whether two accesses that no
+//! barrier orders are a race.
+
+pub(crate) mod abi;
+mod describe;
+mod launch;
+mod locate;
+mod races;
+mod shadow;
+mod worker;
+
+pub(crate) use launch::LaunchCheck;
+pub(crate) use shadow::Shadows;
+pub(crate) use worker::WorkerCheck;
