@@ -1,0 +1,192 @@
+//! Correct kernels give their results, with the checker and without.
+
+use crate::compiler_tests;
+use crate::rig::{COMPILERS, File, Rig, under, with_each_compiler};
+use anywarp::{CpuOptions, ErrorKind, Grid, Source};
+use anywarp_suite::{Outcome, Suite, assert_fails};
+
+pub const CORRECT: File = File("correct.cu", include_str!("correct.cu"));
+
+macro_rules! checked_and_not {
+    ($suite:expr; $($test:ident),* $(,)?) => {$(
+        for (check, mode) in [(false, "fast"), (true, "checked")] {
+            let name = format!("{}::{mode}", anywarp_suite::test_name!($test));
+            let options = CpuOptions::new().threads(3).check(check);
+            with_each_compiler($suite, &name, move || $test(&Rig::with(CORRECT, options.clone())?));
+        }
+    )*};
+}
+
+pub fn register(suite: &mut Suite) {
+    checked_and_not!(suite;
+        every_thread_of_a_3d_grid_runs_once,
+        every_kind_of_sum_is_right,
+        dynamic_shared_memory_is_one_array_under_any_name,
+        threads_that_returned_are_not_waited_for,
+        half_warps_synchronise_apart,
+        volatile_code_runs_in_lockstep,
+        a_cooperative_grid_synchronises,
+        a_block_can_wait_for_a_later_one,
+        harmless_sharing_is_allowed,
+        pointers_in_memory_reach_other_allocations,
+    );
+    compiler_tests!(suite;
+        a_warp_can_have_64_lanes,
+        a_kernel_reports_its_own_limits,
+        each_load_has_its_own_globals,
+        loading_runs_no_constructor,
+    );
+    for compiler in COMPILERS {
+        suite.test(&format!("engine::printf_reaches_stdout::{compiler}"), || printing(compiler));
+    }
+}
+
+fn every_thread_of_a_3d_grid_runs_once(rig: &Rig) -> Outcome {
+    let expected: Vec<_> = (0..24).flat_map(|b| (0..105).map(move |t| 1000 * b + t)).collect();
+    for kernel in ["indices", "indices_after_barrier"] {
+        assert_eq!(rig.run(kernel, Grid::new((4, 3, 2), (7, 5, 3)), 24 * 105)?, expected);
+    }
+    Ok(())
+}
+
+fn every_kind_of_sum_is_right(rig: &Rig) -> Outcome {
+    let kinds = "tree shuffle volatile group last_block locked compare_and_swap";
+    for kernel in kinds.split(' ').map(|kind| format!("{kind}_sum")) {
+        // Twice, because the second launch meets what the first left behind.
+        for n in [3000, 1001] {
+            let sum = rig.run(&kernel, Grid::cover(n, 128), n)?[0];
+            assert_eq!(sum, n * (n + 1) / 2, "{kernel}");
+        }
+    }
+    Ok(())
+}
+
+fn dynamic_shared_memory_is_one_array_under_any_name(rig: &Rig) -> Outcome {
+    let expected: Vec<_> =
+        (0..3).flat_map(|b| (1..=1024).rev().map(move |t| 1024 * b + t)).collect();
+    for bytes in [4096, 200 * 1024] {
+        assert_eq!(rig.run("reverse_dynamic", Grid::new(3, 1024).shared(bytes), 3072)?, expected);
+    }
+    Ok(())
+}
+
+fn threads_that_returned_are_not_waited_for(rig: &Rig) -> Outcome {
+    // Of 99 threads 66 stay. All of those are above 0, and none is 3.
+    let value = |i: i32| if i % 3 == 0 { 0 } else { 66_000 + (i / 99 * 99 + 2) + 1 };
+    let expected: Vec<_> = (0..495).map(value).collect();
+    assert_eq!(rig.run("return_before_barrier", Grid::new(5, 99), 495)?, expected);
+    Ok(())
+}
+
+fn half_warps_synchronise_apart(rig: &Rig) -> Outcome {
+    let expected: Vec<_> = (0..512).map(|i| (i ^ 15) + 1).collect();
+    assert_eq!(rig.run("syncwarp_halves", Grid::new(4, 128), 512)?, expected);
+    Ok(())
+}
+
+fn volatile_code_runs_in_lockstep(rig: &Rig) -> Outcome {
+    let scan = |i: i32| (i / 32 * 32 + 1..=i + 1).sum::<i32>();
+    let expected: Vec<_> = (0..256).map(|i| scan(i) + scan(i | 31)).collect();
+    assert_eq!(rig.run("volatile_scan", Grid::new(2, 128), 256)?, expected);
+    Ok(())
+}
+
+fn a_cooperative_grid_synchronises(rig: &Rig) -> Outcome {
+    let blocks = 3 * rig.module.function("grid_rotate")?.occupancy(64, 0)? as i32;
+    assert!(blocks > 3, "more blocks are resident than there are threads");
+    let n = 64 * blocks;
+    let expected: Vec<_> = (0..n).map(|i| (i + 3 * 64) % n + 1).collect();
+    assert_eq!(rig.run("grid_rotate", Grid::new(blocks, 64).cooperative(), n)?, expected);
+    assert!(rig.run("grid_rotate", Grid::new(blocks + 1, 64).cooperative(), n + 64).is_err());
+    Ok(())
+}
+
+fn a_block_can_wait_for_a_later_one(rig: &Rig) -> Outcome {
+    assert_eq!(rig.run("wait_for_last", Grid::new(1, 64), 64)?[0], 64);
+    assert_eq!(rig.run("wait_for_last", Grid::new(9, 64), 576)?[0], 576);
+    let alone = Rig::with(CORRECT, CpuOptions::new().threads(1))?;
+    assert_eq!(alone.run("wait_for_last", Grid::new(9, 64), 576)?[0], 576);
+    Ok(())
+}
+
+fn harmless_sharing_is_allowed(rig: &Rig) -> Outcome {
+    assert_eq!(rig.run("same_value_from_all", Grid::new(50, 64), 9)?[0], 9);
+    assert_eq!(rig.run("neighbouring_bytes", Grid::new(4, 128), 128)?, [0x0101_0101; 128]);
+    assert_eq!(rig.run("heap_and_constants", Grid::new(2, 2), 4)?, [15, 35, 15, 35]);
+    Ok(())
+}
+
+fn pointers_in_memory_reach_other_allocations(rig: &Rig) -> Outcome {
+    let rows = [rig.stream.alloc_unpooled::<i32>(8)?, rig.stream.alloc_unpooled(8)?];
+    let table = rig.stream.upload(&rows.each_ref().map(|row| row.device_ptr()))?;
+    // SAFETY: the rows are only used on this stream, and outlive the downloads.
+    unsafe {
+        rig.stream.launch(&rig.module.function("through_table")?, Grid::new(2, 8), (&table,))?
+    };
+    for row in &rows {
+        assert_eq!(rig.stream.download(row)?, [7; 8]);
+    }
+    Ok(())
+}
+
+fn a_warp_can_have_64_lanes() -> Outcome {
+    let text = "__global__ void lanes(const int* in, int* out, int n) {
+        out[threadIdx.x] = __shfl_xor(in[threadIdx.x], warpSize - 1) + 1000 * __popcll(__ballot(1));
+    }";
+    let rig = Rig::with(File("lanes.cu", text), CpuOptions::new().warp_size(64))?;
+    let expected: Vec<_> = (0..128).map(|i| (i ^ 63) + 1 + 64_000).collect();
+    assert_eq!(rig.run("lanes", Grid::new(1, 128), 128)?, expected);
+    Ok(())
+}
+
+fn a_kernel_reports_its_own_limits() -> Outcome {
+    let rig = Rig::new(CORRECT)?;
+    let (bounded, free) = (rig.module.function("tree_sum")?, rig.module.function("indices")?);
+    assert_eq!((bounded.max_threads_per_block(), bounded.static_shared_memory()), (128, 512));
+    assert_eq!((free.max_threads_per_block(), free.static_shared_memory()), (1024, 0));
+    assert_fails(rig.run("tree_sum", Grid::new(1, 256), 1), ErrorKind::InvalidArgument, &["128"]);
+
+    let text =
+        "namespace ns { template <int N> __global__ void __launch_bounds__(2 * N, 1) k() {} }";
+    let module = rig.stream.context().compile(Source::text("bound.cu", text))?;
+    assert_eq!(module.function("ns::k<48>")?.max_threads_per_block(), 96);
+    Ok(())
+}
+
+fn each_load_has_its_own_globals() -> Outcome {
+    let text = "__device__ int launches = 10;
+        template <class T> __device__ T& total() { static T value; return value; }
+        __global__ void count(const int* in, int* out, int n) {
+            out[0] = ++launches;
+            out[1] = ++total<int>();
+        }";
+    let file = File("count.cu", text);
+    let kept = Rig::new(file)?;
+    for round in 1..=3 {
+        assert_eq!(kept.run("count", Grid::new(1, 1), 2)?, [10 + round, round]);
+        assert_eq!(Rig::new(file)?.run("count", Grid::new(1, 1), 2)?, [11, 1]);
+    }
+    Ok(())
+}
+
+fn loading_runs_no_constructor() -> Outcome {
+    let text = "__device__ volatile int ran;
+        struct Eager { __device__ Eager() { ran = 1; } };
+        __device__ Eager eager;
+        __global__ void look(const int* in, int* out, int n) { out[0] = 5 + ran; }";
+    assert_eq!(Rig::new(File("eager.cu", text))?.run("look", Grid::new(1, 1), 1)?, [5]);
+    Ok(())
+}
+
+fn printing(compiler: &str) -> Outcome {
+    let text = r#"__global__ void say(const int* in, int* out, int n) {
+        printf("<%d of %u: %.1f>", in[threadIdx.x], blockDim.x, 0.5f);
+    }"#;
+    let output = under(compiler, || {
+        Rig::new(File("say.cu", text))?.run("say", Grid::new(1, 2), 2)?;
+        // SAFETY: it ends the child, without the flush at exit that would hide a missing one.
+        unsafe { libc::_exit(0) }
+    })?;
+    assert!(output.contains("<1 of 2: 0.5><2 of 2: 0.5>"), "{output}");
+    Ok(())
+}

@@ -1,0 +1,18 @@
+//! Tests of the CPU device: its engine, its faults and its checker, under g++ and clang++.
+
+mod checker;
+mod engine;
+mod faults;
+mod loops;
+mod rig;
+mod streams;
+
+fn main() {
+    let mut suite = anywarp_suite::Suite::default();
+    engine::register(&mut suite);
+    loops::register(&mut suite);
+    streams::register(&mut suite);
+    faults::register(&mut suite);
+    checker::register(&mut suite);
+    suite.run()
+}
