@@ -31,7 +31,7 @@ struct World {
 
 impl World {
     fn stream(&self) -> Arc<Timeline> {
-        self.order.open(self.order.backend.create_stream(0).unwrap())
+        self.order.open(self.order.backend.create_stream(0).unwrap(), false)
     }
 
     fn copy(&self, stream: &Arc<Timeline>, from: usize, to: usize, refuse: bool) -> Option<Ticket> {

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 const WARM_UP: usize = 3;
-const ROUNDS: usize = 101;
+const ROUNDS: usize = 401;
 
 /// The lower quartile, the median and the upper quartile.
 pub fn quartiles(mut values: Vec<f64>) -> [f64; 3] {

@@ -8,7 +8,7 @@ use anywarp_cuda_sys::driver::*;
 use cudarc::driver::{CudaContext, CudaStream, LaunchConfig, PushKernelArg};
 use std::sync::{Arc, Barrier};
 
-const COUNT: usize = 2000;
+const COUNT: usize = 500;
 
 fn raw_batch(raw: Raw, addresses: [u64; 3]) {
     (0..COUNT).for_each(|_| raw.launch(addresses));

@@ -56,7 +56,7 @@ impl Drop for Shared {
 
 impl Shared {
     pub(crate) fn default_timeline(&self) -> &Arc<Timeline> {
-        self.default_timeline.get_or_init(|| self.state.open_stream(self.default_native))
+        self.default_timeline.get_or_init(|| self.state.open_stream(self.default_native, false))
     }
 }
 
@@ -202,6 +202,7 @@ impl Context {
 }
 
 impl PartialEq for Context {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }

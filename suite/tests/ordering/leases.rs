@@ -15,7 +15,7 @@ pub fn add(suite: &mut Suite) {
         wait_covers_only_the_conflicting_submission, refuse_submits_nothing_until_the_access_completes,
         forgotten_future_keeps_its_lease, second_stream_orders_after_work_that_had_no_event,
         guard_waits_and_is_a_lease_itself, native_work_is_leased_even_if_it_panics, future_is_woken_on_completion,
-        future_is_woken_by_a_fault, fences_are_recycled, many_slices_are_ordered_exactly,
+        future_is_woken_by_a_fault, fences_are_recycled, stream_that_nobody_waits_for_records_few_events, many_slices_are_ordered_exactly,
     );
 }
 
@@ -78,6 +78,23 @@ fn wait_covers_only_the_conflicting_submission() -> Outcome {
     assert_eq!(rig.device.calls("wait_event"), 1);
     rig.device.finish(&b);
     assert_eq!(rig.device.pending(&a), 1);
+    Ok(())
+}
+
+fn stream_that_nobody_waits_for_records_few_events() -> Outcome {
+    let rig = Rig::new()?;
+    let (a, b) = (rig.context.new_stream()?, rig.context.new_stream()?);
+    let (mut x, mut y, mut z) = (rig.ones(&a, 4)?, rig.ones(&a, 4)?, rig.ones(&a, 4)?);
+    let mut fill = |count| (0..count).try_for_each(|_| a.fill(&mut z, 3).map(drop));
+    fill(5000)?;
+    assert!(rig.device.calls("record_event") < 600);
+    // The first wait covers a little more than it must, and the next is exact again.
+    for least in [100 - 15, 100] {
+        a.fill(&mut x, 2)?;
+        fill(100)?;
+        rig.launch(&b, &x, &mut y)?.wait()?;
+        assert!((least..=100).contains(&rig.device.pending(&a)));
+    }
     Ok(())
 }
 
@@ -201,6 +218,7 @@ fn fences_are_recycled() -> Outcome {
     let rig = Rig::new()?;
     let (stream, _other) = (rig.context.new_stream()?, rig.context.new_stream()?);
     let (x, mut y) = (rig.ones(&stream, 1)?, rig.ones(&stream, 1)?);
+    let _exact = refusing(&rig)?;
     // The device stays 100 launches behind, and the host never asks.
     for launch in 0..20_000 {
         rig.launch(&stream, &x, &mut y)?;

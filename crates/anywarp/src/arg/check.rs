@@ -1,23 +1,10 @@
-//! Checks arguments against a kernel's signature, and gathers their slots and claims.
+//! Checks one argument against its parameter, and says what is wrong with it.
 
-use super::forms::zero_slot;
-use super::{ArgInfo, Args, Form, Grant, KernelArg};
-use crate::order::Claim;
-use crate::{Error, Function, RawDeviceBuffer, Result};
-use anywarp_hal::{Class, Element, Mode, Passing, Region, Type};
-use smallvec::SmallVec;
-use std::ffi::c_void;
+use super::{ArgInfo, Form, Grant};
+use crate::{Error, Function, Result};
+use anywarp_hal::{Class, Element, Mode, Passing, Type};
 
 const POINTER_SIZE: u32 = 8;
-
-/// Checked arguments. With up to 32 of them, nothing is allocated.
-#[derive(Default)]
-pub(crate) struct Bound {
-    pub(crate) slots: SmallVec<[*mut c_void; 32]>,
-    pub(crate) claims: SmallVec<[Claim; 36]>,
-    /// Only for a device that checks accesses.
-    pub(crate) regions: Vec<Region>,
-}
 
 /// Why an argument doesn't suit its parameter.
 enum Problem {
@@ -27,71 +14,14 @@ enum Problem {
     Ragged,
 }
 
-impl Bound {
-    pub(crate) fn bind(&mut self, function: &Function, args: &dyn Args) -> Result<()> {
-        let mut result = Ok(());
-        let mut count = 0;
-        args.each(&mut |arg| {
-            let info = arg.describe();
-            if result.is_ok() {
-                result = self.add(function, arg, &info);
-            }
-            count += usize::from(!matches!(info.form, Form::Also(..)));
-        });
-        match function.passing() {
-            Some(params) if params.len() != count => {
-                let (signature, expected) = (function.signature(), params.len());
-                let plural = if expected == 1 { "" } else { "s" };
-                Err(Error::invalid(format!(
-                    "`{signature}` takes {expected} argument{plural}, but was given {count}"
-                )))
-            }
-            _ => result,
-        }
-    }
-
-    #[inline]
-    fn add(&mut self, function: &Function, arg: &dyn KernelArg, info: &ArgInfo<'_>) -> Result<()> {
-        if let Form::Also(raw, mode) = info.form {
-            function.context().check_same(raw.context(), "a buffer that the kernel also uses")?;
-            self.claim(function, raw, mode, None);
-            return Ok(());
-        }
-        let index = self.slots.len();
-        let unknown = Passing::Value(Type::UNKNOWN);
-        let param = function.passing().and_then(|params| params.get(index)).unwrap_or(&unknown);
-        let mode = suits(param, info).map_err(|problem| explain(function, index, info, problem))?;
-        if let Form::Buffer { raw, .. } = info.form {
-            if raw.context() != function.context() {
-                return function.context().check_same(raw.context(), subject(function, index));
-            }
-            self.claim(function, raw, mode, Some(index as u32));
-        }
-        // An empty struct takes a byte in C++, and none in Rust.
-        let is_empty = matches!(info.form, Form::Value | Form::Bytes) && info.ty.size == 0;
-        self.slots.push(if is_empty { zero_slot() } else { arg.as_kernel_arg_ptr() });
-        Ok(())
-    }
-
-    #[inline]
-    fn claim(
-        &mut self,
-        function: &Function,
-        raw: &RawDeviceBuffer,
-        mode: Mode,
-        param: Option<u32>,
-    ) {
-        if !raw.is_empty() {
-            self.claims.push(raw.claim(mode));
-        }
-        if function.checks_accesses() {
-            self.regions.push(Region { address: raw.address(), bytes: raw.len(), mode, param });
-        }
-    }
+/// What the kernel may do through the argument at `index`, if that suits its parameter.
+pub(super) fn check(function: &Function, index: usize, arg: &ArgInfo<'_>) -> Result<Mode> {
+    let param = function.params().and_then(|params| params.get(index));
+    let passing = param.map_or(Passing::Value(Type::UNKNOWN), |param| param.0.passing);
+    suits(&passing, arg).map_err(|problem| explain(function, index, arg, problem))
 }
 
 /// Whether the argument suits the parameter, and what the kernel may then do through it.
-#[inline]
 fn suits(param: &Passing, arg: &ArgInfo<'_>) -> Result<Mode, Problem> {
     let ensure = |holds: bool| if holds { Ok(Mode::Read) } else { Err(Problem::Type) };
     match (*param, arg.form) {
@@ -135,7 +65,6 @@ fn suits(param: &Passing, arg: &ArgInfo<'_>) -> Result<Mode, Problem> {
 }
 
 /// Whether a Rust type is the C++ one.
-#[inline]
 pub(crate) fn same(wanted: Type, given: Type) -> bool {
     match (wanted.class, given.class) {
         (Class::Elements(..), Class::Elements(..)) | (Class::Pointer, Class::Pointer) => {
@@ -159,7 +88,7 @@ fn stands_for(wanted: Type, given: Type) -> bool {
     }
 }
 
-fn subject(function: &Function, index: usize) -> String {
+pub(super) fn subject(function: &Function, index: usize) -> String {
     let name = function.params().and_then(|params| params.get(index)?.name());
     let name = name.map(|name| format!(" (`{name}`)")).unwrap_or_default();
     format!("argument {index}{name} of `{}`", function.signature())

@@ -1,11 +1,21 @@
 //! A launch's arguments together: a tuple, or a list built at run time.
 
-use super::KernelArg;
+use super::bind::MODULE_CLAIMS;
+use super::{Binder, KernelArg};
+use crate::Function;
+use crate::order::Claim;
+use smallvec::SmallVec;
 use std::fmt;
+use std::ptr::null_mut;
 
 pub(super) mod sealed {
     pub trait Sealed {
-        fn each(&self, visit: &mut dyn FnMut(&dyn super::KernelArg));
+        /// Adds every argument to a binder with room for them, and hands that on.
+        fn bind<Out>(
+            &self,
+            function: &crate::Function,
+            then: impl FnOnce(&mut super::Binder<'_>) -> Out,
+        ) -> Out;
     }
 }
 
@@ -45,8 +55,13 @@ macro_rules! lists {
         impl Args for $ty {}
 
         impl sealed::Sealed for $ty {
-            fn each(&$this, visit: &mut dyn FnMut(&dyn KernelArg)) {
-                $items.iter().for_each(|arg| visit(&**arg));
+            fn bind<Out>(&$this, function: &Function, then: impl FnOnce(&mut Binder<'_>) -> Out) -> Out {
+                // With up to 32 arguments, nothing is allocated.
+                let mut slots = SmallVec::<[_; 32]>::from_elem(null_mut(), $items.len());
+                let mut claims = SmallVec::<[_; 36]>::from_elem(Claim::NONE, $items.len() + MODULE_CLAIMS);
+                let mut binder = Binder::new(function, &mut slots, &mut claims);
+                $items.iter().for_each(|arg| binder.add(&**arg));
+                then(&mut binder)
             }
         }
     )*};
@@ -61,25 +76,27 @@ lists! { self:
 
 macro_rules! tuples {
     () => {
-        impl Args for () {}
-
-        impl sealed::Sealed for () {
-            fn each(&self, _: &mut dyn FnMut(&dyn KernelArg)) {}
-        }
+        tuples!(@one);
     };
     ($first:ident $($rest:ident)*) => {
-        impl<$first: KernelArg, $($rest: KernelArg),*> Args for ($first, $($rest,)*) {}
+        tuples!(@one $first $($rest)*);
+        tuples!($($rest)*);
+    };
+    (@one $($arg:ident)*) => {
+        impl<$($arg: KernelArg),*> Args for ($($arg,)*) {}
 
-        impl<$first: KernelArg, $($rest: KernelArg),*> sealed::Sealed for ($first, $($rest,)*) {
+        impl<$($arg: KernelArg),*> sealed::Sealed for ($($arg,)*) {
+            #[inline(always)]
             #[allow(non_snake_case)]
-            fn each(&self, visit: &mut dyn FnMut(&dyn KernelArg)) {
-                let ($first, $($rest,)*) = self;
-                visit($first);
-                $(visit($rest);)*
+            fn bind<Out>(&self, function: &Function, then: impl FnOnce(&mut Binder<'_>) -> Out) -> Out {
+                const COUNT: usize = <[&str]>::len(&[$(stringify!($arg)),*]);
+                let (mut slots, mut claims) = ([null_mut(); COUNT], [Claim::NONE; COUNT + MODULE_CLAIMS]);
+                let mut binder = Binder::new(function, &mut slots, &mut claims);
+                let ($($arg,)*) = self;
+                $(binder.add($arg);)*
+                then(&mut binder)
             }
         }
-
-        tuples!($($rest)*);
     };
 }
 

@@ -14,6 +14,7 @@
 //! | A pointer whose type is known only at run time | [`typed`], [`typed_mut`] |
 //! | None: the kernel reaches the buffer through a stored pointer | [`also_reads`], [`also_writes`] |
 
+mod bind;
 mod check;
 mod forms;
 mod list;
@@ -22,7 +23,8 @@ use crate::{
     DeviceBuffer, DeviceRepr, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer, RawDeviceBuffer,
 };
 use anywarp_hal::{Mode, Type};
-pub(crate) use check::{Bound, same, type_text};
+pub(crate) use bind::{Binder, Code};
+pub(crate) use check::{same, type_text};
 pub use forms::{
     Arg, Null, also_reads, also_writes, bytes, read_only, shared_mut, twice, typed, typed_mut,
 };

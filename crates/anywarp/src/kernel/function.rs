@@ -1,5 +1,6 @@
 //! A kernel that is loaded and ready to launch.
 
+use crate::arg::Code;
 use crate::sync::lock;
 use crate::{Context, ElementType, Error, Module, Result};
 use anywarp_hal::{self as hal, Class, Mode, Passing, Type};
@@ -18,11 +19,10 @@ pub struct Function {
 pub(super) struct Kernel {
     name: String,
     params: Option<Vec<Param>>,
-    /// The part of `params` that every launch reads, packed together.
-    passing: Option<Vec<Passing>>,
+    /// For the quick check of arguments. Empty where the device needs what the full one gathers.
+    codes: Vec<Code>,
     native: hal::Function,
     info: hal::FunctionInfo,
-    checks_accesses: bool,
     /// The dynamic shared memory that the driver has been told to allow. It only grows.
     allowed_shared: AtomicU32,
     allowing: Mutex<()>,
@@ -38,15 +38,15 @@ impl Kernel {
         if let Some(sizes) = &info.param_sizes {
             anywarp_compile::vendor::set_sizes(&mut described, sizes);
         }
+        let params = described.params.iter().flatten();
         Self {
             name: described.name,
-            passing: described
-                .params
-                .as_ref()
-                .map(|params| params.iter().map(|param| param.passing).collect()),
+            codes: params
+                .filter(|_| !device.info.checks_accesses)
+                .map(|param| Code::of(param.passing))
+                .collect(),
             params: described.params.map(|params| params.into_iter().map(Param).collect()),
             native,
-            checks_accesses: device.info.checks_accesses,
             allowed_shared: AtomicU32::new(info.max_dynamic_shared),
             allowing: Mutex::new(()),
             info,
@@ -142,13 +142,8 @@ impl Function {
     }
 
     #[inline]
-    pub(crate) fn passing(&self) -> Option<&[Passing]> {
-        self.kernel.passing.as_deref()
-    }
-
-    #[inline]
-    pub(crate) fn checks_accesses(&self) -> bool {
-        self.kernel.checks_accesses
+    pub(crate) fn codes(&self) -> &[Code] {
+        &self.kernel.codes
     }
 
     /// Fails unless a block can be like this, and opts in to the shared memory if that is needed.

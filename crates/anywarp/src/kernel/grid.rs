@@ -99,8 +99,8 @@ impl Grid {
     #[inline]
     pub(crate) fn check(&self, function: &Function) -> Result<Option<([u32; 3], [u32; 3])>> {
         let limits = &*function.context().device().info;
-        let threads = within(function, "block", "threads", self.threads, limits.max_block)?;
-        let blocks = within(function, "grid", "blocks", self.blocks, limits.max_grid)?;
+        let threads = within(function, &["block", "threads"], self.threads, limits.max_block)?;
+        let blocks = within(function, &["grid", "blocks"], self.blocks, limits.max_grid)?;
         let count = self.threads.iter().product();
         function.check_block(count, self.shared)?;
         if blocks.contains(&0) {
@@ -112,6 +112,7 @@ impl Grid {
         Ok(Some((blocks, threads)))
     }
 
+    #[inline(never)]
     fn check_grouping(&self, function: &Function, threads: u32) -> Result<()> {
         let device = function.context().device();
         if let Some(cluster) = self.cluster {
@@ -140,26 +141,32 @@ impl Grid {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn within(
     function: &Function,
-    what: &str,
-    unit: &str,
+    names: &[&str; 2],
     sizes: [u64; 3],
     limits: [u32; 3],
 ) -> Result<[u32; 3]> {
-    match (0..3).find(|&axis| sizes[axis] > u64::from(limits[axis])) {
-        None => Ok(sizes.map(|size| size as u32)),
-        Some(axis) => {
-            let (size, name, limit) = (sizes[axis], ["x", "y", "z"][axis], limits[axis]);
-            let size = if size > 1 << 53 {
-                "a negative or huge number of".into()
-            } else {
-                size.to_string()
-            };
-            Err(function.refusal(format_args!(
-                "the {what} has {size} {unit} in {name}, and the device's limit is {limit}"
-            )))
-        }
+    let [x, y, z] = sizes;
+    if x > limits[0].into() || y > limits[1].into() || z > limits[2].into() {
+        return Err(past_limit(function, names, sizes, limits));
     }
+    Ok([x as u32, y as u32, z as u32])
+}
+
+#[cold]
+fn past_limit(
+    function: &Function,
+    [what, unit]: &[&str; 2],
+    sizes: [u64; 3],
+    limits: [u32; 3],
+) -> Error {
+    let axis = (0..3).find(|&axis| sizes[axis] > limits[axis].into()).unwrap_or(0);
+    let (size, name, limit) = (sizes[axis], ["x", "y", "z"][axis], limits[axis]);
+    let size =
+        if size > 1 << 53 { "a negative or huge number of".into() } else { size.to_string() };
+    function.refusal(format_args!(
+        "the {what} has {size} {unit} in {name}, and the device's limit is {limit}"
+    ))
 }

@@ -241,14 +241,11 @@ impl Module {
         self.loaded.native.0 as *mut c_void
     }
 
-    /// Adds what every launch claims, which also keeps the code loaded until it completes.
+    /// What every launch claims, which also keeps the code loaded until it completes.
     #[inline]
-    pub(crate) fn claim_globals(&self, claims: &mut impl Extend<Claim>) {
-        let whole = |key, mode| Claim { key, range: 0..usize::MAX, mode };
-        claims.extend([whole(self.loaded.constants, Mode::Read)]);
-        if let Some(key) = self.loaded.variables {
-            claims.extend([whole(key, Mode::Write)]);
-        }
+    pub(crate) fn claims(&self) -> (Claim, Option<Claim>) {
+        let Loaded { constants, variables, .. } = *self.loaded;
+        (Claim::whole(constants, Mode::Read), variables.map(|key| Claim::whole(key, Mode::Write)))
     }
 }
 

@@ -168,6 +168,7 @@ impl RawDeviceBuffer {
     }
 
     /// How far into its allocation it starts, in bytes.
+    #[inline]
     pub fn offset(&self) -> usize {
         (self.address - self.allocation.base) as usize
     }
@@ -178,6 +179,7 @@ impl RawDeviceBuffer {
     }
 
     /// Whether it has no bytes.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }

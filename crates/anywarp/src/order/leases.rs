@@ -23,6 +23,15 @@ pub(crate) struct Claim {
     pub(crate) mode: Mode,
 }
 
+impl Claim {
+    /// Fills storage that has no claim yet.
+    pub(crate) const NONE: Self = Self::whole(Key(usize::MAX), Mode::Read);
+
+    pub(crate) const fn whole(key: Key, mode: Mode) -> Self {
+        Self { key, range: 0..usize::MAX, mode }
+    }
+}
+
 /// The one rule: accesses to the same bytes conflict unless both only read.
 fn conflicts(a: Mode, b: Mode) -> bool {
     a == Mode::Write || b == Mode::Write
@@ -51,6 +60,13 @@ impl Held {
         self.inherited.max(self.reads.last).max(self.writes.last)
     }
 
+    /// The last submission that could conflict with an access, wherever its bytes are.
+    #[inline]
+    fn last_against(&self, mode: Mode) -> u64 {
+        let reads = if conflicts(Mode::Read, mode) { self.reads.last } else { 0 };
+        self.inherited.max(self.writes.last).max(reads)
+    }
+
     fn is_complete(&self) -> bool {
         self.last() <= self.timeline.completed()
     }
@@ -59,14 +75,15 @@ impl Held {
         Ticket { timeline: self.timeline.clone(), number }
     }
 
-    /// The last submission after `floor` that conflicts with the claim.
-    fn conflict(&self, claim: &Claim, floor: u64, patience: usize) -> Option<u64> {
-        let kinds = [(Mode::Read, &self.reads), (Mode::Write, &self.writes)].into_iter();
-        let open =
-            kinds.filter(|(mode, ranges)| conflicts(*mode, claim.mode) && ranges.last > floor);
-        open.map(|(_, ranges)| ranges.last_in(&claim.range, patience))
-            .max()
-            .filter(|&number| number > floor)
+    /// The last submission after `floor` that conflicts with the claim, or 0.
+    fn conflict(&self, claim: &Claim, floor: u64, patience: usize) -> u64 {
+        let last = |mode, ranges: &Ranges| match conflicts(mode, claim.mode) && ranges.last > floor
+        {
+            true => ranges.last_in(&claim.range, patience),
+            false => 0,
+        };
+        let last = last(Mode::Read, &self.reads).max(last(Mode::Write, &self.writes));
+        if last > floor { last } else { 0 }
     }
 }
 
@@ -78,15 +95,24 @@ struct Leases {
 }
 
 impl Leases {
+    #[inline]
     fn held_by(&mut self, timeline: &Arc<Timeline>) -> &mut Held {
         let found = self.streams.iter().position(|held| Arc::ptr_eq(&held.timeline, timeline));
-        let at = found.unwrap_or_else(|| {
-            self.streams.retain(|held| !held.is_complete());
-            let (reads, writes) = Default::default();
-            self.streams.push(Held { timeline: timeline.clone(), inherited: 0, reads, writes });
-            self.streams.len() - 1
-        });
+        let at = found.unwrap_or_else(|| self.admit(timeline));
         &mut self.streams[at]
+    }
+
+    #[cold]
+    fn admit(&mut self, timeline: &Arc<Timeline>) -> usize {
+        self.streams.retain(|held| !held.is_complete());
+        let (reads, writes) = Default::default();
+        self.streams.push(Held { timeline: timeline.clone(), inherited: 0, reads, writes });
+        self.streams.len() - 1
+    }
+
+    #[inline]
+    fn is_guarded_against(&self, mode: Mode) -> bool {
+        self.host_writer || self.host_readers > 0 && conflicts(Mode::Read, mode)
     }
 }
 
@@ -136,6 +162,20 @@ impl Table {
         }
     }
 
+    /// True only if there is no [`obstacle`](Self::obstacle). It is quick, and usually enough.
+    #[inline]
+    pub(super) fn is_clear(&self, claims: &[Claim], own: &Arc<Timeline>) -> bool {
+        claims.iter().all(|claim| {
+            let leases = &self.slots[claim.key.0];
+            let is_past = |held: &Held| held.last_against(claim.mode) <= held.timeline.completed();
+            !leases.is_guarded_against(claim.mode)
+                && leases
+                    .streams
+                    .iter()
+                    .all(|held| Arc::ptr_eq(&held.timeline, own) || is_past(held))
+        })
+    }
+
     /// The first thing that `claims` must wait for. `own` is the stream that asks, or `None` for
     /// the host, and `waited` tells how far it has already waited for another. With `exact`, an
     /// access counts until it has completed, waited for or not.
@@ -150,9 +190,7 @@ impl Table {
         let mut access: Option<(&Held, u64)> = None;
         for claim in claims {
             let leases = &self.slots[claim.key.0];
-            let guarded =
-                leases.host_writer || leases.host_readers > 0 && conflicts(Mode::Read, claim.mode);
-            if guarded && own.is_some() {
+            if leases.is_guarded_against(claim.mode) && own.is_some() {
                 return Some(Obstacle::Host);
             }
             for held in leases
@@ -160,26 +198,28 @@ impl Table {
                 .iter()
                 .filter(|held| own.is_none_or(|own| !Arc::ptr_eq(own, &held.timeline)))
             {
-                let completed = held.timeline.completed();
+                let (last, completed) = (held.last_against(claim.mode), held.timeline.completed());
+                if last <= completed {
+                    continue;
+                }
                 let ordered = completed.max(waited(&held.timeline));
                 if held.inherited > ordered {
                     inherited = Some(held);
                 }
-                let found = match exact {
-                    true => held.conflict(claim, completed, usize::MAX),
-                    false => held.conflict(claim, ordered, PATIENCE),
-                };
+                let (floor, patience) =
+                    if exact { (completed, usize::MAX) } else { (ordered, PATIENCE) };
                 // One wait for a stream's latest conflict covers its earlier ones.
-                access = access
-                    .into_iter()
-                    .chain(found.map(|number| (held, number)))
-                    .max_by_key(|(_, number)| *number);
+                let found = held.conflict(claim, floor, patience);
+                if found > access.map_or(0, |(_, number)| number) {
+                    access = Some((held, found));
+                }
             }
         }
         let access = access.map(|(held, number)| Obstacle::Access(held.ticket(number)));
         access.or_else(|| inherited.map(|held| Obstacle::Inherited(held.ticket(held.inherited))))
     }
 
+    #[inline]
     pub(super) fn lease(&mut self, claims: &[Claim], timeline: &Arc<Timeline>, number: u64) {
         for claim in claims {
             let held = self.slots[claim.key.0].held_by(timeline);

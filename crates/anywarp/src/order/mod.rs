@@ -27,10 +27,15 @@ pub(crate) struct Order {
     table: Mutex<Table>,
     /// The streams that can take work. With one, no fence is recorded unasked.
     streams: AtomicUsize,
+    /// Those of them that refuse conflicts. With any, every submission has a fence of its own.
+    refusing: AtomicUsize,
     next_id: AtomicU64,
     /// The first fault, which every later call reports.
     fault: OnceLock<Error>,
 }
+
+/// A stream's turn, and the table.
+type Locks<'a> = (MutexGuard<'a, Waited>, MutexGuard<'a, Table>);
 
 /// Publishes a submission when dropped. One that the driver refused, or that panicked, stays as an
 /// empty step: its leases end when the stream gets there.
@@ -48,11 +53,13 @@ impl Order {
             backend,
             table: Mutex::default(),
             streams: AtomicUsize::new(0),
+            refusing: AtomicUsize::new(0),
             next_id: AtomicU64::new(0),
             fault: OnceLock::new(),
         }
     }
 
+    #[inline]
     pub(crate) fn table(&self) -> MutexGuard<'_, Table> {
         lock(&self.table)
     }
@@ -73,14 +80,16 @@ impl Order {
     }
 
     /// Starts numbering a stream, which stays open until [`Timeline::close`].
-    pub(crate) fn open(&self, native: Stream) -> Arc<Timeline> {
+    pub(crate) fn open(&self, native: Stream, refuses: bool) -> Arc<Timeline> {
         self.streams.fetch_add(1, Ordering::Relaxed);
-        Arc::new(Timeline::new(native, self.next_id.fetch_add(1, Ordering::Relaxed)))
+        self.refusing.fetch_add(refuses.into(), Ordering::Relaxed);
+        Arc::new(Timeline::new(native, refuses, self.next_id.fetch_add(1, Ordering::Relaxed)))
     }
 
     /// Notes that a stream takes no more work, and returns its last submission.
     pub(crate) fn finish(&self, timeline: &Arc<Timeline>) -> Ticket {
         self.streams.fetch_sub(1, Ordering::Relaxed);
+        self.refusing.fetch_sub(timeline.refuses.into(), Ordering::Relaxed);
         Ticket { timeline: timeline.clone(), number: timeline.submitted() }
     }
 
@@ -94,36 +103,46 @@ impl Order {
         refuse: bool,
         enqueue: impl FnOnce(Stream) -> Result<()>,
     ) -> Result<u64> {
-        let (_turn, number) = self.watch(self.take_turn(timeline, claims, refuse))?;
+        let (mut turn, mut table) = (lock(&timeline.turn), self.table());
+        if !table.is_clear(claims, timeline) {
+            (turn, table) =
+                self.watch(self.clear_the_way(timeline, claims, refuse, (turn, table)))?;
+        }
+        let number = timeline.submitted() + 1;
+        table.lease(claims, timeline, number);
+        drop(table);
         let publish = Publish(timeline, number);
         self.watch(enqueue(timeline.native))?;
         drop(publish);
-        if self.streams.load(Ordering::Relaxed) > 1 {
+        let is_exact = || self.refusing.load(Ordering::Relaxed) > 0;
+        if self.streams.load(Ordering::Relaxed) > 1 && (timeline.wants_fence(number) || is_exact())
+        {
             // The work is enqueued, and a fence can still be recorded when somebody needs it.
             let _ = self.watch(timeline.mark(&*self.backend));
         }
+        drop(turn);
         Ok(number)
     }
 
-    fn take_turn<'a>(
-        &self,
+    /// Deals with each obstacle, and returns with both locks held and none left.
+    #[inline(never)]
+    fn clear_the_way<'a>(
+        &'a self,
         timeline: &'a Arc<Timeline>,
         claims: &[Claim],
         refuse: bool,
-    ) -> Result<(MutexGuard<'a, Waited>, u64)> {
-        let mut turn = lock(&timeline.turn);
+        (mut turn, mut table): Locks<'a>,
+    ) -> Result<Locks<'a>> {
         loop {
-            let mut table = self.table();
             let waited = |other: &Timeline| {
                 turn.iter().find(|(id, _)| *id == other.id).map_or(0, |(_, number)| *number)
             };
             let Some(obstacle) = table.obstacle(claims, Some(timeline), waited, refuse) else {
-                let number = timeline.submitted() + 1;
-                table.lease(claims, timeline, number);
                 // Only now, since these claims may have needed every entry.
-                let excess = turn.len().saturating_sub(MAX_WAITED);
-                turn.drain(..excess);
-                return Ok((turn, number));
+                if turn.len() > MAX_WAITED {
+                    turn.clear();
+                }
+                return Ok((turn, table));
             };
             drop(table);
             match obstacle {
@@ -146,13 +165,14 @@ impl Order {
                         drop(turn);
                         other.await_publication(number);
                         turn = lock(&timeline.turn);
-                        continue;
+                    } else {
+                        let covered = other.hold_back(&*self.backend, number, timeline.native)?;
+                        turn.retain(|(id, _)| *id != other.id);
+                        turn.push((other.id, covered));
                     }
-                    let covered = other.hold_back(&*self.backend, number, timeline.native)?;
-                    turn.retain(|(id, _)| *id != other.id);
-                    turn.push((other.id, covered));
                 }
             }
+            table = self.table();
         }
     }
 
@@ -168,7 +188,7 @@ impl Order {
 
     /// Waits for whatever conflicts with the host's access to a whole allocation, and leases it.
     pub(crate) fn lease_to_host(&self, key: Key, mode: Mode) -> Result<()> {
-        let claim = [Claim { key, range: 0..usize::MAX, mode }];
+        let claim = [Claim::whole(key, mode)];
         loop {
             let mut table = self.table();
             match table.obstacle(&claim, None, |_| 0, false) {

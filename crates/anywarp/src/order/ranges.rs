@@ -31,6 +31,7 @@ impl Ranges {
         (self.newest, self.last) = (range, number);
     }
 
+    #[inline(never)]
     fn archive(&mut self, completed: u64) {
         let Range { start, end } = self.newest;
         if self.last <= completed {

@@ -5,8 +5,13 @@ use anywarp_hal::{Context, Event, Result, Stream};
 use std::collections::VecDeque;
 use std::sync::{Arc, PoisonError};
 
-/// Fences that were recorded unasked are checked once for this many, which bounds their number.
-const SWEEP_EVERY: u64 = 32;
+/// A fence costs a fifth of a small launch. So a stream gives each submission its own only for this
+/// many after it was opened or last waited for...
+const WATCHED_FOR: u64 = 256;
+/// ...and otherwise one in this many, which bounds how much more a wait covers than it must.
+const FENCE_EVERY: u64 = 16;
+/// Fences that nobody asks about are checked once in this many submissions, to bound their number.
+const SWEEP_EVERY: u64 = 64;
 
 /// A submission to a stream.
 #[derive(Clone)]
@@ -20,6 +25,8 @@ pub(super) type Waited = Vec<(u64, u64)>;
 
 pub(crate) struct Timeline {
     pub(crate) native: Stream,
+    /// Whether the stream refuses conflicts.
+    pub(crate) refuses: bool,
     /// Unique in its context, for good.
     pub(super) id: u64,
     /// Held while a submission is numbered, leased and enqueued.
@@ -28,40 +35,50 @@ pub(crate) struct Timeline {
     submitted: AtomicU64,
     /// The last submission that is known to have completed.
     completed: AtomicU64,
+    /// The last submission that is to have a fence of its own.
+    watched_until: AtomicU64,
     fences: Mutex<Fences>,
-    /// Shared by whoever uses the native stream or a fence without having the turn.
+    /// Shared by whoever uses the native stream without having the turn.
     in_use: RwLock<()>,
 }
 
+/// An event, and the last submission that it covers.
+type Fence = (u64, Arc<Event>);
+
 #[derive(Default)]
 struct Fences {
-    /// Events, in the order of the last submission that each covers.
-    pending: VecDeque<(u64, Arc<Event>)>,
+    /// In the order of what they cover.
+    pending: VecDeque<Fence>,
     /// Events to record again, once no thread still looks at them.
     spare: VecDeque<Arc<Event>>,
 }
 
 impl Timeline {
-    pub(super) fn new(native: Stream, id: u64) -> Self {
+    pub(super) fn new(native: Stream, refuses: bool, id: u64) -> Self {
         Self {
             native,
+            refuses,
             id,
             turn: Mutex::default(),
             submitted: AtomicU64::new(0),
             completed: AtomicU64::new(0),
+            watched_until: AtomicU64::new(WATCHED_FOR),
             fences: Mutex::default(),
             in_use: RwLock::default(),
         }
     }
 
+    #[inline]
     pub(crate) fn submitted(&self) -> u64 {
         self.submitted.load(Ordering::Acquire)
     }
 
+    #[inline]
     pub(super) fn completed(&self) -> u64 {
         self.completed.load(Ordering::Acquire)
     }
 
+    #[inline]
     pub(super) fn publish(&self, number: u64) {
         self.submitted.store(number, Ordering::Release);
     }
@@ -75,34 +92,33 @@ impl Timeline {
     }
 
     /// Runs `call` unless `number` has completed. A stream is closed only after all its submissions
-    /// have, so `call` may use it and its fences.
+    /// have, so `call` may use the native stream.
     fn unless_complete<T>(
         &self,
         number: u64,
         call: impl FnOnce() -> Result<T>,
     ) -> Result<Option<T>> {
-        if self.completed() >= number {
-            return Ok(None);
-        }
         let _in_use = self.in_use.read().unwrap_or_else(PoisonError::into_inner);
         (self.completed() < number).then(call).transpose()
     }
 
-    /// The earliest fence that covers `number`.
-    fn covering(&self, number: u64) -> Option<(u64, Arc<Event>)> {
+    /// The earliest fence that covers `number`. It is neither destroyed nor reused while it is held.
+    fn covering(&self, number: u64) -> Option<Fence> {
         let pending = &lock(&self.fences).pending;
-        pending.get(pending.partition_point(|(covered, _)| *covered < number)).cloned()
+        let at = match pending.back() {
+            Some((last, _)) if *last == number => pending.len() - 1,
+            _ => pending.partition_point(|(covered, _)| *covered < number),
+        };
+        pending.get(at).filter(|_| self.completed() < number).cloned()
     }
 
-    /// Records a fence that covers every submission so far. The stream must be open.
-    fn record(&self, backend: &dyn Context) -> Result<(u64, Arc<Event>)> {
+    /// Records a fence that covers every submission so far, and returns the last of those. The
+    /// stream must be open.
+    fn record(&self, backend: &dyn Context) -> Result<u64> {
         let spare = {
             let spare = &mut lock(&self.fences).spare;
-            spare
-                .front()
-                .is_some_and(|event| Arc::strong_count(event) == 1)
-                .then(|| spare.pop_front())
-                .flatten()
+            let is_free = spare.front().is_some_and(|event| Arc::strong_count(event) == 1);
+            is_free.then(|| spare.pop_front()).flatten()
         };
         let event = match spare {
             Some(event) => event,
@@ -111,20 +127,32 @@ impl Timeline {
         let covered = self.submitted();
         // SAFETY: the stream is open, and the event is this timeline's.
         let recorded = unsafe { backend.record_event(self.native, *event) };
-        let fences = &mut *lock(&self.fences);
-        if let Err(error) = recorded {
-            fences.spare.push_back(event);
-            return Err(error);
+        let Fences { pending, spare } = &mut *lock(&self.fences);
+        match recorded {
+            Err(_) => spare.push_back(event),
+            Ok(()) if pending.back().is_none_or(|(last, _)| *last <= covered) => {
+                pending.push_back((covered, event))
+            }
+            Ok(()) => pending
+                .insert(pending.partition_point(|(other, _)| *other <= covered), (covered, event)),
         }
-        let after = fences.pending.iter().rposition(|(other, _)| *other <= covered);
-        fences.pending.insert(after.map_or(0, |at| at + 1), (covered, event.clone()));
-        Ok((covered, event))
+        recorded.map(|()| covered)
+    }
+
+    /// Whether a submission should get a fence unasked, when there are several streams.
+    #[inline]
+    pub(super) fn wants_fence(&self, number: u64) -> bool {
+        number.is_multiple_of(FENCE_EVERY) || number <= self.watched_until.load(Ordering::Relaxed)
+    }
+
+    fn note_interest(&self) {
+        self.watched_until.store(self.submitted() + WATCHED_FOR, Ordering::Relaxed);
     }
 
     /// Gives the submission just published a fence of its own. The caller has the turn.
+    #[inline(never)]
     pub(super) fn mark(&self, backend: &dyn Context) -> Result<()> {
-        let (number, _) = self.record(backend)?;
-        if number % SWEEP_EVERY == 0 {
+        if self.record(backend)?.is_multiple_of(SWEEP_EVERY) {
             let middle = {
                 let pending = &lock(&self.fences).pending;
                 pending.get(pending.len() / 2).map(|(covered, _)| *covered)
@@ -136,22 +164,22 @@ impl Timeline {
 
     /// Whether `number` has completed. It doesn't wait.
     pub(super) fn poll(&self, backend: &dyn Context, number: u64) -> Result<bool> {
-        self.unless_complete(number, || {
-            let submitted = self.submitted();
-            match self.covering(number) {
-                // SAFETY: the stream is open, so its fences are alive.
-                Some((covered, event)) if unsafe { backend.query_event(*event)? } => {
-                    self.advance(covered)
-                }
-                Some(_) => {}
-                None if submitted < number => {}
+        if self.completed() >= number {
+            return Ok(true);
+        }
+        let submitted = self.submitted();
+        let reached = match self.covering(number) {
+            // SAFETY: the fence is held.
+            Some((covered, event)) => unsafe { backend.query_event(*event)? }.then_some(covered),
+            None if submitted < number => None,
+            None => self.unless_complete(number, || {
                 // SAFETY: the stream is open.
-                None if unsafe { backend.query_stream(self.native)? } => self.advance(submitted),
+                let is_idle = unsafe { backend.query_stream(self.native)? };
                 // A stream that is kept busy may never be seen idle.
-                None => drop(self.record(backend)?),
-            }
-            Ok(())
-        })?;
+                if is_idle { Ok(submitted) } else { self.record(backend).map(|_| 0) }
+            })?,
+        };
+        reached.into_iter().for_each(|reached| self.advance(reached));
         Ok(self.completed() >= number)
     }
 
@@ -164,22 +192,26 @@ impl Timeline {
 
     /// Waits on the host for `number`.
     pub(super) fn wait(&self, backend: &dyn Context, number: u64) -> Result<()> {
+        if self.completed() >= number {
+            return Ok(());
+        }
         self.await_publication(number);
-        self.unless_complete(number, || {
-            let (covered, event) = match self.covering(number) {
-                Some(fence) => fence,
-                None if self.completed() >= number => return Ok(()),
-                None => {
-                    let submitted = self.submitted();
-                    // SAFETY: the stream is open.
-                    return unsafe { backend.sync_stream(self.native) }
-                        .map(|()| self.advance(submitted));
-                }
-            };
-            // SAFETY: the stream is open, so its fences are alive.
-            unsafe { backend.sync_event(*event) }.map(|()| self.advance(covered))
-        })
-        .map(drop)
+        let submitted = self.submitted();
+        if number < submitted {
+            self.note_interest();
+        }
+        let reached = match self.covering(number) {
+            // SAFETY: the fence is held.
+            Some((covered, event)) => unsafe { backend.sync_event(*event) }.map(|()| covered)?,
+            None => {
+                // SAFETY: the stream is open.
+                let synced =
+                    self.unless_complete(number, || unsafe { backend.sync_stream(self.native) })?;
+                synced.map_or(number, |()| submitted)
+            }
+        };
+        self.advance(reached);
+        Ok(())
     }
 
     /// Makes `waiter`, whose turn the caller has, wait for the published submission `number`.
@@ -190,25 +222,32 @@ impl Timeline {
         number: u64,
         waiter: Stream,
     ) -> Result<u64> {
-        let covered = self.unless_complete(number, || {
-            let (covered, event) = match self.covering(number) {
-                Some(fence) => fence,
-                None if self.completed() >= number => return Ok(number),
-                None => self.record(backend)?,
-            };
-            // SAFETY: both streams are open, and so the fence is alive.
-            unsafe { backend.wait_event(waiter, *event) }.map(|()| covered)
-        })?;
-        Ok(covered.unwrap_or(number))
+        self.note_interest();
+        loop {
+            if let Some((covered, event)) = self.covering(number) {
+                // SAFETY: the waiter is open, and the fence is held.
+                return unsafe { backend.wait_event(waiter, *event) }.map(|()| covered);
+            }
+            if self.unless_complete(number, || self.record(backend))?.is_none() {
+                return Ok(number);
+            }
+        }
     }
 
     /// Destroys the fences of a stream that takes no more work and whose work has completed.
     /// Returns false if a thread is still looking at it; after true, none will.
     pub(crate) fn close(&self, backend: &dyn Context) -> bool {
         let Ok(_alone) = self.in_use.try_write() else { return false };
-        let Fences { pending, spare } = std::mem::take(&mut *lock(&self.fences));
-        for event in pending.into_iter().map(|(_, event)| event).chain(spare) {
-            // SAFETY: with every submission complete, nobody uses a fence again.
+        let events: Vec<_> = {
+            let Fences { pending, spare } = &mut *lock(&self.fences);
+            spare.extend(pending.drain(..).map(|(_, event)| event));
+            if spare.iter_mut().any(|event| Arc::get_mut(event).is_none()) {
+                return false;
+            }
+            spare.drain(..).collect()
+        };
+        for event in events {
+            // SAFETY: nobody holds it, and with every submission complete, nobody will.
             let _ = unsafe { backend.destroy_event(*event) };
         }
         true

@@ -74,8 +74,8 @@ impl State {
         Ok(order.watch(call(&*order.backend))?)
     }
 
-    pub(crate) fn open_stream(&self, native: hal::Stream) -> Arc<Timeline> {
-        let timeline = self.order.open(native);
+    pub(crate) fn open_stream(&self, native: hal::Stream, refuses: bool) -> Arc<Timeline> {
+        let timeline = self.order.open(native, refuses);
         let mut timelines = lock(&self.timelines);
         if timelines.len() == timelines.capacity() {
             timelines.retain(|timeline| timeline.strong_count() > 0);

@@ -1,6 +1,6 @@
 //! The path of one launch: check the grid and the arguments, take leases, enqueue.
 
-use crate::arg::{Args, Bound};
+use crate::arg::{Args, Binder};
 use crate::{Function, Grid, Result, Stream, Submission};
 use anywarp_hal::{Command, Launch};
 
@@ -25,21 +25,21 @@ impl Stream {
         args: impl Args,
     ) -> Result<Submission> {
         // SAFETY: the caller's duty.
-        unsafe { self.launch_dyn(function, &grid, &args) }
+        args.bind(function, |binder| unsafe { self.launch_bound(function, &grid, binder) })
     }
 
-    unsafe fn launch_dyn(
+    unsafe fn launch_bound(
         &self,
         function: &Function,
         grid: &Grid,
-        args: &dyn Args,
+        binder: &mut Binder<'_>,
     ) -> Result<Submission> {
-        self.context()
-            .check_same(function.context(), format_args!("the kernel `{}`", function.name()))?;
-        let mut bound = Bound::default();
-        bound.bind(function, args)?;
+        if self.context() != function.context() {
+            self.context()
+                .check_same(function.context(), format_args!("the kernel `{}`", function.name()))?;
+        }
+        let (params, claims, regions) = binder.finish()?;
         let Some((blocks, threads)) = grid.check(function)? else { return self.nothing() };
-        function.module().claim_globals(&mut bound.claims);
         let launch = Launch {
             function: function.native(),
             grid: blocks,
@@ -47,11 +47,11 @@ impl Stream {
             cluster: grid.cluster_size(),
             shared: grid.shared_bytes(),
             cooperative: grid.is_cooperative(),
-            params: &bound.slots,
-            regions: &bound.regions,
+            params,
+            regions,
         };
         // SAFETY: the arguments match the signature, and the claims cover them and the module. The
         // caller answers for what the kernel does.
-        unsafe { self.execute(&bound.claims, [Command::Launch(&launch)]) }
+        unsafe { self.execute(claims, [Command::Launch(&launch)]) }
     }
 }

@@ -28,7 +28,6 @@ pub struct Stream(Arc<Shared>);
 struct Shared {
     context: Context,
     timeline: Arc<Timeline>,
-    policy: ConflictPolicy,
     /// What to retire. The default stream has none, since it is its context's.
     resource: Mutex<Option<Resource>>,
 }
@@ -83,7 +82,7 @@ impl StreamOptions {
 impl Context {
     /// The context's own stream. It is not the driver's null stream, and is ordered with no other.
     pub fn default_stream(&self) -> Stream {
-        Stream::new(self, self.0.default_timeline().clone(), ConflictPolicy::Wait, None)
+        Stream::new(self, self.0.default_timeline().clone(), None)
     }
 
     /// Creates a stream.
@@ -99,16 +98,10 @@ impl Context {
 }
 
 impl Stream {
-    fn new(
-        context: &Context,
-        timeline: Arc<Timeline>,
-        policy: ConflictPolicy,
-        resource: Option<Resource>,
-    ) -> Self {
+    fn new(context: &Context, timeline: Arc<Timeline>, resource: Option<Resource>) -> Self {
         Self(Arc::new(Shared {
             context: context.clone(),
             timeline,
-            policy,
             resource: Mutex::new(resource),
         }))
     }
@@ -119,8 +112,8 @@ impl Stream {
         policy: ConflictPolicy,
         lender: Option<Owner>,
     ) -> Self {
-        let timeline = context.state().open_stream(native);
-        Self::new(context, timeline.clone(), policy, Some(Resource::Stream(timeline, lender)))
+        let timeline = context.state().open_stream(native, policy == ConflictPolicy::Refuse);
+        Self::new(context, timeline.clone(), Some(Resource::Stream(timeline, lender)))
     }
 
     /// Borrows a native stream, such as a `CUstream`. `owner` is dropped once this stream is, and
@@ -154,7 +147,7 @@ impl Stream {
 
     /// What it does about conflicts.
     pub fn conflict_policy(&self) -> ConflictPolicy {
-        self.0.policy
+        if self.timeline().refuses { ConflictPolicy::Refuse } else { ConflictPolicy::Wait }
     }
 
     /// Blocks until all its work has completed.
@@ -187,7 +180,7 @@ impl Stream {
         claims: &[Claim],
         work: impl FnOnce(&dyn hal::Context, hal::Stream) -> hal::Result<()>,
     ) -> Result<Submission> {
-        self.enqueue_as(self.0.policy, claims, work)
+        self.enqueue_as(self.conflict_policy(), claims, work)
     }
 
     #[inline]
