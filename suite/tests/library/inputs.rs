@@ -46,7 +46,7 @@ pub fn floats<F: Float>() -> Vec<F> {
 /// Values of `Wide` at and beside the midpoints between neighbouring values of `Narrow`. Rounding
 /// twice, or breaking ties wrongly, shows on these.
 pub fn midpoints<Narrow: Float, Wide: Float>() -> Vec<Wide> {
-    let step = (Narrow::LARGEST / 700 | 1) as usize;
+    let step = ((Narrow::LARGEST / 700) | 1) as usize;
     let lows = (0..Narrow::LARGEST).step_by(step).chain([Narrow::LARGEST]);
     let middle = |low: f64| nearest::<Wide>(low + Narrow::spacing(low) / 2.0).to_word();
     let middles = lows.map(|bits| middle(Narrow::from_word(bits).wide()));

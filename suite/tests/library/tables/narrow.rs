@@ -8,6 +8,10 @@ use crate::table::Table;
 use crate::word::Float;
 use half::{bf16, f16};
 
+type Operation = fn(f64, f64) -> Exact;
+type Relation = fn(&f64, &f64) -> bool;
+type Function = fn(f64) -> f64;
+
 pub fn half(table: &mut Table) {
     table.include("cuda_fp16.h");
     table.exact("__float2half(a)", &midpoints::<f16, f32>(), f16::from_f32);
@@ -85,7 +89,7 @@ fn packing<H: Float>(table: &mut Table, name: &str) {
 fn arithmetic<H: Float>(table: &mut Table) {
     let inputs = pairs(&floats::<H>(), &floats::<H>());
     let saturate = |x: H| nearest::<H>(if x.wide() > 0.0 { x.wide().min(1.0) } else { 0.0 });
-    let operations: [(_, _, fn(f64, f64) -> Exact); 3] = [
+    let operations: [(_, _, Operation); 3] = [
         ("add", '+', Exact::sum),
         ("sub", '-', |a, b| Exact::sum(a, -b)),
         ("mul", '*', Exact::product),
@@ -129,7 +133,7 @@ fn arithmetic<H: Float>(table: &mut Table) {
 
 fn comparisons<H: Float>(table: &mut Table) {
     let inputs = pairs(&floats::<H>(), &floats::<H>());
-    let relations: [(_, _, fn(&f64, &f64) -> bool); 6] = [
+    let relations: [(_, _, Relation); 6] = [
         ("eq", "==", f64::eq),
         ("ne", "!=", f64::ne),
         ("lt", "<", f64::lt),
@@ -157,6 +161,7 @@ fn comparisons<H: Float>(table: &mut Table) {
         }
     }
     for (name, pick) in [("min", least as fn(H, H) -> H), ("max", greatest)] {
+        table.exact(format!("__h{name}(a, b)"), &inputs, |(a, b)| pick(a, b));
         table.exact(format!("__h{name}2(H2(b, a), H2(b, b)).y"), &inputs, |(a, b)| pick(a, b));
         table.exact(format!("__h{name}2_nan(H2(b, a), H2(b, b)).y"), &inputs, |(a, b)| {
             if unordered((a, b)) { nearest(f64::NAN) } else { pick(a, b) }
@@ -170,7 +175,7 @@ fn comparisons<H: Float>(table: &mut Table) {
 
 fn functions<H: Float>(table: &mut Table) {
     let values = [scattered::<H>(3), between(0.0, 1.0)].concat();
-    let functions: [(_, _, fn(f64) -> f64); 15] = [
+    let functions: [(_, _, Function); 15] = [
         ("trunc", 0.0, libm::trunc),
         ("ceil", 0.0, libm::ceil),
         ("floor", 0.0, libm::floor),

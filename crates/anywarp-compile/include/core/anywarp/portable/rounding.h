@@ -62,6 +62,11 @@ template <class Int, class Real> ANYWARP_FN Int real_to_integer(Real x, rounding
     if (mode == rounding::rn) x = rint(x);
     if (mode == rounding::ru) x = ceil(x);
     if (mode == rounding::rd) x = floor(x);
+#if defined(ANYWARP_CUDA)
+    if (sizeof(Real) == 4 && sizeof(Int) == 4) {
+        return is_signed ? Int(__float2int_rz(x)) : Int(__float2uint_rz(x));
+    }
+#endif
     if (x != x) return Int(sizeof(Real) == 8 || sizeof(Int) == 8 ? top : 0);
     return x >= past_highest ? highest : x <= Real(lowest) ? lowest : Int(x);
 }

@@ -40,7 +40,7 @@ ANYWARP_BINARY(mul)
 #undef ANYWARP_BINARY
 
 ANYWARP_FN ANYWARP_H __hdiv(ANYWARP_H a, ANYWARP_H b) {
-    return ANYWARP_H_NAME(__float2, )(__anywarp::widen(a) / __anywarp::widen(b));
+    return ANYWARP_H_RAW{ANYWARP_H_FORMAT::div(a.__x, b.__x)};
 }
 ANYWARP_FN ANYWARP_H2 __h2div(ANYWARP_H2 a, ANYWARP_H2 b) {
     return {__hdiv(a.x, b.x), __hdiv(a.y, b.y)};
@@ -48,8 +48,12 @@ ANYWARP_FN ANYWARP_H2 __h2div(ANYWARP_H2 a, ANYWARP_H2 b) {
 
 ANYWARP_FN ANYWARP_H __hneg(ANYWARP_H h) { return ANYWARP_H_RAW{__anywarp::u16(h.__x ^ 0x8000)}; }
 ANYWARP_FN ANYWARP_H __habs(ANYWARP_H h) { return ANYWARP_H_RAW{__anywarp::u16(h.__x & 0x7fff)}; }
-ANYWARP_FN ANYWARP_H2 __hneg2(ANYWARP_H2 pair) { return {__hneg(pair.x), __hneg(pair.y)}; }
-ANYWARP_FN ANYWARP_H2 __habs2(ANYWARP_H2 pair) { return {__habs(pair.x), __habs(pair.y)}; }
+ANYWARP_FN ANYWARP_H2 __hneg2(ANYWARP_H2 pair) {
+    return __anywarp::bit_cast<ANYWARP_H2>(__anywarp::word(pair) ^ 0x80008000);
+}
+ANYWARP_FN ANYWARP_H2 __habs2(ANYWARP_H2 pair) {
+    return __anywarp::bit_cast<ANYWARP_H2>(__anywarp::word(pair) & 0x7fff7fff);
+}
 
 ANYWARP_FN ANYWARP_H __hfma(ANYWARP_H a, ANYWARP_H b, ANYWARP_H c) {
     return ANYWARP_H_RAW{ANYWARP_H_FORMAT::fma(a.__x, b.__x, c.__x)};

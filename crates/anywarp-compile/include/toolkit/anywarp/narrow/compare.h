@@ -1,6 +1,6 @@
 // The comparisons, minima and maxima of a 16-bit family (see family.h).
 
-ANYWARP_FN bool __hisnan(ANYWARP_H h) { return (h.__x & 0x7fff) > ANYWARP_H_FORMAT::infinity; }
+ANYWARP_FN bool __hisnan(ANYWARP_H h) { return ANYWARP_H_FORMAT::is_nan(h.__x); }
 
 // -1 for negative infinity.
 ANYWARP_FN int __hisinf(ANYWARP_H h) {
@@ -43,30 +43,17 @@ ANYWARP_COMPARE(geu, !(x < y))
 #undef ANYWARP_COMPARE
 #undef ANYWARP_TRUTH
 
-namespace __anywarp {
-
-// An integer that orders as the value does, with -0 below +0.
-ANYWARP_FN int rank(ANYWARP_H h) { return h.__x & 0x8000 ? 0x7fff - h.__x : h.__x; }
-
-} // namespace __anywarp
-
-// The plain form prefers a number to a NaN, and the `_nan` form a NaN. That one is a template, so
-// that it yields to a file's own version for GPUs before sm_80.
-#define ANYWARP_PICK(name, beats)                                                                  \
-    ANYWARP_FN ANYWARP_H __h##name(ANYWARP_H a, ANYWARP_H b) {                                     \
-        bool first = __hisnan(b) || (!__hisnan(a) && __anywarp::rank(a) beats __anywarp::rank(b)); \
-        return ANYWARP_H_RAW{first ? a.__x : b.__x};                                               \
-    }                                                                                              \
-    template <class = void> ANYWARP_FN ANYWARP_H __h##name##_nan(ANYWARP_H a, ANYWARP_H b) {       \
-        __anywarp::u16 picked = __anywarp::rank(a) beats __anywarp::rank(b) ? a.__x : b.__x;       \
-        return ANYWARP_H_RAW{__anywarp::u16(__hisnan(a) || __hisnan(b) ? 0x7fff : picked)};        \
-    }                                                                                              \
-    ANYWARP_FN ANYWARP_H2 __h##name##2(ANYWARP_H2 a, ANYWARP_H2 b) {                               \
-        return {__h##name(a.x, b.x), __h##name(a.y, b.y)};                                         \
-    }                                                                                              \
-    ANYWARP_FN ANYWARP_H2 __h##name##2_nan(ANYWARP_H2 a, ANYWARP_H2 b) {                           \
-        return {__h##name##_nan(a.x, b.x), __h##name##_nan(a.y, b.y)};                             \
+// The scalar forms are templates, so that they yield to a file's own for GPUs before sm_80.
+#define ANYWARP_PICK(name, suffix)                                                             \
+    template <class = void> ANYWARP_FN ANYWARP_H __h##name##suffix(ANYWARP_H a, ANYWARP_H b) { \
+        return ANYWARP_H_RAW{ANYWARP_H_FORMAT::name##suffix(a.__x, b.__x)};                    \
+    }                                                                                          \
+    ANYWARP_FN ANYWARP_H2 __h##name##2##suffix(ANYWARP_H2 a, ANYWARP_H2 b) {                   \
+        using namespace __anywarp;                                                             \
+        return bit_cast<ANYWARP_H2>(ANYWARP_H_FORMAT::name##suffix##2(word(a), word(b)));      \
     }
-ANYWARP_PICK(min, <)
-ANYWARP_PICK(max, >)
+ANYWARP_PICK(min, )
+ANYWARP_PICK(max, )
+ANYWARP_PICK(min, _nan)
+ANYWARP_PICK(max, _nan)
 #undef ANYWARP_PICK
