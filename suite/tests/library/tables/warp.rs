@@ -122,6 +122,10 @@ fn partial(table: &mut Table) {
     table.by_rank(first, |a| if a < 32 { 9 } else { a });
     let active = "unsigned m = 0; if (a % 3 == 0) m = __activemask(); m";
     table.by_rank(active, |a| bits(run_of(a, 32), |r| a % 3 == 0 && r % 3 == 0) as u32);
-    let through_memory = "__shared__ unsigned s[128]; s[a] = a * a; __syncwarp(); s[a ^ 17]";
-    table.by_rank(through_memory, |a| (a ^ 17) * (a ^ 17));
+    let through_memory =
+        "__shared__ unsigned s[128]; s[a] = a * a; __syncwarp(); s[a ^ (warpSize - 1)]";
+    let last = table.lanes - 1;
+    table.by_rank(through_memory, |a| (a ^ last).pow(2));
+    let alone = "__shared__ unsigned s[32]; if (a < 32) { s[a] = a; __syncwarp(); a = s[a ^ 17]; }";
+    table.by_rank(format!("{alone} __syncthreads(); a"), |a| if a < 32 { a ^ 17 } else { a });
 }

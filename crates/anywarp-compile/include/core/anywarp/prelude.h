@@ -30,6 +30,7 @@
 #pragma nv_diag_suppress 47
 
 // NVRTC has CUDA's own functions built in, but nothing of the C library that nvcc includes.
+#include <float.h>
 #include <limits.h>
 #include <math.h>
 #include <stddef.h>

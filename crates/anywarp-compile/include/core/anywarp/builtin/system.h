@@ -1,4 +1,5 @@
-// The system's C library headers that nvcc includes for every file.
+// The system's C library headers that nvcc includes for every file, and the small ones that files
+// get through a host header, which is left out here.
 #ifndef ANYWARP_BUILTIN_SYSTEM_H
 #define ANYWARP_BUILTIN_SYSTEM_H
 
@@ -26,6 +27,7 @@
 #undef __builtin_fminf
 #undef __builtin_fmaxf
 
+#include <float.h>
 #include <limits.h>
 #include <stddef.h>
 #include <stdint.h>

@@ -90,8 +90,15 @@ template <class T, class Combine> inline T reduced(mask members, T value, Combin
 
 } // namespace __anywarp::warp
 
-ANYWARP_FN void __syncwarp(__anywarp::warp::mask members = ~0ull) {
+ANYWARP_FN void __syncwarp(__anywarp::warp::mask members) {
     __anywarp::warp_exchange(members.lanes(), 0);
+}
+
+// With no mask to tell which kind of code this is, the other half joins in if it comes. Code for
+// 32 lanes may have left it waiting at a barrier.
+ANYWARP_FN void __syncwarp() {
+    __syncwarp(~0u);
+    if (ANYWARP_LANES == 64) __syncwarp(__anywarp::arrived_lanes(~0u));
 }
 
 ANYWARP_FN unsigned __activemask(ANYWARP_CALLER) {
