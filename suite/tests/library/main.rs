@@ -55,6 +55,13 @@ fn everywhere(
         suite.test(&format!("{name}::cpu::{lanes}_lanes"), on_cpu);
         suite.test(&format!("{name}::cpu::{lanes}_lanes_clang"), move || with_clang(on_cpu));
     }
+    // Where threads work together, the library's own exchanges must raise no alarm.
+    if lanes.len() > 1 {
+        suite.test(&format!("{name}::cpu::checked"), move || {
+            let device = Device::cpu_with(CpuOptions::new().check(true))?;
+            test(&Context::new(&device)?, false)
+        });
+    }
     for (headers, toolkit) in HEADERS {
         suite.test(&format!("{name}::gpu::{headers}"), move || {
             let device = gpu()?;
