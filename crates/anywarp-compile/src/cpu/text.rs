@@ -6,7 +6,7 @@
 
 use super::edits::Edits;
 use super::statement::{find, read_block};
-use super::{flat, lockstep, shared};
+use super::{checked, flat, lockstep, shared};
 use crate::front::declaration::{Declaration, Function, Tokens};
 use crate::front::token::{quote, spell};
 use crate::front::{Entry, Unit};
@@ -36,12 +36,15 @@ pub(super) fn body(unit: &Unit, check: bool) -> String {
     let mut edits = Edits::default();
     shared::respell(&tokens, &unit.declaration_starts, &mut edits);
     if check {
-        space_out_globals(&tokens, &declarations, &mut edits);
+        checked::space_out_globals(&tokens, &declarations, &mut edits);
     }
     let waiting = add_waits(&tokens, &declarations, &mut edits);
     let has_fibers = |entry: &Entry| entry.may_wait || waiting.contains(own_name(&entry.name));
 
     let mut tuned = edits.clone();
+    if check {
+        checked::quicken_indices(&tokens, &mut tuned);
+    }
     let mut extras = HashMap::new();
     let mut loops: HashMap<&str, bool> = HashMap::new();
     for entry in &unit.kernels {
@@ -76,16 +79,6 @@ fn declarations(unit: &Unit, tokens: &Tokens) -> Vec<Declaration> {
     // A namespace's first and last tokens are listed as declarations of their own.
     let whole = ranges.filter(|&(start, end)| start < end && tokens.text(end - 1) != "{");
     whole.map(|(start, end)| Declaration::read(tokens, start, end)).collect()
-}
-
-/// Leaves a gap after each device global, in which the checker can catch an overrun.
-fn space_out_globals(tokens: &Tokens, all: &[Declaration], edits: &mut Edits) {
-    for declaration in all.iter().filter(|declaration| declaration.function.is_none()) {
-        let spaces = ["__device__", "__constant__", "__managed__"];
-        if let Some(at) = find(tokens, declaration.range.clone(), &spaces) {
-            edits.replace(at..at + 1, "__attribute__((aligned(16384)))");
-        }
-    }
 }
 
 /// `k` for `ns::k<float>` and for `k(int)`.

@@ -124,6 +124,7 @@ pub(crate) struct Checker {
     pub(super) acquired: u32,
     pub(super) fibers: u32,
     pub(super) current: usize,
+    pub(super) thread: [u32; 3],
     pub(super) thread_index: usize,
     pub(super) ask: Option<unsafe extern "C" fn(*mut c_void, *const Question) -> bool>,
     pub(super) host: *mut c_void,

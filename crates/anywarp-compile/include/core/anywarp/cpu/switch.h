@@ -43,6 +43,13 @@ ANYWARP_ENGINE size_t stack_pointer() {
     return sp;
 }
 
+// Reads a word that doesn't change while a thread runs, unseen by the sanitizers.
+template <size_t Offset> ANYWARP_ENGINE unsigned peek(size_t base) {
+    unsigned value;
+    asm("movl %c2(%1), %0" : "=r"(value) : "r"(base), "i"(Offset));
+    return value;
+}
+
 #else
 #error "anywarp runs kernels on x86-64 processors only"
 #endif

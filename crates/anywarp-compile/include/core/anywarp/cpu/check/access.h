@@ -5,7 +5,8 @@ namespace __anywarp::check {
 
 // Whether the running thread is known to come after the access `s`, by program order or a barrier.
 template <bool Shared> ANYWARP_CHECKER_INLINE bool follows(const checker& c, stamp s) {
-    if (s < (Shared ? c.barrier : c.launch_start)) return true;
+    if (__builtin_expect(s < (Shared ? c.barrier : c.launch_start), true)) return true;
+    if (s == c.me) return true;
     if (!Shared && s >= c.block_start && s < c.barrier) return true;
     return ((s ^ c.me) & ~pass_bits) == 0;
 }
@@ -21,11 +22,13 @@ ANYWARP_CHECKER_INLINE cell& cell_at(const span& s, size_t address) {
 }
 
 // Handles the usual case of a plain access to one word, or returns false.
-template <kind K, bool Shared> ANYWARP_CHECKER_INLINE bool touch_quickly(checker& c, cell& at) {
+template <kind K, bool Shared>
+ANYWARP_CHECKER_INLINE bool touch_quickly(checker& c, cell& at, size_t address) {
     const stamp write = at.write, read = at.read;
     if (!follows<Shared>(c, write)) return false;
     if (K == kind::write) {
         if (!follows<Shared>(c, read)) return false;
+        if (!Shared) c.writing = address;
         at.write = c.me;
     } else {
         if (Shared && write < c.shared_start) return false;
@@ -103,38 +106,38 @@ ANYWARP_CHECKER_CALL void access_slowly(span& site, kind k, size_t address, size
     }
 }
 
+// Handles the usual case of a plain access that lies within `site`, or returns false.
+template <kind K, bool Shared>
+ANYWARP_CHECKER_INLINE bool access_quickly(checker& c, const span& site, size_t address,
+                                           size_t bytes) {
+    if (bytes > 16 || (bytes < 4 ? address % 4 + bytes > 4 : address % 4 != 0)) return false;
+    cell* at = &cell_at(site, bytes < 4 ? address : address & ~size_t(3));
+    for (size_t word = 0; word * 4 < bytes; word++) {
+        if (!touch_quickly<K, Shared>(c, at[word], address)) return false;
+    }
+    return true;
+}
+
 template <kind K>
 ANYWARP_CHECKER_INLINE void access(const volatile void* pointer, size_t bytes, void* caller) {
     const size_t address = reinterpret_cast<size_t>(pointer);
     const size_t instruction = reinterpret_cast<size_t>(caller);
     checker& c = this_checker();
+    constexpr bool writes = K != kind::read && K != kind::unordered_read;
     // Two calls are at least five bytes apart.
-    span& site = c.sites[K != kind::read && K != kind::unordered_read][instruction / 4 % site_count];
+    span* site = &c.sites[writes][instruction / 4 % site_count];
+    // Or the compiler works out its address afresh for each field.
+    asm("" : "+r"(site));
     if constexpr (K == kind::read || K == kind::write) {
-        const size_t offset = address - site.base;
-        if (__builtin_expect(offset < site.bytes && offset + bytes <= site.bytes, true)) {
-            if (!site.shadow) return;
-            if (address % 4 == 0 && bytes <= 16) {
-                if (K == kind::write) c.writing = address;
-                cell* at = &cell_at(site, address & ~size_t(3));
-                bool done = true;
-                for (size_t word = 0; done && word * 4 < bytes; word++) {
-                    done = site.shared ? touch_quickly<K, true>(c, at[word])
-                                       : touch_quickly<K, false>(c, at[word]);
-                }
-                if (__builtin_expect(done, true)) return;
-                c.writing = 0;
-            } else if (address % 4 + bytes <= 4) {
-                cell& at = cell_at(site, address);
-                if (K == kind::write) c.writing = address;
-                if (site.shared ? touch_quickly<K, true>(c, at) : touch_quickly<K, false>(c, at)) {
-                    return;
-                }
-                c.writing = 0;
-            }
+        const size_t offset = address - site->base;
+        if (__builtin_expect(offset < site->bytes && offset + bytes <= site->bytes, true)) {
+            if (!site->shadow) return;
+            const bool done = site->shared ? access_quickly<K, true>(c, *site, address, bytes)
+                                           : access_quickly<K, false>(c, *site, address, bytes);
+            if (__builtin_expect(done, true)) return;
         }
     }
-    access_slowly(site, K, address, bytes, instruction);
+    access_slowly(*site, K, address, bytes, instruction);
 }
 
 } // namespace __anywarp::check

@@ -78,6 +78,7 @@ struct checker {
     unsigned acquired;
     unsigned fibers;
     frame* current;
+    uint3 thread;
     uint3* thread_index;
     // Returns false if the launch has failed.
     bool (*ask)(void* host, const question*);

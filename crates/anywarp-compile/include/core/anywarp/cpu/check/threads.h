@@ -29,7 +29,22 @@ ANYWARP_CHECKER_INLINE uint3* writable(const uint3* variable) {
 ANYWARP_CHECKER_INLINE void become(checker& c, unsigned id, unsigned x, unsigned y, unsigned z) {
     c.me = c.now | id;
     *c.thread_index = {x, y, z};
+    c.thread = {x, y, z};
 }
+
+// The index variables again, for `cpu/checked.rs` to put in their place where it can. Finding a
+// thread-local in a shared object costs as much as checking an access does.
+template <size_t Offset> ANYWARP_ENGINE uint3 peek3() {
+    return {peek<Offset>(arena()), peek<Offset + 4>(arena()), peek<Offset + 8>(arena())};
+}
+
+#define ANYWARP_QUICK(name, offset)                                                                \
+    ANYWARP_ENGINE uint3 quick_##name() { return peek3<offset>(); }
+ANYWARP_QUICK(threadIdx, checker_offset + offsetof(checker, thread))
+ANYWARP_QUICK(blockIdx, offsetof(worker, block))
+ANYWARP_QUICK(blockDim, offsetof(worker, block_dim))
+ANYWARP_QUICK(gridDim, offsetof(worker, grid_dim))
+#undef ANYWARP_QUICK
 
 ANYWARP_CHECKER_CALL frame* leave(unsigned line) {
     checker& c = this_checker();
