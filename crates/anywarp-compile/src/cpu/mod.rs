@@ -1,5 +1,6 @@
 //! Compiles for the host's processor with the system's C++ compiler, into a shared object.
 
+mod checked;
 mod edits;
 mod flags;
 mod flat;
