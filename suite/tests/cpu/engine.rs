@@ -35,6 +35,7 @@ pub fn register(suite: &mut Suite) {
         a_kernel_reports_its_own_limits,
         each_load_has_its_own_globals,
         loading_runs_no_constructor,
+        a_lambda_sees_dynamic_shared_memory_without_capturing_it,
     );
     for compiler in COMPILERS {
         suite.test(&format!("engine::printf_reaches_stdout::{compiler}"), || printing(compiler));
@@ -175,6 +176,20 @@ fn loading_runs_no_constructor() -> Outcome {
         __device__ Eager eager;
         __global__ void look(const int* in, int* out, int n) { out[0] = 5 + ran; }";
     assert_eq!(Rig::new(File("eager.cu", text))?.run("look", Grid::new(1, 1), 1)?, [5]);
+    Ok(())
+}
+
+fn a_lambda_sees_dynamic_shared_memory_without_capturing_it() -> Outcome {
+    let text = "__global__ void swap(const int* in, int* out, int n) {
+        extern __shared__ int values[];
+        values[threadIdx.x] = in[2 * blockIdx.x + threadIdx.x];
+        __syncthreads();
+        out[2 * blockIdx.x + threadIdx.x] = [](int at) { return values[at]; }(1 - threadIdx.x);
+    }";
+    for check in [false, true] {
+        let rig = Rig::with(File("swap.cu", text), CpuOptions::new().threads(1).check(check))?;
+        assert_eq!(rig.run("swap", Grid::new(2, 2).shared(8), 4)?, [2, 1, 4, 3]);
+    }
     Ok(())
 }
 

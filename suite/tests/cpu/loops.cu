@@ -2,7 +2,7 @@
 
 #define ARGS const int* in, int* out, int n
 
-__global__ void guarded(ARGS) {
+__global__ void __launch_bounds__(1000) guarded(ARGS) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= 3 && i < n - 2) out[i] += in[i];
 }
@@ -41,6 +41,14 @@ __global__ void strided(ARGS) {
     for (int i = first; i < n; i += step) {
         if (i % 5 == 0) continue;
         out[i] += 1000 * first + in[i];
+    }
+}
+
+__global__ void strided_while(ARGS) {
+    int i = threadIdx.x + blockIdx.x * blockDim.x;
+    while (i < n) {
+        if (i % 5 != 0) out[i] += 1000 * (blockIdx.x * blockDim.x + threadIdx.x) + in[i];
+        i += blockDim.x * gridDim.x;
     }
 }
 

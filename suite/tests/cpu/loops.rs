@@ -18,7 +18,9 @@ pub fn register(suite: &mut Suite) {
 
 fn bounds_tests_admit_the_same_threads() -> Outcome {
     let rig = Rig::new(LOOPS)?;
-    for (n, grid) in [(5, (1, 1024)), (1000, (143, 7)), (1000, (900, 32)), (70_001, (274, 256))] {
+    // The bound is only known if the compiler took the rewritten text.
+    assert_eq!(rig.module.function("guarded")?.max_threads_per_block(), 1000);
+    for (n, grid) in [(5, (1, 1000)), (1000, (143, 7)), (1000, (900, 32)), (70_001, (274, 256))] {
         let grid = Grid::new(grid.0, grid.1);
         let kept = |keep: &dyn Fn(i32) -> bool| -> Vec<_> {
             (0..n).map(|i| if keep(i) { i + 1 } else { 0 }).collect()
@@ -43,7 +45,9 @@ fn grid_stride_loops_visit_each_item_once() -> Outcome {
     for (blocks, threads) in [(1, 1), (7, 33), (100, 64)] {
         let (grid, all) = (Grid::new(blocks, threads), blocks * threads);
         let item = |i: i32| if i % 5 == 0 { 0 } else { 1000 * (i % all) + i + 1 };
-        assert_eq!(rig.run("strided", grid, 1001)?, (0..1001).map(item).collect::<Vec<_>>());
+        for kernel in ["strided", "strided_while"] {
+            assert_eq!(rig.run(kernel, grid, 1001)?, (0..1001).map(item).collect::<Vec<_>>());
+        }
         assert_eq!(rig.run("strided_running_sum", grid, 1001)?, running_sums(1001, all));
     }
     Ok(())

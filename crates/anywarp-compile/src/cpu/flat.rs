@@ -27,7 +27,9 @@ pub(super) struct Kernel<'a> {
 pub(super) fn rewrite(kernel: &Kernel<'_>, edits: &mut Edits) -> Option<String> {
     let Kernel { tokens, body, .. } = *kernel;
     // A label would let a thread come back to a test that is no longer made.
-    if body.range.clone().any(|at| tokens.text(at) == "goto") {
+    let jumps = body.range.clone().any(|at| tokens.text(at) == "goto");
+    let params = &tokens.all[kernel.params.clone()];
+    if jumps || params.iter().any(|token| token.is_any(&["threadIdx", "blockIdx", "blockDim"])) {
         return None;
     }
     let mut prologue = Prologue::new(tokens, kernel.template);
@@ -52,7 +54,8 @@ pub(super) fn rewrite(kernel: &Kernel<'_>, edits: &mut Edits) -> Option<String> 
             && tokens.text(last.range.start + 1) == "("
             && is_interval(tokens, &prologue, last.head.clone(), "&&")
     });
-    if let Some(last) = last.filter(|last| last.form == Form::For && exits.is_empty())
+    if let Some(last) =
+        last.filter(|last| matches!(last.form, Form::For | Form::While) && exits.is_empty())
         && let Some(index) = stride(kernel, prologue, last, edits)
     {
         return Some(arguments(&index, "strided"));
@@ -120,8 +123,44 @@ fn is_interval(tokens: &Tokens, prologue: &Prologue<'_>, test: Range<usize>, joi
             .all(|t| !prologue.varies(t.clone()) || is_bound(t))
 }
 
-/// Rewrites `for (T i = index; i < n; i += step) body`, if it is all that the kernel does, into
-/// one iteration of itself.
+/// The parts of `for (T i = index; i < n; i += step) body`, or of the same as a `while`.
+struct Loop<'a> {
+    index: Index<'a>,
+    test: Range<usize>,
+    advance: Range<usize>,
+    body: Range<usize>,
+}
+
+impl<'a> Loop<'a> {
+    fn read(
+        kernel: &Kernel<'a>,
+        prologue: &mut Prologue<'a>,
+        statement: &Statement,
+    ) -> Option<Self> {
+        let (tokens, head, inner) =
+            (kernel.tokens, statement.head.clone(), statement.children.first()?);
+        if statement.form == Form::For {
+            let [start, test, advance] = split(tokens, head, ";").try_into().ok()?;
+            prologue.declare(start.clone())?;
+            let index = prologue.indices.last().filter(|index| index.value.end == start.end)?;
+            let body = statement.head.end + 1..statement.range.end;
+            return Some(Self { index: index.clone(), test, advance, body });
+        }
+        let last = inner.children.last().filter(|last| last.form == Form::Simple)?;
+        let index = prologue.index(head.start..head.start + 1)?.clone();
+        let body = inner.range.start + 1..last.range.start;
+        // The index is changed where it is declared, so nothing may have been worked out from it.
+        let is_copied =
+            (index.value.end..statement.range.start).any(|at| tokens.text(at) == index.name);
+        (tokens.text(statement.range.start) == "while"
+            && inner.form == Form::Block
+            && !is_copied
+            && !body.clone().any(|at| tokens.text(at) == "continue"))
+        .then(|| Self { index, test: head, advance: last.range.start..last.range.end - 1, body })
+    }
+}
+
+/// Rewrites a grid-stride loop, if it is all that the kernel does, into one iteration of itself.
 fn stride<'a>(
     kernel: &Kernel<'a>,
     mut prologue: Prologue<'a>,
@@ -129,9 +168,7 @@ fn stride<'a>(
     edits: &mut Edits,
 ) -> Option<Index<'a>> {
     let tokens = kernel.tokens;
-    let [start, test, advance] = split(tokens, statement.head.clone(), ";").try_into().ok()?;
-    prologue.declare(start.clone())?;
-    let index = prologue.indices.last().filter(|index| index.value.end == start.end)?.clone();
+    let Loop { index, test, advance, body } = Loop::read(kernel, &mut prologue, statement)?;
     let operand = |part: Range<usize>, operator: &str| {
         let value = part.start + 2..part.end;
         (tokens.text(part.start) == index.name
@@ -143,7 +180,6 @@ fn stride<'a>(
         .then(|| spell(&tokens.all[value]))
     };
     let (limit, step) = (operand(test, "<")?, operand(advance, "+=")?);
-    let body = statement.children[0].range.clone();
     if index.kept.is_none()
         || !prologue.is_repeatable
         || !is_stateless(kernel, &prologue, body.clone())
@@ -151,15 +187,19 @@ fn stride<'a>(
         return None;
     }
     let (name, value) = (index.name, flat_index(tokens, &index));
-    let declared = spell(&tokens.all[start.start..index.value.start]);
+    let start = if statement.form == Form::For {
+        format!("{} {value};", spell(&tokens.all[statement.head.start..index.value.start]))
+    } else {
+        edits.replace(index.value.clone(), value);
+        String::new()
+    };
     let pragmas = tokens.all[..statement.range.start].iter().rev();
     let first = statement.range.start - pragmas.take_while(|t| t.kind == Kind::Pragma).count();
     // A lambda's copies are constant, so the compiler refuses what `is_stateless` can't see.
-    let head = format!(
-        "{{ {declared} {value}; ANYWARP_FLAT_STRIDE({name}, {name} < {limit}, {step}) [=] {{ do {{"
-    );
-    edits.replace(first..statement.head.end + 1, head);
-    edits.insert(body.end, "} while (false); }(); }");
+    let head =
+        format!("{{ {start} ANYWARP_FLAT_STRIDE({name}, {name} < {limit}, {step}) [=] {{ do {{");
+    edits.replace(first..body.start, head);
+    edits.replace(body.end..statement.range.end, "} while (false); }(); }");
     Some(index)
 }
 

@@ -9,6 +9,8 @@ mod prologue;
 mod shared;
 mod statement;
 mod sum;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use crate::CpuTarget;
@@ -99,7 +101,7 @@ impl HostCompiler {
             .env("PWD", "/proc/self/cwd");
         command.arg(job.scratch.write("unit.cpp", job.text.as_bytes())?).args(output);
         run(&mut command, job.scratch).or_else(|error| {
-            if error.cause() != Cause::Compile || !job.text.contains(text::PLAIN) {
+            if error.cause() != Cause::Compile || !text::has_plain_version(job.text) {
                 return Err(error);
             }
             let plain = run(command.arg(format!("-D{}", text::PLAIN)), job.scratch)?;

@@ -15,6 +15,11 @@ use std::collections::{HashMap, HashSet};
 /// The macro that picks the second version.
 pub(super) const PLAIN: &str = "ANYWARP_PLAIN";
 
+/// Whether defining [`PLAIN`] changes anything.
+pub(super) fn has_plain_version(text: &str) -> bool {
+    text.contains(PLAIN) || text.contains("ANYWARP_DYNAMIC_SHARED(")
+}
+
 /// The exported name of each kernel, and then of each global.
 pub(super) fn symbols(unit: &Unit) -> impl Iterator<Item = String> {
     (0..unit.kernels.len() + unit.globals.len()).map(|at| format!("__anywarp_entry_{at}"))

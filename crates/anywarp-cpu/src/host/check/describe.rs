@@ -2,6 +2,7 @@
 
 use super::abi::Question;
 use super::launch::range_of;
+use super::locate::is_spaced_shared;
 use super::worker::WorkerCheck;
 use anywarp_hal::{Passing, Region};
 use std::ops::Range;
@@ -60,7 +61,7 @@ impl WorkerCheck<'_> {
         let module = &self.job.function.module;
         let name = "dynamic shared memory".into();
         let dynamic = Landmark { space: SHARED, name, range: self.dynamic_shared(), element: 0 };
-        let shared = self.thread_locals().filter(|(_, symbol)| symbol.is_shared());
+        let shared = self.thread_locals().filter(|(_, symbol)| is_spaced_shared(symbol));
         let variables = shared
             .map(|(range, symbol)| variable(SHARED, &symbol.name, range))
             .chain([dynamic])

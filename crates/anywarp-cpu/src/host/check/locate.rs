@@ -41,7 +41,9 @@ impl WorkerCheck<'_> {
             return Some(self.shared_span(self.dynamic_shared()));
         }
         let local = self.thread_locals().find(|(range, _)| range.contains(&address));
-        if let Some((range, is_shared)) = local.map(|(range, symbol)| (range, symbol.is_shared())) {
+        if let Some((range, is_shared)) =
+            local.map(|(range, symbol)| (range, is_spaced_shared(symbol)))
+        {
             return Some(if is_shared {
                 self.shared_span(range)
             } else {
@@ -87,4 +89,9 @@ impl WorkerCheck<'_> {
         let base = anchor.map(|anchor| self.checker().thread_index - anchor.range.start);
         symbols.iter().filter_map(move |symbol| Some((symbol.at(base?), symbol)))
     }
+}
+
+/// Under the checker `qualifiers.h` aligns what is `__shared__` so, and nothing else is.
+pub(super) fn is_spaced_shared(symbol: &Symbol) -> bool {
+    symbol.is_shared() && symbol.range.start.is_multiple_of(1 << 16)
 }

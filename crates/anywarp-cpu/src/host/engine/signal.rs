@@ -128,7 +128,7 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
     let kind = match signal {
         libc::SIGFPE => Kind::Division,
         libc::SIGILL => Kind::IllegalInstruction,
-        _ if address.abs_diff(stack) <= PAGE && address < stack + PAGE / 2 => Kind::StackOverflow,
+        _ if address.abs_diff(stack) <= PAGE => Kind::StackOverflow,
         _ => Kind::BadAddress(address),
     };
     let job = watch.job;

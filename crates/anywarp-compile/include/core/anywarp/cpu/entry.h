@@ -34,8 +34,14 @@ template <class T> ANYWARP_ENGINE T& dynamic_shared() {
     ANYWARP_EXPORT constexpr __anywarp::global_entry symbol = {__builtin_addressof(__VA_ARGS__),   \
                                                                sizeof(__VA_ARGS__)};
 
+// A system thread keeps one worker for life, so a thread-local reference stays right. A local one
+// is faster, but unlike the original must be captured by lambdas and can't be jumped over.
+#ifdef ANYWARP_PLAIN
+#define ANYWARP_DYNAMIC_SHARED(type, name)                                                         \
+    thread_local type& name = __anywarp::dynamic_shared<type>()
+#else
 #define ANYWARP_DYNAMIC_SHARED(type, name) type& name = __anywarp::dynamic_shared<type>()
+#endif
 
-// A system thread keeps one worker for life, so the reference stays right.
 #define ANYWARP_DYNAMIC_SHARED_GLOBAL(type, name)                                                  \
     static thread_local type& name asm(#type) = __anywarp::dynamic_shared<type>()

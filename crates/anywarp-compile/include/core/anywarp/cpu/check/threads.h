@@ -85,14 +85,10 @@ struct instrumented<Kernel, void (*)(P...) noexcept(Noexcept)> {
     static __attribute__((noinline, flatten)) void run(P... args) { Kernel(args...); }
 };
 
-template <auto Kernel> ANYWARP_CHECKER_INLINE void run_thread() {
-    arguments_of<Kernel>(this_worker().params).template call<instrumented<Kernel>::run>();
-}
-
 template <auto Kernel> ANYWARP_UNCHECKED void run_as_fiber(frame* self) {
     for (;; self = check::finish_thread()) {
         check::arrive(self);
-        run_thread<Kernel>();
+        arguments_of<Kernel>(this_worker().params).template call<instrumented<Kernel>::run>();
     }
 }
 
@@ -101,12 +97,17 @@ template <auto Kernel> ANYWARP_UNCHECKED void run_as_loop(frame* self) {
     for (;; self = check::finish_thread()) {
         check::checker& c = check::this_checker();
         c.current = self;
-        const unsigned* size = this_worker().block_dim;
-        for (unsigned z = 0, id = 0; z < size[2]; z++) {
-            for (unsigned y = 0; y < size[1]; y++) {
-                for (unsigned x = 0; x < size[0]; x++) {
-                    check::become(c, id++, x, y, z);
-                    run_thread<Kernel>();
+        const worker& w = this_worker();
+        arguments_of<Kernel> args(w.params);
+        const unsigned width = w.block_dim[0], height = w.block_dim[1], depth = w.block_dim[2];
+        uint3& index = *c.thread_index;
+        for (unsigned z = 0, id = 0; z < depth; z++) {
+            for (unsigned y = 0; y < height; y++) {
+                check::become(c, id, 0, y, z);
+                for (unsigned x = 0; x < width; x++, id++) {
+                    c.me = c.now | id;
+                    c.thread.x = index.x = x;
+                    args.template call<instrumented<Kernel>::run>();
                 }
             }
         }
