@@ -10,7 +10,7 @@ pub struct Output {
     pub param: String,
     pub element: ElementType,
     pub bytes: Vec<u8>,
-    changed: bool,
+    pub changed: bool,
 }
 
 impl Output {

@@ -44,6 +44,7 @@ fn main() {
         });
     }
     suite.test("candle::agrees_with_the_cpu::clang_64_lanes", agrees_under_clang);
+    suite.test("comparison_notices_differences", compare::notices_differences);
     suite.run()
 }
 

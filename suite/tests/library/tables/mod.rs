@@ -41,6 +41,7 @@ pub const SUBJECTS: &[Subject] = &[
     scalar("simd_intrinsics_are_exact", simd::fill),
     scalar("half_is_correctly_rounded", narrow::half),
     scalar("bfloat16_is_correctly_rounded", narrow::bfloat16),
+    scalar("files_can_define_their_own_operators", narrow::switches),
     scalar("fp8_rounds_and_saturates", fp8::fill),
     scalar("complex_arithmetic_is_accurate", complex::fill),
     scalar("atomics_update_and_return_the_old_value", atomics::fill),

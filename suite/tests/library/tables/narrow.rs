@@ -26,6 +26,18 @@ pub fn bfloat16(table: &mut Table) {
     family::<bf16>(table, "bfloat16");
 }
 
+pub fn switches(table: &mut Table) {
+    table.declare(include_str!("../kernels/switches.cu"));
+    // HIP's versions of the last two must give way as well.
+    table.include("hip/hip_runtime.h");
+    let inputs = [(f16::from_f32(6.0), f16::from_f32(2.0))];
+    table.exact("a + b", &inputs, |(a, b)| a - b);
+    table.exact("(make_half2(a, a) + make_half2(a, b)).y", &inputs, |(a, b)| a * b);
+    table.exact("(make_float2(1, a) + make_float2(1, 2)).y", &[3.0], |a: f32| a + 2.0);
+    let raise = "float* p = reinterpret_cast<float*>(in); atomicMax(p, 2.0f); *p";
+    table.exact(raise, &[1.0, 3.0], |a: f32| a.max(2.0));
+}
+
 fn family<H: Float>(table: &mut Table, name: &str) {
     table.declare(&format!("using H = {0}; using H2 = {0}2; using Raw = {0}_raw;\n", H::NAME));
     table.declare("static_assert(sizeof(H) == 2 && sizeof(H2) == 4 && alignof(H2) == 4);\n");
