@@ -103,14 +103,15 @@ fn spelling(function: &str) -> Option<String> {
     let (_, rest) = function.split_once("T = ")?;
     let mut text =
         tidy(&rest.strip_suffix(']')?.replace("__restrict__", "").replace("__restrict", ""));
-    for (gcc, usual) in [
+    for (own, usual) in [
         ("long long unsigned int", "unsigned long long"),
         ("long unsigned int", "unsigned long"),
         ("short unsigned int", "unsigned short"),
         ("long int", "long"),
+        ("__nv_bool", "bool"),
         ("short int", "short"),
     ] {
-        text = text.replace(gcc, usual);
+        text = text.replace(own, usual);
     }
     Some(text)
 }

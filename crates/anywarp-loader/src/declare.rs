@@ -82,7 +82,7 @@ macro_rules! declare {
             ///
             /// # Safety
             /// The vendor's documentation gives the caller's duties.
-            #[inline]
+            #[inline(always)]
             #[allow(clippy::too_many_arguments)]
             pub unsafe extern "C" fn $name($($param: $ty),*) -> $result {
                 type Function = unsafe extern "C" fn($($ty),*) -> $result;

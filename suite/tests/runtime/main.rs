@@ -1,9 +1,54 @@
 //! The runtime's public API, on every device.
 
+mod arguments;
 mod candle;
+mod faults;
+mod heap;
+mod interop;
+mod launches;
+mod memory;
+mod modules;
+mod rejected;
+mod sources;
+mod streams;
+mod tensors;
+
+use anywarp::{Context, Device, Grid, Module, Source, Stream};
+use anywarp_suite::{Outcome, Suite};
 
 fn main() {
-    let mut suite = anywarp_suite::Suite::default();
-    candle::add(&mut suite);
+    let mut suite = Suite::default();
+    for add in [
+        arguments::add,
+        candle::add,
+        faults::add,
+        heap::add,
+        interop::add,
+        launches::add,
+        memory::add,
+        modules::add,
+        rejected::add,
+        sources::add,
+        streams::add,
+        tensors::add,
+    ] {
+        add(&mut suite);
+    }
     suite.run()
+}
+
+const KERNELS: &str = include_str!("kernels.cu");
+
+fn one_thread() -> Grid {
+    Grid::new(1, 1)
+}
+
+/// A new stream of the primary context, and the kernels that most tests use.
+fn start(device: &Device) -> Outcome<(Stream, Module)> {
+    compile(device, KERNELS)
+}
+
+fn compile(device: &Device, text: &str) -> Outcome<(Stream, Module)> {
+    let context = Context::new(device)?;
+    Ok((context.new_stream()?, context.compile(Source::text("kernels.cu", text))?))
 }

@@ -111,6 +111,11 @@ impl Tokens {
         self.all.get(at).map_or("", |token| &token.text)
     }
 
+    /// The text of the token before this one, or nothing.
+    pub(crate) fn before(&self, at: usize) -> &str {
+        self.text(at.wrapping_sub(1))
+    }
+
     /// The position after this token, or after its group if it opens one.
     pub(crate) fn after(&self, at: usize) -> usize {
         self.partners[at] as usize + 1
@@ -131,7 +136,7 @@ impl Tokens {
             let spaced =
                 token.after_space && self.all.get(at + 1).is_some_and(|next| next.after_space);
             match &*token.text {
-                "<" if at == open || self.text(at - 1) == "template" => depth += 1,
+                "<" if at == open || self.before(at) == "template" => depth += 1,
                 // With a space on both sides, it compares.
                 "<" if self.all[at - 1].is_word() && !spaced => depth += 1,
                 ">" => depth -= 1,
@@ -141,7 +146,7 @@ impl Tokens {
                 _ => {}
             }
             if depth <= 0 {
-                return Some(at + 1);
+                return (depth == 0).then_some(at + 1);
             }
         }
         None
@@ -270,7 +275,7 @@ impl Reader<'_> {
                         && self.found.names.is_empty()
                         && self
                             .name
-                            .is_some_and(|(first, _)| KEYWORDS.contains(&tokens.text(first - 1)));
+                            .is_some_and(|(first, _)| KEYWORDS.contains(&tokens.before(first)));
                     if is_forward {
                         self.declare_tag()
                     } else {
@@ -281,7 +286,7 @@ impl Reader<'_> {
                 word if token.is_word() => {
                     self.found.words.push(at);
                     if !KEYWORDS.contains(&word) {
-                        let qualified = matches!(tokens.text(at.wrapping_sub(1)), "::" | "~");
+                        let qualified = matches!(tokens.before(at), "::" | "~");
                         let first = self.name.filter(|_| qualified).map_or(at, |(first, _)| first);
                         self.name = Some((first, at));
                     } else if word != "final" {
@@ -311,7 +316,7 @@ impl Reader<'_> {
         self.declare_tag();
         let inside = open + 1..self.tokens.after(open) - 1;
         if self.tag.take().is_some_and(|tag| self.tokens.text(tag) == "enum") {
-            let follows = |at: usize| matches!(self.tokens.text(at - 1), "{" | ",");
+            let follows = |at: usize| matches!(self.tokens.before(at), "{" | ",");
             self.found.names.extend(self.tokens.outer(inside).filter(|&at| follows(at)));
         } else {
             self.found.members = Some(inside);
@@ -369,7 +374,7 @@ impl Reader<'_> {
             let token = &tokens.all[at];
             match &*token.text {
                 ":" => initializers = true,
-                "{" if initializers && !matches!(tokens.text(at - 1), ")" | "}" | "...") => {}
+                "{" if initializers && !matches!(tokens.before(at), ")" | "}" | "...") => {}
                 "{" => {
                     stop = tokens.after(at);
                     body = Some(at..stop);

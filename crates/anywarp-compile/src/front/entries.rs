@@ -57,7 +57,7 @@ fn name_of(tokens: &Tokens, param: Range<usize>) -> Option<usize> {
         token.is_any(&["const", "volatile", "struct", "enum", "typename", "__grid_constant__"])
     };
     let follows_type =
-        !tokens.all[param.start..last].iter().all(is_qualifier) && tokens.text(last - 1) != "::";
+        !tokens.all[param.start..last].iter().all(is_qualifier) && tokens.before(last) != "::";
     (follows_type && tokens.all[last].is_word() && !KEYWORDS.contains(&tokens.text(last)))
         .then_some(last)
 }
@@ -71,11 +71,11 @@ pub(super) fn param_names(tokens: &Tokens, function: &Function) -> Vec<String> {
     params.into_iter().map(name).collect()
 }
 
-/// The parameters' types as the source spells them, such as `const float*, int`.
-pub(super) fn param_types(tokens: &Tokens, function: &Function) -> String {
+/// The parameters as the source spells them, such as `const float*, int` without `names`.
+pub(super) fn param_list(tokens: &Tokens, function: &Function, names: bool) -> String {
     let spelled =
         |param: Range<usize>| {
-            let name = name_of(tokens, param.clone());
+            let name = name_of(tokens, param.clone()).filter(|_| !names);
             let kept = param.filter(|&at| Some(at) != name).map(|at| &tokens.all[at]);
             spell(kept.filter(|token| {
                 !token.is_any(&["__grid_constant__", "__restrict__", "__restrict"])

@@ -115,13 +115,13 @@ impl Features<'_> {
     /// The feature that the token at `at` needs, if the target lacks it.
     pub(super) fn lacks(&self, tokens: &Tokens, at: usize) -> Option<&'static str> {
         let (word, next) = (tokens.text(at), tokens.text(at + 1));
-        if word == "<<" && next == "<" && tokens.text(at.wrapping_sub(1)) != "operator" {
+        if word == "<<" && next == "<" && tokens.before(at) != "operator" {
             return Some("a launch from device code");
         }
         if !tokens.all[at].is_word() {
             return None;
         }
-        let is_member = matches!(tokens.text(at.wrapping_sub(1)), "." | "->");
+        let is_member = matches!(tokens.before(at), "." | "->");
         let feature = if matches!(word, "texture" | "surface") && next == "<" {
             "a texture reference, which CUDA 12 removed"
         } else if !self.is_nvidia && is_texture(word, next) {
@@ -163,8 +163,7 @@ impl Library {
 
 fn library_of(tokens: &Tokens, at: usize) -> Option<&'static Library> {
     let word = tokens.text(at);
-    let is_namespace =
-        tokens.text(at + 1) == "::" || tokens.text(at.wrapping_sub(1)) == "namespace";
+    let is_namespace = tokens.text(at + 1) == "::" || tokens.before(at) == "namespace";
     LIBRARIES.iter().find(|library| {
         is_namespace && library.namespaces.contains(&word)
             || library.prefixes.iter().any(|prefix| word.starts_with(prefix))

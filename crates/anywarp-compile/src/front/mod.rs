@@ -5,6 +5,7 @@
 //! kernel reaches. Every target then compiles the same text. No type is interpreted here:
 //! signatures come from the compiler.
 
+mod clashes;
 mod condition;
 pub(crate) mod declaration;
 pub(crate) mod emit;
@@ -74,8 +75,15 @@ pub(crate) fn read(program: &Program, only: &[String], dialect: &Dialect<'_>) ->
         [] => (program.source().instances.iter().collect(), Vec::new()),
         _ => only.iter().partition(|name| crate::names::is_instance(name)),
     };
-    let instances = names.into_iter().map(expand).collect::<Result<Vec<_>>>()?;
-    let mut outline = outline::Outline::new(declaration::Tokens::new(output)?)?;
+    let mut instances = names.into_iter().map(expand).collect::<Result<Vec<_>>>()?;
+    let mut tokens = declaration::Tokens::new(output)?;
+    let own_types = clashes::OwnTypes::find(&tokens);
+    own_types.rename(&mut tokens.all);
+    instances.iter_mut().for_each(|(_, tokens)| own_types.rename(tokens));
+    if matches!(dialect.target, Target::Cpu(_)) {
+        clashes::drop_c_linkage(&mut tokens.all);
+    }
+    let mut outline = outline::Outline::new(tokens)?;
     if !only.is_empty() {
         outline.demote_kernels_except(&kernels);
     }

@@ -52,12 +52,8 @@ pub(super) fn unit<'h>(
         overloads: HashMap::new(),
         unit: Unit::default(),
     };
-    for item in
-        outline.items.iter().filter(|item| matches!(item.role, Role::Kernel | Role::Template))
-    {
-        let overloads = builder.overloads.entry(builder.name(item)).or_default();
-        overloads.0 += 1;
-        overloads.1 += usize::from(item.role == Role::Kernel);
+    for item in outline.items.iter().filter(|item| item.role == Role::Kernel) {
+        *builder.overloads.entry(builder.name(item)).or_default() += 1;
     }
     for (index, item) in outline.items.iter().enumerate() {
         if kept[index] {
@@ -80,8 +76,8 @@ struct Builder<'a> {
     features: &'a Features<'a>,
     lacks: Vec<Option<Lack>>,
     waits: Vec<bool>,
-    /// For each name, how many kernels and templates have it, and how many of those are kernels.
-    overloads: HashMap<String, (usize, usize)>,
+    /// How many kernels have each name.
+    overloads: HashMap<String, usize>,
     unit: Unit,
 }
 
@@ -159,26 +155,23 @@ impl Builder<'_> {
             return self.unit.templates.push(entries::template(self.outline, item, function));
         }
         let mut name = self.name(item);
-        let (namesakes, kernels) = self.overloads[&name];
-        let mut address = format!("&{name}");
-        let types = entries::param_types(tokens, function);
-        if kernels > 1 {
-            name = tidy(&format!("{name}({types})"));
+        if self.overloads[&name] > 1 {
+            name = tidy(&format!("{name}({})", entries::param_list(tokens, function, false)));
         }
         if let Some(lack) = self.lacks[index].or_else(|| self.template_lack(item)) {
             let reason = self.reason(lack.feature, lack.at);
             return self.unit.unavailable.push(Unavailable { name, reason });
         }
-        if namesakes > 1 || item.declaration.template.is_some() {
-            // Its types are named from inside its namespace, so it is picked out there.
-            let (alias, local) =
-                (format!("__anywarp_kernel_{index}"), spell(&tokens.all[function.name.clone()]));
-            let definition =
-                format!("constexpr auto {alias} = static_cast<void (*)({types})>(&{local});");
-            self.unit.declaration_starts.push(self.unit.tokens.len());
-            self.insert(item.declaration.range.end - 1, &definition);
-            address = format!("{}{alias}", item.scope);
-        }
+        // Other functions may have its name, and its types are named from inside its namespace, so
+        // it is picked out there, by its type.
+        let (alias, params) =
+            (format!("__anywarp_kernel_{index}"), entries::param_list(tokens, function, true));
+        let local = spell(&tokens.all[function.name.clone()]);
+        let definition =
+            format!("constexpr auto {alias} = static_cast<void (*)({params})>(&{local});");
+        self.unit.declaration_starts.push(self.unit.tokens.len());
+        self.insert(item.declaration.range.end - 1, &definition);
+        let address = format!("{}{alias}", item.scope);
         let param_names = entries::param_names(tokens, function);
         self.unit.kernels.push(Entry { name, address, param_names, may_wait: self.waits[index] });
     }

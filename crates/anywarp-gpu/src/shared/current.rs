@@ -15,7 +15,7 @@ impl Current {
     ///
     /// # Safety
     /// `context` is alive while the result is, and for good with `stay`.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn enter(context: usize, stay: bool) -> Result<Self> {
         // SAFETY: the pointer is to a local.
         let current: *mut _ = unsafe { out!(context_current())? };

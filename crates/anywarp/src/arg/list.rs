@@ -1,21 +1,17 @@
 //! A launch's arguments together: a tuple, or a list built at run time.
 
-use super::bind::MODULE_CLAIMS;
-use super::{Binder, KernelArg};
-use crate::Function;
-use crate::order::Claim;
+use super::KernelArg;
+use super::bind::{Exact, Submit, bind};
+use crate::{Function, Result, Submission};
 use smallvec::SmallVec;
 use std::fmt;
-use std::ptr::null_mut;
 
 pub(super) mod sealed {
+    use super::{Function, Result, Submission, Submit};
+
     pub trait Sealed {
-        /// Adds every argument to a binder with room for them, and hands that on.
-        fn bind<Out>(
-            &self,
-            function: &crate::Function,
-            then: impl FnOnce(&mut super::Binder<'_>) -> Out,
-        ) -> Out;
+        /// Checks the arguments against the kernel, and has them submitted.
+        fn bind(&self, function: &Function, submit: Submit<'_>) -> Result<Submission>;
     }
 }
 
@@ -55,13 +51,9 @@ macro_rules! lists {
         impl Args for $ty {}
 
         impl sealed::Sealed for $ty {
-            fn bind<Out>(&$this, function: &Function, then: impl FnOnce(&mut Binder<'_>) -> Out) -> Out {
-                // With up to 32 arguments, nothing is allocated.
-                let mut slots = SmallVec::<[_; 32]>::from_elem(null_mut(), $items.len());
-                let mut claims = SmallVec::<[_; 36]>::from_elem(Claim::NONE, $items.len() + MODULE_CLAIMS);
-                let mut binder = Binder::new(function, &mut slots, &mut claims);
-                $items.iter().for_each(|arg| binder.add(&**arg));
-                then(&mut binder)
+            fn bind(&$this, function: &Function, submit: Submit<'_>) -> Result<Submission> {
+                let args: SmallVec<[&dyn KernelArg; 32]> = $items.iter().map(|arg| &**arg as _).collect();
+                bind(function, &args, submit)
             }
         }
     )*};
@@ -88,13 +80,14 @@ macro_rules! tuples {
         impl<$($arg: KernelArg),*> sealed::Sealed for ($($arg,)*) {
             #[inline(always)]
             #[allow(non_snake_case)]
-            fn bind<Out>(&self, function: &Function, then: impl FnOnce(&mut Binder<'_>) -> Out) -> Out {
+            fn bind(&self, function: &Function, submit: Submit<'_>) -> Result<Submission> {
                 const COUNT: usize = <[&str]>::len(&[$(stringify!($arg)),*]);
-                let (mut slots, mut claims) = ([null_mut(); COUNT], [Claim::NONE; COUNT + MODULE_CLAIMS]);
-                let mut binder = Binder::new(function, &mut slots, &mut claims);
                 let ($($arg,)*) = self;
-                $(binder.add($arg);)*
-                then(&mut binder)
+                // A module makes up to two claims.
+                if let Some(exact) = &mut Exact::<COUNT, { COUNT + 2 }>::new(function) $(&& exact.add($arg).is_some())* {
+                    return submit(&exact.finish());
+                }
+                bind(function, &[$($arg),*], submit)
             }
         }
     };

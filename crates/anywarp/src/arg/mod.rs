@@ -23,7 +23,7 @@ use crate::{
     DeviceBuffer, DeviceRepr, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer, RawDeviceBuffer,
 };
 use anywarp_hal::{Mode, Type};
-pub(crate) use bind::{Binder, Code};
+pub(crate) use bind::{Bound, Code};
 pub(crate) use check::{same, type_text};
 pub use forms::{
     Arg, Null, also_reads, also_writes, bytes, read_only, shared_mut, twice, typed, typed_mut,

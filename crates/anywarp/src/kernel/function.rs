@@ -19,8 +19,8 @@ pub struct Function {
 pub(super) struct Kernel {
     name: String,
     params: Option<Vec<Param>>,
-    /// For the quick check of arguments. Empty where the device needs what the full one gathers.
-    codes: Vec<Code>,
+    /// For the quick check of arguments, unless the device needs what the full one gathers.
+    codes: Option<Box<[Code]>>,
     native: hal::Function,
     info: hal::FunctionInfo,
     /// The dynamic shared memory that the driver has been told to allow. It only grows.
@@ -38,13 +38,11 @@ impl Kernel {
         if let Some(sizes) = &info.param_sizes {
             anywarp_compile::vendor::set_sizes(&mut described, sizes);
         }
-        let params = described.params.iter().flatten();
+        let params = described.params.as_ref().filter(|_| !device.info.checks_accesses);
         Self {
             name: described.name,
             codes: params
-                .filter(|_| !device.info.checks_accesses)
-                .map(|param| Code::of(param.passing))
-                .collect(),
+                .map(|params| params.iter().map(|param| Code::of_param(param.passing)).collect()),
             params: described.params.map(|params| params.into_iter().map(Param).collect()),
             native,
             allowed_shared: AtomicU32::new(info.max_dynamic_shared),
@@ -142,8 +140,8 @@ impl Function {
     }
 
     #[inline]
-    pub(crate) fn codes(&self) -> &[Code] {
-        &self.kernel.codes
+    pub(crate) fn codes(&self) -> Option<&[Code]> {
+        self.kernel.codes.as_deref()
     }
 
     /// Fails unless a block can be like this, and opts in to the shared memory if that is needed.

@@ -89,6 +89,9 @@ impl Held {
 
 #[derive(Default)]
 struct Leases {
+    /// The id of the only stream in `streams`, if there is one and no host lease; else 0. It spares
+    /// most launches any further look.
+    sole: u64,
     streams: Vec<Held>,
     host_readers: usize,
     host_writer: bool,
@@ -97,17 +100,33 @@ struct Leases {
 impl Leases {
     #[inline]
     fn held_by(&mut self, timeline: &Arc<Timeline>) -> &mut Held {
-        let found = self.streams.iter().position(|held| Arc::ptr_eq(&held.timeline, timeline));
-        let at = found.unwrap_or_else(|| self.admit(timeline));
+        let at = if self.sole == timeline.id { 0 } else { self.admit(timeline) };
         &mut self.streams[at]
     }
 
-    #[cold]
+    /// Finds or makes the stream's entry, and forgets other streams' that have ended.
+    #[inline(never)]
     fn admit(&mut self, timeline: &Arc<Timeline>) -> usize {
-        self.streams.retain(|held| !held.is_complete());
-        let (reads, writes) = Default::default();
-        self.streams.push(Held { timeline: timeline.clone(), inherited: 0, reads, writes });
-        self.streams.len() - 1
+        let is_own = |held: &Held| Arc::ptr_eq(&held.timeline, timeline);
+        if self.streams.iter().any(|held| !is_own(held) && held.is_complete()) {
+            self.streams.retain(|held| is_own(held) || !held.is_complete());
+        }
+        let at = self.streams.iter().position(is_own).unwrap_or_else(|| {
+            let (reads, writes) = Default::default();
+            self.streams.push(Held { timeline: timeline.clone(), inherited: 0, reads, writes });
+            self.streams.len() - 1
+        });
+        let is_sole = self.streams.len() == 1 && !self.is_guarded_against(Mode::Write);
+        self.sole = if is_sole { timeline.id } else { 0 };
+        at
+    }
+
+    /// Whether nobody else has anything pending that could conflict, wherever its bytes are.
+    #[inline(never)]
+    fn is_clear(&self, mode: Mode, own: &Timeline) -> bool {
+        let is_past = |held: &Held| held.last_against(mode) <= held.timeline.completed();
+        !self.is_guarded_against(mode)
+            && self.streams.iter().all(|held| std::ptr::eq(&*held.timeline, own) || is_past(held))
     }
 
     #[inline]
@@ -137,6 +156,7 @@ impl Table {
         let pending = self.pending(key);
         self.end_host_leases(key);
         self.slots[key.0].streams.clear();
+        self.slots[key.0].sole = 0;
         self.free.push(key.0);
         pending
     }
@@ -164,15 +184,10 @@ impl Table {
 
     /// True only if there is no [`obstacle`](Self::obstacle). It is quick, and usually enough.
     #[inline]
-    pub(super) fn is_clear(&self, claims: &[Claim], own: &Arc<Timeline>) -> bool {
+    pub(super) fn is_clear(&self, claims: &[Claim], own: &Timeline) -> bool {
         claims.iter().all(|claim| {
             let leases = &self.slots[claim.key.0];
-            let is_past = |held: &Held| held.last_against(claim.mode) <= held.timeline.completed();
-            !leases.is_guarded_against(claim.mode)
-                && leases
-                    .streams
-                    .iter()
-                    .all(|held| Arc::ptr_eq(&held.timeline, own) || is_past(held))
+            leases.sole == own.id || leases.is_clear(claim.mode, own)
         })
     }
 
@@ -190,6 +205,9 @@ impl Table {
         let mut access: Option<(&Held, u64)> = None;
         for claim in claims {
             let leases = &self.slots[claim.key.0];
+            if own.is_some_and(|own| leases.sole == own.id || leases.is_clear(claim.mode, own)) {
+                continue;
+            }
             if leases.is_guarded_against(claim.mode) && own.is_some() {
                 return Some(Obstacle::Host);
             }
@@ -230,6 +248,7 @@ impl Table {
 
     pub(super) fn begin_host_lease(&mut self, key: Key, mode: Mode) {
         let leases = &mut self.slots[key.0];
+        leases.sole = 0;
         // Borrows keep guards apart, so a lease that conflicts with this one was forgotten.
         match mode {
             Mode::Read => {

@@ -54,7 +54,7 @@ impl Order {
             table: Mutex::default(),
             streams: AtomicUsize::new(0),
             refusing: AtomicUsize::new(0),
-            next_id: AtomicU64::new(0),
+            next_id: AtomicU64::new(1),
             fault: OnceLock::new(),
         }
     }
@@ -79,6 +79,12 @@ impl Order {
         })
     }
 
+    /// Like [`watch`](Self::watch), and also fails if a callback has meanwhile, which the back end
+    /// knows nothing of.
+    pub(crate) fn settle<T>(&self, result: Result<T>) -> Result<T> {
+        self.watch(result).and_then(|value| self.healthy().map(|()| value))
+    }
+
     /// Starts numbering a stream, which stays open until [`Timeline::close`].
     pub(crate) fn open(&self, native: Stream, refuses: bool) -> Arc<Timeline> {
         self.streams.fetch_add(1, Ordering::Relaxed);
@@ -95,7 +101,7 @@ impl Order {
 
     /// Orders the stream after whatever conflicts with `claims`, or with `refuse` fails if anything
     /// does. Then leases them and calls `enqueue`. Returns the submission's number.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn submit(
         &self,
         timeline: &Arc<Timeline>,
@@ -178,12 +184,12 @@ impl Order {
 
     /// Whether the submission has completed. It doesn't wait.
     pub(crate) fn poll(&self, ticket: &Ticket) -> Result<bool> {
-        self.watch(ticket.timeline.poll(&*self.backend, ticket.number))
+        self.settle(ticket.timeline.poll(&*self.backend, ticket.number))
     }
 
     /// Waits on the host for the submission.
     pub(crate) fn wait(&self, ticket: &Ticket) -> Result<()> {
-        self.watch(ticket.timeline.wait(&*self.backend, ticket.number))
+        self.settle(ticket.timeline.wait(&*self.backend, ticket.number))
     }
 
     /// Waits for whatever conflicts with the host's access to a whole allocation, and leases it.

@@ -27,7 +27,7 @@ pub(crate) struct Timeline {
     pub(crate) native: Stream,
     /// Whether the stream refuses conflicts.
     pub(crate) refuses: bool,
-    /// Unique in its context, for good.
+    /// Unique in its context, for good, and not 0.
     pub(super) id: u64,
     /// Held while a submission is numbered, leased and enqueued.
     pub(super) turn: Mutex<Waited>,

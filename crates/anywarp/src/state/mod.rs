@@ -71,7 +71,7 @@ impl State {
         call: impl FnOnce(&dyn hal::Context) -> hal::Result<T>,
     ) -> Result<T> {
         let order = self.enter()?;
-        Ok(order.watch(call(&*order.backend))?)
+        Ok(order.settle(call(&*order.backend))?)
     }
 
     pub(crate) fn open_stream(&self, native: hal::Stream, refuses: bool) -> Arc<Timeline> {

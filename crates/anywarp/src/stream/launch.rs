@@ -1,6 +1,6 @@
 //! The path of one launch: check the grid and the arguments, take leases, enqueue.
 
-use crate::arg::{Args, Binder};
+use crate::arg::{Args, Bound};
 use crate::{Function, Grid, Result, Stream, Submission};
 use anywarp_hal::{Command, Launch};
 
@@ -24,21 +24,20 @@ impl Stream {
         grid: Grid,
         args: impl Args,
     ) -> Result<Submission> {
+        if self.context() != function.context() {
+            self.context()
+                .check_same(function.context(), format_args!("the kernel `{}`", function.name()))?;
+        }
         // SAFETY: the caller's duty.
-        args.bind(function, |binder| unsafe { self.launch_bound(function, &grid, binder) })
+        args.bind(function, &|bound| unsafe { self.launch_bound(function, &grid, bound) })
     }
 
     unsafe fn launch_bound(
         &self,
         function: &Function,
         grid: &Grid,
-        binder: &mut Binder<'_>,
+        bound: &Bound<'_>,
     ) -> Result<Submission> {
-        if self.context() != function.context() {
-            self.context()
-                .check_same(function.context(), format_args!("the kernel `{}`", function.name()))?;
-        }
-        let (params, claims, regions) = binder.finish()?;
         let Some((blocks, threads)) = grid.check(function)? else { return self.nothing() };
         let launch = Launch {
             function: function.native(),
@@ -47,11 +46,13 @@ impl Stream {
             cluster: grid.cluster_size(),
             shared: grid.shared_bytes(),
             cooperative: grid.is_cooperative(),
-            params,
-            regions,
+            params: bound.slots,
+            regions: bound.regions,
         };
-        // SAFETY: the arguments match the signature, and the claims cover them and the module. The
-        // caller answers for what the kernel does.
-        unsafe { self.execute(claims, [Command::Launch(&launch)]) }
+        self.enqueue(bound.claims, |backend, stream| {
+            // SAFETY: the arguments match the signature, and the claims cover them and the module.
+            // The caller answers for what the kernel does.
+            unsafe { backend.execute(stream, Command::Launch(&launch)) }
+        })
     }
 }

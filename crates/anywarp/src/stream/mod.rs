@@ -174,7 +174,7 @@ impl Stream {
     }
 
     /// Leases `claims` under the stream's policy, and has `work` enqueue what uses them.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn enqueue(
         &self,
         claims: &[Claim],
@@ -183,7 +183,7 @@ impl Stream {
         self.enqueue_as(self.conflict_policy(), claims, work)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn enqueue_as(
         &self,
         policy: ConflictPolicy,

@@ -1,0 +1,101 @@
+//! `devices`, `kernels` and `compile`.
+
+use crate::{Folder, program};
+use anywarp_suite::{Outcome, Suite, need_nvrtc, tests};
+use object::read::elf::{Dyn as _, ElfFile64};
+use serde_json::{Value, json};
+
+pub fn add(suite: &mut Suite) {
+    tests!(suite;
+        devices_lists_the_cpu_and_each_library, no_vendor_library_is_linked, kernels_lists_signatures_and_templates,
+        bundle_runs_with_no_compiler, nvidia_code_is_compiled_and_read_with_no_gpu,
+    );
+}
+
+fn parsed(folder: &Folder, line: &str) -> Outcome<Value> {
+    Ok(serde_json::from_str(&folder.ok(line)?)?)
+}
+
+fn devices_lists_the_cpu_and_each_library() -> Outcome {
+    let found = parsed(&Folder::new()?, "devices --json")?;
+    assert_eq!(found["devices"].as_array().unwrap().last().unwrap()["id"], "cpu");
+    let libraries = found["libraries"].as_array().unwrap();
+    assert!(
+        ["CUDA driver", "NVRTC", "C++ compiler"]
+            .iter()
+            .all(|name| libraries.iter().any(|library| library["name"] == *name))
+    );
+    assert!(
+        libraries.iter().all(|library| library["path"].is_string() != library["error"].is_string())
+    );
+    Ok(())
+}
+
+fn no_vendor_library_is_linked() -> Outcome {
+    let bytes = std::fs::read(program())?;
+    let file = ElfFile64::<object::LittleEndian>::parse(&*bytes).unwrap();
+    let (sections, endian) = (file.elf_section_table(), file.endian());
+    let (entries, link) = sections.dynamic(endian, &*bytes).unwrap().unwrap();
+    let strings = sections.strings(endian, &*bytes, link).unwrap();
+    let needed = entries.iter().filter(|entry| entry.tag32(endian) == Some(object::elf::DT_NEEDED));
+    let needed: Vec<_> = needed
+        .map(|entry| String::from_utf8_lossy(entry.string(endian, strings).unwrap()))
+        .collect();
+    let is_vendors = |name: &str| ["cuda", "nvrtc", "hip"].iter().any(|part| name.contains(part));
+    assert!(
+        needed.iter().any(|name| name.starts_with("libc."))
+            && !needed.iter().any(|name| is_vendors(name)),
+        "{needed:?}"
+    );
+    Ok(())
+}
+
+fn kernels_lists_signatures_and_templates() -> Outcome {
+    let folder = Folder::new()?;
+    std::fs::create_dir(folder.path("more"))?;
+    folder.write("more/t.h", "typedef TYPE real;")?;
+    folder.write("a.cu", "#include <t.h>\n#if __CUDA_ARCH__ >= 900\n__global__ void k(const real* x, size_t n) {}\n#endif")?;
+    let listed = parsed(&folder, "kernels a.cu --json -I more -DTYPE=float --cuda-arch 900")?;
+    let params = json!([{"name": "x", "type": "const float*", "size": 8}, {"name": "n", "type": "unsigned long", "size": 8}]);
+    assert_eq!(listed["kernels"], json!([{"name": "k", "params": params}]));
+    assert_eq!(parsed(&folder, "kernels a.cu --json -I more -D TYPE=float")?["kernels"], json!([]));
+    assert!(
+        folder
+            .ok("kernels k.cu")?
+            .ends_with("template <class T> saxpy(int n, T a, const T* x, T* y)\n")
+    );
+    Ok(())
+}
+
+fn bundle_runs_with_no_compiler() -> Outcome {
+    let mut folder = Folder::new()?;
+    folder.fails("compile k.cu kept --target cpu -o k.bundle", 1, &["did you mean `keep`"])?;
+    folder.fails("compile k.cu --target cpu -o k.cu", 1, &["source files"])?;
+    folder.ok("compile k.cu saxpy<int> --target cpu -o k.bundle")?;
+    folder.variables.extend([
+        ("PATH", "/nonexistent".into()),
+        ("CXX", "".into()),
+        ("ANYWARP_CACHE_DIR", folder.path("empty")),
+    ]);
+    assert_eq!(parsed(&folder, "kernels k.bundle --json")?["kernels"][0]["name"], "saxpy<int>");
+    let run = "run k.bundle saxpy<int> --device cpu --grid 1 --block 1 -- 1 2 [3] [4]";
+    assert_eq!(folder.ok(run)?, "argument 3 (y): i32[1] = [10]\n");
+    let bytes = std::fs::read(folder.path("k.bundle"))?;
+    folder.write("k.bundle", &bytes[..bytes.len() - 1])?;
+    folder.fails(run, 1, &["k.bundle", "cut short"])
+}
+
+fn nvidia_code_is_compiled_and_read_with_no_gpu() -> Outcome {
+    need_nvrtc()?;
+    let folder = Folder::new()?;
+    folder.ok("compile k.cu --target sm_80 --target sm_90 -o k.bundle")?;
+    assert_eq!(folder.ok("kernels k.bundle --target sm_86")?, folder.ok("kernels k.cu")?);
+    folder.fails("kernels k.bundle --target sm_75", 1, &["holds sm_80, sm_90"])?;
+    let ptx = folder.ok("compile k.cu saxpy<float> --target sm_90 --emit ptx -o -")?;
+    folder.write("k.ptx", format!("\u{feff}{}", ptx.replace('\n', "\r\n")))?;
+    assert_eq!(folder.ok("kernels k.ptx")?, "saxpy<float>(int, float, const float*, float*)\n");
+    assert!(
+        folder.ok("compile k.cu saxpy<float> --target sm_90 --emit isa -o -")?.contains("FFMA")
+    );
+    Ok(())
+}

@@ -1,0 +1,20 @@
+//! Finding and using NVIDIA's libraries, in the layouts and versions that users have. It needs no
+//! GPU: the driver is a mock.
+
+mod abi;
+mod driver;
+mod nvrtc;
+
+fn main() {
+    let mut suite = anywarp_suite::Suite::default();
+    abi::add(&mut suite);
+    driver::add(&mut suite);
+    nvrtc::add(&mut suite);
+    suite.run()
+}
+
+/// The headers of a toolkit that has been fetched.
+fn headers(toolkit: &str) -> anywarp_suite::Outcome<std::path::PathBuf> {
+    Ok(anywarp_suite::tool(toolkit)?
+        .join(format!("targets/{}-linux/include", std::env::consts::ARCH)))
+}

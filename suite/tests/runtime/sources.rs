@@ -1,0 +1,182 @@
+//! Files as people write and save them.
+
+use crate::{compile, one_thread};
+use anywarp::ErrorKind::{Compile, InvalidArgument, Io, NotFound, Unsupported};
+use anywarp::{Context, Device, Module, Source};
+use anywarp_suite::{Outcome, Suite, assert_fails, device_tests};
+
+pub fn add(suite: &mut Suite) {
+    device_tests!(suite;
+        program_with_host_code_loads, missing_feature_fails_its_kernel_alone, compile_error_has_the_users_file_and_line,
+        encodings_and_odd_paths_work_like_clean_ones, short_macros_reach_only_the_users_code, own_headers_stand_in_for_the_toolkits,
+        files_that_define_what_headers_would_still_load,
+    );
+}
+
+const PROGRAM: &str = include_str!("program.cu");
+
+/// Runs a kernel that takes one `int*`, on the number 3.
+fn run(module: &Module, kernel: &str) -> Outcome<i32> {
+    let stream = module.context().new_stream()?;
+    let mut x = stream.upload(&[3])?;
+    // SAFETY: the kernel touches that one element.
+    unsafe { stream.launch(&module.function(kernel)?, one_thread(), (&mut x,))? };
+    Ok(stream.download(&x)?[0])
+}
+
+fn program_with_host_code_loads(device: &Device) -> Outcome {
+    let (_, module) = compile(device, PROGRAM)?;
+    for (kernel, expected) in [
+        ("outer::inner::nested", 17),
+        ("nested", 17),
+        ("hidden", 32767),
+        ("declared_first", 5),
+        ("times_kernel", 6),
+        ("shift_kernel", 12),
+        ("overloaded(int *)", 1),
+        ("reduce<0,int>", -1),
+        ("reduce<7>", 7),
+        ("reduce<TILE + 1>", 5),
+    ] {
+        assert_eq!(run(&module, kernel)?, expected, "{kernel}");
+    }
+    assert_fails(
+        module.function("overloaded"),
+        NotFound,
+        &["`overloaded(int*)`", "`overloaded(int*, int)`"],
+    );
+    assert_eq!(module.warnings(), "");
+    Ok(())
+}
+
+fn missing_feature_fails_its_kernel_alone(device: &Device) -> Outcome {
+    let (_, module) = compile(device, PROGRAM)?;
+    let place = |text| {
+        format!("kernels.cu:{} ", PROGRAM.lines().position(|line| line.contains(text)).unwrap() + 1)
+    };
+    assert_fails(
+        module.function("with_child"),
+        Unsupported,
+        &["launch from device code", &place("void with_child")],
+    );
+    if device.is_cpu() {
+        assert_fails(module.function("with_ptx"), Unsupported, &["inline PTX", &place("laneid")]);
+        assert_fails(module.function("with_texture"), Unsupported, &["textures", &place("tex2D")]);
+    } else {
+        assert_eq!(run(&module, "with_ptx")?, 50);
+        module.function("with_texture")?;
+    }
+    Ok(())
+}
+
+fn compile_error_has_the_users_file_and_line(device: &Device) -> Outcome {
+    let context = Context::new(device)?;
+    let compile = |text: &str| {
+        context.compile(
+            Source::text("my kernel.cu", text)
+                .header("inner.h", "\n\n__device__ int f() { return oops; }"),
+        )
+    };
+    let line = |file: &str, line: u32| {
+        if device.is_cpu() { format!("{file}:{line}:") } else { format!("{file}({line})") }
+    };
+    assert_fails(
+        compile("/* two\nlines */\n#define A \\\n 1\n__global__ void k(int* x) { *x = A + typo; }"),
+        Compile,
+        &[&line("my kernel.cu", 5), "typo"],
+    );
+    assert_fails(
+        compile("#include \"inner.h\"\n__global__ void k(int* x) { *x = f(); }"),
+        Compile,
+        &[&line("inner.h", 3), "oops"],
+    );
+    assert_fails(
+        compile("int helper() { return 1; }\n__global__ void k(int* x) { *x = helper(); }"),
+        Compile,
+        &["helper at my kernel.cu:1 has no __device__"],
+    );
+    assert_fails(
+        compile("\n__global__ void k(int* x) { if (x) {\n}"),
+        Compile,
+        &["my kernel.cu:2", "never closed"],
+    );
+    assert_fails(
+        compile("\n#include \"absent.cuh\""),
+        Compile,
+        &["my kernel.cu:2", "absent.cuh", "-I"],
+    );
+    assert_fails(context.compile(Source::file("/nonexistent/k.cu")), Io, &["/nonexistent/k.cu"]);
+    assert_fails(
+        context.compile(Source::text("k.cu", "").define("A", "1\n#error")),
+        InvalidArgument,
+        &["one line"],
+    );
+    Ok(())
+}
+
+fn encodings_and_odd_paths_work_like_clean_ones(device: &Device) -> Outcome {
+    let (context, root) = (Context::new(device)?, tempfile::tempdir()?);
+    let folder = root.path().join("mes \"noyaux\" d'été $x\\y");
+    std::fs::create_dir(&folder)?;
+    let texts = [
+        ("k.cu", "// café\n#include \"valeur é.h\"\n__global__ void k(int* x) { *x = VALUE; }\n"),
+        ("valeur é.h", "// déjà\n#define VALUE 4 \\\n + 5\n"),
+    ];
+    let encodings: [fn(&str) -> Vec<u8>; 5] = [
+        |text| text.replace('\n', "\r\n").into(),
+        |text| format!("\u{feff}{text}").into(),
+        |text| text.chars().map(|c| c as u8).collect(),
+        |text| {
+            format!("\u{feff}{text}")
+                .replace('\n', "\r\n")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    for encode in encodings {
+        texts
+            .iter()
+            .try_for_each(|(name, text)| std::fs::write(folder.join(name), encode(text)))?;
+        assert_eq!(run(&context.compile(Source::file(folder.join("k.cu")))?, "k")?, 9);
+    }
+    Ok(())
+}
+
+fn short_macros_reach_only_the_users_code(device: &Device) -> Outcome {
+    let text = "#include <cuda_fp16.h>\n#include <cmath>\n#include <cooperative_groups.h>\n__global__ void k(int* out) { *out = T * N + x; }";
+    let source = Source::text("k.cu", text).define("T", 5).define("N", 4).define("x", 1);
+    assert_eq!(run(&Context::new(device)?.compile(source)?, "k")?, 21);
+    Ok(())
+}
+
+fn own_headers_stand_in_for_the_toolkits(device: &Device) -> Outcome {
+    let text = "#include <cuda_fp16.h>\n#include <stdint.h>\n__global__ void k(int32_t* x) { *x = (int)(__half(2.5f) * __half(4.0f)); }";
+    for toolkit in [true, false] {
+        assert_eq!(
+            run(
+                &Context::new(device)?
+                    .compile(Source::text("k.cu", text).toolkit_headers(toolkit))?,
+                "k"
+            )?,
+            10
+        );
+    }
+    Ok(())
+}
+
+/// Code for run-time compilers declares for itself what it can't include.
+fn files_that_define_what_headers_would_still_load(device: &Device) -> Outcome {
+    let text = "
+        typedef long long int64_t;
+        typedef unsigned long long uint64_t, size_t;
+        typedef unsigned int uint;
+        using int8_t = char;
+        __global__ void k(int* x) { *x = sizeof(int64_t) + sizeof(uint64_t) + sizeof(size_t) + sizeof(uint) + sizeof(int8_t); }";
+    assert_eq!(run(&compile(device, text)?.1, "k")?, 29);
+    let text = "extern \"C\" __global__ void select(int* x) { *x = 1; } __global__ void max(int* x) { *x = 2; }";
+    let (_, module) = compile(device, text)?;
+    assert_eq!([run(&module, "select")?, run(&module, "max")?], [1, 2]);
+    Ok(())
+}
