@@ -22,6 +22,18 @@ __global__ void copy_past_end(ARGS) {
     if (I == 0) memcpy(out + 1, in, n * sizeof(int)); // here
 }
 
+__global__ void past_a_new_array(ARGS) {
+    int* own = new int[n];
+    for (int i = 0; i <= n; i++) own[i] = i; // here
+    out[I] = own[in[I]];
+    delete[] own;
+}
+
+__global__ void null_pointer(ARGS) {
+    int* target = n > 1 ? nullptr : out;
+    target[3] = 1; // here
+}
+
 __device__ int table[16];
 __device__ int at(const int* array, int index) {
     return array[index]; // here

@@ -51,6 +51,8 @@ fn finds_overruns_in_global_memory() -> Outcome {
     finds("read_before_start", read, &["thread (0, 0, 0)", "argument 0 (`in`), index -1 of 128"])?;
     finds("atomic_past_end", write, &["thread (9, 0, 0)", "(`out`), index 131 of 128"])?;
     finds("copy_past_end", write, &["(`out`), index 128 of 128"])?;
+    finds("past_a_new_array", write, &["which is not an argument, index 128 of 128"])?;
+    finds("null_pointer", write, &["the address 0xc"])?;
     let details = [read, &BUGS.place("at", "here"), "variable `table`, index 16 of 16"];
     assert_faults(rig()?.run("past_a_global", grid(), 128), &details);
     Ok(())

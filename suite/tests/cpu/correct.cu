@@ -187,4 +187,22 @@ __global__ void heap_and_constants(ARGS) {
     free(own);
 }
 
+struct Shape {
+    __device__ virtual int area() const = 0;
+    __device__ virtual ~Shape() {}
+};
+
+struct Square : Shape {
+    int side;
+    __device__ explicit Square(int side) : side(side) {}
+    __device__ int area() const override { return side * side; }
+};
+
+__global__ void make_shapes(Shape** shapes) { shapes[GLOBAL_ID] = new Square(GLOBAL_ID); }
+
+__global__ void measure_shapes(Shape** shapes, int* out) {
+    out[GLOBAL_ID] = shapes[GLOBAL_ID]->area();
+    delete shapes[GLOBAL_ID];
+}
+
 __global__ void through_table(int* const* rows) { rows[blockIdx.x][threadIdx.x] = 7; }

@@ -2,7 +2,7 @@
 
 use crate::compiler_tests;
 use crate::rig::{COMPILERS, File, Rig, under, with_each_compiler};
-use anywarp::{CpuOptions, ErrorKind, Grid, Source};
+use anywarp::{CpuOptions, DevicePtr, ErrorKind, Grid, Source};
 use anywarp_suite::{Outcome, Suite, assert_fails};
 
 pub const CORRECT: File = File("correct.cu", include_str!("correct.cu"));
@@ -29,6 +29,7 @@ pub fn register(suite: &mut Suite) {
         a_block_can_wait_for_a_later_one,
         harmless_sharing_is_allowed,
         pointers_in_memory_reach_other_allocations,
+        objects_outlive_the_kernel_that_made_them,
     );
     compiler_tests!(suite;
         a_warp_can_have_64_lanes,
@@ -127,6 +128,20 @@ fn pointers_in_memory_reach_other_allocations(rig: &Rig) -> Outcome {
     for row in &rows {
         assert_eq!(rig.stream.download(row)?, [7; 8]);
     }
+    Ok(())
+}
+
+fn objects_outlive_the_kernel_that_made_them(rig: &Rig) -> Outcome {
+    let Rig { stream, module } = rig;
+    let mut shapes = stream.upload(&[DevicePtr::<u8>::new(0); 100])?;
+    let mut areas = stream.alloc_zeros::<i32>(100)?;
+    // SAFETY: each thread touches its own item of each buffer.
+    unsafe {
+        stream.launch(&module.function("make_shapes")?, Grid::new(10, 10), (&mut shapes,))?;
+        let measure = module.function("measure_shapes")?;
+        stream.launch(&measure, Grid::new(4, 25), (&mut shapes, &mut areas))?;
+    }
+    assert_eq!(stream.download(&areas)?, (0..100).map(|side| side * side).collect::<Vec<_>>());
     Ok(())
 }
 

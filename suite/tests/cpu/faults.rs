@@ -59,7 +59,7 @@ fn a_wild_pointer_names_its_kernel() -> Outcome {
         Ok(run("wild").map(drop)?)
     });
     let Err(Stop::Fail(text)) = ending else { panic!("the child survived: {ending:?}") };
-    for part in ["exit status: 1", "kernel `wild`", "0x100", "--check"] {
+    for part in ["exit status: 1", "kernel `wild`", "--check"] {
         assert!(text.contains(part), "{part:?} is not in: {text}");
     }
     Ok(())

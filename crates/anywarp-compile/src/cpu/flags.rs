@@ -56,6 +56,7 @@ const CHECKED: &[&str] = &[
     "-fno-builtin-memmove",
     "-fno-builtin-memset",
     "-fno-optimize-sibling-calls",
+    "-fno-delete-null-pointer-checks",
 ];
 
 const GCC_CHECKED: &[&str] = &[
@@ -111,7 +112,9 @@ pub(super) fn compiling(family: Family, target: CpuTarget, fast_math: bool) -> V
 
 /// Linking is a step of its own, or the compiler would add the sanitizers' run-times.
 pub(super) fn linking(target: CpuTarget) -> impl Iterator<Item = &'static str> {
-    let wrappers = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=malloc,--wrap=free";
+    let wrappers = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=malloc,--wrap=free,\
+                    --wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,--wrap=_ZdaPv,--wrap=_ZdlPvm,\
+                    --wrap=_ZdaPvm";
     let always = ["-shared", "-Wl,--emit-relocs,--gc-sections,--as-needed,--no-undefined"];
     always.into_iter().chain(target.check.then_some(wrappers))
 }

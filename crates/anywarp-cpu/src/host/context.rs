@@ -70,7 +70,7 @@ impl hal::Context for Context {
 
     fn alloc(&self, _: MemoryKind, bytes: usize) -> Result<Address> {
         self.shared.health()?;
-        Ok(lock(&self.shared.memory).alloc(bytes)? as Address)
+        Ok(lock(&self.shared.memory).alloc(bytes, false)? as Address)
     }
 
     unsafe fn free(&self, _: MemoryKind, address: Address) -> Result<()> {

@@ -16,6 +16,8 @@ const LARGE_PAGE: usize = 2 << 20;
 #[derive(Debug)]
 struct Allocation {
     bytes: usize,
+    /// Whether a kernel made it, under the checker.
+    by_kernel: bool,
     _mapping: Mapping,
 }
 
@@ -36,7 +38,7 @@ impl Memory {
         self.unused
     }
 
-    pub(crate) fn alloc(&mut self, bytes: usize) -> Result<usize> {
+    pub(crate) fn alloc(&mut self, bytes: usize, by_kernel: bool) -> Result<usize> {
         let refuse = |why: String| {
             Error::new(Cause::OutOfMemory, format!("can't allocate {bytes} bytes: {why}"))
         };
@@ -54,7 +56,7 @@ impl Memory {
         let address = mapping.range().start + MARGIN + stagger;
         self.made += 1;
         self.unused -= bytes as u64;
-        self.live.insert(address, Allocation { bytes, _mapping: mapping });
+        self.live.insert(address, Allocation { bytes, by_kernel, _mapping: mapping });
         Ok(address)
     }
 
@@ -62,6 +64,11 @@ impl Memory {
     pub(crate) fn allocation_near(&self, address: usize) -> Option<Range<usize>> {
         let (&start, found) = self.live.range(..=address.saturating_add(MARGIN)).next_back()?;
         (address < start + found.bytes + MARGIN).then_some(start..start + found.bytes)
+    }
+
+    /// Whether an allocation that a kernel made starts at `address`.
+    pub(crate) fn is_kernels(&self, address: usize) -> bool {
+        self.live.get(&address).is_some_and(|allocation| allocation.by_kernel)
     }
 
     pub(crate) fn free(&mut self, address: usize) -> Result<()> {

@@ -4,7 +4,8 @@ use super::abi::Question;
 use super::launch::range_of;
 use super::locate::is_spaced_shared;
 use super::worker::WorkerCheck;
-use anywarp_hal::{Passing, Region};
+use crate::host::mapping::PAGE;
+use anywarp_hal::{Mode, Passing, Region};
 use std::ops::Range;
 
 const GLOBAL: &str = "global memory";
@@ -38,6 +39,8 @@ impl Landmark {
 
     fn whereabouts(&self, address: usize, access_bytes: usize) -> String {
         let (name, bytes) = (&self.name, self.range.len());
+        let name =
+            &format!("{}{name}", if self.distance(address) > PAGE { "perhaps " } else { "" });
         let offset = address.wrapping_sub(self.range.start) as isize;
         let fits = |size: usize| size != 0 && bytes.is_multiple_of(size);
         match [self.element, access_bytes].into_iter().find(|&size| fits(size)) {
@@ -67,7 +70,12 @@ impl WorkerCheck<'_> {
             .chain([dynamic])
             .chain(module.globals().map(|(range, symbol)| variable(GLOBAL, &symbol.name, range)))
             .filter(|landmark| landmark.distance(address) < REACH);
-        let arguments = self.launch.regions.iter().map(|region| self.argument(region));
+        let is_likely = |region: &&Region| {
+            region.mode == Mode::Write
+                || !question.access.writes()
+                || self.argument(region).distance(address) <= PAGE
+        };
+        let arguments = self.launch.regions.iter().filter(is_likely).map(|r| self.argument(r));
         // Farther than a 32-bit index can take it, an argument is no better a guess than none.
         let arguments = arguments.filter(|landmark| landmark.distance(address) >> 38 == 0);
         let nearest = arguments.chain(variables).min_by_key(|landmark| landmark.distance(address));

@@ -67,11 +67,6 @@ impl<'a> LaunchCheck<'a> {
         Ok(span)
     }
 
-    /// Forgets the shadow of memory that a kernel has freed.
-    pub(super) fn forget(&self, start: usize) {
-        lock(&self.shadowed).remove(&start);
-    }
-
     pub(super) fn note_fence(&self, at: Stamp) {
         lock(&self.fences).insert(at.serial(), at.pass());
     }

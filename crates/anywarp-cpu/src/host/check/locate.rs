@@ -55,6 +55,10 @@ impl WorkerCheck<'_> {
         drop(modules);
         let allocation = || self.other_allocation_near(address).filter(|r| r.contains(&address));
         let (range, writable) = in_module.or_else(|| Some((allocation()?, true)))?;
+        // A shadow for each of a million threads' allocations would exhaust the mappings.
+        if lock(&self.job.context.memory).is_kernels(range.start) {
+            return Some(Ok(Span::plain(range, true)));
+        }
         Some(self.launch.global_span(range, writable))
     }
 

@@ -131,6 +131,11 @@ impl<'a> WorkerCheck<'a> {
         coordinates(index.into(), self.job.grid)
     }
 
+    /// The thread that ran last.
+    pub(crate) fn thread(&self) -> [u32; 3] {
+        self.thread_of(self.checker().me)
+    }
+
     pub(super) fn thread_of(&self, stamp: Stamp) -> [u32; 3] {
         coordinates(stamp.thread() as u64, self.job.block)
     }
@@ -175,12 +180,12 @@ impl<'a> WorkerCheck<'a> {
                 return Ok(());
             }
             Request::Allocate => {
-                let address = lock(&self.job.context.memory).alloc(question.bytes.max(1));
+                let address = lock(&self.job.context.memory).alloc(question.bytes.max(1), true);
                 self.checker_mut().answer.base = address.unwrap_or(0);
                 return Ok(());
             }
             Request::Release if self.release(question.address) => return Ok(()),
-            Request::Release => self.report(question, "`free` of memory that isn't allocated"),
+            Request::Release => self.report(question, "`free` of memory that no kernel allocated"),
             Request::Uninitialised => self
                 .report(question, "read of uninitialised shared memory")
                 .note(self.describe(question).whereabouts),
@@ -208,11 +213,11 @@ impl<'a> WorkerCheck<'a> {
             return true;
         }
         // The addresses may be used again, for a block of another size.
-        self.launch.forget(address);
         let checker = self.checker_mut();
         let spans = checker.sites.as_flattened_mut().iter_mut().chain(&mut checker.spans);
         spans.filter(|span| span.base == address).for_each(|span| *span = Span::default());
-        lock(&self.job.context.memory).free(address).is_ok()
+        let mut memory = lock(&self.job.context.memory);
+        memory.is_kernels(address) && memory.free(address).is_ok()
     }
 }
 

@@ -134,7 +134,7 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
     let job = watch.job;
     let thread = (job.function.entry.fibers != 0).then(|| coordinates(owner as u64, job.block));
     if matches!(kind, Kind::BadAddress(_)) && !job.context.info.checks_accesses {
-        crash(job, address);
+        crash(job);
         // SAFETY: the arguments are the system's.
         return unsafe { pass_on(signal, info, context) };
     }
@@ -144,7 +144,7 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
 }
 
 /// Says which kernel crashed, without allocating or locking.
-fn crash(job: &Job<'_>, address: usize) {
+fn crash(job: &Job<'_>) {
     static REPORTED: AtomicBool = AtomicBool::new(false);
     if REPORTED.swap(true, Relaxed) {
         // Another thread is about to end the process.
@@ -156,7 +156,7 @@ fn crash(job: &Job<'_>, address: usize) {
     let mut rest = &mut text[..];
     _ = writeln!(
         rest,
-        "error: kernel `{:.600}` used an invalid or misaligned address ({address:#x})\n  \
+        "error: kernel `{:.600}` used an invalid or misaligned address\n  \
          run it with `--check`, or in a checking CPU context, to find the line",
         job.function.kernel.name,
     );

@@ -150,7 +150,8 @@ impl Run<'_> {
             if !state.failed.message.is_null() {
                 return Err(Some(failure(&state.failed).into()));
             }
-            if let Some(caught) = self.watch.caught.get() {
+            if let Some(mut caught) = self.watch.caught.get() {
+                caught.thread = caught.thread.or(self.check.as_ref().map(WorkerCheck::thread));
                 return Err(Some(signal(caught, (count == 1).then_some(first)).into()));
             }
             let next = self.scheduler.next(state, |warp, lanes, is_whole| {

@@ -1,10 +1,32 @@
 // Traps, assertions, printing and clocks.
 //
-// `assert` and `clock` are the C library's declarations with definitions of ours, private to the
-// module, so that including a system header later changes nothing.
+// `printf`, `assert` and `clock` are the C library's declarations with definitions of ours, private
+// to the module, so that including a system header later changes nothing.
 #pragma once
 
-extern "C" int printf(const char* __restrict format, ...);
+namespace __anywarp::libc {
+
+int format(char*, size_t, const char*, __builtin_va_list) asm("vsnprintf");
+size_t write(const void*, size_t, size_t, void*) asm("fwrite");
+extern void* output asm("stdout");
+
+} // namespace __anywarp::libc
+
+// It formats first and writes after. A fault while formatting would otherwise leave standard
+// output locked for good.
+extern "C" inline __attribute__((noinline)) int printf(const char* __restrict format, ...) {
+    __builtin_va_list values;
+    __builtin_va_start(values, format);
+    const int length = __anywarp::libc::format(nullptr, 0, format, values);
+    __builtin_va_end(values);
+    if (length < 0) return length;
+    char* text = static_cast<char*>(__builtin_alloca(length + 1));
+    __builtin_va_start(values, format);
+    __anywarp::libc::format(text, length + 1, format, values);
+    __builtin_va_end(values);
+    __anywarp::libc::write(text, 1, length, __anywarp::libc::output);
+    return length;
+}
 
 [[noreturn]] ANYWARP_ENGINE void __trap(const char* file = __builtin_FILE(),
                                         int line = __builtin_LINE()) {

@@ -9,7 +9,8 @@
     access<kind::how>(pointer, bytes, __builtin_return_address(0))
 
 // The same code under a second name.
-#define ANYWARP_HOOK_ALIAS(name, of) asm(".set " #name ", " #of);
+#define ANYWARP_HOOK_ALIAS(name, of)                                                               \
+    asm(".globl " #name "\n.hidden " #name "\n.set " #name ", " #of);
 
 #define ANYWARP_PLAIN_HOOKS(n)                                                                     \
     ANYWARP_HOOK(void, __tsan_read##n, void* p) { ANYWARP_ACCESS(read, p, n); }                    \
@@ -125,6 +126,14 @@ ANYWARP_HOOK(void, __wrap_free, void* p) {
     const size_t instruction = reinterpret_cast<size_t>(__builtin_return_address(0));
     ask({request::release, kind::write, reinterpret_cast<size_t>(p), 0, instruction, 0, nullptr});
 }
+
+// `new`, `new[]`, and the four forms of `delete`.
+ANYWARP_HOOK_ALIAS(__wrap__Znwm, __wrap_malloc)
+ANYWARP_HOOK_ALIAS(__wrap__Znam, __wrap_malloc)
+ANYWARP_HOOK_ALIAS(__wrap__ZdlPv, __wrap_free)
+ANYWARP_HOOK_ALIAS(__wrap__ZdaPv, __wrap_free)
+ANYWARP_HOOK_ALIAS(__wrap__ZdlPvm, __wrap_free)
+ANYWARP_HOOK_ALIAS(__wrap__ZdaPvm, __wrap_free)
 
 // What the undefined-behaviour sanitizer says of a check that failed.
 struct violation {
