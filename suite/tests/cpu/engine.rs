@@ -213,10 +213,13 @@ fn printing(compiler: &str) -> Outcome {
         printf("<%d of %u: %.1f>", in[threadIdx.x], blockDim.x, 0.5f);
     }"#;
     let output = under(compiler, || {
-        Rig::new(File("say.cu", text))?.run("say", Grid::new(1, 2), 2)?;
+        for check in [false, true] {
+            let rig = Rig::with(File("say.cu", text), CpuOptions::new().check(check))?;
+            rig.run("say", Grid::new(1, 2), 2)?;
+        }
         // SAFETY: it ends the child, without the flush at exit that would hide a missing one.
         unsafe { libc::_exit(0) }
     })?;
-    assert!(output.contains("<1 of 2: 0.5><2 of 2: 0.5>"), "{output}");
+    assert!(output.contains(&"<1 of 2: 0.5><2 of 2: 0.5>".repeat(2)), "{output}");
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use crate::compiler_tests;
 use crate::rig::{File, Rig, assert_faults};
-use anywarp::{ErrorKind, Grid};
+use anywarp::{CpuOptions, ErrorKind, Grid};
 use anywarp_suite::{Outcome, Stop, Suite, assert_fails, isolated, tests};
 
 const FAULTS: File = File("faults.cu", include_str!("faults.cu"));
@@ -19,8 +19,8 @@ pub fn register(suite: &mut Suite) {
     tests!(suite; a_wild_pointer_names_its_kernel);
 }
 
-fn run(kernel: &str) -> anywarp::Result<Vec<i32>> {
-    Rig::new(FAULTS)?.run(kernel, Grid::new(4, 64), 256)
+fn run(kernel: &str, check: bool) -> anywarp::Result<Vec<i32>> {
+    Rig::with(FAULTS, CpuOptions::new().check(check))?.run(kernel, Grid::new(4, 64), 256)
 }
 
 fn a_fault_names_its_kernel_line_and_thread() -> Outcome {
@@ -33,14 +33,18 @@ fn a_fault_names_its_kernel_line_and_thread() -> Outcome {
         ("syncs_the_grid", ["cooperative launch", CULPRIT]),
     ] {
         let place = format!("in kernel `{kernel}` at {}", FAULTS.place(kernel, "here"));
-        assert_faults(run(kernel), &[texts[0], texts[1], &place, CULPRIT]);
+        for check in [false, true] {
+            assert_faults(run(kernel, check), &[texts[0], texts[1], &place, CULPRIT]);
+        }
     }
     Ok(())
 }
 
 fn a_stack_overflow_is_an_error() -> Outcome {
-    assert_faults(run("recurses"), &["stack overflow in kernel `recurses`", CULPRIT]);
-    assert_faults(run("huge_frame"), &["stack overflow in kernel `huge_frame`"]);
+    for check in [false, true] {
+        assert_faults(run("recurses", check), &["stack overflow in kernel `recurses`", CULPRIT]);
+        assert_faults(run("huge_frame", check), &["stack overflow in kernel `huge_frame`"]);
+    }
     Ok(())
 }
 
@@ -56,7 +60,7 @@ fn a_fault_is_sticky_and_ends_the_blocks_that_wait() -> Outcome {
 fn a_wild_pointer_names_its_kernel() -> Outcome {
     let ending = isolated(|| {
         anywarp_cpu::report_crashes();
-        Ok(run("wild").map(drop)?)
+        Ok(run("wild", false).map(drop)?)
     });
     let Err(Stop::Fail(text)) = ending else { panic!("the child survived: {ending:?}") };
     for part in ["exit status: 1", "kernel `wild`", "--check"] {

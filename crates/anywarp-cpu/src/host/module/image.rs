@@ -87,6 +87,8 @@ impl Image {
             match symbol.st_type() {
                 _ if symbol.is_undefined(Le) => self.imports.push(name().into()),
                 elf::STT_FUNC => self.functions.push(range),
+                // The C run-time's own.
+                _ if name().starts_with("completed.") || name().starts_with("DW.ref.") => {}
                 elf::STT_OBJECT
                     if !range.is_empty() && !self.constants.iter().any(|c| c.contains(&start)) =>
                 {

@@ -14,7 +14,8 @@ extern void* output asm("stdout");
 
 // It formats first and writes after. A fault while formatting would otherwise leave standard
 // output locked for good.
-extern "C" inline __attribute__((noinline)) int printf(const char* __restrict format, ...) {
+extern "C" inline __attribute__((noinline, no_sanitize("thread"))) int
+printf(const char* __restrict format, ...) {
     __builtin_va_list values;
     __builtin_va_start(values, format);
     const int length = __anywarp::libc::format(nullptr, 0, format, values);
@@ -67,7 +68,7 @@ struct source_location {
     unsigned line, column;
 };
 
-__attribute__((used)) void division_by_zero(const source_location*)
+__attribute__((used, no_sanitize("thread"))) void division_by_zero(const source_location*)
     asm("__ubsan_handle_divrem_overflow_abort");
 
 void division_by_zero(const source_location* place) {
