@@ -6,6 +6,7 @@ use crate::wire::{self, stored_fields};
 use crate::{Code, CpuTarget, Program, Source, Target, headers};
 use anywarp_hal::{Cause, Error, Result};
 use sha2::{Digest as _, Sha256};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 const MAGIC: &[u8; 8] = b"ANYWARP\0";
@@ -65,10 +66,14 @@ impl Bundle {
             for target in ["cpu", "sm_75", "sm_90", "sm_120"] {
                 let _ = target.parse().and_then(|target| program.read_files(&target));
             }
-            Embedded {
-                source: program.source().clone(),
-                files: program.files().clone().into_iter().collect(),
+            // A file's first path stands for it, so that the bundle doesn't tell where it was built.
+            let mut first_paths = BTreeMap::new();
+            let mut files: Vec<_> = program.files().clone().into_iter().collect();
+            for (path, file) in &mut files {
+                file.identity =
+                    first_paths.entry(file.identity.clone()).or_insert(path.clone()).clone();
             }
+            Embedded { source: program.source().clone(), files }
         };
         Self { entries: codes.into_iter().map(entry).collect(), source: embed_source.then(embed) }
     }

@@ -70,7 +70,7 @@ impl Slot {
 /// Declares the functions of the [`Library`] in the static `$library`.
 ///
 /// Each row is `since (major, minor) fn name(parameters) -> result;` and becomes an
-/// `unsafe extern "C"` function. The macro also defines `is_available`, `since` and `DECLARATIONS`.
+/// `unsafe extern "C"` function. The macro also defines `load` and its companions.
 #[macro_export]
 macro_rules! declare {
     ($library:ident; $(
@@ -118,6 +118,11 @@ macro_rules! declare {
                 return false;
             };
             loaded.version >= $crate::Version(major, minor) && loaded.file.symbol(function).is_some()
+        }
+
+        /// Whether a file of the library's name was found, even one that [`load`] can't use.
+        pub fn is_installed() -> bool {
+            $library.is_installed()
         }
 
         /// Opens the library, if that has not happened yet, and returns its path and its major and

@@ -86,7 +86,14 @@ pub struct Loaded {
 pub struct Library {
     /// How it is found.
     pub spec: Spec,
-    state: OnceLock<Result<Loaded, String>>,
+    state: OnceLock<Result<Loaded, Failure>>,
+}
+
+#[derive(Debug)]
+struct Failure {
+    message: String,
+    /// A file of the right name was there.
+    is_installed: bool,
 }
 
 impl Library {
@@ -97,13 +104,19 @@ impl Library {
 
     /// The library, or a message with every path tried and the remedy.
     pub fn load(&self) -> Result<&Loaded, &str> {
-        self.state.get_or_init(|| search(&self.spec)).as_ref().map_err(String::as_str)
+        self.state.get_or_init(|| search(&self.spec)).as_ref().map_err(|failure| &*failure.message)
+    }
+
+    /// Whether a file of its name was found, usable or not.
+    pub fn is_installed(&self) -> bool {
+        self.load().is_ok()
+            || matches!(self.state.get(), Some(Err(failure)) if failure.is_installed)
     }
 }
 
-fn search(spec: &Spec) -> Result<Loaded, String> {
+fn search(spec: &Spec) -> Result<Loaded, Failure> {
     let names = spec.names(Platform::CURRENT);
-    let mut refused = String::new();
+    let (mut refused, mut is_installed) = (String::new(), false);
     let mut empty: Vec<String> = Vec::new();
     for path in candidates(spec.vendor, names, Platform::CURRENT, &ThisHost) {
         if let Some(folder) = path.parent().filter(|_| path.is_absolute() && !path.exists()) {
@@ -113,7 +126,9 @@ fn search(spec: &Spec) -> Result<Loaded, String> {
             }
             continue;
         }
+        is_installed |= path.is_absolute();
         let attempt = open(&path).and_then(|handle| {
+            is_installed = true;
             let mut file = Candidate { handle, path: path.clone() };
             let landmark = file.symbol(spec.landmark);
             let landmark = landmark.ok_or_else(|| format!("it has no {}", spec.landmark))?;
@@ -135,12 +150,13 @@ fn search(spec: &Spec) -> Result<Loaded, String> {
             }
         }
     }
-    Err(format!(
+    let message = format!(
         "no usable {} was found; {}{refused}\n  not in: {}",
         spec.name,
         spec.remedy,
         empty.join(", ")
-    ))
+    );
+    Err(Failure { message, is_installed })
 }
 
 fn open(path: &Path) -> Result<libloading::Library, String> {

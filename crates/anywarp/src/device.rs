@@ -53,7 +53,7 @@ fn gpus() -> Result<&'static [Device]> {
     process::check()?;
     let found = GPUS.get_or_init(|| {
         let devices = anywarp_gpu::cuda::devices()
-            .map_err(|error| error.during("the NVIDIA driver failed"))?;
+            .map_err(|error| error.during("the NVIDIA driver can't be used"))?;
         if !devices.is_empty() {
             process::install_handlers();
         }
@@ -103,7 +103,7 @@ impl Device {
         static WARNED: std::sync::Once = std::sync::Once::new();
         process::check()?;
         let gpus = gpus().unwrap_or_else(|error| {
-            WARNED.call_once(|| crate::error::warn(&format_args!("no GPU can be used: {error}")));
+            WARNED.call_once(|| crate::error::warn(&error));
             &[]
         });
         Ok(gpus.iter().cloned().chain([Self::cpu()?]).collect())

@@ -141,7 +141,9 @@ fn failing_driver_gives_a_warning_and_the_cpu() -> Outcome {
             Ok(())
         })?;
     assert!(
-        log.matches("warning").count() == 1 && log.contains("cuInit") && log.contains("reboot"),
+        log.matches("anywarp: warning").count() == 1
+            && log.contains("cuInit")
+            && log.contains("reboot"),
         "{log}"
     );
     Ok(())
@@ -154,7 +156,7 @@ fn driver_that_is_too_old_is_named() -> Outcome {
         assert!(Device::best()?.is_cpu());
         Ok(())
     })?;
-    assert!(log.contains("warning"), "{log}");
+    assert!(log.contains("anywarp: warning"), "{log}");
     Ok(())
 }
 
@@ -171,6 +173,6 @@ fn no_driver_means_the_cpu_quietly() -> Outcome {
         assert_eq!(unsafe { driver::cuInit(0) }, driver::CUDA_ERROR_SHARED_OBJECT_INIT_FAILED);
         Ok(())
     })?;
-    assert!(!log.contains("warning"), "{log}");
+    assert!(!log.contains("anywarp: warning"), "{log}");
     Ok(())
 }

@@ -24,7 +24,7 @@ pub(super) use anywarp_cuda_sys::driver::{
     CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES as FUNCTION_STATIC_SHARED,
     CU_STREAM_PER_THREAD as PER_THREAD_STREAM, CUDA_ERROR_NO_DEVICE as NO_DEVICE,
     CUDA_ERROR_NOT_READY as NOT_READY, CUDA_SUCCESS as SUCCESS, CUdevice_attribute as Attribute,
-    CUresult as Status, load,
+    CUresult as Status, is_installed, load,
 };
 
 table! {

@@ -11,9 +11,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 /// The vendor's devices: none if there is no driver or no GPU, and an error if there is a driver
 /// that fails.
 pub fn devices() -> Result<Vec<Arc<dyn Device>>> {
-    if load().is_err() {
+    if !is_installed() {
         return Ok(Vec::new());
     }
+    load().map_err(|why| Error::new(Cause::Unavailable, why))?;
     // SAFETY: neither call has a precondition.
     let count = unsafe {
         match init(0) {
