@@ -1,8 +1,8 @@
 //! Runs a test with a chosen compiler. The choice is made through the environment, and once in a
 //! process, so each of these starts a child.
 
-use anywarp_compile::{Code, Program, Source};
-use anywarp_suite::{Outcome, isolated_with, need_program, tool};
+use anywarp_compile::{Code, Origin, Program, Source};
+use anywarp_suite::{Outcome, isolated_with, need_nvrtc, need_program, skip, tool};
 
 pub fn with_clang(body: impl FnOnce() -> Outcome) -> Outcome {
     let clang = need_program("clang++")?;
@@ -29,3 +29,16 @@ pub fn compile_for_sm_90(source: Source) -> Outcome<Code> {
 
 /// The two sets of headers that NVRTC can be given: a name, and whether it is the toolkit's.
 pub const HEADERS: [(&str, bool); 2] = [("toolkit_headers", true), ("own_headers", false)];
+
+/// Goes on only if NVRTC can be given this set. Without the toolkit's headers it would quietly get
+/// ours, and a test of the toolkit's would prove nothing.
+pub fn need_headers(toolkit: bool) -> Outcome {
+    need_nvrtc()?;
+    let text = "#if __has_include(<cuda_fp16.hpp>)\n__global__ void found() {}\n#endif\n\
+                __global__ void always() {}\n";
+    let probe = Source::new(Origin::Text { name: "probe.cu".into(), text: text.into() });
+    if toolkit && compile_for_sm_90(probe)?.kernels.len() < 2 {
+        return skip("the CUDA toolkit's headers are not installed");
+    }
+    Ok(())
+}

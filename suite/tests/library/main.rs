@@ -12,8 +12,8 @@ mod word;
 
 use anywarp::{Context, CpuOptions, Device, Grid, Source};
 use anywarp_compile::Origin;
-use anywarp_suite::{Outcome, Stop, Suite, gpu, need_nvrtc};
-use compilers::{HEADERS, compile_for_sm_90, with_clang, with_nvrtc};
+use anywarp_suite::{Outcome, Stop, Suite, gpu};
+use compilers::{HEADERS, compile_for_sm_90, need_headers, with_clang, with_nvrtc};
 use table::{BLOCK, THREADS, Table};
 use tables::{SUBJECTS, Subject};
 
@@ -65,7 +65,7 @@ fn everywhere(
     for (headers, toolkit) in HEADERS {
         suite.test(&format!("{name}::gpu::{headers}"), move || {
             let device = gpu()?;
-            need_nvrtc()?;
+            need_headers(toolkit)?;
             test(&Context::new(&device)?, toolkit)
         });
     }
@@ -110,6 +110,7 @@ fn evaluate(subject: &Subject, context: &Context, toolkit: bool) -> Outcome {
 }
 
 fn compile_all(toolkit_headers: bool) -> Outcome {
+    need_headers(toolkit_headers)?;
     let tables = SUBJECTS.iter().map(|subject| (subject.name, filled(subject, 32).source()));
     for (name, text) in tables.chain([("programs", programs::SOURCE.to_owned())]) {
         let source =

@@ -16,9 +16,9 @@ mod values;
 
 use anywarp::{Context, CpuOptions, Device, Source};
 use anywarp_compile::Origin;
-use anywarp_suite::{Outcome, Stop, Suite, gpu, need_nvrtc};
+use anywarp_suite::{Outcome, Stop, Suite, gpu};
 use case::Case;
-use compilers::{HEADERS, compile_for_sm_90, with_clang, with_nvrtc};
+use compilers::{HEADERS, compile_for_sm_90, need_headers, with_clang, with_nvrtc};
 use files::{File, Package, each};
 use launch::Output;
 use std::collections::{BTreeMap, BTreeSet};
@@ -113,7 +113,7 @@ fn compare_with_the_cpu(package: Package, other: &[Results]) -> Outcome {
 
 fn agrees_on_the_gpu(package: Package, toolkit: bool) -> Outcome {
     let context = Context::new(&gpu()?)?;
-    need_nvrtc()?;
+    need_headers(toolkit)?;
     // The CPU goes first, so that a case that trips one of the kernels' assertions stops there.
     let (files, _) = on_the_cpu(package)?;
     let results =
@@ -125,6 +125,7 @@ fn agrees_on_the_gpu(package: Package, toolkit: bool) -> Outcome {
 }
 
 fn compiles(package: Package, toolkit_headers: bool) -> Outcome {
+    need_headers(toolkit_headers)?;
     let counts = each(&package.files()?, |file| {
         let source = anywarp_compile::Source {
             include_dirs: vec![file.include_dir.clone()],
