@@ -104,6 +104,10 @@ fn ptx(bytes: &[u8], code: &mut Code) -> Option<String> {
     let bare = lines.join("\n");
     for rest in bare.split(".entry").skip(1) {
         let head = rest.split('{').next().unwrap_or(rest);
+        if head.split_once(')').is_some_and(|(_, after)| after.trim_start().starts_with(';')) {
+            // It is only declared here.
+            continue;
+        }
         let (name, params) = head.split_once('(').unwrap_or((head, ""));
         let mut found = kernel(name.split_whitespace().next()?);
         let sizes = params
@@ -165,13 +169,14 @@ pub fn set_sizes(kernel: &mut Kernel, sizes: &[u32]) {
 
 fn global(symbol: &str, is_constant: bool) -> Option<Global> {
     // The compiler's own data, such as string literals, has names that no user can type.
-    (!symbol.starts_with(['$', '.']) && !symbol.starts_with("__")).then(|| Global {
-        name: demangle(symbol).unwrap_or_else(|| symbol.to_owned()),
-        symbol: symbol.to_owned(),
-        element: Type::UNKNOWN,
-        host: Mode::Write,
-        device: if is_constant { Mode::Read } else { Mode::Write },
-    })
+    (!symbol.starts_with(['$', '.']) && !symbol.starts_with("__") && !symbol.contains("__anywarp"))
+        .then(|| Global {
+            name: demangle(symbol).unwrap_or_else(|| symbol.to_owned()),
+            symbol: symbol.to_owned(),
+            element: Type::UNKNOWN,
+            host: Mode::Write,
+            device: if is_constant { Mode::Read } else { Mode::Write },
+        })
 }
 
 fn demangle(symbol: &str) -> Option<String> {

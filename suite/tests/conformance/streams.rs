@@ -19,7 +19,7 @@ fn wait_holds_a_stream_until_the_recorded_work_is_done(seam: &Seam) -> Outcome {
         let (context, first) = (&seam.context, seam.stream);
         let (second, idle, event) =
             (context.create_stream(0)?, context.create_stream(0)?, context.create_event(false)?);
-        let (src, dst) = (seam.pinned(&[0])?, seam.pinned(&[0])?);
+        let (src, dst) = (context.alloc(MemoryKind::Device, 1)?, seam.pinned(&[0])?);
         assert!(context.query_event(event)? && context.query_stream(first)?);
         seam.run(Command::Fill { dst: src, pattern: Pattern::U8(1), count: 1 })?;
         context.synchronize()?;

@@ -166,12 +166,17 @@ impl Builder<'_> {
         // it is picked out there, by its type.
         let (alias, params) =
             (format!("__anywarp_kernel_{index}"), entries::param_list(tokens, function, true));
-        let local = spell(&tokens.all[function.name.clone()]);
-        let definition =
-            format!("constexpr auto {alias} = static_cast<void (*)({params})>(&{local});");
+        let scope = &item.scope;
+        let (definition, address) = if item.declaration.template.is_some() {
+            let local = spell(&tokens.all[function.name.clone()]);
+            let pointer = format!("static_cast<void (*)({params})>(&{local})");
+            (format!("static constexpr auto {alias} = {pointer};"), format!("{scope}{alias}"))
+        } else {
+            let address = format!("static_cast<{scope}{alias}*>(&{})", self.name(item));
+            (format!("using {alias} = void({params});"), address)
+        };
         self.unit.declaration_starts.push(self.unit.tokens.len());
         self.insert(item.declaration.range.end - 1, &definition);
-        let address = format!("{}{alias}", item.scope);
         let param_names = entries::param_names(tokens, function);
         self.unit.kernels.push(Entry { name, address, param_names, may_wait: self.waits[index] });
     }

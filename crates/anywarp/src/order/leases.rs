@@ -39,8 +39,8 @@ fn conflicts(a: Mode, b: Mode) -> bool {
 
 /// What stands in the way of some claims.
 pub(super) enum Obstacle {
-    /// An access by another stream.
-    Access(Ticket),
+    /// An access by another stream, and whether waiting for it leaves nothing else in the way.
+    Access(Ticket, bool),
     /// Work of another stream from before the memory had its present owner. It is always waited for.
     Inherited(Ticket),
     /// A host guard.
@@ -107,18 +107,27 @@ impl Leases {
     /// Finds or makes the stream's entry, and forgets other streams' that have ended.
     #[inline(never)]
     fn admit(&mut self, timeline: &Arc<Timeline>) -> usize {
-        let is_own = |held: &Held| Arc::ptr_eq(&held.timeline, timeline);
-        if self.streams.iter().any(|held| !is_own(held) && held.is_complete()) {
-            self.streams.retain(|held| is_own(held) || !held.is_complete());
+        let (mut own, mut at) = (None, 0);
+        while let Some(held) = self.streams.get(at) {
+            if Arc::ptr_eq(&held.timeline, timeline) {
+                own = Some(at);
+            } else if held.is_complete() {
+                self.streams.swap_remove(at);
+                continue;
+            }
+            at += 1;
         }
-        let at = self.streams.iter().position(is_own).unwrap_or_else(|| {
-            let (reads, writes) = Default::default();
-            self.streams.push(Held { timeline: timeline.clone(), inherited: 0, reads, writes });
-            self.streams.len() - 1
-        });
+        let at = own.unwrap_or_else(|| self.add(timeline));
         let is_sole = self.streams.len() == 1 && !self.is_guarded_against(Mode::Write);
         self.sole = if is_sole { timeline.id } else { 0 };
         at
+    }
+
+    #[cold]
+    fn add(&mut self, timeline: &Arc<Timeline>) -> usize {
+        let (reads, writes) = Default::default();
+        self.streams.push(Held { timeline: timeline.clone(), inherited: 0, reads, writes });
+        self.streams.len() - 1
     }
 
     /// Whether nobody else has anything pending that could conflict, wherever its bytes are.
@@ -140,6 +149,8 @@ impl Leases {
 pub(crate) struct Table {
     slots: Vec<Leases>,
     free: Vec<usize>,
+    /// Changes whenever a lease is taken, so that an answer can be known to still hold.
+    pub(super) version: u64,
 }
 
 impl Table {
@@ -201,13 +212,10 @@ impl Table {
         waited: impl Fn(&Timeline) -> u64,
         exact: bool,
     ) -> Option<Obstacle> {
-        let mut inherited = None;
+        let (mut inherited, mut is_all) = (None, true);
         let mut access: Option<(&Held, u64)> = None;
         for claim in claims {
             let leases = &self.slots[claim.key.0];
-            if own.is_some_and(|own| leases.sole == own.id || leases.is_clear(claim.mode, own)) {
-                continue;
-            }
             if leases.is_guarded_against(claim.mode) && own.is_some() {
                 return Some(Obstacle::Host);
             }
@@ -228,17 +236,21 @@ impl Table {
                     if exact { (completed, usize::MAX) } else { (ordered, PATIENCE) };
                 // One wait for a stream's latest conflict covers its earlier ones.
                 let found = held.conflict(claim, floor, patience);
+                is_all &= found == 0
+                    || access.is_none_or(|(other, _)| Arc::ptr_eq(&other.timeline, &held.timeline));
                 if found > access.map_or(0, |(_, number)| number) {
                     access = Some((held, found));
                 }
             }
         }
-        let access = access.map(|(held, number)| Obstacle::Access(held.ticket(number)));
+        is_all &= inherited.is_none();
+        let access = access.map(|(held, number)| Obstacle::Access(held.ticket(number), is_all));
         access.or_else(|| inherited.map(|held| Obstacle::Inherited(held.ticket(held.inherited))))
     }
 
     #[inline]
     pub(super) fn lease(&mut self, claims: &[Claim], timeline: &Arc<Timeline>, number: u64) {
+        self.version += 1;
         for claim in claims {
             let held = self.slots[claim.key.0].held_by(timeline);
             let ranges = if claim.mode == Mode::Write { &mut held.writes } else { &mut held.reads };
@@ -249,6 +261,7 @@ impl Table {
     pub(super) fn begin_host_lease(&mut self, key: Key, mode: Mode) {
         let leases = &mut self.slots[key.0];
         leases.sole = 0;
+        self.version += 1;
         // Borrows keep guards apart, so a lease that conflicts with this one was forgotten.
         match mode {
             Mode::Read => {

@@ -144,20 +144,18 @@ impl Order {
                 turn.iter().find(|(id, _)| *id == other.id).map_or(0, |(_, number)| *number)
             };
             let Some(obstacle) = table.obstacle(claims, Some(timeline), waited, refuse) else {
-                // Only now, since these claims may have needed every entry.
-                if turn.len() > MAX_WAITED {
-                    turn.clear();
-                }
-                return Ok((turn, table));
+                break;
             };
+            let version = table.version;
             drop(table);
+            let mut is_clear = false;
             match obstacle {
                 Obstacle::Host => {
                     return Err(not_ready(
                         "the host holds a guard on the buffer; drop the guard first",
                     ));
                 }
-                Obstacle::Access(ticket) if refuse => {
+                Obstacle::Access(ticket, _) if refuse => {
                     if !self.poll(&ticket)? {
                         return Err(not_ready(
                             "another stream's access to the same bytes has not completed, and this \
@@ -165,21 +163,32 @@ impl Order {
                         ));
                     }
                 }
-                Obstacle::Access(Ticket { timeline: other, number })
-                | Obstacle::Inherited(Ticket { timeline: other, number }) => {
+                Obstacle::Access(Ticket { timeline: ref other, number }, _)
+                | Obstacle::Inherited(Ticket { timeline: ref other, number }) => {
                     if other.submitted() < number {
                         drop(turn);
                         other.await_publication(number);
                         turn = lock(&timeline.turn);
                     } else {
                         let covered = other.hold_back(&*self.backend, number, timeline.native)?;
-                        turn.retain(|(id, _)| *id != other.id);
-                        turn.push((other.id, covered));
+                        match turn.iter_mut().find(|(id, _)| *id == other.id) {
+                            Some((_, waited)) => *waited = covered,
+                            None => turn.push((other.id, covered)),
+                        }
+                        is_clear = matches!(obstacle, Obstacle::Access(_, true));
                     }
                 }
             }
             table = self.table();
+            if is_clear && table.version == version {
+                break;
+            }
         }
+        // Only now, since these claims may have needed every entry.
+        if turn.len() > MAX_WAITED {
+            turn.clear();
+        }
+        Ok((turn, table))
     }
 
     /// Whether the submission has completed. It doesn't wait.
@@ -198,7 +207,7 @@ impl Order {
         loop {
             let mut table = self.table();
             match table.obstacle(&claim, None, |_| 0, false) {
-                Some(Obstacle::Access(ticket) | Obstacle::Inherited(ticket)) => {
+                Some(Obstacle::Access(ticket, _) | Obstacle::Inherited(ticket)) => {
                     drop(table);
                     self.wait(&ticket)?;
                 }
