@@ -91,3 +91,9 @@ pub type CudaEvent = Event;
 pub type CudaModule = Module;
 /// [`Function`], under the name that other CUDA crates use.
 pub type CudaFunction = Function;
+
+/// The manual's examples are compiled and run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/memory.md")]
+struct Manual;
