@@ -21,7 +21,8 @@ const MEM_USE_HOST_PTR: u64 = 8;
 macro_rules! cl {
     ($library:expr, new $name:ident($($value:expr => $ty:ty),*)) => {{
         let mut status = 0;
-        let handle = cl!(@call $library, $name($($value => $ty,)* &mut status => *mut i32) -> Handle);
+        let handle =
+            cl!(@call $library, $name($($value => $ty,)* &mut status => *mut i32) -> Handle);
         check(stringify!($name), status).map(|()| handle)?
     }};
     ($library:expr, $name:ident($($value:expr => $ty:ty),*)) => {

@@ -52,8 +52,8 @@ fn locate() -> Result<(PathBuf, Vec<String>)> {
     let Some(chosen) = std::env::var("CXX").ok().filter(|chosen| !chosen.trim().is_empty()) else {
         let found = ["c++", "g++", "clang++"].into_iter().find_map(find);
         return found.map(|program| (program, Vec::new())).ok_or_else(|| {
-            let message = "no C++ compiler was found on PATH, and kernels need one to run on the CPU; \
-                           install g++ or clang++, or set CXX";
+            let message = "no C++ compiler was found on PATH, and kernels need one to run on the \
+                           CPU; install g++ or clang++, or set CXX";
             Error::new(Cause::Unavailable, message)
         });
     };

@@ -196,7 +196,7 @@ impl<'a> WorkerCheck<'a> {
                 self.report(question, format!("misaligned access to {}", target.space))
                     .note(target.whereabouts)
                     .note(format!(
-                        "{name} needs a multiple of {alignment} bytes, and this is {excess} past one"
+                        "{name} needs a multiple of {alignment}, and this is {excess} past one"
                     ))
             }
             Request::BadIndex => self.report(question, "out-of-bounds index").note(format!(

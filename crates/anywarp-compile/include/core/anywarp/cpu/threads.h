@@ -1,8 +1,8 @@
 // Running a kernel's threads at full speed: as fibers, or as a loop if none ever waits.
 //
-// The index variables are private to the translation unit and the engine lets their addresses
-// escape nowhere. So the compiler can prove that a kernel's stores leave them alone, and keep
-// them in registers.
+// The index variables are private to the translation unit and the engine never takes their
+// addresses, not even for an inline call. So the compiler can prove that a kernel's stores leave
+// them alone, and keep them in registers.
 #pragma once
 
 static __thread uint3 threadIdx asm("__anywarp_thread");
@@ -27,7 +27,9 @@ ANYWARP_ENGINE void set_thread(unsigned x, unsigned y, unsigned z) {
     ANYWARP_SET(threadIdx, x, y, z);
 }
 
-ANYWARP_ENGINE void set_block(unsigned x, unsigned y, unsigned z) { ANYWARP_SET(blockIdx, x, y, z); }
+ANYWARP_ENGINE void set_block(unsigned x, unsigned y, unsigned z) {
+    ANYWARP_SET(blockIdx, x, y, z);
+}
 
 ANYWARP_ENGINE void set_shape(const worker& w) {
     ANYWARP_SET(blockDim, w.block_dim[0], w.block_dim[1], w.block_dim[2]);
@@ -36,31 +38,9 @@ ANYWARP_ENGINE void set_shape(const worker& w) {
 
 #undef ANYWARP_SET
 
-// Declares a variable's value dead. A switch counts as reading all memory, so without this every
-// barrier would store the thread's indices for nobody to read.
-template <class T> ANYWARP_ENGINE void discard(T& variable) {
-#ifdef __clang__
-    T indeterminate;
-    variable = indeterminate;
-#else
-    // g++ forgets an object's contents when its constructor starts.
-    struct __attribute__((may_alias)) blank {
-        T contents;
-        ANYWARP_ENGINE blank() {}
-        static ANYWARP_ENGINE void* operator new(size_t, void* place) { return place; }
-    };
-    new (&variable) blank;
-#endif
-}
-
 ANYWARP_ENGINE unsigned thread_id() { return current->id; }
 
-ANYWARP_ENGINE frame* switch_to_next() {
-    frame* const self = current;
-    discard(current);
-    discard(threadIdx);
-    return switch_to(self, self + 1);
-}
+ANYWARP_ENGINE frame* switch_to_next() { return switch_to(current, current + 1); }
 
 ANYWARP_ENGINE void suspend([[maybe_unused]] unsigned line = 0) {
     const unsigned x = threadIdx.x, y = threadIdx.y, z = threadIdx.z;

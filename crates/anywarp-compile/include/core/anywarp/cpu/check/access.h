@@ -39,7 +39,8 @@ ANYWARP_CHECKER_INLINE bool touch_quickly(checker& c, cell& at, size_t address) 
 
 // Whether this block has written any byte of the words from `first` to `last`. Any will do,
 // because a struct is copied with its padding.
-ANYWARP_CHECKER_INLINE bool initialised(const checker& c, const span& s, size_t first, size_t last) {
+ANYWARP_CHECKER_INLINE bool initialised(const checker& c, const span& s, size_t first,
+                                        size_t last) {
     for (size_t address = first & ~size_t(3); address <= (last | 3); address++) {
         if (cell_at(s, address).write >= c.shared_start) return true;
     }
