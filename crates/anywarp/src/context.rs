@@ -63,7 +63,7 @@ impl Shared {
 struct Known {
     device: Device,
     native: usize,
-    is_primary: bool,
+    kind: ContextKind,
     shared: Weak<Shared>,
 }
 
@@ -110,7 +110,7 @@ impl Context {
                 .find_map(|known| known.shared.upgrade())
         };
         let found = find(&|known| {
-            is_primary && known.is_primary || kind == ContextKind::Borrowed(known.native)
+            is_primary && known.kind == kind || kind == ContextKind::Borrowed(known.native)
         });
         let shared = match found {
             Some(shared) => shared,
@@ -127,13 +127,21 @@ impl Context {
                 known.push(Known {
                     device: device.clone(),
                     native,
-                    is_primary,
+                    kind,
                     shared: Arc::downgrade(&shared),
                 });
                 shared
             }
         };
-        lock(&shared.state.lenders).extend(lender);
+        // One that is ours needs no lender, who might well hold this very context.
+        let is_ours = |known: &Known| {
+            known.shared.as_ptr() == Arc::as_ptr(&shared)
+                && !matches!(known.kind, ContextKind::Borrowed(_))
+        };
+        if !known.iter().any(is_ours) {
+            lock(&shared.state.lenders).extend(lender.take());
+        }
+        drop(known);
         Ok(Self(shared))
     }
 

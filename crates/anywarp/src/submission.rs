@@ -11,6 +11,9 @@ use std::task::{self, Poll};
 
 /// Work that a stream has taken. It can be waited for, awaited, or ignored: dropping or forgetting
 /// it changes nothing about the work or the memory that it uses.
+///
+/// To keep launches cheap, not every submission is marked in the stream, so waiting for one may also
+/// wait for work that was submitted after it. [`Stream::event`] marks a point exactly.
 #[derive(Clone)]
 pub struct Submission {
     pub(crate) stream: Stream,
@@ -85,7 +88,7 @@ impl Future for Completion {
             let query = query.clone();
             let is_ready = Box::new(move |state: &State| query(state).unwrap_or(true));
             let new = waiter.insert(Arc::new(Waiter { is_ready, waker: Mutex::new(Some(waker)) }));
-            context.state().add_waiter(new.clone());
+            context.state().add_waiter(new.clone())?;
         }
         Poll::Pending
     }

@@ -14,7 +14,7 @@ pub fn add(suite: &mut Suite) {
         dropping_everything_waits_for_nothing_and_leaks_nothing, freed_block_is_reused_only_after_both_streams,
         steady_allocation_never_calls_the_driver, foreign_and_borrowed_memory_outlive_their_work,
         synchronous_free_waits_for_an_idle_device, full_device_is_trimmed_and_retried,
-        nothing_is_released_after_a_fault, upload_is_done_with_its_slice, pinned_memory_for_uploads_is_bounded,
+        nothing_is_released_after_a_fault, value_kept_inside_submit_outlives_that_work, memory_that_a_kept_value_holds_is_reclaimed, destructor_that_blocks_holds_up_nothing, large_pinned_block_makes_no_upload_wait, busy_device_does_not_pile_up_freed_memory, upload_is_done_with_its_slice, pinned_memory_for_uploads_is_bounded,
     );
 }
 
@@ -182,5 +182,70 @@ fn pinned_memory_for_uploads_is_bounded() -> Outcome {
         stream.upload_into(&chunk, &mut x)?;
     }
     assert!(rig.device.calls("alloc") <= 34, "{}", rig.device.calls("alloc"));
+    Ok(())
+}
+
+fn value_kept_inside_submit_outlives_that_work() -> Outcome {
+    let (rig, drops) = (Rig::new()?, Drops::default());
+    let stream = rig.context.default_stream();
+    // SAFETY: the job touches nothing.
+    unsafe {
+        stream.submit(&[], |native| {
+            native.run_on_host(|| ()).map(|()| stream.keep_alive(drops.token()))
+        })??
+    };
+    linger();
+    assert_eq!(drops.count(), 0);
+    rig.context.synchronize()?;
+    assert_eq!(drops.count(), 1);
+    Ok(())
+}
+
+fn memory_that_a_kept_value_holds_is_reclaimed() -> Outcome {
+    let rig = Rig::new()?;
+    rig.device.set_capacity(1 << 20);
+    let stream = rig.context.default_stream();
+    stream.keep_alive(stream.alloc_zeros::<u8>(700_000)?);
+    assert_eq!(stream.alloc_zeros::<u8>(900_000)?.len(), 900_000);
+    Ok(())
+}
+
+fn destructor_that_blocks_holds_up_nothing() -> Outcome {
+    static HELD: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    struct Locks;
+    impl Drop for Locks {
+        fn drop(&mut self) {
+            drop(HELD.lock());
+        }
+    }
+    let (rig, _held) = (Rig::new()?, HELD.lock());
+    let stream = rig.context.default_stream();
+    drop(stream.alloc_zeros::<u8>(1)?);
+    stream.keep_alive(Locks);
+    rig.context.default_pool().trim()?;
+    linger();
+    let (mut x, device, later) = (rig.ones(&stream, 1)?, rig.device.clone(), stream.clone());
+    let filled = stream.fill(&mut x, 2)?;
+    std::thread::spawn(move || (linger(), device.finish(&later)));
+    Ok(pollster::block_on(filled)?)
+}
+
+fn large_pinned_block_makes_no_upload_wait() -> Outcome {
+    let rig = Rig::new()?;
+    let stream = rig.context.default_stream();
+    let mut x = stream.upload(&[1u8])?;
+    drop(rig.context.alloc_pinned::<u8>(65 << 20)?);
+    stream.upload_into(&[2], &mut x)?;
+    assert_eq!(rig.device.pending(&stream), 2);
+    Ok(())
+}
+
+fn busy_device_does_not_pile_up_freed_memory() -> Outcome {
+    let rig = Rig::new()?;
+    let _busy = rig.context.default_stream().alloc_zeros::<u8>(1)?;
+    for _ in 0..3 {
+        rig.context.alloc_managed::<u8>(257 << 20)?;
+    }
+    assert_eq!(rig.device.calls("free"), 2);
     Ok(())
 }

@@ -9,7 +9,7 @@ pub fn add(suite: &mut Suite) {
     device_tests!(suite;
         program_with_host_code_loads, missing_feature_fails_its_kernel_alone, compile_error_has_the_users_file_and_line,
         encodings_and_odd_paths_work_like_clean_ones, short_macros_reach_only_the_users_code, own_headers_stand_in_for_the_toolkits,
-        files_that_define_what_headers_would_still_load,
+        files_that_define_what_headers_would_still_load, headers_that_nvcc_or_cupy_bring_are_there, vendor_library_runs_or_fails_its_kernel_alone,
     );
 }
 
@@ -178,5 +178,34 @@ fn files_that_define_what_headers_would_still_load(device: &Device) -> Outcome {
     let text = "extern \"C\" __global__ void select(int* x) { *x = 1; } __global__ void max(int* x) { *x = 2; }";
     let (_, module) = compile(device, text)?;
     assert_eq!([run(&module, "select")?, run(&module, "max")?], [1, 2]);
+    Ok(())
+}
+
+fn headers_that_nvcc_or_cupy_bring_are_there(device: &Device) -> Outcome {
+    let text = "#include <iostream>\n#include <cufft.h>\n#include <cupy/complex.cuh>
+        __global__ void k(int* x) {
+            complex<float> z(3, 4);
+            *x = std::is_same_v<cufftComplex, float2> + std::max(10, *x) + (int)real(z * conj(z)) + (int)std::sqrt(4.0f);
+        }";
+    assert_eq!(run(&compile(device, text)?.1, "k")?, 1 + 10 + 25 + 2);
+    Ok(())
+}
+
+fn vendor_library_runs_or_fails_its_kernel_alone(device: &Device) -> Outcome {
+    let text = "#include <cub/cub.cuh>\n#include <mma.h>\nusing namespace nvcuda::wmma;
+        __global__ void plain(int* x) { *x = 1; }
+        __global__ void tiles() { fragment<accumulator, 16, 16, 16, float> c; fill_fragment(c, 0.0f); }
+        __global__ void sums(int* x) {
+            __shared__ cub::BlockReduce<int, 1>::TempStorage storage;
+            *x = cub::BlockReduce<int, 1>(storage).Sum(*x + 4);
+        }";
+    let (_, module) = compile(device, text)?;
+    assert_eq!(run(&module, "plain")?, 1);
+    if module.unavailable_names().count() == 0 {
+        assert_eq!(run(&module, "sums")?, 7);
+    } else {
+        assert_fails(module.function("tiles"), Unsupported, &["WMMA", "kernels.cu:5"]);
+        assert_fails(module.function("sums"), Unsupported, &["CUB", "kernels.cu:7"]);
+    }
     Ok(())
 }

@@ -30,7 +30,7 @@ const LIBRARIES: &[Library] = &[
     Library {
         name: "WMMA",
         namespaces: &["wmma", "nvcuda", "rocwmma"],
-        prefixes: &[],
+        prefixes: &["mma_sync", "load_matrix_sync", "store_matrix_sync", "fill_fragment"],
         headers: &["mma.h"],
     },
     Library {

@@ -133,7 +133,7 @@ impl<'a> Includes<'a> {
         self.program.identity(path)
     }
 
-    fn vendor_has(&self, name: &str) -> bool {
+    pub(super) fn vendor_has(&self, name: &str) -> bool {
         self.toolkit.iter().any(|folder| folder.join(name).is_file())
     }
 

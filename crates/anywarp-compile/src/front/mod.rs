@@ -11,6 +11,7 @@ pub(crate) mod declaration;
 pub(crate) mod emit;
 mod entries;
 mod features;
+mod implied;
 mod includes;
 mod macros;
 mod outline;
@@ -95,8 +96,21 @@ pub(crate) fn read(program: &Program, only: &[String], dialect: &Dialect<'_>) ->
     switches.sort();
     unit.preamble.extend(switches.iter().map(|name| format!("#define {name} 1\n")));
     let own = ["anywarp/prelude.h", "anywarp/signature.h"];
-    let named = includes.supplied.iter().chain(vendor_headers).map(String::as_str);
-    unit.preamble.extend(own.into_iter().chain(named).map(|name| format!("#include <{name}>\n")));
+    let mut named: Vec<String> =
+        own.into_iter().chain(implied::standard_headers(&unit.tokens)).map(String::from).collect();
+    named.extend(includes.supplied.iter().cloned());
+    for header in vendor_headers {
+        if header == "cub/cub.cuh" || header.starts_with("cub/device/") {
+            named.extend(
+                implied::cub_headers(&unit.tokens)
+                    .into_iter()
+                    .filter(|name| includes.vendor_has(name)),
+            );
+        } else {
+            named.push(header.clone());
+        }
+    }
+    unit.preamble.extend(named.iter().map(|name| format!("#include <{name}>\n")));
     if !includes.missing.is_empty() {
         let names = includes.missing.join(", ");
         unit.notes.push(format!("these headers were not found, and were left out: {names}"));

@@ -43,7 +43,8 @@ pub(crate) struct Blocks {
     kind: MemoryKind,
     /// With none, blocks are allocated synchronously.
     native: Option<Arc<NativePool>>,
-    /// With more than this cached, a miss waits for a block, or frees those of other sizes.
+    /// With more than this cached of one size, a block of it is reused even if that means waiting.
+    /// With more in all, a miss frees the cache.
     plenty: usize,
     /// Never held across a driver call.
     cache: Mutex<Cache>,
@@ -65,12 +66,12 @@ impl Cache {
         let blocks = self.free.get_mut(&size)?;
         let block = blocks.remove(choose(blocks)?)?;
         self.stats.cached -= size;
-        self.count(size);
+        self.stats.used += size;
+        self.note_peak();
         Some(block)
     }
 
-    fn count(&mut self, size: usize) {
-        self.stats.used += size;
+    fn note_peak(&mut self) {
         self.stats.peak = self.stats.peak.max(self.stats.used);
     }
 
@@ -134,7 +135,8 @@ impl Blocks {
             None => {
                 let size = self.reserve(bytes, size)?;
                 let block = context.retry_allocation(bytes, || self.allocate(stream, size));
-                block.inspect_err(|_| lock(&self.cache).stats.used -= size)?
+                let mut cache = lock(&self.cache);
+                block.inspect_err(|_| cache.stats.used -= size).inspect(|_| cache.note_peak())?
             }
         };
         self.state.order.table().hand_over(block.key);
@@ -157,9 +159,10 @@ impl Blocks {
         if cache.stats.limit.is_some_and(|limit| cache.stats.used.saturating_add(size) > limit) {
             return Ok(None);
         }
-        let must = cache.stats.cached > self.plenty || !cache.has_room(size);
+        let is_full = !cache.has_room(size);
         let found = cache.remove(size, |blocks| {
             let (table, timeline) = (order.table(), stream.map(Stream::timeline));
+            let must = is_full || blocks.len() * size > self.plenty;
             let mut newest = (0..blocks.len()).rev().take(SEARCH);
             newest.find(|&at| table.is_free_for(blocks[at].key, timeline)).or(must.then_some(0))
         });
@@ -202,7 +205,7 @@ impl Blocks {
             );
             Error::new(Cause::OutOfMemory, message)
         })?;
-        cache.count(size);
+        cache.stats.used += size;
         Ok(size)
     }
 
@@ -213,13 +216,10 @@ impl Blocks {
         };
         let (key, mut address) = (self.state.order.table().add(), 0);
         // The memory exists only once the stream gets here, so allocating counts as a write.
-        let allocated = stream.enqueue(
-            &[Claim { key, range: 0..size, mode: Mode::Write }],
-            |backend, stream| {
-                // SAFETY: the pool and the stream are alive, and of this context.
-                unsafe { backend.alloc_ordered(pool, stream, size) }.map(|new| address = new)
-            },
-        );
+        let allocated = stream.enqueue(&[Claim::whole(key, Mode::Write)], |backend, stream| {
+            // SAFETY: the pool and the stream are alive, and of this context.
+            unsafe { backend.alloc_ordered(pool, stream, size) }.map(|new| address = new)
+        });
         allocated
             .map(|_| Block { address, size, key })
             .inspect_err(|_| self.state.retire_leased(&[key], None))
@@ -235,10 +235,10 @@ impl Blocks {
             cache.stats.cached = 0;
             std::mem::take(&mut cache.free)
         };
-        for Block { address, key, .. } in free.into_values().flatten() {
+        for Block { address, size, key } in free.into_values().flatten() {
             let resource = match &self.native {
                 Some(pool) => Resource::Block(address, Box::new(pool.clone())),
-                None => Resource::Memory(self.kind, address),
+                None => Resource::Memory(self.kind, address, size),
             };
             self.state.retire_leased(&[key], [resource]);
         }
@@ -267,10 +267,12 @@ impl Context {
         bytes: usize,
         allocate: impl Fn() -> Result<T>,
     ) -> Result<T> {
+        self.state().reclaim_if_much()?;
         match allocate() {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
             result => return result,
         }
+        self.state().await_values()?;
         let others: Vec<_> = lock(&self.0.other_blocks).iter().filter_map(Weak::upgrade).collect();
         [&self.0.device_blocks, &self.0.pinned_blocks]
             .into_iter()

@@ -60,7 +60,8 @@ impl MemoryPool {
     }
 
     /// Makes an allocation fail with [`OutOfMemory`](crate::ErrorKind::OutOfMemory) if it would
-    /// take the pool past this many bytes. Buffers that exist stay.
+    /// take the pool past this many bytes. Buffers that exist stay. Near the limit, an allocation may
+    /// wait for the work that last used the cached memory.
     pub fn set_limit(&self, bytes: Option<usize>) {
         self.blocks.set_limit(bytes);
     }

@@ -48,8 +48,8 @@ struct Allocation {
 
 enum Source {
     Empty,
-    /// Allocated and freed synchronously.
-    Driver(MemoryKind),
+    /// Allocated and freed synchronously, with this size.
+    Driver(MemoryKind, usize),
     /// A pool's block of this size, reused in stream order.
     Pool(Arc<Blocks>, usize),
     /// Somebody else's: a borrowed pointer's owner, or a [`DeviceAllocation`].
@@ -66,7 +66,7 @@ impl Drop for Allocation {
                 return blocks.give_back(Block { address: self.base, size: *size, key: self.key });
             }
             Source::Empty => None,
-            Source::Driver(kind) => Some(Resource::Memory(*kind, self.base)),
+            Source::Driver(kind, size) => Some(Resource::Memory(*kind, self.base, *size)),
             Source::Lent(owner) => lock(owner).take().map(Resource::Value),
         };
         self.context.state().retire_leased(&[self.key], resource);
@@ -90,7 +90,7 @@ impl RawDeviceBuffer {
         let address = context.retry_allocation(bytes, || {
             context.state().call(|backend| backend.alloc(kind, bytes))
         })?;
-        Ok(Self::new(context, address, bytes, None, Source::Driver(kind)))
+        Ok(Self::new(context, address, bytes, None, Source::Driver(kind, bytes)))
     }
 
     /// Memory for `stream` to use, or with `None`, the host.
@@ -206,7 +206,7 @@ impl RawDeviceBuffer {
 
     #[inline]
     pub(crate) fn claim(&self, mode: Mode) -> Claim {
-        let start = self.offset();
+        let start = self.address as usize;
         Claim { key: self.allocation.key, range: start..start + self.len, mode }
     }
 

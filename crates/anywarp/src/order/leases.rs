@@ -15,7 +15,7 @@ const PATIENCE: usize = 32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Key(usize);
 
-/// Bytes of one allocation, and what will be done to them.
+/// Bytes of one allocation, by address, and what will be done to them.
 #[derive(Clone, Debug)]
 pub(crate) struct Claim {
     pub(crate) key: Key,

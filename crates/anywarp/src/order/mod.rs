@@ -114,7 +114,7 @@ impl Order {
             (turn, table) =
                 self.watch(self.clear_the_way(timeline, claims, refuse, (turn, table)))?;
         }
-        let number = timeline.submitted() + 1;
+        let number = timeline.next_number();
         table.lease(claims, timeline, number);
         drop(table);
         let publish = Publish(timeline, number);

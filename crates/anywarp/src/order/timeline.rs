@@ -31,6 +31,8 @@ pub(crate) struct Timeline {
     pub(super) id: u64,
     /// Held while a submission is numbered, leased and enqueued.
     pub(super) turn: Mutex<Waited>,
+    /// The last submission that has a number, which may still be being enqueued.
+    numbered: AtomicU64,
     /// The last submission that the driver has.
     submitted: AtomicU64,
     /// The last submission that is known to have completed.
@@ -60,12 +62,25 @@ impl Timeline {
             refuses,
             id,
             turn: Mutex::default(),
+            numbered: AtomicU64::new(0),
             submitted: AtomicU64::new(0),
             completed: AtomicU64::new(0),
             watched_until: AtomicU64::new(WATCHED_FOR),
             fences: Mutex::default(),
             in_use: RwLock::default(),
         }
+    }
+
+    /// Numbers the next submission. The caller has the turn.
+    #[inline]
+    pub(super) fn next_number(&self) -> u64 {
+        let number = self.submitted() + 1;
+        self.numbered.store(number, Ordering::Relaxed);
+        number
+    }
+
+    pub(crate) fn numbered(&self) -> u64 {
+        self.numbered.load(Ordering::Relaxed)
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 
 pub(crate) mod process;
 mod retire;
+mod waker;
 mod worker;
 
 use crate::order::{Order, Timeline};
@@ -10,8 +11,9 @@ use crate::sync::lock;
 use crate::{Device, Result};
 use anywarp_hal::{self as hal, Cause};
 pub(crate) use retire::Resource;
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Condvar, Mutex, Weak};
-pub(crate) use worker::Waiter;
+pub(crate) use waker::Waiter;
 
 /// A value of the user's that is only ever dropped.
 pub(crate) type Owner = Box<dyn Send>;
@@ -28,6 +30,9 @@ pub(crate) struct State {
     changed: Condvar,
     /// Held while retired resources are out of the queue, being looked at.
     reaping: Mutex<()>,
+    /// The size of the retired memory that waits for an idle device.
+    retired_bytes: AtomicUsize,
+    waiters: waker::Waiters,
     /// Those who lent the native context. They come last, to be dropped after the back end.
     pub(crate) lenders: Mutex<Vec<Owner>>,
 }
@@ -43,18 +48,18 @@ impl State {
             queue: Mutex::default(),
             changed: Condvar::new(),
             reaping: Mutex::default(),
+            retired_bytes: AtomicUsize::new(0),
+            waiters: Default::default(),
             lenders: Mutex::default(),
         });
-        let worker = state.clone();
-        std::thread::Builder::new().name("anywarp".into()).spawn(move || worker.work()).map_err(
-            |error| {
-                crate::Error::new(
-                    Cause::Unavailable,
-                    format!("can't start the context's thread: {error}"),
-                )
-            },
-        )?;
-        Ok(state)
+        state.spawn("anywarp-reaper", Self::work).map(|()| state)
+    }
+
+    fn spawn(self: &Arc<Self>, name: &str, code: fn(Arc<Self>)) -> Result<()> {
+        let state = self.clone();
+        std::thread::Builder::new().name(name.into()).spawn(move || code(state)).map(drop).map_err(
+            |error| crate::Error::new(Cause::Unavailable, format!("can't start a thread: {error}")),
+        )
     }
 
     /// Fails if this thread may not use the device now. Every call that reaches it starts here.
@@ -99,7 +104,7 @@ impl State {
         let tickets = self.last_submissions();
         self.call(|backend| backend.synchronize())?;
         tickets.iter().for_each(|ticket| ticket.timeline.advance(ticket.number));
-        self.reap(false);
+        self.reap(retire::Reaper::Tidying);
         self.await_drops();
         Ok(())
     }

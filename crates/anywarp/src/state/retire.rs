@@ -11,9 +11,23 @@ use anywarp_hal::{self as hal, Address, MemoryKind};
 use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+/// With more retired memory than this waiting for an idle device, an allocation releases it first.
+const MAX_RETIRED_BYTES: usize = 512 << 20;
+
+/// Why the queue is gone through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reaper {
+    /// As a matter of course. It stalls no other thread, and may run users' destructors.
+    Tidying,
+    /// For memory, within a call of the user's, who may hold what such a destructor needs.
+    Reclaiming,
+}
 
 pub(crate) enum Resource {
-    Memory(MemoryKind, Address),
+    /// With its size.
+    Memory(MemoryKind, Address, usize),
     /// A block of a native pool, which the handle keeps from being destroyed first.
     Block(Address, Owner),
     Pool(hal::Pool),
@@ -40,6 +54,9 @@ pub(super) struct Retired {
 impl State {
     /// Releases `resource` once the submissions have completed.
     pub(crate) fn retire(&self, after: Vec<Ticket>, resource: Resource) {
+        if let Resource::Memory(.., bytes) = resource {
+            self.retired_bytes.fetch_add(bytes, Ordering::Relaxed);
+        }
         let retired = Retired { after, resource: ManuallyDrop::new(resource) };
         if !process::is_forked() {
             let mut queue = lock(&self.queue);
@@ -59,39 +76,72 @@ impl State {
         resources.into_iter().for_each(|resource| self.retire(after.clone(), resource));
     }
 
-    /// Waits for all that has been retired, and releases it even if the device is busy.
-    pub(crate) fn reclaim(&self) -> Result<()> {
+    /// Waits for the work that holds up these of the retired resources. Returns whether there are any.
+    fn await_retired(&self, wanted: fn(&Resource) -> bool) -> Result<bool> {
         let order = self.enter()?;
         let tickets: Vec<_> = {
             let _reaping = lock(&self.reaping);
             let queue = lock(&self.queue);
-            let memory = queue.retired.iter().filter(|retired| {
-                matches!(*retired.resource, Resource::Memory(..) | Resource::Block(..))
-            });
-            memory.flat_map(|retired| retired.after.iter().cloned()).collect()
+            let retired = queue.retired.iter().filter(|retired| wanted(&retired.resource));
+            retired.map(|retired| retired.after.clone()).collect()
         };
-        tickets.iter().try_for_each(|ticket| order.wait(ticket))?;
-        self.reap(true);
+        tickets.iter().flatten().try_for_each(|ticket| order.wait(ticket))?;
+        Ok(!tickets.is_empty())
+    }
+
+    /// Waits for all retired memory, and releases it even if the device is busy.
+    pub(crate) fn reclaim(&self) -> Result<()> {
+        self.await_retired(|resource| {
+            matches!(resource, Resource::Memory(..) | Resource::Block(..))
+        })?;
+        self.reap(Reaper::Reclaiming);
         // SAFETY: the janitor lives as long as the state.
         self.call(|backend| unsafe { backend.sync_stream(self.janitor) })
     }
 
+    /// Reclaims if much is waiting, as it would for good on a device that is never idle.
+    pub(crate) fn reclaim_if_much(&self) -> Result<()> {
+        if self.retired_bytes.load(Ordering::Relaxed) > MAX_RETIRED_BYTES {
+            self.reclaim()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Waits for users' retired values, which may hold memory, to be dropped.
+    pub(crate) fn await_values(&self) -> Result<()> {
+        if self.await_retired(|resource| matches!(resource, Resource::Value(_)))? {
+            self.await_pass();
+        }
+        self.await_drops();
+        Ok(())
+    }
+
     /// Releases what can be released now. Returns whether anything was.
-    pub(super) fn reap(&self, even_if_busy: bool) -> bool {
+    pub(super) fn reap(&self, reaper: Reaper) -> bool {
         let reaping = lock(&self.reaping);
         let retired = std::mem::take(&mut lock(&self.queue).retired);
         let (before, mut kept, mut owners) = (retired.len(), Vec::new(), Vec::new());
         let mut progress = Progress { state: self, behind: Vec::new() };
-        let mut idle = (even_if_busy || self.device.is_cpu()).then_some(true);
+        let mut idle = (reaper == Reaper::Reclaiming || self.device.is_cpu()).then_some(true);
         for Retired { after, resource } in retired {
-            let ready = after.iter().all(|ticket| progress.has_reached(ticket))
+            let is_ours = !matches!(*resource, Resource::Value(_) | Resource::Stream(_, Some(_)));
+            let ready = (is_ours || reaper == Reaper::Tidying)
+                && after.iter().all(|ticket| progress.has_reached(ticket))
                 && (!resource.needs_idle_device()
                     || *idle.get_or_insert_with(|| {
                         self.last_submissions().iter().all(|last| progress.has_reached(last))
                     }))
                 && self.order.healthy().is_ok()
                 && match &*resource {
-                    Resource::Stream(timeline, _) => timeline.close(&*self.order.backend),
+                    Resource::Stream(timeline, lender) => {
+                        // It may have waits, or other libraries' work, that have no number.
+                        // SAFETY: the stream is not destroyed before this.
+                        let is_idle =
+                            || unsafe { self.order.backend.query_stream(timeline.native) };
+                        (lender.is_some() || is_idle().unwrap_or(false))
+                            && timeline.close(&*self.order.backend)
+                    }
                     _ => true,
                 };
             match ready {
@@ -122,7 +172,10 @@ impl State {
         // SAFETY: a resource is retired once, by its last owner, and its work has completed.
         let (result, owner) = unsafe {
             match resource {
-                Resource::Memory(kind, address) => (backend.free(kind, address), None),
+                Resource::Memory(kind, address, bytes) => {
+                    self.retired_bytes.fetch_sub(bytes, Ordering::Relaxed);
+                    (backend.free(kind, address), None)
+                }
                 Resource::Block(address, pool) => {
                     (backend.free_ordered(self.janitor, address), Some(pool))
                 }

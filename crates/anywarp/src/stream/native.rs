@@ -1,6 +1,6 @@
 //! Work that isn't ours: other libraries' calls, and functions for the host.
 
-use crate::order::Claim;
+use crate::order::{Claim, Ticket};
 use crate::state::{Resource, State, process};
 use crate::sync::lock;
 use crate::{DeviceSlice, RawDeviceBuffer, Result, Stream, Submission};
@@ -154,8 +154,10 @@ impl Stream {
 
     /// Drops `value` once the work submitted so far has completed, on another thread or in
     /// [`Context::synchronize`](crate::Context::synchronize). After a fault it is never dropped.
+    ///
+    /// Inside [`submit`](Self::submit), that work counts as submitted.
     pub fn keep_alive(&self, value: impl Send + 'static) {
-        self.state()
-            .retire(vec![self.last_submission().ticket()], Resource::Value(Box::new(value)));
+        let last = Ticket { timeline: self.timeline().clone(), number: self.timeline().numbered() };
+        self.state().retire(vec![last], Resource::Value(Box::new(value)));
     }
 }

@@ -49,7 +49,7 @@ impl Stream {
     }
 
     /// Copies `src` into a buffer of the same length. `src` is free again when this returns, though
-    /// the copy may still be under way.
+    /// the copy may still be under way. With more than 64 MiB under way, the call waits for some.
     pub fn upload_into<T: DeviceCopy>(
         &self,
         src: &[T],

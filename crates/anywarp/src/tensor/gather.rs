@@ -75,11 +75,12 @@ unsafe fn gather(
 
 fn kernel(context: &Context, word: usize) -> Result<Function> {
     let source = || Source::text("gather.cu", include_str!("gather.cu")).define("AXES", AXES);
-    let loaded = context
-        .0
-        .built_in
-        .get_or_init(|| context.compile(source()).map(|module| module.loaded))
-        .clone()?;
+    let compile = || context.compile(source()).map(|module| module.loaded);
+    let loaded = match context.0.built_in.get().cloned().unwrap_or_else(compile) {
+        // Any other failure may pass.
+        Err(error) if error.kind() != crate::ErrorKind::Unavailable => return Err(error),
+        lasting => context.0.built_in.get_or_init(|| lasting).clone()?,
+    };
     Module { loaded, context: context.clone() }.function(&format!("gather{word}"))
 }
 

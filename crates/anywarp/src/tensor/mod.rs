@@ -150,10 +150,8 @@ impl<T: DType> Tensor<T> {
     /// Another handle to the same storage. A write through one is seen through the other, in order.
     pub fn share(&self) -> Self {
         // SAFETY: both handles have the same type.
-        Self {
-            storage: unsafe { DeviceBuffer::new(self.storage.raw().clone()) },
-            layout: self.layout.clone(),
-        }
+        let storage = unsafe { DeviceBuffer::new(self.storage.raw().clone()) };
+        Self { storage, layout: self.layout.clone() }
     }
 }
 

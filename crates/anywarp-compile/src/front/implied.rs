@@ -1,0 +1,79 @@
+//! Headers that device code needs but doesn't name: under nvcc they come in through
+//! `cuda_runtime.h` or through a host header that has been left out.
+
+use super::token::Token;
+
+/// Headers, and how the names that they declare in `std` start.
+const STANDARD: &[(&str, &[&str])] = &[
+    (
+        "type_traits",
+        &[
+            "is_",
+            "enable_if",
+            "conditional",
+            "remove_",
+            "add_",
+            "make_signed",
+            "make_unsigned",
+            "decay",
+            "common_type",
+            "underlying_type",
+            "integral_constant",
+            "bool_constant",
+            "true_type",
+            "false_type",
+            "void_t",
+        ],
+    ),
+    (
+        "utility",
+        &[
+            "move",
+            "forward",
+            "swap",
+            "pair",
+            "make_pair",
+            "declval",
+            "index_sequence",
+            "make_index_sequence",
+        ],
+    ),
+    ("algorithm", &["min", "max", "clamp"]),
+    ("limits", &["numeric_limits"]),
+    ("array", &["array"]),
+    ("tuple", &["tuple", "make_tuple", "tie"]),
+    ("cstdint", &["int", "uint"]),
+    ("cstddef", &["size_t", "ptrdiff_t"]),
+];
+
+/// The standard headers for the names that follow `std::`.
+pub(super) fn standard_headers(tokens: &[Token]) -> Vec<&'static str> {
+    let used = tokens.windows(3).filter(|three| three[0].is("std") && three[1].is("::"));
+    let names: Vec<_> = used.map(|three| &*three[2].text).collect();
+    let declares = |starts: &[&str]| {
+        names.iter().any(|name| starts.iter().any(|start| name.starts_with(start)))
+    };
+    let by_name = STANDARD.iter().filter(|(_, starts)| declares(starts)).map(|(header, _)| *header);
+    by_name.chain((!names.is_empty()).then_some("cmath")).collect()
+}
+
+/// The header of each of CUB's classes for a block or a warp that is used, such as
+/// `cub/block/block_load.cuh` for `BlockLoad`. Its other headers hold host code, which NVRTC rejects.
+pub(super) fn cub_headers(tokens: &[Token]) -> Vec<String> {
+    let header = |token: &Token| {
+        let mut snake = String::new();
+        for c in token.text.chars() {
+            snake.extend((c.is_ascii_uppercase() && !snake.is_empty()).then_some('_'));
+            snake.push(c.to_ascii_lowercase());
+        }
+        format!("cub/{}/{snake}.cuh", snake.split('_').next().unwrap_or_default())
+    };
+    let classes = tokens
+        .iter()
+        .filter(|token| token.text.starts_with("Block") || token.text.starts_with("Warp"));
+    let mut headers: Vec<_> =
+        classes.map(header).chain(["cub/thread/thread_operators.cuh".into()]).collect();
+    headers.sort();
+    headers.dedup();
+    headers
+}
