@@ -108,8 +108,10 @@ impl<'a> Graph<'a> {
                     // A function whose head stands is kept, with a body that fails when it runs.
                     let can_wait =
                         is_function && !lack.in_head && is_conditional(self.outline, item);
+                    let is_prototype = self.names(user).any(|own| own == name);
                     if lacks[user].is_none()
                         && !can_wait
+                        && !is_prototype
                         && (!is_function || item.positions().any(calls))
                     {
                         lacks[user] = Some(Lack { in_head: in_head(item, first), ..lack });

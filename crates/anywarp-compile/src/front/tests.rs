@@ -136,6 +136,13 @@ fn lack_spreads_only_where_it_is_certain() {
     assert!(!spell(&unit.tokens).contains("\"x\""));
 }
 
+#[test]
+fn template_stays_declared_when_its_specialisations_lack_something() {
+    let text = r#"template <int> __device__ int f(); template <> __device__ int f<1>() { asm("x"); }
+        template <int N> __global__ void k() { if constexpr (N) f<N>(); }"#;
+    assert!(spell(&unit(text).unwrap().tokens).contains("int f();"));
+}
+
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
