@@ -49,10 +49,11 @@ fn every_call_after_a_trap_reports_it(device: &Device) -> Outcome {
 fn failed_assert_is_an_error_with_its_line(device: &Device) -> Outcome {
     let output = isolated(|| {
         let (stream, module) = start(device)?;
-        // SAFETY: the kernel touches no memory.
+        let kernel = module.function("insist")?;
         let insist = |n| {
-            unsafe { stream.launch(&module.function("insist")?, one_thread(), (n,)) }
-                .and_then(|_| stream.synchronize())
+            // SAFETY: the kernel touches no memory.
+            unsafe { stream.launch(&kernel, one_thread(), (n,))? };
+            stream.synchronize()
         };
         insist(42)?;
         let error = insist(41).unwrap_err();

@@ -5,6 +5,7 @@
 //! kernel reaches. Every target then compiles the same text. No type is interpreted here:
 //! signatures come from the compiler.
 
+mod brackets;
 mod clashes;
 mod condition;
 pub(crate) mod declaration;
