@@ -55,7 +55,6 @@ const CHECKED: &[&str] = &[
     "-fno-builtin-memcpy",
     "-fno-builtin-memmove",
     "-fno-builtin-memset",
-    "-fno-optimize-sibling-calls",
     "-fno-delete-null-pointer-checks",
 ];
 

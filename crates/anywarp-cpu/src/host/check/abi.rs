@@ -111,6 +111,15 @@ pub(super) struct Question {
     pub(super) text: *const c_char,
 }
 
+/// Only kernel code fills one in. The default admits no access.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub(super) struct Shortcut {
+    pub(super) base: usize,
+    limits: [usize; 3],
+    origin: usize,
+}
+
 /// All zeros is a valid value.
 #[repr(C)]
 pub(crate) struct Checker {
@@ -132,5 +141,6 @@ pub(crate) struct Checker {
     pub(super) warp_barrier: [Stamp; MAX_THREADS / 32],
     pub(super) spans: [Span; 32],
     pub(super) sites: [[Span; 256]; 2],
+    pub(super) shortcuts: [[[Shortcut; 128]; 5]; 2],
     pub(super) barrier_lines: [u32; MAX_THREADS],
 }

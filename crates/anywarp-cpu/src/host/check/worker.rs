@@ -216,6 +216,10 @@ impl<'a> WorkerCheck<'a> {
         let checker = self.checker_mut();
         let spans = checker.sites.as_flattened_mut().iter_mut().chain(&mut checker.spans);
         spans.filter(|span| span.base == address).for_each(|span| *span = Span::default());
+        let shortcuts = checker.shortcuts.as_flattened_mut().as_flattened_mut().iter_mut();
+        shortcuts
+            .filter(|known| known.base == address)
+            .for_each(|known| *known = Default::default());
         let mut memory = lock(&self.job.context.memory);
         memory.is_kernels(address) && memory.free(address).is_ok()
     }

@@ -4,7 +4,7 @@
 use super::MAX_THREADS;
 use std::ffi::c_char;
 
-pub(crate) const VERSION: u32 = 3;
+pub(crate) const VERSION: u32 = 4;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]

@@ -6,7 +6,7 @@ namespace __anywarp {
 
 using lane_mask = unsigned long long;
 
-constexpr unsigned abi_version = 3;
+constexpr unsigned abi_version = 4;
 constexpr unsigned max_threads = 1024;
 
 // A worker's stacks lie in an arena that is aligned to its size, and starts with the `worker`.

@@ -8,7 +8,8 @@ template <bool Shared> ANYWARP_CHECKER_INLINE bool follows(const checker& c, sta
     if (__builtin_expect(s < (Shared ? c.barrier : c.launch_start), true)) return true;
     if (s == c.me) return true;
     if (!Shared && s >= c.block_start && s < c.barrier) return true;
-    return ((s ^ c.me) & ~pass_bits) == 0;
+    const stamp difference = s ^ c.me;
+    return (difference & thread_bits) == 0 && difference >> 32 == 0;
 }
 
 ANYWARP_CHECKER_INLINE bool follows_in_warp(const checker& c, stamp s) {
@@ -119,16 +120,17 @@ ANYWARP_CHECKER_INLINE bool access_quickly(checker& c, const span& site, size_t 
     return true;
 }
 
+// Two calls are at least five bytes apart.
+template <kind K> ANYWARP_CHECKER_INLINE span& site_of(checker& c, size_t instruction) {
+    return c.sites[K != kind::read && K != kind::unordered_read][instruction / 4 % site_count];
+}
+
 template <kind K>
 ANYWARP_CHECKER_INLINE void access(const volatile void* pointer, size_t bytes, void* caller) {
     const size_t address = reinterpret_cast<size_t>(pointer);
     const size_t instruction = reinterpret_cast<size_t>(caller);
     checker& c = this_checker();
-    constexpr bool writes = K != kind::read && K != kind::unordered_read;
-    // Two calls are at least five bytes apart.
-    span* site = &c.sites[writes][instruction / 4 % site_count];
-    // Or the compiler works out its address afresh for each field.
-    asm("" : "+r"(site));
+    span* const site = &site_of<K>(c, instruction);
     if constexpr (K == kind::read || K == kind::write) {
         const size_t offset = address - site->base;
         if (__builtin_expect(offset < site->bytes && offset + bytes <= site->bytes, true)) {
@@ -139,6 +141,49 @@ ANYWARP_CHECKER_INLINE void access(const volatile void* pointer, size_t bytes, v
         }
     }
     access_slowly(*site, K, address, bytes, instruction);
+}
+
+template <kind K, size_t Bytes>
+ANYWARP_CHECKER_CALL void access_and_learn(void* pointer, shortcut& known, void* caller) {
+    access<K>(pointer, Bytes, caller);
+    const span& s = site_of<K>(this_checker(), reinterpret_cast<size_t>(caller));
+    const size_t limit = s.bytes < Bytes ? 0 : s.bytes - Bytes + 1;
+    known.base = s.base;
+    known.unwatched = s.shadow ? 0 : limit;
+    known.global = s.shadow && !s.shared ? limit : 0;
+    known.shared = s.shadow && s.shared ? limit : 0;
+    known.origin = reinterpret_cast<size_t>(s.shadow) - s.base / 4 * sizeof(cell);
+}
+
+template <kind K, bool Shared, size_t Bytes>
+ANYWARP_CHECKER_INLINE bool touch_words(checker& c, const shortcut& known, size_t address) {
+    cell* const at = reinterpret_cast<cell*>(known.origin + address * (sizeof(cell) / 4));
+    for (size_t word = 0; word < Bytes / 4; word++) {
+        if (!touch_quickly<K, Shared>(c, at[word], address)) return false;
+    }
+    return true;
+}
+
+// A plain access of a fixed size. Nearly all of a checked kernel's time is spent here.
+template <kind K, size_t Bytes>
+ANYWARP_CHECKER_INLINE void plain_access(void* pointer, void* caller) {
+    const size_t address = reinterpret_cast<size_t>(pointer);
+    checker* c = &this_checker();
+    const size_t slot = reinterpret_cast<size_t>(caller) / 4 % shortcut_count;
+    shortcut* known = &c->shortcuts[K == kind::write][__builtin_ctz(Bytes)][slot];
+    // Or the compiler works out these addresses afresh for each field.
+    asm("" : "+r"(known));
+    const size_t offset = address - known->base;
+    if (offset < known->unwatched) return;
+    if (Bytes >= 4 && __builtin_expect(address % 4 == 0, true)) {
+        asm("" : "+r"(c));
+        if (offset < known->global) {
+            if (touch_words<K, false, Bytes>(*c, *known, address)) return;
+        } else if (offset < known->shared) {
+            if (touch_words<K, true, Bytes>(*c, *known, address)) return;
+        }
+    }
+    access_and_learn<K, Bytes>(pointer, *known, caller);
 }
 
 } // namespace __anywarp::check

@@ -8,13 +8,16 @@
 #define ANYWARP_ACCESS(how, pointer, bytes)                                                        \
     access<kind::how>(pointer, bytes, __builtin_return_address(0))
 
+#define ANYWARP_PLAIN_ACCESS(how, pointer, bytes)                                                  \
+    plain_access<kind::how, bytes>(pointer, __builtin_return_address(0))
+
 // The same code under a second name.
 #define ANYWARP_HOOK_ALIAS(name, of)                                                               \
     asm(".globl " #name "\n.hidden " #name "\n.set " #name ", " #of);
 
 #define ANYWARP_PLAIN_HOOKS(n)                                                                     \
-    ANYWARP_HOOK(void, __tsan_read##n, void* p) { ANYWARP_ACCESS(read, p, n); }                    \
-    ANYWARP_HOOK(void, __tsan_write##n, void* p) { ANYWARP_ACCESS(write, p, n); }                  \
+    ANYWARP_HOOK(void, __tsan_read##n, void* p) { ANYWARP_PLAIN_ACCESS(read, p, n); }              \
+    ANYWARP_HOOK(void, __tsan_write##n, void* p) { ANYWARP_PLAIN_ACCESS(write, p, n); }            \
     ANYWARP_HOOK(void, __tsan_volatile_read##n, void* p) { ANYWARP_ACCESS(unordered_read, p, n); } \
     ANYWARP_HOOK(void, __tsan_volatile_write##n, void* p) {                                        \
         ANYWARP_ACCESS(unordered_write, p, n);                                                     \
@@ -168,6 +171,7 @@ ANYWARP_HOOK(void, __ubsan_handle_out_of_bounds_abort, const violation* v, size_
 #undef ANYWARP_HOOK
 #undef ANYWARP_HOOK_ALIAS
 #undef ANYWARP_ACCESS
+#undef ANYWARP_PLAIN_ACCESS
 #undef ANYWARP_PLAIN_HOOKS
 #undef ANYWARP_UPDATE_HOOK
 #undef ANYWARP_ATOMIC_HOOKS

@@ -62,6 +62,15 @@ struct question {
     const char* text;
 };
 
+// A span, digested for the accesses of one size that start at most so far into it. Of the three
+// limits, two are 0.
+struct alignas(64) shortcut {
+    size_t base, unwatched, global, shared;
+    // The cell of an aligned word is at this plus four times its address.
+    size_t origin;
+};
+
+constexpr unsigned shortcut_count = 128;
 constexpr unsigned site_count = 256;
 constexpr unsigned span_count = 32;
 
@@ -89,6 +98,8 @@ struct checker {
     span spans[span_count];
     // The span that each instruction touched last: reads, then writes.
     span sites[2][site_count];
+    // The same for plain accesses of 1, 2, 4, 8 and 16 bytes.
+    shortcut shortcuts[2][5][shortcut_count];
     unsigned barrier_lines[max_threads];
 };
 

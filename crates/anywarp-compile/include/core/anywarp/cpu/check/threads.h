@@ -82,7 +82,11 @@ ANYWARP_ENGINE void suspend(unsigned line = 0) {
 template <auto Kernel, class = decltype(Kernel)> struct instrumented;
 template <auto Kernel, class... P, bool Noexcept>
 struct instrumented<Kernel, void (*)(P...) noexcept(Noexcept)> {
-    static __attribute__((noinline, flatten)) void run(P... args) { Kernel(args...); }
+    static __attribute__((noinline, flatten)) void run(P... args) {
+        Kernel(args...);
+        // A hook that was jumped to wouldn't know which line it serves.
+        asm volatile("");
+    }
 };
 
 template <auto Kernel> ANYWARP_UNCHECKED void run_as_fiber(frame* self) {
