@@ -6,6 +6,7 @@ use crate::{Code, Global, elf};
 use anywarp_hal::{Cause, Class, Error, Kernel, Mode, Param, Passing, Result, Type};
 use object::LittleEndian as LE;
 use object::elf::{EM_CUDA, STT_FUNC, STT_OBJECT};
+use std::collections::HashMap;
 
 const FATBIN_MAGIC: [u8; 4] = 0xBA55_ED50_u32.to_le_bytes();
 /// Marks a cubin's function as a kernel, in its symbol's `st_other`.
@@ -36,13 +37,10 @@ pub fn inspect(bytes: &[u8]) -> Result<Code> {
             .ok_or_else(|| Error::new(Cause::Invalid, "this is not PTX, a cubin or a fatbin"))?;
         code.image = text.into_bytes();
     }
-    let bases: Vec<_> = code.kernels.iter().map(|kernel| kernel.name.clone()).collect();
+    let mut namesakes = HashMap::<_, usize>::new();
+    code.kernels.iter().for_each(|kernel| *namesakes.entry(kernel.name.clone()).or_default() += 1);
     for kernel in &mut code.kernels {
-        if let Some(params) = kernel
-            .params
-            .as_ref()
-            .filter(|_| bases.iter().filter(|name| **name == kernel.name).count() > 1)
-        {
+        if let Some(params) = kernel.params.as_ref().filter(|_| namesakes[&kernel.name] > 1) {
             let types: Vec<_> = params.iter().map(|param| &*param.spelling).collect();
             kernel.name = format!("{}({})", kernel.name, types.join(", "));
         }
