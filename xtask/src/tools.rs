@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// Folders, and the conda-forge packages in each. Only the first has all the toolkit's headers.
+/// Folders, and the conda-forge packages in each.
 const TOOLKITS: &[(&str, &[&str])] = &[
     (
         "cuda13",
@@ -25,6 +25,8 @@ const TOOLKITS: &[(&str, &[&str])] = &[
         "cuda12",
         &[
             "cuda-version=12.4",
+            "cuda-cccl",
+            "cuda-crt-dev_linux-64",
             "cuda-nvrtc",
             "cuda-nvrtc-dev",
             "cuda-cudart-dev",

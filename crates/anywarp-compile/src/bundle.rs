@@ -160,9 +160,13 @@ impl Bundle {
         };
         let held: Vec<_> = self.entries.iter().map(name).collect();
         let held = if held.is_empty() { "no code".into() } else { held.join(", ") };
-        let message = format!(
-            "the bundle has no code for {target}; it holds {held}; add that target when building it"
-        );
+        let (wanted, remedy) = match target {
+            Target::Cpu(cpu) if cpu.check || cpu.warp_size != 32 => {
+                (format!("cpu ({})", host(target)), "that needs its source")
+            }
+            _ => (target.to_string(), "add that target when building it"),
+        };
+        let message = format!("the bundle has no code for {wanted}; it holds {held}; {remedy}");
         Error::new(Cause::Unsupported, message)
     }
 }

@@ -32,6 +32,24 @@ pub(crate) fn is_supplied(name: &str) -> bool {
     FILES.iter().any(|(path, _)| path.split_once('/').is_some_and(|(_, below)| below == name))
 }
 
+/// The macros that a standard header, or `math_constants.h`, defines.
+pub(crate) fn macro_names(header: &str) -> Vec<&'static str> {
+    let (mut names, mut seen, mut work) = (Vec::new(), Vec::new(), vec![header]);
+    while let Some(header) = work.pop() {
+        let root = if header == "math_constants.h" { Root::Toolkit } else { Root::Std };
+        let found =
+            FILES.iter().find(|(path, _)| path.split_once('/') == Some((root.folder(), header)));
+        let Some((_, text)) = found.filter(|_| !seen.contains(&header)) else { continue };
+        seen.push(header);
+        for line in text.lines() {
+            let word = |directive| line.strip_prefix(directive)?.split([' ', '(', '>']).next();
+            names.extend(word("#define ").filter(|name| !name.contains("ANYWARP")));
+            work.extend(word("#include <"));
+        }
+    }
+    names
+}
+
 /// The version of the interface between compiled CPU code and the engine that runs it.
 pub(crate) fn engine_version() -> &'static str {
     let abi = FILES.iter().find(|(path, _)| *path == "core/anywarp/cpu/abi.h");

@@ -82,10 +82,14 @@ pub fn no_kernel(asked: &str, code: &Code) -> Error {
     if let Some(template) = code.templates.iter().find(|template| is_called(&template.name, asked))
     {
         let message =
-            format!("`{asked}` is a template; give its arguments, as in `{}`", show(template));
+            format!("`{asked}` is a template; give the arguments of `{}`", show(template));
         return Error::new(Cause::NotFound, message);
     }
     let mut error = Error::new(Cause::NotFound, format!("there is no kernel named `{asked}`"));
+    if is_instance(asked) {
+        error = error
+            .note("that instance was not compiled in, and there is no source to compile it from");
+    }
     if let Some(hint) = suggest(code.kernels.iter().map(|kernel| &*kernel.name), asked) {
         error = error.note(hint);
     } else if code.templates.is_empty() {

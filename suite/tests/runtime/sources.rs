@@ -9,7 +9,7 @@ pub fn add(suite: &mut Suite) {
     device_tests!(suite;
         program_with_host_code_loads, missing_feature_fails_its_kernel_alone, compile_error_has_the_users_file_and_line,
         encodings_and_odd_paths_work_like_clean_ones, short_macros_reach_only_the_users_code, own_headers_stand_in_for_the_toolkits,
-        files_that_define_what_headers_would_still_load, headers_that_nvcc_or_cupy_bring_are_there, vendor_library_runs_or_fails_its_kernel_alone,
+        files_that_define_what_headers_would_still_load, headers_that_nvcc_or_cupy_bring_are_there, valid_files_in_rarer_styles_give_their_results, host_function_is_never_silently_replaced, missing_semicolon_loses_no_kernel, vendor_library_runs_or_fails_its_kernel_alone,
     );
 }
 
@@ -206,6 +206,62 @@ fn vendor_library_runs_or_fails_its_kernel_alone(device: &Device) -> Outcome {
     } else {
         assert_fails(module.function("tiles"), Unsupported, &["WMMA", "kernels.cu:5"]);
         assert_fails(module.function("sums"), Unsupported, &["CUB", "kernels.cu:7"]);
+    }
+    Ok(())
+}
+
+fn valid_files_in_rarer_styles_give_their_results(device: &Device) -> Outcome {
+    for (text, expected) in [
+        ("#ifndef M_PI\n#define M_PI 3\n#endif\n#if !defined(FLT_MAX) || !defined(assert)\n#error\n#endif
+          __global__ void k(int* x) { *x = M_PI * 100; }", 314),
+        ("__managed__ int z = 5; __global__ void k(int* x) { *x = [] __device__ (int a) { return a; }(z); }", 5),
+        ("#include <string>\nusing namespace std; const string x = \"out.bin\"; typedef std::vector<int> data;
+          struct S { int data; cudaStream_t stream; static vector<S> all; };
+          class Config { std::string name; public: static constexpr int N = 4; Config(); };
+          __global__ void k(int* x) { S s{2}; *x = s.data * Config::N; }", 8),
+        ("struct R { int v[2]; }; __device__ int* begin(R& r) { return r.v; } __device__ int* end(R& r) { return r.v + 2; }
+          __global__ void k(int* x) { R r{{4, 5}}; for (int v : r) *x += v; }", 12),
+        ("__global__ void k(int*); __device__ int f(); int f() { return 6; } void k(int* x) { *x = f(); }", 6),
+        ("#include <c10/macros.h>\nC10_PUSH(\"w\")\n__attribute__((global)) void k(int* x) { *x = 7; }", 7),
+        ("struct V { int a; V() {} V(const V& v) : a(v.a) {} ~V() {} }; struct W { int a; W() : a(1) {} };
+          __global__ void by_value(V, W) {} __global__ void k(int* x) { __shared__ V v; v.a = 9; *x = v.a; }", 9),
+    ] {
+        assert_eq!(run(&compile(device, text)?.1, "k")?, expected, "{text}");
+    }
+    Ok(())
+}
+
+fn host_function_is_never_silently_replaced(device: &Device) -> Outcome {
+    for (host, statement) in [
+        ("struct V { int a = 1; V() { a = 2; } };", "V v; *x = v.a;"),
+        ("struct V { int a; V& operator=(const V&) { return *this; } };", "V v{}, w{}; v = w;"),
+        ("__device__ int f(int) { return 1; } int f(float) { return 2; }", "*x = f(1.5f);"),
+        (
+            "template <class T> __device__ int f(T) { return 1; } template <> int f<float>(float) { return 2; }",
+            "*x = f(1.5f);",
+        ),
+    ] {
+        let text = format!("{host}\n__global__ void k(int* x) {{ {statement} }}");
+        assert_fails(
+            Context::new(device)?.compile(Source::text("k.cu", text)),
+            Compile,
+            &["no __device__"],
+        );
+    }
+    Ok(())
+}
+
+fn missing_semicolon_loses_no_kernel(device: &Device) -> Outcome {
+    for text in [
+        "const int N = 4\n__global__ void k() {}",
+        "using namespace std\n__global__ void k() {}",
+        "\n__global void k() {}",
+    ] {
+        assert_fails(
+            Context::new(device)?.compile(Source::text("k.cu", text)),
+            Compile,
+            &["k.cu:2"],
+        );
     }
     Ok(())
 }

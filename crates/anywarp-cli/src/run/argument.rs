@@ -73,6 +73,15 @@ fn parse(text: &str, param: Option<&Param>) -> Result<Argument> {
             shape.split(['x', 'X', '×']).map(|len| len.trim().replace('_', "").parse()).collect();
         let mut shape =
             shape.map_err(|_| anyhow!("`{text}` is not a shape; write zeros:N or zeros:HxW"))?;
+        // A pointer to arrays, such as `float(*)[4]`.
+        shape.extend(
+            type_name
+                .rsplit(')')
+                .next()
+                .unwrap_or("")
+                .split(['[', ']'])
+                .filter_map(|len| len.parse::<usize>().ok()),
+        );
         shape.extend((lanes > 1).then_some(lanes));
         let array = match item_size.filter(|_| stated.or(declared).is_none()) {
             Some(size) => Array {

@@ -50,7 +50,10 @@ fn signedness(element: ElementType) -> Option<bool> {
 /// The bytes of the number, if it is one and the type can hold it.
 pub fn parse(text: &str, element: ElementType) -> Result<Vec<u8>> {
     // Text pasted from a document has a typographic minus.
-    let text = text.trim().replace('\u{2212}', "-").replace('_', "").to_ascii_lowercase();
+    let text = text.trim().replace('\u{2212}', "-").replace('_', "");
+    // Only a numeral is folded, so that a message gives a name back as it was typed.
+    let is_known = text.contains(|c: char| c.is_ascii_digit()) || element == Bool;
+    let text = if is_known { text.to_ascii_lowercase() } else { text };
     if element == Bool {
         return match &*text {
             "true" | "1" => Ok(vec![1]),

@@ -49,6 +49,9 @@ fn element_type_must_match() -> Outcome {
             .contains("('b', '<i2')")
     );
     folder.fails(&format!("{any} -- null null [1,2,3]"), 1, &["whole number of float4"])?;
+    folder.write("r.cu", "__global__ void k(short (*rows)[2]) { rows[1][1] = 7; }")?;
+    let rows = folder.ok("run r.cu --check --grid 1 --block 1 -- zeros:2")?;
+    assert_eq!(rows, "argument 0 (rows): i16[2, 2] =\n[[0, 0],\n [0, 7]]\n");
     folder.write(
         "b.cu",
         "#include <cuda_bf16.h>\n__global__ void k(__nv_bfloat16* x) { *x = *x + *x; }",

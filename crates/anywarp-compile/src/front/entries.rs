@@ -53,6 +53,9 @@ fn params(tokens: &Tokens, function: &Function) -> Vec<Range<usize>> {
 /// Where a parameter's name stands, if it has one.
 fn name_of(tokens: &Tokens, param: Range<usize>) -> Option<usize> {
     let last = tokens.outer(param.clone()).filter(|&at| tokens.text(at) != "[").last()?;
+    if tokens.text(last) == "(" && tokens.text(last + 1) == "*" {
+        return Some(tokens.after(last) - 2).filter(|&at| tokens.all[at].is_word());
+    }
     let is_qualifier = |token: &Token| {
         token.is_any(&["const", "volatile", "struct", "enum", "typename", "__grid_constant__"])
     };

@@ -57,6 +57,15 @@ pub(super) fn standard_headers(tokens: &[Token]) -> Vec<&'static str> {
     by_name.chain((!names.is_empty()).then_some("cmath")).collect()
 }
 
+/// The header with the runtime's handles, which structs shared with the host often hold.
+pub(super) fn handles(tokens: &[Token]) -> Option<&'static str> {
+    let is_handle = |word: &str| matches!(word, "Stream_t" | "Event_t" | "Error_t");
+    let used = tokens.iter().any(|token| {
+        token.text.strip_prefix("cuda").or(token.text.strip_prefix("hip")).is_some_and(is_handle)
+    });
+    used.then_some("anywarp/handles.h")
+}
+
 /// The header of each of CUB's classes for a block or a warp that is used, such as
 /// `cub/block/block_load.cuh` for `BlockLoad`. Its other headers hold host code, which NVRTC rejects.
 pub(super) fn cub_headers(tokens: &[Token]) -> Vec<String> {

@@ -12,6 +12,7 @@ pub(crate) mod declaration;
 pub(crate) mod emit;
 mod entries;
 mod features;
+mod host;
 mod implied;
 mod includes;
 mod macros;
@@ -20,6 +21,7 @@ mod predefined;
 mod preprocess;
 mod reach;
 mod select;
+mod spellings;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
@@ -78,7 +80,7 @@ pub(crate) fn read(program: &Program, only: &[String], dialect: &Dialect<'_>) ->
         _ => only.iter().partition(|name| crate::names::is_instance(name)),
     };
     let mut instances = names.into_iter().map(expand).collect::<Result<Vec<_>>>()?;
-    let mut tokens = declaration::Tokens::new(output)?;
+    let mut tokens = declaration::Tokens::new(spellings::normalise(output))?;
     let own_types = clashes::OwnTypes::find(&tokens);
     own_types.rename(&mut tokens.all);
     instances.iter_mut().for_each(|(_, tokens)| own_types.rename(tokens));
@@ -96,9 +98,18 @@ pub(crate) fn read(program: &Program, only: &[String], dialect: &Dialect<'_>) ->
     switches.retain(|name| HEADER_SWITCHES.iter().any(|start| name.starts_with(start)));
     switches.sort();
     unit.preamble.extend(switches.iter().map(|name| format!("#define {name} 1\n")));
+    let mut theirs = includes.supplied.iter().chain(vendor_headers.iter().copied());
+    if vendor_headers.is_empty()
+        && !theirs.any(|name| {
+            name.contains("cuda/") || name.contains("cooperative") || name.contains("pipeline")
+        })
+    {
+        unit.preamble += "#define ANYWARP_NO_LIBCUDACXX\n";
+    }
     let own = ["anywarp/prelude.h", "anywarp/signature.h"];
     let mut named: Vec<String> =
         own.into_iter().chain(implied::standard_headers(&unit.tokens)).map(String::from).collect();
+    named.extend(implied::handles(&unit.tokens).map(String::from));
     named.extend(includes.supplied.iter().cloned());
     for header in vendor_headers {
         if header == "cub/cub.cuh" || header.starts_with("cub/device/") {
@@ -114,7 +125,9 @@ pub(crate) fn read(program: &Program, only: &[String], dialect: &Dialect<'_>) ->
     unit.preamble.extend(named.iter().map(|name| format!("#include <{name}>\n")));
     if !includes.missing.is_empty() {
         let names = includes.missing.join(", ");
-        unit.notes.push(format!("these headers were not found, and were left out: {names}"));
+        unit.notes.push(format!(
+            "these headers are not available to device code, and were left out: {names}"
+        ));
     }
     Ok(unit)
 }

@@ -36,16 +36,23 @@ pub(super) struct Item {
     pub(super) declaration: Declaration,
     /// Its namespace, such as `a::b::`.
     pub(super) scope: Rc<str>,
-    /// The host functions among its members.
-    pub(super) holes: Vec<Range<usize>>,
+    /// The host code that is cut out of it, in order.
+    pub(super) holes: Vec<Hole>,
+}
+
+/// Tokens that are left out, and what stands in their place.
+#[derive(Debug)]
+pub(super) struct Hole {
+    pub(super) range: Range<usize>,
+    pub(super) filler: &'static str,
 }
 
 impl Item {
     /// The positions of its tokens, without the holes.
     pub(super) fn positions(&self) -> impl Iterator<Item = usize> {
         let Range { start, end } = self.declaration.range;
-        let starts = [start].into_iter().chain(self.holes.iter().map(|hole| hole.end));
-        let ends = self.holes.iter().map(|hole| hole.start).chain([end]);
+        let starts = [start].into_iter().chain(self.holes.iter().map(|hole| hole.range.end));
+        let ends = self.holes.iter().map(|hole| hole.range.start).chain([end]);
         starts.zip(ends).flat_map(|(start, end)| start..end)
     }
 }
@@ -60,7 +67,7 @@ impl Outline {
     pub(super) fn new(tokens: Tokens) -> Result<Self> {
         let mut outline = Self { tokens, items: Vec::new(), namespaces: HashSet::new() };
         outline.scope(0..outline.tokens.all.len(), &"".into(), 0)?;
-        outline.drop_host_prototypes();
+        super::host::set_aside(&outline.tokens, &mut outline.items)?;
         Ok(outline)
     }
 
@@ -91,13 +98,19 @@ impl Outline {
             } else if self.tokens.all[at].kind == Kind::Pragma {
                 self.frame(at..at + 1, scope);
                 at += 1;
+            } else if let Some(end) = stray_macro(&self.tokens, at) {
+                at = end;
             } else {
                 let declaration = Declaration::read(&self.tokens, at, range.end);
-                let mut holes = Vec::new();
-                host_members(&self.tokens, &declaration, &mut holes, 0)?;
                 at = declaration.range.end;
                 let role = role(&self.tokens, &declaration);
-                self.items.push(Item { role, declaration, scope: scope.clone(), holes });
+                check_no_kernel_is_lost(&self.tokens, &declaration, role)?;
+                self.items.push(Item {
+                    role,
+                    declaration,
+                    scope: scope.clone(),
+                    holes: Vec::new(),
+                });
             }
         }
         Ok(())
@@ -128,24 +141,9 @@ impl Outline {
         let names = names.map(|at| &tokens.all[at]).filter(|name| name.is_word() && !inline);
         Some((open, names.map(|name| name.text.clone()).collect()))
     }
-
-    /// A template with no body and no execution space serves `decltype`, unless the host defines it.
-    fn drop_host_prototypes(&mut self) {
-        let Self { tokens, items, .. } = self;
-        let name = |item: &Item| item.declaration.names.first().map(|&at| tokens.text(at));
-        let host: HashSet<_> =
-            items.iter().filter(|item| item.role == Role::Host).filter_map(name).collect();
-        for item in items.iter_mut().filter(|item| item.role == Role::Support) {
-            let unmarked =
-                item.declaration.function.is_some() && !is_for_device(tokens, &item.declaration);
-            if unmarked && name(item).is_some_and(|name| host.contains(name)) {
-                item.role = Role::Host;
-            }
-        }
-    }
 }
 
-fn check_depth(tokens: &Tokens, at: usize, depth: usize) -> Result<()> {
+pub(super) fn check_depth(tokens: &Tokens, at: usize, depth: usize) -> Result<()> {
     if depth > MAX_DEPTH {
         let message = format!("scopes nest deeper than the limit of {MAX_DEPTH}");
         return Err(tokens.all[at].error(message));
@@ -153,7 +151,7 @@ fn check_depth(tokens: &Tokens, at: usize, depth: usize) -> Result<()> {
     Ok(())
 }
 
-fn is_for_device(tokens: &Tokens, function: &Declaration) -> bool {
+pub(super) fn is_for_device(tokens: &Tokens, function: &Declaration) -> bool {
     function
         .has(tokens, &["__device__", "__global__", "constexpr", "consteval", "default", "delete"])
 }
@@ -167,10 +165,7 @@ fn role(tokens: &Tokens, declaration: &Declaration) -> Role {
         return Role::Ambient;
     }
     let Some(function) = &declaration.function else {
-        return if has(&["__global__"]) {
-            // It is malformed, and the compiler will say how.
-            Role::Ambient
-        } else if has(&["__device__", "__constant__", "__managed__"]) {
+        return if has(&["__device__", "__constant__"]) {
             let plain = !is_template && !has(&["__shared__", "extern", "constexpr"]);
             if plain { Role::Global } else { Role::Support }
         } else if has(&[
@@ -208,37 +203,33 @@ fn role(tokens: &Tokens, declaration: &Declaration) -> Role {
     }
 }
 
-/// Collects the host functions of the class that `class` defines, and of those inside it.
-fn host_members(
-    tokens: &Tokens,
-    class: &Declaration,
-    holes: &mut Vec<Range<usize>>,
-    depth: usize,
-) -> Result<()> {
-    let Some(Range { start: mut at, end }) = class.members else { return Ok(()) };
-    check_depth(tokens, at, depth)?;
-    while at < end {
-        if tokens.all[at].kind == Kind::Pragma {
-            at += 1;
-            continue;
+/// Refuses a declaration that would swallow a kernel unnoticed.
+fn check_no_kernel_is_lost(tokens: &Tokens, declaration: &Declaration, role: Role) -> Result<()> {
+    let is_prototype = role == Role::Support && declaration.function.is_some();
+    for token in tokens.outer(declaration.range.clone()).map(|at| &tokens.all[at]) {
+        if token.is("__global__") && !is_prototype && !matches!(role, Role::Kernel | Role::Template)
+        {
+            return Err(
+                token.error("this is not a kernel's definition; is a `;` missing before it?")
+            );
         }
-        if tokens.text(at + 1) == ":" {
-            at += 2;
-            continue;
+        if token.is_any(&["__global", "_global_", "_global__", "__global_", "global__"])
+            && declaration.function.is_some()
+        {
+            return Err(token
+                .error(format_args!("`{}` is unknown; did you mean `__global__`?", token.text)));
         }
-        let member = Declaration::read(tokens, at, end);
-        match &member.function {
-            Some(function) => {
-                // A virtual function shapes the object, and one with no body may serve `decltype`.
-                let is_probe = function.body.is_none() && member.template.is_some();
-                let stays = is_probe || member.has(tokens, &["virtual", "override"]);
-                if !stays && !is_for_device(tokens, &member) && tokens.text(at) != "static_assert" {
-                    holes.push(member.range.clone());
-                }
-            }
-            None => host_members(tokens, &member, holes, depth + 1)?,
-        }
-        at = member.range.end;
     }
     Ok(())
+}
+
+/// Where a call of a macro ends that stands on a line of its own. Its header has been left out.
+fn stray_macro(tokens: &Tokens, at: usize) -> Option<usize> {
+    let is_capitals = tokens.all[at].is_word() && !tokens.text(at).contains(char::is_lowercase);
+    let end = (is_capitals && tokens.text(at + 1) == "(").then(|| tokens.after(at + 1))?;
+    tokens
+        .all
+        .get(end)
+        .is_some_and(|next| next.is_word() && next.line > tokens.all[end - 1].line)
+        .then_some(end)
 }

@@ -24,6 +24,11 @@ const COMMON: &str = "\
 #define __cpp_if_constexpr 201606L
 #define __restrict __restrict__
 #define ANYWARP 1
+#include <math.h>
+#include <limits.h>
+#include <float.h>
+#include <stdint.h>
+#define assert assert
 ";
 
 pub(super) fn text(source: &Source, target: &Target, cuda: (u32, u32)) -> Result<String> {

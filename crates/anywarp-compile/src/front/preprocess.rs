@@ -5,6 +5,7 @@ use super::condition;
 use super::includes::{Found, Includes};
 use super::macros::{Macro, Macros, group_len};
 use super::token::{Kind, Token, spell, tokenize};
+use crate::headers;
 use anywarp_hal::Result;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -242,8 +243,20 @@ impl<'a> Preprocessor<'a> {
             ))),
             Found::User(path, text) => self.file(&path, &text, depth + 1),
             Found::Other if name.starts_with("hip/") => self.read(Path::new("<hip>"), HIP_MACROS),
-            Found::Other => Ok(()),
+            Found::Other => self.declare_macros_of(at, &name),
         }
+    }
+
+    /// Defines each macro of a supplied header as itself: `#ifdef` then sees it, and the compiler
+    /// gives it its value.
+    fn declare_macros_of(&mut self, at: &Token, header: &str) -> Result<()> {
+        for name in headers::macro_names(header) {
+            let name = Token { after_space: true, ..at.replaced(Kind::Word, name) };
+            if !self.macros.is_defined(&name.text) {
+                self.macros.define(at, &[name.clone(), name])?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -5,7 +5,10 @@ use super::features::{Features, needed_headers};
 use super::outline::{Item, Outline, Role};
 use super::reach::{Graph, Lack, is_trap};
 use super::token::{Token, quote, spell, tokenize};
-use super::{Unit, declaration::Tokens};
+use super::{
+    Unit,
+    declaration::{Declaration, Tokens},
+};
 use crate::names::{is_called, tidy};
 use crate::{Target, Unavailable};
 use anywarp_hal::{Cause, Error, Result};
@@ -42,7 +45,16 @@ pub(super) fn unit<'h>(
     let features = Features { is_nvidia, vendor_headers, declares: &|name| graph.declares(name) };
     let lacks = graph.lacks(&features);
     let named = instances.iter().flat_map(|(_, tokens)| graph.named_by(tokens));
-    let kept = graph.kept(&lacks, named.collect());
+    // A range `for` and a structured binding call these unnamed.
+    let unnamed = tokenize(&"".into(), "begin end get")?;
+    let is_free = |&index: &usize| {
+        outline.items[index]
+            .declaration
+            .function
+            .as_ref()
+            .is_some_and(|function| function.name.len() == 1)
+    };
+    let kept = graph.kept(&lacks, named.chain(graph.named_by(&unnamed).filter(is_free)).collect());
     let mut builder = Builder {
         outline,
         target,
@@ -64,7 +76,7 @@ pub(super) fn unit<'h>(
     for (name, tokens) in instances {
         builder.instance(name, tokens, &graph)?;
     }
-    builder.note_host_functions(&graph);
+    builder.note_host_code(&graph);
     let kept_items = outline.items.iter().zip(&kept).filter(|(_, kept)| **kept);
     let positions = kept_items.flat_map(|(item, _)| item.positions());
     Ok((builder.unit, needed_headers(vendor_headers, &outline.tokens, positions)))
@@ -110,10 +122,22 @@ impl Builder<'_> {
         let tokens = &self.outline.tokens;
         let body = item.declaration.function.as_ref().and_then(|function| function.body.clone());
         self.unit.declaration_starts.push(self.unit.tokens.len());
-        let mut resume = 0;
+        // A kernel whose prototype alone says so.
+        let is_unmarked = matches!(item.role, Role::Kernel | Role::Template)
+            && !item.declaration.has(tokens, &["__global__"]);
+        let unmarked = item
+            .declaration
+            .function
+            .as_ref()
+            .filter(|_| is_unmarked)
+            .map(|function| function.name.start);
+        let (mut resume, mut holes) = (0, item.holes.iter().peekable());
         for at in item.positions() {
             if at < resume {
                 continue;
+            }
+            if Some(at) == unmarked {
+                self.insert(at, "__global__");
             }
             if let (Some(lack), Some(body)) = (lack, body.as_ref().filter(|body| body.start == at))
             {
@@ -130,6 +154,9 @@ impl Builder<'_> {
                 let in_body = body.as_ref().is_some_and(|body| body.contains(&at));
                 self.unit.has_static_state |= in_body && is_static_state(tokens, at);
                 self.unit.tokens.push(tokens.all[at].clone());
+                while let Some(hole) = holes.next_if(|hole| hole.range.start <= at + 1) {
+                    self.insert(at, hole.filler);
+                }
             }
         }
     }
@@ -232,26 +259,35 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Notes the host functions that device code seems to call.
-    fn note_host_functions(&mut self, graph: &Graph<'_>) {
-        let calls = self.unit.tokens.windows(2).filter(|pair| pair[1].is("("));
-        let mut called: HashSet<&str> = calls.map(|pair| &*pair[0].text).collect();
-        for item in self.outline.items.iter().filter(|item| item.role == Role::Host) {
-            let Some(name) = item.declaration.names.first().map(|&at| &self.outline.tokens.all[at])
-            else {
-                continue;
-            };
-            if item.declaration.function.is_some()
-                && !graph.declares(&name.text)
-                && called.remove(&*name.text)
-            {
-                let note = format!(
-                    "{} at {} has no __device__, so only the host can call it",
-                    name.text,
-                    name.place()
-                );
-                self.unit.notes.push(note);
+    /// Notes the host's functions and variables whose names device code uses.
+    fn note_host_code(&mut self, graph: &Graph<'_>) {
+        let tokens = &self.outline.tokens;
+        let mut used: HashSet<&str> = self.unit.tokens.iter().map(|token| &*token.text).collect();
+        for item in &self.outline.items {
+            let members = item.holes.iter().filter(|hole| hole.filler.is_empty());
+            let members =
+                members.map(|hole| Declaration::read(tokens, hole.range.start, hole.range.end));
+            let whole = (item.role == Role::Host).then(|| item.declaration.clone());
+            for name in whole.into_iter().chain(members).flat_map(|declaration| declaration.names) {
+                let name = &tokens.all[name];
+                if !graph.declares(&name.text) && used.remove(&*name.text) {
+                    let (text, place) = (&name.text, name.place());
+                    self.unit.notes.push(format!(
+                        "{text} at {place} has no __device__, or needs the host's library"
+                    ));
+                }
             }
+        }
+        if self
+            .outline
+            .items
+            .iter()
+            .flat_map(|item| &item.holes)
+            .any(|hole| !hole.filler.is_empty())
+        {
+            self.unit
+                .notes
+                .push("a function with no __device__ counts as deleted in device code".into());
         }
     }
 }

@@ -11,6 +11,9 @@ use std::sync::Arc;
 /// How many ranges a stream that may wait looks at, before it waits for all of them.
 const PATIENCE: usize = 32;
 
+/// How often, in submissions, a shared allocation's leases are looked through for ones that ended.
+const TIDY_EVERY: u64 = 16;
+
 /// One allocation's place in the [`Table`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Key(usize);
@@ -67,8 +70,12 @@ impl Held {
         self.inherited.max(self.writes.last).max(reads)
     }
 
+    fn is_past(&self, mode: Mode) -> bool {
+        self.last_against(mode) <= self.timeline.completed()
+    }
+
     fn is_complete(&self) -> bool {
-        self.last() <= self.timeline.completed()
+        self.is_past(Mode::Write)
     }
 
     fn ticket(&self, number: u64) -> Ticket {
@@ -92,15 +99,30 @@ struct Leases {
     /// The id of the only stream in `streams`, if there is one and no host lease; else 0. It spares
     /// most launches any further look.
     sole: u64,
+    /// Nothing that a read must wait for is pending. It spares shared inputs any further look.
+    is_settled: bool,
     streams: Vec<Held>,
     host_readers: usize,
     host_writer: bool,
 }
 
 impl Leases {
+    /// Whether an access by the stream is known to have nothing in its way.
     #[inline]
-    fn held_by(&mut self, timeline: &Arc<Timeline>) -> &mut Held {
-        let at = if self.sole == timeline.id { 0 } else { self.admit(timeline) };
+    fn is_plainly_clear(&self, mode: Mode, own: &Timeline) -> bool {
+        self.sole == own.id || self.is_settled && mode == Mode::Read
+    }
+
+    #[inline]
+    fn held_by(&mut self, timeline: &Arc<Timeline>, number: u64) -> &mut Held {
+        let known = match self.sole {
+            sole if sole == timeline.id => Some(0),
+            0 if !number.is_multiple_of(TIDY_EVERY) => {
+                self.streams.iter().position(|held| Arc::ptr_eq(&held.timeline, timeline))
+            }
+            _ => None,
+        };
+        let at = known.unwrap_or_else(|| self.admit(timeline));
         &mut self.streams[at]
     }
 
@@ -120,6 +142,8 @@ impl Leases {
         let at = own.unwrap_or_else(|| self.add(timeline));
         let is_sole = self.streams.len() == 1 && !self.is_guarded_against(Mode::Write);
         self.sole = if is_sole { timeline.id } else { 0 };
+        self.is_settled =
+            !self.host_writer && self.streams.iter().all(|held| held.is_past(Mode::Read));
         at
     }
 
@@ -128,14 +152,6 @@ impl Leases {
         let (reads, writes) = Default::default();
         self.streams.push(Held { timeline: timeline.clone(), inherited: 0, reads, writes });
         self.streams.len() - 1
-    }
-
-    /// Whether nobody else has anything pending that could conflict, wherever its bytes are.
-    #[inline(never)]
-    fn is_clear(&self, mode: Mode, own: &Timeline) -> bool {
-        let is_past = |held: &Held| held.last_against(mode) <= held.timeline.completed();
-        !self.is_guarded_against(mode)
-            && self.streams.iter().all(|held| std::ptr::eq(&*held.timeline, own) || is_past(held))
     }
 
     #[inline]
@@ -187,6 +203,7 @@ impl Table {
     /// Hands the memory to a new owner, who waits for all that is pending on it.
     pub(crate) fn hand_over(&mut self, key: Key) {
         self.end_host_leases(key);
+        self.slots[key.0].is_settled = false;
         for held in &mut self.slots[key.0].streams {
             held.inherited = held.last();
             (held.reads, held.writes) = Default::default();
@@ -196,10 +213,7 @@ impl Table {
     /// True only if there is no [`obstacle`](Self::obstacle). It is quick, and usually enough.
     #[inline]
     pub(super) fn is_clear(&self, claims: &[Claim], own: &Timeline) -> bool {
-        claims.iter().all(|claim| {
-            let leases = &self.slots[claim.key.0];
-            leases.sole == own.id || leases.is_clear(claim.mode, own)
-        })
+        claims.iter().all(|claim| self.slots[claim.key.0].is_plainly_clear(claim.mode, own))
     }
 
     /// The first thing that `claims` must wait for. `own` is the stream that asks, or `None` for
@@ -216,6 +230,9 @@ impl Table {
         let mut access: Option<(&Held, u64)> = None;
         for claim in claims {
             let leases = &self.slots[claim.key.0];
+            if own.is_some_and(|own| leases.is_plainly_clear(claim.mode, own)) {
+                continue;
+            }
             if leases.is_guarded_against(claim.mode) && own.is_some() {
                 return Some(Obstacle::Host);
             }
@@ -252,15 +269,17 @@ impl Table {
     pub(super) fn lease(&mut self, claims: &[Claim], timeline: &Arc<Timeline>, number: u64) {
         self.version += 1;
         for claim in claims {
-            let held = self.slots[claim.key.0].held_by(timeline);
+            let leases = &mut self.slots[claim.key.0];
+            let held = leases.held_by(timeline, number);
             let ranges = if claim.mode == Mode::Write { &mut held.writes } else { &mut held.reads };
             ranges.insert(claim.range.clone(), number, || timeline.completed());
+            leases.is_settled &= claim.mode == Mode::Read;
         }
     }
 
     pub(super) fn begin_host_lease(&mut self, key: Key, mode: Mode) {
         let leases = &mut self.slots[key.0];
-        leases.sole = 0;
+        (leases.sole, leases.is_settled) = (0, false);
         self.version += 1;
         // Borrows keep guards apart, so a lease that conflicts with this one was forgotten.
         match mode {

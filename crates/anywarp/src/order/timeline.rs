@@ -10,8 +10,9 @@ use std::sync::{Arc, PoisonError};
 const WATCHED_FOR: u64 = 256;
 /// ...and otherwise one in this many, which bounds how much more a wait covers than it must.
 const FENCE_EVERY: u64 = 16;
-/// Fences that nobody asks about are checked once in this many submissions, to bound their number.
-const SWEEP_EVERY: u64 = 64;
+/// Fences that nobody asks about are checked once in this many submissions, when there are as
+/// many. The driver is faster with few events than with many.
+const SWEEP_EVERY: u64 = 16;
 
 /// A submission to a stream.
 #[derive(Clone)]
@@ -170,7 +171,10 @@ impl Timeline {
         if self.record(backend)?.is_multiple_of(SWEEP_EVERY) {
             let middle = {
                 let pending = &lock(&self.fences).pending;
-                pending.get(pending.len() / 2).map(|(covered, _)| *covered)
+                pending
+                    .get(pending.len() / 2)
+                    .filter(|_| pending.len() >= SWEEP_EVERY as usize)
+                    .map(|(covered, _)| *covered)
             };
             self.poll(backend, middle.unwrap_or(0))?;
         }

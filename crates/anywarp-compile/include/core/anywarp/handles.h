@@ -1,0 +1,12 @@
+// The runtime's handles, for structs that host and device code share. Kernels can't use them.
+#pragma once
+
+#ifdef ANYWARP_CPU
+typedef struct CUstream_st* cudaStream_t;
+typedef struct CUevent_st* cudaEvent_t;
+typedef enum cudaError { cudaSuccess } cudaError_t;
+#endif
+
+typedef cudaStream_t hipStream_t;
+typedef cudaEvent_t hipEvent_t;
+typedef cudaError_t hipError_t;
