@@ -9,11 +9,14 @@ const PAIRS: usize = 3;
 
 const OURS: &str = "fn main() {
     let context = anywarp::Context::new(&anywarp::Device::best().unwrap()).unwrap();
+    println!(\"{:?}\", context.compile(anywarp::Source::file(\"k.cu\")).unwrap().function(\"k\"));
     println!(\"{:?}\", context.default_stream().upload(&[1.0f32]).unwrap());
 }";
 
 const THEIRS: &str = "fn main() {
     let context = cudarc::driver::CudaContext::new(0).unwrap();
+    let code = cudarc::nvrtc::compile_ptx(std::fs::read_to_string(\"k.cu\").unwrap()).unwrap();
+    println!(\"{:?}\", context.load_module(code).unwrap().load_function(\"k\"));
     println!(\"{:?}\", context.default_stream().clone_htod(&[1.0f32]).unwrap());
 }";
 

@@ -5,7 +5,7 @@ use crate::program::File;
 use crate::wire::{self, stored_fields};
 use crate::{Code, CpuTarget, Program, Source, Target, headers};
 use anywarp_hal::{Cause, Error, Result};
-use sha2::{Digest as _, Sha256};
+use hmac_sha256::Hash as Sha256;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -87,7 +87,7 @@ impl Bundle {
     pub fn to_bytes(&self) -> Vec<u8> {
         let payload = wire::encode(self);
         let len = (payload.len() as u64).to_le_bytes();
-        [MAGIC, &VERSION.to_le_bytes()[..], &len, &Sha256::digest(&payload), &payload].concat()
+        [MAGIC, &VERSION.to_le_bytes()[..], &len, &Sha256::hash(&payload), &payload].concat()
     }
 
     /// Reads and verifies a stored bundle.
@@ -111,7 +111,7 @@ impl Bundle {
         }
         let intact = version == VERSION
             && payload.len() as u64 == len
-            && Sha256::digest(payload)[..] == checksum[..];
+            && Sha256::hash(payload)[..] == checksum[..];
         let bundle = intact.then(|| wire::decode(payload)).flatten();
         bundle.ok_or_else(|| refuse("the bundle is damaged; copy or build it again"))
     }

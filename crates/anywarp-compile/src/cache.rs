@@ -3,10 +3,10 @@
 //! It holds executable code, so it is private to the user, written atomically and verified on
 //! reading. It is bounded in size, and no trouble with it ever fails a compilation.
 
-use crate::{Code, wire};
+use crate::{Code, private, wire};
 use anywarp_hal::{Cause, Error, Result};
 use etcetera::BaseStrategy as _;
-use sha2::{Digest as _, Sha256};
+use hmac_sha256::Hash as Sha256;
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
@@ -57,12 +57,13 @@ pub(crate) struct Key([u8; 32]);
 
 impl Key {
     pub(crate) fn new(parts: &[&str]) -> Self {
-        let mut hash = Sha256::new_with_prefix(env!("CARGO_PKG_VERSION"));
+        let mut hash = Sha256::new();
+        hash.update(env!("CARGO_PKG_VERSION"));
         for part in parts {
             hash.update((part.len() as u64).to_le_bytes());
             hash.update(part);
         }
-        Self(hash.finalize().into())
+        Self(hash.finalize())
     }
 
     fn file_name(&self) -> String {
@@ -71,7 +72,7 @@ impl Key {
 
     /// Covers the key too, so that an entry is good only under its own name.
     fn checksum(&self, payload: &[u8]) -> [u8; 32] {
-        Sha256::new_with_prefix(self.0).chain_update(payload).finalize().into()
+        Sha256::hash(&[self.0, Sha256::hash(payload)].concat())
     }
 }
 
@@ -126,10 +127,7 @@ fn limit() -> u64 {
 
 /// Creates the folder, and refuses one in which somebody else could plant code.
 fn make_private(folder: PathBuf) -> Result<PathBuf> {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    let found = builder.recursive(true).create(&folder).and_then(|()| folder.metadata());
+    let found = private::create_folder(&folder, true).and_then(|()| folder.metadata());
     let name = folder.display();
     match found {
         Ok(found) if is_ours(&found) => Ok(folder),
@@ -167,10 +165,12 @@ fn read(key: &Key, path: &Path) -> Option<Code> {
 
 fn write(key: &Key, folder: &Path, code: &Code) -> io::Result<()> {
     let payload = wire::encode(code);
-    let mut file = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(folder)?;
-    file.write_all(&key.checksum(&payload))?;
-    file.write_all(&payload)?;
-    file.persist(folder.join(key.file_name())).map(drop).map_err(|failed| failed.error)
+    let unfinished = folder.join(private::random_name(UNFINISHED));
+    let written = private::create_file(&unfinished)?
+        .write_all(&[&key.checksum(&payload)[..], &payload].concat());
+    written
+        .and_then(|()| fs::rename(&unfinished, folder.join(key.file_name())))
+        .inspect_err(|_| drop(fs::remove_file(&unfinished)))
 }
 
 struct Entry {

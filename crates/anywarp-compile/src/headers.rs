@@ -1,8 +1,8 @@
 //! The device headers, which are embedded so that a program needs no files beside it.
 
+use crate::private;
 use anywarp_hal::{Cause, Error, Result};
 use std::path::PathBuf;
-use tempfile::TempDir;
 
 include!(concat!(env!("OUT_DIR"), "/headers.rs"));
 
@@ -58,11 +58,20 @@ pub(crate) fn engine_version() -> &'static str {
 }
 
 /// A private folder that holds the headers and a compiler's files, and goes when it is dropped.
-pub(crate) struct Scratch(TempDir);
+pub(crate) struct Scratch(PathBuf);
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_dir_all(&self.0);
+    }
+}
 
 impl Scratch {
     pub(crate) fn new() -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("anywarp-").tempdir().map_err(unwritable)?;
+        let folder =
+            std::path::absolute(std::env::temp_dir().join(private::random_name("anywarp-")))
+                .map_err(unwritable)?;
+        private::create_folder(&folder, false).map_err(unwritable)?;
         let scratch = Self(folder);
         for (name, text) in FILES {
             scratch.write(name, text.as_bytes())?;
@@ -76,7 +85,7 @@ impl Scratch {
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.0.join(name)
     }
 
     pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
@@ -96,7 +105,7 @@ impl Scratch {
 
     /// A compiler's messages, without this folder's name in them.
     pub(crate) fn tidy_log(&self, log: &str) -> String {
-        log.replace(&*self.0.path().to_string_lossy(), "<anywarp>").trim().to_owned()
+        log.replace(&*self.0.to_string_lossy(), "<anywarp>").trim().to_owned()
     }
 }
 

@@ -1,8 +1,7 @@
 //! Reads what precompiled NVIDIA code says of itself: PTX, cubins and fatbins.
 
-use crate::names::tidy;
 use crate::signature;
-use crate::{Code, Global, elf};
+use crate::{Code, Global, elf, mangled};
 use anywarp_hal::{Cause, Class, Error, Kernel, Mode, Param, Passing, Result, Type};
 use object::LittleEndian as LE;
 use object::elf::{EM_CUDA, STT_FUNC, STT_OBJECT};
@@ -169,7 +168,7 @@ fn global(symbol: &str, is_constant: bool) -> Option<Global> {
     // The compiler's own data, such as string literals, has names that no user can type.
     (!symbol.starts_with(['$', '.']) && !symbol.starts_with("__") && !symbol.contains("__anywarp"))
         .then(|| Global {
-            name: demangle(symbol).unwrap_or_else(|| symbol.to_owned()),
+            name: mangled::read(symbol).map_or_else(|| symbol.to_owned(), |(name, _)| name),
             symbol: symbol.to_owned(),
             element: Type::UNKNOWN,
             host: Mode::Write,
@@ -177,46 +176,20 @@ fn global(symbol: &str, is_constant: bool) -> Option<Global> {
         })
 }
 
-fn demangle(symbol: &str) -> Option<String> {
-    let parsed = cpp_demangle::Symbol::new(symbol).ok().filter(|_| symbol.starts_with("_Z"))?;
-    Some(parsed.demangle(&Default::default()).ok()?.replace("(anonymous namespace)::", ""))
-}
-
 /// A kernel, with the name and the types that its symbol carries.
 pub fn kernel(symbol: &str) -> Kernel {
-    let split = |text: String| {
-        let inner = text.trim_start_matches("void ").strip_suffix(')')?;
-        let open = outer(inner).find(|&(_, c)| c == '(')?.0;
-        let list = &inner[open + 1..];
-        let ends = outer(list).filter(|&(_, c)| c == ',').map(|(at, _)| at).chain([list.len()]);
-        let mut start = 0;
-        let types = ends.map(|end| &list[std::mem::replace(&mut start, end + 1)..end]);
-        Some((
-            tidy(&inner[..open]),
-            types.filter(|ty| !matches!(*ty, "" | "void")).map(param).collect(),
-        ))
-    };
-    let (name, params) = demangle(symbol).and_then(split).unzip();
+    let (name, types) = mangled::read(symbol).unzip();
+    let params = types.map(|types| types.iter().map(|ty| param(ty)).collect());
     Kernel { name: name.unwrap_or_else(|| symbol.to_owned()), symbol: symbol.to_owned(), params }
-}
-
-/// The characters outside brackets, and the brackets that open from there.
-fn outer(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let mut depth = 0i32;
-    text.char_indices().filter(move |&(_, c)| {
-        let outside = depth == 0;
-        depth += i32::from(matches!(c, '<' | '(')) - i32::from(matches!(c, '>' | ')'));
-        outside
-    })
 }
 
 /// A parameter from a demangled type such as `float const*`.
 fn param(text: &str) -> Param {
-    let text = tidy(text.trim().trim_end_matches(" restrict"));
+    let text = text.trim_end_matches(" const").to_owned();
     let ty = |name: &str| match name {
         "char" => Type { class: Class::Char, size: 1, align: 1 },
         _ if name.ends_with('*') => Type { class: Class::Pointer, size: 8, align: 8 },
-        _ => signature::named(name.trim_end_matches(" volatile")).unwrap_or(Type::UNKNOWN),
+        _ => signature::named(name).unwrap_or(Type::UNKNOWN),
     };
     let (spelling, passing) = match text.strip_suffix(['*', '&']) {
         Some(to) => match to.strip_suffix(" const") {

@@ -1,4 +1,6 @@
 //! Steps through tokens by their brackets.
+//!
+//! These helpers are called from hundreds of places, and inlining them would only slow the build.
 
 use super::token::Token;
 use anywarp_hal::Result;
@@ -46,25 +48,26 @@ impl Tokens {
     }
 
     /// The token's text, or nothing outside the unit.
+    #[inline(never)]
     pub(crate) fn text(&self, at: usize) -> &str {
         self.all.get(at).map_or("", |token| &token.text)
     }
 
     /// The text of the token before this one, or nothing.
+    #[inline(never)]
     pub(crate) fn before(&self, at: usize) -> &str {
         self.text(at.wrapping_sub(1))
     }
 
     /// The position after this token, or after its group if it opens one.
+    #[inline(never)]
     pub(crate) fn after(&self, at: usize) -> usize {
         self.partners[at] as usize + 1
     }
 
     /// The positions in `range` that are outside any brackets, and those of opening brackets.
-    pub(crate) fn outer(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        let within = move |at: &usize| *at < range.end;
-        let first = Some(range.start).filter(within);
-        std::iter::successors(first, move |&at| Some(self.after(at)).filter(within))
+    pub(crate) fn outer(&self, range: Range<usize>) -> Outer<'_> {
+        Outer(self, range)
     }
 
     /// The position after the template arguments that start at `open`.
@@ -107,5 +110,21 @@ impl Tokens {
         }
         parts.extend((start < range.end).then_some(start..range.end));
         parts
+    }
+}
+
+/// See [`Tokens::outer`].
+#[derive(Clone)]
+pub(crate) struct Outer<'a>(&'a Tokens, Range<usize>);
+
+impl Iterator for Outer<'_> {
+    type Item = usize;
+
+    #[inline(never)]
+    fn next(&mut self) -> Option<usize> {
+        let Self(tokens, rest) = self;
+        let at = rest.next()?;
+        rest.start = tokens.after(at);
+        Some(at)
     }
 }

@@ -49,11 +49,26 @@ pub(super) struct Hole {
 
 impl Item {
     /// The positions of its tokens, without the holes.
-    pub(super) fn positions(&self) -> impl Iterator<Item = usize> {
-        let Range { start, end } = self.declaration.range;
-        let starts = [start].into_iter().chain(self.holes.iter().map(|hole| hole.range.end));
-        let ends = self.holes.iter().map(|hole| hole.range.start).chain([end]);
-        starts.zip(ends).flat_map(|(start, end)| start..end)
+    pub(super) fn positions(&self) -> Positions<'_> {
+        Positions(self.declaration.range.clone(), &self.holes)
+    }
+}
+
+/// See [`Item::positions`].
+pub(super) struct Positions<'a>(Range<usize>, &'a [Hole]);
+
+impl Iterator for Positions<'_> {
+    type Item = usize;
+
+    #[inline(never)]
+    fn next(&mut self) -> Option<usize> {
+        let Self(rest, holes) = self;
+        while let Some((hole, others)) =
+            holes.split_first().filter(|(hole, _)| hole.range.start == rest.start)
+        {
+            (rest.start, *holes) = (hole.range.end, others);
+        }
+        rest.next()
     }
 }
 

@@ -33,10 +33,12 @@ pub(crate) struct Token {
 }
 
 impl Token {
+    #[inline(never)]
     pub(crate) fn is(&self, text: &str) -> bool {
         &*self.text == text
     }
 
+    #[inline(never)]
     pub(crate) fn is_any(&self, texts: &[&str]) -> bool {
         texts.contains(&&*self.text)
     }
@@ -46,11 +48,13 @@ impl Token {
     }
 
     /// A new token in this one's place.
+    #[inline(never)]
     pub(crate) fn replaced(&self, kind: Kind, text: &str) -> Self {
         Self { text: text.into(), kind, column: 0, inert: false, ..self.clone() }
     }
 
     /// `file:line`.
+    #[inline(never)]
     pub(crate) fn place(&self) -> String {
         format!("{}:{}", self.file, self.line)
     }

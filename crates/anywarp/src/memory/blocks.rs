@@ -8,7 +8,7 @@ use crate::state::{Resource, State, process};
 use crate::sync::lock;
 use crate::{Context, Error, ErrorKind, PoolStats, Result, Stream};
 use anywarp_hal::{self as hal, Address, Cause, MemoryKind, Mode};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, Weak};
 
 const SMALLEST: usize = 512;
@@ -53,7 +53,7 @@ pub(crate) struct Blocks {
 #[derive(Default)]
 struct Cache {
     /// By size, the oldest first.
-    free: BTreeMap<usize, VecDeque<Block>>,
+    free: HashMap<usize, VecDeque<Block>>,
     stats: PoolStats,
 }
 

@@ -142,9 +142,7 @@ impl Layout {
     }
 
     pub(super) fn permute(self, axes: &[usize]) -> Result<Self> {
-        let mut sorted: Dims = axes.into();
-        sorted.sort_unstable();
-        if !sorted.into_iter().eq(0..self.shape.len()) {
+        if axes.len() != self.shape.len() || !(0..axes.len()).all(|axis| axes.contains(&axis)) {
             return Err(Error::invalid(format!(
                 "{axes:?} is not an order of {} axes",
                 self.shape.len()
