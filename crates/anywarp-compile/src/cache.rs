@@ -192,7 +192,7 @@ fn entries(folder: &Path) -> Vec<Entry> {
 
 fn evict(folder: &Path) {
     let mut entries = entries(folder);
-    entries.sort_by_key(|entry| std::cmp::Reverse(entry.used));
+    entries.sort_unstable_by_key(|entry| std::cmp::Reverse(entry.used));
     let (mut total, limit) = (0, limit());
     for entry in entries {
         total += entry.bytes;

@@ -54,7 +54,7 @@ pub fn find<'a>(
     if found.len() > 1 {
         let message = format!(
             "`{asked}` is ambiguous; ask for one of {}",
-            list(found.iter().map(|(_, name)| *name))
+            list(&mut found.iter().map(|(_, name)| *name))
         );
         return Err(Error::new(Cause::NotFound, message));
     }
@@ -110,7 +110,7 @@ fn with_templates(error: Error, templates: &[Template]) -> Error {
     if shown.is_empty() {
         error
     } else {
-        error.note(format_args!("templates: {}", list(shown.iter().map(String::as_str))))
+        error.note(format_args!("templates: {}", list(&mut shown.iter().map(String::as_str))))
     }
 }
 
@@ -125,17 +125,15 @@ pub fn suggest<'a>(names: impl Iterator<Item = &'a str> + Clone, asked: &str) ->
         name.split(['<', '(']).next().and_then(|name| name.rsplit("::").next()).unwrap_or(name)
     };
     let apart = |name: &'a str| distance(name, &asked).min(distance(unqualified(name), &asked));
-    let mut near: Vec<_> = names.clone().map(|name| (apart(name), name)).collect();
-    near.retain(|(apart, _)| *apart <= 1 + asked.len() / 4);
-    near.sort();
-    if near.is_empty() {
-        return names.clone().next().map(|_| format!("it has {}", list(names)));
-    }
-    Some(format!("did you mean {}?", list(near.iter().take(3).map(|(_, name)| *name))))
+    let nearest = names.clone().map(apart).min()?;
+    Some(match nearest <= 1 + asked.len() / 4 {
+        true => format!("did you mean {}?", list(&mut names.filter(|name| apart(name) == nearest))),
+        false => format!("it has {}", list(&mut names.clone())),
+    })
 }
 
-fn list<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
-    let shown: Vec<_> = names.by_ref().take(MAX_LISTED).map(|name| format!("`{name}`")).collect();
+fn list(names: &mut dyn Iterator<Item = &str>) -> String {
+    let shown: Vec<_> = (&mut *names).take(MAX_LISTED).map(|name| format!("`{name}`")).collect();
     match names.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),

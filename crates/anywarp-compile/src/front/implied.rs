@@ -82,7 +82,7 @@ pub(super) fn cub_headers(tokens: &[Token]) -> Vec<String> {
         .filter(|token| token.text.starts_with("Block") || token.text.starts_with("Warp"));
     let mut headers: Vec<_> =
         classes.map(header).chain(["cub/thread/thread_operators.cuh".into()]).collect();
-    headers.sort();
+    headers.sort_unstable();
     headers.dedup();
     headers
 }

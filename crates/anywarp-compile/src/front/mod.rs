@@ -31,6 +31,7 @@ use crate::{Program, Target, Template, Unavailable};
 use anywarp_hal::Result;
 pub(crate) use entries::{Entry, Variable};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use token::Token;
 
 /// Macros that are meant for the supplied headers, and so are handed on to the compiler.
@@ -94,10 +95,11 @@ pub(crate) fn read(program: &Program, only: &[String], dialect: &Dialect<'_>) ->
     let (mut unit, vendor_headers) =
         select::unit(&outline, &instances, dialect.target, &includes.vendor)?;
 
-    let mut switches: Vec<_> = macros.table.keys().collect();
-    switches.retain(|name| HEADER_SWITCHES.iter().any(|start| name.starts_with(start)));
-    switches.sort();
-    unit.preamble.extend(switches.iter().map(|name| format!("#define {name} 1\n")));
+    let is_switch = |name: &&Rc<str>| HEADER_SWITCHES.iter().any(|start| name.starts_with(start));
+    let mut switches: Vec<_> =
+        macros.table.keys().filter(is_switch).map(|name| format!("#define {name} 1\n")).collect();
+    switches.sort_unstable();
+    unit.preamble = switches.concat();
     let mut theirs = includes.supplied.iter().chain(vendor_headers.iter().copied());
     if vendor_headers.is_empty()
         && !theirs.any(|name| {

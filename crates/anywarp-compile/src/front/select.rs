@@ -229,11 +229,11 @@ impl Builder<'_> {
     fn instance(&mut self, asked: &str, tokens: &[Token], graph: &Graph<'_>) -> Result<()> {
         let open = tokens.iter().position(|token| token.is("<")).unwrap_or(0);
         let base = tidy(&spell(&tokens[..open]));
-        let mut candidates: Vec<_> = self.templates_called(&base).collect();
-        candidates.sort_by_key(|&index| {
-            (self.name(&self.outline.items[index]) != base, self.lacks[index].is_some())
-        });
-        let Some(&index) = candidates.first() else {
+        let candidates: Vec<_> = self.templates_called(&base).collect();
+        let rank = |index: &&usize| {
+            (self.name(&self.outline.items[**index]) != base, self.lacks[**index].is_some())
+        };
+        let Some(&index) = candidates.iter().min_by_key(rank) else {
             return Err(crate::names::no_template(asked, &self.unit.templates));
         };
         let item = &self.outline.items[index];
