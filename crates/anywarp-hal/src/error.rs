@@ -31,8 +31,15 @@ pub enum Cause {
 }
 
 /// A failure, with a message that names its cause and, where there is one, the remedy.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Error(Box<Details>);
+
+impl Clone for Error {
+    #[cold]
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 #[derive(Clone, Debug)]
 struct Details {

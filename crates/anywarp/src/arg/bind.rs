@@ -21,7 +21,9 @@ pub struct Bound<'a> {
 }
 
 /// What submits a launch.
-pub(super) type Submit<'a> = &'a dyn Fn(&Bound<'_>) -> Result<Submission>;
+pub trait Submit: Fn(&Bound<'_>) -> Result<Submission> {}
+
+impl<F: Fn(&Bound<'_>) -> Result<Submission>> Submit for F {}
 
 /// A parameter's or an argument's type as one number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,7 +124,7 @@ impl<'a, const N: usize, const M: usize> Exact<'a, N, M> {
 pub(super) fn bind(
     function: &Function,
     args: &[&dyn KernelArg],
-    submit: Submit<'_>,
+    submit: &dyn Submit,
 ) -> Result<Submission> {
     let given = args.iter().filter(|arg| !matches!(arg.describe().form, Form::Also(..))).count();
     if let Some(expected) = function.params().map(<[_]>::len).filter(|&expected| expected != given)

@@ -23,6 +23,8 @@ pub(super) struct Kernel {
     codes: Option<Box<[Code]>>,
     native: hal::Function,
     info: hal::FunctionInfo,
+    /// The device's largest grid and block, here so that a launch need not look further.
+    limits: [[u32; 3]; 2],
     /// The dynamic shared memory that the driver has been told to allow. It only grows.
     allowed_shared: AtomicU32,
     allowing: Mutex<()>,
@@ -47,6 +49,7 @@ impl Kernel {
             native,
             allowed_shared: AtomicU32::new(info.max_dynamic_shared),
             allowing: Mutex::new(()),
+            limits: [device.max_grid(), device.max_block()],
             info,
         }
     }
@@ -144,20 +147,30 @@ impl Function {
         self.kernel.codes.as_deref()
     }
 
+    #[inline]
+    pub(super) fn limits(&self) -> &[[u32; 3]; 2] {
+        &self.kernel.limits
+    }
+
     /// Fails unless a block can be like this, and opts in to the shared memory if that is needed.
     #[inline]
     pub(super) fn check_block(&self, threads: u64, shared: usize) -> Result<()> {
-        let most = self.max_threads_per_block();
-        if threads == 0 || threads > most.into() {
-            return Err(self.refusal(format_args!(
-                "a block has {threads} threads, and this kernel's limit is from 1 to {most}"
-            )));
+        if threads == 0 || threads > self.kernel.info.max_threads_per_block.into() {
+            return Err(self.wrong_thread_count(threads));
         }
         if shared > self.kernel.allowed_shared.load(Ordering::Acquire) as usize {
             self.allow_shared(shared)
         } else {
             Ok(())
         }
+    }
+
+    #[cold]
+    fn wrong_thread_count(&self, threads: u64) -> Error {
+        let most = self.max_threads_per_block();
+        self.refusal(format_args!(
+            "a block has {threads} threads, and this kernel's limit is from 1 to {most}"
+        ))
     }
 
     #[cold]

@@ -83,33 +83,45 @@ impl Grid {
         Self { cluster: Some(blocks.sizes()), ..self }
     }
 
+    #[inline]
     pub(crate) fn shared_bytes(&self) -> u32 {
         self.shared as u32
     }
 
+    #[inline]
     pub(crate) fn is_cooperative(&self) -> bool {
         self.cooperative
     }
 
+    #[inline]
     pub(crate) fn cluster_size(&self) -> Option<[u32; 3]> {
         self.cluster.map(|sizes| sizes.map(|size| size as u32))
     }
 
-    /// The blocks and the threads, if the kernel can run so, or `None` for an empty grid.
     #[inline]
-    pub(crate) fn check(&self, function: &Function) -> Result<Option<([u32; 3], [u32; 3])>> {
-        let limits = &*function.context().device().info;
-        let threads = within(function, &["block", "threads"], self.threads, limits.max_block)?;
-        let blocks = within(function, &["grid", "blocks"], self.blocks, limits.max_grid)?;
-        let count = self.threads.iter().product();
-        function.check_block(count, self.shared)?;
-        if blocks.contains(&0) {
-            return Ok(None);
+    pub(crate) fn blocks(&self) -> [u32; 3] {
+        self.blocks.map(|size| size as u32)
+    }
+
+    #[inline]
+    pub(crate) fn threads(&self) -> [u32; 3] {
+        self.threads.map(|size| size as u32)
+    }
+
+    /// Fails unless the kernel can run so, after which each size fits in 32 bits. Returns false for
+    /// an empty grid. It is inlined where most of a grid is known at compile time.
+    #[inline(always)]
+    pub(crate) fn check(&self, function: &Function) -> Result<bool> {
+        let [blocks, threads] = function.limits();
+        within(function, &["block", "threads"], self.threads, threads)?;
+        within(function, &["grid", "blocks"], self.blocks, blocks)?;
+        let ([x, y, z], [columns, rows, layers]) = (self.threads, self.blocks);
+        function.check_block(x * y * z, self.shared)?;
+        let is_empty = columns == 0 || rows == 0 || layers == 0;
+        if !is_empty && (self.cooperative || self.cluster.is_some()) {
+            self.check_grouping(function, (x * y * z) as u32)?;
         }
-        if self.cooperative || self.cluster.is_some() {
-            self.check_grouping(function, count as u32)?;
-        }
-        Ok(Some((blocks, threads)))
+        Ok(!is_empty)
     }
 
     #[inline(never)]
@@ -146,13 +158,13 @@ fn within(
     function: &Function,
     names: &[&str; 2],
     sizes: [u64; 3],
-    limits: [u32; 3],
-) -> Result<[u32; 3]> {
+    limits: &[u32; 3],
+) -> Result<()> {
     let [x, y, z] = sizes;
     if x > limits[0].into() || y > limits[1].into() || z > limits[2].into() {
-        return Err(past_limit(function, names, sizes, limits));
+        return Err(past_limit(function, names, sizes, *limits));
     }
-    Ok([x as u32, y as u32, z as u32])
+    Ok(())
 }
 
 #[cold]

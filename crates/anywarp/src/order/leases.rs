@@ -115,15 +115,14 @@ impl Leases {
 
     #[inline]
     fn held_by(&mut self, timeline: &Arc<Timeline>, number: u64) -> &mut Held {
-        let known = match self.sole {
-            sole if sole == timeline.id => Some(0),
-            0 if !number.is_multiple_of(TIDY_EVERY) => {
-                self.streams.iter().position(|held| Arc::ptr_eq(&held.timeline, timeline))
-            }
-            _ => None,
-        };
-        let at = known.unwrap_or_else(|| self.admit(timeline));
+        let at = if self.sole == timeline.id { 0 } else { self.find(timeline, number) };
         &mut self.streams[at]
+    }
+
+    #[inline(never)]
+    fn find(&mut self, timeline: &Arc<Timeline>, number: u64) -> usize {
+        let known = self.streams.iter().position(|held| Arc::ptr_eq(&held.timeline, timeline));
+        known.filter(|_| !number.is_multiple_of(TIDY_EVERY)).unwrap_or_else(|| self.admit(timeline))
     }
 
     /// Finds or makes the stream's entry, and forgets other streams' that have ended.
@@ -268,8 +267,9 @@ impl Table {
     #[inline]
     pub(super) fn lease(&mut self, claims: &[Claim], timeline: &Arc<Timeline>, number: u64) {
         self.version += 1;
+        let slots = &mut self.slots[..];
         for claim in claims {
-            let leases = &mut self.slots[claim.key.0];
+            let leases = &mut slots[claim.key.0];
             let held = leases.held_by(timeline, number);
             let ranges = if claim.mode == Mode::Write { &mut held.writes } else { &mut held.reads };
             ranges.insert(claim.range.clone(), number, || timeline.completed());

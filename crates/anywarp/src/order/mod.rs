@@ -73,10 +73,15 @@ impl Order {
     /// Passes on a back end's result. A fault is remembered, and replaced by the first.
     #[inline]
     pub(crate) fn watch<T>(&self, result: Result<T>) -> Result<T> {
-        result.map_err(|error| match error.cause() {
+        result.map_err(|error| self.note(error))
+    }
+
+    #[cold]
+    fn note(&self, error: Error) -> Error {
+        match error.cause() {
             Cause::Fault => self.fault.get_or_init(|| error).clone(),
             _ => error,
-        })
+        }
     }
 
     /// Like [`watch`](Self::watch), and also fails if a callback has meanwhile, which the back end

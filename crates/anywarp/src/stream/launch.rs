@@ -1,6 +1,7 @@
 //! The path of one launch: check the grid and the arguments, take leases, enqueue.
 
 use crate::arg::{Args, Bound};
+use crate::order::Claim;
 use crate::{Function, Grid, Result, Stream, Submission};
 use anywarp_hal::{Command, Launch};
 
@@ -28,31 +29,33 @@ impl Stream {
             self.context()
                 .check_same(function.context(), format_args!("the kernel `{}`", function.name()))?;
         }
-        // SAFETY: the caller's duty.
-        args.bind(function, &|bound| unsafe { self.launch_bound(function, &grid, bound) })
-    }
-
-    unsafe fn launch_bound(
-        &self,
-        function: &Function,
-        grid: &Grid,
-        bound: &Bound<'_>,
-    ) -> Result<Submission> {
-        let Some((blocks, threads)) = grid.check(function)? else { return self.nothing() };
-        let launch = Launch {
+        let has_work = grid.check(function)?;
+        let shape = Launch {
             function: function.native(),
-            grid: blocks,
-            block: threads,
+            grid: grid.blocks(),
+            block: grid.threads(),
             cluster: grid.cluster_size(),
             shared: grid.shared_bytes(),
             cooperative: grid.is_cooperative(),
-            params: bound.slots,
-            regions: bound.regions,
+            params: &[],
+            regions: &[],
         };
-        self.enqueue(bound.claims, |backend, stream| {
+        args.bind(function, |bound: &Bound<'_>| {
+            let launch = Launch { params: bound.slots, regions: bound.regions, ..shape };
             // SAFETY: the arguments match the signature, and the claims cover them and the module.
             // The caller answers for what the kernel does.
-            unsafe { backend.execute(stream, Command::Launch(&launch)) }
+            if has_work {
+                unsafe { self.enqueue_launch(&launch, bound.claims) }
+            } else {
+                self.nothing()
+            }
+        })
+    }
+
+    unsafe fn enqueue_launch(&self, launch: &Launch<'_>, claims: &[Claim]) -> Result<Submission> {
+        // SAFETY: the caller's duty.
+        self.enqueue(claims, |backend, stream| unsafe {
+            backend.execute(stream, Command::Launch(launch))
         })
     }
 }
