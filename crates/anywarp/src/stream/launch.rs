@@ -42,13 +42,12 @@ impl Stream {
         };
         args.bind(function, |bound: &Bound<'_>| {
             let launch = Launch { params: bound.slots, regions: bound.regions, ..shape };
+            if !has_work {
+                return self.nothing();
+            }
             // SAFETY: the arguments match the signature, and the claims cover them and the module.
             // The caller answers for what the kernel does.
-            if has_work {
-                unsafe { self.enqueue_launch(&launch, bound.claims) }
-            } else {
-                self.nothing()
-            }
+            unsafe { self.enqueue_launch(&launch, bound.claims) }
         })
     }
 
