@@ -6,6 +6,9 @@ use super::token::Token;
 use anywarp_hal::Result;
 use std::ops::Range;
 
+/// The deepest that the user's brackets may nest. Compilers take minutes over much more.
+const MAX_DEPTH: usize = 200;
+
 /// Tokens with each bracket's partner known.
 pub(crate) struct Tokens {
     pub(crate) all: Vec<Token>,
@@ -45,6 +48,19 @@ impl Tokens {
             Some(start) => Err(start.error(format_args!("this `{}` is never closed", start.text))),
             None => Ok(Self { all, partners }),
         }
+    }
+
+    pub(super) fn check_depth(&self) -> Result<()> {
+        let mut ends = Vec::new();
+        for (at, &partner) in self.partners.iter().enumerate() {
+            ends.pop_if(|end| *end == at);
+            ends.extend((partner as usize > at).then_some(partner as usize));
+            if ends.len() > MAX_DEPTH {
+                let message = format!("brackets nest deeper than the limit of {MAX_DEPTH}");
+                return Err(self.all[at].error(message));
+            }
+        }
+        Ok(())
     }
 
     /// The token's text, or nothing outside the unit.

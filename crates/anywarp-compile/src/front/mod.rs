@@ -82,6 +82,7 @@ pub(crate) fn read(program: &Program, only: &[String], dialect: &Dialect<'_>) ->
     };
     let mut instances = names.into_iter().map(expand).collect::<Result<Vec<_>>>()?;
     let mut tokens = declaration::Tokens::new(spellings::normalise(output))?;
+    tokens.check_depth()?;
     let own_types = clashes::OwnTypes::find(&tokens);
     own_types.rename(&mut tokens.all);
     instances.iter_mut().for_each(|(_, tokens)| own_types.rename(tokens));

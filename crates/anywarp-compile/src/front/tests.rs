@@ -95,6 +95,7 @@ fn what_would_grow_without_bound_is_refused() {
         format!("#if {}\n#endif", nested("!", "")),
         nested("namespace a {", "}"),
         nested("struct a {", "};"),
+        format!("__global__ void k() {}", nested("{", "}")),
     ] {
         let error = unit(&text).err().unwrap().to_string();
         assert!(error.contains("limit"), "{error}");
