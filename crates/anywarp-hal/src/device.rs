@@ -25,8 +25,6 @@ pub struct DeviceInfo {
     pub max_grid: [u32; 3],
     /// The most shared memory, static plus dynamic, that a block can be granted.
     pub max_shared_per_block: u32,
-    /// The most urgent stream priority. 0 is the default and the least urgent.
-    pub max_priority: u32,
     /// Whether it takes cooperative launches.
     pub cooperative_launch: bool,
     /// Whether it takes launches in clusters.

@@ -7,7 +7,7 @@ use crate::front::declaration::{Declaration, Tokens};
 /// Leaves a gap after each device global, in which the checker can catch an overrun.
 pub(super) fn space_out_globals(tokens: &Tokens, all: &[Declaration], edits: &mut Edits) {
     for declaration in all.iter().filter(|declaration| declaration.function.is_none()) {
-        let spaces = ["__device__", "__constant__", "__managed__"];
+        let spaces = ["__device__", "__constant__"];
         if let Some(at) = find(tokens, declaration.range.clone(), &spaces) {
             edits.replace(at..at + 1, "__attribute__((aligned(16384)))");
         }

@@ -62,7 +62,6 @@ pub(crate) const KEYWORDS: &[&str] = &[
     "__device__",
     "__constant__",
     "__shared__",
-    "__managed__",
 ];
 
 /// What a function's declaration holds.

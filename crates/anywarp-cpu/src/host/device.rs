@@ -39,7 +39,6 @@ pub(crate) fn device(options: Options) -> Result<Arc<dyn hal::Device>> {
         max_block: [1024, 1024, 64],
         max_grid: [i32::MAX as u32, 65_535, 65_535],
         max_shared_per_block: MAX_SHARED as u32,
-        max_priority: 0,
         cooperative_launch: true,
         cluster_launch: false,
         managed_memory: true,

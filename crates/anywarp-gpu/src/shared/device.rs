@@ -59,8 +59,6 @@ impl Physical {
             max_block: each(MAX_BLOCK)?,
             max_grid: each(MAX_GRID)?,
             max_shared_per_block: get(MAX_SHARED)?,
-            // Only a context knows its range of priorities, and it clamps to that.
-            max_priority: u32::MAX,
             cooperative_launch: get(COOPERATIVE_LAUNCH)? != 0,
             cluster_launch: get(CLUSTER_LAUNCH)? != 0,
             managed_memory: get(CONCURRENT_MANAGED_ACCESS)? != 0,

@@ -60,7 +60,7 @@ struct Held {
 
 impl Held {
     fn last(&self) -> u64 {
-        self.inherited.max(self.reads.last).max(self.writes.last)
+        self.last_against(Mode::Write)
     }
 
     /// The last submission that could conflict with an access, wherever its bytes are.
