@@ -1,34 +1,21 @@
-//! Where NVIDIA's libraries are installed, and which of them are usable.
+//! Which of NVIDIA's libraries are usable, when they are opened at run time.
 
 use crate::driver::{CUDA_ERROR_STUB_LIBRARY, CUDA_SUCCESS, CUresult};
+use crate::files::{self, OLDEST};
 use crate::nvrtc::{NVRTC_SUCCESS, nvrtcResult};
-use anywarp_loader::{Candidate, Library, Spec, Vendor, Version};
+use anywarp_loader::{Candidate, Library, Spec, Version};
 use std::ffi::{c_int, c_void};
 use std::mem::transmute;
 
-const OLDEST: Version = Version(12, 0);
-
-static NVIDIA: Vendor = Vendor {
-    variables: &["CUDA_PATH", "CUDA_HOME"],
-    wheels: &["nvidia/cu13", "nvidia/cuda_nvrtc"],
-    roots: &["/usr/local/cuda", "/opt/cuda", "/usr/local/nvidia"],
-};
-
 pub(crate) static DRIVER: Library = Library::new(Spec {
-    name: "CUDA driver",
-    vendor: &NVIDIA,
-    unix_names: &["libcuda.so.1", "libcuda.so"],
-    windows_names: &["nvcuda.dll"],
+    files: &files::DRIVER,
     landmark: "cuDriverGetVersion",
     accept: accept_driver,
     remedy: "to use an NVIDIA GPU, install its driver, version 525 or later",
 });
 
 pub(crate) static NVRTC: Library = Library::new(Spec {
-    name: "NVRTC",
-    vendor: &NVIDIA,
-    unix_names: &["libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"],
-    windows_names: &["nvrtc64_130_0.dll", "nvrtc64_120_0.dll"],
+    files: &files::NVRTC,
     landmark: "nvrtcVersion",
     accept: accept_nvrtc,
     remedy: "install the CUDA toolkit and set CUDA_PATH, or run `pip install nvidia-cuda-nvrtc` \
@@ -78,7 +65,7 @@ fn recent(version: Version) -> Result<Version, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use anywarp_loader::{Host, Platform, candidates};
+    use anywarp_loader::{Host, Platform};
     use std::{ffi::OsString, path::Path};
 
     struct Machine(&'static [(&'static str, &'static str)]);
@@ -99,7 +86,7 @@ mod tests {
     }
 
     fn list(library: &Library, platform: Platform, machine: Machine) -> Vec<String> {
-        let paths = candidates(&NVIDIA, library.spec.names(platform), platform, &machine);
+        let paths = library.spec.files.candidates(platform, &machine);
         paths.iter().map(|path| path.to_string_lossy().replace('\\', "/")).collect()
     }
 

@@ -1,7 +1,11 @@
 //! The CUDA driver and NVRTC C APIs, for CUDA 12 and 13 from one build.
 //!
-//! Building needs only Rust. Each library is found and opened at its first call. If it is missing,
-//! or too old for a function, that call returns an error status; nothing panics.
+//! With the `dynamic-loading` feature, which is the default, building needs only Rust. Each library
+//! is found and opened at its first call. If it is missing, or too old for a function, that call
+//! returns an error status; nothing panics.
+//!
+//! Without the feature, on Unix, the build machine's libraries are linked, and to use a function
+//! that its toolkit lacks is a compile error. Types and signatures are the same in both modes.
 //!
 //! Functions have the names that the library exports, such as `cuMemAlloc_v2`, because the plain
 //! name means different functions in different toolkits.
@@ -17,5 +21,8 @@
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
 
 pub mod driver;
+#[cfg(feature = "dynamic-loading")]
+mod files;
+#[cfg(feature = "dynamic-loading")]
 mod find;
 pub mod nvrtc;

@@ -1,9 +1,8 @@
 //! NVRTC, the run-time compiler (`nvrtc.h`).
 //!
 //! With no library, or one that lacks the function, a call returns [`NVRTC_ERROR_INTERNAL_ERROR`],
-//! or null where it returns a string. [`load`] and [`is_available`] tell why.
+//! or a sentence where it returns a string. [`load`] and [`is_available`] tell why.
 
-use crate::find::NVRTC;
 use std::ffi::{c_char, c_int, c_uint};
 
 /// What an [`nvrtcProgram`] points to.

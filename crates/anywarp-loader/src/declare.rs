@@ -1,8 +1,11 @@
 //! The macro through which every vendor function is declared, with the version that introduced it.
+//!
+//! The crate that uses it chooses the mode. With its `dynamic-loading` feature, each function looks
+//! itself up in the library that `crate::find` describes. Without, it is linked, and `link.rs` has
+//! told the compiler which version.
 
-use crate::{Library, Version};
-use std::ffi::c_void;
-use std::sync::atomic::{AtomicPtr, Ordering};
+use crate::Version;
+use std::ffi::{c_char, c_int};
 
 /// What a function returns when it can't be called.
 pub trait Status {
@@ -12,9 +15,15 @@ pub trait Status {
     const NO_FUNCTION: Self;
 }
 
-impl<T> Status for *const T {
-    const NO_LIBRARY: Self = std::ptr::null();
-    const NO_FUNCTION: Self = std::ptr::null();
+/// Never null, since C callers print such strings unchecked.
+impl Status for *const c_char {
+    const NO_LIBRARY: Self = c"the library is not installed".as_ptr();
+    const NO_FUNCTION: Self = c"the library is too old for this function".as_ptr();
+}
+
+impl Status for c_int {
+    const NO_LIBRARY: Self = -1;
+    const NO_FUNCTION: Self = -1;
 }
 
 /// A declared function, for error messages and for checks against the vendor's headers.
@@ -30,53 +39,66 @@ pub struct Declaration {
     pub result: &'static str,
 }
 
-/// The address of one function, looked up at its first call.
-#[derive(Debug, Default)]
-pub struct Slot(AtomicPtr<c_void>);
+/// The library that a build links, and whether it is recent enough for some function.
+#[derive(Debug)]
+pub struct Linked<const IS_RECENT_ENOUGH: bool>;
 
-impl Slot {
-    /// A slot that has not been looked up.
-    pub const fn new() -> Self {
-        Self(AtomicPtr::new(std::ptr::null_mut()))
-    }
+/// Holds if the linked library has the functions of this version.
+#[diagnostic::on_unimplemented(
+    message = "this function needs version {MAJOR}.{MINOR} of its library, and this build links an older one",
+    label = "not in the linked library",
+    note = "install a later version, or turn on the `dynamic-loading` feature to decide at run time"
+)]
+pub trait Since<const MAJOR: u32, const MINOR: u32> {}
 
-    /// The function's address, or the status to return in place of calling it.
-    #[inline]
-    pub fn get<S: Status>(
-        &self,
-        library: &Library,
-        name: &str,
-        since: Version,
-    ) -> Result<*mut c_void, S> {
-        let address = self.0.load(Ordering::Acquire);
-        if address.is_null() { self.resolve(library, name, since) } else { Ok(address) }
-    }
+#[diagnostic::do_not_recommend]
+impl<const MAJOR: u32, const MINOR: u32> Since<MAJOR, MINOR> for Linked<true> {}
 
-    #[cold]
-    fn resolve<S: Status>(
-        &self,
-        library: &Library,
-        name: &str,
-        since: Version,
-    ) -> Result<*mut c_void, S> {
-        let loaded = library.load().map_err(|_| S::NO_LIBRARY)?;
-        let address = loaded.file.symbol(name).filter(|_| loaded.version >= since);
-        let address = address.ok_or(S::NO_FUNCTION)?;
-        self.0.store(address, Ordering::Release);
-        Ok(address)
-    }
-}
-
-/// Declares the functions of the [`Library`] in the static `$library`.
+/// Declares the functions of one library.
 ///
 /// Each row is `since (major, minor) fn name(parameters) -> result;` and becomes an
-/// `unsafe extern "C"` function. The macro also defines `load` and its companions.
+/// `unsafe extern "C"` function. The macro also defines `since` and its companions.
 #[macro_export]
 macro_rules! declare {
     ($library:ident; $(
         since ($major:literal, $minor:literal)
         fn $name:ident($($param:ident: $ty:ty),* $(,)?) -> $result:ty;
     )*) => {
+        #[cfg(feature = "dynamic-loading")]
+        $crate::declare_loaded! {
+            $library; $(($major, $minor) $name($($param: $ty),*) -> $result;)*
+        }
+        #[cfg(not(feature = "dynamic-loading"))]
+        $crate::declare_linked! {
+            $library; $(($major, $minor) $name($($param: $ty),*) -> $result;)*
+        }
+
+        #[doc(hidden)]
+        pub static DECLARATIONS: &[$crate::Declaration] = &[$($crate::Declaration {
+            name: stringify!($name),
+            since: $crate::Version($major, $minor),
+            params: &[$(stringify!($ty)),*],
+            result: stringify!($result),
+        }),*];
+
+        /// The version, as major and minor, that introduced a function of this module.
+        pub fn since(function: &str) -> Option<(u32, u32)> {
+            let found = DECLARATIONS.iter().find(|declared| declared.name == function)?;
+            Some((found.since.0, found.since.1))
+        }
+
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[allow(clippy::crate_in_macro_def)]
+macro_rules! declare_loaded {
+    ($library:ident; $(
+        ($major:literal, $minor:literal) $name:ident($($param:ident: $ty:ty),*) -> $result:ty;
+    )*) => {
+        use crate::find::$library;
+
         $(
             #[doc = concat!("The C function of this name, since version ", $major, ".", $minor, ".")]
             ///
@@ -98,20 +120,6 @@ macro_rules! declare {
             }
         )*
 
-        #[doc(hidden)]
-        pub static DECLARATIONS: &[$crate::Declaration] = &[$($crate::Declaration {
-            name: stringify!($name),
-            since: $crate::Version($major, $minor),
-            params: &[$(stringify!($ty)),*],
-            result: stringify!($result),
-        }),*];
-
-        /// The version, as major and minor, that introduced a function of this module.
-        pub fn since(function: &str) -> Option<(u32, u32)> {
-            let found = DECLARATIONS.iter().find(|declared| declared.name == function)?;
-            Some((found.since.0, found.since.1))
-        }
-
         /// Whether the library is installed and has this function of this module.
         pub fn is_available(function: &str) -> bool {
             let (Some((major, minor)), Ok(loaded)) = (since(function), $library.load()) else {
@@ -132,6 +140,46 @@ macro_rules! declare {
         /// A message with every path that was tried, why each failed, and how to install it.
         pub fn load() -> Result<(&'static ::std::path::Path, (u32, u32)), &'static str> {
             $library.load().map(|loaded| (loaded.file.path(), (loaded.version.0, loaded.version.1)))
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! declare_linked {
+    ($library:ident; $(
+        ($major:literal, $minor:literal) $name:ident($($param:ident: $ty:ty),*) -> $result:ty;
+    )*) => {
+        /// With no library to link, nothing is held back.
+        const LINKED: $crate::Version =
+            $crate::Version::or_latest(option_env!(concat!("ANYWARP_LINKED_", stringify!($library))));
+
+        $(
+            #[doc = concat!("The C function of this name, since version ", $major, ".", $minor, ".")]
+            ///
+            /// # Safety
+            /// The vendor's documentation gives the caller's duties.
+            #[inline(always)]
+            #[allow(clippy::too_many_arguments)]
+            pub unsafe extern "C" fn $name($($param: $ty),*) -> $result
+            where
+                // The lifetime puts the check off from here to each use.
+                for<'each_use> $crate::Linked<{ LINKED.is_at_least($major, $minor) }>:
+                    $crate::Since<$major, $minor>,
+            {
+                unsafe extern "C" {
+                    fn $name($($param: $ty),*) -> $result;
+                }
+                // SAFETY: in the linked version the symbol has this type. The caller answers for
+                // the arguments.
+                unsafe { $name($($param),*) }
+            }
+        )*
+
+        /// Whether the library is installed and has this function of this module.
+        pub fn is_available(function: &str) -> bool {
+            LINKED != $crate::Version::LATEST
+                && since(function).is_some_and(|(major, minor)| LINKED.is_at_least(major, minor))
         }
     };
 }

@@ -1,12 +1,15 @@
-//! Finds and opens vendor libraries at run time, and declares their functions by version.
-//!
-//! Nothing is linked, so a program starts on a machine that has none of them. This crate is
-//! internal and has no stable interface.
+//! Finds vendor libraries, opens them at run time or links them, and declares their functions by
+//! version. This crate is internal and has no stable interface.
 
 mod declare;
+#[cfg(feature = "open")]
 mod library;
+pub mod link;
 mod search;
+mod version;
 
-pub use declare::{Declaration, Slot, Status};
-pub use library::{Candidate, Library, Loaded, Spec, Version};
-pub use search::{Host, Platform, Vendor, candidates};
+pub use declare::{Declaration, Linked, Since, Status};
+#[cfg(feature = "open")]
+pub use library::{Candidate, Library, Loaded, Slot, Spec};
+pub use search::{Files, Host, Platform, Vendor};
+pub use version::Version;

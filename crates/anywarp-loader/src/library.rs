@@ -1,46 +1,25 @@
 //! Opens a library once per process, and remembers why each path that failed did.
 
-use crate::search::{Platform, ThisHost, Vendor, candidates};
+use crate::search::{Files, Platform, ThisHost};
+use crate::{Status, Version};
 use std::error::Error as _;
 use std::ffi::c_void;
-use std::fmt::{self, Write as _};
+use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-
-/// A major and a minor version, which compare as a whole: 7.0 is later than 5.1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version(pub u32, pub u32);
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.0, self.1)
-    }
-}
+use std::sync::atomic::{AtomicPtr, Ordering};
 
 /// How to find one library and tell whether it is usable.
 #[derive(Debug)]
 pub struct Spec {
-    /// What users call it.
-    pub name: &'static str,
-    /// Whose it is.
-    pub vendor: &'static Vendor,
-    /// Its file names on Unix, best first.
-    pub unix_names: &'static [&'static str],
-    /// Its file names on Windows, best first.
-    pub windows_names: &'static [&'static str],
+    /// What it is called, and where it may be.
+    pub files: &'static Files,
     /// A function that every version has, by which the file is located once it is open.
     pub landmark: &'static str,
     /// Returns the version of a library that opened, or why the search must go on.
     pub accept: fn(&Candidate) -> Result<Version, String>,
     /// How to install it.
     pub remedy: &'static str,
-}
-
-impl Spec {
-    /// Its file names on a platform.
-    pub fn names(&self, platform: Platform) -> &'static [&'static str] {
-        if platform == Platform::Windows { self.windows_names } else { self.unix_names }
-    }
 }
 
 /// An open library.
@@ -61,6 +40,13 @@ impl Candidate {
         // SAFETY: the address is only read as a pointer, which every symbol's is.
         let symbol = unsafe { self.handle.get::<*mut c_void>(name.as_bytes()) };
         symbol.ok().map(|symbol| *symbol).filter(|address| !address.is_null())
+    }
+
+    /// Opens another library from the same folder, or else through the system's loader.
+    pub fn open_sibling(&self, name: &str) -> Option<Self> {
+        let beside = Some(self.path.with_file_name(name)).filter(|path| path.is_absolute());
+        let mut paths = beside.into_iter().chain([name.into()]);
+        paths.find_map(|path| Some(Self { handle: open(&path).ok()?, path }))
     }
 
     /// Opens a file in the same folder for good, so that this library finds it by name later.
@@ -114,11 +100,47 @@ impl Library {
     }
 }
 
+/// The address of one function, looked up at its first call.
+#[derive(Debug, Default)]
+pub struct Slot(AtomicPtr<c_void>);
+
+impl Slot {
+    /// A slot that has not been looked up.
+    pub const fn new() -> Self {
+        Self(AtomicPtr::new(std::ptr::null_mut()))
+    }
+
+    /// The function's address, or the status to return in place of calling it.
+    #[inline]
+    pub fn get<S: Status>(
+        &self,
+        library: &Library,
+        name: &str,
+        since: Version,
+    ) -> Result<*mut c_void, S> {
+        let address = self.0.load(Ordering::Acquire);
+        if address.is_null() { self.resolve(library, name, since) } else { Ok(address) }
+    }
+
+    #[cold]
+    fn resolve<S: Status>(
+        &self,
+        library: &Library,
+        name: &str,
+        since: Version,
+    ) -> Result<*mut c_void, S> {
+        let loaded = library.load().map_err(|_| S::NO_LIBRARY)?;
+        let address = loaded.file.symbol(name).filter(|_| loaded.version >= since);
+        let address = address.ok_or(S::NO_FUNCTION)?;
+        self.0.store(address, Ordering::Release);
+        Ok(address)
+    }
+}
+
 fn search(spec: &Spec) -> Result<Loaded, Failure> {
-    let names = spec.names(Platform::CURRENT);
     let (mut refused, mut is_installed) = (String::new(), false);
     let mut empty: Vec<String> = Vec::new();
-    for path in candidates(spec.vendor, names, Platform::CURRENT, &ThisHost) {
+    for path in spec.files.candidates(Platform::CURRENT, &ThisHost) {
         if let Some(folder) = path.parent().filter(|_| path.is_absolute() && !path.exists()) {
             let folder = folder.display().to_string();
             if !empty.contains(&folder) {
@@ -152,7 +174,7 @@ fn search(spec: &Spec) -> Result<Loaded, Failure> {
     }
     let message = format!(
         "no usable {} was found; {}{refused}\n  not in: {}",
-        spec.name,
+        spec.files.name,
         spec.remedy,
         empty.join(", ")
     );
@@ -198,15 +220,4 @@ fn file_of(address: *mut c_void) -> Option<PathBuf> {
 #[cfg(not(unix))]
 fn file_of(_: *mut c_void) -> Option<PathBuf> {
     None
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Version;
-
-    #[test]
-    fn versions_compare_as_a_whole() {
-        assert!(Version(7, 0) > Version(5, 1));
-        assert!(Version(12, 10) > Version(12, 4));
-    }
 }

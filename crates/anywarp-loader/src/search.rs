@@ -4,6 +4,9 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+/// Variables that name a conda or Python environment.
+pub(crate) const ENVIRONMENTS: [&str; 2] = ["CONDA_PREFIX", "VIRTUAL_ENV"];
+
 /// The conventions for naming and installing libraries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Platform {
@@ -59,9 +62,28 @@ impl Host for ThisHost {
     }
 }
 
-/// The paths to try for a library known by `names`, best first. A bare name is for the system's
-/// loader.
-pub fn candidates(
+/// What a library is called, and whose it is.
+#[derive(Debug)]
+pub struct Files {
+    /// What users call it.
+    pub name: &'static str,
+    /// Whose it is.
+    pub vendor: &'static Vendor,
+    /// Its file names on Unix, best first.
+    pub unix: &'static [&'static str],
+    /// Its file names on Windows, best first.
+    pub windows: &'static [&'static str],
+}
+
+impl Files {
+    /// The paths to try, best first. A bare name is for the system's loader.
+    pub fn candidates(&self, platform: Platform, host: &dyn Host) -> Vec<PathBuf> {
+        let names = if platform == Platform::Windows { self.windows } else { self.unix };
+        candidates(self.vendor, names, platform, host)
+    }
+}
+
+fn candidates(
     vendor: &Vendor,
     names: &[&str],
     platform: Platform,
@@ -74,7 +96,7 @@ pub fn candidates(
     for root in vendor.variables.iter().filter_map(|name| root(name)) {
         chosen.extend(library_folders(&root, platform));
     }
-    for root in ["CONDA_PREFIX", "VIRTUAL_ENV"].into_iter().filter_map(root) {
+    for root in ENVIRONMENTS.into_iter().filter_map(root) {
         chosen.extend(library_folders(&root, platform));
         for site in site_packages(&root, platform, host) {
             for wheel in vendor.wheels {

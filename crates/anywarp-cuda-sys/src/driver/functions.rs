@@ -1,7 +1,6 @@
 //! The driver's functions.
 
 use super::{enums::*, types::*};
-use crate::find::DRIVER;
 use std::ffi::{c_char, c_int, c_uint, c_void};
 
 anywarp_loader::declare! {

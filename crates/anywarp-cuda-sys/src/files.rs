@@ -1,0 +1,26 @@
+//! What NVIDIA's libraries are called, and where they are installed. The build script reads this
+//! too.
+
+use anywarp_loader::{Files, Vendor, Version};
+
+pub(crate) const OLDEST: Version = Version(12, 0);
+
+static NVIDIA: Vendor = Vendor {
+    variables: &["CUDA_PATH", "CUDA_HOME"],
+    wheels: &["nvidia/cu13", "nvidia/cuda_nvrtc"],
+    roots: &["/usr/local/cuda", "/opt/cuda", "/usr/local/nvidia"],
+};
+
+pub(crate) static DRIVER: Files = Files {
+    name: "CUDA driver",
+    vendor: &NVIDIA,
+    unix: &["libcuda.so.1", "libcuda.so"],
+    windows: &["nvcuda.dll"],
+};
+
+pub(crate) static NVRTC: Files = Files {
+    name: "NVRTC",
+    vendor: &NVIDIA,
+    unix: &["libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"],
+    windows: &["nvrtc64_130_0.dll", "nvrtc64_120_0.dll"],
+};
