@@ -6,6 +6,7 @@ mod devices;
 mod input;
 mod kernels;
 mod output;
+mod port;
 mod run;
 
 use clap::{Parser, Subcommand};
@@ -29,6 +30,8 @@ enum Command {
     Kernels(kernels::Options),
     /// Compile a file for any targets, with no GPU
     Compile(compile::Options),
+    /// List what a source tree uses that another target lacks
+    Port(port::Options),
     /// Show or empty the cache of compiled kernels
     #[command(subcommand)]
     Cache(cache::Action),
@@ -41,6 +44,7 @@ fn main() -> ExitCode {
         Command::Run(options) => run::main(&options),
         Command::Kernels(options) => kernels::main(&options),
         Command::Compile(options) => compile::main(&options),
+        Command::Port(options) => port::main(&options),
         Command::Cache(action) => cache::main(&action),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

@@ -27,6 +27,16 @@ impl Root {
     }
 }
 
+/// The text of the header of ours that `#include <name>` finds, other than a standard one.
+pub fn device_header(name: &str) -> Option<&'static str> {
+    let is_it = |path: &str| {
+        [Root::Core, Root::Toolkit]
+            .iter()
+            .any(|root| path.split_once('/') == Some((root.folder(), name)))
+    };
+    FILES.iter().find(|(path, _)| is_it(path)).map(|(_, text)| *text)
+}
+
 /// Whether `#include <name>` finds one of ours.
 pub(crate) fn is_supplied(name: &str) -> bool {
     FILES.iter().any(|(path, _)| path.split_once('/').is_some_and(|(_, below)| below == name))

@@ -25,6 +25,14 @@ mod toolchain;
 pub mod vendor;
 mod wire;
 
+/// The parts of the front end that a tool needs to read source without compiling it.
+pub mod lex {
+    pub use crate::front::macros::{Macro, Macros};
+    pub use crate::front::text::decode;
+    pub use crate::front::token::{Kind, Token, tokenize};
+    pub use crate::headers::device_header;
+}
+
 pub use bundle::Bundle;
 pub use code::{Code, Global, Template, Unavailable};
 pub use program::Program;

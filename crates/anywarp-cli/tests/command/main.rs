@@ -2,6 +2,7 @@
 
 mod files;
 mod others;
+mod port;
 mod run;
 
 use anywarp_suite::{Outcome, Suite, run_within};
@@ -13,6 +14,7 @@ fn main() {
     let mut suite = Suite::default();
     files::add(&mut suite);
     others::add(&mut suite);
+    port::add(&mut suite);
     run::add(&mut suite);
     suite.run()
 }

@@ -10,17 +10,20 @@ const MAX_DEPTH: usize = 200;
 /// The most tokens that reading and expanding one unit may handle.
 const MAX_STEPS: usize = 20_000_000;
 
+/// One definition.
 #[derive(Debug)]
-pub(super) struct Macro {
+pub struct Macro {
     /// `None` for a macro that takes no arguments.
     params: Option<Vec<Rc<str>>>,
     variadic: bool,
     body: Vec<Token>,
 }
 
-#[derive(Default)]
-pub(super) struct Macros {
-    pub(super) table: HashMap<Rc<str>, Rc<Macro>>,
+/// The macros that are defined at one point of a unit.
+#[derive(Debug, Default)]
+pub struct Macros {
+    /// Each by its name.
+    pub table: HashMap<Rc<str>, Rc<Macro>>,
     /// The macros whose replacements are being rescanned.
     active: std::collections::HashSet<Rc<str>>,
     counter: u32,
@@ -29,7 +32,7 @@ pub(super) struct Macros {
 
 impl Macros {
     /// Defines a macro from what follows `#define`.
-    pub(super) fn define(&mut self, directive: &Token, line: &[Token]) -> Result<()> {
+    pub fn define(&mut self, directive: &Token, line: &[Token]) -> Result<()> {
         let Some((name, mut body)) = line.split_first().filter(|(name, _)| name.is_word()) else {
             return Err(directive.error("a macro needs a name"));
         };
@@ -68,7 +71,15 @@ impl Macros {
         Ok(())
     }
 
-    pub(super) fn expand(&mut self, tokens: Vec<Token>) -> Result<Vec<Token>> {
+    /// Starts the count of work afresh, with room for this many steps.
+    pub fn allow(&mut self, steps: usize) {
+        self.steps = MAX_STEPS.saturating_sub(steps);
+    }
+
+    /// The tokens with every macro among them replaced.
+    pub fn expand(&mut self, tokens: Vec<Token>) -> Result<Vec<Token>> {
+        // A failed expansion leaves some behind.
+        self.active.clear();
         self.expand_at(tokens, 0)
     }
 

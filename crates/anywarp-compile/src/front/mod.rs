@@ -15,7 +15,7 @@ mod features;
 mod host;
 mod implied;
 mod includes;
-mod macros;
+pub(crate) mod macros;
 mod outline;
 mod predefined;
 mod preprocess;

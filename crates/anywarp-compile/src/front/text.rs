@@ -2,7 +2,7 @@
 
 /// Decodes UTF-8, UTF-16 or Latin-1, drops a byte order mark, and ends every line with `\n`.
 /// Returns `None` for a file that isn't text.
-pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
+pub fn decode(bytes: &[u8]) -> Option<String> {
     let text = match bytes {
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),

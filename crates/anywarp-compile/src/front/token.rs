@@ -1,12 +1,14 @@
 //! Cuts text into preprocessing tokens, each of which knows where it came from.
 
+#![allow(missing_docs, reason = "the names say it, and only this workspace sees them")]
+
 use anywarp_hal::{Cause, Error, Result};
 use std::collections::HashSet;
 use std::fmt;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub enum Kind {
     Word,
     Number,
     /// A string or a character.
@@ -19,31 +21,31 @@ pub(crate) enum Kind {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Token {
-    pub(crate) text: Rc<str>,
-    pub(crate) kind: Kind,
+pub struct Token {
+    pub text: Rc<str>,
+    pub kind: Kind,
     pub(crate) file: Rc<str>,
-    pub(crate) line: u32,
+    pub line: u32,
     /// Counted from 1, or 0 for a token that came out of a macro.
-    pub(crate) column: u32,
-    pub(crate) after_space: bool,
-    pub(crate) starts_line: bool,
+    pub column: u32,
+    pub after_space: bool,
+    pub starts_line: bool,
     /// It named a macro during that macro's own expansion, and is never expanded.
     pub(crate) inert: bool,
 }
 
 impl Token {
     #[inline(never)]
-    pub(crate) fn is(&self, text: &str) -> bool {
+    pub fn is(&self, text: &str) -> bool {
         &*self.text == text
     }
 
     #[inline(never)]
-    pub(crate) fn is_any(&self, texts: &[&str]) -> bool {
+    pub fn is_any(&self, texts: &[&str]) -> bool {
         texts.contains(&&*self.text)
     }
 
-    pub(crate) fn is_word(&self) -> bool {
+    pub fn is_word(&self) -> bool {
         self.kind == Kind::Word
     }
 
@@ -100,7 +102,7 @@ const SYMBOLS: &[&str] = &[
 ];
 
 /// The tokens of a file's text.
-pub(crate) fn tokenize(file: &Rc<str>, text: &str) -> Result<Vec<Token>> {
+pub fn tokenize(file: &Rc<str>, text: &str) -> Result<Vec<Token>> {
     let (text, line_starts) = join_lines(text);
     let mut shared: HashSet<Rc<str>> = HashSet::new();
     let mut tokens = Vec::new();
