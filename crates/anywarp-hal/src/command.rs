@@ -70,7 +70,7 @@ pub enum Pattern {
 /// after a fault.
 #[derive(Clone, Copy, Debug)]
 pub struct HostFn {
-    /// Called at most once, on any thread.
+    /// Called on any thread, at most once unless it was captured.
     pub call: unsafe extern "C" fn(*mut c_void),
     /// Its argument.
     pub data: *mut c_void,

@@ -1,6 +1,6 @@
 //! An execution context: everything that the runtime asks of a back end.
 
-use crate::{Command, Kernel, Result};
+use crate::{Command, Kernel, Node, Result};
 
 /// An address that the device can use. For pinned and managed memory it is the host's too.
 pub type Address = u64;
@@ -24,6 +24,10 @@ handles! {
     Function
     /// A native pool for stream-ordered allocation.
     Pool
+    /// A graph that is ready to run.
+    Graph
+    /// Work that a stream took without running it.
+    Capture
 }
 
 /// Where a synchronous allocation lives.
@@ -108,6 +112,22 @@ pub trait Context: Send + Sync + 'static {
     unsafe fn query_stream(&self, stream: Stream) -> Result<bool>;
     /// Waits for everything enqueued so far.
     unsafe fn sync_stream(&self, stream: Stream) -> Result<()>;
+
+    /// Calls `code` once, with the context current, and returns what it enqueued on the idle
+    /// `stream`, none of which runs. Of the seam's own commands, it may enqueue only host functions.
+    unsafe fn capture(&self, stream: Stream, code: &mut dyn FnMut()) -> Result<Capture>;
+    /// Destroys a capture that no graph has.
+    unsafe fn destroy_capture(&self, capture: Capture) -> Result<()>;
+    /// Prepares a graph of one or more nodes. No two threads use one graph at once.
+    unsafe fn create_graph(&self, nodes: &[Node<'_>]) -> Result<Graph>;
+    /// Gives the command of the node at `index` other arguments or addresses, for later runs only.
+    /// Returns false if that takes a new graph.
+    unsafe fn update_graph(&self, graph: Graph, index: usize, command: Command<'_>)
+    -> Result<bool>;
+    /// Enqueues one run of a graph, as one command. The caller orders it after the earlier runs.
+    unsafe fn run_graph(&self, stream: Stream, graph: Graph) -> Result<()>;
+    /// Destroys a graph.
+    unsafe fn destroy_graph(&self, graph: Graph) -> Result<()>;
 
     /// Creates an event. One that was never recorded counts as complete.
     fn create_event(&self, timing: bool) -> Result<Event>;

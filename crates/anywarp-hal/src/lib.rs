@@ -8,13 +8,16 @@ mod context;
 mod device;
 mod element;
 mod error;
+mod graph;
 mod signature;
 
 pub use command::{Command, HostFn, Launch, Mode, Pattern, Region, Rows};
 pub use context::{
-    Address, Context, Event, Function, FunctionInfo, MemoryKind, Module, Pool, Stream,
+    Address, Capture, Context, Event, Function, FunctionInfo, Graph, MemoryKind, Module, Pool,
+    Stream,
 };
 pub use device::{ContextKind, Device, DeviceInfo};
 pub use element::Element;
 pub use error::{Cause, Error, Result};
+pub use graph::{Node, Work};
 pub use signature::{Class, Kernel, Param, Passing, Type};

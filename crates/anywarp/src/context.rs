@@ -183,6 +183,8 @@ impl Context {
 
     /// Waits for all work in the context, and releases what was waiting for that.
     pub fn synchronize(&self) -> Result<()> {
+        self.state().enter()?;
+        crate::graph::check_not_recorded(self, None, "synchronize")?;
         self.state().synchronize()
     }
 

@@ -89,6 +89,7 @@ impl Event {
 impl Stream {
     /// Marks the work submitted so far.
     pub fn event(&self) -> Result<Event> {
+        self.enter("mark an event")?;
         let event = Event::new(
             self.context(),
             self.state().call(|backend| backend.create_event(true))?,
@@ -105,6 +106,7 @@ impl Stream {
     ///
     /// Buffers don't need this, since their accesses are ordered anyway.
     pub fn wait_for(&self, event: &Event) -> Result<Submission> {
+        self.enter("wait for an event")?;
         self.context().check_same(event.context(), "the event")?;
         // SAFETY: the stream and the event are alive, and of this context.
         self.enqueue(&[], |backend, stream| unsafe { backend.wait_event(stream, event.0.native) })

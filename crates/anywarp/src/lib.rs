@@ -31,6 +31,7 @@
 //! | Compile or load kernels | [`Source`], [`Module`], [`Function`] |
 //! | Allocate, copy and launch | [`Stream`], [`DeviceBuffer`], [`Grid`], [`arg`] |
 //! | Wait | [`Submission`], [`Event`] |
+//! | Repeat work cheaply | [`Stream::record`], [`Graph`] |
 //! | Share memory with the host | [`PinnedBuffer`], [`ManagedBuffer`] |
 //! | Use shapes and strides | [`Tensor`] |
 //! | Work with another library | [`Stream::submit`], [`RawDeviceBuffer`], [`DeviceAllocation`] |
@@ -43,6 +44,7 @@ mod context;
 mod device;
 mod error;
 mod event;
+mod graph;
 mod kernel;
 mod memory;
 mod order;
@@ -64,6 +66,7 @@ pub use context::Context;
 pub use device::{CpuOptions, Device};
 pub use error::{Error, ErrorKind, Rejected, Result};
 pub use event::Event;
+pub use graph::Graph;
 pub use kernel::{Extent, Function, Grid, Module, Param, Source};
 pub use memory::{
     DeviceAllocation, DeviceBuffer, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer, HostRead,

@@ -27,12 +27,12 @@ impl Submission {
 
     /// Whether the work has completed. It doesn't wait.
     pub fn is_complete(&self) -> Result<bool> {
-        Ok(self.stream.state().enter()?.poll(&self.ticket())?)
+        Ok(self.stream.enter("ask whether work has completed")?.poll(&self.ticket())?)
     }
 
     /// Blocks until the work has completed.
     pub fn wait(&self) -> Result<()> {
-        Ok(self.stream.state().enter()?.wait(&self.ticket())?)
+        Ok(self.stream.enter("wait")?.wait(&self.ticket())?)
     }
 }
 
@@ -41,8 +41,11 @@ impl IntoFuture for Submission {
     type IntoFuture = Completion;
 
     fn into_future(self) -> Completion {
-        let ticket = self.ticket();
-        Completion::new(self.stream.context(), move |state| Ok(state.enter()?.poll(&ticket)?))
+        let (ticket, refusal) =
+            (self.ticket(), self.stream.recorder().map(|own| own.refusal("wait")));
+        Completion::new(self.stream.context(), move |state| {
+            refusal.clone().map_or_else(|| Ok(state.enter()?.poll(&ticket)?), Err)
+        })
     }
 }
 

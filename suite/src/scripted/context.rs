@@ -1,9 +1,10 @@
 //! The seam, on the scripted machine.
 
 use super::Scripted;
+use super::graph::{in_turn, shuffled};
 use super::machine::{Machine, Work};
 use anywarp_hal::*;
-use std::sync::MutexGuard;
+use std::sync::{Arc, MutexGuard};
 
 pub(super) struct Open {
     pub(super) device: Scripted,
@@ -33,7 +34,7 @@ impl Scripted {
 /// What a command touches and does. The runtime's duty makes each raw access sound.
 fn work(command: Command<'_>) -> Work {
     let span = |start: Address, bytes: usize, mode| (start..start + bytes as u64, mode);
-    let moving = |touches, run: Box<dyn FnOnce() + Send>| Work {
+    let moving = |touches, run: Arc<dyn Fn() + Send + Sync>| Work {
         touches,
         run: Some(run),
         ..Work::default()
@@ -52,7 +53,7 @@ fn work(command: Command<'_>) -> Work {
             // SAFETY: see above.
             let copy =
                 move |y| unsafe { (row(dst, y) as *mut u8).copy_from(row(src, y) as _, width) };
-            moving(touches.collect(), Box::new(move || (0..height).for_each(copy)))
+            moving(touches.collect(), Arc::new(move || (0..height).for_each(copy)))
         }
         Command::Fill { dst, pattern, count } => {
             let bytes = match pattern {
@@ -64,7 +65,7 @@ fn work(command: Command<'_>) -> Work {
             // SAFETY: see above.
             moving(
                 touches,
-                Box::new(move || unsafe {
+                Arc::new(move || unsafe {
                     (dst as *mut u8).copy_from(bytes.as_ptr(), bytes.len())
                 }),
             )
@@ -72,8 +73,13 @@ fn work(command: Command<'_>) -> Work {
         Command::Launch(launch) => {
             let &[dst, src, n, _] = launch.params else { panic!("only `mix` can be launched") };
             // SAFETY: those are the types of `mix`'s parameters.
-            let (dst, src, n) =
-                unsafe { (*dst.cast::<u64>(), *src.cast::<u64>(), *n.cast::<u32>() as usize) };
+            let (dst, src, n) = unsafe {
+                (
+                    dst.cast::<u64>().read_unaligned(),
+                    src.cast::<u64>().read_unaligned(),
+                    n.cast::<u32>().read_unaligned() as usize,
+                )
+            };
             // SAFETY: see above.
             let mix = move |i| unsafe {
                 let (dst, src) = ((dst as *mut u32).add(i), (src as *const u32).add(i));
@@ -82,8 +88,8 @@ fn work(command: Command<'_>) -> Work {
             let mut touches = vec![span(src, 4 * n, Mode::Read), span(dst, 4 * n, Mode::Write)];
             touches.retain(|_| n > 0);
             Work {
-                module: Some(launch.function.0),
-                ..moving(touches, Box::new(move || (0..n).for_each(mix)))
+                needs: vec![launch.function.0],
+                ..moving(touches, Arc::new(move || (0..n).for_each(mix)))
             }
         }
     }
@@ -172,6 +178,62 @@ impl Context for Open {
         let now = machine.now(stream.0);
         machine.reach(&now);
         Ok(())
+    }
+
+    unsafe fn capture(&self, stream: Stream, code: &mut dyn FnMut()) -> Result<Capture> {
+        self.device.call("capture")?.captures.insert(stream.0, Vec::new());
+        code();
+        let mut machine = self.device.machine();
+        let (capture, steps) = (machine.create("capture"), machine.captures.remove(&stream.0));
+        machine.captures.insert(capture, steps.unwrap_or_default());
+        Ok(Capture(capture))
+    }
+
+    unsafe fn destroy_capture(&self, capture: Capture) -> Result<()> {
+        self.device.call("destroy_capture").map(|mut machine| machine.destroy(capture.0, "capture"))
+    }
+
+    unsafe fn create_graph(&self, nodes: &[Node<'_>]) -> Result<Graph> {
+        let mut machine = self.device.call("create_graph")?;
+        let step = |node: &Node<'_>| match node.work {
+            anywarp_hal::Work::Command(command) => work(command),
+            anywarp_hal::Work::Captured(Capture(capture)) => {
+                Work { needs: vec![capture], ..in_turn(machine.captures[&capture].clone()) }
+            }
+            anywarp_hal::Work::Join => Work::default(),
+        };
+        let nodes = nodes.iter().map(|node| (step(node), node.after.to_vec())).collect();
+        let graph = machine.create("graph");
+        machine.graphs.insert(graph, nodes);
+        Ok(Graph(graph))
+    }
+
+    /// Like a real driver's, some nodes can't be updated.
+    unsafe fn update_graph(
+        &self,
+        graph: Graph,
+        index: usize,
+        command: Command<'_>,
+    ) -> Result<bool> {
+        let mut machine = self.device.call("update_graph")?;
+        machine.expect(graph.0, "graph");
+        let can = !matches!(command, Command::CopyRows { .. } | Command::Fill { .. });
+        if can {
+            machine.graphs.get_mut(&graph.0).unwrap()[index].0 = work(command);
+        }
+        Ok(can)
+    }
+
+    unsafe fn run_graph(&self, stream: Stream, graph: Graph) -> Result<()> {
+        let mut machine = self.device.call("run_graph")?;
+        let mut run = shuffled(&machine.graphs[&graph.0], machine.calls["run_graph"] as u64);
+        run.needs.push(graph.0);
+        machine.enqueue(stream.0, run);
+        Ok(())
+    }
+
+    unsafe fn destroy_graph(&self, graph: Graph) -> Result<()> {
+        self.device.call("destroy_graph").map(|mut machine| machine.destroy(graph.0, "graph"))
     }
 
     fn create_event(&self, _: bool) -> Result<Event> {

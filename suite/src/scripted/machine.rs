@@ -3,16 +3,17 @@
 use anywarp_hal::{Cause, HostFn, Mode};
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// For each stream, how many of its steps are known to come first.
 type Clock = BTreeMap<usize, usize>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Work {
     pub(super) touches: Vec<(Range<u64>, Mode)>,
-    /// The module that it needs, if any.
-    pub(super) module: Option<usize>,
-    pub(super) run: Option<Box<dyn FnOnce() + Send>>,
+    /// The modules, captures and graph that it needs.
+    pub(super) needs: Vec<usize>,
+    pub(super) run: Option<Arc<dyn Fn() + Send + Sync>>,
     /// Steps of other streams that it waits for.
     pub(super) after: Clock,
 }
@@ -20,8 +21,8 @@ pub(super) struct Work {
 impl Work {
     pub(super) fn host(job: HostFn) -> Self {
         let (call, data) = (job.call, job.data as usize);
-        // SAFETY: the seam says that it may be called once, on any thread.
-        Self { run: Some(Box::new(move || unsafe { call(data as _) })), ..Self::default() }
+        // SAFETY: the seam says that it may be called on any thread.
+        Self { run: Some(Arc::new(move || unsafe { call(data as _) })), ..Self::default() }
     }
 }
 
@@ -38,6 +39,9 @@ pub(super) struct Machine {
     last_handle: usize,
     queues: BTreeMap<usize, Queue>,
     pub(super) events: HashMap<usize, Clock>,
+    /// By the stream while that is being captured, and then by the capture.
+    pub(super) captures: HashMap<usize, Vec<Work>>,
+    pub(super) graphs: HashMap<usize, super::graph::Graph>,
     /// The size of each live allocation, by its address.
     memory: BTreeMap<u64, usize>,
     /// Never given back while the machine lives, so that a breach is reported and does no harm.
@@ -75,7 +79,7 @@ impl Machine {
         self.expect(handle, kind);
         self.handles.remove(&handle);
         let is_busy = self.queues.get(&handle).is_some_and(|queue| !queue.pending.is_empty());
-        if is_busy || self.all_pending().any(|work| work.module == Some(handle)) {
+        if is_busy || self.all_pending().any(|work| work.needs.contains(&handle)) {
             self.breaches.push(format!("a {kind} was destroyed with work pending"));
         }
         self.queues.remove(&handle);
@@ -115,6 +119,12 @@ impl Machine {
 
     pub(super) fn enqueue(&mut self, stream: usize, work: Work) {
         self.expect(stream, "stream");
+        if let Some(captured) = self.captures.get_mut(&stream) {
+            return captured.push(work);
+        }
+        if !work.needs.iter().all(|handle| self.handles.contains_key(handle)) {
+            self.breaches.push("a command needs something that was destroyed".into());
+        }
         let clock = &mut self.queues.entry(stream).or_default().clock;
         for (&other, &steps) in &work.after {
             clock.entry(other).and_modify(|known| *known = steps.max(*known)).or_insert(steps);

@@ -4,6 +4,7 @@
 //! free, or the release of something that pending work still uses.
 
 mod context;
+mod graph;
 mod machine;
 
 use anywarp_hal::{Cause, Context, ContextKind, Device, DeviceInfo, Result};

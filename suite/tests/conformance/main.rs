@@ -4,6 +4,7 @@
 //! seam's unsafe methods ask.
 #![allow(clippy::undocumented_unsafe_blocks)]
 
+mod graphs;
 mod kernels;
 mod memory;
 mod streams;
@@ -73,6 +74,7 @@ fn main() {
     memory::add(&mut suite);
     streams::add(&mut suite);
     kernels::add(&mut suite);
+    graphs::add(&mut suite);
     suite.run()
 }
 

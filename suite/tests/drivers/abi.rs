@@ -23,6 +23,7 @@ fn cpp(rust: &str) -> String {
         Some((_, to)) => format!("{}*", cpp(to)),
         None => match rust.trim() {
             "c_uint" => "unsigned",
+            "c_ulonglong" => "unsigned long long",
             "usize" => "size_t",
             "u8" => "unsigned char",
             "u16" => "unsigned short",
@@ -78,6 +79,12 @@ fn check(toolkit: &str, version: Version) -> Outcome {
             srcXInBytes srcY srcMemoryType srcHost srcDevice srcArray srcPitch
             dstXInBytes dstY dstMemoryType dstHost dstDevice dstArray dstPitch WidthInBytes Height
         }
+        CUDA_MEMCPY3D {
+            srcMemoryType srcHost srcDevice srcPitch srcHeight
+            dstMemoryType dstHost dstDevice dstPitch dstHeight WidthInBytes Height Depth
+        }
+        CUDA_MEMSET_NODE_PARAMS { dst pitch value elementSize width height }
+        CUDA_KERNEL_NODE_PARAMS { func gridDimX gridDimZ blockDimX blockDimZ sharedMemBytes kernelParams extra kern ctx }
         CUmemLocation { id }
         CUmemPoolProps { allocType handleTypes location win32SecurityAttributes maxSize }
         CUlaunchAttributeValue { cooperative clusterDim }

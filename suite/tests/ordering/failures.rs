@@ -92,6 +92,7 @@ fn everything(device: &Scripted) -> anywarp::Result<()> {
         b.wait_for(&start).and_then(|_| b.event()?.elapsed_since(&start)).map(drop),
         a.download_async(&y).and_then(pollster::block_on).map(drop),
         b.download(&lent).map(drop),
+        replay_twice(&a, &mut y),
         context.free_memory().map(drop),
     ];
     b.keep_alive(pinned);
@@ -105,4 +106,18 @@ fn everything(device: &Scripted) -> anywarp::Result<()> {
         launch_mix(&mix, &b, &x, &mut managed, 0).map(drop),
     ];
     steps.into_iter().chain(last).collect()
+}
+
+/// The second replay needs a new native graph.
+fn replay_twice(stream: &Stream, y: &mut DeviceBuffer<u32>) -> anywarp::Result<()> {
+    let (mut graph, mut inner) = stream.record(|r| {
+        // SAFETY: the job touches nothing.
+        unsafe { r.submit(&[], |native| native.run_on_host(|| ()))?? };
+        r.alloc_zeros::<u32>(64)
+    })?;
+    // SAFETY: it has no kernel.
+    unsafe { stream.replay(&graph)? };
+    graph.swap_buffers(&mut inner, y)?;
+    // SAFETY: as above.
+    unsafe { stream.replay(&graph).map(drop) }
 }

@@ -1,6 +1,8 @@
 //! Leases, retirement and faults: exactly on the scripted back end, and at random on all of them.
 
+mod change;
 mod failures;
+mod graphs;
 mod leases;
 mod model;
 mod retirement;
@@ -14,6 +16,7 @@ fn main() {
     leases::add(&mut suite);
     retirement::add(&mut suite);
     failures::add(&mut suite);
+    graphs::add(&mut suite);
     model::add(&mut suite);
     suite.run()
 }

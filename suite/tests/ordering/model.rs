@@ -1,9 +1,10 @@
-//! Random programs on several streams and threads, against a sequential reference.
+//! Random programs on several streams and threads, against a sequential reference. Each runs as it
+//! is, and again with runs of its steps recorded as graphs.
 
-use crate::{compile_mix, launch_mix};
+use crate::change::Change;
+use crate::compile_mix;
 use anywarp::{
-    Access, ConflictPolicy, Context, Device, DeviceBuffer, DeviceSlice, ErrorKind, Function,
-    Native, Stream, StreamOptions,
+    ConflictPolicy, Context, Device, DeviceBuffer, ErrorKind, Function, Stream, StreamOptions,
 };
 use anywarp_suite::scripted::Scripted;
 use anywarp_suite::{Outcome, Stop, Suite, gpu, isolated, tests};
@@ -12,27 +13,53 @@ use std::sync::Mutex;
 
 pub fn add(suite: &mut Suite) {
     tests!(suite; random_programs_on_scripted, random_programs_on_cpu, random_programs_on_gpu, random_programs_fail_without_leases);
+    tests!(suite; random_graphs_on_scripted, random_graphs_on_cpu, random_graphs_on_gpu);
 }
 
+/// What a thread of a program does next.
+type Step = fn(&Program<'_>, &mut Rng) -> Outcome;
+
+const EAGER: Step = |program, random| program.step(random);
+const RECORDED: Step = |program, random| match random.u8(..6) {
+    0 => program.graph(random),
+    _ => program.step(random),
+};
+
 fn random_programs_on_scripted() -> Outcome {
+    on_scripted(100, EAGER)
+}
+
+fn random_graphs_on_scripted() -> Outcome {
+    on_scripted(30, RECORDED)
+}
+
+fn random_graphs_on_cpu() -> Outcome {
+    run(&Context::new(&Device::cpu()?)?, 0..200, RECORDED)
+}
+
+fn random_graphs_on_gpu() -> Outcome {
+    run(&Context::new(&gpu()?)?, 0..1000, RECORDED)
+}
+
+fn on_scripted(count: u64, step: Step) -> Outcome {
     for batch in 0..10 {
         let device = Scripted::default();
         // Half the time, nothing completes until it is waited for.
         if batch % 2 == 0 {
             device.wander(batch);
         }
-        run(&device.context()?, batch * 100..(batch + 1) * 100)?;
+        run(&device.context()?, batch * count..(batch + 1) * count, step)?;
         assert_eq!(device.breaches(), [""; 0]);
     }
     Ok(())
 }
 
 fn random_programs_on_cpu() -> Outcome {
-    run(&Context::new(&Device::cpu()?)?, 0..1000)
+    run(&Context::new(&Device::cpu()?)?, 0..1000, EAGER)
 }
 
 fn random_programs_on_gpu() -> Outcome {
-    run(&Context::new(&gpu()?)?, 0..10_000)
+    run(&Context::new(&gpu()?)?, 0..10_000, EAGER)
 }
 
 fn random_programs_fail_without_leases() -> Outcome {
@@ -41,7 +68,7 @@ fn random_programs_fail_without_leases() -> Outcome {
         unsafe { anywarp::test_hooks::switch_off_leases() };
         let device = Scripted::default();
         let context = device.context()?;
-        let is_caught = |seed| matches!(run(&context, seed..seed + 1), Err(Stop::Fail(why)) if why.contains("mismatch"));
+        let is_caught = |seed| matches!(run(&context, seed..seed + 1, EAGER), Err(Stop::Fail(why)) if why.contains("mismatch"));
         assert!((0..40).filter(|&seed| is_caught(seed)).count() > 30);
         assert!(device.breaches().iter().any(|breach| breach.contains("race")));
         Ok(())
@@ -50,9 +77,9 @@ fn random_programs_fail_without_leases() -> Outcome {
 }
 
 /// A buffer, and what it would hold if everything ran in the order of the calls.
-struct Tracked {
-    buffer: DeviceBuffer<u32>,
-    model: Vec<u32>,
+pub struct Tracked {
+    pub buffer: DeviceBuffer<u32>,
+    pub model: Vec<u32>,
 }
 
 impl Tracked {
@@ -75,7 +102,7 @@ struct Program<'a> {
     shared: Tracked,
 }
 
-fn run(context: &Context, seeds: std::ops::Range<u64>) -> Outcome {
+fn run(context: &Context, seeds: std::ops::Range<u64>, step: Step) -> Outcome {
     let mix = compile_mix(context)?;
     for seed in seeds {
         let (mut random, first) = (Rng::with_seed(seed), context.new_stream()?);
@@ -90,7 +117,7 @@ fn run(context: &Context, seeds: std::ops::Range<u64>) -> Outcome {
         let outcome = std::thread::scope(|scope| {
             let threads = (0..random.usize(1..=3)).map(|_| {
                 let (mut random, program) = (random.fork(), &program);
-                scope.spawn(move || (0..40).try_for_each(|_| program.step(&mut random)))
+                scope.spawn(move || (0..40).try_for_each(|_| step(program, &mut random)))
             });
             threads.collect::<Vec<_>>().into_iter().try_for_each(|thread| thread.join().unwrap())
         });
@@ -145,21 +172,74 @@ impl Program<'_> {
         let stream = self.stream(random)?;
         let (other, mut own) = (self.take(&stream, random)?, self.take(&stream, random)?);
         let source = if random.u8(..4) == 0 { &self.shared } else { &other };
-        match self.operate(&stream, source, &mut own, random) {
-            Ok(Some(found)) => own.check(&found)?,
-            Err(error)
-                if error.kind() == ErrorKind::NotReady
-                    && stream.conflict_policy() == ConflictPolicy::Refuse => {}
-            result => drop(result?),
+        if let Some(Some(found)) =
+            unless_refused(self.operate(&stream, source, &mut own, random), &stream)?
+        {
+            own.check(&found)?;
         }
-        for tracked in [other, own] {
-            match random.u16(..1000) {
-                0 => std::mem::forget(tracked.buffer),
-                1..200 => drop(tracked),
-                _ => self.buffers.lock().unwrap().push(tracked),
+        [other, own].into_iter().for_each(|tracked| self.put_back(tracked, random));
+        Ok(())
+    }
+
+    fn put_back(&self, tracked: Tracked, random: &mut Rng) {
+        match random.u16(..1000) {
+            0 => std::mem::forget(tracked.buffer),
+            1..200 => drop(tracked),
+            _ => self.buffers.lock().unwrap().push(tracked),
+        }
+    }
+
+    /// Records some steps, and replays them a few times on any streams, with buffers replaced.
+    fn graph(&self, random: &mut Rng) -> Outcome {
+        let stream = self.stream(random)?;
+        let taken = (0..random.usize(2..6)).map(|_| self.take(&stream, random));
+        let mut own = taken.collect::<anywarp::Result<Vec<_>>>()?;
+        let (mut graph, steps) = stream.record(|recording| {
+            let step = |_| {
+                let [from, to] = [0; 2].map(|_| random.usize(..own.len()));
+                let (source, target) = self.pair(&mut own, from, to);
+                let change = Change::new(source, target, random);
+                change.submit(self.mix, recording, source, target).map(|_| (change, from, to))
+            };
+            (0..20).map(step).collect::<anywarp::Result<Vec<_>>>()
+        })?;
+        for _ in 0..random.usize(..4) {
+            let stream = self.stream(random)?;
+            // SAFETY: each step stays within its buffers, whose replacements are as long.
+            if unless_refused(unsafe { stream.replay(&graph) }, &stream)?.is_some() {
+                for (change, from, to) in &steps {
+                    let (source, target) = self.pair(&mut own, *from, *to);
+                    change.apply(source, target);
+                }
+            }
+            let at = random.usize(..own.len());
+            let model: Vec<_> = own[at].model.iter().map(|_| random.u32(..)).collect();
+            let mut new = Tracked { buffer: stream.upload(&model)?, model };
+            let is_used =
+                steps.iter().any(|(change, from, to)| *to == at || *from == at && change.reads());
+            let is_fixed = steps.iter().any(|(change, _, to)| *to == at && change.is_native());
+            let replaced = graph.replace_buffer(&own[at].buffer, &mut new.buffer);
+            assert_eq!(replaced.is_ok(), is_used && !is_fixed, "{replaced:?}");
+            if replaced.is_ok() {
+                self.put_back(std::mem::replace(&mut own[at], new), random);
             }
         }
+        own.into_iter().for_each(|tracked| self.put_back(tracked, random));
         Ok(())
+    }
+
+    /// A source and a target. In place of the target itself, the source is the shared buffer.
+    fn pair<'a>(
+        &'a self,
+        own: &'a mut [Tracked],
+        from: usize,
+        to: usize,
+    ) -> (&'a Tracked, &'a mut Tracked) {
+        if from == to {
+            return (&self.shared, &mut own[to]);
+        }
+        let [source, target] = own.get_disjoint_mut([from, to]).unwrap();
+        (source, target)
     }
 
     /// Does one thing to `own`, and returns its elements if that was to read them.
@@ -170,61 +250,32 @@ impl Program<'_> {
         own: &mut Tracked,
         random: &mut Rng,
     ) -> anywarp::Result<Option<Vec<u32>>> {
-        let len = random.usize(1..=source.model.len().min(own.model.len()));
-        let [from, to] = [source.model.len(), own.model.len()]
-            .map(|whole| random.usize(..=whole - len))
-            .map(|start| start..start + len);
-        let (src, mut dst) =
-            (source.buffer.slice(from.clone())?, own.buffer.slice_mut(to.clone())?);
-        let (given, model, value) = (&source.model[from], &mut own.model[to], random.u32(..));
         match random.u8(..20) {
-            0..8 => {
-                let token = launch_mix(self.mix, stream, &src, &mut dst, random.u32(..30_000))?;
-                for (dst, src) in model.iter_mut().zip(given) {
-                    *dst = dst.wrapping_mul(31).wrapping_add(*src).wrapping_add(1);
-                }
-                // That leaks its stream, so it is rare.
-                if random.u16(..3000) == 0 {
-                    std::mem::forget(token);
-                }
-            }
-            8..11 => stream.copy(&src, &mut dst).map(|_| model.copy_from_slice(given))?,
-            11..13 => stream.fill(&mut dst, value).map(|_| model.fill(value))?,
-            13..15 => stream.upload_into(given, &mut dst).map(|_| model.copy_from_slice(given))?,
-            15..18 => native_fill(stream, &mut dst, value).map(|()| model.fill(value))?,
-            18 => {
-                drop(dst);
-                return stream.download(&own.buffer).map(Some);
-            }
-            _ => {
-                drop(dst);
+            0 => stream.download(&own.buffer).map(Some),
+            1 => {
                 let mut pinned = self.context.alloc_pinned(own.model.len())?;
                 stream.copy(&own.buffer, &mut pinned)?;
-                return Ok(Some(pinned.read()?.to_vec()));
+                Ok(Some(pinned.read()?.to_vec()))
+            }
+            _ => {
+                let change = Change::new(source, own, random);
+                let token = change.submit(self.mix, stream, source, own)?;
+                change.apply(source, own);
+                // That leaks its stream, so it is rare.
+                if random.u16(..6000) == 0 {
+                    std::mem::forget(token);
+                }
+                Ok(None)
             }
         }
-        Ok(None)
     }
 }
 
-/// A fill that another library would enqueue.
-fn native_fill(stream: &Stream, dst: &mut DeviceSlice<u32>, value: u32) -> anywarp::Result<()> {
-    let (len, is_cuda) = (dst.len(), stream.context().device().id().starts_with("cuda"));
-    // SAFETY: the address has `len` elements, and on the other devices is the host's.
-    let work = |native: &Native<'_>| unsafe {
-        let address = native.address(0);
-        if !is_cuda {
-            return native.run_on_host(move || {
-                std::slice::from_raw_parts_mut(address as *mut u32, len).fill(value)
-            });
-        }
-        assert_eq!(
-            anywarp_cuda_sys::driver::cuMemsetD32Async(address, value, len, native.stream().cast())
-                .0,
-            0
-        );
-        Ok(())
-    };
-    // SAFETY: the work writes `dst` alone, on the stream that it is lent.
-    unsafe { stream.submit(&[Access::write(dst)], work)? }
+/// `None` if the stream refused a conflict, as it may.
+fn unless_refused<T>(result: anywarp::Result<T>, stream: &Stream) -> anywarp::Result<Option<T>> {
+    let refuses = stream.conflict_policy() == ConflictPolicy::Refuse;
+    match result {
+        Err(error) if error.kind() == ErrorKind::NotReady && refuses => Ok(None),
+        result => result.map(Some),
+    }
 }

@@ -3,12 +3,14 @@
 mod arguments;
 mod candle;
 mod faults;
+mod graphs;
 mod heap;
 mod interop;
 mod launches;
 mod memory;
 mod modules;
 mod rejected;
+mod replacing;
 mod sources;
 mod streams;
 mod tensors;
@@ -22,12 +24,14 @@ fn main() {
         arguments::add,
         candle::add,
         faults::add,
+        graphs::add,
         heap::add,
         interop::add,
         launches::add,
         memory::add,
         modules::add,
         rejected::add,
+        replacing::add,
         sources::add,
         streams::add,
         tensors::add,

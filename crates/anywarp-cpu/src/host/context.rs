@@ -3,6 +3,7 @@
 use super::device::memory_field;
 use super::engine::{MAX_SHARED, MAX_THREADS};
 use super::event::Event;
+use super::graph::{Graph, Jobs};
 use super::module::{Function, Module};
 use super::pool::Pool;
 use super::shared::Shared;
@@ -13,6 +14,7 @@ use anywarp_hal::{
     Result,
 };
 use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex};
 
 /// The dynamic and static shared memory that a block has without asking.
@@ -21,11 +23,14 @@ const DEFAULT_SHARED: u32 = 48 * 1024;
 pub(crate) struct Context {
     shared: Arc<Shared>,
     streams: Mutex<HashMap<usize, Stream>>,
+    /// What each stream that is being captured has been given.
+    capturing: Mutex<HashMap<usize, Jobs>>,
 }
 
 impl Context {
     pub(crate) fn new(info: DeviceInfo, pool: Arc<Pool>) -> Self {
-        Self { shared: Arc::new(Shared::new(info, pool)), streams: Mutex::default() }
+        let shared = Arc::new(Shared::new(info, pool));
+        Self { shared, streams: Mutex::default(), capturing: Mutex::default() }
     }
 }
 
@@ -121,6 +126,12 @@ impl hal::Context for Context {
 
     unsafe fn execute(&self, stream: hal::Stream, command: Command<'_>) -> Result<()> {
         self.shared.health()?;
+        if let Command::Host(job) = command
+            && let Some(jobs) = lock(&self.capturing).get_mut(&stream.0)
+        {
+            jobs.0.push(job);
+            return Ok(());
+        }
         if let Command::Launch(launch) = command {
             if launch.cluster.is_some_and(|cluster| cluster != [1; 3]) {
                 return Err(Error::new(Cause::Unsupported, "the CPU can't launch clusters"));
@@ -156,6 +167,50 @@ impl hal::Context for Context {
         // SAFETY: the seam's handles are live.
         unsafe { object::<Queue>(stream.0) }.end().wait();
         self.shared.health()
+    }
+
+    unsafe fn capture(&self, stream: hal::Stream, code: &mut dyn FnMut()) -> Result<hal::Capture> {
+        self.shared.health()?;
+        lock(&self.capturing).insert(stream.0, Jobs::default());
+        let ran = catch_unwind(AssertUnwindSafe(code));
+        let jobs = lock(&self.capturing).remove(&stream.0).unwrap_or_default();
+        ran.unwrap_or_else(|panic| resume_unwind(panic));
+        Ok(hal::Capture(Box::into_raw(Box::new(jobs)) as usize))
+    }
+
+    unsafe fn destroy_capture(&self, capture: hal::Capture) -> Result<()> {
+        // SAFETY: `capture` made the box, and the handle isn't used again.
+        drop(unsafe { Box::from_raw(capture.0 as *mut Jobs) });
+        Ok(())
+    }
+
+    unsafe fn create_graph(&self, nodes: &[hal::Node<'_>]) -> Result<hal::Graph> {
+        self.shared.health()?;
+        // SAFETY: the seam's handles are live.
+        Ok(hal::Graph(Box::into_raw(Box::new(unsafe { Graph::new(nodes)? })) as usize))
+    }
+
+    unsafe fn update_graph(
+        &self,
+        graph: hal::Graph,
+        index: usize,
+        command: Command<'_>,
+    ) -> Result<bool> {
+        // SAFETY: the seam's handles are live.
+        unsafe { object::<Graph>(graph.0).update(index, command) }.map(|()| true)
+    }
+
+    unsafe fn run_graph(&self, stream: hal::Stream, graph: hal::Graph) -> Result<()> {
+        self.shared.health()?;
+        // SAFETY: the seam's handles are live, and its graphs are sound to run.
+        unsafe { object::<Queue>(stream.0).submit_graph(object::<Graph>(graph.0).plan()) };
+        Ok(())
+    }
+
+    unsafe fn destroy_graph(&self, graph: hal::Graph) -> Result<()> {
+        // SAFETY: `create_graph` made the box, and the handle isn't used again.
+        drop(unsafe { Box::from_raw(graph.0 as *mut Graph) });
+        Ok(())
     }
 
     fn create_event(&self, timing: bool) -> Result<hal::Event> {

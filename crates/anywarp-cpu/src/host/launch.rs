@@ -10,7 +10,7 @@ use super::module::Function;
 use super::report::Report;
 use super::shared::Shared;
 use super::sync::lock;
-use anywarp_hal::Region;
+use anywarp_hal::{Cause, Error, Launch, Region, Result};
 use std::io;
 use std::mem::take;
 use std::ops::Range;
@@ -20,7 +20,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 /// Work shorter than this is done before a helper could wake.
-const WORTH_SHARING: Duration = Duration::from_micros(30);
+pub(crate) const WORTH_SHARING: Duration = Duration::from_micros(30);
 
 /// The most blocks that are made resident because others spin. An H100 holds about as many.
 const MAX_RECRUITS: usize = 1024;
@@ -32,6 +32,31 @@ pub(crate) struct Request {
     pub(crate) block: [u32; 3],
     pub(crate) shared: u32,
     pub(crate) cooperative: bool,
+}
+
+impl Request {
+    /// The request, and the bytes of each argument, padding included, which are only ever copied.
+    ///
+    /// # Safety
+    /// The launch's function is loaded, and its arguments outlive the result.
+    pub(crate) unsafe fn of<'a>(
+        launch: &Launch<'a>,
+    ) -> Result<(Self, impl Iterator<Item = &'a [u8]> + Clone + use<'a>)> {
+        let function = launch.function.0 as *const Function;
+        // SAFETY: the caller's duty.
+        let Function { param_sizes, kernel, .. } = unsafe { &*function };
+        if param_sizes.len() != launch.params.len() {
+            let (name, takes, given) = (&kernel.name, param_sizes.len(), launch.params.len());
+            let message = format!("`{name}` takes {takes} arguments, and was given {given}");
+            return Err(Error::new(Cause::Invalid, message));
+        }
+        let params = launch.params.iter().zip(param_sizes).map(|(&value, &size)| {
+            // SAFETY: each pointer leads to a value of its parameter's size.
+            unsafe { std::slice::from_raw_parts(value.cast::<u8>(), size as _) }
+        });
+        let Launch { grid, block, shared, cooperative, .. } = *launch;
+        Ok((Self { function, grid, block, shared, cooperative }, params))
+    }
 }
 
 /// What a stream's thread keeps from one launch to the next.

@@ -6,6 +6,7 @@ mod copy;
 mod device;
 mod engine;
 mod event;
+mod graph;
 mod grid_barrier;
 mod launch;
 mod mapping;

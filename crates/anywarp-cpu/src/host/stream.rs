@@ -4,8 +4,8 @@
 //! whatever the others do. The queue's storage is allocated once.
 
 use super::copy;
+use super::graph::Plan;
 use super::launch::{Launcher, Request};
-use super::module::Function;
 use super::shared::Shared;
 use super::sync::{lock, poll, sleep};
 use anywarp_hal::{Cause, Command, Error, Launch, Region, Result};
@@ -28,12 +28,26 @@ enum Step {
     },
     /// Any command but a launch.
     Other(Command<'static>),
+    Graph(Arc<Plan>),
     Wait(Point),
     ReadClock(Arc<OnceLock<Instant>>),
 }
 
 // SAFETY: the seam lets a command's addresses and host function be used from any thread.
 unsafe impl Send for Step {}
+
+/// Any command but a launch, which alone borrows.
+pub(crate) fn detached(command: Command<'_>) -> Command<'static> {
+    match command {
+        Command::Copy { dst, src, bytes } => Command::Copy { dst, src, bytes },
+        Command::CopyRows { dst, src, width, height } => {
+            Command::CopyRows { dst, src, width, height }
+        }
+        Command::Fill { dst, pattern, count } => Command::Fill { dst, pattern, count },
+        Command::Host(function) => Command::Host(function),
+        Command::Launch(_) => unreachable!("a launch has steps of its own"),
+    }
+}
 
 struct Pending {
     steps: VecDeque<Step>,
@@ -90,43 +104,29 @@ impl Queue {
     /// # Safety
     /// The command is sound to run once the earlier ones have.
     pub(crate) unsafe fn submit(&self, command: Command<'_>) -> Result<()> {
-        let command = match command {
+        match command {
             // SAFETY: the caller's duty.
             Command::Launch(launch) => return unsafe { self.submit_launch(launch) },
-            Command::Copy { dst, src, bytes } => Command::Copy { dst, src, bytes },
-            Command::CopyRows { dst, src, width, height } => {
-                Command::CopyRows { dst, src, width, height }
-            }
-            Command::Fill { dst, pattern, count } => Command::Fill { dst, pattern, count },
-            Command::Host(function) => Command::Host(function),
-        };
-        self.push(self.room(0, 0), Step::Other(command));
+            other => self.push(self.room(0, 0), Step::Other(detached(other))),
+        }
         Ok(())
     }
 
     unsafe fn submit_launch(&self, launch: &Launch<'_>) -> Result<()> {
-        let function = launch.function.0 as *const Function;
-        // SAFETY: the seam's handles are live.
-        let Function { param_sizes, kernel, .. } = unsafe { &*function };
-        if param_sizes.len() != launch.params.len() {
-            let (name, takes, given) = (&kernel.name, param_sizes.len(), launch.params.len());
-            let message = format!("`{name}` takes {takes} arguments, and was given {given}");
-            return Err(Error::new(Cause::Invalid, message));
-        }
-        let param_bytes = param_sizes.iter().map(|&size| size as usize).sum();
+        // SAFETY: the seam's handles are live, and so are the arguments during this call.
+        let (request, params) = unsafe { Request::of(launch)? };
+        let param_bytes = params.clone().map(<[u8]>::len).sum();
         let mut pending = self.room(param_bytes, launch.regions.len());
-        for (&value, &size) in launch.params.iter().zip(param_sizes) {
-            // SAFETY: each pointer leads to a value of its parameter's size. The bytes, padding
-            // included, are only ever copied.
-            pending
-                .params
-                .extend(unsafe { std::slice::from_raw_parts(value.cast::<u8>(), size as _) });
-        }
+        params.for_each(|bytes| pending.params.extend(bytes));
         pending.regions.extend(launch.regions);
-        let Launch { grid, block, shared, cooperative, .. } = *launch;
-        let request = Request { function, grid, block, shared, cooperative };
         self.push(pending, Step::Launch { request, param_bytes, regions: launch.regions.len() });
         Ok(())
+    }
+
+    /// # Safety
+    /// The graph is sound to run once the earlier commands have.
+    pub(crate) unsafe fn submit_graph(&self, plan: Arc<Plan>) {
+        self.push(self.room(0, 0), Step::Graph(plan));
     }
 
     pub(crate) fn wait_for(&self, point: Point) {
@@ -201,6 +201,8 @@ impl Queue {
                 Step::Other(Command::Host(host)) => unsafe { (host.call)(host.data) },
                 // SAFETY: likewise.
                 Step::Other(command) => unsafe { copy::run(&shared.pool, command) },
+                // SAFETY: likewise.
+                Step::Graph(plan) => unsafe { plan.run(shared, &mut launcher) },
                 Step::Wait(point) => point.wait(),
                 Step::ReadClock(time) => _ = time.set(Instant::now()),
             }

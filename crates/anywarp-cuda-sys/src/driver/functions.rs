@@ -1,7 +1,7 @@
 //! The driver's functions.
 
 use super::{enums::*, types::*};
-use std::ffi::{c_char, c_int, c_uint, c_void};
+use std::ffi::{c_char, c_int, c_uint, c_ulonglong, c_void};
 
 anywarp_loader::declare! {
     DRIVER;
@@ -44,6 +44,10 @@ anywarp_loader::declare! {
         address: *mut *mut c_void, bytes: usize, flags: c_uint,
     ) -> CUresult;
     since (2, 0) fn cuMemFreeHost(address: *mut c_void) -> CUresult;
+    since (7, 0) fn cuPointerGetAttributes(
+        count: c_uint, attributes: *mut CUpointer_attribute, values: *mut *mut c_void,
+        address: CUdeviceptr,
+    ) -> CUresult;
     since (11, 2) fn cuMemPoolCreate(
         pool: *mut CUmemoryPool, properties: *const CUmemPoolProps,
     ) -> CUresult;
@@ -136,4 +140,45 @@ anywarp_loader::declare! {
     since (10, 0) fn cuLaunchHostFunc(
         stream: CUstream, call: CUhostFn, data: *mut c_void,
     ) -> CUresult;
+
+    since (10, 1) fn cuStreamBeginCapture_v2(
+        stream: CUstream, mode: CUstreamCaptureMode,
+    ) -> CUresult;
+    since (10, 0) fn cuStreamEndCapture(stream: CUstream, graph: *mut CUgraph) -> CUresult;
+    since (10, 0) fn cuGraphCreate(graph: *mut CUgraph, flags: c_uint) -> CUresult;
+    since (10, 0) fn cuGraphDestroy(graph: CUgraph) -> CUresult;
+    since (12, 0) fn cuGraphAddKernelNode_v2(
+        node: *mut CUgraphNode, graph: CUgraph, after: *const CUgraphNode, count: usize,
+        params: *const CUDA_KERNEL_NODE_PARAMS,
+    ) -> CUresult;
+    since (10, 0) fn cuGraphAddMemcpyNode(
+        node: *mut CUgraphNode, graph: CUgraph, after: *const CUgraphNode, count: usize,
+        params: *const CUDA_MEMCPY3D, context: CUcontext,
+    ) -> CUresult;
+    since (10, 0) fn cuGraphAddMemsetNode(
+        node: *mut CUgraphNode, graph: CUgraph, after: *const CUgraphNode, count: usize,
+        params: *const CUDA_MEMSET_NODE_PARAMS, context: CUcontext,
+    ) -> CUresult;
+    since (10, 0) fn cuGraphAddChildGraphNode(
+        node: *mut CUgraphNode, graph: CUgraph, after: *const CUgraphNode, count: usize,
+        child: CUgraph,
+    ) -> CUresult;
+    since (10, 0) fn cuGraphAddEmptyNode(
+        node: *mut CUgraphNode, graph: CUgraph, after: *const CUgraphNode, count: usize,
+    ) -> CUresult;
+    since (11, 4) fn cuGraphInstantiateWithFlags(
+        exec: *mut CUgraphExec, graph: CUgraph, flags: c_ulonglong,
+    ) -> CUresult;
+    since (12, 0) fn cuGraphExecKernelNodeSetParams_v2(
+        exec: CUgraphExec, node: CUgraphNode, params: *const CUDA_KERNEL_NODE_PARAMS,
+    ) -> CUresult;
+    since (10, 2) fn cuGraphExecMemcpyNodeSetParams(
+        exec: CUgraphExec, node: CUgraphNode, params: *const CUDA_MEMCPY3D, context: CUcontext,
+    ) -> CUresult;
+    since (10, 2) fn cuGraphExecMemsetNodeSetParams(
+        exec: CUgraphExec, node: CUgraphNode, params: *const CUDA_MEMSET_NODE_PARAMS,
+        context: CUcontext,
+    ) -> CUresult;
+    since (10, 0) fn cuGraphLaunch(exec: CUgraphExec, stream: CUstream) -> CUresult;
+    since (10, 0) fn cuGraphExecDestroy(exec: CUgraphExec) -> CUresult;
 }

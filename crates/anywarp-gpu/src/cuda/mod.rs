@@ -1,6 +1,7 @@
 //! NVIDIA GPUs, through the CUDA driver.
 
 mod driver;
+mod nodes;
 #[path = "../shared/mod.rs"]
 mod shared;
 mod status;

@@ -57,6 +57,12 @@ fn classify(status: CUresult) -> (Cause, &'static str) {
         CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES => (Cause::Invalid, "use fewer threads per block"),
         CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE => (Cause::Invalid, "use fewer blocks"),
         CUDA_ERROR_INVALID_CLUSTER_SIZE => (Cause::Invalid, "use at most 8 blocks per cluster"),
+        CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED
+        | CUDA_ERROR_STREAM_CAPTURE_INVALIDATED
+        | CUDA_ERROR_STREAM_CAPTURE_UNJOINED => (
+            Cause::Invalid,
+            "native work that is recorded can't wait for the device, and must end on its stream",
+        ),
         CUDA_ERROR_ILLEGAL_ADDRESS
         | CUDA_ERROR_MISALIGNED_ADDRESS
         | CUDA_ERROR_INVALID_ADDRESS_SPACE

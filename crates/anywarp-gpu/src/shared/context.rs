@@ -2,10 +2,11 @@
 
 use super::current::Current;
 use super::driver::{self, *};
+use super::graph::{Captures, Prepared};
 use super::{call, check, handle, out};
 use anywarp_hal::{
-    Address, Cause, Command, Context, Error, Event, Function, FunctionInfo, Kernel, MemoryKind,
-    Module, Pattern, Pool, Result, Stream,
+    Address, Capture, Cause, Command, Context, Error, Event, Function, FunctionInfo, Graph, Kernel,
+    MemoryKind, Module, Node, Pattern, Pool, Result, Stream,
 };
 use std::ffi::{CString, c_int, c_void};
 use std::ptr::null_mut;
@@ -16,6 +17,7 @@ pub(super) struct Gpu {
     pub(super) has_pools: bool,
     pub(super) owned: bool,
     pub(super) stays_current: bool,
+    pub(super) captures: Captures,
 }
 
 /// Runs driver calls with the context current.
@@ -58,7 +60,7 @@ impl Context for Gpu {
     }
 
     fn synchronize(&self) -> Result<()> {
-        within!(self, call!(context_sync()))
+        within!(self, self.captures.with_none(|| call!(context_sync())))
     }
 
     fn alloc(&self, kind: MemoryKind, bytes: usize) -> Result<Address> {
@@ -179,6 +181,36 @@ impl Context for Gpu {
 
     unsafe fn sync_stream(&self, stream: Stream) -> Result<()> {
         within!(self, call!(stream_sync(handle(stream.0))))
+    }
+
+    unsafe fn capture(&self, stream: Stream, code: &mut dyn FnMut()) -> Result<Capture> {
+        within!(self, self.captures.run(stream, code))
+    }
+
+    unsafe fn destroy_capture(&self, capture: Capture) -> Result<()> {
+        within!(self, call!(graph_destroy(handle(capture.0))))
+    }
+
+    unsafe fn create_graph(&self, nodes: &[Node<'_>]) -> Result<Graph> {
+        within!(self, Prepared::new(self, nodes)).map(|graph| Graph(id(Box::into_raw(graph))))
+    }
+
+    unsafe fn update_graph(
+        &self,
+        graph: Graph,
+        index: usize,
+        command: Command<'_>,
+    ) -> Result<bool> {
+        within!(self, (*handle::<Prepared>(graph.0)).update(self, index, command))
+    }
+
+    unsafe fn run_graph(&self, stream: Stream, graph: Graph) -> Result<()> {
+        within!(self, (*handle::<Prepared>(graph.0)).run(stream))
+    }
+
+    unsafe fn destroy_graph(&self, graph: Graph) -> Result<()> {
+        within!(self, drop(Box::from_raw(handle::<Prepared>(graph.0))));
+        Ok(())
     }
 
     fn create_event(&self, timing: bool) -> Result<Event> {

@@ -114,6 +114,7 @@ impl Device for Physical {
             owned: kind == ContextKind::Separate,
             // A thread with no context would get this one from the vendor's runtime anyway.
             stays_current: kind == ContextKind::Primary && self.device == 0,
+            captures: Default::default(),
         }))
     }
 }

@@ -3,8 +3,9 @@
 mod context;
 mod current;
 mod device;
+mod graph;
 
-use super::driver;
+use super::{driver, nodes};
 use anywarp_hal::Result;
 pub use device::devices;
 

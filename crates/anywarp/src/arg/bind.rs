@@ -11,8 +11,10 @@ use smallvec::SmallVec;
 use std::ffi::c_void;
 
 /// Arguments that suit their kernel.
-#[derive(Debug)]
+#[allow(missing_debug_implementations)]
 pub struct Bound<'a> {
+    /// Only after the full check.
+    pub(crate) args: &'a [&'a dyn KernelArg],
     pub(crate) slots: &'a [*mut c_void],
     /// The arguments' and the module's.
     pub(crate) claims: &'a [Claim],
@@ -115,7 +117,12 @@ impl<'a, const N: usize, const M: usize> Exact<'a, N, M> {
         if let Some(variables) = variables {
             self.claim(variables);
         }
-        Bound { slots: &self.slots, claims: &self.claims[..self.claim_count], regions: &[] }
+        Bound {
+            args: &[],
+            slots: &self.slots,
+            claims: &self.claims[..self.claim_count],
+            regions: &[],
+        }
     }
 }
 
@@ -166,5 +173,5 @@ pub(super) fn bind(
     }
     let (constants, variables) = function.module().claims();
     claims.extend([constants].into_iter().chain(variables));
-    submit(&Bound { slots: &slots, claims: &claims, regions: &regions })
+    submit(&Bound { args, slots: &slots, claims: &claims, regions: &regions })
 }

@@ -16,6 +16,8 @@ pub struct Arg<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Null;
 
+struct Variable<'a, T>(&'a str, T);
+
 /// The slot of a null pointer, and of an empty struct.
 pub(super) fn zero_slot() -> *mut c_void {
     static ZERO: u64 = 0;
@@ -24,6 +26,8 @@ pub(super) fn zero_slot() -> *mut c_void {
 
 kernel_args! { self:
     [] Null => zero_slot(), ArgInfo::untyped(Form::Null);
+    [T: DeviceRepr] Variable<'_, T> => (&raw const self.1).cast_mut().cast(),
+        ArgInfo { name: Some(self.0), ..ArgInfo::value::<T>() };
     [] Arg<'_> => match self.info.form {
         Form::Buffer { raw, .. } => raw.slot(),
         _ => self.bytes.as_ptr().cast_mut().cast(),
@@ -68,8 +72,16 @@ fn loose(raw: &RawDeviceBuffer, element: ElementType, grant: Grant) -> Arg<'_> {
         form: Form::Buffer { raw, grant, is_loose: true },
         ty: element.ty(),
         type_name: element.name(),
+        name: None,
     }
     .into_arg()
+}
+
+/// A value that [`Graph::set_variable`](crate::Graph::set_variable) can change by this name, if the
+/// launch is being recorded. Otherwise it is just the value.
+#[inline]
+pub fn variable<T: DeviceRepr>(name: &str, value: T) -> impl KernelArg {
+    Variable(name, value)
 }
 
 /// A value given as its bytes. Only its size is checked.

@@ -10,8 +10,14 @@ pub(super) mod sealed {
     use super::{Function, Result, Submission, Submit};
 
     pub trait Sealed {
-        /// Checks the arguments against the kernel, and has them submitted.
-        fn bind(&self, function: &Function, submit: impl Submit) -> Result<Submission>;
+        /// Checks the arguments against the kernel, and has them submitted. `in_full` rules out the
+        /// quick check.
+        fn bind(
+            &self,
+            function: &Function,
+            in_full: bool,
+            submit: impl Submit,
+        ) -> Result<Submission>;
     }
 }
 
@@ -51,7 +57,7 @@ macro_rules! lists {
         impl Args for $ty {}
 
         impl sealed::Sealed for $ty {
-            fn bind(&$this, function: &Function, submit: impl Submit) -> Result<Submission> {
+            fn bind(&$this, function: &Function, _: bool, submit: impl Submit) -> Result<Submission> {
                 let args: SmallVec<[&dyn KernelArg; 32]> = $items.iter().map(|arg| &**arg as _).collect();
                 bind(function, &args, &submit)
             }
@@ -80,11 +86,11 @@ macro_rules! tuples {
         impl<$($arg: KernelArg),*> sealed::Sealed for ($($arg,)*) {
             #[inline(always)]
             #[allow(non_snake_case)]
-            fn bind(&self, function: &Function, submit: impl Submit) -> Result<Submission> {
+            fn bind(&self, function: &Function, in_full: bool, submit: impl Submit) -> Result<Submission> {
                 const COUNT: usize = <[&str]>::len(&[$(stringify!($arg)),*]);
                 let ($($arg,)*) = self;
                 // A module makes up to two claims.
-                if let Some(exact) = &mut Exact::<COUNT, { COUNT + 2 }>::new(function) $(&& exact.add($arg).is_some())* {
+                if !in_full && let Some(exact) = &mut Exact::<COUNT, { COUNT + 2 }>::new(function) $(&& exact.add($arg).is_some())* {
                     return submit(&exact.finish());
                 }
                 bind(function, &[$($arg),*], &submit)

@@ -3,6 +3,7 @@
 //! | Parameter | Argument |
 //! |---|---|
 //! | `int`, `float`, an enum | The number, of the same size and sign |
+//! | A number or struct that changes between a graph's replays | [`variable`] |
 //! | A struct | A [`DeviceRepr`] value of the same size and alignment, or [`bytes`] |
 //! | `const T*` | `&buffer` |
 //! | `T*` | `&mut buffer` |
@@ -18,6 +19,7 @@ mod bind;
 mod check;
 mod forms;
 mod list;
+mod stored;
 
 use crate::{
     DeviceBuffer, DeviceRepr, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer, RawDeviceBuffer,
@@ -27,9 +29,11 @@ pub(crate) use bind::{Bound, Code};
 pub(crate) use check::{same, type_text};
 pub use forms::{
     Arg, Null, also_reads, also_writes, bytes, read_only, shared_mut, twice, typed, typed_mut,
+    variable,
 };
 pub use list::{ArgList, Args};
 use std::ffi::c_void;
+pub(crate) use stored::{Given, Slot, Value, snapshot};
 
 /// A value that can be one argument of a kernel. The [module's table](self) lists them.
 ///
@@ -55,6 +59,8 @@ pub struct ArgInfo<'a> {
     /// Of the value, or of the buffer's elements.
     ty: Type,
     type_name: &'static str,
+    /// What a graph knows the value by.
+    name: Option<&'a str>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -95,7 +101,7 @@ impl<'a> ArgInfo<'a> {
 
     #[inline]
     fn of<T: DeviceRepr>(form: Form<'a>) -> Self {
-        Self { form, ty: T::INFO.ty, type_name: std::any::type_name::<T>() }
+        Self { form, ty: T::INFO.ty, type_name: std::any::type_name::<T>(), name: None }
     }
 
     #[inline]
@@ -106,7 +112,7 @@ impl<'a> ArgInfo<'a> {
     }
 
     fn untyped(form: Form<'a>) -> Self {
-        Self { form, ty: Type::UNKNOWN, type_name: "bytes" }
+        Self { form, ty: Type::UNKNOWN, type_name: "bytes", name: None }
     }
 }
 

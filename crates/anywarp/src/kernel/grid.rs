@@ -1,6 +1,7 @@
 //! The shape of a launch, and its check against a kernel's limits.
 
 use crate::{Error, Function, Result};
+use anywarp_hal::Launch;
 
 mod sealed {
     pub trait Sealed {
@@ -83,19 +84,19 @@ impl Grid {
         Self { cluster: Some(blocks.sizes()), ..self }
     }
 
-    #[inline]
-    pub(crate) fn shared_bytes(&self) -> u32 {
-        self.shared as u32
-    }
-
-    #[inline]
-    pub(crate) fn is_cooperative(&self) -> bool {
-        self.cooperative
-    }
-
-    #[inline]
-    pub(crate) fn cluster_size(&self) -> Option<[u32; 3]> {
-        self.cluster.map(|sizes| sizes.map(|size| size as u32))
+    /// A launch of this grid, which has passed its check, as yet with no arguments.
+    #[inline(always)]
+    pub(crate) fn launch_of(&self, function: &Function) -> Launch<'static> {
+        Launch {
+            function: function.native(),
+            grid: self.blocks(),
+            block: self.threads(),
+            cluster: self.cluster.map(|sizes| sizes.map(|size| size as u32)),
+            shared: self.shared as u32,
+            cooperative: self.cooperative,
+            params: &[],
+            regions: &[],
+        }
     }
 
     #[inline]

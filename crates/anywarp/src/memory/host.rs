@@ -2,6 +2,7 @@
 
 use super::byte_size;
 use super::slice::acts_as_slice;
+use crate::graph::check_not_recorded;
 use crate::state::process;
 use crate::{Context, DeviceCopy, Error, RawDeviceBuffer, Result, Zeroable};
 use anywarp_hal::{MemoryKind, Mode};
@@ -71,12 +72,14 @@ impl<T: DeviceCopy, Kind> HostBuffer<T, Kind> {
     /// Waits for the work that writes it, and lends its elements. Until the guard is dropped, a
     /// submission that would write them fails.
     pub fn read(&self) -> Result<HostRead<'_, T>> {
+        check_not_recorded(self.context(), Some((&self.raw, Mode::Read)), "read this buffer")?;
         // SAFETY: the host can reach the memory, and the borrow keeps a `write` guard away.
         Ok(HostRead(unsafe { HostLease::new(&self.raw, Mode::Read)? }, PhantomData))
     }
 
     /// Waits for all work that uses it, and lends its elements for writing.
     pub fn write(&mut self) -> Result<HostWrite<'_, T>> {
+        check_not_recorded(self.context(), Some((&self.raw, Mode::Write)), "write this buffer")?;
         // SAFETY: the host can reach the memory, and the borrow keeps other guards away.
         Ok(HostWrite(unsafe { HostLease::new(&self.raw, Mode::Write)? }, PhantomData))
     }

@@ -5,6 +5,7 @@ mod buffer;
 pub mod host;
 mod pool;
 mod raw;
+mod recorded;
 mod slice;
 
 use crate::{Error, Result};
@@ -15,6 +16,7 @@ pub use host::{HostBuffer, HostRead, HostWrite, ManagedBuffer, PinnedBuffer};
 pub use pool::{MemoryPool, PoolStats};
 pub(crate) use raw::resolve;
 pub use raw::{DeviceAllocation, RawDeviceBuffer};
+pub(crate) use recorded::Recorded;
 pub use slice::{DeviceSlice, DeviceView, DeviceViewMut};
 
 /// The alignment of every allocation of ours.

@@ -9,6 +9,7 @@ use anywarp_hal::{Address, MemoryKind, Mode};
 use std::ffi::c_void;
 use std::fmt;
 use std::ops::{Bound, Range, RangeBounds};
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex};
 
 /// Memory that another library allocated, and frees when this value is dropped.
@@ -32,15 +33,17 @@ pub unsafe trait DeviceAllocation: Send + 'static {
 /// done with it. Safe code can't write through one.
 #[derive(Clone)]
 pub struct RawDeviceBuffer {
-    allocation: Arc<Allocation>,
+    pub(super) allocation: Arc<Allocation>,
     /// Of the first byte. A launch points at this field.
     address: Address,
     len: usize,
 }
 
-struct Allocation {
+pub(super) struct Allocation {
     base: Address,
     key: Key,
+    /// How many of its handles are graphs'.
+    pub(super) recorded: AtomicUsize,
     source: Source,
     /// After the source, which must be retired before the context closes.
     context: Context,
@@ -77,7 +80,13 @@ impl RawDeviceBuffer {
     fn new(context: &Context, base: Address, len: usize, key: Option<Key>, source: Source) -> Self {
         let key = key.unwrap_or_else(|| context.state().order.table().add());
         Self {
-            allocation: Arc::new(Allocation { context: context.clone(), base, key, source }),
+            allocation: Arc::new(Allocation {
+                context: context.clone(),
+                base,
+                key,
+                recorded: AtomicUsize::new(0),
+                source,
+            }),
             address: base,
             len,
         }
@@ -184,10 +193,13 @@ impl RawDeviceBuffer {
         self.len == 0
     }
 
-    /// Whether no other handle has its allocation.
+    /// Whether no other handle has its allocation. A graph that uses it doesn't count.
     pub fn is_unique(&self) -> bool {
-        Arc::strong_count(&self.allocation) == 1
-            && !matches!(self.allocation.source, Source::Global(_))
+        super::recorded::other_handles(&self.allocation) == 1 && !self.is_global()
+    }
+
+    pub(crate) fn is_global(&self) -> bool {
+        matches!(self.allocation.source, Source::Global(_))
     }
 
     /// Another handle, to these of its bytes.

@@ -18,6 +18,13 @@ const TIDY_EVERY: u64 = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Key(usize);
 
+impl Key {
+    /// A number that no other key in use has.
+    pub(crate) fn index(self) -> usize {
+        self.0
+    }
+}
+
 /// Bytes of one allocation, by address, and what will be done to them.
 #[derive(Clone, Debug)]
 pub(crate) struct Claim {
@@ -36,7 +43,7 @@ impl Claim {
 }
 
 /// The one rule: accesses to the same bytes conflict unless both only read.
-fn conflicts(a: Mode, b: Mode) -> bool {
+pub(crate) fn conflicts(a: Mode, b: Mode) -> bool {
     a == Mode::Write || b == Mode::Write
 }
 

@@ -10,7 +10,7 @@ mod timeline;
 
 use crate::sync::{AtomicU64, AtomicUsize, Mutex, MutexGuard, Ordering, lock};
 use anywarp_hal::{Cause, Context, Error, Mode, Result, Stream};
-pub(crate) use leases::{Claim, Key};
+pub(crate) use leases::{Claim, Key, conflicts};
 use leases::{Obstacle, Table};
 use std::sync::{Arc, OnceLock};
 use timeline::Waited;
@@ -95,6 +95,11 @@ impl Order {
         self.streams.fetch_add(1, Ordering::Relaxed);
         self.refusing.fetch_add(refuses.into(), Ordering::Relaxed);
         Arc::new(Timeline::new(native, refuses, self.next_id.fetch_add(1, Ordering::Relaxed)))
+    }
+
+    /// Like [`open`](Self::open), for a stream that never takes work and so needs no `finish`.
+    pub(crate) fn open_idle(&self, native: Stream) -> Arc<Timeline> {
+        Arc::new(Timeline::new(native, false, self.next_id.fetch_add(1, Ordering::Relaxed)))
     }
 
     /// Notes that a stream takes no more work, and returns its last submission.

@@ -35,6 +35,8 @@ pub(crate) enum Resource {
     Stream(Arc<Timeline>, Option<Owner>),
     Event(hal::Event),
     Module(hal::Module),
+    Graph(hal::Graph),
+    Capture(hal::Capture),
     Value(Owner),
 }
 
@@ -183,6 +185,8 @@ impl State {
                 Resource::Stream(timeline, None) => (backend.destroy_stream(timeline.native), None),
                 Resource::Event(event) => (backend.destroy_event(event), None),
                 Resource::Module(module) => (backend.unload_module(module), None),
+                Resource::Graph(graph) => (backend.destroy_graph(graph), None),
+                Resource::Capture(capture) => (backend.destroy_capture(capture), None),
                 Resource::Stream(_, Some(owner)) | Resource::Value(owner) => (Ok(()), Some(owner)),
             }
         };

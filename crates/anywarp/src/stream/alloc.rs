@@ -20,14 +20,15 @@ impl Stream {
     ) -> Result<DeviceBuffer<T>> {
         // SAFETY: it is filled before anything else can see it.
         let mut buffer = unsafe { self.alloc_uninit(len)? };
-        self.fill(&mut buffer, value)?;
+        self.initialise(|stream| stream.fill(&mut buffer, value))?;
         Ok(buffer)
     }
 
     /// Allocates `len` elements and submits no fill, which suits a kernel's output.
     ///
     /// # Safety
-    /// Each element is written before it is read.
+    /// Each element is written before it is read. On a recording stream they start as zeroes, so
+    /// recording the write is enough if those are valid.
     pub unsafe fn alloc_uninit<T>(&self, len: usize) -> Result<DeviceBuffer<T>> {
         // SAFETY: the caller's duty.
         unsafe { self.uninit(&self.context().0.device_blocks, len) }
@@ -46,7 +47,7 @@ impl Stream {
     /// Like [`alloc_uninit`](Self::alloc_uninit), from a pool of the caller's.
     ///
     /// # Safety
-    /// Each element is written before it is read.
+    /// As for [`alloc_uninit`](Self::alloc_uninit).
     pub unsafe fn alloc_uninit_in<T>(
         &self,
         pool: &MemoryPool,
@@ -66,7 +67,9 @@ impl Stream {
             byte_size::<T>(len)?,
         )?;
         // SAFETY: it is new, and zeroes are a valid `T`.
-        unsafe { self.fill_bytes(&raw, &[0]).map(|_| DeviceBuffer::new(raw)) }
+        unsafe {
+            self.initialise(|stream| stream.fill_bytes(&raw, &[0])).map(|()| DeviceBuffer::new(raw))
+        }
     }
 
     fn zeroed<T: Zeroable>(&self, blocks: &Arc<Blocks>, len: usize) -> Result<DeviceBuffer<T>> {
@@ -78,9 +81,18 @@ impl Stream {
     }
 
     unsafe fn uninit<T>(&self, blocks: &Arc<Blocks>, len: usize) -> Result<DeviceBuffer<T>> {
-        let raw =
-            RawDeviceBuffer::pooled(self.context(), blocks, Some(self), byte_size::<T>(len)?)?;
         // SAFETY: the size and alignment fit, and the caller answers for the values.
-        Ok(unsafe { DeviceBuffer::new(raw) })
+        Ok(unsafe { DeviceBuffer::new(self.bytes(blocks, byte_size::<T>(len)?)?) })
+    }
+
+    fn bytes(&self, blocks: &Arc<Blocks>, bytes: usize) -> Result<RawDeviceBuffer> {
+        let Some(recorder) = self.recorder() else {
+            return RawDeviceBuffer::pooled(self.context(), blocks, Some(self), bytes);
+        };
+        recorder.enter()?;
+        // A function that fills its output with a kernel returns it before that has run.
+        let raw = recorder.parent.bytes(blocks, bytes)?;
+        // SAFETY: the bytes have no type yet.
+        unsafe { recorder.parent.fill_bytes(&raw, &[0]).map(|_| raw) }
     }
 }

@@ -1,6 +1,5 @@
 //! Copies and fills within a context.
 
-use crate::order::Claim;
 use crate::{
     DeviceCopy, DeviceSlice, Error, NoUninit, RawDeviceBuffer, Result, Stream, Submission,
 };
@@ -38,14 +37,14 @@ impl Stream {
     ) -> Result<Submission> {
         check_lengths(src.len(), dst.len())?;
         let (src, dst) = (src.raw(), dst.raw());
-        let claims = self.copy_claims(src, dst)?;
+        let sides = self.copy_sides(src, dst)?;
         if src.is_empty() {
             return self.nothing();
         }
-        // SAFETY: the claims cover both sides, and the values are valid ones of the same type.
+        // SAFETY: it stays within both sides, and the values are valid ones of the same type.
         unsafe {
             self.execute(
-                &claims,
+                sides,
                 [Command::Copy { dst: dst.address(), src: src.address(), bytes: src.len() }],
             )
         }
@@ -78,14 +77,14 @@ impl Stream {
         };
         let ((src_bytes, src), (dst_bytes, dst)) =
             (span("source", src, src_pitch)?, span("destination", dst, dst_pitch)?);
-        let claims = self.copy_claims(&src_bytes, &dst_bytes)?;
+        let sides = self.copy_sides(&src_bytes, &dst_bytes)?;
         if src_bytes.is_empty() {
             return self.nothing();
         }
-        // SAFETY: the claims cover both rectangles, and the values are valid ones of the same type.
+        // SAFETY: the sides hold both rectangles, and the values are valid ones of the same type.
         unsafe {
             self.execute(
-                &claims,
+                sides,
                 [Command::CopyRows { dst, src, width: width * size_of::<T>(), height }],
             )
         }
@@ -95,7 +94,7 @@ impl Stream {
     pub fn duplicate<T: DeviceCopy>(&self, src: &DeviceSlice<T>) -> Result<crate::DeviceBuffer<T>> {
         // SAFETY: it is written before anything else can see it.
         let mut dst = unsafe { self.alloc_uninit(src.len())? };
-        self.copy(src, &mut dst)?;
+        self.initialise(|stream| stream.copy(src, &mut dst))?;
         Ok(dst)
     }
 
@@ -120,7 +119,7 @@ impl Stream {
         if buffer.is_empty() {
             return self.nothing();
         }
-        let (dst, bytes, claim) = (buffer.address(), buffer.len(), buffer.claim(Mode::Write));
+        let (dst, bytes, side) = (buffer.address(), buffer.len(), (buffer, Mode::Write));
         let period = [1, 2, 4].into_iter().find(|&period| {
             dst % period as u64 == 0
                 && value.chunks(period).all(|chunk| value.get(..period) == Some(chunk))
@@ -141,29 +140,26 @@ impl Stream {
                     src: dst,
                     bytes: done.min(bytes - done),
                 });
-                // SAFETY: the claims cover both buffers, and every copy is of whole values.
+                // SAFETY: every copy is of whole values, within the two buffers.
                 return unsafe {
-                    self.execute(
-                        &[claim, seed.claim(Mode::Read)],
-                        [first].into_iter().chain(doublings),
-                    )
+                    self.execute([side, (&seed, Mode::Read)], [first].into_iter().chain(doublings))
                 };
             }
         };
-        // SAFETY: the claim covers the buffer, and the caller answers for the value.
+        // SAFETY: it fills just the buffer, and the caller answers for the value.
         unsafe {
             self.execute(
-                &[claim],
+                [side],
                 [Command::Fill { dst, pattern, count: bytes / period.unwrap_or(1) }],
             )
         }
     }
 
-    pub(crate) fn copy_claims(
+    pub(crate) fn copy_sides<'a>(
         &self,
-        src: &RawDeviceBuffer,
-        dst: &RawDeviceBuffer,
-    ) -> Result<[Claim; 2]> {
+        src: &'a RawDeviceBuffer,
+        dst: &'a RawDeviceBuffer,
+    ) -> Result<[(&'a RawDeviceBuffer, Mode); 2]> {
         self.context().check_same(src.context(), "the copy's source")?;
         self.context().check_same(dst.context(), "the copy's destination")?;
         if src.overlaps(dst) {
@@ -171,6 +167,6 @@ impl Stream {
                 "the copy's source and destination overlap; copy through another buffer",
             ));
         }
-        Ok([src.claim(Mode::Read), dst.claim(Mode::Write)])
+        Ok([(src, Mode::Read), (dst, Mode::Write)])
     }
 }

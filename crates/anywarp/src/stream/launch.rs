@@ -30,20 +30,14 @@ impl Stream {
                 .check_same(function.context(), format_args!("the kernel `{}`", function.name()))?;
         }
         let has_work = grid.check(function)?;
-        let shape = Launch {
-            function: function.native(),
-            grid: grid.blocks(),
-            block: grid.threads(),
-            cluster: grid.cluster_size(),
-            shared: grid.shared_bytes(),
-            cooperative: grid.is_cooperative(),
-            params: &[],
-            regions: &[],
-        };
-        args.bind(function, |bound: &Bound<'_>| {
+        let (shape, recorder) = (grid.launch_of(function), self.recorder());
+        args.bind(function, recorder.is_some(), |bound: &Bound<'_>| {
             let launch = Launch { params: bound.slots, regions: bound.regions, ..shape };
             if !has_work {
                 return self.nothing();
+            }
+            if let Some(recorder) = recorder {
+                return self.token(recorder.launch(function, grid, bound.args));
             }
             // SAFETY: the arguments match the signature, and the claims cover them and the module.
             // The caller answers for what the kernel does.

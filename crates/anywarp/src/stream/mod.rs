@@ -6,11 +6,12 @@ mod launch;
 mod native;
 mod transfer;
 
-use crate::order::{Claim, Timeline};
+use crate::graph::Recorder;
+use crate::order::{Claim, Order, Timeline};
 use crate::state::{Owner, Resource, State};
 use crate::sync::lock;
-use crate::{Context, Result, Submission};
-use anywarp_hal::{self as hal, Command};
+use crate::{Context, RawDeviceBuffer, Result, Submission};
+use anywarp_hal::{self as hal, Command, Mode};
 pub use copy::Pitched;
 pub use native::{Access, Native};
 use std::ffi::c_void;
@@ -28,6 +29,8 @@ pub struct Stream(Arc<Shared>);
 struct Shared {
     context: Context,
     timeline: Arc<Timeline>,
+    /// Takes all work, if the stream was lent by `record`.
+    recorder: Option<Arc<Recorder>>,
     /// What to retire. The default stream has none, since it is its context's.
     resource: Mutex<Option<Resource>>,
 }
@@ -102,7 +105,17 @@ impl Stream {
         Self(Arc::new(Shared {
             context: context.clone(),
             timeline,
+            recorder: None,
             resource: Mutex::new(resource),
+        }))
+    }
+
+    pub(crate) fn recording(recorder: Arc<Recorder>) -> Self {
+        Self(Arc::new(Shared {
+            context: recorder.parent.context().clone(),
+            timeline: recorder.timeline.clone(),
+            recorder: Some(recorder),
+            resource: Mutex::default(),
         }))
     }
 
@@ -150,8 +163,14 @@ impl Stream {
         if self.timeline().refuses { ConflictPolicy::Refuse } else { ConflictPolicy::Wait }
     }
 
+    /// Whether it was lent by [`record`](Self::record), and so runs nothing.
+    pub fn is_recording(&self) -> bool {
+        self.0.recorder.is_some()
+    }
+
     /// Blocks until all its work has completed.
     pub fn synchronize(&self) -> Result<()> {
+        self.enter("synchronize")?;
         let (timeline, submitted) = (self.timeline(), self.timeline().submitted());
         // SAFETY: the stream is alive while `self` is.
         self.state().call(|backend| unsafe { backend.sync_stream(timeline.native) })?;
@@ -173,6 +192,25 @@ impl Stream {
         &self.0.timeline
     }
 
+    #[inline]
+    pub(crate) fn recorder(&self) -> Option<&Recorder> {
+        self.0.recorder.as_deref()
+    }
+
+    /// Fails if the device can't be used now, or the stream is recording and so can't do `call`.
+    #[inline]
+    pub(crate) fn enter(&self, call: &str) -> Result<&Order> {
+        match self.recorder() {
+            Some(recorder) => Err(recorder.refusal(call)),
+            None => self.state().enter(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn token(&self, number: Result<u64>) -> Result<Submission> {
+        number.map(|number| Submission { stream: self.clone(), number })
+    }
+
     /// Leases `claims` under the stream's policy, and has `work` enqueue what uses them.
     #[inline(always)]
     pub(crate) fn enqueue(
@@ -190,7 +228,7 @@ impl Stream {
         claims: &[Claim],
         work: impl FnOnce(&dyn hal::Context, hal::Stream) -> hal::Result<()>,
     ) -> Result<Submission> {
-        let order = self.state().enter()?;
+        let order = self.enter("submit this")?;
         #[cfg(feature = "test-hooks")]
         let claims = crate::test_hooks::tracked(claims);
         let refuse = policy == ConflictPolicy::Refuse;
@@ -199,28 +237,38 @@ impl Stream {
         Ok(Submission { stream: self.clone(), number })
     }
 
-    /// Submits commands as one step.
+    /// Submits copies and fills as one step, or records them.
     ///
     /// # Safety
-    /// They touch only what `claims` cover, in this context, and leave valid values there.
+    /// Each side of each lies in one of `buffers`, which are of this context and not empty. Only
+    /// those with `Mode::Write` are written, with valid values.
     #[inline]
-    pub(crate) unsafe fn execute<'a>(
+    pub(crate) unsafe fn execute<'a, const N: usize>(
         &self,
-        claims: &[Claim],
+        buffers: [(&RawDeviceBuffer, Mode); N],
         commands: impl IntoIterator<Item = Command<'a>>,
     ) -> Result<Submission> {
-        // SAFETY: the leases keep that memory alive and ordered until the commands complete.
-        let run = |backend: &dyn hal::Context, stream, command| unsafe {
-            backend.execute(stream, command)
-        };
-        self.enqueue(claims, |backend, stream| {
-            commands.into_iter().try_for_each(|command| run(backend, stream, command))
+        let mut commands = commands.into_iter();
+        if let Some(recorder) = self.recorder() {
+            return self.token(recorder.commands(&buffers, &mut commands));
+        }
+        self.enqueue(&buffers.map(|(buffer, mode)| buffer.claim(mode)), |backend, stream| {
+            // SAFETY: the leases keep that memory alive and ordered until the commands complete.
+            commands.try_for_each(|command| unsafe { backend.execute(stream, command) })
         })
+    }
+
+    /// Gives a new buffer its first values. While recording that also happens at once, since the
+    /// buffer can be read before any replay.
+    fn initialise(&self, mut write: impl FnMut(&Self) -> Result<Submission>) -> Result<()> {
+        self.recorder().map(|recorder| write(&recorder.parent)).transpose()?;
+        write(self).map(drop)
     }
 
     /// The token for work that turned out to be empty.
     pub(crate) fn nothing(&self) -> Result<Submission> {
-        self.state().enter().map(|_| self.last_submission())
+        self.recorder().map_or_else(|| self.state().enter().map(drop), Recorder::enter)?;
+        Ok(self.last_submission())
     }
 }
 

@@ -1,13 +1,14 @@
 //! Work that isn't ours: other libraries' calls, and functions for the host.
 
 use crate::order::{Claim, Ticket};
-use crate::state::{Resource, State, process};
+use crate::state::{Owner, Resource, State, process};
 use crate::sync::lock;
 use crate::{DeviceSlice, RawDeviceBuffer, Result, Stream, Submission};
 use anywarp_hal::{self as hal, Cause, Command, HostFn, Mode};
 use smallvec::SmallVec;
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::ffi::c_void;
+use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
@@ -44,21 +45,21 @@ impl<'a> Access<'a> {
 pub struct Native<'a> {
     stream: &'a Stream,
     accesses: &'a [Access<'a>],
-    jobs: RefCell<Vec<Arc<Job>>>,
+    /// It is lent for one call, on one thread.
+    unshared: PhantomData<Cell<()>>,
 }
 
 /// A function for the host. It is retired with its submission, so one that a fault skips is kept.
 struct Job {
-    code: Mutex<Option<Box<dyn FnOnce() + Send>>>,
+    code: Mutex<Box<dyn FnMut() + Send>>,
     state: Arc<State>,
 }
 
 unsafe extern "C" fn run_job(job: *mut c_void) {
     // SAFETY: the job is released only after its submission has completed, and so after this call.
     let job = unsafe { &*job.cast::<Job>() };
-    let code = lock(&job.code).take();
     if let Err(panic) =
-        catch_unwind(AssertUnwindSafe(|| process::as_callback(|| code.map(|code| code()))))
+        catch_unwind(AssertUnwindSafe(|| process::as_callback(&mut **lock(&job.code))))
     {
         let text = panic
             .downcast_ref::<String>()
@@ -86,24 +87,16 @@ impl Native<'_> {
     }
 
     /// Enqueues a function for the host, as [`Stream::callback`] does. On the CPU, that is how
-    /// native work runs.
-    pub fn run_on_host(&self, code: impl FnOnce() + Send + 'static) -> Result<()> {
+    /// native work runs. If it is being recorded, each replay calls it.
+    pub fn run_on_host(&self, code: impl FnMut() + Send + 'static) -> Result<()> {
         let (state, order) = (self.stream.state().clone(), &self.stream.state().order);
-        let job = Arc::new(Job { code: Mutex::new(Some(Box::new(code))), state });
+        let job = Arc::new(Job { code: Mutex::new(Box::new(code)), state });
         let host = HostFn { call: run_job, data: Arc::as_ptr(&job).cast_mut().cast() };
-        self.jobs.borrow_mut().push(job);
+        self.stream.keep_alive(job);
         // SAFETY: the stream is alive, and the job is retired with the submission.
         Ok(order.watch(unsafe {
             order.backend.execute(self.stream.timeline().native, Command::Host(host))
         })?)
-    }
-}
-
-impl Drop for Native<'_> {
-    fn drop(&mut self) {
-        if !self.jobs.get_mut().is_empty() {
-            self.stream.keep_alive(self.jobs.take());
-        }
     }
 }
 
@@ -117,6 +110,9 @@ impl Stream {
     /// Lets another library enqueue work on this stream. The buffers in `accesses` are ordered and
     /// kept alive as a launch's are, whatever `work` returns. `work` runs at once, with the native
     /// context current, and can't use a device through anywarp.
+    ///
+    /// On a recording stream, what it enqueues is captured into the graph, and then can't wait for
+    /// the device or allocate in stream order.
     ///
     /// # Safety
     /// `work` enqueues on [`Native::stream`] only. What it enqueues touches no memory of anywarp's
@@ -132,14 +128,18 @@ impl Stream {
                 .check_same(buffer.context(), format_args!("the buffer of access {index}"))?;
             claims.extend((!buffer.is_empty()).then(|| buffer.claim(*mode)));
         }
-        // It is dropped after the submission has its number, even if `work` panics.
-        let native = Native { stream: self, accesses, jobs: RefCell::default() };
+        let native = Native { stream: self, accesses, unshared: PhantomData };
         let (mut work, mut result) = (Some(work), None);
-        self.enqueue(&claims, |backend, _| {
-            backend.with_current(&mut || {
-                result = work.take().map(|work| process::as_callback(|| work(&native)))
-            })
-        })?;
+        let code = &mut || result = work.take().map(|work| process::as_callback(|| work(&native)));
+        match self.recorder() {
+            Some(recorder) => {
+                recorder.native(
+                    &mut accesses.iter().map(|access| (access.buffer, access.mode)),
+                    code,
+                )?;
+            }
+            None => drop(self.enqueue(&claims, |backend, _| backend.with_current(code))?),
+        }
         Ok(result.expect("the back end has called the closure"))
     }
 
@@ -148,16 +148,26 @@ impl Stream {
     /// It runs on a thread of the driver's, and can drop handles but not use a device. It is skipped
     /// after a fault, and if it panics, that is one.
     pub fn callback(&self, code: impl FnOnce() + Send + 'static) -> Result<Submission> {
-        let native = Native { stream: self, accesses: &[], jobs: RefCell::default() };
-        self.enqueue(&[], |_, _| native.run_on_host(code).map_err(|error| error.0))
+        let native = Native { stream: self, accesses: &[], unshared: PhantomData };
+        self.enter("enqueue a callback")?;
+        let mut code = Some(code);
+        let once = move || code.take().into_iter().for_each(|code| code());
+        self.enqueue(&[], |_, _| native.run_on_host(once).map_err(|error| error.0))
     }
 
     /// Drops `value` once the work submitted so far has completed, on another thread or in
     /// [`Context::synchronize`](crate::Context::synchronize). After a fault it is never dropped.
     ///
-    /// Inside [`submit`](Self::submit), that work counts as submitted.
+    /// Inside [`submit`](Self::submit), that work counts as submitted. A recording stream gives the
+    /// value to its graph.
     pub fn keep_alive(&self, value: impl Send + 'static) {
+        let value: Owner = Box::new(value);
+        let value = match self.recorder() {
+            Some(recorder) if !process::is_forked() => recorder.keep(value),
+            _ => Some(value),
+        };
+        let Some(value) = value else { return };
         let last = Ticket { timeline: self.timeline().clone(), number: self.timeline().numbered() };
-        self.state().retire(vec![last], Resource::Value(Box::new(value)));
+        self.state().retire(vec![last], Resource::Value(value));
     }
 }

@@ -4,6 +4,7 @@
 //! is done with the slice when it returns, even one that fails.
 
 use super::copy::check_lengths;
+use crate::graph::check_not_recorded;
 use crate::memory::HostLease;
 use crate::{
     Completion, ConflictPolicy, DeviceBuffer, DeviceCopy, DeviceSlice, Error, RawDeviceBuffer,
@@ -44,7 +45,7 @@ impl Stream {
     pub fn upload<T: DeviceCopy>(&self, src: &[T]) -> Result<DeviceBuffer<T>> {
         // SAFETY: it is written before anything else can see it.
         let mut buffer = unsafe { self.alloc_uninit(src.len())? };
-        self.upload_into(src, &mut buffer)?;
+        self.initialise(|stream| stream.upload_into(src, &mut buffer))?;
         Ok(buffer)
     }
 
@@ -58,6 +59,10 @@ impl Stream {
         check_lengths(src.len(), dst.len())?;
         self.context().check_same(dst.context(), "the buffer")?;
         let mut last = self.nothing()?;
+        if let Some(recorder) = self.recorder() {
+            // On the device, the snapshot is the quickest to copy and pins nothing.
+            return self.copy(&*recorder.parent.upload(src)?, dst);
+        }
         for range in chunks::<T>(src.len()) {
             let offset = range.start * size_of::<T>();
             last = self.move_chunk(&self.stage(&src[range])?, dst.raw(), offset, Mode::Write)?;
@@ -83,7 +88,7 @@ impl Stream {
 
     /// Submits a download, and returns a future for the elements. It holds as much pinned memory.
     pub fn download_async<T: DeviceCopy>(&self, src: &DeviceSlice<T>) -> Result<Download<T>> {
-        self.context().check_same(src.context(), "the buffer")?;
+        self.check_download(src.raw())?;
         let chunk = self.pinned(src.raw().len())?;
         let done = if chunk.is_empty() {
             self.nothing()?
@@ -94,8 +99,7 @@ impl Stream {
     }
 
     fn read<T: DeviceCopy>(&self, src: &DeviceSlice<T>, dst: &mut [MaybeUninit<T>]) -> Result<()> {
-        self.context().check_same(src.context(), "the buffer")?;
-        self.state().enter()?;
+        self.check_download(src.raw())?;
         let mut ranges = chunks::<T>(dst.len());
         let mut under_way = VecDeque::new();
         loop {
@@ -107,6 +111,12 @@ impl Stream {
             let Some((range, chunk)) = under_way.pop_front() else { return Ok(()) };
             unstage(&chunk, &mut dst[range])?;
         }
+    }
+
+    fn check_download(&self, src: &RawDeviceBuffer) -> Result<()> {
+        self.context().check_same(src.context(), "the buffer")?;
+        self.enter("download")?;
+        check_not_recorded(self.context(), Some((src, Mode::Read)), "download this buffer")
     }
 
     fn pinned(&self, bytes: usize) -> Result<RawDeviceBuffer> {

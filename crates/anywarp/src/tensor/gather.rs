@@ -119,5 +119,5 @@ unsafe fn copy_rows(
         }
     });
     // SAFETY: the copies read the span and write each element of `dst` once.
-    unsafe { stream.execute(&stream.copy_claims(src, dst)?, copies).map(drop) }
+    unsafe { stream.execute(stream.copy_sides(src, dst)?, copies).map(drop) }
 }

@@ -1,0 +1,139 @@
+//! Graphs. The nodes run in waves, each of which holds the nodes whose longest path from the start
+//! is the same. A wave that takes long enough is shared with the pool.
+
+use super::copy;
+use super::launch::{Launcher, Request, WORTH_SHARING};
+use super::shared::Shared;
+use super::stream::detached;
+use super::sync::lock;
+use anywarp_hal::{Command, HostFn, Node, Region, Result, Work};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+/// A capture: all that native work can be here.
+#[derive(Default)]
+pub(crate) struct Jobs(pub(crate) Vec<HostFn>);
+
+// SAFETY: the seam lets a host function be called from any thread.
+unsafe impl Send for Jobs {}
+
+enum Task {
+    Launch { request: Request, params: Vec<u8>, regions: Vec<Region> },
+    Memory(Command<'static>),
+    Host(Vec<HostFn>),
+}
+
+// SAFETY: the seam lets a command's addresses and host functions be used from any thread.
+unsafe impl Send for Task {}
+// SAFETY: likewise, and a task is never changed.
+unsafe impl Sync for Task {}
+
+impl Task {
+    unsafe fn new(work: Work<'_>) -> Result<Arc<Self>> {
+        Ok(Arc::new(match work {
+            Work::Command(Command::Launch(launch)) => {
+                // SAFETY: the seam's handles are live, and so are the arguments during this call.
+                let (request, params) = unsafe { Request::of(launch)? };
+                let params = params.collect::<Vec<_>>().concat();
+                Self::Launch { request, params, regions: launch.regions.to_vec() }
+            }
+            Work::Command(command) => Self::Memory(detached(command)),
+            // SAFETY: a capture's handle is the address of its jobs.
+            Work::Captured(jobs) => Self::Host(unsafe { &*(jobs.0 as *const Jobs) }.0.clone()),
+            Work::Join => Self::Host(Vec::new()),
+        }))
+    }
+
+    unsafe fn run(&self, shared: &Shared, launcher: &mut Launcher) {
+        // SAFETY: whoever submitted the graph vouched for it.
+        unsafe {
+            match self {
+                _ if shared.has_failed() => {}
+                Self::Launch { request, params, regions } => {
+                    launcher.params.clone_from(params);
+                    launcher.regions.clone_from(regions);
+                    launcher.run(shared, request);
+                }
+                Self::Memory(command) => copy::run(&shared.pool, *command),
+                Self::Host(jobs) => jobs.iter().for_each(|job| (job.call)(job.data)),
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Wave {
+    nodes: Vec<usize>,
+    /// Its last run was over before a helper could have woken.
+    is_brief: AtomicBool,
+}
+
+/// A graph as it was when a run was enqueued.
+#[derive(Clone)]
+pub(crate) struct Plan {
+    tasks: Vec<Arc<Task>>,
+    waves: Arc<[Wave]>,
+}
+
+impl Plan {
+    /// # Safety
+    /// Each node is sound to run once those that it waits for have.
+    pub(crate) unsafe fn run(&self, shared: &Shared, launcher: &mut Launcher) {
+        for Wave { nodes, is_brief } in self.waves.iter() {
+            if let [only] = nodes[..] {
+                // SAFETY: all that it waits for is in earlier waves.
+                unsafe { self.tasks[only].run(shared, launcher) };
+                continue;
+            }
+            let (next, nanoseconds) = (AtomicUsize::new(0), AtomicU64::new(0));
+            let drain = |launcher: &mut Launcher| {
+                let start = Instant::now();
+                while let Some(&node) = nodes.get(next.fetch_add(1, Relaxed)) {
+                    // SAFETY: all that it waits for is in earlier waves.
+                    unsafe { self.tasks[node].run(shared, launcher) };
+                }
+                nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+            };
+            if is_brief.load(Relaxed) {
+                drain(launcher);
+            } else {
+                shared.pool.share(nodes.len() - 1, &|| drain(&mut Launcher::default()));
+            }
+            is_brief.store(nanoseconds.into_inner() < WORTH_SHARING.as_nanos() as u64, Relaxed);
+        }
+    }
+}
+
+pub(crate) struct Graph(Mutex<Arc<Plan>>);
+
+impl Graph {
+    /// # Safety
+    /// The nodes' handles are live.
+    pub(crate) unsafe fn new(nodes: &[Node<'_>]) -> Result<Self> {
+        let (mut depths, mut waves) = (Vec::<usize>::new(), Vec::<Wave>::new());
+        for (index, node) in nodes.iter().enumerate() {
+            let depth = node.after.iter().map(|&at| depths[at as usize] + 1).max().unwrap_or(0);
+            depths.push(depth);
+            waves.resize_with(waves.len().max(depth + 1), Wave::default);
+            waves[depth].nodes.push(index);
+        }
+        // SAFETY: the caller's duty.
+        let tasks =
+            nodes.iter().map(|node| unsafe { Task::new(node.work) }).collect::<Result<_>>()?;
+        Ok(Self(Mutex::new(Arc::new(Plan { tasks, waves: waves.into() }))))
+    }
+
+    /// # Safety
+    /// The command's handles are live.
+    pub(crate) unsafe fn update(&self, index: usize, command: Command<'_>) -> Result<()> {
+        // SAFETY: the caller's duty.
+        let task = unsafe { Task::new(Work::Command(command))? };
+        Arc::make_mut(&mut lock(&self.0)).tasks[index] = task;
+        Ok(())
+    }
+
+    pub(crate) fn plan(&self) -> Arc<Plan> {
+        lock(&self.0).clone()
+    }
+}

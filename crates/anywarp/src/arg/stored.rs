@@ -1,0 +1,154 @@
+//! Arguments that outlive their call, in a graph.
+
+use super::check::{check, subject, type_text};
+use super::{ArgInfo, Form, Grant, KernelArg};
+use crate::graph::Use;
+use crate::memory::Recorded;
+use crate::{Error, Function, RawDeviceBuffer, Result};
+use anywarp_hal::{Address, Class, Passing, Type};
+use smallvec::{SmallVec, smallvec};
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+
+/// What fills one parameter.
+#[derive(Clone)]
+pub(crate) enum Slot {
+    /// The launch's use with this index.
+    Buffer(usize),
+    Value(Value),
+}
+
+impl Slot {
+    /// Its name, if it is a variable.
+    pub(crate) fn name(&self) -> Option<&str> {
+        match self {
+            Self::Value(value) => value.name.as_deref(),
+            Self::Buffer(_) => None,
+        }
+    }
+}
+
+/// A copy of an argument that is not a buffer.
+#[derive(Clone)]
+pub(crate) struct Value {
+    /// Padding is among them.
+    bytes: SmallVec<[MaybeUninit<u8>; 16]>,
+    name: Option<Box<str>>,
+}
+
+impl Value {
+    fn new(arg: &dyn KernelArg, info: &ArgInfo<'_>) -> Self {
+        let size = match info.form {
+            Form::Value | Form::Bytes => info.ty.size as usize,
+            _ => size_of::<Address>(),
+        };
+        // An empty struct takes a byte in C++, and none in Rust.
+        let mut bytes: SmallVec<[MaybeUninit<u8>; 16]> =
+            smallvec![MaybeUninit::new(0); size.max(1)];
+        // SAFETY: the pointer is to what is described.
+        unsafe {
+            bytes.as_mut_ptr().copy_from_nonoverlapping(arg.as_kernel_arg_ptr().cast(), size)
+        };
+        Self { bytes, name: info.name.map(Box::from) }
+    }
+
+    /// `arg` in place of the value at `index`, if it suits.
+    pub(crate) fn replacing(
+        function: &Function,
+        slots: &[Slot],
+        index: usize,
+        arg: &dyn KernelArg,
+    ) -> Result<Self> {
+        let refusal =
+            |why| Err(Error::invalid(format!("can't set {}: {why}", subject(function, index))));
+        let info = arg.describe();
+        let old = match (slots.get(index), info.form) {
+            (None, _) => return refusal("it has no such parameter; they count from 0"),
+            (Some(Slot::Value(old)), Form::Value | Form::Bytes) => old,
+            _ => return refusal("only a scalar can replace a scalar; see `replace_buffer`"),
+        };
+        check(function, index, &info)?;
+        let new = Self { name: old.name.clone(), ..Self::new(arg, &info) };
+        if new.bytes.len() != old.bytes.len() {
+            return refusal("the value has another size than the one that was recorded");
+        }
+        Ok(new)
+    }
+
+    /// Where a launch reads it from.
+    pub(crate) fn slot(&self) -> *mut c_void {
+        self.bytes.as_ptr().cast_mut().cast()
+    }
+}
+
+/// Copies a launch's values, and shares its buffers.
+pub(crate) fn snapshot(
+    function: &Function,
+    args: &[&dyn KernelArg],
+) -> Result<(Vec<Slot>, Vec<Use>)> {
+    let (mut slots, mut uses) = (Vec::with_capacity(args.len()), Vec::new());
+    for &arg in args {
+        let (info, index) = (arg.describe(), slots.len());
+        match info.form {
+            Form::Also(raw, mode) => {
+                uses.push(Use { buffer: Recorded::new(raw), mode, align: None })
+            }
+            Form::Buffer { raw, .. } => {
+                let needed = match function
+                    .params()
+                    .and_then(|params| params.get(index))
+                    .map(|param| param.0.passing)
+                {
+                    Some(Passing::Pointer { to, .. }) => to.align,
+                    _ => 0,
+                };
+                let align = Some(needed.max(info.ty.align).max(1) as usize);
+                slots.push(Slot::Buffer(uses.len()));
+                uses.push(Use {
+                    buffer: Recorded::new(raw),
+                    mode: check(function, index, &info)?,
+                    align,
+                });
+            }
+            _ => slots.push(Slot::Value(Value::new(arg, &info))),
+        }
+    }
+    Ok((slots, uses))
+}
+
+/// A buffer that was given in the manner of an argument.
+#[derive(Clone, Copy)]
+pub(crate) struct Given<'a> {
+    pub(crate) raw: &'a RawDeviceBuffer,
+    pub(crate) is_writable: bool,
+    ty: Type,
+    type_name: &'static str,
+}
+
+impl<'a> Given<'a> {
+    pub(crate) fn new(arg: &'a dyn KernelArg) -> Result<Self> {
+        match arg.describe() {
+            ArgInfo { form: Form::Buffer { raw, grant, .. }, ty, type_name, .. } => {
+                Ok(Self { raw, is_writable: grant == Grant::Exclusive, ty, type_name })
+            }
+            _ => Err(Error::invalid(
+                "only a buffer can replace a buffer; pass `&buffer` or `&mut buffer`",
+            )),
+        }
+    }
+
+    /// The names of both element types, if they differ.
+    pub(crate) fn type_mismatch(&self, other: &Self) -> Option<(String, String)> {
+        let differs = self.ty != other.ty
+            || self.ty.class == Class::Struct && self.type_name != other.type_name;
+        differs.then(|| (type_text(self.ty, self.type_name), type_text(other.ty, other.type_name)))
+    }
+
+    /// So many bytes, in its elements if it has a type.
+    pub(crate) fn count(&self, bytes: usize) -> String {
+        match bytes.checked_div(self.ty.size as usize) {
+            Some(len) => format!("{len} elements"),
+            None => format!("{bytes} bytes"),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Recorded work as a dependency graph, and its replay.
+
+mod depend;
+mod dot;
+mod node;
+mod reach;
+mod record;
+mod replace;
+
+use crate::order::{Claim, Key, Timeline};
+use crate::state::{Owner, Resource};
+use crate::sync::lock;
+use crate::{Context, Result, Stream, Submission};
+use anywarp_hal::{self as hal, Mode};
+pub(crate) use node::Use;
+use node::{Node, Work, lend};
+pub(crate) use record::{Recorder, check_not_recorded};
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// How many ranges of one allocation a replay leases each way, before it leases the gaps too.
+const MAX_RANGES: usize = 32;
+
+/// Work from [`Stream::record`], ready for [`Stream::replay`].
+///
+/// Each step waits only for the earlier ones whose accesses conflict with its own, so independent
+/// work overlaps. Native work also keeps its order among itself. The graph keeps its buffers and
+/// kernels alive, and can be dropped at any time.
+pub struct Graph {
+    nodes: Vec<Node>,
+    /// For each node, the nodes that it waits for.
+    edges: Vec<Vec<u32>>,
+    /// What native work needs. A recording that replays this graph shares it.
+    kept: Arc<Mutex<Vec<Owner>>>,
+    /// Tells the recording's tokens from any others.
+    origin: Arc<Timeline>,
+    /// Every replay writes it, which orders them and keeps the native graph until they complete.
+    key: Key,
+    prepared: Mutex<Prepared>,
+    context: Context,
+}
+
+/// What is derived from the nodes. It catches up with them at the next replay.
+#[derive(Default)]
+struct Prepared {
+    native: Option<hal::Graph>,
+    /// The nodes that have changed since the native graph got them.
+    changed: BTreeSet<usize>,
+    /// Empty if buffers have changed.
+    claims: Vec<Claim>,
+}
+
+impl Graph {
+    fn new(
+        context: &Context,
+        origin: Arc<Timeline>,
+        nodes: Vec<Node>,
+        edges: Vec<Vec<u32>>,
+        kept: Vec<Owner>,
+    ) -> Result<Self> {
+        let key = context.state().enter()?.table().add();
+        let (kept, context) = (Arc::new(Mutex::new(kept)), context.clone());
+        let graph = Self { nodes, edges, kept, origin, key, prepared: Mutex::default(), context };
+        graph.prepare(&mut lock(&graph.prepared))?;
+        Ok(graph)
+    }
+
+    /// The context that it belongs to.
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// Brings the native graph and the claims up to date.
+    fn prepare(&self, prepared: &mut Prepared) -> Result<()> {
+        let state = self.context.state();
+        while let (Some(native), Some(&index)) = (prepared.native, prepared.changed.first()) {
+            let is_updated = lend(&self.nodes[index..=index], |works| match works[0] {
+                hal::Work::Command(command) => {
+                    // SAFETY: the graph is alive and locked, and the node holds its buffers.
+                    state.call(|backend| unsafe { backend.update_graph(native, index, command) })
+                }
+                _ => Ok(false),
+            })?;
+            prepared.changed.pop_first();
+            if !is_updated {
+                let replays = state.order.table().pending(self.key);
+                state.retire(replays, Resource::Graph(native));
+                prepared.native = None;
+            }
+        }
+        if prepared.native.is_none() && !self.nodes.is_empty() {
+            prepared.changed.clear();
+            prepared.native = Some(lend(&self.nodes, |works| {
+                let nodes = works.into_iter().zip(&self.edges);
+                let nodes: Vec<_> = nodes.map(|(work, after)| hal::Node { work, after }).collect();
+                // SAFETY: the nodes hold what their work uses.
+                let created = state.call(|backend| unsafe { backend.create_graph(&nodes) });
+                created.map_err(|error| error.0.during("can't build the graph"))
+            })?);
+        }
+        if prepared.claims.is_empty() {
+            prepared.claims = merge(self.nodes.iter().flat_map(Node::claims).collect());
+            prepared.claims.push(Claim::whole(self.key, Mode::Write));
+        }
+        Ok(())
+    }
+
+    fn prepared(&mut self) -> &mut Prepared {
+        self.prepared.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Few claims that cover the same bytes.
+fn merge(mut claims: Vec<Claim>) -> Vec<Claim> {
+    let group = |claim: &Claim| (claim.key.index(), claim.mode == Mode::Write);
+    claims.sort_unstable_by_key(|claim| (group(claim), claim.range.start));
+    claims.dedup_by(|next, last| {
+        let adjoins = group(next) == group(last) && next.range.start <= last.range.end;
+        if adjoins {
+            last.range.end = last.range.end.max(next.range.end);
+        }
+        adjoins
+    });
+    let mut merged = Vec::new();
+    for claims in claims.chunk_by(|a, b| group(a) == group(b)) {
+        match claims {
+            [first, .., last] if claims.len() > MAX_RANGES => {
+                merged.push(Claim { range: first.range.start..last.range.end, ..*first });
+            }
+            few => merged.extend_from_slice(few),
+        }
+    }
+    merged
+}
+
+impl Stream {
+    /// Runs a graph, as one submission that is ordered like any other. Replays of one graph never
+    /// overlap. A recording stream takes a copy of the graph's steps as they are now.
+    ///
+    /// # Safety
+    /// Each recorded launch and [`submit`](Self::submit) meets its duties with the buffers' present
+    /// contents, and with whatever has been replaced. A replacement that was given as bytes or as a
+    /// cast has the same valid values as the buffer that it replaced.
+    pub unsafe fn replay(&self, graph: &Graph) -> Result<Submission> {
+        self.context().check_same(graph.context(), "the graph")?;
+        self.state().enter()?;
+        if let Some(recorder) = self.recorder() {
+            let steps = graph.nodes.iter().filter(|node| !matches!(node.work, Work::Join));
+            self.keep_alive(graph.kept.clone());
+            recorder.add(steps.cloned())?;
+            return self.nothing();
+        }
+        let prepared = &mut *lock(&graph.prepared);
+        graph.prepare(prepared)?;
+        let Some(native) = prepared.native else { return self.nothing() };
+        // SAFETY: the claims cover every node and the graph itself. The caller answers for the work.
+        self.enqueue(&prepared.claims, |backend, stream| unsafe {
+            backend.run_graph(stream, native)
+        })
+    }
+}
+
+impl Drop for Graph {
+    fn drop(&mut self) {
+        // The buffers and the modules have leases of their own.
+        let captures = self.nodes.iter().filter_map(|node| match &node.work {
+            Work::Native(captured) => Some(captured.clone()),
+            _ => None,
+        });
+        let rest = Resource::Value(Box::new((
+            captures.collect::<Vec<_>>(),
+            std::mem::take(&mut self.kept),
+        )));
+        let native = self.prepared().native.map(Resource::Graph);
+        self.context.state().retire_leased(&[self.key], native.into_iter().chain([rest]));
+    }
+}
+
+impl fmt::Debug for Graph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (nodes, edges) = (self.nodes.len(), self.edges.iter().map(Vec::len).sum::<usize>());
+        write!(f, "Graph({nodes} nodes and {edges} edges on {})", self.context.device().id())
+    }
+}
