@@ -1,6 +1,8 @@
 //! The project's developer commands: `cargo xtask <command>`.
 
+mod bindings;
 mod build_time;
+mod debian;
 mod pack;
 mod tools;
 
@@ -11,6 +13,8 @@ use std::process::{Command, Stdio};
 const USAGE: &str = "usage: cargo xtask <command>
   test [ARG…]  fetch the vendor compilers and the corpus, then run `cargo test` with ARG…
   fetch        only fetch them, into target/tools
+  amd          also fetch ROCm 6.4 and 7.2, and run every test that needs ROCm but no GPU
+  bindings     write the generated part of anywarp-rocm-sys again
   pack         put the tests and benchmarks in pack/, for a machine with a GPU and no cargo
   build-time   time a clean release build of a program on anywarp, and on cudarc";
 
@@ -19,6 +23,8 @@ fn main() -> Result<()> {
     match arguments.first().map(String::as_str) {
         Some("test") => test(&arguments[1..]),
         Some("fetch") => tools::fetch().map(drop),
+        Some("amd") => amd(&arguments[1..]),
+        Some("bindings") => bindings::write(),
         Some("pack") => pack::pack(),
         Some("build-time") => build_time::measure(),
         _ => bail!(USAGE),
@@ -39,6 +45,12 @@ fn test(arguments: &[String]) -> Result<()> {
         command.env("CUDA_PATH", tools.join("cuda13"));
     }
     run(&mut command)
+}
+
+fn amd(arguments: &[String]) -> Result<()> {
+    tools::fetch_with_rocm()?;
+    let ours = ["-p", "anywarp-suite", "--test", "amd"].map(String::from);
+    test(&[&ours, arguments].concat())
 }
 
 fn root() -> &'static Path {

@@ -1,8 +1,9 @@
 //! Fetches what the tests use but the project doesn't hold. What can't be fetched makes the tests
 //! that need it show as skipped, or in CI, fail.
 
+use crate::debian::{self, Packages};
 use crate::{capture, cargo, copy_kernels, run, scratch_package, target};
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -33,6 +34,57 @@ const TOOLKITS: &[(&str, &[&str])] = &[
             "cuda-driver-dev",
         ],
     ),
+    ("rocm6", &["hip-runtime-amd=6.3.3"]),
+];
+
+/// ROCm 5.7, from a released suite.
+const OLD_ROCM: Packages = Packages {
+    suites: &["trixie"],
+    alone: &[
+        "libamdhip64-dev",
+        "libamdhip64-5",
+        "libhipblas-dev",
+        "libhipblas0",
+        "libhipsparse-dev",
+        "libhipsparse0",
+    ],
+    runnable: &[],
+};
+
+/// ROCm 6.4 and 7.2. These suites keep changing, so CI does without them.
+const NEW_ROCM: &[(&str, Packages)] = &[
+    (
+        "debian-rocm6",
+        Packages {
+            suites: &["sid"],
+            alone: &[
+                "libamdhip64-dev",
+                "libamdhip64-6",
+                "libhiprtc6",
+                "libhipblas-dev",
+                "libhipblas-common-dev",
+                "libhipblas2",
+                "libhipsparse-dev",
+                "libhipsparse1",
+            ],
+            runnable: &[],
+        },
+    ),
+    (
+        "debian-rocm7",
+        Packages {
+            suites: &["experimental", "sid"],
+            alone: &[
+                "libamdhip64-dev",
+                "libhipblas-dev",
+                "libhipblas-common-dev",
+                "libhipblas3",
+                "libhipsparse-dev",
+                "libhipsparse4",
+            ],
+            runnable: &["libamdhip64-7", "libhiprtc7"],
+        },
+    ),
 ];
 
 /// Crates that hold real kernels.
@@ -45,8 +97,23 @@ pub fn fetch() -> Result<PathBuf> {
     for (name, packages) in TOOLKITS {
         once(&tools, name, &format!("{packages:?}"), |folder| toolkit(folder, packages))?;
     }
+    from_debian(&tools, "debian-rocm5", &OLD_ROCM)?;
     once(&tools, "corpus", &format!("{CORPUS:?}"), corpus)?;
     Ok(tools)
+}
+
+/// Like [`fetch`], and also every version of ROCm, none of which may be missing.
+pub fn fetch_with_rocm() -> Result<PathBuf> {
+    let tools = fetch()?;
+    NEW_ROCM.iter().try_for_each(|(name, packages)| from_debian(&tools, name, packages))?;
+    for name in ["rocm6", "debian-rocm5", "debian-rocm6", "debian-rocm7"] {
+        ensure!(tools.join(name).is_dir(), "{name} could not be fetched");
+    }
+    Ok(tools)
+}
+
+fn from_debian(tools: &Path, name: &str, packages: &Packages) -> Result<()> {
+    once(tools, name, &format!("{packages:?}"), |folder| debian::unpack(folder, packages))
 }
 
 /// Fills a folder unless it was filled from the same recipe. A failure leaves none.

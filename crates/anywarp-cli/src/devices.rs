@@ -17,12 +17,12 @@ pub struct Options {
 
 pub fn main(options: &Options) -> Result<()> {
     let devices = Device::all()?;
-    let driver = anywarp_gpu::cuda::load()
-        .map(|(path, (major, minor))| (path.into(), format!("{major}.{minor}")));
-    let mut libraries = vec![Tool {
-        name: "CUDA driver",
-        found: driver.map_err(|why| Error::new(Cause::Unavailable, why)),
-    }];
+    let drivers =
+        [("CUDA driver", anywarp_gpu::cuda::load()), ("HIP runtime", anywarp_gpu::hip::load())];
+    let mut libraries = Vec::from(drivers.map(|(name, loaded)| {
+        let found = loaded.map(|(path, (major, minor))| (path.into(), format!("{major}.{minor}")));
+        Tool { name, found: found.map_err(|why| Error::new(Cause::Unavailable, why)) }
+    }));
     libraries.extend(tools());
     if options.json {
         let devices = devices.iter().map(|device| {
@@ -59,6 +59,11 @@ pub fn main(options: &Options) -> Result<()> {
             "  {id:<13} {name}, {units}, {:.1} GiB",
             device.total_memory() as f64 / f64::from(1 << 30)
         )?;
+    }
+    if matches!(anywarp_gpu::hip::load(), Ok((_, (6.., _))))
+        && !devices.iter().any(|device| device.id().starts_with("hip"))
+    {
+        writeln!(text, "  {:<13} none: {}", "hip", anywarp_gpu::hip::why_none())?;
     }
     text += "\nLibraries and compilers\n";
     for Tool { name, found } in &libraries {

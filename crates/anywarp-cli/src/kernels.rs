@@ -48,7 +48,7 @@ fn compiled(options: &Options) -> Result<Code> {
 /// What a bundle holds for one target or for any, or what vendor code holds.
 fn stored(bytes: &[u8], target: Option<&Target>) -> Result<Code> {
     if !Bundle::is_bundle(bytes) {
-        let code = vendor::inspect(bytes)?;
+        let code = vendor::inspect(bytes, target)?;
         if code.kernels.is_empty() && code.has_hidden_state {
             say(
                 "warning",

@@ -49,6 +49,7 @@ fn host(target: &Target) -> String {
                 headers::engine_version()
             )
         }
+        Target::Hip(arch) => format!("warp {}", arch.warp_size),
         Target::Cuda(_) => String::new(),
     }
 }
@@ -134,6 +135,9 @@ impl Bundle {
                 (Target::Cpu(_), Target::Cpu(_)) => {
                     (entry.host == host(target)).then_some((true, 0, false))
                 }
+                (Target::Hip(device), Target::Hip(arch)) => (arch.number == device.number
+                    && entry.host == host(target))
+                .then_some((true, 0, false)),
                 (Target::Cuda(device), Target::Cuda(arch)) => {
                     let is_binary = entry.target.starts_with("sm_");
                     let same_family = arch.number / 10 == device.number / 10;

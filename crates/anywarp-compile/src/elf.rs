@@ -2,7 +2,7 @@
 
 use anywarp_hal::{Cause, Error, Result};
 use object::LittleEndian as LE;
-use object::elf::{FileHeader64, SHT_DYNSYM, SHT_SYMTAB, Sym64};
+use object::elf::{FileHeader64, SHT_DYNSYM, SHT_SYMTAB, STB_LOCAL, Sym64};
 use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym, SymbolTable};
 use std::collections::HashMap;
 
@@ -49,6 +49,37 @@ impl<'a> File<'a> {
     pub(crate) fn section_name(&self, symbol: &Sym64<LE>) -> &'a [u8] {
         let section = self.sections.section(object::SectionIndex(symbol.st_shndx(LE).into()));
         section.and_then(|section| self.sections.section_name(LE, section)).unwrap_or_default()
+    }
+
+    /// The contents of the note with this owner and type.
+    pub(crate) fn note(&self, owner: &[u8], kind: u32) -> Option<&'a [u8]> {
+        self.sections.iter().find_map(|section| {
+            let mut notes = section.notes(LE, self.bytes).ok()??;
+            let mut notes = std::iter::from_fn(|| notes.next().ok()?);
+            notes
+                .find(|note| note.name() == owner && note.n_type(LE) == kind)
+                .map(|note| note.desc())
+        })
+    }
+
+    /// The exported symbols that the first `count` pointers of a shared object's `array` lead to.
+    pub(crate) fn pointees(&self, array: &str, count: usize) -> Option<Vec<String>> {
+        let start = self.symbols().find(|(name, _)| *name == array)?.1.st_value(LE);
+        let dynamic = self.sections.symbols(LE, self.bytes, SHT_DYNSYM).ok()?;
+        let mut targets = HashMap::new();
+        for section in self.sections.iter() {
+            for relocation in section.rela(LE, self.bytes).ok()?.map_or(&[][..], |(all, _)| all) {
+                let base =
+                    dynamic.symbols().get(relocation.r_sym(LE, false) as usize)?.st_value(LE);
+                let target = base.wrapping_add_signed(relocation.r_addend.get(LE));
+                targets.insert(relocation.r_offset.get(LE), target);
+            }
+        }
+        let exported = self.symbols().filter(|(_, symbol)| symbol.st_bind() != STB_LOCAL);
+        let names: HashMap<_, _> =
+            exported.map(|(name, symbol)| (symbol.st_value(LE), name)).collect();
+        let pointee = |at| Some(names.get(targets.get(&(start + 8 * at as u64))?)?.to_string());
+        (0..count).map(pointee).collect()
     }
 
     /// The initial bytes of each symbol whose name starts with `prefix`.

@@ -5,6 +5,7 @@
 //! signatures are read back from the code object; and the result goes into the disk cache. This
 //! crate is internal and has no stable interface.
 
+pub mod amd;
 mod bundle;
 pub mod cache;
 mod code;
@@ -37,5 +38,5 @@ pub use bundle::Bundle;
 pub use code::{Code, Global, Template, Unavailable};
 pub use program::Program;
 pub use source::{Origin, Source};
-pub use target::{CpuTarget, CudaArch, Target};
+pub use target::{CpuTarget, CudaArch, HipArch, Target};
 pub use toolchain::{Listing, Tool, tools};

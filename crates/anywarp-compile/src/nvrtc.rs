@@ -4,7 +4,7 @@
 use crate::CudaArch;
 use crate::front::{Unit, emit};
 use crate::headers::Root;
-use crate::process::{file_stamp, find_program, run};
+use crate::process::{c_strings, file_stamp, find_program, run};
 use crate::toolchain::{Job, Listing, Object, Toolchain};
 use anywarp_cuda_sys::nvrtc::*;
 use anywarp_hal::{Cause, Error, Result};
@@ -212,13 +212,6 @@ fn check(status: nvrtcResult) -> Result<()> {
         _ => (Cause::Driver, "failed"),
     };
     Err(Error::new(cause, format!("NVRTC {what} (status {})", status.0)).with_code(status.0 as i32))
-}
-
-fn c_strings(texts: impl IntoIterator<Item = String>) -> Result<Vec<CString>> {
-    let convert = |text| {
-        CString::new(text).map_err(|_| Error::new(Cause::Invalid, "source can't hold a zero byte"))
-    };
-    texts.into_iter().map(convert).collect()
 }
 
 fn known_archs() -> Result<Vec<u32>> {

@@ -2,6 +2,7 @@
 
 use crate::headers::Scratch;
 use anywarp_hal::{Cause, Error, Result};
+use std::ffi::CString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -51,4 +52,12 @@ pub(crate) fn run(command: &mut Command, scratch: &Scratch) -> Result<Output> {
         }
         false => Err(Error::new(Cause::Compile, log)),
     }
+}
+
+/// Texts as a compiler library takes them.
+pub(crate) fn c_strings(texts: impl IntoIterator<Item = String>) -> Result<Vec<CString>> {
+    let convert = |text| {
+        CString::new(text).map_err(|_| Error::new(Cause::Invalid, "source can't hold a zero byte"))
+    };
+    texts.into_iter().map(convert).collect()
 }

@@ -9,8 +9,35 @@ use std::str::FromStr;
 pub enum Target {
     /// An NVIDIA GPU.
     Cuda(CudaArch),
+    /// An AMD GPU.
+    Hip(HipArch),
     /// The host's processor.
     Cpu(CpuTarget),
+}
+
+/// An AMD architecture, such as `gfx90a`. Its code runs whether `xnack` and `sramecc` are on or off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HipArch {
+    /// The digits after `gfx`, which are hexadecimal.
+    pub number: u32,
+    /// Lanes per wave: 32 or 64.
+    pub warp_size: u32,
+}
+
+impl HipArch {
+    /// From a name with or without features, as in `gfx90a:xnack-`.
+    pub(crate) fn parse(name: &str) -> Option<Self> {
+        let mut parts = name.strip_prefix("gfx")?.split(':');
+        let digits =
+            parts.next().filter(|digits| digits.starts_with(|c: char| c.is_ascii_digit()))?;
+        let number =
+            u32::from_str_radix(digits, 16).ok().filter(|n| (0x600..0x10000).contains(n))?;
+        let is_feature =
+            |part: &str| matches!(part.strip_suffix(['+', '-']), Some("xnack" | "sramecc"));
+        parts
+            .all(is_feature)
+            .then_some(Self { number, warp_size: if number < 0x1000 { 64 } else { 32 } })
+    }
 }
 
 /// An NVIDIA architecture, such as `sm_90a`.
@@ -42,6 +69,7 @@ impl Target {
                 check: device.checks_accesses,
                 native: true,
             }),
+            Self::Hip(arch) => Self::Hip(HipArch { warp_size: device.warp_size, ..arch }),
             other => other,
         })
     }
@@ -60,10 +88,10 @@ impl FromStr for Target {
             let number = digits.parse().ok().filter(|number| (10..1000).contains(number))?;
             Some(Self::Cuda(CudaArch { number, suffix }))
         });
-        cuda.ok_or_else(|| {
+        cuda.or_else(|| HipArch::parse(name).map(Self::Hip)).ok_or_else(|| {
             Error::new(
                 Cause::Invalid,
-                format!("{name:?} is not a target; use cpu, or one such as sm_90"),
+                format!("{name:?} is not a target; use cpu, or one such as sm_90 or gfx942"),
             )
         })
     }
@@ -73,6 +101,7 @@ impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Cuda(arch) => arch.fmt(f),
+            Self::Hip(arch) => arch.fmt(f),
             Self::Cpu(_) => f.write_str("cpu"),
         }
     }
@@ -81,5 +110,11 @@ impl fmt::Display for Target {
 impl fmt::Display for CudaArch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "sm_{}{}", self.number, self.suffix.map(String::from).unwrap_or_default())
+    }
+}
+
+impl fmt::Display for HipArch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "gfx{:x}", self.number)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::front::{self, Dialect, Unit};
 use crate::headers::{self, Scratch};
-use crate::{Code, Program, Target, cache, cpu, nvrtc, signature};
+use crate::{Code, Program, Target, amd, cache, cpu, nvrtc, signature};
 use anywarp_hal::{Cause, Error, Result};
 use std::path::PathBuf;
 
@@ -33,6 +33,7 @@ pub struct Tool {
 pub fn tools() -> Vec<Tool> {
     vec![
         Tool { name: "NVRTC", found: nvrtc::describe() },
+        Tool { name: "hiprtc", found: amd::describe() },
         Tool { name: "C++ compiler", found: cpu::describe() },
     ]
 }
@@ -130,6 +131,7 @@ impl Program {
             Target::Cuda(arch) => {
                 Box::new(nvrtc::Nvrtc::find(*arch, self.source().toolkit_headers)?)
             }
+            Target::Hip(arch) => Box::new(amd::Hiprtc::find(*arch)?),
             Target::Cpu(options) => Box::new(cpu::HostCompiler::find(*options)?),
         };
         let (cuda, toolkit) = toolchain.dialect();

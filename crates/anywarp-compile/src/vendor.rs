@@ -1,7 +1,7 @@
-//! Reads what precompiled NVIDIA code says of itself: PTX, cubins and fatbins.
+//! Reads what precompiled code says of itself: PTX, cubins and fatbins here, and AMD's in `amd`.
 
 use crate::signature;
-use crate::{Code, Global, elf, mangled};
+use crate::{Code, Global, Target, amd, elf, mangled};
 use anywarp_hal::{Cause, Class, Error, Kernel, Mode, Param, Passing, Result, Type};
 use object::LittleEndian as LE;
 use object::elf::{EM_CUDA, STT_FUNC, STT_OBJECT};
@@ -15,13 +15,18 @@ const ENTRY_FLAG: u8 = 0x10;
 pub fn is_code(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x7fELF")
         || bytes.starts_with(&FATBIN_MAGIC)
+        || amd::is_code(bytes)
         || ptx_text(&bytes[..bytes.len().min(1 << 16)]).is_some()
 }
 
-/// Checks that the code is whole, and lists what it holds.
-pub fn inspect(bytes: &[u8]) -> Result<Code> {
+/// Checks that the code is whole, and for `target` if one is given, and lists what it holds.
+pub fn inspect(bytes: &[u8], target: Option<&Target>) -> Result<Code> {
     let mut code = Code { image: bytes.to_vec(), is_opaque: true, ..Code::default() };
-    if bytes.starts_with(&FATBIN_MAGIC) {
+    let is_amd = amd::is_code(bytes);
+    if is_amd {
+        let wanted = if let Some(Target::Hip(arch)) = target { Some(*arch) } else { None };
+        amd::inspect(bytes, wanted, &mut code)?;
+    } else if bytes.starts_with(&FATBIN_MAGIC) {
         let parts = fatbin_parts(bytes)
             .ok_or_else(|| Error::new(Cause::Invalid, "the fatbin is damaged or cut short"))?;
         // A compressed part can't be read, and its kernels are then found by symbol alone.
@@ -32,9 +37,20 @@ pub fn inspect(bytes: &[u8]) -> Result<Code> {
     } else if bytes.starts_with(b"\x7fELF") {
         cubin(bytes, &mut code)?;
     } else {
-        let text = ptx(bytes, &mut code)
-            .ok_or_else(|| Error::new(Cause::Invalid, "this is not PTX, a cubin or a fatbin"))?;
+        let text = ptx(bytes, &mut code).ok_or_else(|| {
+            Error::new(Cause::Invalid, "this is not PTX, a cubin, a fatbin or AMD code")
+        })?;
         code.image = text.into_bytes();
+    }
+    match (target, is_amd) {
+        (None, _) | (Some(Target::Hip(_)), true) | (Some(Target::Cuda(_)), false) => {}
+        (Some(target), _) => {
+            let vendor = if is_amd { "AMD" } else { "NVIDIA" };
+            let message = format!(
+                "this code is for {vendor} GPUs, and can't run on {target}; compile its source instead"
+            );
+            return Err(Error::new(Cause::Invalid, message));
+        }
     }
     let mut namesakes = HashMap::<_, usize>::new();
     code.kernels.iter().for_each(|kernel| *namesakes.entry(kernel.name.clone()).or_default() += 1);
@@ -164,7 +180,7 @@ pub fn set_sizes(kernel: &mut Kernel, sizes: &[u32]) {
     }
 }
 
-fn global(symbol: &str, is_constant: bool) -> Option<Global> {
+pub(crate) fn global(symbol: &str, is_constant: bool) -> Option<Global> {
     // The compiler's own data, such as string literals, has names that no user can type.
     (!symbol.starts_with(['$', '.']) && !symbol.starts_with("__") && !symbol.contains("__anywarp"))
         .then(|| Global {

@@ -20,7 +20,7 @@ fn version_1_opens_whole() {
         .flatten()
         .map(|param| format!("{} {}", param.spelling, param.name));
     assert_eq!(params.collect::<Vec<_>>(), ["int n", "float a", "const float* x", "float* y"]);
-    assert_eq!(vendor::inspect(&code.image).unwrap().kernels[0].name, "saxpy<float>");
+    assert_eq!(vendor::inspect(&code.image, None).unwrap().kernels[0].name, "saxpy<float>");
     assert!(
         ["sm_75", "sm_100", "cpu"]
             .iter()
@@ -56,7 +56,7 @@ proptest! {
         let payload = damage(&VERSION_1[HEADER..], &changes);
         let bytes = [&VERSION_1[..HEADER - 32], &Sha256::digest(&payload), &payload].concat();
         for (_, code) in Bundle::from_bytes(&bytes).iter().flat_map(Bundle::entries) {
-            let _ = vendor::inspect(&code.image);
+            let _ = vendor::inspect(&code.image, None);
         }
     }
 }

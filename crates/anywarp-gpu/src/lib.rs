@@ -5,3 +5,4 @@
 //! is internal and has no stable interface.
 
 pub mod cuda;
+pub mod hip;

@@ -23,6 +23,8 @@ pub struct DeviceInfo {
     pub max_block: [u32; 3],
     /// The largest grid in each dimension.
     pub max_grid: [u32; 3],
+    /// The most threads that a grid can have in each dimension, if that has a limit of its own.
+    pub max_grid_threads: Option<u32>,
     /// The most shared memory, static plus dynamic, that a block can be granted.
     pub max_shared_per_block: u32,
     /// Whether it takes cooperative launches.
@@ -31,6 +33,8 @@ pub struct DeviceInfo {
     pub cluster_launch: bool,
     /// Whether the host may touch one managed allocation while the device works on another.
     pub managed_memory: bool,
+    /// Whether every context has the same native handle.
+    pub has_one_context: bool,
     /// Whether streams run on the host, so that host code can reach every address.
     pub is_host: bool,
     /// Whether kernels are instrumented, and launches need [`Launch::regions`](crate::Launch).

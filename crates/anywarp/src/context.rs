@@ -75,13 +75,14 @@ impl Context {
         unsafe { Self::open(device, ContextKind::Primary, None) }
     }
 
-    /// A new context, which shares nothing with any other.
+    /// A new context, which shares nothing with any other. HIP has one native context for each
+    /// device, so there only the streams, pools and checks are separate.
     pub fn separate(device: &Device) -> Result<Self> {
         // SAFETY: nothing is borrowed.
         unsafe { Self::open(device, ContextKind::Separate, None) }
     }
 
-    /// Borrows a native context, such as a `CUcontext`. `owner` is dropped after its last use.
+    /// Borrows a native context, a `CUcontext` or a `hipCtx_t`. `owner` is dropped after its last use.
     ///
     /// # Safety
     /// `raw` is a context of the device's driver, and stays alive until `owner` is dropped.
@@ -107,6 +108,10 @@ impl Context {
             known
                 .iter()
                 .filter(|known| known.device == *device && matches(known))
+                // Its native handle then names the primary context.
+                .filter(|known| {
+                    !(device.info.has_one_context && known.kind == ContextKind::Separate)
+                })
                 .find_map(|known| known.shared.upgrade())
         };
         let found = find(&|known| {

@@ -1,8 +1,8 @@
 //! Physical devices, and how one is chosen.
 
-use crate::state::process;
+use crate::vendors::{Vendor, gpus};
 use crate::{Error, Result};
-use anywarp_hal::{self as hal, Cause};
+use anywarp_hal as hal;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -47,21 +47,6 @@ impl CpuOptions {
     }
 }
 
-/// Every GPU, or why a driver that is installed can't be used.
-fn gpus() -> Result<&'static [Device]> {
-    static GPUS: OnceLock<Result<Vec<Device>>> = OnceLock::new();
-    process::check()?;
-    let found = GPUS.get_or_init(|| {
-        let devices = anywarp_gpu::cuda::devices()
-            .map_err(|error| error.during("the NVIDIA driver can't be used"))?;
-        if !devices.is_empty() {
-            process::install_handlers();
-        }
-        Ok(devices.into_iter().map(Device::new).collect())
-    });
-    found.as_deref().map_err(Error::clone)
-}
-
 impl Device {
     pub(crate) fn new(hal: Arc<dyn hal::Device>) -> Self {
         Self { info: Arc::new(hal.info().clone()), hal }
@@ -82,14 +67,11 @@ impl Device {
     /// else the CPU.
     pub fn get(id: &str) -> Result<Self> {
         let id = id.trim().to_ascii_lowercase();
-        let (vendor, ordinal) = id.split_once(':').unwrap_or((&id, "0"));
-        match (vendor, ordinal.parse::<u32>()) {
-            ("auto", Ok(0)) => Self::all()?.into_iter().next().map_or_else(Self::cpu, Ok),
-            ("cpu", Ok(0)) => Self::cpu(),
-            ("cuda" | "hip", Ok(ordinal)) => {
-                let (id, gpus) = (format!("{vendor}:{ordinal}"), gpus()?);
-                gpus.iter().find(|gpu| gpu.id() == id).cloned().ok_or_else(|| absent(&id, gpus))
-            }
+        let (name, ordinal) = id.split_once(':').unwrap_or((&id, "0"));
+        match (name, Vendor::named(name), ordinal.parse::<u32>()) {
+            ("auto", _, Ok(0)) => gpus()?.next().map_or_else(Self::cpu, Ok),
+            ("cpu", _, Ok(0)) => Self::cpu(),
+            (_, Some(vendor), Ok(ordinal)) => vendor.get(ordinal),
             _ => Err(Error::invalid(format!(
                 "{id:?} is not a device; use auto, cpu, cuda:N or hip:N"
             ))),
@@ -100,13 +82,7 @@ impl Device {
     ///
     /// If a driver is installed but fails, a warning goes to stderr and its GPUs are left out.
     pub fn all() -> Result<Vec<Self>> {
-        static WARNED: std::sync::Once = std::sync::Once::new();
-        process::check()?;
-        let gpus = gpus().unwrap_or_else(|error| {
-            WARNED.call_once(|| crate::error::warn(&error));
-            &[]
-        });
-        Ok(gpus.iter().cloned().chain([Self::cpu()?]).collect())
+        Ok(gpus()?.chain([Self::cpu()?]).collect())
     }
 
     /// The host's processor.
@@ -120,7 +96,7 @@ impl Device {
         Ok(Self::new(anywarp_cpu::device(options.0)?))
     }
 
-    /// How [`get`](Self::get) and the command line name it: `cpu`, `cuda:0`.
+    /// How [`get`](Self::get) and the command line name it: `cpu`, `cuda:0`, `hip:0`.
     pub fn id(&self) -> &str {
         &self.info.id
     }
@@ -130,7 +106,7 @@ impl Device {
         &self.info.name
     }
 
-    /// The target that kernels are compiled for: `cpu`, `sm_90`.
+    /// The target that kernels are compiled for: `cpu`, `sm_90`, `gfx942`.
     pub fn arch(&self) -> &str {
         &self.info.arch
     }
@@ -188,18 +164,6 @@ impl Device {
     /// Whether it can have a [`ManagedBuffer`](crate::ManagedBuffer).
     pub fn supports_managed_memory(&self) -> bool {
         self.info.managed_memory
-    }
-}
-
-fn absent(id: &str, gpus: &[Device]) -> Error {
-    let present: Vec<_> = gpus.iter().map(Device::id).chain(["cpu"]).collect();
-    let error = hal::Error::new(
-        Cause::Unavailable,
-        format!("there is no device {id}; this machine has {}", present.join(", ")),
-    );
-    match anywarp_gpu::cuda::load() {
-        Err(why) if id.starts_with("cuda") => error.note(why).into(),
-        _ => error.into(),
     }
 }
 

@@ -57,6 +57,7 @@ mod tensor;
 #[doc(hidden)]
 pub mod test_hooks;
 mod types;
+mod vendors;
 
 #[cfg(feature = "derive")]
 pub use anywarp_macros::{AnyBitPattern, DType, DeviceCopy, DeviceRepr, NoUninit};

@@ -1,6 +1,7 @@
 //! Recognises, by name, what a target lacks and what makes threads wait for each other.
 
 use super::declaration::Tokens;
+use crate::Target;
 
 /// A library that a kernel can use only if its header is found among the vendor's.
 pub(super) struct Library {
@@ -70,6 +71,9 @@ const TEXTURES: &[&str] = &[
     "hipSurfaceObject_t",
 ];
 
+/// How AMD's instructions start. None of PTX's does.
+const AMD_INSTRUCTIONS: &[&str] = &["v_", "s_", "ds_", "buffer_", "global_", "flat_", "scratch_"];
+
 const WAITING_PREFIXES: &[&str] = &[
     "__syncthreads",
     "__syncwarp",
@@ -104,7 +108,7 @@ const WAITING_NAMES: &[&str] = &[
 
 /// What the target can compile.
 pub(super) struct Features<'a> {
-    pub(super) is_nvidia: bool,
+    pub(super) target: &'a Target,
     /// The vendor's headers that the source names.
     pub(super) vendor_headers: &'a [String],
     /// Whether the source declares this name itself.
@@ -124,9 +128,9 @@ impl Features<'_> {
         let is_member = matches!(tokens.before(at), "." | "->");
         let feature = if matches!(word, "texture" | "surface") && next == "<" {
             "a texture reference, which CUDA 12 removed"
-        } else if !self.is_nvidia && is_texture(word, next) {
+        } else if !matches!(self.target, Target::Cuda(_)) && is_texture(word, next) {
             "textures or surfaces"
-        } else if word.starts_with("__builtin_amdgcn_") {
+        } else if !matches!(self.target, Target::Hip(_)) && word.starts_with("__builtin_amdgcn_") {
             "an AMD built-in function"
         } else {
             let library = library_of(tokens, at)?;
@@ -139,14 +143,21 @@ impl Features<'_> {
     /// The statement that starts at `at`, as far as its parentheses, if it is assembly that the
     /// target can't take.
     pub(super) fn foreign_assembly(&self, tokens: &Tokens, at: usize) -> Option<usize> {
-        if self.is_nvidia || !matches!(tokens.text(at), "asm" | "__asm__" | "__asm") {
+        if !matches!(tokens.text(at), "asm" | "__asm__" | "__asm") {
             return None;
         }
         let open = (at + 1..at + 4).find(|&at| tokens.text(at) == "(")?;
+        let code = tokens.text(open + 1).trim_start_matches(['"', ' ']);
+        let is_amd = AMD_INSTRUCTIONS.iter().any(|start| code.starts_with(start));
         let is_empty = tokens.text(open + 1) == "\"\"" && !tokens.text(open + 2).starts_with('"');
         let has_operands =
             tokens.outer(open + 1..tokens.after(open) - 1).any(|at| tokens.text(at) == "(");
-        (!is_empty || has_operands).then(|| tokens.after(open))
+        let is_foreign = match self.target {
+            Target::Cuda(_) => is_amd,
+            Target::Hip(_) => !is_amd && !is_empty,
+            Target::Cpu(_) => !is_empty || has_operands,
+        };
+        is_foreign.then(|| tokens.after(open))
     }
 }
 

@@ -30,6 +30,8 @@ pub(crate) mod token;
 use crate::{Program, Target, Template, Unavailable};
 use anywarp_hal::Result;
 pub(crate) use entries::{Entry, Variable};
+use predefined::Guise;
+use preprocess::Preprocessor;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use token::Token;
@@ -64,17 +66,28 @@ pub(crate) struct Unit {
     pub(crate) notes: Vec<String>,
 }
 
+fn preprocess<'a>(program: &'a Program, dialect: &Dialect<'a>) -> Result<Preprocessor<'a>> {
+    let (path, text) = program.main_file()?;
+    let pass = |guise| {
+        let mut preprocessor = Preprocessor::new(includes::Includes::new(program, dialect.toolkit));
+        let result = predefined::text(program.source(), dialect, guise)
+            .and_then(|macros| preprocessor.read(Path::new("<command line>"), &macros))
+            .and_then(|()| preprocessor.read(&path, &text));
+        (preprocessor, result)
+    };
+    let (preprocessor, result) = match pass(Guise::Nvcc) {
+        (first, _) if first.asks_for_hip && matches!(dialect.target, Target::Hip(_)) => {
+            pass(Guise::Hipcc)
+        }
+        first => first,
+    };
+    result.map(|()| preprocessor)
+}
+
 /// Reads a program for one target: only the named kernels and instances, or with no names, the
 /// file's kernels and the source's listed instances.
 pub(crate) fn read(program: &Program, only: &[String], dialect: &Dialect<'_>) -> Result<Unit> {
-    let includes = includes::Includes::new(program, dialect.toolkit);
-    let mut preprocessor = preprocess::Preprocessor::new(includes);
-    let predefined = predefined::text(program.source(), dialect.target, dialect.cuda)?;
-    preprocessor.read(Path::new("<command line>"), &predefined)?;
-    let (path, text) = program.main_file()?;
-    preprocessor.read(&path, &text)?;
-
-    let preprocess::Preprocessor { mut macros, includes, output, .. } = preprocessor;
+    let Preprocessor { mut macros, includes, output, .. } = preprocess(program, dialect)?;
     let expand = |name: &String| Ok((name.clone(), macros.expand(select::instance_tokens(name)?)?));
     let (names, kernels) = match only {
         [] => (program.source().instances.iter().collect(), Vec::new()),

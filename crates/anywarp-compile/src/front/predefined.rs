@@ -1,16 +1,14 @@
 //! The macros that a file sees before its first line. They are nvcc's on every target, so that a
-//! file holds the same kernels everywhere.
+//! file holds the same kernels everywhere. Only a file that asks whether it is under HIP gets
+//! hipcc's in their place, on AMD.
 
+use super::Dialect;
 use crate::{Source, Target};
 use anywarp_hal::{Cause, Error, Result};
 use std::fmt::Write as _;
 
 const COMMON: &str = "\
 #define __cplusplus 201703L
-#define __CUDACC__ 1
-#define __NVCC__ 1
-#define __CUDACC_VER_BUILD__ 0
-#define __CUDACC_RELAXED_CONSTEXPR__ 1
 #define __GNUC__ 12
 #define __GNUC_MINOR__ 2
 #define __linux__ 1
@@ -31,30 +29,70 @@ const COMMON: &str = "\
 #define assert assert
 ";
 
-pub(super) fn text(source: &Source, target: &Target, cuda: (u32, u32)) -> Result<String> {
-    let mut text = COMMON.to_owned();
+const NVCC: &str = "\
+#define __CUDACC__ 1
+#define __NVCC__ 1
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDACC_RELAXED_CONSTEXPR__ 1
+#define CUDART_VERSION CUDA_VERSION
+#define __CUDA_ARCH_LIST__ __CUDA_ARCH__
+";
+
+const HIPCC: &str = "\
+#define __HIP__ 1
+#define __HIP_PLATFORM_AMD__ 1
+#define __HIP_PLATFORM_HCC__ 1
+#include <hip/hip_runtime.h>
+";
+
+/// Whose macros a file sees.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Guise {
+    Nvcc,
+    Hipcc,
+}
+
+pub(super) fn text(source: &Source, dialect: &Dialect<'_>, guise: Guise) -> Result<String> {
+    let mut text = [COMMON, if guise == Guise::Nvcc { NVCC } else { HIPCC }].concat();
     let mut define = |name: &str, value: &dyn std::fmt::Display| {
         let _ = writeln!(text, "#define {name} {value}");
     };
-    define("__CUDACC_VER_MAJOR__", &cuda.0);
-    define("__CUDACC_VER_MINOR__", &cuda.1);
-    define("CUDA_VERSION", &(cuda.0 * 1000 + cuda.1 * 10));
-    define("CUDART_VERSION", &"CUDA_VERSION");
-    define("__CUDA_ARCH_LIST__", &"__CUDA_ARCH__");
-    match target {
+    let mut cuda_arch = source.cuda_arch;
+    if guise == Guise::Nvcc {
+        let (major, minor) = dialect.cuda;
+        define("__CUDACC_VER_MAJOR__", &major);
+        define("__CUDACC_VER_MINOR__", &minor);
+        define("CUDA_VERSION", &(major * 1000 + minor * 10));
+        cuda_arch.get_or_insert(800);
+    }
+    match dialect.target {
         Target::Cuda(arch) => {
             define("ANYWARP_CUDA", &1);
             define("ANYWARP_WARP_SIZE", &32);
-            define("__CUDA_ARCH__", &(arch.number * 10));
+            cuda_arch = Some(arch.number * 10);
             if arch.suffix == Some('a') {
                 define(&format!("__CUDA_ARCH_FEAT_SM{}_ALL", arch.number), &1);
+            }
+        }
+        Target::Hip(arch) => {
+            let family = format!("__GFX{:x}__", arch.number >> 8);
+            for name in ["ANYWARP_HIP", "__AMDGCN__", "__AMDGPU__", &format!("__{arch}__"), &family]
+            {
+                define(name, &1);
+            }
+            for name in
+                ["ANYWARP_WARP_SIZE", "__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__"]
+            {
+                define(name, &arch.warp_size);
             }
         }
         Target::Cpu(cpu) => {
             define("ANYWARP_CPU", &1);
             define("ANYWARP_WARP_SIZE", &cpu.warp_size);
-            define("__CUDA_ARCH__", &source.cuda_arch.unwrap_or(800));
         }
+    }
+    if let Some(number) = cuda_arch {
+        define("__CUDA_ARCH__", &number);
     }
     for (name, value) in &source.defines {
         let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_')

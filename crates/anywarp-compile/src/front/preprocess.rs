@@ -13,6 +13,8 @@ use std::rc::Rc;
 
 const MAX_INCLUDE_DEPTH: usize = 100;
 
+const HIPCC_MACROS: &[&str] = &["__HIP__", "__HIPCC", "__HIP_PLATFORM", "__HIP_DEVICE_COMPILE__"];
+
 /// What a file sees once it has included HIP's header.
 const HIP_MACROS: &str = "#define __HIPCC__ 1\n#define __HIP_DEVICE_COMPILE__ 1\n\
     #define HIP_VERSION_MAJOR 7\n#define HIP_VERSION_MINOR 0\n#define HIP_VERSION 70000000\n\
@@ -23,6 +25,8 @@ pub(super) struct Preprocessor<'a> {
     pub(super) macros: Macros,
     pub(super) includes: Includes<'a>,
     pub(super) output: Vec<Token>,
+    /// Whether a condition has named one of hipcc's macros.
+    pub(super) asks_for_hip: bool,
     /// Text not yet expanded. It is held across conditionals, which may stand inside a macro call.
     pending: Vec<Token>,
     parsed: HashMap<PathBuf, Rc<[Token]>>,
@@ -44,6 +48,7 @@ impl<'a> Preprocessor<'a> {
             macros: Macros::default(),
             includes,
             output: Vec::new(),
+            asks_for_hip: false,
             pending: Vec::new(),
             parsed: HashMap::new(),
             once: HashSet::new(),
@@ -98,6 +103,8 @@ impl<'a> Preprocessor<'a> {
         } else if !name.is_any(&["elif", "elifdef", "elifndef", "else", "endif"]) {
             return Ok(false);
         }
+        self.asks_for_hip |=
+            rest.iter().any(|word| HIPCC_MACROS.iter().any(|name| word.text.starts_with(name)));
         let group = groups.last_mut();
         let group = group.ok_or_else(|| name.error(format_args!("#{} has no #if", name.text)))?;
         let defined = |macros: &Macros| match rest.first() {

@@ -41,8 +41,7 @@ pub(super) fn unit<'h>(
     vendor_headers: &'h [String],
 ) -> Result<(Unit, Vec<&'h String>)> {
     let graph = Graph::new(outline);
-    let is_nvidia = matches!(target, Target::Cuda(_));
-    let features = Features { is_nvidia, vendor_headers, declares: &|name| graph.declares(name) };
+    let features = Features { target, vendor_headers, declares: &|name| graph.declares(name) };
     let lacks = graph.lacks(&features);
     let named = instances.iter().flat_map(|(_, tokens)| graph.named_by(tokens));
     // A range `for` and a structured binding call these unnamed.

@@ -42,6 +42,8 @@ pub(crate) fn device(options: Options) -> Result<Arc<dyn hal::Device>> {
         cooperative_launch: true,
         cluster_launch: false,
         managed_memory: true,
+        max_grid_threads: None,
+        has_one_context: false,
         is_host: true,
         checks_accesses: options.check,
     };

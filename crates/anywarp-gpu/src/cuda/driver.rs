@@ -9,7 +9,6 @@ use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 
 pub(super) use anywarp_cuda_sys::driver::{
-    CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH as CLUSTER_LAUNCH,
     CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS as CONCURRENT_MANAGED_ACCESS,
     CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH as COOPERATIVE_LAUNCH,
     CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN as MAX_SHARED,
@@ -98,6 +97,9 @@ pub(super) const STREAM_FLAGS: u32 = CU_STREAM_NON_BLOCKING.0;
 pub(super) const NO_TIMING: u32 = CU_EVENT_DISABLE_TIMING.0;
 pub(super) const MANAGED_FLAGS: u32 = CU_MEM_ATTACH_GLOBAL.0;
 pub(super) const PINNED_FLAGS: u32 = CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP;
+pub(super) const CLUSTER_LAUNCH: Option<Attribute> = Some(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH);
+pub(super) const HAS_ONE_CONTEXT: bool = false;
+pub(super) const MAX_GRID_THREADS: Option<u32> = None;
 pub(super) const MAX_BLOCK: [Attribute; 3] = [
     CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X,
     CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y,
@@ -109,9 +111,11 @@ pub(super) const MAX_GRID: [Attribute; 3] = [
     CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z,
 ];
 
-pub(super) fn arch(attribute: impl Fn(Attribute) -> Result<u32>) -> Result<String> {
-    let major = attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
-    let minor = attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
+pub(super) fn arch(device: c_int) -> Result<String> {
+    // SAFETY: the pointer is to a local.
+    let get = |which| -> Result<c_int> { unsafe { out!(cuDeviceGetAttribute(which, device)) } };
+    let major = get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
+    let minor = get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
     Ok(format!("sm_{major}{minor}"))
 }
 

@@ -108,10 +108,10 @@ impl Context for Gpu {
 
     fn create_stream(&self, priority: u32) -> Result<Stream> {
         within!(self, {
-            // The driver's numbers fall as urgency rises.
+            // The driver's numbers fall as urgency rises, and 0 is the usual one.
             let (mut least, mut greatest) = (0, 0);
             call!(priority_range(&mut least, &mut greatest))?;
-            let priority = least.saturating_sub_unsigned(priority).max(greatest);
+            let priority = 0i32.saturating_sub_unsigned(priority).max(greatest);
             out!(stream_create(STREAM_FLAGS, priority)).map(id).map(Stream)
         })
     }

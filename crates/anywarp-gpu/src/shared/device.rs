@@ -51,7 +51,7 @@ impl Physical {
         let info = DeviceInfo {
             id: format!("{ID_PREFIX}:{ordinal}"),
             name: String::from_utf8_lossy(name).into_owned(),
-            arch: arch(get)?,
+            arch: arch(device)?,
             total_memory: total_memory as u64,
             multiprocessors: get(MULTIPROCESSORS)?,
             warp_size: get(WARP_SIZE)?,
@@ -60,8 +60,10 @@ impl Physical {
             max_grid: each(MAX_GRID)?,
             max_shared_per_block: get(MAX_SHARED)?,
             cooperative_launch: get(COOPERATIVE_LAUNCH)? != 0,
-            cluster_launch: get(CLUSTER_LAUNCH)? != 0,
+            cluster_launch: CLUSTER_LAUNCH.map_or(Ok(0), get)? != 0,
             managed_memory: get(CONCURRENT_MANAGED_ACCESS)? != 0,
+            max_grid_threads: MAX_GRID_THREADS,
+            has_one_context: HAS_ONE_CONTEXT,
             is_host: false,
             checks_accesses: false,
         };

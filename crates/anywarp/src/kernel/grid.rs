@@ -118,11 +118,23 @@ impl Grid {
         within(function, &["grid", "blocks"], self.blocks, blocks)?;
         let ([x, y, z], [columns, rows, layers]) = (self.threads, self.blocks);
         function.check_block(x * y * z, self.shared)?;
+        if (x * columns) | (y * rows) | (z * layers) > u32::MAX.into() {
+            self.check_span(function)?;
+        }
         let is_empty = columns == 0 || rows == 0 || layers == 0;
         if !is_empty && (self.cooperative || self.cluster.is_some()) {
             self.check_grouping(function, (x * y * z) as u32)?;
         }
         Ok(!is_empty)
+    }
+
+    #[cold]
+    fn check_span(&self, function: &Function) -> Result<()> {
+        let Some(limit) = function.context().device().info.max_grid_threads else { return Ok(()) };
+        let threads = [0, 1, 2].map(|axis| self.blocks[axis] * self.threads[axis]);
+        within(function, &["grid", "threads"], threads, &[limit; 3]).map_err(|error| {
+            error.0.note("launch fewer blocks, and let each thread loop over several items").into()
+        })
     }
 
     #[inline(never)]

@@ -16,7 +16,8 @@ impl Context {
         self.compile_program(Program::new(source.0))
     }
 
-    /// Loads precompiled code: a bundle, PTX, a cubin or a fatbin.
+    /// Loads precompiled code: a bundle, PTX, a cubin, a fatbin, or AMD's code object or
+    /// offload bundle.
     ///
     /// Launches are checked against what the code carries: a bundle's full signatures, the types in
     /// a mangled name, or else the parameters' sizes. Where it isn't known that a pointer is
@@ -28,13 +29,7 @@ impl Context {
         self.state().enter()?;
         let target = Target::of(&self.device().info)?;
         if !Bundle::is_bundle(code) {
-            let code = vendor::inspect(code)?;
-            if !matches!(target, Target::Cuda(_)) {
-                let device = self.device();
-                return Err(Error::invalid(format!(
-                    "this code is for NVIDIA GPUs, and can't run on {device}; compile its source instead"
-                )));
-            }
+            let code = vendor::inspect(code, Some(&target))?;
             // SAFETY: the caller's duty.
             return unsafe { self.load_code(code, None) };
         }

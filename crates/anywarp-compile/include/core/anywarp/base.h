@@ -68,6 +68,8 @@ template <class To, class From> ANYWARP_FN To bit_cast(const From& from) {
 ANYWARP_FN warp_mask arrived_lanes([[maybe_unused]] unsigned line) {
 #if defined(ANYWARP_CPU)
     return warp_mask(converge(line));
+#elif defined(ANYWARP_HIP)
+    return warp_mask(ballot(true));
 #else
     return __activemask();
 #endif
@@ -79,6 +81,11 @@ template <class Word, class Change> ANYWARP_FN Word atomic_update(Word* address,
     Word old = __atomic_load_n(address, __ATOMIC_RELAXED);
     while (!__atomic_compare_exchange_n(address, &old, change(old), false, __ATOMIC_SEQ_CST,
                                         __ATOMIC_RELAXED)) {
+    }
+#elif defined(ANYWARP_HIP)
+    Word old = __hip_atomic_load(address, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+    while (!__hip_atomic_compare_exchange_strong(address, &old, change(old), __ATOMIC_RELAXED,
+                                                 __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)) {
     }
 #else
     Word old = *address;

@@ -1,7 +1,7 @@
 // The runtime's handles, for structs that host and device code share. Kernels can't use them.
 #pragma once
 
-#ifdef ANYWARP_CPU
+#ifndef ANYWARP_CUDA
 typedef struct CUstream_st* cudaStream_t;
 typedef struct CUevent_st* cudaEvent_t;
 typedef enum cudaError { cudaSuccess } cudaError_t;

@@ -11,25 +11,28 @@
 
 #include <anywarp/builtin/elementary.h>
 
-#include <anywarp/builtin/atomics.h>
-#include <anywarp/builtin/convert.h>
 #include <anywarp/builtin/float_intrinsics.h>
-#include <anywarp/builtin/integer.h>
 #include <anywarp/builtin/math.h>
-#include <anywarp/builtin/min_max.h>
-#include <anywarp/builtin/runtime_types.h>
 #include <anywarp/builtin/special.h>
-#include <anywarp/builtin/vector_types.h>
-#include <anywarp/builtin/warp.h>
-#include <anywarp/portable/cache_hints.h>
-#include <anywarp/portable/simd.h>
+
+#elif defined(ANYWARP_HIP)
+
+#include <anywarp/amd/engine.h>
+
+#include <anywarp/amd/runtime.h>
+
+#include <anywarp/amd/math.h>
 
 #elif defined(ANYWARP_CUDA)
 
 // The toolkit's libcu++ defines INT_MAX and its kin again, with the same values in other words.
 #pragma nv_diag_suppress 47
 
-// NVRTC has CUDA's own functions built in, but nothing of the C library that nvcc includes.
+#else
+#error "anywarp/prelude.h needs a target: define ANYWARP_CPU, ANYWARP_CUDA or ANYWARP_HIP"
+#endif
+
+// The part of the C library that nvcc includes.
 #include <float.h>
 #include <limits.h>
 #include <math.h>
@@ -37,8 +40,19 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#else
-#error "anywarp/prelude.h needs a target: define ANYWARP_CPU or ANYWARP_CUDA"
+// NVRTC has these built in.
+#if !defined(ANYWARP_CUDA)
+#include <anywarp/builtin/atomics.h>
+#include <anywarp/builtin/convert.h>
+#include <anywarp/builtin/integer.h>
+#include <anywarp/builtin/min_max.h>
+#include <anywarp/builtin/runtime_types.h>
+#include <anywarp/builtin/vector_types.h>
+#include <anywarp/builtin/warp.h>
+#include <anywarp/portable/cache_hints.h>
+#include <anywarp/portable/directed.h>
+#include <anywarp/portable/norms.h>
+#include <anywarp/portable/simd.h>
 #endif
 
 #include <anywarp/portable/maskless.h>

@@ -1,4 +1,4 @@
-// HIP's device-side spellings, on the CPU and NVIDIA. What HIP adds to CUDA is written as
+// HIP's device-side spellings, on every target. What HIP adds to CUDA is written as
 // templates, so that a file's own definition of the same function wins.
 #ifndef ANYWARP_HIP_RUNTIME_H
 #define ANYWARP_HIP_RUNTIME_H

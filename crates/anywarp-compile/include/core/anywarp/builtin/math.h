@@ -18,19 +18,6 @@ inline double sin_of_half_turns(double x, int quarter_turns) {
     return quadrant & 2 ? -value : value;
 }
 
-// The length of a vector, scaled by a power of two so that no square overflows or vanishes.
-template <class Real> inline double length(int count, const Real* parts, bool reciprocal) {
-    double largest = 0, squares = 0;
-    for (int i = 0; i < count; i++) largest = fmax(largest, fabs(double(parts[i])));
-    if (isinf(largest)) return reciprocal ? 0 : largest;
-    int exponent = largest > 0 ? ilogb(largest) : 0;
-    for (int i = 0; i < count; i++) {
-        double scaled = scalbn(double(parts[i]), -exponent);
-        squares = fma(scaled, scaled, squares);
-    }
-    return reciprocal ? scalbn(1 / sqrt(squares), -exponent) : scalbn(sqrt(squares), exponent);
-}
-
 } // namespace __anywarp
 
 // C23 has these too, and glibc supplies them from 2.41 and 2.42.
@@ -51,35 +38,6 @@ inline double rcbrt(double x) {
     return isnormal(root) ? root + root * fma(-x * root * root, root, 1.0) / 3 : root;
 }
 inline float rcbrtf(float x) { return float(rcbrt(x)); }
-ANYWARP_FN float fdividef(float a, float b) { return a / b; }
-ANYWARP_FN double fdivide(double a, double b) { return a / b; }
-
-#define ANYWARP_MATH(Real, f)                                                                  \
-    inline void sincospi##f(Real x, Real* sine, Real* cosine) {                                \
-        *sine = sinpi##f(x);                                                                   \
-        *cosine = cospi##f(x);                                                                 \
-    }                                                                                          \
-    inline Real norm##f(int n, const Real* x) { return Real(__anywarp::length(n, x, false)); } \
-    inline Real rnorm##f(int n, const Real* x) { return Real(__anywarp::length(n, x, true)); } \
-    inline Real rhypot##f(Real a, Real b) {                                                    \
-        Real parts[] = {a, b};                                                                 \
-        return rnorm##f(2, parts);                                                             \
-    }                                                                                          \
-    ANYWARP_NORMS(Real, norm, f)                                                               \
-    ANYWARP_NORMS(Real, rnorm, f)
-#define ANYWARP_NORMS(Real, name, f)                          \
-    inline Real name##3d##f(Real a, Real b, Real c) {         \
-        Real parts[] = {a, b, c};                             \
-        return name##f(3, parts);                             \
-    }                                                         \
-    inline Real name##4d##f(Real a, Real b, Real c, Real d) { \
-        Real parts[] = {a, b, c, d};                          \
-        return name##f(4, parts);                             \
-    }
-ANYWARP_MATH(double, )
-ANYWARP_MATH(float, f)
-#undef ANYWARP_MATH
-#undef ANYWARP_NORMS
 
 // The float overloads of the functions that <cmath> doesn't overload. As templates they take only
 // a float, so an integer argument finds the double form and isn't ambiguous.
@@ -107,7 +65,6 @@ ANYWARP_FLOAT_OVERLOAD(y1)
 ANYWARP_FN float jn(int order, float x) { return jnf(order, x); }
 ANYWARP_FN float yn(int order, float x) { return ynf(order, x); }
 ANYWARP_FN void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
-ANYWARP_FN void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }
 
 // In CUDA a float raised to an int stays a float. Squares and cubes are common enough to spare
 // the call.

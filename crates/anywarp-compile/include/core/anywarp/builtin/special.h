@@ -3,8 +3,8 @@
 #ifndef ANYWARP_BUILTIN_SPECIAL_H
 #define ANYWARP_BUILTIN_SPECIAL_H
 
-#include <anywarp/builtin/float_intrinsics.h>
 #include <anywarp/builtin/math.h>
+#include <anywarp/portable/directed.h>
 
 inline double erfcx(double x) {
     if (x > 25) {

@@ -1,4 +1,4 @@
-// Shuffles, votes, matches and reductions, each as one exchange of values among a warp's lanes.
+// Shuffles, votes, matches and reductions, on the exchanges in the target's `lanes.h`.
 //
 // With 64 lanes, a 64-bit mask names lanes of the whole warp. A 32-bit mask comes from code written
 // for 32 lanes, so it names lanes of the caller's own half, which then acts as a warp by itself.
@@ -7,6 +7,19 @@
 #define ANYWARP_BUILTIN_WARP_H
 
 #include <anywarp/base.h>
+
+namespace __anywarp::warp {
+// The lanes that took part in an exchange, and those of them that gave some answer.
+struct tally {
+    lane_mask matching, present;
+};
+} // namespace __anywarp::warp
+
+#if defined(ANYWARP_CPU)
+#include <anywarp/cpu/lanes.h>
+#else
+#include <anywarp/amd/lanes.h>
+#endif
 
 namespace __anywarp::warp {
 
@@ -57,41 +70,24 @@ ANYWARP_FN T shuffled(shuffle kind, mask members, T value, unsigned operand, uns
                                               : self ^ operand;
     if (source >= end) source = self;
 
-    // What an absent lane gives is undefined on a GPU. Zero keeps sums over a partial warp right.
-    exchanged all = warp_exchange(members.lanes(), to_word(value));
-    u64 word = all.present >> source & 1 ? all.values[source] : 0;
+    u64 word = read_lane<sizeof(T)>(members.lanes(), to_word(value), source);
     __builtin_memcpy(static_cast<void*>(&value), &word, sizeof value);
     return value;
 }
 
-// Among the lanes that took part, and relative to the mask, those that offered `wanted`.
-struct tally {
-    lane_mask matching, present;
-};
-
-inline tally count(mask members, u64 offered, u64 wanted) {
-    exchanged all = warp_exchange(members.lanes(), offered);
-    lane_mask present = all.present & members.lanes(), matching = 0;
-    for (lane_mask left = present; left; left &= left - 1) {
-        int lane = __builtin_ctzll(left);
-        matching |= lane_mask(all.values[lane] == wanted) << lane;
-    }
-    return {matching >> members.first(), present >> members.first()};
+// Relative to the mask: the lanes that voted for something, and those with the caller's value.
+ANYWARP_FN lane_mask votes(mask members, bool vote) {
+    return voters(members.lanes(), vote).matching >> members.first();
 }
-
-template <class T, class Combine> inline T reduced(mask members, T value, Combine combine) {
-    exchanged all = warp_exchange(members.lanes(), to_word(value));
-    lane_mask others = all.present & members.lanes() & ~(lane_mask(1) << lane_id());
-    for (; others; others &= others - 1) {
-        value = combine(value, T(all.values[__builtin_ctzll(others)]));
-    }
-    return value;
+template <class T> ANYWARP_FN tally matches(mask members, T value) {
+    tally found = peers(members.lanes(), to_word(value));
+    return {found.matching >> members.first(), found.present >> members.first()};
 }
 
 } // namespace __anywarp::warp
 
 ANYWARP_FN void __syncwarp(__anywarp::warp::mask members) {
-    __anywarp::warp_exchange(members.lanes(), 0);
+    __anywarp::warp::meet(members.lanes());
 }
 
 // With no mask to tell which kind of code this is, the other half joins in if it comes. Code for
@@ -107,16 +103,17 @@ ANYWARP_FN unsigned __activemask(ANYWARP_CALLER) {
 
 template <class Mask>
 ANYWARP_FN typename __anywarp::warp::returned<Mask>::type __ballot_sync(Mask members, int vote) {
-    return __anywarp::warp::count(members, vote != 0, 1).matching;
+    return __anywarp::warp::votes(members, vote);
 }
 ANYWARP_FN int __any_sync(__anywarp::warp::mask members, int vote) {
-    return __anywarp::warp::count(members, vote != 0, 1).matching != 0;
+    return __anywarp::warp::votes(members, vote) != 0;
 }
 ANYWARP_FN int __all_sync(__anywarp::warp::mask members, int vote) {
-    return __anywarp::warp::count(members, vote != 0, 0).matching == 0;
+    return __anywarp::warp::votes(members, !vote) == 0;
 }
 ANYWARP_FN int __uni_sync(__anywarp::warp::mask members, int vote) {
-    return __anywarp::warp::count(members, vote != 0, vote == 0).matching == 0;
+    __anywarp::warp::tally yes = __anywarp::warp::voters(members.lanes(), vote);
+    return yes.matching == 0 || yes.matching == yes.present;
 }
 
 #define ANYWARP_SHUFFLE(name, kind, T, Operand)                                                 \
@@ -141,21 +138,20 @@ ANYWARP_SHUFFLES(double)
 // Values match when their bits do.
 template <class Mask, class T>
 ANYWARP_FN typename __anywarp::warp::returned<Mask>::type __match_any_sync(Mask members, T value) {
-    __anywarp::u64 word = __anywarp::warp::to_word(+value);
-    return __anywarp::warp::count(members, word, word).matching;
+    return __anywarp::warp::matches(members, +value).matching;
 }
 template <class Mask, class T>
 ANYWARP_FN typename __anywarp::warp::returned<Mask>::type __match_all_sync(Mask members, T value,
                                                                            int* all_match) {
-    __anywarp::u64 word = __anywarp::warp::to_word(+value);
-    __anywarp::warp::tally result = __anywarp::warp::count(members, word, word);
+    __anywarp::warp::tally result = __anywarp::warp::matches(members, +value);
     *all_match = result.matching == result.present;
     return *all_match ? result.present : 0;
 }
 
-#define ANYWARP_REDUCE(name, T, combined)                                                      \
-    ANYWARP_FN T __reduce_##name##_sync(__anywarp::warp::mask members, T value) {              \
-        return __anywarp::warp::reduced(members, value, [](T a, T b) { return T(combined); }); \
+#define ANYWARP_REDUCE(name, T, combined)                                         \
+    ANYWARP_FN T __reduce_##name##_sync(__anywarp::warp::mask members, T value) { \
+        auto combine = [](T a, T b) { return T(combined); };                      \
+        return __anywarp::warp::reduced(members.lanes(), value, combine);         \
     }
 ANYWARP_REDUCE(add, int, unsigned(a) + unsigned(b))
 ANYWARP_REDUCE(min, int, b < a ? b : a)

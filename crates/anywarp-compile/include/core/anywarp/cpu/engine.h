@@ -4,8 +4,8 @@
 
 #include <anywarp/cpu/qualifiers.h>
 
+#include <anywarp/builtin/indices.h>
 #include <anywarp/cpu/abi.h>
-#include <anywarp/cpu/indices.h>
 #include <anywarp/cpu/switch.h>
 
 #include <anywarp/cpu/arguments.h>

@@ -12,7 +12,11 @@ template <class T> ANYWARP_FN T __ldlu(const T* address) { return *address; }
 // These two bypass the nearest cache, so kernels use them to see other blocks' writes. The
 // compiler must not reuse an earlier load.
 template <class T> ANYWARP_FN T __ldcg(const T* address) {
+#if defined(ANYWARP_HIP)
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
+#else
     __asm__ volatile("" ::: "memory");
+#endif
     return *address;
 }
 template <class T> ANYWARP_FN T __ldcv(const T* address) { return __ldcg(address); }

@@ -142,6 +142,8 @@ public:
     static ANYWARP_FN bool is_valid() {
 #if defined(ANYWARP_CUDA)
         return __anywarp::groups::grid_workspace() != nullptr;
+#elif defined(ANYWARP_HIP)
+        return __ockl_grid_is_valid();
 #else
         return true;
 #endif

@@ -11,9 +11,9 @@ ANYWARP_FN ANYWARP_H2 atomicAdd(ANYWARP_H2* address, ANYWARP_H2 value) {
     return bit_cast<ANYWARP_H2>(ANYWARP_H_FORMAT::atomic_add2(bits, word(value)));
 }
 
-#if defined(ANYWARP_CPU)
+#if !defined(ANYWARP_CUDA)
 
-// The CPU's hinted loads and stores already take any type.
+// Our own hinted loads and stores already take any type.
 ANYWARP_SHUFFLES(ANYWARP_H)
 ANYWARP_SHUFFLES(ANYWARP_H2)
 

@@ -1,0 +1,111 @@
+// What CUDA C++ needs from the machine under it, on AMD: qualifiers, indices, barriers and the
+// lane primitives. hiprtc's own header is left out, since it differs from one ROCm to the next;
+// `__ockl_…` is ROCm's kernel library, which hiprtc links.
+#pragma once
+
+// As under NVRTC, a function with no qualifier is device code. The list of symbols ends this.
+#pragma clang force_cuda_host_device begin
+
+#define __global__ __attribute__((global))
+#define __device__ __attribute__((device))
+#define __host__
+#define __constant__ __attribute__((constant))
+#define __shared__ __attribute__((shared))
+#define __grid_constant__
+#define __launch_bounds__(threads, ...) __attribute__((amdgpu_flat_work_group_size(1, threads)))
+#define __maxnreg__(...)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define __forceinline__ inline __attribute__((always_inline))
+#define __assume(condition) __builtin_assume(condition)
+
+#include <anywarp/builtin/indices.h>
+
+extern "C" {
+__attribute__((const)) unsigned long __ockl_get_local_size(unsigned);
+__attribute__((const)) unsigned long __ockl_get_num_groups(unsigned);
+__attribute__((convergent)) int __ockl_wgred_add_i32(int);
+__attribute__((convergent)) void __ockl_grid_sync();
+int __ockl_grid_is_valid();
+}
+
+// A variable whose members are read from registers when they are named.
+#define ANYWARP_INDEX(name, read_x, read_y, read_z)                                          \
+    struct __anywarp_##name {                                                                \
+        static __forceinline__ unsigned get_x() { return read_x; }                           \
+        static __forceinline__ unsigned get_y() { return read_y; }                           \
+        static __forceinline__ unsigned get_z() { return read_z; }                           \
+        __declspec(property(get = get_x)) unsigned x;                                        \
+        __declspec(property(get = get_y)) unsigned y;                                        \
+        __declspec(property(get = get_z)) unsigned z;                                        \
+        __forceinline__ operator uint3() const { return {get_x(), get_y(), get_z()}; }       \
+        __forceinline__ operator dim3() const { return dim3(get_x(), get_y(), get_z()); }    \
+    };                                                                                       \
+    constexpr __anywarp_##name name{};
+ANYWARP_INDEX(threadIdx, __builtin_amdgcn_workitem_id_x(), __builtin_amdgcn_workitem_id_y(),
+              __builtin_amdgcn_workitem_id_z())
+ANYWARP_INDEX(blockIdx, __builtin_amdgcn_workgroup_id_x(), __builtin_amdgcn_workgroup_id_y(),
+              __builtin_amdgcn_workgroup_id_z())
+ANYWARP_INDEX(blockDim, __ockl_get_local_size(0), __ockl_get_local_size(1),
+              __ockl_get_local_size(2))
+ANYWARP_INDEX(gridDim, __ockl_get_num_groups(0), __ockl_get_num_groups(1),
+              __ockl_get_num_groups(2))
+#undef ANYWARP_INDEX
+
+__forceinline__ void __threadfence_block() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup"); }
+__forceinline__ void __threadfence() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }
+__forceinline__ void __threadfence_system() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, ""); }
+
+__forceinline__ void __syncthreads() {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+    __builtin_amdgcn_s_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}
+
+// The library's sum has no barrier in a block of one wave.
+__forceinline__ int __syncthreads_count(int predicate) {
+    __syncthreads();
+    return __ockl_wgred_add_i32(predicate != 0);
+}
+__forceinline__ int __syncthreads_and(int predicate) { return !__syncthreads_count(!predicate); }
+__forceinline__ int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
+
+// A GPU may sleep for any time from zero to twice what was asked.
+__forceinline__ void __nanosleep(unsigned) { __builtin_amdgcn_s_sleep(1); }
+
+namespace __anywarp {
+
+using lane_mask = unsigned long long;
+
+__forceinline__ unsigned lane_id() {
+    unsigned low = __builtin_amdgcn_mbcnt_lo(~0u, 0);
+    return ANYWARP_WARP_SIZE == 64 ? __builtin_amdgcn_mbcnt_hi(~0u, low) : low;
+}
+
+// The lanes that are running this instruction and vote for it.
+__forceinline__ lane_mask ballot(bool vote) {
+#if ANYWARP_WARP_SIZE == 64
+    return __builtin_amdgcn_ballot_w64(vote);
+#else
+    return __builtin_amdgcn_ballot_w32(vote);
+#endif
+}
+
+// What another lane offers to this instruction, or 0 if it isn't running it.
+__forceinline__ unsigned permute(unsigned offered, unsigned source) {
+    return __builtin_amdgcn_ds_bpermute(source * 4, offered);
+}
+
+// A wave's lanes run in step, so only the compiler has to be held back.
+__forceinline__ void order_wave() {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+__forceinline__ void grid_sync() {
+    if (!__ockl_grid_is_valid()) __builtin_trap();
+    __ockl_grid_sync();
+}
+
+} // namespace __anywarp

@@ -1,0 +1,214 @@
+//! Compiles for AMD with hiprtc, against our device library alone: hiprtc's own header differs from
+//! one ROCm to the next, and lacks most of CUDA's spellings.
+
+use crate::front::token::quote;
+use crate::front::{Unit, emit};
+use crate::headers::Root;
+use crate::process::{c_strings, file_stamp};
+use crate::toolchain::{Job, Listing, Object, Toolchain};
+use crate::{HipArch, cpu, elf};
+use anywarp_hal::{Cause, Error, Result};
+use anywarp_rocm_sys::hiprtc::*;
+use std::ffi::c_char;
+use std::fmt::Write as _;
+use std::path::{Path, PathBuf};
+use std::ptr::{null, null_mut};
+
+/// An array with the address of each kernel and then of each global. It instantiates templates, and
+/// its relocations give the symbols.
+const SYMBOLS: &str = "__anywarp_symbols";
+
+/// The first option has hiprtc return the compiler's output as it is. The others make that output
+/// what goes into a code object.
+const UNLINKED: [&str; 4] = ["-fgpu-rdc", "-fno-gpu-rdc", "-mllvm", "-amdgpu-internalize-symbols"];
+
+pub(crate) struct Hiprtc {
+    path: &'static Path,
+    version: (u32, u32),
+    arch: HipArch,
+}
+
+pub(crate) fn describe() -> Result<(PathBuf, String)> {
+    let (path, (major, minor)) = load_recent()?;
+    Ok((path.to_owned(), format!("{major}.{minor}")))
+}
+
+fn load_recent() -> Result<(&'static Path, (u32, u32))> {
+    let (path, (major, minor)) = load().map_err(|why| Error::new(Cause::Unavailable, why))?;
+    if major < 6 {
+        let path = path.display();
+        let message = format!(
+            "hiprtc at {path} is from ROCm {major}.{minor}, which is too old; install ROCm 6 or 7, \
+             and set ROCM_PATH to it"
+        );
+        return Err(Error::new(Cause::Unavailable, message));
+    }
+    Ok((path, (major, minor)))
+}
+
+impl Hiprtc {
+    pub(crate) fn find(arch: HipArch) -> Result<Self> {
+        let (path, version) = load_recent()?;
+        let known = architectures().map_err(|why| Error::new(Cause::Unavailable, why))?;
+        if !known.contains(&arch.to_string()) {
+            let known: Vec<_> =
+                known.iter().filter(|name| HipArch::parse(name).is_some()).cloned().collect();
+            let message = format!(
+                "ROCm {}.{} doesn't know the architecture {arch}, only {}; correct the name, or \
+                 install a later ROCm",
+                version.0,
+                version.1,
+                known.join(", ")
+            );
+            return Err(Error::new(Cause::Unavailable, message));
+        }
+        Ok(Self { path, version, arch })
+    }
+
+    fn options(&self, job: &Job<'_>) -> Result<Vec<String>> {
+        // hiprtc includes its header by this name, and a quoted folder is searched before its own.
+        job.scratch.write("first/hiprtc_runtime.h", b"")?;
+        let mut options = vec![
+            format!("--offload-arch={}", self.arch),
+            format!("-DANYWARP_WARP_SIZE={}", self.arch.warp_size),
+            format!("-iquote{}", job.scratch.path("first").display()),
+        ];
+        // nvcc lets a narrowing conversion and `register` pass.
+        let fixed = [
+            "-std=c++17",
+            "-nostdinc",
+            "-DANYWARP_HIP=1",
+            "-Wno-c++11-narrowing",
+            "-Wno-register",
+            "-Wno-pass-failed",
+        ];
+        options.extend(fixed.map(String::from));
+        options.extend((self.arch.warp_size == 64).then(|| "-mwavefrontsize64".into()));
+        if job.fast_math {
+            let fast =
+                ["-fgpu-flush-denormals-to-zero", "-fno-hip-fp32-correctly-rounded-divide-sqrt"];
+            options.extend(fast.map(String::from));
+        }
+        let folders = [Root::Core, Root::Std, Root::Toolkit].map(|root| job.scratch.include(root));
+        options.extend(folders.map(|folder| format!("-I{}", folder.display())));
+        Ok(options)
+    }
+
+    fn compile(&self, job: &Job<'_>, more: &[&str]) -> Result<Compiled> {
+        let options =
+            self.options(job)?.into_iter().chain(more.iter().map(|option| option.to_string()));
+        let (text, options) = (c_strings([job.text.to_owned()])?, c_strings(options)?);
+        let options: Vec<_> = options.iter().map(|option| option.as_ptr()).collect();
+        let mut compiled = Compiled { program: null_mut(), log: String::new() };
+        // SAFETY: every string is a C string that outlives the call, the counts are right, and the
+        // architecture is one that hiprtc knows.
+        let status = unsafe {
+            let (text, name) = (text[0].as_ptr(), c"unit.hip".as_ptr());
+            check(hiprtcCreateProgram(&mut compiled.program, text, name, 0, null(), null()))?;
+            hiprtcCompileProgram(compiled.program, options.len() as i32, options.as_ptr())
+        };
+        let log = compiled.text(hiprtcGetProgramLogSize, hiprtcGetProgramLog)?;
+        compiled.log = job.scratch.tidy_log(&log);
+        match status {
+            HIPRTC_ERROR_COMPILATION if compiled.log.is_empty() => {
+                let message = "hiprtc failed and gave no reason; see that TMPDIR has room";
+                Err(Error::new(Cause::Driver, message))
+            }
+            HIPRTC_ERROR_COMPILATION => Err(Error::new(Cause::Compile, &*compiled.log)),
+            status => check(status).map_err(|error| error.note(&compiled.log)).map(|()| compiled),
+        }
+    }
+}
+
+impl Toolchain for Hiprtc {
+    fn dialect(&self) -> ((u32, u32), &[PathBuf]) {
+        (cpu::CUDA_VERSION, &[])
+    }
+
+    fn identity(&self) -> String {
+        let appended =
+            ["HIPRTC_COMPILE_OPTIONS_APPEND", "HIPRTC_LINK_OPTIONS_APPEND"].map(std::env::var_os);
+        format!("hiprtc {:?} {} {appended:?}", self.version, file_stamp(self.path))
+    }
+
+    fn body(&self, unit: &Unit) -> String {
+        let mut text = emit::write(&unit.tokens);
+        text += "#pragma clang force_cuda_host_device end\n";
+        let _ = writeln!(text, "extern \"C\" {{ __device__ const volatile void* {SYMBOLS}[] = {{");
+        for kernel in &unit.kernels {
+            let _ = writeln!(text, "#line 1 {}\n(void*)({}),", quote(&kernel.name), kernel.address);
+        }
+        text.extend(unit.globals.iter().map(|global| format!("&{},\n", global.name)));
+        // Only a variable that host code names can be looked up, if it is static or const.
+        text +=
+            "nullptr}; }\n__attribute__((host)) void __anywarp_name(const volatile void** to) {\n";
+        text.extend(unit.globals.iter().map(|global| format!("*to = &{};\n", global.name)));
+        text + "}\n"
+    }
+
+    fn build(&self, job: &Job<'_>) -> Result<Object> {
+        let compiled = self.compile(job, &[])?;
+        let image = compiled.bytes(hiprtcGetCodeSize, hiprtcGetCode)?;
+        let count = job.unit.kernels.len() + job.unit.globals.len();
+        let symbols = elf::File::parse(&image)?.pointees(SYMBOLS, count).ok_or_else(|| {
+            Error::new(Cause::Compile, "hiprtc left out a kernel or a global; try another ROCm")
+        })?;
+        Ok(Object { image, tables: None, symbols, log: compiled.log.clone() })
+    }
+
+    fn list(&self, job: &Job<'_>, listing: Listing) -> Result<Option<String>> {
+        let action = match listing {
+            Listing::Ptx => return Ok(None),
+            Listing::Isa => "-S",
+            Listing::LlvmIr => "-emit-llvm",
+        };
+        let compiled = self.compile(job, &[&UNLINKED[..], &["-Xclang", action]].concat())?;
+        compiled.text(hiprtcGetBitcodeSize, hiprtcGetBitcode).map(Some)
+    }
+}
+
+type GetSize = unsafe extern "C" fn(hiprtcProgram, *mut usize) -> hiprtcResult;
+type Get = unsafe extern "C" fn(hiprtcProgram, *mut c_char) -> hiprtcResult;
+
+struct Compiled {
+    program: hiprtcProgram,
+    log: String,
+}
+
+impl Compiled {
+    fn bytes(&self, size: GetSize, get: Get) -> Result<Vec<u8>> {
+        let mut len = 0;
+        // SAFETY: the program is alive, and `get` writes as many bytes as `size` said, and perhaps
+        // a final zero.
+        unsafe {
+            check(size(self.program, &mut len))?;
+            let mut bytes = vec![0u8; len + 1];
+            check(get(self.program, bytes.as_mut_ptr().cast()))?;
+            bytes.truncate(len);
+            Ok(bytes)
+        }
+    }
+
+    fn text(&self, size: GetSize, get: Get) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.bytes(size, get)?).trim_end_matches('\0').to_owned())
+    }
+}
+
+impl Drop for Compiled {
+    fn drop(&mut self) {
+        if !self.program.is_null() {
+            // SAFETY: the program is ours.
+            unsafe { hiprtcDestroyProgram(&mut self.program) };
+        }
+    }
+}
+
+fn check(status: hiprtcResult) -> Result<()> {
+    let (cause, what) = match status {
+        HIPRTC_SUCCESS => return Ok(()),
+        HIPRTC_ERROR_OUT_OF_MEMORY => (Cause::OutOfMemory, "ran out of memory"),
+        _ => (Cause::Driver, "failed"),
+    };
+    Err(Error::new(cause, format!("hiprtc {what} (status {})", status.0))
+        .with_code(status.0 as i32))
+}

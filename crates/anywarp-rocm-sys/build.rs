@@ -1,0 +1,19 @@
+//! Without the `dynamic-loading` feature, links the build machine's ROCm.
+
+#[path = "src/files.rs"]
+mod files;
+
+use anywarp_loader::Version;
+use anywarp_loader::link::{has_feature, link};
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(links_rocm_5)");
+    if has_feature("dynamic-loading") {
+        return;
+    }
+    if link("HIP", &files::HIP, Version::of_file).is_some_and(|version| version.0 < 6) {
+        println!("cargo::rustc-cfg=links_rocm_5");
+    }
+    link("HIPRTC", &files::HIPRTC, Version::of_file);
+}

@@ -1,0 +1,38 @@
+//! What AMD's libraries are called, and where they are installed. The build script reads this too.
+
+use anywarp_loader::{Files, Vendor};
+
+static AMD: Vendor = Vendor {
+    variables: &["ROCM_PATH", "HIP_PATH"],
+    wheels: &["_rocm_sdk_core", "_rocm_sdk_libraries"],
+    roots: &["/opt/rocm"],
+};
+
+pub(crate) static HIP: Files = Files {
+    name: "HIP runtime",
+    vendor: &AMD,
+    unix: &["libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", "libamdhip64.so"],
+    windows: &["amdhip64_7.dll", "amdhip64_6.dll", "amdhip64.dll"],
+};
+
+pub(crate) static HIPRTC: Files = Files {
+    name: "hiprtc",
+    vendor: &AMD,
+    // Debian's ROCm 5 has it inside the runtime.
+    unix: &[
+        "libhiprtc.so.7",
+        "libhiprtc.so.6",
+        "libhiprtc.so.5",
+        "libhiprtc.so",
+        "libamdhip64.so.5",
+    ],
+    windows: &[
+        "hiprtc0702.dll",
+        "hiprtc0701.dll",
+        "hiprtc0700.dll",
+        "hiprtc0604.dll",
+        "hiprtc0602.dll",
+        "hiprtc0601.dll",
+        "hiprtc0507.dll",
+    ],
+};
