@@ -6,12 +6,14 @@ mod child;
 mod harness;
 mod needs;
 mod probe;
+mod rocm;
 pub mod scripted;
 
 pub use child::{isolated, isolated_with, run_within};
 pub use harness::{Outcome, Stop, Suite, skip};
-pub use needs::{corpus, gpu, need_nvrtc, need_program, tool};
+pub use needs::{corpus, gpu, need_nvrtc, need_program, nvidia_gpu, tool};
 pub use probe::{Drops, Token, eventually, gate, linger};
+pub use rocm::{RUNNABLE_ROCM, debian_rocm, with_rocm};
 
 /// Asserts that a result is an error of this kind, whose message holds each of the texts.
 #[track_caller]

@@ -13,9 +13,16 @@ fn missing<T>(what: &str) -> Outcome<T> {
     }
 }
 
-/// The first GPU.
+/// The GPU that `ANYWARP_DEVICE` names, or else the first.
 pub fn gpu() -> Outcome<Device> {
-    Device::all()?.into_iter().find(|device| !device.is_cpu()).map_or_else(|| skip("no GPU"), Ok)
+    let mut devices = [Device::best()?].into_iter().chain(Device::all()?);
+    devices.find(|device| !device.is_cpu()).map_or_else(|| skip("no GPU"), Ok)
+}
+
+/// Like [`gpu`], for a test that calls CUDA's own libraries.
+pub fn nvidia_gpu() -> Outcome<Device> {
+    let device = gpu()?;
+    if device.id().starts_with("cuda") { Ok(device) } else { skip("it takes NVIDIA's driver") }
 }
 
 /// A folder that `cargo xtask test` fetches, such as `cuda12` or `cuda13`.

@@ -22,7 +22,20 @@ const RELEASES: &[(&str, Version, Version)] = &[
 
 /// Functions that older libraries export too, but with another signature, or with types whose
 /// layout or values differ. `cargo xtask amd` fails unless this list is exact.
-const CHANGED: &[(Version, &str)] = &[];
+const CHANGED: &[(Version, &str)] = &[
+    (
+        (6, 0),
+        "hipDrvMemcpy2DUnaligned hipDrvMemcpy3D hipDrvMemcpy3DAsync hipMemcpyParam2D
+         hipMemcpyParam2DAsync hipPointerGetAttributes hipIpcOpenMemHandle
+         hipExternalMemoryGetMappedBuffer hipImportExternalMemory hipImportExternalSemaphore
+         hipSignalExternalSemaphoresAsync hipWaitExternalSemaphoresAsync",
+    ),
+    (
+        (7, 0),
+        "hipDrvGraphAddMemsetNode hipDrvGraphExecMemsetNodeSetParams
+         hipGraphKernelNodeGetAttribute hipGraphKernelNodeSetAttribute",
+    ),
+];
 
 struct Module {
     name: &'static str,

@@ -44,13 +44,19 @@ fn test(arguments: &[String]) -> Result<()> {
     if tools.join("cuda13").is_dir() {
         command.env("CUDA_PATH", tools.join("cuda13"));
     }
+    if tools.join("rocm6").is_dir() && !Path::new("/dev/kfd").exists() {
+        // With an AMD GPU, the machine's own ROCm is the one that fits its driver.
+        command.env("ROCM_PATH", tools.join("rocm6"));
+    }
     run(&mut command)
 }
 
 fn amd(arguments: &[String]) -> Result<()> {
     tools::fetch_with_rocm()?;
-    let ours = ["-p", "anywarp-suite", "--test", "amd"].map(String::from);
-    test(&[&ours, arguments].concat())
+    let binaries = ["--test=drivers", "--test=library", "--test=corpus"];
+    let ours: Vec<_> =
+        ["-p", "anywarp-suite", "rocm"].iter().chain(&binaries).map(|a| a.to_string()).collect();
+    test(&[&ours[..], arguments].concat())
 }
 
 fn root() -> &'static Path {

@@ -83,7 +83,8 @@ impl Files {
     }
 }
 
-fn candidates(
+/// The paths to try for a library known by `names`, best first.
+pub fn candidates(
     vendor: &Vendor,
     names: &[&str],
     platform: Platform,

@@ -1,15 +1,18 @@
-//! Finding and using NVIDIA's libraries, in the layouts and versions that users have. It needs no
-//! GPU: the driver is a mock.
+//! Finding and using the vendors' libraries, in the layouts and versions that users have. It needs
+//! no GPU.
 
 mod abi;
 mod driver;
+mod headers;
 mod nvrtc;
+mod rocm;
 
 fn main() {
     let mut suite = anywarp_suite::Suite::default();
     abi::add(&mut suite);
     driver::add(&mut suite);
     nvrtc::add(&mut suite);
+    rocm::add(&mut suite);
     suite.run()
 }
 

@@ -11,9 +11,9 @@ mod tables;
 mod word;
 
 use anywarp::{Context, CpuOptions, Device, Grid, Source};
-use anywarp_compile::Origin;
-use anywarp_suite::{Outcome, Stop, Suite, gpu};
-use compilers::{HEADERS, compile_for_sm_90, need_headers, with_clang, with_nvrtc};
+use anywarp_compile::{Origin, Program};
+use anywarp_suite::{Outcome, RUNNABLE_ROCM, Stop, Suite, gpu, skip, with_rocm};
+use compilers::{HEADERS, need_headers, with_clang, with_nvrtc};
 use table::{BLOCK, THREADS, Table};
 use tables::{SUBJECTS, Subject};
 
@@ -34,7 +34,18 @@ fn main() {
     for version in ["cuda12", "cuda13"] {
         for (headers, toolkit) in HEADERS {
             let name = format!("nvrtc_compiles_every_table::{version}::{headers}");
-            suite.test(&name, move || with_nvrtc(version, || compile_all(toolkit)));
+            suite.test(&name, move || {
+                with_nvrtc(version, || {
+                    need_headers(toolkit).and_then(|()| compile_all("sm_90", 32, toolkit))
+                })
+            });
+        }
+    }
+    for version in RUNNABLE_ROCM {
+        for (target, lanes) in [("gfx942", 64), ("gfx1100", 32)] {
+            suite.test(&format!("hiprtc_compiles_every_table::{version}::{target}"), move || {
+                with_rocm(version, || compile_all(target, lanes, false)).map(drop)
+            });
         }
     }
     suite.run()
@@ -65,7 +76,11 @@ fn everywhere(
     for (headers, toolkit) in HEADERS {
         suite.test(&format!("{name}::gpu::{headers}"), move || {
             let device = gpu()?;
-            need_headers(toolkit)?;
+            if device.arch().starts_with("sm_") {
+                need_headers(toolkit)?;
+            } else if toolkit {
+                return skip("only NVRTC takes the toolkit's headers");
+            }
             test(&Context::new(&device)?, toolkit)
         });
     }
@@ -109,13 +124,13 @@ fn evaluate(subject: &Subject, context: &Context, toolkit: bool) -> Outcome {
     if failures.is_empty() { Ok(()) } else { Err(Stop::Fail(failures.join("\n"))) }
 }
 
-fn compile_all(toolkit_headers: bool) -> Outcome {
-    need_headers(toolkit_headers)?;
-    let tables = SUBJECTS.iter().map(|subject| (subject.name, filled(subject, 32).source()));
+fn compile_all(target: &str, lanes: u32, toolkit_headers: bool) -> Outcome {
+    let tables = SUBJECTS.iter().map(|subject| (subject.name, filled(subject, lanes).source()));
     for (name, text) in tables.chain([("programs", programs::SOURCE.to_owned())]) {
         let source =
             anywarp_compile::Source::new(Origin::Text { name: format!("{name}.cu"), text });
-        let code = compile_for_sm_90(anywarp_compile::Source { toolkit_headers, ..source })?;
+        let code = Program::new(anywarp_compile::Source { toolkit_headers, ..source })
+            .compile(&target.parse()?)?;
         assert!(!code.kernels.is_empty() && code.unavailable.is_empty(), "{name} lost a kernel");
     }
     Ok(())

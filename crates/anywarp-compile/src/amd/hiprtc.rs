@@ -83,6 +83,9 @@ impl Hiprtc {
             "-Wno-pass-failed",
         ];
         options.extend(fixed.map(String::from));
+        // ROCm 6 and 7 both load this version. Left unsaid, some builds of 6.3 write it but link
+        // the device libraries for version 4.
+        options.push("-mcode-object-version=5".into());
         options.extend((self.arch.warp_size == 64).then(|| "-mwavefrontsize64".into()));
         if job.fast_math {
             let fast =
@@ -134,10 +137,13 @@ impl Toolchain for Hiprtc {
     fn body(&self, unit: &Unit) -> String {
         let mut text = emit::write(&unit.tokens);
         text += "#pragma clang force_cuda_host_device end\n";
-        let _ = writeln!(text, "extern \"C\" {{ __device__ const volatile void* {SYMBOLS}[] = {{");
-        for kernel in &unit.kernels {
-            let _ = writeln!(text, "#line 1 {}\n(void*)({}),", quote(&kernel.name), kernel.address);
+        // Before ROCm 7, an overloaded kernel can be picked only outside device code.
+        for (at, kernel) in unit.kernels.iter().enumerate() {
+            let (name, address) = (quote(&kernel.name), &kernel.address);
+            let _ = writeln!(text, "#line 1 {name}\nconstexpr auto {SYMBOLS}_{at} = {address};");
         }
+        let _ = writeln!(text, "extern \"C\" {{ __device__ const volatile void* {SYMBOLS}[] = {{");
+        text.extend((0..unit.kernels.len()).map(|at| format!("(void*){SYMBOLS}_{at},\n")));
         text.extend(unit.globals.iter().map(|global| format!("&{},\n", global.name)));
         // Only a variable that host code names can be looked up, if it is static or const.
         text +=
@@ -162,7 +168,10 @@ impl Toolchain for Hiprtc {
             Listing::Isa => "-S",
             Listing::LlvmIr => "-emit-llvm",
         };
-        let compiled = self.compile(job, &[&UNLINKED[..], &["-Xclang", action]].concat())?;
+        let options = [&UNLINKED[..], &["-Xclang", action]].concat();
+        // So that library functions are inlined, as in a code object. Early compilers lack the option.
+        let inlined = [&options[..], &["-Xclang", "-mno-link-builtin-bitcode-postopt"]].concat();
+        let compiled = self.compile(job, &inlined).or_else(|_| self.compile(job, &options))?;
         compiled.text(hiprtcGetBitcodeSize, hiprtcGetBitcode).map(Some)
     }
 }

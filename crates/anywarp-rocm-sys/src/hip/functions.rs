@@ -87,7 +87,7 @@ anywarp_loader::declare! {
     since (4, 2) fn hipIpcGetMemHandle(
         handle: *mut hipIpcMemHandle_t, devPtr: *mut c_void,
     ) -> hipError_t;
-    since (4, 2) fn hipIpcOpenMemHandle(
+    since (6, 0) fn hipIpcOpenMemHandle(
         devPtr: *mut *mut c_void, handle: hipIpcMemHandle_t, flags: c_uint,
     ) -> hipError_t;
     since (4, 2) fn hipIpcCloseMemHandle(devPtr: *mut c_void) -> hipError_t;
@@ -196,7 +196,7 @@ anywarp_loader::declare! {
     since (4, 2) fn hipPointerSetAttribute(
         value: *const c_void, attribute: hipPointer_attribute, ptr: hipDeviceptr_t,
     ) -> hipError_t;
-    since (4, 2) fn hipPointerGetAttributes(
+    since (6, 0) fn hipPointerGetAttributes(
         attributes: *mut hipPointerAttribute_t, ptr: *const c_void,
     ) -> hipError_t;
     since (5, 0) fn hipPointerGetAttribute(
@@ -206,24 +206,24 @@ anywarp_loader::declare! {
         numAttributes: c_uint, attributes: *mut hipPointer_attribute, data: *mut *mut c_void,
         ptr: hipDeviceptr_t,
     ) -> hipError_t;
-    since (4, 3) fn hipImportExternalSemaphore(
+    since (6, 0) fn hipImportExternalSemaphore(
         extSem_out: *mut hipExternalSemaphore_t,
         semHandleDesc: *const hipExternalSemaphoreHandleDesc,
     ) -> hipError_t;
-    since (4, 3) fn hipSignalExternalSemaphoresAsync(
+    since (6, 0) fn hipSignalExternalSemaphoresAsync(
         extSemArray: *const hipExternalSemaphore_t,
         paramsArray: *const hipExternalSemaphoreSignalParams, numExtSems: c_uint,
         stream: hipStream_t,
     ) -> hipError_t;
-    since (4, 3) fn hipWaitExternalSemaphoresAsync(
+    since (6, 0) fn hipWaitExternalSemaphoresAsync(
         extSemArray: *const hipExternalSemaphore_t,
         paramsArray: *const hipExternalSemaphoreWaitParams, numExtSems: c_uint, stream: hipStream_t,
     ) -> hipError_t;
     since (4, 3) fn hipDestroyExternalSemaphore(extSem: hipExternalSemaphore_t) -> hipError_t;
-    since (4, 3) fn hipImportExternalMemory(
+    since (6, 0) fn hipImportExternalMemory(
         extMem_out: *mut hipExternalMemory_t, memHandleDesc: *const hipExternalMemoryHandleDesc,
     ) -> hipError_t;
-    since (4, 3) fn hipExternalMemoryGetMappedBuffer(
+    since (6, 0) fn hipExternalMemoryGetMappedBuffer(
         devPtr: *mut *mut c_void, extMem: hipExternalMemory_t,
         bufferDesc: *const hipExternalMemoryBufferDesc,
     ) -> hipError_t;
@@ -476,8 +476,8 @@ anywarp_loader::declare! {
         dst: *mut c_void, dpitch: usize, src: *const c_void, spitch: usize, width: usize,
         height: usize, kind: hipMemcpyKind,
     ) -> hipError_t;
-    since (4, 2) fn hipMemcpyParam2D(pCopy: *const hip_Memcpy2D) -> hipError_t;
-    since (4, 2) fn hipMemcpyParam2DAsync(
+    since (6, 0) fn hipMemcpyParam2D(pCopy: *const hip_Memcpy2D) -> hipError_t;
+    since (6, 0) fn hipMemcpyParam2DAsync(
         pCopy: *const hip_Memcpy2D, stream: hipStream_t,
     ) -> hipError_t;
     since (4, 2) fn hipMemcpy2DAsync(
@@ -512,8 +512,8 @@ anywarp_loader::declare! {
     ) -> hipError_t;
     since (4, 2) fn hipMemcpy3D(p: *const hipMemcpy3DParms) -> hipError_t;
     since (4, 2) fn hipMemcpy3DAsync(p: *const hipMemcpy3DParms, stream: hipStream_t) -> hipError_t;
-    since (4, 2) fn hipDrvMemcpy3D(pCopy: *const HIP_MEMCPY3D) -> hipError_t;
-    since (4, 2) fn hipDrvMemcpy3DAsync(
+    since (6, 0) fn hipDrvMemcpy3D(pCopy: *const HIP_MEMCPY3D) -> hipError_t;
+    since (6, 0) fn hipDrvMemcpy3DAsync(
         pCopy: *const HIP_MEMCPY3D, stream: hipStream_t,
     ) -> hipError_t;
     since (4, 2) fn hipMemGetAddressRange(
@@ -700,7 +700,7 @@ anywarp_loader::declare! {
     since (5, 3) fn hipLaunchHostFunc(
         stream: hipStream_t, fn_: hipHostFn_t, userData: *mut c_void,
     ) -> hipError_t;
-    since (4, 3) fn hipDrvMemcpy2DUnaligned(pCopy: *const hip_Memcpy2D) -> hipError_t;
+    since (6, 0) fn hipDrvMemcpy2DUnaligned(pCopy: *const hip_Memcpy2D) -> hipError_t;
     since (4, 2) fn hipExtLaunchKernel(
         function_address: *const c_void, numBlocks: dim3, dimBlocks: dim3, args: *mut *mut c_void,
         sharedMemBytes: usize, stream: hipStream_t, startEvent: hipEvent_t, stopEvent: hipEvent_t,
@@ -878,10 +878,10 @@ anywarp_loader::declare! {
     since (4, 4) fn hipGraphMemcpyNodeSetParams(
         node: hipGraphNode_t, pNodeParams: *const hipMemcpy3DParms,
     ) -> hipError_t;
-    since (5, 0) fn hipGraphKernelNodeSetAttribute(
+    since (7, 0) fn hipGraphKernelNodeSetAttribute(
         hNode: hipGraphNode_t, attr: hipLaunchAttributeID, value: *const hipLaunchAttributeValue,
     ) -> hipError_t;
-    since (5, 0) fn hipGraphKernelNodeGetAttribute(
+    since (7, 0) fn hipGraphKernelNodeGetAttribute(
         hNode: hipGraphNode_t, attr: hipLaunchAttributeID, value: *mut hipLaunchAttributeValue,
     ) -> hipError_t;
     since (4, 5) fn hipGraphExecMemcpyNodeSetParams(
@@ -1071,7 +1071,7 @@ anywarp_loader::declare! {
     since (6, 0) fn hipDrvGraphMemcpyNodeSetParams(
         hNode: hipGraphNode_t, nodeParams: *const HIP_MEMCPY3D,
     ) -> hipError_t;
-    since (6, 0) fn hipDrvGraphAddMemsetNode(
+    since (7, 0) fn hipDrvGraphAddMemsetNode(
         phGraphNode: *mut hipGraphNode_t, hGraph: hipGraph_t, dependencies: *const hipGraphNode_t,
         numDependencies: usize, memsetParams: *const hipMemsetParams, ctx: hipCtx_t,
     ) -> hipError_t;
@@ -1083,7 +1083,7 @@ anywarp_loader::declare! {
         hGraphExec: hipGraphExec_t, hNode: hipGraphNode_t, copyParams: *const HIP_MEMCPY3D,
         ctx: hipCtx_t,
     ) -> hipError_t;
-    since (6, 2) fn hipDrvGraphExecMemsetNodeSetParams(
+    since (7, 0) fn hipDrvGraphExecMemsetNodeSetParams(
         hGraphExec: hipGraphExec_t, hNode: hipGraphNode_t, memsetParams: *const hipMemsetParams,
         ctx: hipCtx_t,
     ) -> hipError_t;

@@ -15,8 +15,8 @@ mod random;
 mod values;
 
 use anywarp::{Context, CpuOptions, Device, Source};
-use anywarp_compile::Origin;
-use anywarp_suite::{Outcome, Stop, Suite, gpu};
+use anywarp_compile::{Origin, Program, amd::Metadata};
+use anywarp_suite::{Outcome, RUNNABLE_ROCM, Stop, Suite, debian_rocm, gpu, skip, with_rocm};
 use case::Case;
 use compilers::{HEADERS, compile_for_sm_90, need_headers, with_clang, with_nvrtc};
 use files::{File, Package, each};
@@ -38,6 +38,16 @@ fn main() {
             suite.test(&format!("{name}::compiles::{version}::{headers}"), move || {
                 with_nvrtc(version, || compiles(package, toolkit))
             });
+        }
+        for version in RUNNABLE_ROCM {
+            for target in ["gfx90a", "gfx942", "gfx1100"] {
+                suite.test(&format!("{name}::compiles::{version}::{target}"), move || {
+                    if target != "gfx942" && debian_rocm(7).is_err() {
+                        return skip("it takes minutes; `cargo xtask amd` runs it");
+                    }
+                    with_rocm(version, || compiles_for_amd(package, target)).map(drop)
+                });
+            }
         }
         suite.test(&format!("{name}::checker_reports_nothing"), move || {
             checker::reports_nothing(package)
@@ -113,6 +123,9 @@ fn compare_with_the_cpu(package: Package, other: &[Results]) -> Outcome {
 
 fn agrees_on_the_gpu(package: Package, toolkit: bool) -> Outcome {
     let context = Context::new(&gpu()?)?;
+    if !context.device().arch().starts_with("sm_") && toolkit {
+        return skip("only NVRTC takes the toolkit's headers");
+    }
     need_headers(toolkit)?;
     // The CPU goes first, so that a case that trips one of the kernels' assertions stops there.
     let (files, _) = on_the_cpu(package)?;
@@ -122,6 +135,28 @@ fn agrees_on_the_gpu(package: Package, toolkit: bool) -> Outcome {
         assert_eq!(results.iter().map(Results::len).sum::<usize>(), package.kernels());
     }
     compare_with_the_cpu(package, &results)
+}
+
+/// Every kernel compiles, and takes the arguments that its signature says.
+fn compiles_for_amd(package: Package, target: &str) -> Outcome {
+    let mut count = 0;
+    for file in package.files()? {
+        let source = anywarp_compile::Source {
+            include_dirs: vec![file.include_dir],
+            ..anywarp_compile::Source::new(Origin::File(file.path))
+        };
+        let code = Program::new(source).compile(&target.parse()?)?;
+        let metadata = Metadata::read(&code.image)?;
+        for kernel in &code.kernels {
+            let theirs = metadata.kernels.iter().find(|other| other.symbol == kernel.symbol);
+            let sizes = kernel.params.iter().flatten().map(|param| param.size() as u32).collect();
+            assert_eq!(theirs.map(|theirs| &theirs.param_sizes), Some(&sizes), "{}", kernel.name);
+        }
+        count += code.kernels.len();
+    }
+    // `__CUDA_ARCH__` is 800, which leaves out candle's 50 kernels for fp8.
+    assert_eq!(count, package.kernels() - if package == Package::Candle { 50 } else { 0 });
+    Ok(())
 }
 
 fn compiles(package: Package, toolkit_headers: bool) -> Outcome {

@@ -92,6 +92,7 @@ public:
 
 // These replace the host's, which the compiler has declared, so they can't be the host's too.
 #pragma clang force_cuda_host_device end
+#pragma clang diagnostic ignored "-Winline-new-delete"
 __device__ inline void* operator new(size_t bytes) { return malloc(bytes ? bytes : 1); }
 __device__ inline void* operator new[](size_t bytes) { return operator new(bytes); }
 __device__ inline void operator delete(void* address) noexcept { free(address); }
