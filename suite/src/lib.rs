@@ -4,6 +4,7 @@
 
 mod child;
 mod harness;
+pub mod native;
 mod needs;
 mod probe;
 mod rocm;

@@ -1,8 +1,9 @@
 //! Packs the device tests and the benchmarks for a machine that has a GPU and no cargo.
 
-use crate::{capture, cargo, copy_kernels, root, tools};
+use crate::{capture, cargo, copy_kernels, root, run, tools};
 use anyhow::Result;
 use std::path::Path;
+use std::process::Command;
 
 pub fn pack() -> Result<()> {
     let (pack, tools) = (root().join("pack"), tools::fetch()?);
@@ -11,12 +12,28 @@ pub fn pack() -> Result<()> {
     // On their own, so that the tests' features are not in what is timed.
     build(&["build", "-p", "anywarp-bench-*"], &pack)?;
     copy_kernels(&tools.join("corpus"), &pack.join("tools/corpus"))?;
+    if tools.join("debian-rocm7").is_dir() {
+        hip_on_cuda(&tools, &pack.join("hip-on-cuda/lib"))?;
+    }
     std::fs::write(pack.join("run"), include_str!("run.sh"))?;
     eprintln!(
-        "copy {} to the machine, and there run: sh pack/run [tests | benchmarks]",
+        "copy {} to the machine, and there run: sh pack/run [tests | benchmarks | hip-on-cuda]",
         pack.display()
     );
     Ok(())
+}
+
+/// Builds the library that forwards HIP to CUDA. A wrong prototype in it is a compile error.
+fn hip_on_cuda(tools: &Path, folder: &Path) -> Result<()> {
+    let cuda = tools.join("cuda12/targets/x86_64-linux");
+    std::fs::create_dir_all(folder)?;
+    run(Command::new("cc")
+        .args(["-shared", "-fPIC", "-O1", "-Wall", "-Werror", "-o"])
+        .args([folder.join("libamdhip64.so.7"), root().join("suite/hip_on_cuda.c")])
+        .arg("-isystem")
+        .arg(tools.join("debian-rocm7/usr/include"))
+        .arg("-isystem")
+        .args([cuda.join("include"), cuda.join("lib/stubs/libcuda.so")]))
 }
 
 fn build(arguments: &[&str], pack: &Path) -> Result<()> {

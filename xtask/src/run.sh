@@ -1,13 +1,32 @@
 #!/bin/sh
-# Runs the packed tests, the benchmarks, or both. It needs a C++ compiler, and NVRTC for a GPU.
+# Runs what `cargo xtask pack` packed: `tests`, `benchmarks`, or by default both. It needs a C++
+# compiler, and NVRTC or ROCm for a GPU.
+#
+# `hip-on-cuda` runs the HIP back end's tests on an NVIDIA GPU, through a library that forwards.
 here=$(cd "$(dirname "$0")" && pwd)
 export ANYWARP_TEST_TOOLS="$here/tools" ANYWARP_TEST_COMMAND="$here/bin/anywarp"
-"$ANYWARP_TEST_COMMAND" devices
 status=0
-for kind in ${1:-tests benchmarks}; do
-    for program in "$here/$kind"/*; do
-        echo "== $kind: $(basename "$program")"
+
+run() {
+    for program in "$@"; do
+        echo "== ${program#"$here"/}"
         "$program" || status=1
     done
+}
+
+"$ANYWARP_TEST_COMMAND" devices
+for kind in ${1:-tests benchmarks}; do
+    if [ "$kind" != hip-on-cuda ]; then
+        run "$here/$kind"/*
+    elif [ -d "$here/hip-on-cuda" ]; then
+        (
+            export ROCM_PATH="$here/hip-on-cuda" ANYWARP_DEVICE=hip:1
+            run "$here/tests/conformance" "$here/tests/runtime" "$here/tests/ordering"
+            exit $status
+        ) || status=1
+    else
+        echo "the library was not packed; run \`cargo xtask amd\` first, for AMD's headers" >&2
+        status=1
+    fi
 done
 exit $status

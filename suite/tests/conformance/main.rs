@@ -27,6 +27,8 @@ const BACK_ENDS: &[(&str, Open)] = &[
     ("cuda", || {
         anywarp_gpu::cuda::devices()?.into_iter().next().map_or_else(|| skip("no NVIDIA GPU"), Ok)
     }),
+    // The last, so that where there are several it is not the one that threads start with.
+    ("hip", || anywarp_gpu::hip::devices()?.pop().map_or_else(|| skip("no AMD GPU"), Ok)),
 ];
 
 impl Seam {
@@ -97,7 +99,7 @@ fn attributes_are_plausible(seam: &Seam) -> Outcome {
 
 fn contexts_are_distinct_or_shared_as_asked(seam: &Seam) -> Outcome {
     let separate = unsafe { seam.device.open(ContextKind::Separate)? };
-    assert_ne!(separate.native(), seam.context.native());
+    assert_eq!(separate.native() == seam.context.native(), seam.device.info().has_one_context);
     match unsafe { seam.device.open(ContextKind::Borrowed(separate.native())) } {
         Ok(borrowed) => assert_eq!(borrowed.native(), separate.native()),
         Err(error) => assert!(seam.device.info().is_host && error.cause() == Cause::Unsupported),

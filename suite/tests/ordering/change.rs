@@ -3,6 +3,7 @@
 use crate::launch_mix;
 use crate::model::Tracked;
 use anywarp::{Access, DeviceSlice, Function, Native, Stream, Submission};
+use anywarp_suite::native::{fill, is_hip};
 use fastrand::Rng;
 use std::ops::Range;
 
@@ -81,20 +82,16 @@ impl Change {
 
 /// A fill that another library would enqueue.
 fn native_fill(stream: &Stream, dst: &mut DeviceSlice<u32>, value: u32) -> anywarp::Result<()> {
-    let (len, is_cuda) = (dst.len(), stream.context().device().id().starts_with("cuda"));
+    let (len, device) = (dst.len(), stream.context().device());
     // SAFETY: the address has `len` elements, and on the other devices is the host's.
     let work = |native: &Native<'_>| unsafe {
         let address = native.address(0);
-        if !is_cuda {
+        if !is_hip(device) && !device.id().starts_with("cuda") {
             return native.run_on_host(move || {
                 std::slice::from_raw_parts_mut(address as *mut u32, len).fill(value)
             });
         }
-        assert_eq!(
-            anywarp_cuda_sys::driver::cuMemsetD32Async(address, value, len, native.stream().cast())
-                .0,
-            0
-        );
+        assert_eq!(fill(device, native.stream(), address, value, len), 0);
         Ok(())
     };
     // SAFETY: the work writes `dst` alone, on the stream that it is lent.

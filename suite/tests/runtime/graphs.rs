@@ -6,7 +6,7 @@
 use crate::{compile, one_thread, start};
 use anywarp::ErrorKind::{DeviceFault, InvalidArgument};
 use anywarp::{Access, Context, CpuOptions, Device, Graph, Grid, Native, Pitched, Source, Tensor};
-use anywarp_cuda_sys::driver::{cuMemsetD32Async, cuStreamSynchronize};
+use anywarp_suite::native::{self as driver, is_hip};
 use anywarp_suite::{Outcome, Suite, assert_fails, device_tests, eventually, gpu, isolated, tests};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -181,17 +181,18 @@ fn native_work_runs_on_each_replay_in_order(device: &Device) -> Outcome {
 }
 
 fn native_wait_spoils_only_its_own_capture() -> Outcome {
-    let (stream, _) = start(&gpu()?)?;
+    let device = gpu()?;
+    let (stream, _) = start(&device)?;
     let mut x = stream.upload(&[1u32])?;
     let (graph, ()) = stream.record(|r| unsafe {
-        let waiting = r.submit(&[], |native| cuStreamSynchronize(native.stream().cast()));
+        let waiting = r.submit(&[], |native| driver::synchronize(&device, native.stream()));
         assert_fails(waiting, InvalidArgument, &["can't wait for the device"]);
         std::thread::scope(|scope| {
             let fill = |native: &Native<'_>| {
                 // Left to itself, the driver would fail both this and the capture.
                 scope.spawn(|| stream.context().synchronize().unwrap());
                 anywarp_suite::linger();
-                assert_eq!(cuMemsetD32Async(native.address(0), 9, 1, native.stream().cast()).0, 0);
+                assert_eq!(driver::fill(&device, native.stream(), native.address(0), 9, 1), 0);
             };
             r.submit(&[Access::write(&mut x)], fill)
         })
@@ -246,11 +247,16 @@ fn grouped_launches_are_recorded(device: &Device) -> Outcome {
         __global__ void big(int* out) { extern __shared__ int all[]; all[16000] = 4; *out = all[16000]; }";
     let (stream, module) = compile(device, text)?;
     let (mut out, grid) = (stream.alloc_zeros::<i32>(5)?, Grid::new(2, 1));
-    let (mut graph, cross) = stream.record(|r| unsafe {
+    let recorded = stream.record(|r| unsafe {
         let big = if device.supports_clusters() { grid.cluster(2) } else { one_thread() };
         r.launch(&module.function("big")?, big.shared(1 << 16), (out.slice_mut(4..)?,))?;
         r.launch(&module.function("cross")?, grid.cooperative(), (&mut out, 10))
-    })?;
+    });
+    if is_hip(device) {
+        assert_fails(recorded, anywarp::ErrorKind::Unsupported, &["record a cooperative launch"]);
+        return Ok(());
+    }
+    let (mut graph, cross) = recorded?;
     graph.set_scalar(&cross, 1, 20)?;
     unsafe { stream.replay(&graph)? };
     assert_eq!(stream.download(&out)?, [20, 21, 21, 20, 4]);

@@ -7,11 +7,12 @@ use crate::{one_thread, start};
 use anywarp::ErrorKind::InvalidArgument;
 use anywarp::{ConflictPolicy, Context, DeviceBuffer, Event, Module, RawDeviceBuffer, Stream};
 use anywarp_cuda_sys::driver::*;
-use anywarp_suite::{Drops, Outcome, Suite, assert_fails, eventually, gpu, tests};
+use anywarp_rocm_sys::hip;
+use anywarp_suite::{Drops, Outcome, Suite, assert_fails, eventually, nvidia_gpu, tests};
 use std::ptr::null_mut;
 
 pub fn add(suite: &mut Suite) {
-    tests!(suite; another_librarys_context_stays_current, borrowed_handles_are_used_and_given_back, one_native_context_has_one_state);
+    tests!(suite; another_librarys_context_stays_current, borrowed_handles_are_used_and_given_back, one_native_context_has_one_state, hip_handles_are_shared_with_other_libraries);
 }
 
 #[track_caller]
@@ -26,7 +27,7 @@ fn current() -> CUcontext {
 }
 
 fn another_librarys_context_stays_current() -> Outcome {
-    let (device, mut theirs) = (gpu()?, null_mut());
+    let (device, mut theirs) = (nvidia_gpu()?, null_mut());
     ok(unsafe { cuCtxCreate_v2(&mut theirs, 0, 0) });
     let (stream, module) = start(&device)?;
     let (mut out, second) = (stream.alloc_zeros::<i32>(1)?, stream.context().new_stream()?);
@@ -44,7 +45,7 @@ const PTX: &str = ".version 7.0\n.target sm_52\n.address_size 64\n.visible .entr
     .reg .b64 %a; ld.param.u64 %a, [out]; st.u32 [%a], 7; ret; }\n\0";
 
 fn borrowed_handles_are_used_and_given_back() -> Outcome {
-    let (device, drops) = (gpu()?, Drops::default());
+    let (device, drops) = (nvidia_gpu()?, Drops::default());
     let (mut raw_context, mut raw_stream, mut raw_event, mut raw_module, mut address) =
         (null_mut(), null_mut(), null_mut(), null_mut(), 0);
     unsafe {
@@ -95,9 +96,43 @@ fn borrowed_handles_are_used_and_given_back() -> Outcome {
 }
 
 fn one_native_context_has_one_state() -> Outcome {
-    let device = gpu()?;
+    let device = nvidia_gpu()?;
     let primary = Context::new(&device)?;
     assert_eq!(unsafe { Context::from_raw(&device, primary.as_raw(), ())? }, primary);
     assert_ne!(Context::separate(&device)?, primary);
+    Ok(())
+}
+
+fn hip_handles_are_shared_with_other_libraries() -> Outcome {
+    let device = anywarp_suite::gpu()?;
+    let Some(ordinal) = device.id().strip_prefix("hip:").map(str::parse).transpose()? else {
+        return anywarp_suite::skip("no AMD GPU");
+    };
+    let (separate, drops) = (Context::separate(&device)?, Drops::default());
+    let (own, module) = start(&device)?;
+    let context = own.context();
+    let (mut raw_context, mut raw_stream, mut current) = (null_mut(), null_mut(), -1);
+    unsafe {
+        hip::hipSetDevice(ordinal);
+        hip::hipStreamCreate(&mut raw_stream);
+        hip::hipDevicePrimaryCtxRetain(&mut raw_context, ordinal);
+        hip::hipSetDevice(0);
+        assert_eq!(&Context::from_raw(&device, raw_context.cast(), ())?, context);
+        assert_ne!(&separate, context);
+        let per_thread =
+            Stream::from_raw(context, hip::hipStreamPerThread.cast(), ConflictPolicy::Wait, ());
+        assert_fails(per_thread, anywarp::ErrorKind::InvalidArgument, &["per-thread"]);
+
+        let stream =
+            Stream::from_raw(context, raw_stream.cast(), ConflictPolicy::Wait, drops.token())?;
+        let mut out = stream.alloc_zeros::<i32>(1)?;
+        stream.launch(&module.function("bounded")?, one_thread(), (&mut out,))?;
+        assert_eq!(own.download(&out)?, [1]);
+        stream.submit(&[], |_| hip::hipGetDevice(&mut current))?;
+        assert_eq!(current, ordinal);
+        hip::hipGetDevice(&mut current);
+    }
+    assert_eq!(current, 0);
+    assert!(eventually(|| drops.count() == 1));
     Ok(())
 }

@@ -81,9 +81,13 @@ fn shared_memory_past_48_kib_is_opted_into(device: &Device) -> Outcome {
 fn grid_of_more_than_2_pow_32_threads_does_not_wrap(device: &Device) -> Outcome {
     let (stream, module) = start(device)?;
     let (mut out, threads) = (stream.alloc_zeros::<u64>(1)?, (1u64 << 32) + 1024);
-    unsafe {
-        stream.launch(&module.function("last_index")?, Grid::cover(threads, 1024), (&mut out,))?
-    };
+    let kernel = module.function("last_index")?;
+    let launched = unsafe { stream.launch(&kernel, Grid::cover(threads, 1024), (&mut out,)) };
+    if anywarp_suite::native::is_hip(device) {
+        assert_fails(launched, InvalidArgument, &["4294968320 threads in x", "4294967295"]);
+        return Ok(());
+    }
+    launched?;
     assert_eq!(stream.download(&out)?, [threads - 1]);
     Ok(())
 }

@@ -8,7 +8,9 @@ use crate::{KERNELS, compile, one_thread, start};
 use anywarp::ErrorKind::{Compile, InvalidArgument, NotFound, Unsupported};
 use anywarp::{Context, Device, Grid, Source};
 use anywarp_compile::{Bundle, Listing, Origin, Program};
-use anywarp_suite::{Outcome, Suite, assert_fails, device_tests, gpu, isolated_with, skip, tests};
+use anywarp_suite::{
+    Outcome, Suite, assert_fails, device_tests, isolated_with, nvidia_gpu, skip, tests,
+};
 
 pub fn add(suite: &mut Suite) {
     device_tests!(suite;
@@ -145,7 +147,7 @@ fn bundle_runs_from_code_or_source(device: &Device) -> Outcome {
 }
 
 fn ptx_and_cubin_are_checked_against_what_they_carry() -> Outcome {
-    let device = gpu()?;
+    let device = nvidia_gpu()?;
     let (program, target, stream) =
         (program(), device.arch().parse()?, Context::new(&device)?.new_stream()?);
     let (ptx, cubin) = (program.list(&target, &[], Listing::Ptx)?, program.compile(&target)?.image);
@@ -186,7 +188,7 @@ fn ptx_and_cubin_are_checked_against_what_they_carry() -> Outcome {
 }
 
 fn fatbin_loads() -> Outcome {
-    let (device, folder) = (gpu()?, tempfile::tempdir()?);
+    let (device, folder) = (nvidia_gpu()?, tempfile::tempdir()?);
     let (source, output) = (folder.path().join("k.cu"), folder.path().join("k.fatbin"));
     std::fs::write(
         &source,

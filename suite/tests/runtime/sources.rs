@@ -3,6 +3,7 @@
 use crate::{compile, one_thread};
 use anywarp::ErrorKind::{Compile, InvalidArgument, Io, NotFound, Unsupported};
 use anywarp::{Context, Device, Module, Source};
+use anywarp_suite::native::runs_nvidia_code;
 use anywarp_suite::{Outcome, Suite, assert_fails, device_tests};
 
 pub fn add(suite: &mut Suite) {
@@ -59,7 +60,7 @@ fn missing_feature_fails_its_kernel_alone(device: &Device) -> Outcome {
         Unsupported,
         &["launch from device code", &place("void with_child")],
     );
-    if device.is_cpu() {
+    if !runs_nvidia_code(device) {
         assert_fails(module.function("with_ptx"), Unsupported, &["inline PTX", &place("laneid")]);
         assert_fails(module.function("with_texture"), Unsupported, &["textures", &place("tex2D")]);
     } else {
@@ -78,7 +79,11 @@ fn compile_error_has_the_users_file_and_line(device: &Device) -> Outcome {
         )
     };
     let line = |file: &str, line: u32| {
-        if device.is_cpu() { format!("{file}:{line}:") } else { format!("{file}({line})") }
+        if !runs_nvidia_code(device) {
+            format!("{file}:{line}:")
+        } else {
+            format!("{file}({line})")
+        }
     };
     assert_fails(
         compile("/* two\nlines */\n#define A \\\n 1\n__global__ void k(int* x) { *x = A + typo; }"),

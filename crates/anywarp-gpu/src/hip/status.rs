@@ -43,6 +43,12 @@ fn classify(status: hipError_t) -> (Cause, &'static str) {
         }
         hipErrorLaunchOutOfResources => (Cause::Invalid, "use fewer threads per block"),
         hipErrorCooperativeLaunchTooLarge => (Cause::Invalid, "use fewer blocks"),
+        hipErrorStreamCaptureUnsupported
+        | hipErrorStreamCaptureInvalidated
+        | hipErrorStreamCaptureUnjoined => (
+            Cause::Invalid,
+            "native work that is recorded can't wait for the device, and must end on its stream",
+        ),
         hipErrorIllegalAddress | hipErrorLaunchFailure | hipErrorAssert => (
             Cause::Fault,
             "a kernel failed, and only a new process can use the GPU again; \
