@@ -1,9 +1,9 @@
 //! `anywarp compile`.
 
 use crate::input::{Compiling, precompiled};
-use crate::output::{Usage, compiler_warnings, folder_of, save, say};
+use crate::output::{Usage, compiler_warnings, folder_of, print, save, say};
 use anyhow::{Result, bail, ensure};
-use anywarp_compile::{Bundle, Code, Listing, Program, Target, names};
+use anywarp_compile::{BundledUnit, Code, Listing, Program, Resources, Source, Target, names};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -13,12 +13,15 @@ pub struct Options {
     /// Only these kernels or template instances, such as 'saxpy<float>'
     #[arg(value_name = "KERNEL")]
     kernels: Vec<String>,
-    /// cpu, or an architecture such as sm_90; repeatable
+    /// cpu, or an architecture such as sm_90, compute_90 or gfx942; repeatable
     #[arg(long = "target", value_name = "TARGET", required = true, value_delimiter = ',')]
     targets: Vec<Target>,
     /// What to write
     #[arg(long, value_enum, default_value = "bundle")]
     emit: Emit,
+    /// Link this file's device code in; repeatable
+    #[arg(long = "link", value_name = "FILE")]
+    linked: Vec<PathBuf>,
     /// Leave the source out of the bundle, which then runs on its targets only
     #[arg(long)]
     no_source: bool,
@@ -58,34 +61,45 @@ pub fn main(options: &Options) -> Result<()> {
         file.display()
     );
     folder_of(output)?;
-    let program = options
-        .compiling
-        .program(file, kernels.iter().filter(|name| names::is_instance(name)).cloned().collect());
+    let instances = kernels.iter().filter(|name| names::is_instance(name)).cloned().collect();
+    let source = options.compiling.program(file, instances).source().clone();
+    let program = Program::new(Source { linked: options.linked.clone(), ..source });
+    let mut report = String::new();
     let bytes = match listing {
         Some(listing) => {
             if !kernels.is_empty() {
                 compile(&program, &targets[0], kernels)?;
             }
-            program.list(&targets[0], kernels, listing)?.into_bytes()
+            let text = program.list(&targets[0], kernels, listing)?;
+            report.extend(program.resources(&targets[0], kernels)?.iter().map(describe));
+            text.into_bytes()
         }
         None => {
             let codes = targets
                 .iter()
                 .map(|target| Ok((target.clone(), compile(&program, target, kernels)?)));
-            Bundle::new(&program, codes.collect::<Result<_>>()?, !options.no_source).to_bytes()
+            BundledUnit::new(&program, codes.collect::<Result<_>>()?, !options.no_source)
+                .to_bundle()?
         }
     };
-    let same = |source: &PathBuf| {
-        source
-            .canonicalize()
-            .is_ok_and(|source| output.canonicalize().is_ok_and(|out| out == source))
-    };
     ensure!(
-        !program.paths().iter().any(same),
+        !program.has_read(output),
         "{} is one of the source files; choose another output",
         output.display()
     );
-    save(output, &bytes)
+    save(output, &bytes)?;
+    match output.as_os_str() == "-" {
+        true => compiler_warnings(report.trim_end()),
+        false => print(report)?,
+    }
+    Ok(())
+}
+
+fn describe(used: &Resources) -> String {
+    let Resources { kernel, registers, shared, local, spilled } = used;
+    format!(
+        "{kernel}: {registers} registers, {shared} bytes of shared memory, {local} bytes of local memory, {spilled} bytes of spills\n"
+    )
 }
 
 fn compile(program: &Program, target: &Target, kernels: &[String]) -> Result<Code> {

@@ -57,15 +57,21 @@ fn stored(bytes: &[u8], target: Option<&Target>) -> Result<Code> {
         }
         return Ok(code);
     }
-    let bundle = Bundle::from_bytes(bytes)?;
-    if let Some(target) = target {
-        return Ok(bundle.best(target).ok_or_else(|| bundle.nothing_for(target))?.clone());
-    }
-    let (mut all, mut seen) = (Code::default(), std::collections::HashSet::new());
-    for (_, code) in bundle.entries() {
-        all.kernels.extend(code.kernels.iter().filter(|kernel| seen.insert(&kernel.name)).cloned());
-        all.templates
-            .extend(code.templates.iter().filter(|template| seen.insert(&template.name)).cloned());
+    let mut all = Code::default();
+    for unit in Bundle::open(bytes)?.units()? {
+        let codes = match target {
+            Some(target) => vec![unit.best(target).ok_or_else(|| unit.nothing_for(target))?],
+            None => unit.entries().map(|(_, code)| code).collect(),
+        };
+        let mut seen = std::collections::HashSet::new();
+        for code in codes {
+            all.kernels
+                .extend(code.kernels.iter().filter(|kernel| seen.insert(&kernel.name)).cloned());
+            all.templates.extend(
+                code.templates.iter().filter(|template| seen.insert(&template.name)).cloned(),
+            );
+            all.unavailable.extend(code.unavailable.iter().filter(|_| target.is_some()).cloned());
+        }
     }
     Ok(all)
 }

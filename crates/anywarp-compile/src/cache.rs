@@ -76,8 +76,13 @@ impl Key {
     }
 }
 
-pub(crate) fn get_or_insert(key: &Key, compile: impl FnOnce() -> Result<Code>) -> Result<Code> {
-    let folder = match folder().and_then(make_private) {
+/// `own` is a folder to use in place of the user's cache. Whoever gives it bounds its size.
+pub(crate) fn get_or_insert(
+    key: &Key,
+    own: Option<&Path>,
+    compile: impl FnOnce() -> Result<Code>,
+) -> Result<Code> {
+    let folder = match own.map_or_else(folder, |own| Ok(own.into())).and_then(make_private) {
         Ok(folder) => folder,
         Err(error) => {
             warn_once(error);
@@ -90,6 +95,7 @@ pub(crate) fn get_or_insert(key: &Key, compile: impl FnOnce() -> Result<Code>) -
     }
     let code = compile()?;
     match write(key, &folder, &code) {
+        Ok(()) if own.is_some() => {}
         Ok(()) => evict(&folder),
         Err(error) => warn_once(format_args!("can't write in {}: {error}", folder.display())),
     }

@@ -19,6 +19,7 @@ mod nvrtc;
 mod private;
 mod process;
 mod program;
+mod resources;
 mod signature;
 mod source;
 mod target;
@@ -34,9 +35,10 @@ pub mod lex {
     pub use crate::headers::device_header;
 }
 
-pub use bundle::Bundle;
+pub use bundle::{Bundle, BundledUnit};
 pub use code::{Code, Global, Template, Unavailable};
-pub use program::Program;
+pub use program::{Extras, Program};
+pub use resources::Resources;
 pub use source::{Origin, Source};
 pub use target::{CpuTarget, CudaArch, HipArch, Target};
 pub use toolchain::{Listing, Tool, tools};

@@ -26,7 +26,7 @@ pub(crate) struct Nvrtc {
     path: &'static Path,
     version: (u32, u32),
     arch: CudaArch,
-    /// The device is newer than NVRTC, so its driver gets PTX for `arch`.
+    /// The driver gets PTX for `arch`: that was asked for, or the device is newer than NVRTC.
     through_ptx: bool,
     toolkit: Vec<PathBuf>,
 }
@@ -52,7 +52,8 @@ impl Nvrtc {
             );
             return Err(Error::new(Cause::Unavailable, message));
         }
-        let arch = if through_ptx { CudaArch { number: newest, suffix: None } } else { wanted };
+        let arch = CudaArch { number: wanted.number.min(newest), is_ptx: false, ..wanted };
+        let through_ptx = through_ptx || wanted.is_ptx;
         let toolkit = if toolkit_headers { toolkit_folders(path) } else { Vec::new() };
         Ok(Self { path, version, arch, through_ptx, toolkit })
     }
@@ -69,6 +70,11 @@ impl Nvrtc {
         ];
         options.extend(fixed.map(String::from));
         options.extend(job.fast_math.then(|| "-use_fast_math".into()));
+        if job.reports_resources {
+            options.push("--ptxas-options=-v".into());
+            // ptxas doesn't run for what NVRTC finds in a cache of its own.
+            options.extend((self.version >= (12, 9)).then(|| "--no-cache".into()));
+        }
         let mut folders = vec![job.scratch.include(Root::Core), job.scratch.include(Root::Std)];
         folders.extend(self.toolkit.iter().cloned());
         folders.push(job.scratch.include(Root::Toolkit));

@@ -20,6 +20,17 @@ pub(crate) struct File {
     pub(crate) text: Arc<str>,
 }
 
+/// What a build script needs of a compilation, and a running program doesn't.
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    /// The folder that holds compiled code, in place of the user's cache.
+    pub cache: Option<PathBuf>,
+    /// Code that follows the source, and that its macros don't reach.
+    pub epilogue: String,
+    /// A kernel whose body needs what the target lacks is compiled to fault, for its signature.
+    pub keeps_lacking: bool,
+}
+
 /// A source that can be compiled for any target.
 #[derive(Debug)]
 pub struct Program {
@@ -27,6 +38,7 @@ pub struct Program {
     files: Mutex<BTreeMap<PathBuf, File>>,
     /// It came out of a bundle, and the disk is not consulted.
     sealed: bool,
+    pub(crate) extras: Extras,
 }
 
 impl Program {
@@ -38,11 +50,17 @@ impl Program {
                 .iter()
                 .any(|landmark| folder.join(landmark).exists())
         });
-        Self { source, files: Mutex::default(), sealed: false }
+        Self { source, files: Mutex::default(), sealed: false, extras: Extras::default() }
+    }
+
+    /// The same, compiled as `extras` say.
+    #[must_use]
+    pub fn with(self, extras: Extras) -> Self {
+        Self { extras, ..self }
     }
 
     pub(crate) fn sealed(source: Source, files: BTreeMap<PathBuf, File>) -> Self {
-        Self { source, files: Mutex::new(files), sealed: true }
+        Self { source, files: Mutex::new(files), sealed: true, extras: Extras::default() }
     }
 
     /// What was asked for.
@@ -53,6 +71,12 @@ impl Program {
     /// The files that have been read from disk.
     pub fn paths(&self) -> Vec<PathBuf> {
         self.files().keys().cloned().collect()
+    }
+
+    /// Whether a file is one of those, by any path.
+    pub fn has_read(&self, path: &Path) -> bool {
+        path.canonicalize()
+            .is_ok_and(|path| self.files().values().any(|file| file.identity == path))
     }
 
     pub(crate) fn files(&self) -> MutexGuard<'_, BTreeMap<PathBuf, File>> {
@@ -93,11 +117,17 @@ impl Program {
         found.map(|path| Ok((path.clone(), self.read(&path)?))).transpose()
     }
 
-    fn read(&self, path: &Path) -> Result<Arc<str>> {
+    pub(crate) fn read(&self, path: &Path) -> Result<Arc<str>> {
         if let Some(file) = self.files().get(path) {
             return Ok(file.text.clone());
         }
         let name = path.display();
+        if self.sealed {
+            return Err(Error::new(
+                Cause::Invalid,
+                format!("the bundle lacks {name}; build it again"),
+            ));
+        }
         let mut bytes = Vec::new();
         std::fs::File::open(path)
             .and_then(|file| file.take(MAX_FILE + 1).read_to_end(&mut bytes))

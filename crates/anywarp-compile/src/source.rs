@@ -21,6 +21,8 @@ pub enum Origin {
 pub struct Source {
     /// The main file.
     pub origin: Origin,
+    /// Other files, whose device code is linked with its own.
+    pub linked: Vec<PathBuf>,
     /// Macros, as name and value.
     pub defines: Vec<(String, String)>,
     /// Folders to look for headers in.
@@ -42,6 +44,7 @@ impl Source {
     pub fn new(origin: Origin) -> Self {
         Self {
             origin,
+            linked: Vec::new(),
             defines: Vec::new(),
             include_dirs: Vec::new(),
             headers: Vec::new(),

@@ -47,6 +47,8 @@ pub struct CudaArch {
     pub number: u32,
     /// `a` or `f`, for code that uses what only this architecture or family has.
     pub suffix: Option<char>,
+    /// PTX is wanted, which later architectures run too. It is spelled `compute_90`.
+    pub is_ptx: bool,
 }
 
 /// How kernels are compiled for the host's processor.
@@ -82,11 +84,12 @@ impl FromStr for Target {
         if name == "cpu" {
             return Ok(Self::Cpu(CpuTarget { warp_size: 32, check: false, native: false }));
         }
-        let cuda = name.strip_prefix("sm_").and_then(|rest| {
+        let is_ptx = name.starts_with("compute_");
+        let cuda = name.strip_prefix(if is_ptx { "compute_" } else { "sm_" }).and_then(|rest| {
             let suffix = rest.chars().last().filter(|last| matches!(last, 'a' | 'f'));
             let digits = &rest[..rest.len() - usize::from(suffix.is_some())];
             let number = digits.parse().ok().filter(|number| (10..1000).contains(number))?;
-            Some(Self::Cuda(CudaArch { number, suffix }))
+            Some(Self::Cuda(CudaArch { number, suffix, is_ptx }))
         });
         cuda.or_else(|| HipArch::parse(name).map(Self::Hip)).ok_or_else(|| {
             Error::new(
@@ -109,7 +112,8 @@ impl fmt::Display for Target {
 
 impl fmt::Display for CudaArch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "sm_{}{}", self.number, self.suffix.map(String::from).unwrap_or_default())
+        let kind = if self.is_ptx { "compute" } else { "sm" };
+        write!(f, "{kind}_{}{}", self.number, self.suffix.map(String::from).unwrap_or_default())
     }
 }
 

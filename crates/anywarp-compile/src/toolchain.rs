@@ -2,7 +2,7 @@
 
 use crate::front::{self, Dialect, Unit};
 use crate::headers::{self, Scratch};
-use crate::{Code, Program, Target, amd, cache, cpu, nvrtc, signature};
+use crate::{Code, Program, Resources, Target, amd, cache, cpu, nvrtc, resources, signature};
 use anywarp_hal::{Cause, Error, Result};
 use std::path::PathBuf;
 
@@ -44,6 +44,8 @@ pub(crate) struct Job<'a> {
     /// All that the compiler is given.
     pub(crate) text: &'a str,
     pub(crate) fast_math: bool,
+    /// Whether the log must tell what each kernel takes, where the code object doesn't.
+    pub(crate) reports_resources: bool,
     pub(crate) scratch: &'a Scratch,
 }
 
@@ -84,8 +86,9 @@ impl Program {
         let fast_math = self.source().fast_math;
         let settings = format!("{target:?} {fast_math} {:?} {:?}", unit.kernels, unit.globals);
         let key = cache::Key::new(&[headers::DIGEST, &toolchain.identity(), &settings, &text]);
-        let code = cache::get_or_insert(&key, || {
-            let job = Job { unit: &unit, text: &text, fast_math, scratch: &Scratch::new()? };
+        let code = cache::get_or_insert(&key, self.extras.cache.as_deref(), || {
+            let scratch = Scratch::new()?;
+            let job = self.job(&unit, &text, &scratch);
             let object =
                 toolchain.build(&job).map_err(|error| self.failed(error, target, &unit))?;
             signature::describe(&unit, object)
@@ -97,14 +100,8 @@ impl Program {
     pub fn list(&self, target: &Target, only: &[String], listing: Listing) -> Result<String> {
         let (toolchain, unit) = self.prepare(target, only)?;
         let text = [&*unit.preamble, &toolchain.body(&unit)].concat();
-        let job = Job {
-            unit: &unit,
-            text: &text,
-            fast_math: self.source().fast_math,
-            scratch: &Scratch::new()?,
-        };
         toolchain
-            .list(&job, listing)
+            .list(&self.job(&unit, &text, &Scratch::new()?), listing)
             .map_err(|error| self.failed(error, target, &unit))?
             .ok_or_else(|| {
                 let message = match listing {
@@ -119,10 +116,44 @@ impl Program {
             })
     }
 
+    /// What each of those kernels takes of a GPU. The CPU has no such limits, and gives none.
+    pub fn resources(&self, target: &Target, only: &[String]) -> Result<Vec<Resources>> {
+        if matches!(target, Target::Cpu(_)) {
+            return Ok(Vec::new());
+        }
+        let (toolchain, unit) = self.prepare(target, only)?;
+        let (text, scratch) = ([&*unit.preamble, &toolchain.body(&unit)].concat(), Scratch::new()?);
+        let job = Job { reports_resources: true, ..self.job(&unit, &text, &scratch) };
+        let object = toolchain.build(&job).map_err(|error| self.failed(error, target, &unit))?;
+        let reported = match target {
+            Target::Hip(_) => resources::of_amd(&object.image)?,
+            _ => resources::of_ptxas(&object.log),
+        };
+        let named = |(kernel, symbol): (&front::Entry, &String)| {
+            let found = reported.iter().find(|found| found.kernel == *symbol).ok_or_else(|| {
+                Error::new(
+                    Cause::Unsupported,
+                    format!("the compiler for {target} gave no figures for `{}`", kernel.name),
+                )
+            })?;
+            Ok(Resources { kernel: kernel.name.clone(), ..*found })
+        };
+        unit.kernels.iter().zip(&object.symbols).map(named).collect()
+    }
+
+    /// The tokens that the target's compiler would be given.
+    pub fn device_code(&self, target: &Target) -> Result<Vec<front::token::Token>> {
+        Ok(self.prepare(target, &[])?.1.tokens)
+    }
+
     /// Reads the files that the source includes for `target`, with no compiler.
     pub fn read_files(&self, target: &Target) -> Result<()> {
         let dialect = Dialect { target, cuda: cpu::CUDA_VERSION, toolkit: &[] };
         front::read(self, &[], &dialect).map(drop)
+    }
+
+    fn job<'a>(&self, unit: &'a Unit, text: &'a str, scratch: &'a Scratch) -> Job<'a> {
+        Job { unit, text, fast_math: self.source().fast_math, reports_resources: false, scratch }
     }
 
     fn prepare(&self, target: &Target, only: &[String]) -> Result<(Box<dyn Toolchain>, Unit)> {

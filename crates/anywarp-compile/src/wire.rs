@@ -168,6 +168,6 @@ stored_fields! {
     Template { name template_params params }
     Unavailable { name reason }
     Code { image kernels globals templates unavailable has_hidden_state is_opaque warnings }
-    Source { origin defines include_dirs headers instances cuda_arch fast_math toolkit_headers }
+    Source { origin linked defines include_dirs headers instances cuda_arch fast_math toolkit_headers }
     File { identity text }
 }

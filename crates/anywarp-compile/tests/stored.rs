@@ -1,17 +1,29 @@
 //! Bundles and vendor code as they may be found on disk: old, damaged, or from a later version.
 
-use anywarp_compile::{Bundle, vendor};
+use anywarp_compile::{Bundle, BundledUnit, vendor};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use sha2::{Digest as _, Sha256};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
 
-/// `examples/saxpy.cu` with `saxpy<float>`, for sm_80 and sm_90. It must always open.
+/// `examples/saxpy.cu` with `saxpy<float>`, and two linked files, for sm_80 and sm_90. It must always
+/// open.
 const VERSION_1: &[u8] = include_bytes!("version-1.bundle");
 const HEADER: usize = 52;
 
+fn read(bytes: &[u8]) -> anywarp_hal::Result<Vec<BundledUnit>> {
+    Bundle::open(bytes)?.units()
+}
+
 #[test]
 fn version_1_opens_whole() {
-    let bundle = Bundle::from_bytes(VERSION_1).unwrap();
+    let whole = Bundle::open(VERSION_1).unwrap();
+    assert_eq!(whole.names().collect::<Vec<_>>(), ["saxpy", "set"]);
+    let linked = whole.unit("set").unwrap().program().unwrap();
+    assert_eq!(linked.source().linked, [std::path::Path::new("kernels/one.cu")]);
+    linked.read_files(&"cpu".parse().unwrap()).unwrap();
+    let bundle = whole.unit("saxpy").unwrap();
     assert_eq!(bundle.entries().map(|(target, _)| target).collect::<Vec<_>>(), ["sm_80", "sm_90"]);
     let code = bundle.best(&"sm_89".parse().unwrap()).unwrap();
     let params = code.kernels[0]
@@ -33,7 +45,7 @@ fn version_1_opens_whole() {
 fn later_version_is_refused_by_name() {
     let mut bytes = VERSION_1.to_vec();
     bytes[8] = 200;
-    assert!(Bundle::from_bytes(&bytes).unwrap_err().to_string().contains("format 200"));
+    assert!(read(&bytes).unwrap_err().to_string().contains("format 200"));
 }
 
 fn damage(bytes: &[u8], changes: &[(prop::sample::Index, u8)]) -> Vec<u8> {
@@ -47,16 +59,71 @@ proptest! {
 
     #[test]
     fn any_damage_is_noticed(at: prop::sample::Index, flip in 1u8..) {
-        prop_assert!(Bundle::from_bytes(&damage(VERSION_1, &[(at, flip)])).is_err());
-        prop_assert!(Bundle::from_bytes(&VERSION_1[..at.index(VERSION_1.len())]).is_err());
+        prop_assert!(read(&damage(VERSION_1, &[(at, flip)])).is_err());
+        prop_assert!(read(&VERSION_1[..at.index(VERSION_1.len())]).is_err());
     }
 
     #[test]
-    fn no_payload_panics(changes in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..30)) {
-        let payload = damage(&VERSION_1[HEADER..], &changes);
-        let bytes = [&VERSION_1[..HEADER - 32], &Sha256::digest(&payload), &payload].concat();
-        for (_, code) in Bundle::from_bytes(&bytes).iter().flat_map(Bundle::entries) {
-            let _ = vendor::inspect(&code.image, None);
+    fn no_contents_panic_or_take_much_memory(
+        in_directory in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 0..2),
+        in_unit in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..30),
+        huge_count_at: prop::sample::Index,
+    ) {
+        let mut unit = damage(first_unit(), &in_unit);
+        let at = huge_count_at.index(unit.len() - 4);
+        if at % 2 == 0 {
+            unit[at..at + 4].fill(0xff);
         }
+        let bytes = sealed(&unit, &in_directory);
+        LARGEST.set(0);
+        for unit in read(&bytes).unwrap_or_default() {
+            unit.entries().for_each(|(_, code)| drop(vendor::inspect(&code.image, None)));
+            unit.best(&"sm_90".parse().unwrap());
+            drop(unit.program());
+        }
+        prop_assert!(LARGEST.get() < 32 * bytes.len());
+    }
+}
+
+fn first_unit() -> &'static [u8] {
+    let number = |at: usize| u32::from_le_bytes(VERSION_1[at..at + 4].try_into().unwrap()) as usize;
+    &VERSION_1[HEADER + number(12)..][..number(HEADER + 8 + "saxpy".len())]
+}
+
+/// A bundle of one unit with the right checksums, written from the manual.
+fn sealed(unit: &[u8], in_directory: &[(prop::sample::Index, u8)]) -> Vec<u8> {
+    let [one, len, sum] = [1, unit.len() as u32, 32].map(u32::to_le_bytes);
+    let directory =
+        damage(&[&one[..], &one, b"u", &len, &sum, &Sha256::digest(unit)].concat(), in_directory);
+    let len = (directory.len() as u64).to_le_bytes();
+    [b"ANYWARP\0", &one[..], &len, &Sha256::digest(&directory), &directory, unit].concat()
+}
+
+#[test]
+fn manual_describes_the_format() {
+    assert_eq!(read(&sealed(first_unit(), &[])).unwrap(), read(VERSION_1).unwrap()[..1]);
+}
+
+thread_local! {
+    static LARGEST: Cell<usize> = const { Cell::new(0) };
+}
+
+/// Notes each thread's largest allocation.
+struct Watching;
+
+#[global_allocator]
+static ALLOCATOR: Watching = Watching;
+
+// SAFETY: it forwards to the system's allocator.
+unsafe impl GlobalAlloc for Watching {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        LARGEST.set(LARGEST.get().max(layout.size()));
+        // SAFETY: the caller's duty.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, address: *mut u8, layout: Layout) {
+        // SAFETY: the caller's duty.
+        unsafe { System.dealloc(address, layout) }
     }
 }

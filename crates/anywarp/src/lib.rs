@@ -44,6 +44,8 @@ mod context;
 mod device;
 mod error;
 mod event;
+#[doc(hidden)]
+pub mod generated;
 mod graph;
 mod kernel;
 mod memory;

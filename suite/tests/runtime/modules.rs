@@ -7,7 +7,7 @@
 use crate::{KERNELS, compile, one_thread, start};
 use anywarp::ErrorKind::{Compile, InvalidArgument, NotFound, Unsupported};
 use anywarp::{Context, Device, Grid, Source};
-use anywarp_compile::{Bundle, Listing, Origin, Program};
+use anywarp_compile::{BundledUnit, Listing, Origin, Program};
 use anywarp_suite::{
     Outcome, Suite, assert_fails, device_tests, isolated_with, nvidia_gpu, skip, tests,
 };
@@ -134,10 +134,10 @@ fn run_saxpy(device: &Device, code: &[u8]) -> Outcome<anywarp::Module> {
 fn bundle_runs_from_code_or_source(device: &Device) -> Outcome {
     let (program, target) = (program(), device.arch().parse()?);
     let code = program.compile(&target)?;
-    run_saxpy(device, &Bundle::new(&program, vec![(target, code)], false).to_bytes())?;
-    run_saxpy(device, &Bundle::new(&program, Vec::new(), true).to_bytes())?
+    run_saxpy(device, &BundledUnit::new(&program, vec![(target, code)], false).to_bundle()?)?;
+    run_saxpy(device, &BundledUnit::new(&program, Vec::new(), true).to_bundle()?)?
         .function("saxpy<int>")?;
-    let empty = Bundle::new(&program, Vec::new(), false).to_bytes();
+    let empty = BundledUnit::new(&program, Vec::new(), false).to_bundle()?;
     assert_fails(
         unsafe { Context::new(device)?.load(&empty) },
         Unsupported,

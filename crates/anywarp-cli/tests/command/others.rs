@@ -94,8 +94,18 @@ fn nvidia_code_is_compiled_and_read_with_no_gpu() -> Outcome {
     let ptx = folder.ok("compile k.cu saxpy<float> --target sm_90 --emit ptx -o -")?;
     folder.write("k.ptx", format!("\u{feff}{}", ptx.replace('\n', "\r\n")))?;
     assert_eq!(folder.ok("kernels k.ptx")?, "saxpy<float>(int, float, const float*, float*)\n");
+    let report = folder.ok("compile k.cu saxpy<float> --target sm_90 --emit isa -o k.sass")?;
+    assert!(std::fs::read_to_string(folder.path("k.sass"))?.contains("FFMA"));
     assert!(
-        folder.ok("compile k.cu saxpy<float> --target sm_90 --emit isa -o -")?.contains("FFMA")
+        report.starts_with("saxpy<float>: ") && report.contains("registers, 0 bytes of shared"),
+        "{report}"
+    );
+    assert_eq!(folder.root.path().read_dir()?.count(), 4, "k.cu and the three outputs");
+
+    folder.write("a.cu", "extern __device__ int n; __global__ void get(int* x) { *x = n; }")?;
+    folder.write("b.cu", "__device__ int n = 12345;")?;
+    assert!(
+        folder.ok("compile a.cu --link b.cu --target sm_90 --emit ptx -o -")?.contains("n = 12345")
     );
     Ok(())
 }

@@ -122,6 +122,19 @@ impl<'a> Includes<'a> {
         Ok(Found::Other)
     }
 
+    /// Adds the headers that another file names.
+    pub(super) fn absorb(&mut self, other: Self) {
+        let lists = [
+            (&mut self.supplied, other.supplied),
+            (&mut self.vendor, other.vendor),
+            (&mut self.missing, other.missing),
+        ];
+        for (own, mut others) in lists {
+            others.retain(|name| !own.contains(name));
+            own.extend(others);
+        }
+    }
+
     pub(super) fn exists(&self, name: &str, from: Option<&Path>) -> Result<bool> {
         Ok(self.user_file(name, from)?.is_some()
             || headers::is_supplied(name)

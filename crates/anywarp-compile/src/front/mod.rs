@@ -15,6 +15,7 @@ mod features;
 mod host;
 mod implied;
 mod includes;
+mod link;
 pub(crate) mod macros;
 mod outline;
 mod predefined;
@@ -66,13 +67,37 @@ pub(crate) struct Unit {
     pub(crate) notes: Vec<String>,
 }
 
-fn preprocess<'a>(program: &'a Program, dialect: &Dialect<'a>) -> Result<Preprocessor<'a>> {
+/// Preprocesses the main file, and links the source's other files into its output.
+fn gather<'a>(program: &'a Program, dialect: &Dialect<'a>) -> Result<Preprocessor<'a>> {
     let (path, text) = program.main_file()?;
+    let mut main = preprocess(program, dialect, &path, &text)?;
+    let (mut files, mut seen) =
+        (vec![spellings::normalise(main.output)], vec![program.identity(&path)]);
+    for path in &program.source().linked {
+        let text = program.read(path)?;
+        if !seen.contains(&program.identity(path)) {
+            seen.push(program.identity(path));
+            let other = preprocess(program, dialect, path, &text)?;
+            main.includes.absorb(other.includes);
+            files.push(spellings::normalise(other.output));
+        }
+    }
+    main.output = if files.len() == 1 { files.remove(0) } else { link::merge(files)? };
+    main.output.extend(token::tokenize(&"<anywarp>".into(), &program.extras.epilogue)?);
+    Ok(main)
+}
+
+fn preprocess<'a>(
+    program: &'a Program,
+    dialect: &Dialect<'a>,
+    path: &Path,
+    text: &str,
+) -> Result<Preprocessor<'a>> {
     let pass = |guise| {
         let mut preprocessor = Preprocessor::new(includes::Includes::new(program, dialect.toolkit));
         let result = predefined::text(program.source(), dialect, guise)
             .and_then(|macros| preprocessor.read(Path::new("<command line>"), &macros))
-            .and_then(|()| preprocessor.read(&path, &text));
+            .and_then(|()| preprocessor.read(path, text));
         (preprocessor, result)
     };
     let (preprocessor, result) = match pass(Guise::Nvcc) {
@@ -87,14 +112,14 @@ fn preprocess<'a>(program: &'a Program, dialect: &Dialect<'a>) -> Result<Preproc
 /// Reads a program for one target: only the named kernels and instances, or with no names, the
 /// file's kernels and the source's listed instances.
 pub(crate) fn read(program: &Program, only: &[String], dialect: &Dialect<'_>) -> Result<Unit> {
-    let Preprocessor { mut macros, includes, output, .. } = preprocess(program, dialect)?;
+    let Preprocessor { mut macros, includes, output, .. } = gather(program, dialect)?;
     let expand = |name: &String| Ok((name.clone(), macros.expand(select::instance_tokens(name)?)?));
     let (names, kernels) = match only {
         [] => (program.source().instances.iter().collect(), Vec::new()),
         _ => only.iter().partition(|name| crate::names::is_instance(name)),
     };
     let mut instances = names.into_iter().map(expand).collect::<Result<Vec<_>>>()?;
-    let mut tokens = declaration::Tokens::new(spellings::normalise(output))?;
+    let mut tokens = declaration::Tokens::new(output)?;
     tokens.check_depth()?;
     let own_types = clashes::OwnTypes::find(&tokens);
     own_types.rename(&mut tokens.all);
@@ -106,8 +131,13 @@ pub(crate) fn read(program: &Program, only: &[String], dialect: &Dialect<'_>) ->
     if !only.is_empty() {
         outline.demote_kernels_except(&kernels);
     }
-    let (mut unit, vendor_headers) =
-        select::unit(&outline, &instances, dialect.target, &includes.vendor)?;
+    let (mut unit, vendor_headers) = select::unit(
+        &outline,
+        &instances,
+        dialect.target,
+        &includes.vendor,
+        program.extras.keeps_lacking,
+    )?;
 
     let is_switch = |name: &&Rc<str>| HEADER_SWITCHES.iter().any(|start| name.starts_with(start));
     let mut switches: Vec<_> =

@@ -39,6 +39,7 @@ pub(super) fn unit<'h>(
     instances: &[(String, Vec<Token>)],
     target: &Target,
     vendor_headers: &'h [String],
+    keeps_lacking: bool,
 ) -> Result<(Unit, Vec<&'h String>)> {
     let graph = Graph::new(outline);
     let features = Features { target, vendor_headers, declares: &|name| graph.declares(name) };
@@ -53,13 +54,20 @@ pub(super) fn unit<'h>(
             .as_ref()
             .is_some_and(|function| function.name.len() == 1)
     };
-    let kept = graph.kept(&lacks, named.chain(graph.named_by(&unnamed).filter(is_free)).collect());
+    // What is left out, as against given a body that faults.
+    let mut absences = lacks.clone();
+    for (absence, item) in absences.iter_mut().zip(&outline.items) {
+        let is_entry = matches!(item.role, Role::Kernel | Role::Template);
+        absence.take_if(|lack| keeps_lacking && is_entry && !lack.in_head);
+    }
+    let kept =
+        graph.kept(&absences, named.chain(graph.named_by(&unnamed).filter(is_free)).collect());
     let mut builder = Builder {
         outline,
         target,
         features: &features,
         waits: graph.waits(),
-        lacks,
+        lacks: absences,
         overloads: HashMap::new(),
         unit: Unit::default(),
     };
@@ -68,7 +76,7 @@ pub(super) fn unit<'h>(
     }
     for (index, item) in outline.items.iter().enumerate() {
         if kept[index] {
-            builder.keep(item, builder.lacks[index]);
+            builder.keep(item, lacks[index]);
         }
         builder.list(index, item);
     }
@@ -292,7 +300,7 @@ impl Builder<'_> {
 }
 
 /// Whether a static variable that lives from launch to launch is declared at `at`.
-fn is_static_state(tokens: &Tokens, at: usize) -> bool {
+pub(super) fn is_static_state(tokens: &Tokens, at: usize) -> bool {
     let around = at.saturating_sub(1)..(at + 4).min(tokens.all.len());
     tokens.text(at) == "static"
         && !tokens.all[around]

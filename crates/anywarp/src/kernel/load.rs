@@ -3,7 +3,7 @@
 use super::Loaded;
 use crate::state::Owner;
 use crate::{Context, Error, Module, Result, Source};
-use anywarp_compile::{Bundle, Code, Program, Target, vendor};
+use anywarp_compile::{Bundle, BundledUnit, Code, Program, Target, vendor};
 use anywarp_hal as hal;
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -21,19 +21,40 @@ impl Context {
     ///
     /// Launches are checked against what the code carries: a bundle's full signatures, the types in
     /// a mangled name, or else the parameters' sizes. Where it isn't known that a pointer is
-    /// `const`, its buffer counts as written.
+    /// `const`, its buffer counts as written. The module has the kernels of all a bundle's units.
     ///
     /// # Safety
     /// A compiler made the code. It is checked for being whole, but a driver trusts its contents.
     pub unsafe fn load(&self, code: &[u8]) -> Result<Module> {
         self.state().enter()?;
-        let target = Target::of(&self.device().info)?;
         if !Bundle::is_bundle(code) {
+            let target = Target::of(&self.device().info)?;
             let code = vendor::inspect(code, Some(&target))?;
             // SAFETY: the caller's duty.
             return unsafe { self.load_code(code, None) };
         }
-        let bundle = Bundle::from_bytes(code)?;
+        // SAFETY: the caller's duty.
+        let load = |unit| unsafe { self.load_bundled(unit) };
+        let mut units = Bundle::open(code)?.units()?.into_iter().map(load);
+        let mut first = units.next().ok_or_else(|| Error::invalid("the bundle is empty"))??;
+        let others = units.map(|unit| Ok(unit?.loaded)).collect::<Result<_>>()?;
+        Arc::get_mut(&mut first.loaded).expect("it has just been made").others = others;
+        Ok(first)
+    }
+
+    /// Loads one unit of a bundle, and reads none of the others. `anywarp-build` names each unit
+    /// after its file, without the extension.
+    ///
+    /// # Safety
+    /// As for [`load`](Self::load).
+    pub unsafe fn load_unit(&self, bundle: &[u8], unit: &str) -> Result<Module> {
+        self.state().enter()?;
+        // SAFETY: the caller's duty.
+        unsafe { self.load_bundled(Bundle::open(bundle)?.unit(unit)?) }
+    }
+
+    unsafe fn load_bundled(&self, bundle: BundledUnit) -> Result<Module> {
+        let target = Target::of(&self.device().info)?;
         match (bundle.best(&target), bundle.program()) {
             // SAFETY: the caller's duty.
             (Some(code), program) => unsafe { self.load_code(code.clone(), program) },

@@ -5,6 +5,7 @@ mod grid;
 mod load;
 mod module;
 mod source;
+mod units;
 
 pub use function::{Function, Param};
 pub use grid::{Extent, Grid};

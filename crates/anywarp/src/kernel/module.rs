@@ -29,8 +29,10 @@ pub struct Module {
 pub(crate) struct Loaded {
     state: Arc<State>,
     /// What the file was compiled to. Its image has been dropped.
-    code: Code,
+    pub(super) code: Code,
     native: hal::Module,
+    /// The other units of its bundle.
+    pub(super) others: Vec<Arc<Loaded>>,
     /// For template instances that are asked for later.
     program: Option<Program>,
     /// The leases on what kernels may write, if there is any such thing, and on all the rest.
@@ -65,6 +67,7 @@ impl Loaded {
             constants: table.add(),
             code: Code { image: Vec::new(), ..code },
             native,
+            others: Vec::new(),
             program,
             by_name: Mutex::default(),
             rest: Mutex::new(Rest {
@@ -136,6 +139,9 @@ impl Module {
     /// one hash look-up.
     pub fn function(&self, name: &str) -> Result<Function> {
         self.context.state().enter()?;
+        if let Some(unit) = self.unit_with_kernel(name)? {
+            return unit.function(name);
+        }
         let known = lock(&self.loaded.by_name).get(name).cloned();
         let kernel = match known {
             Some(kernel) => kernel,
@@ -150,18 +156,18 @@ impl Module {
 
     /// The names of its kernels that can run, in the source's order, with the listed instances.
     pub fn kernel_names(&self) -> impl Iterator<Item = &str> {
-        self.loaded.code.kernels.iter().map(|kernel| &*kernel.name)
+        self.codes().flat_map(|code| &code.kernels).map(|kernel| &*kernel.name)
     }
 
     /// The names of its kernel templates.
     pub fn template_names(&self) -> impl Iterator<Item = &str> {
-        self.loaded.code.templates.iter().map(|template| &*template.name)
+        self.codes().flat_map(|code| &code.templates).map(|template| &*template.name)
     }
 
     /// The names of its kernels that use something that the device lacks. Asking for one with
     /// [`function`](Self::function) gives the reason.
     pub fn unavailable_names(&self) -> impl Iterator<Item = &str> {
-        self.loaded.code.unavailable.iter().map(|kernel| &*kernel.name)
+        self.codes().flat_map(|code| &code.unavailable).map(|kernel| &*kernel.name)
     }
 
     /// The compiler's warnings.
@@ -175,6 +181,9 @@ impl Module {
         &self,
         name: &str,
     ) -> Result<DeviceBuffer<T>> {
+        if let Some(unit) = self.unit_with_global(name)? {
+            return unit.global(name);
+        }
         let (raw, global) = self.find_global(name)?;
         if let Some(global) = global {
             if global.host == Mode::Read {
@@ -198,7 +207,7 @@ impl Module {
 
     /// The bytes of a `__device__` or `__constant__` variable.
     pub fn raw_global(&self, name: &str) -> Result<RawDeviceBuffer> {
-        self.find_global(name).map(|(raw, _)| raw)
+        self.unit_with_global(name)?.as_ref().unwrap_or(self).find_global(name).map(|(raw, _)| raw)
     }
 
     fn find_global(

@@ -1,20 +1,15 @@
-//! The bundle: one unit's code for several targets, with its source. `docs/bundles.md` specifies
-//! the format.
+//! One unit of a bundle: its code for several targets, its source, and the choice among them.
 
 use crate::program::File;
-use crate::wire::{self, stored_fields};
+use crate::wire::stored_fields;
 use crate::{Code, CpuTarget, Program, Source, Target, headers};
 use anywarp_hal::{Cause, Error, Result};
-use hmac_sha256::Hash as Sha256;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-const MAGIC: &[u8; 8] = b"ANYWARP\0";
-const VERSION: u32 = 1;
-
 /// Precompiled code for several targets, and the source for all the others.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Bundle {
+pub struct BundledUnit {
     entries: Vec<Entry>,
     source: Option<Embedded>,
 }
@@ -35,7 +30,7 @@ struct Embedded {
 }
 
 stored_fields! {
-    Bundle { entries source }
+    BundledUnit { entries source }
     Entry { target host code }
     Embedded { source files }
 }
@@ -54,7 +49,7 @@ fn host(target: &Target) -> String {
     }
 }
 
-impl Bundle {
+impl BundledUnit {
     /// Bundles code that was compiled from `program`, and its source if `embed_source` is set.
     pub fn new(program: &Program, codes: Vec<(Target, Code)>, embed_source: bool) -> Self {
         let entry = |(target, code): (Target, Code)| {
@@ -64,7 +59,7 @@ impl Bundle {
         };
         let embed = || {
             // Other targets may include other files. One that fails here would fail there too.
-            for target in ["cpu", "sm_75", "sm_90", "sm_120"] {
+            for target in ["cpu", "sm_75", "sm_90", "sm_120", "gfx90a", "gfx1100"] {
                 let _ = target.parse().and_then(|target| program.read_files(&target));
             }
             // A file's first path stands for it, so that the bundle doesn't tell where it was built.
@@ -79,42 +74,9 @@ impl Bundle {
         Self { entries: codes.into_iter().map(entry).collect(), source: embed_source.then(embed) }
     }
 
-    /// Whether these bytes start like a bundle.
-    pub fn is_bundle(bytes: &[u8]) -> bool {
-        bytes.starts_with(MAGIC)
-    }
-
-    /// The bundle as it is stored.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let payload = wire::encode(self);
-        let len = (payload.len() as u64).to_le_bytes();
-        [MAGIC, &VERSION.to_le_bytes()[..], &len, &Sha256::hash(&payload), &payload].concat()
-    }
-
-    /// Reads and verifies a stored bundle.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let refuse = |why: &str| Error::new(Cause::Invalid, why);
-        let short = || refuse("the bundle is cut short; copy or build it again");
-        let rest =
-            bytes.strip_prefix(MAGIC).ok_or_else(|| refuse("this is not an anywarp bundle"))?;
-        let (version, rest) = rest.split_first_chunk().ok_or_else(short)?;
-        let version = u32::from_le_bytes(*version);
-        if version > VERSION {
-            return Err(refuse(&format!(
-                "the bundle has format {version}, and this anywarp reads up to {VERSION}; update anywarp"
-            )));
-        }
-        let (len, rest) = rest.split_first_chunk().ok_or_else(short)?;
-        let (checksum, payload) = rest.split_first_chunk::<32>().ok_or_else(short)?;
-        let len = u64::from_le_bytes(*len);
-        if (payload.len() as u64) < len {
-            return Err(short());
-        }
-        let intact = version == VERSION
-            && payload.len() as u64 == len
-            && Sha256::hash(payload)[..] == checksum[..];
-        let bundle = intact.then(|| wire::decode(payload)).flatten();
-        bundle.ok_or_else(|| refuse("the bundle is damaged; copy or build it again"))
+    /// A bundle of this unit alone.
+    pub fn to_bundle(&self) -> Result<Vec<u8>> {
+        super::Bundle::write(&[("main", self)])
     }
 
     /// Each entry's target and code.
@@ -130,28 +92,27 @@ impl Bundle {
 
     /// The best precompiled code for a target: its own, then compatible machine code, then PTX.
     pub fn best(&self, target: &Target) -> Option<&Code> {
-        let rank =
-            |entry: &Entry| match (target, entry.target.replace("compute_", "sm_").parse().ok()?) {
-                (Target::Cpu(_), Target::Cpu(_)) => {
-                    (entry.host == host(target)).then_some((true, 0, false))
-                }
-                (Target::Hip(device), Target::Hip(arch)) => (arch.number == device.number
-                    && entry.host == host(target))
-                .then_some((true, 0, false)),
-                (Target::Cuda(device), Target::Cuda(arch)) => {
-                    let is_binary = entry.target.starts_with("sm_");
-                    let same_family = arch.number / 10 == device.number / 10;
-                    let fits = match arch.suffix {
-                        Some('a') => arch.number == device.number,
-                        suffix => {
-                            arch.number <= device.number
-                                && (same_family || !is_binary && suffix.is_none())
-                        }
-                    };
-                    fits.then_some((is_binary, arch.number, arch.suffix.is_some()))
-                }
-                _ => None,
-            };
+        let rank = |entry: &Entry| match (target, entry.target.parse().ok()?) {
+            (Target::Cpu(_), Target::Cpu(_)) => {
+                (entry.host == host(target)).then_some((true, 0, false))
+            }
+            (Target::Hip(device), Target::Hip(arch)) => (arch.number == device.number
+                && entry.host == host(target))
+            .then_some((true, 0, false)),
+            (Target::Cuda(device), Target::Cuda(arch)) => {
+                let is_binary = !arch.is_ptx;
+                let same_family = arch.number / 10 == device.number / 10;
+                let fits = match arch.suffix {
+                    Some('a') => arch.number == device.number,
+                    suffix => {
+                        arch.number <= device.number
+                            && (same_family || !is_binary && suffix.is_none())
+                    }
+                };
+                fits.then_some((is_binary, arch.number, arch.suffix.is_some()))
+            }
+            _ => None,
+        };
         let ranked = self.entries.iter().filter_map(|entry| Some((rank(entry)?, &entry.code)));
         ranked.max_by_key(|(rank, _)| *rank).map(|(_, code)| code)
     }
