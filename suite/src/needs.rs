@@ -52,3 +52,13 @@ pub fn need_program(name: &str) -> Outcome<PathBuf> {
     let found = env::split_paths(&path).map(|folder| folder.join(name)).find(|path| path.is_file());
     found.map_or_else(|| missing(&format!("{name} is not installed")), Ok)
 }
+
+/// Goes on only if hiprtc is found.
+pub fn need_hiprtc() -> Outcome {
+    let is_found = |tool: &anywarp_compile::Tool| tool.name == "hiprtc" && tool.found.is_ok();
+    anywarp_compile::tools()
+        .iter()
+        .any(is_found)
+        .then_some(())
+        .map_or_else(|| missing("hiprtc is not installed"), Ok)
+}

@@ -8,16 +8,32 @@ use std::process::Command;
 pub fn pack() -> Result<()> {
     let (pack, tools) = (root().join("pack"), tools::fetch()?);
     let _ = std::fs::remove_dir_all(&pack);
-    build(&["test", "--no-run", "-p", "anywarp-suite", "-p", "anywarp-cli", "--test", "*"], &pack)?;
+    build(
+        cargo().args([
+            "test",
+            "--no-run",
+            "-p",
+            "anywarp-suite",
+            "-p",
+            "anywarp-cli",
+            "--test",
+            "*",
+        ]),
+        &pack,
+    )?;
     // On their own, so that the tests' features are not in what is timed.
-    build(&["build", "-p", "anywarp-bench-*"], &pack)?;
+    build(cargo().args(["build", "-p", "anywarp-bench-*"]), &pack)?;
+    // Its build script needs the vendors' compilers.
+    let mut example = cargo();
+    example.env("CUDA_PATH", tools.join("cuda13")).env("ROCM_PATH", tools.join("rocm6"));
+    build(example.args(["build", "-p", "anywarp-example-shipped"]), &pack)?;
     copy_kernels(&tools.join("corpus"), &pack.join("tools/corpus"))?;
     if tools.join("debian-rocm7").is_dir() {
         hip_on_cuda(&tools, &pack.join("hip-on-cuda/lib"))?;
     }
     std::fs::write(pack.join("run"), include_str!("run.sh"))?;
     eprintln!(
-        "copy {} to the machine, and there run: sh pack/run [tests | benchmarks | hip-on-cuda]",
+        "copy {} to the machine, and there run: sh pack/run [tests | example | benchmarks | hip-on-cuda]",
         pack.display()
     );
     Ok(())
@@ -36,12 +52,9 @@ fn hip_on_cuda(tools: &Path, folder: &Path) -> Result<()> {
         .args([cuda.join("include"), cuda.join("lib/stubs/libcuda.so")]))
 }
 
-fn build(arguments: &[&str], pack: &Path) -> Result<()> {
-    let messages = capture(
-        cargo()
-            .args(arguments)
-            .args(["--profile=pack", "--message-format=json-render-diagnostics"]),
-    )?;
+fn build(cargo: &mut Command, pack: &Path) -> Result<()> {
+    let messages =
+        capture(cargo.args(["--profile=pack", "--message-format=json-render-diagnostics"]))?;
     for line in messages.lines() {
         let message: serde_json::Value = serde_json::from_str(line)?;
         let (Some(path), Some(name)) =
@@ -50,7 +63,7 @@ fn build(arguments: &[&str], pack: &Path) -> Result<()> {
             continue;
         };
         let folder = pack.join(match name {
-            "anywarp" => "bin",
+            "anywarp" | "shipped" => "bin",
             _ if message["profile"]["test"] == true => "tests",
             _ => "benchmarks",
         });

@@ -1,11 +1,29 @@
 #!/bin/sh
-# Runs what `cargo xtask pack` packed: `tests`, `benchmarks`, or by default both. It needs a C++
-# compiler, and NVRTC or ROCm for a GPU.
+# Runs what `cargo xtask pack` packed: `tests`, `example`, `benchmarks`, or by default all three.
+# The example needs only a driver; the rest need a C++ compiler, and NVRTC or ROCm for a GPU.
 #
 # `hip-on-cuda` runs the HIP back end's tests on an NVIDIA GPU, through a library that forwards.
 here=$(cd "$(dirname "$0")" && pwd)
 export ANYWARP_TEST_TOOLS="$here/tools" ANYWARP_TEST_COMMAND="$here/bin/anywarp"
 status=0
+
+# The example must be right on a GPU with an empty cache, and the loader must open no compiler.
+example() {
+    folder=$(mktemp -d) && mkdir "$folder/cache" || return 1
+    ANYWARP_CACHE_DIR="$folder/cache" LD_DEBUG=files LD_DEBUG_OUTPUT="$folder/loader" \
+        "$here/bin/shipped" >"$folder/printed"
+    cat "$folder/printed"
+    problem=
+    grep -qE '^device: (cuda|hip)' "$folder/printed" || problem="it did not run on a GPU"
+    grep -q 'come to 1000000$' "$folder/printed" && grep -q 'at 1.5, 8$' "$folder/printed" ||
+        problem="its results are wrong"
+    grep -q 'libc\.so' "$folder"/loader.* || problem="the loader kept no log"
+    if grep -qE 'libnvrtc|libhiprtc' "$folder"/loader.*; then problem="it loaded a compiler"; fi
+    rmdir "$folder/cache" || problem="it wrote in the cache"
+    rm -r "$folder"
+    echo "${problem:+FAILED: }${problem:-ok: it ran on the GPU, and loaded no compiler}"
+    [ -z "$problem" ]
+}
 
 run() {
     for program in "$@"; do
@@ -15,8 +33,11 @@ run() {
 }
 
 "$ANYWARP_TEST_COMMAND" devices
-for kind in ${1:-tests benchmarks}; do
-    if [ "$kind" != hip-on-cuda ]; then
+for kind in ${1:-tests example benchmarks}; do
+    if [ "$kind" = example ]; then
+        echo "== example"
+        example || status=1
+    elif [ "$kind" != hip-on-cuda ]; then
         run "$here/$kind"/*
     elif [ -d "$here/hip-on-cuda" ]; then
         (
