@@ -149,7 +149,7 @@ impl Program {
     /// Reads the files that the source includes for `target`, with no compiler.
     pub fn read_files(&self, target: &Target) -> Result<()> {
         let dialect = Dialect { target, cuda: cpu::CUDA_VERSION, toolkit: &[] };
-        front::read(self, &[], &dialect).map(drop)
+        front::read_files(self, &dialect)
     }
 
     fn job<'a>(&self, unit: &'a Unit, text: &'a str, scratch: &'a Scratch) -> Job<'a> {

@@ -145,7 +145,7 @@ impl Writer<'_> {
         let header = library.main_header();
         self.lines.push(format!(
             "/* {}: nothing was found to stand for it, so every call is a stub. */\n\
-             #if __has_include(<{header}>)\n#include <{header}>\n#else",
+             #if __has_include(\"{header}\")\n#include \"{header}\"\n#else",
             library.title
         ));
         if let Some(Status { ty, success, error, value }) = library.status {

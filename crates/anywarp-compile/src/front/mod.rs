@@ -109,6 +109,15 @@ fn preprocess<'a>(
     result.map(|()| preprocessor)
 }
 
+/// Has a program read the files that it includes for one target, and does no more.
+pub(crate) fn read_files(program: &Program, dialect: &Dialect<'_>) -> Result<()> {
+    let (path, text) = program.main_file()?;
+    preprocess(program, dialect, &path, &text)?;
+    let linked =
+        |path: &PathBuf| preprocess(program, dialect, path, &program.read(path)?).map(drop);
+    program.source().linked.iter().try_for_each(linked)
+}
+
 /// Reads a program for one target: only the named kernels and instances, or with no names, the
 /// file's kernels and the source's listed instances.
 pub(crate) fn read(program: &Program, only: &[String], dialect: &Dialect<'_>) -> Result<Unit> {
