@@ -15,4 +15,8 @@ fn main() {
     let toolkit = link("NVRTC", &files::NVRTC, Version::of_file).unwrap_or(files::OLDEST);
     let driver = Files { unix: &["stubs/libcuda.so", "libcuda.so.1"], ..files::DRIVER };
     link("DRIVER", &driver, |_| Some(toolkit));
+    #[cfg(feature = "blas")]
+    link("CUBLAS", &files::CUBLAS, Version::of_file);
+    #[cfg(feature = "sparse")]
+    link("CUSPARSE", &files::CUSPARSE, Version::of_file);
 }

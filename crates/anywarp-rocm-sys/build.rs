@@ -16,4 +16,8 @@ fn main() {
         println!("cargo::rustc-cfg=links_rocm_5");
     }
     link("HIPRTC", &files::HIPRTC, Version::of_file);
+    #[cfg(feature = "blas")]
+    link("HIPBLAS", &files::HIPBLAS, Version::of_file);
+    #[cfg(feature = "sparse")]
+    link("HIPSPARSE", &files::HIPSPARSE, Version::of_file);
 }

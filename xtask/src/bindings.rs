@@ -49,7 +49,7 @@ const MODULES: &[Module] = &[
     Module {
         name: "hip",
         library: ("HIP", "libamdhip64.so"),
-        headers: &["hip_runtime_api.h", "hip_deprecated.h"],
+        headers: &["hip_runtime_api.h", "hip_deprecated.h", "library_types.h"],
         options: &[
             "--allowlist-function=_*hip.*",
             "--blocklist-function=hipGraphics.*|__hipGetPCH",

@@ -7,7 +7,7 @@ pub(crate) const OLDEST: Version = Version(12, 0);
 
 static NVIDIA: Vendor = Vendor {
     variables: &["CUDA_PATH", "CUDA_HOME"],
-    wheels: &["nvidia/cu13", "nvidia/cuda_nvrtc"],
+    wheels: &["nvidia/cu13", "nvidia/cuda_nvrtc", "nvidia/cublas", "nvidia/cusparse"],
     roots: &["/usr/local/cuda", "/opt/cuda", "/usr/local/nvidia"],
 };
 
@@ -23,4 +23,20 @@ pub(crate) static NVRTC: Files = Files {
     vendor: &NVIDIA,
     unix: &["libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"],
     windows: &["nvrtc64_130_0.dll", "nvrtc64_120_0.dll"],
+};
+
+#[cfg(feature = "blas")]
+pub(crate) static CUBLAS: Files = Files {
+    name: "cuBLAS",
+    vendor: &NVIDIA,
+    unix: &["libcublas.so.13", "libcublas.so.12", "libcublas.so"],
+    windows: &["cublas64_13.dll", "cublas64_12.dll"],
+};
+
+#[cfg(feature = "sparse")]
+pub(crate) static CUSPARSE: Files = Files {
+    name: "cuSPARSE",
+    vendor: &NVIDIA,
+    unix: &["libcusparse.so.12", "libcusparse.so"],
+    windows: &["cusparse64_12.dll"],
 };

@@ -22,6 +22,41 @@ pub(crate) static NVRTC: Library = Library::new(Spec {
              in an active virtual environment, or `conda install -c conda-forge cuda-nvrtc`",
 });
 
+#[cfg(feature = "blas")]
+pub(crate) static CUBLAS: Library = Library::new(Spec {
+    files: &files::CUBLAS,
+    landmark: "cublasGetProperty",
+    accept: |file| accept_library(file, "cublasGetProperty"),
+    remedy: "install the CUDA toolkit and set CUDA_PATH, or run `pip install nvidia-cublas` in \
+             an active virtual environment, or `conda install -c conda-forge libcublas`",
+});
+
+#[cfg(feature = "sparse")]
+pub(crate) static CUSPARSE: Library = Library::new(Spec {
+    files: &files::CUSPARSE,
+    landmark: "cusparseGetProperty",
+    accept: |file| accept_library(file, "cusparseGetProperty"),
+    remedy: "install the CUDA toolkit and set CUDA_PATH, or run `pip install nvidia-cusparse` in \
+             an active virtual environment, or `conda install -c conda-forge libcusparse`",
+});
+
+#[cfg(any(feature = "blas", feature = "sparse"))]
+fn accept_library(file: &Candidate, get_property: &str) -> Result<Version, String> {
+    use crate::library_types::{MAJOR_VERSION, MINOR_VERSION, libraryPropertyType};
+    type Get = unsafe extern "C" fn(libraryPropertyType, *mut c_int) -> u32;
+    let address = file.symbol(get_property).ok_or("it doesn't tell its version")?;
+    let (mut major, mut minor) = (0, 0);
+    // SAFETY: the function has had this type in every version, and needs no device.
+    let status = unsafe {
+        let get = transmute::<*mut c_void, Get>(address);
+        get(MAJOR_VERSION, &mut major).max(get(MINOR_VERSION, &mut minor))
+    };
+    match status {
+        0 => Ok(Version(major as u32, minor as u32)),
+        _ => Err(format!("asking for its version gave status {status}")),
+    }
+}
+
 fn accept_driver(file: &Candidate) -> Result<Version, String> {
     type GetVersion = unsafe extern "C" fn(*mut c_int) -> CUresult;
     let address = file.symbol("cuDriverGetVersion").ok_or("it is not a CUDA driver")?;

@@ -10,6 +10,8 @@
 //! Functions have the names that the library exports, such as `cuMemAlloc_v2`, because the plain
 //! name means different functions in different toolkits.
 //!
+//! The features `blas` and `sparse` add parts of cuBLAS and cuSPARSE.
+//!
 //! ```
 //! use anywarp_cuda_sys::driver;
 //!
@@ -20,9 +22,15 @@
 //! ```
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
 
+#[cfg(feature = "blas")]
+pub mod cublas;
+#[cfg(feature = "sparse")]
+pub mod cusparse;
 pub mod driver;
 #[cfg(feature = "dynamic-loading")]
 mod files;
 #[cfg(feature = "dynamic-loading")]
 mod find;
+#[cfg(any(feature = "blas", feature = "sparse"))]
+pub mod library_types;
 pub mod nvrtc;

@@ -204,3 +204,21 @@ macro_rules! open_enum {
         pub static ENUM_VALUES: &[(&str, i64)] = &[$($((stringify!($value), $value.0 as i64),)*)*];
     };
 }
+
+/// Declares a C library's opaque structs, each with the pointer types that name it.
+#[macro_export]
+macro_rules! handles {
+    ($($target:ident => $handle:ident $(, $shared:ident)?;)*) => {$(
+        #[doc = concat!("What a [`", stringify!($handle), "`] points to.")]
+        #[repr(C)]
+        #[derive(Debug)]
+        pub struct $target([u8; 0]);
+
+        /// An opaque handle.
+        pub type $handle = *mut $target;
+        $(
+            /// An opaque handle, for calls that only read it.
+            pub type $shared = *const $target;
+        )?
+    )*};
+}

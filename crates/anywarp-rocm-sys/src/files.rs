@@ -36,3 +36,19 @@ pub(crate) static HIPRTC: Files = Files {
         "hiprtc0507.dll",
     ],
 };
+
+#[cfg(feature = "blas")]
+pub(crate) static HIPBLAS: Files = Files {
+    name: "hipBLAS",
+    vendor: &AMD,
+    unix: &["libhipblas.so.3", "libhipblas.so.2", "libhipblas.so"],
+    windows: &["hipblas.dll"],
+};
+
+#[cfg(feature = "sparse")]
+pub(crate) static HIPSPARSE: Files = Files {
+    name: "hipSPARSE",
+    vendor: &AMD,
+    unix: &["libhipsparse.so.4", "libhipsparse.so.1", "libhipsparse.so"],
+    windows: &["hipsparse.dll"],
+};

@@ -23,6 +23,33 @@ pub(crate) static HIPRTC: Library = Library::new(Spec {
              `conda install -c conda-forge hip-runtime-amd`",
 });
 
+#[cfg(feature = "blas")]
+pub(crate) static HIPBLAS: Library = Library::new(Spec {
+    files: &files::HIPBLAS,
+    landmark: "hipblasCreate",
+    accept: |file| accept_library(file, [2, 3]),
+    remedy: "install ROCm's hipblas, and set ROCM_PATH if it is not in /opt/rocm",
+});
+
+#[cfg(feature = "sparse")]
+pub(crate) static HIPSPARSE: Library = Library::new(Spec {
+    files: &files::HIPSPARSE,
+    landmark: "hipsparseCreate",
+    accept: |file| accept_library(file, [1, 4]),
+    remedy: "install ROCm's hipsparse, and set ROCM_PATH if it is not in /opt/rocm",
+});
+
+/// These can't tell their version without a GPU. If the file's name doesn't either, it is the one
+/// that came with the runtime: `majors` is for ROCm 6 and 7.
+#[cfg(any(feature = "blas", feature = "sparse"))]
+fn accept_library(file: &Candidate, majors: [u32; 2]) -> Result<Version, String> {
+    let by_runtime =
+        || Some(Version(*majors.get(HIP.load().ok()?.version.0.checked_sub(6)? as usize)?, 0));
+    Version::of_file(file.path())
+        .or_else(by_runtime)
+        .ok_or_else(|| "its name doesn't say which version it is".into())
+}
+
 fn accept_runtime(file: &Candidate) -> Result<Version, String> {
     type GetVersion = unsafe extern "C" fn(*mut c_int) -> hipError_t;
     let address = file.symbol("hipRuntimeGetVersion").ok_or("it is not the HIP runtime")?;

@@ -11,6 +11,8 @@
 //! its signature and the layout of its types are all as declared here, so an older library never
 //! sees a struct that it would misread. Graphics interop and deprecated functions are left out.
 //!
+//! The features `blas` and `sparse` add parts of hipBLAS and hipSPARSE.
+//!
 //! ```
 //! use anywarp_rocm_sys::hip::{hipGetDeviceCount, hipSuccess};
 //!
@@ -23,12 +25,18 @@
 //! ```
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
 
+#[cfg(any(feature = "blas", feature = "sparse"))]
+pub mod complex;
 #[cfg(feature = "dynamic-loading")]
 mod files;
 #[cfg(feature = "dynamic-loading")]
 mod find;
 pub mod hip;
+#[cfg(feature = "blas")]
+pub mod hipblas;
 pub mod hiprtc;
+#[cfg(feature = "sparse")]
+pub mod hipsparse;
 
 // The bindings write `usize` for `size_t`.
 const _: fn(libc::size_t) -> usize = |size| size;

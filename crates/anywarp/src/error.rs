@@ -36,21 +36,34 @@ pub enum ErrorKind {
     Driver,
 }
 
-impl Error {
-    /// What kind of thing went wrong.
-    pub fn kind(&self) -> ErrorKind {
-        match self.0.cause() {
-            Cause::Unavailable => ErrorKind::Unavailable,
-            Cause::Unsupported => ErrorKind::Unsupported,
-            Cause::Invalid => ErrorKind::InvalidArgument,
-            Cause::NotFound => ErrorKind::NotFound,
-            Cause::Compile => ErrorKind::Compile,
-            Cause::Io => ErrorKind::Io,
-            Cause::OutOfMemory => ErrorKind::OutOfMemory,
-            Cause::NotReady => ErrorKind::NotReady,
-            Cause::Fault => ErrorKind::DeviceFault,
-            Cause::Driver => ErrorKind::Driver,
+macro_rules! kinds {
+    ($($kind:ident = $cause:ident),*) => {
+        impl Error {
+            /// An error of a library that is built on anywarp.
+            #[cold]
+            pub fn custom(kind: ErrorKind, message: impl Into<String>) -> Self {
+                Self::new(match kind { $(ErrorKind::$kind => Cause::$cause,)* }, message)
+            }
+
+            /// What kind of thing went wrong.
+            pub fn kind(&self) -> ErrorKind {
+                match self.0.cause() { $(Cause::$cause => ErrorKind::$kind,)* }
+            }
         }
+    };
+}
+
+kinds! {
+    Unavailable = Unavailable, Unsupported = Unsupported, InvalidArgument = Invalid,
+    NotFound = NotFound, Compile = Compile, Io = Io, OutOfMemory = OutOfMemory,
+    NotReady = NotReady, DeviceFault = Fault, Driver = Driver
+}
+
+impl Error {
+    /// With a vendor's status, for [`code`](Self::code) to return.
+    #[must_use]
+    pub fn with_code(self, code: i32) -> Self {
+        Self(self.0.with_code(code))
     }
 
     /// The vendor's status, such as a `CUresult`, if the error has one.

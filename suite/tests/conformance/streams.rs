@@ -76,6 +76,7 @@ fn streams_are_made_at_any_priority(seam: &Seam) -> Outcome {
         }
     }
     let other = unsafe { seam.device.open(ContextKind::Separate)? };
-    assert!(unsafe { seam.context.check_stream(other.create_stream(0)?) }.is_err());
+    let checked = unsafe { seam.context.check_stream(other.create_stream(0)?) };
+    assert_eq!(checked.is_ok(), seam.device.info().has_one_context);
     Ok(())
 }
