@@ -8,7 +8,7 @@ use crate::error::invalid;
 use crate::{Unit, cargo, jobs};
 use anywarp_compile::{BundledUnit, Code, Extras, Program, Source, Target};
 use anywarp_hal::{Cause, Error, Kernel, Result};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -116,8 +116,11 @@ fn finish(unit: &Unit, program: &Program, compiled: &[Option<Code>], plan: &Plan
     });
     let described =
         Source { cuda_arch: newest.max().or(unit.source.cuda_arch), ..unit.source.clone() };
-    let has_nvidia = codes.iter().any(|(target, _)| matches!(target, Target::Cuda(_)));
-    let lacks_some = !has_nvidia && codes.iter().any(|(_, code)| !code.unavailable.is_empty());
+    let all = || codes.iter().map(|(_, code)| code);
+    let usable: HashSet<_> =
+        all().flat_map(|code| &code.kernels).map(|kernel| &kernel.name).collect();
+    let lacks_some =
+        all().flat_map(|code| &code.unavailable).any(|kernel| !usable.contains(&kernel.name));
     let needs_more = codes.is_empty() || lacks_some || described.cuda_arch != unit.source.cuda_arch;
     let extra = needs_more.then(|| describe(&described, plan, &codes)).transpose()?.flatten();
 
