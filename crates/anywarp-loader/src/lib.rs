@@ -11,5 +11,5 @@ mod version;
 pub use declare::{Declaration, Linked, Since, Status};
 #[cfg(feature = "open")]
 pub use library::{Candidate, Library, Loaded, Slot, Spec};
-pub use search::{Files, Host, Platform, Vendor, candidates};
+pub use search::{Files, Host, Platform, ThisHost, Vendor, candidates};
 pub use version::Version;

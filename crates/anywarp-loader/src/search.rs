@@ -49,7 +49,9 @@ pub trait Host {
     fn list(&self, folder: &Path) -> Vec<String>;
 }
 
-pub(crate) struct ThisHost;
+/// The machine that this program runs on.
+#[derive(Debug)]
+pub struct ThisHost;
 
 impl Host for ThisHost {
     fn variable(&self, name: &str) -> Option<OsString> {

@@ -68,8 +68,8 @@ impl Assembly {
     }
 }
 
-/// Each statement, with its line.
-pub(super) fn find(tokens: &[Token]) -> impl Iterator<Item = (Assembly, u32)> {
+/// Each statement, with its `asm`.
+pub(super) fn find(tokens: &[Token]) -> impl Iterator<Item = (Assembly, &Token)> {
     let is_start = |&at: &usize| {
         tokens[at].is_word() && matches!(text(tokens, at), "asm" | "__asm__" | "__asm")
     };
@@ -81,7 +81,7 @@ pub(super) fn find(tokens: &[Token]) -> impl Iterator<Item = (Assembly, u32)> {
         let code: String = literals
             .map(|literal| literal.text.trim_start_matches('R').trim_matches(['"', '(', ')']))
             .collect();
-        Some((classify(&code.replace("\\n", "\n").replace("\\t", " "))?, tokens[at].line))
+        Some((classify(&code.replace("\\n", "\n").replace("\\t", " "))?, &tokens[at]))
     })
 }
 

@@ -129,7 +129,7 @@ impl Scanner<'_> {
                     }
                     self.declarations(body);
                     self.uses(body, 0..body.len());
-                    self.patterns(body);
+                    self.patterns(body, &[]);
                     let assumed = lanes::in_macro(name, body);
                     self.assumes(assumed.map(|assumed| (assumed, definition[0].line)));
                 }
@@ -184,12 +184,17 @@ impl Scanner<'_> {
                 self.own.declare(&format!("{}::", words[1].text), self.file, Declared::Other);
             }
         }
-        self.patterns(written);
+        self.patterns(written, expanded);
         self.assumes(lanes::masks(expanded));
     }
 
-    fn patterns(&mut self, tokens: &[Token]) {
-        for (statement, line) in assembly::find(tokens) {
+    fn patterns(&mut self, tokens: &[Token], expanded: &[Token]) {
+        // A macro may supply a statement's text. One that supplies all of it has been counted.
+        let in_place = assembly::find(expanded).filter(|(_, start)| start.column > 0);
+        let statements = assembly::find(tokens).chain(in_place);
+        let statements: HashMap<_, _> =
+            statements.map(|(statement, start)| ((start.line, start.column), statement)).collect();
+        for ((line, _), statement) in statements {
             self.found.assembly.entry(statement).or_default().push((self.file, line));
         }
         self.assumes(lanes::find(tokens));

@@ -2,12 +2,11 @@
 //! library is loaded, so one whose own dependencies are absent can still be read.
 
 use crate::{Options, Platform};
-use anywarp_loader::{Host, Vendor};
+use anywarp_loader::{Host as _, ThisHost, Vendor};
 use object::LittleEndian as LE;
 use object::elf::{FileHeader64, SHT_DYNSYM};
 use object::read::elf::{FileHeader as _, Sym as _};
 use std::collections::HashSet;
-use std::ffi::OsString;
 use std::fs::File;
 use std::io::{Read as _, Seek as _, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -28,19 +27,6 @@ static NVIDIA: Vendor = Vendor {
 static AMD: Vendor =
     Vendor { variables: &["ROCM_PATH", "HIP_PATH"], wheels: &[], roots: &["/opt/rocm"] };
 
-struct Machine;
-
-impl Host for Machine {
-    fn variable(&self, name: &str) -> Option<OsString> {
-        std::env::var_os(name)
-    }
-
-    fn list(&self, folder: &Path) -> Vec<String> {
-        let entries = folder.read_dir().into_iter().flatten().flatten();
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
-    }
-}
-
 /// The roots of the target's installations, best first.
 pub(super) struct Installed(Vec<PathBuf>);
 
@@ -57,7 +43,7 @@ impl Installed {
             vendor,
             &["library"],
             anywarp_loader::Platform::CURRENT,
-            &Machine,
+            &ThisHost,
         ) {
             let root = path
                 .ancestors()
@@ -85,7 +71,7 @@ impl Installed {
             Self::below(root, &["lib/llvm/lib/clang", "llvm/lib/clang", "lib/clang"])
         });
         let mut headers = clangs.filter_map(|clang| {
-            let versions = Machine.list(&clang).into_iter();
+            let versions = ThisHost.list(&clang).into_iter();
             versions
                 .map(|version| clang.join(version).join("include/__clang_hip_math.h"))
                 .filter(|path| path.is_file())
@@ -101,7 +87,7 @@ impl Installed {
         let roots =
             self.0.iter().filter(|root| header.is_none_or(|header| header.starts_with(root)));
         roots.flat_map(|root| Self::below(root, &["lib64", "lib", &multiarch])).find_map(|folder| {
-            let names = Machine.list(&folder).into_iter().filter(|file| file.starts_with(&start));
+            let names = ThisHost.list(&folder).into_iter().filter(|file| file.starts_with(&start));
             names.map(|file| folder.join(file)).filter(|path| path.is_file()).min()
         })
     }

@@ -219,6 +219,7 @@ impl Contents {
 /// Such as `__expf` and `__fadd_rn`.
 fn is_math_intrinsic(name: &str) -> bool {
     name.starts_with("__")
+        && !name.starts_with("__hip_")
         && ["f", "_rn", "_rz", "_ru", "_rd"].iter().any(|end| name.ends_with(end))
 }
 

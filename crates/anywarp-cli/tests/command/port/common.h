@@ -5,3 +5,4 @@
 #define JOIN(a, b) a##b
 #define SPARSE(type, name) JOIN(cusparse##type, name)
 inline void cudaCheck(int status) {}
+#define READ(name) "mov.u32 %0, %%" name ";"

@@ -8,7 +8,7 @@ __global__ void sum(float* x, unsigned* out) {
     int lane = threadIdx.x % 32;
     for (int d = 16; d > 0; d >>= 1) x[lane] += __shfl_down_sync(FULL, x[lane], d);
     unsigned votes = __ballot_sync(~0ull, x[0] > 0);
-    asm volatile("mov.u32 %0, %%laneid;" : "=r"(*out));
+    asm volatile(READ("laneid") : "=r"(*out));
 #ifndef __HIP_PLATFORM_AMD__
     asm("bar.sync 1, 64;");
 #endif
