@@ -66,7 +66,7 @@ impl Key {
         Self(hash.finalize())
     }
 
-    fn file_name(&self) -> String {
+    pub(crate) fn file_name(&self) -> String {
         self.0.iter().map(|byte| format!("{byte:02x}")).collect::<String>() + "." + EXTENSION
     }
 
@@ -94,12 +94,32 @@ pub(crate) fn get_or_insert(
         return Ok(code);
     }
     let code = compile()?;
-    match write(key, &folder, &code) {
-        Ok(()) if own.is_some() => {}
-        Ok(()) => evict(&folder),
-        Err(error) => warn_once(format_args!("can't write in {}: {error}", folder.display())),
+    if insert(key, &folder, &code) && own.is_none() {
+        evict(&folder);
     }
     Ok(code)
+}
+
+/// What was last [`remember`]ed under `key`, unless it has been evicted.
+pub fn recall(key: &str) -> Option<Vec<u8>> {
+    let key = Key::new(&[key]);
+    read(&key, &folder().and_then(make_private).ok()?.join(key.file_name()))
+}
+
+/// Keeps a finding about kernels among them, such as the tuner's.
+pub fn remember(key: &str, finding: Vec<u8>) {
+    match folder().and_then(make_private) {
+        Ok(folder) if insert(&Key::new(&[key]), &folder, &finding) => evict(&folder),
+        Ok(_) => {}
+        Err(error) => warn_once(error),
+    }
+}
+
+/// Returns whether it was written.
+fn insert(key: &Key, folder: &Path, value: &impl wire::Wire) -> bool {
+    let warn =
+        |error: &io::Error| warn_once(format_args!("can't write in {}: {error}", folder.display()));
+    write(key, folder, value).inspect_err(warn).is_ok()
 }
 
 fn warn_once(why: impl std::fmt::Display) {
@@ -154,7 +174,7 @@ fn is_ours(_: &fs::Metadata) -> bool {
     true
 }
 
-fn read(key: &Key, path: &Path) -> Option<Code> {
+fn read<T: wire::Wire>(key: &Key, path: &Path) -> Option<T> {
     let mut file = fs::File::open(path).ok()?;
     let mut bytes = Vec::new();
     file.metadata().ok().filter(is_ours)?;
@@ -169,7 +189,7 @@ fn read(key: &Key, path: &Path) -> Option<Code> {
     code
 }
 
-fn write(key: &Key, folder: &Path, code: &Code) -> io::Result<()> {
+fn write(key: &Key, folder: &Path, code: &impl wire::Wire) -> io::Result<()> {
     let payload = wire::encode(code);
     let unfinished = folder.join(private::random_name(UNFINISHED));
     let written = private::create_file(&unfinished)?

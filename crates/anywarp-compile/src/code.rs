@@ -23,6 +23,18 @@ pub struct Code {
     pub warnings: String,
 }
 
+impl Code {
+    /// For another process of the same program.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        crate::wire::encode(self)
+    }
+
+    /// The reverse of [`to_bytes`](Self::to_bytes).
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        crate::wire::decode(bytes)
+    }
+}
+
 /// A `__device__` or `__constant__` variable.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Global {

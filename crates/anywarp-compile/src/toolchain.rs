@@ -146,6 +146,14 @@ impl Program {
         Ok(self.prepare(target, &[])?.1.tokens)
     }
 
+    /// Text that changes with the options, and with any file that can be read for `target`.
+    pub fn fingerprint(&self, target: &Target) -> String {
+        let _ = self.read_files(target);
+        let (options, files) = (format!("{:?}", self.source()), self.files());
+        let texts = files.values().map(|file| &*file.text);
+        cache::Key::new(&texts.chain([&*options]).collect::<Vec<_>>()).file_name()
+    }
+
     /// Reads the files that the source includes for `target`, with no compiler.
     pub fn read_files(&self, target: &Target) -> Result<()> {
         let dialect = Dialect { target, cuda: cpu::CUDA_VERSION, toolkit: &[] };

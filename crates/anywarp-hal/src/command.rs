@@ -66,6 +66,17 @@ pub enum Pattern {
     U32(u32),
 }
 
+impl Pattern {
+    /// Its size in bytes.
+    pub fn size(self) -> usize {
+        match self {
+            Self::U8(_) => 1,
+            Self::U16(_) => 2,
+            Self::U32(_) => 4,
+        }
+    }
+}
+
 /// A function for the host to run in stream order. It doesn't call the back end, and is skipped
 /// after a fault.
 #[derive(Clone, Copy, Debug)]

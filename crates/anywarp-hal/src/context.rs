@@ -1,6 +1,6 @@
 //! An execution context: everything that the runtime asks of a back end.
 
-use crate::{Command, Kernel, Node, Result};
+use crate::{Cause, Command, Error, Kernel, Node, Result};
 
 /// An address that the device can use. For pinned and managed memory it is the host's too.
 pub type Address = u64;
@@ -39,6 +39,17 @@ pub enum MemoryKind {
     Pinned,
     /// Wherever it was last used.
     Managed,
+}
+
+/// When a back end should be left to upload ordinary memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direct {
+    /// It can't, or staging is faster.
+    Never,
+    /// Only into an idle stream, since it may wait for earlier work.
+    WhenIdle,
+    /// It never waits.
+    Always,
 }
 
 /// What a kernel needs and allows.
@@ -108,6 +119,14 @@ pub trait Context: Send + Sync + 'static {
     /// Enqueues a command, whose kernel must be sound to run. On an error nothing was enqueued.
     /// It may wait while the queue is full.
     unsafe fn execute(&self, stream: Stream, command: Command<'_>) -> Result<()>;
+    /// When [`upload`](Self::upload) takes these bytes of the host's.
+    fn can_upload(&self, _src: Address, _bytes: usize) -> Direct {
+        Direct::Never
+    }
+    /// Enqueues a copy from the host. It is done with the source on return.
+    unsafe fn upload(&self, _: Stream, _dst: Address, _src: Address, _bytes: usize) -> Result<()> {
+        Err(Error::new(Cause::Unsupported, "the back end copies only from its own allocations"))
+    }
     /// Whether everything enqueued so far has completed.
     unsafe fn query_stream(&self, stream: Stream) -> Result<bool>;
     /// Waits for everything enqueued so far.

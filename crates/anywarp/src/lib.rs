@@ -37,7 +37,7 @@
 //! | Work with another library | [`Stream::submit`], [`RawDeviceBuffer`], [`DeviceAllocation`] |
 //!
 //! The cargo features `derive`, `half`, `float8` and `num-complex` add the derives and those
-//! crates' element types.
+//! crates' element types. `tune` adds a search for the fastest variant of a kernel.
 
 pub mod arg;
 mod context;
@@ -58,6 +58,9 @@ mod tensor;
 #[cfg(feature = "test-hooks")]
 #[doc(hidden)]
 pub mod test_hooks;
+mod trace;
+#[cfg(feature = "tune")]
+pub mod tune;
 mod types;
 mod vendors;
 
@@ -102,4 +105,5 @@ pub type CudaFunction = Function;
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/memory.md")]
+#[doc = include_str!("../../../docs/graphs.md")]
 struct Manual;

@@ -8,6 +8,11 @@ use std::fmt;
 use std::pin::Pin;
 use std::sync::{Arc, Mutex};
 use std::task::{self, Poll};
+use std::time::{Duration, Instant};
+
+/// For this long, a pending future has its executor poll it again at once. Being woken by another
+/// thread takes longer than a small kernel does.
+const EAGER: Duration = Duration::from_micros(40);
 
 /// Work that a stream has taken. It can be waited for, awaited, or ignored: dropping or forgetting
 /// it changes nothing about the work or the memory that it uses.
@@ -63,6 +68,7 @@ type Query = Arc<dyn Fn(&State) -> Result<bool> + Send + Sync>;
 pub struct Completion {
     context: Context,
     query: Query,
+    first_polled: Option<Instant>,
     waiter: Option<Arc<Waiter>>,
 }
 
@@ -71,7 +77,7 @@ impl Completion {
         context: &Context,
         query: impl Fn(&State) -> Result<bool> + Send + Sync + 'static,
     ) -> Self {
-        Self { context: context.clone(), query: Arc::new(query), waiter: None }
+        Self { context: context.clone(), query: Arc::new(query), first_polled: None, waiter: None }
     }
 }
 
@@ -79,9 +85,17 @@ impl Future for Completion {
     type Output = Result<()>;
 
     fn poll(self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Result<()>> {
-        let Self { context, query, waiter } = self.get_mut();
+        let Self { context, query, first_polled, waiter } = self.get_mut();
         if query(context.state())? {
             return Poll::Ready(Ok(()));
+        }
+        if first_polled.get_or_insert_with(Instant::now).elapsed() < EAGER {
+            if context.device().is_cpu() {
+                // The work may need this very processor.
+                std::thread::yield_now();
+            }
+            task.waker().wake_by_ref();
+            return Poll::Pending;
         }
         let waker = task.waker().clone();
         // The thread takes the waker when it lets go of the waiter, so an empty slot needs a new one.

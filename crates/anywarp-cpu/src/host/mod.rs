@@ -12,11 +12,10 @@ mod launch;
 mod mapping;
 mod memory;
 mod module;
-mod pool;
 mod report;
 mod shared;
 mod stream;
-mod sync;
 
+use crate::{pool, sync};
 pub(crate) use device::device;
 pub(crate) use engine::report_crashes;

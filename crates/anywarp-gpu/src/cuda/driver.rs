@@ -4,7 +4,7 @@
 
 use super::shared::{call, check, handle, out, table};
 use anywarp_cuda_sys::driver::*;
-use anywarp_hal::{Launch, Result, Rows};
+use anywarp_hal::{Direct, Launch, Result, Rows};
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 
@@ -85,6 +85,7 @@ table! {
     stream_query = cuStreamQuery,
     stream_sync = cuStreamSynchronize,
     stream_wait = cuStreamWaitEvent,
+    upload = cuMemcpyHtoDAsync_v2,
 }
 
 /// The error for a failed call, under either of its names.
@@ -117,6 +118,30 @@ pub(super) fn arch(device: c_int) -> Result<String> {
     let major = get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
     let minor = get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
     Ok(format!("sm_{major}{minor}"))
+}
+
+/// A device that shares the host's page tables might read an upload's source later.
+pub(super) fn stages_uploads(attribute: impl Fn(Attribute) -> Result<u32>) -> Result<bool> {
+    Ok(attribute(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES)? == 0)
+}
+
+/// NVIDIA's guide says that uploads of up to 64 KB don't wait. Past 1 MiB, ours are faster.
+#[inline]
+pub(super) fn direct_upload(bytes: usize) -> Direct {
+    match bytes {
+        ..=0x1_0000 => Direct::Always,
+        0x1_0001..=0x10_0000 => Direct::WhenIdle,
+        _ => Direct::Never,
+    }
+}
+
+/// Whether the driver knows nothing of the memory. It would read pinned or managed memory later.
+pub(super) fn is_pageable(address: u64) -> bool {
+    let (mut which, mut kind) = (CU_POINTER_ATTRIBUTE_MEMORY_TYPE, u32::MAX);
+    // SAFETY: the pointers are to locals, and the attribute is a 32-bit integer.
+    let status =
+        unsafe { cuPointerGetAttributes(1, &mut which, &mut (&raw mut kind).cast(), address) };
+    status == CUDA_SUCCESS && kind == 0
 }
 
 /// A pool that holds on to freed memory: by default every synchronisation would empty it.

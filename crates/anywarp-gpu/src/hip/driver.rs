@@ -3,13 +3,13 @@
 //! are those of the calls that they wrap.
 
 use super::shared::{call, check, handle, out, table};
-use anywarp_hal::{Cause, Error, Launch, Result, Rows};
+use anywarp_hal::{Cause, Direct, Error, Launch, Result, Rows};
 use anywarp_rocm_sys::hip::*;
 use std::collections::BTreeMap;
 use std::ffi::c_int;
 use std::sync::{Mutex, PoisonError};
 
-pub(super) use super::adapters::*;
+pub(super) use super::adapters::{copy as upload, *};
 pub(super) use anywarp_rocm_sys::hip::{
     HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES as FUNCTION_LOCAL,
     HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES as FUNCTION_MAX_DYNAMIC_SHARED,
@@ -101,6 +101,19 @@ pub(super) fn arch(device: c_int) -> Result<String> {
     };
     let name = properties.gcnArchName.iter().map(|&byte| char::from(byte as u8));
     Ok(name.take_while(|c| !matches!(c, '\0' | ':')).collect())
+}
+
+/// What the runtime does with ordinary memory has not been measured, so it is never given any.
+pub(super) fn stages_uploads(_: impl Fn(Attribute) -> Result<u32>) -> Result<bool> {
+    Ok(false)
+}
+
+pub(super) fn direct_upload(_: usize) -> Direct {
+    Direct::Never
+}
+
+pub(super) fn is_pageable(_: u64) -> bool {
+    false
 }
 
 /// A pool that holds on to freed memory: by default every synchronisation would empty it.

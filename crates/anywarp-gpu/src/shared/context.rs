@@ -5,16 +5,22 @@ use super::driver::{self, *};
 use super::graph::{Captures, Prepared};
 use super::{call, check, handle, out};
 use anywarp_hal::{
-    Address, Capture, Cause, Command, Context, Error, Event, Function, FunctionInfo, Graph, Kernel,
-    MemoryKind, Module, Node, Pattern, Pool, Result, Stream,
+    Address, Capture, Cause, Command, Context, Direct, Error, Event, Function, FunctionInfo, Graph,
+    Kernel, MemoryKind, Module, Node, Pattern, Pool, Result, Stream,
 };
 use std::ffi::{CString, c_int, c_void};
+use std::mem::MaybeUninit;
 use std::ptr::null_mut;
+
+/// Copying this much to the stack is quicker than asking the driver whether it is pageable.
+const TINY: usize = 4096;
 
 pub(super) struct Gpu {
     pub(super) native: usize,
     pub(super) device: c_int,
     pub(super) has_pools: bool,
+    /// Whether the driver is done with ordinary memory when a copy from it has been enqueued.
+    pub(super) stages_uploads: bool,
     pub(super) owned: bool,
     pub(super) stays_current: bool,
     pub(super) captures: Captures,
@@ -173,6 +179,37 @@ impl Context for Gpu {
                 Command::Host(job) => call!(launch_host(stream, Some(job.call), job.data)),
             }
         )
+    }
+
+    fn can_upload(&self, src: Address, bytes: usize) -> Direct {
+        match direct_upload(bytes) {
+            direct
+                if direct != Direct::Never
+                    && self.stages_uploads
+                    && (bytes <= TINY || is_pageable(src)) =>
+            {
+                direct
+            }
+            _ => Direct::Never,
+        }
+    }
+
+    unsafe fn upload(
+        &self,
+        stream: Stream,
+        dst: Address,
+        src: Address,
+        bytes: usize,
+    ) -> Result<()> {
+        let mut stack = MaybeUninit::<[u8; TINY]>::uninit();
+        within!(self, {
+            let mut src = src as *const u8;
+            if bytes <= TINY {
+                src.copy_to_nonoverlapping(stack.as_mut_ptr().cast(), bytes);
+                src = stack.as_ptr().cast();
+            }
+            call!(upload(dst, src as _, bytes, handle(stream.0)))
+        })
     }
 
     unsafe fn query_stream(&self, stream: Stream) -> Result<bool> {

@@ -30,6 +30,7 @@ struct Physical {
     device: c_int,
     info: DeviceInfo,
     has_pools: bool,
+    stages_uploads: bool,
     /// Retained once and never released, as the vendor's runtime does: it may be left current on
     /// threads, and creating it again would take a third of a second.
     primary: Mutex<Option<usize>>,
@@ -67,7 +68,13 @@ impl Physical {
             is_host: false,
             checks_accesses: false,
         };
-        Ok(Self { device, info, has_pools: get(POOLS_SUPPORTED)? != 0, primary: Mutex::new(None) })
+        Ok(Self {
+            device,
+            info,
+            has_pools: get(POOLS_SUPPORTED)? != 0,
+            stages_uploads: stages_uploads(get)?,
+            primary: Mutex::new(None),
+        })
     }
 
     fn primary(&self) -> Result<usize> {
@@ -113,6 +120,7 @@ impl Device for Physical {
             native,
             device: self.device,
             has_pools: self.has_pools,
+            stages_uploads: self.stages_uploads,
             owned: kind == ContextKind::Separate,
             // A thread with no context would get this one from the vendor's runtime anyway.
             stays_current: kind == ContextKind::Primary && self.device == 0,

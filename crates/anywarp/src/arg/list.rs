@@ -18,6 +18,9 @@ pub(super) mod sealed {
             in_full: bool,
             submit: impl Submit,
         ) -> Result<Submission>;
+
+        #[cfg(feature = "tune")]
+        fn with_each<T>(&self, borrower: impl FnOnce(&[&dyn super::KernelArg]) -> T) -> T;
     }
 }
 
@@ -61,6 +64,11 @@ macro_rules! lists {
                 let args: SmallVec<[&dyn KernelArg; 32]> = $items.iter().map(|arg| &**arg as _).collect();
                 bind(function, &args, &submit)
             }
+
+            #[cfg(feature = "tune")]
+            fn with_each<T>(&$this, borrower: impl FnOnce(&[&dyn KernelArg]) -> T) -> T {
+                borrower(&$items.iter().map(|arg| &**arg as _).collect::<Vec<_>>())
+            }
         }
     )*};
 }
@@ -94,6 +102,13 @@ macro_rules! tuples {
                     return submit(&exact.finish());
                 }
                 bind(function, &[$($arg),*], &submit)
+            }
+
+            #[cfg(feature = "tune")]
+            #[allow(non_snake_case)]
+            fn with_each<Out>(&self, borrower: impl FnOnce(&[&dyn KernelArg]) -> Out) -> Out {
+                let ($($arg,)*) = self;
+                borrower(&[$($arg),*])
             }
         }
     };

@@ -19,6 +19,8 @@ mod bind;
 mod check;
 mod forms;
 mod list;
+#[cfg(feature = "tune")]
+mod plain;
 mod stored;
 
 use crate::{
@@ -32,6 +34,8 @@ pub use forms::{
     variable,
 };
 pub use list::{ArgList, Args};
+#[cfg(feature = "tune")]
+pub(crate) use plain::{Plain, outputs, plain};
 use std::ffi::c_void;
 pub(crate) use stored::{Given, Slot, Value, snapshot};
 

@@ -61,14 +61,6 @@ impl Drop for Captured {
     }
 }
 
-fn pattern_size(pattern: Pattern) -> usize {
-    match pattern {
-        Pattern::U8(_) => 1,
-        Pattern::U16(_) => 2,
-        Pattern::U32(_) => 4,
-    }
-}
-
 /// A buffer goes by its addresses, so two that were borrowed over the same memory keep their order.
 /// A global goes by its module, whose launches claim it unnamed.
 pub(super) fn touch(buffer: &RawDeviceBuffer, mode: Mode) -> Touch {
@@ -104,7 +96,7 @@ impl Node {
                 (work, vec![rows(dst, Mode::Write), rows(src, Mode::Read)])
             }
             Command::Fill { dst, pattern, count } => {
-                let size = pattern_size(pattern);
+                let size = pattern.size();
                 (Work::Fill(pattern), vec![side(dst, count * size, Mode::Write, size)])
             }
             Command::Launch(_) | Command::Host(_) => unreachable!("not a copy or a fill"),
@@ -179,7 +171,7 @@ impl Node {
                 height,
             },
             (&Work::Fill(pattern), _) => {
-                Command::Fill { dst: address(0), pattern, count: bytes() / pattern_size(pattern) }
+                Command::Fill { dst: address(0), pattern, count: bytes() / pattern.size() }
             }
             (Work::Native(captured), _) => return hal::Work::Captured(captured.1),
             _ => return hal::Work::Join,

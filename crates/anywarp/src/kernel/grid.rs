@@ -84,6 +84,12 @@ impl Grid {
         Self { cluster: Some(blocks.sizes()), ..self }
     }
 
+    /// Its blocks, threads, cluster and shared memory, and whether it is cooperative.
+    #[cfg(feature = "tune")]
+    pub(crate) fn parts(&self) -> ([u64; 3], [u64; 3], Option<[u64; 3]>, usize, bool) {
+        (self.blocks, self.threads, self.cluster, self.shared, self.cooperative)
+    }
+
     /// A launch of this grid, which has passed its check, as yet with no arguments.
     #[inline(always)]
     pub(crate) fn launch_of(&self, function: &Function) -> Launch<'static> {

@@ -74,7 +74,7 @@ impl Context {
         unsafe { self.load_code(code, Some(program)) }
     }
 
-    unsafe fn load_code(&self, code: Code, program: Option<Program>) -> Result<Module> {
+    pub(crate) unsafe fn load_code(&self, code: Code, program: Option<Program>) -> Result<Module> {
         // SAFETY: the caller says that the image is well formed.
         let native = self.state().call(|backend| unsafe { backend.load_module(&code.image) })?;
         let program = program.filter(|_| !code.templates.is_empty());

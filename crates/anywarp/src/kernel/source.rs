@@ -9,7 +9,7 @@ use std::path::PathBuf;
 /// Host code beside the kernels is set aside, and the usual standard and CUDA headers are supplied.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Source(pub(super) compile::Source);
+pub struct Source(pub(crate) compile::Source);
 
 impl Source {
     /// A file, which is read when it is compiled.

@@ -14,8 +14,10 @@ use std::sync::{Arc, Mutex, Weak};
 const SMALLEST: usize = 512;
 /// How many of a size's newest blocks are looked at for one that needs no waiting.
 const SEARCH: usize = 16;
-/// With more than this cached, pinned memory is waited for rather than allocated.
-const PINNED_CACHE: usize = 64 << 20;
+/// With more than this cached of one size, pinned memory is waited for rather than allocated.
+const PINNED_PLENTY: usize = 64 << 20;
+/// The most pinned memory that is cached, since the system can't page it out.
+const PINNED_LIMIT: usize = 256 << 20;
 
 /// `bytes` rounded up to one of eight sizes per doubling, or to 2 MiB, whichever is nearer.
 fn size_class(bytes: usize) -> usize {
@@ -44,7 +46,6 @@ pub(crate) struct Blocks {
     /// With none, blocks are allocated synchronously.
     native: Option<Arc<NativePool>>,
     /// With more than this cached of one size, a block of it is reused even if that means waiting.
-    /// With more in all, a miss frees the cache.
     plenty: usize,
     /// Never held across a driver call.
     cache: Mutex<Cache>,
@@ -88,7 +89,7 @@ impl Blocks {
             state: state.clone(),
             kind,
             native: None,
-            plenty: PINNED_CACHE,
+            plenty: PINNED_PLENTY,
             cache: Mutex::default(),
         })
     }
@@ -140,16 +141,39 @@ impl Blocks {
             }
         };
         self.state.order.table().hand_over(block.key);
+        self.trace(stream, block.size as isize);
         Ok(block)
     }
 
     pub(super) fn give_back(&self, block: Block) {
-        if !process::is_forked() {
-            let cache = &mut *lock(&self.cache);
-            cache.stats.used -= block.size;
-            cache.stats.cached += block.size;
-            cache.free.entry(block.size).or_default().push_back(block);
+        if process::is_forked() {
+            return;
         }
+        self.trace(None, -(block.size as isize));
+        let mut cache = lock(&self.cache);
+        cache.stats.used -= block.size;
+        if self.kind == MemoryKind::Pinned && cache.stats.cached + block.size > PINNED_LIMIT {
+            drop(cache);
+            return self.retire(block);
+        }
+        cache.stats.cached += block.size;
+        cache.free.entry(block.size).or_default().push_back(block);
+    }
+
+    fn trace(&self, stream: Option<&Stream>, bytes: isize) {
+        if let Some(tracer) = &self.state.tracer {
+            tracer.allocation(stream.map(|stream| stream.timeline().native), self.kind, bytes);
+        }
+    }
+
+    /// Whether so much is cached that a miss should free it.
+    fn is_hoarding(&self, cached: usize) -> bool {
+        cached
+            > if self.kind == MemoryKind::Pinned {
+                PINNED_LIMIT - PINNED_PLENTY
+            } else {
+                self.plenty
+            }
     }
 
     /// A cached block that makes nobody wait, or any if there are plenty or there is no room.
@@ -188,7 +212,7 @@ impl Blocks {
         if fits && !has_room {
             self.flush();
             self.state.reclaim()?;
-        } else if stats.cached > self.plenty {
+        } else if self.is_hoarding(stats.cached) {
             self.flush();
         }
         let mut cache = lock(&self.cache);
@@ -235,13 +259,15 @@ impl Blocks {
             cache.stats.cached = 0;
             std::mem::take(&mut cache.free)
         };
-        for Block { address, size, key } in free.into_values().flatten() {
-            let resource = match &self.native {
-                Some(pool) => Resource::Block(address, Box::new(pool.clone())),
-                None => Resource::Memory(self.kind, address, size),
-            };
-            self.state.retire_leased(&[key], [resource]);
-        }
+        free.into_values().flatten().for_each(|block| self.retire(block));
+    }
+
+    fn retire(&self, Block { address, size, key }: Block) {
+        let resource = match &self.native {
+            Some(pool) => Resource::Block(address, Box::new(pool.clone())),
+            None => Resource::Memory(self.kind, address, size),
+        };
+        self.state.retire_leased(&[key], [resource]);
     }
 
     /// Gives all unused memory back to the system, waiting for the work that last used it.

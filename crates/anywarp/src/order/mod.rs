@@ -201,6 +201,11 @@ impl Order {
         Ok((turn, table))
     }
 
+    /// Makes a wait for a published submission cover little more. Its stream must be open.
+    pub(crate) fn mark(&self, timeline: &Timeline, number: u64) -> Result<()> {
+        self.watch(timeline.cover(&*self.backend, number))
+    }
+
     /// Whether the submission has completed. It doesn't wait.
     pub(crate) fn poll(&self, ticket: &Ticket) -> Result<bool> {
         self.settle(ticket.timeline.poll(&*self.backend, ticket.number))

@@ -155,6 +155,11 @@ impl Timeline {
         recorded.map(|()| covered)
     }
 
+    /// Records a fence, unless one covers `number`. The stream must be open.
+    pub(super) fn cover(&self, backend: &dyn Context, number: u64) -> Result<()> {
+        self.covering(number).map_or_else(|| self.record(backend).map(drop), |_| Ok(()))
+    }
+
     /// Whether a submission should get a fence unasked, when there are several streams.
     #[inline]
     pub(super) fn wants_fence(&self, number: u64) -> bool {

@@ -8,6 +8,7 @@ mod worker;
 
 use crate::order::{Order, Timeline};
 use crate::sync::lock;
+use crate::trace::Tracer;
 use crate::{Device, Result};
 use anywarp_hal::{self as hal, Cause};
 pub(crate) use retire::Resource;
@@ -33,12 +34,15 @@ pub(crate) struct State {
     /// The size of the retired memory that waits for an idle device.
     retired_bytes: AtomicUsize,
     waiters: waker::Waiters,
+    /// For what the back end doesn't see.
+    pub(crate) tracer: Option<Arc<Tracer>>,
     /// Those who lent the native context. They come last, to be dropped after the back end.
     pub(crate) lenders: Mutex<Vec<Owner>>,
 }
 
 impl State {
     pub(crate) fn start(device: &Device, backend: Box<dyn hal::Context>) -> Result<Arc<Self>> {
+        let (backend, tracer) = Tracer::wrap(device, backend)?;
         process::install_handlers();
         let state = Arc::new(Self {
             janitor: backend.create_stream(0)?,
@@ -50,6 +54,7 @@ impl State {
             reaping: Mutex::default(),
             retired_bytes: AtomicUsize::new(0),
             waiters: Default::default(),
+            tracer,
             lenders: Mutex::default(),
         });
         state.spawn("anywarp-reaper", Self::work).map(|()| state)

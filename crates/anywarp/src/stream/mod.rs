@@ -1,9 +1,11 @@
 //! Queues of work, and the one path by which work enters them.
 
 mod alloc;
+mod bypass;
 mod copy;
 mod launch;
 mod native;
+mod staging;
 mod transfer;
 
 use crate::graph::Recorder;

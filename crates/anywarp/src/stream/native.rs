@@ -138,7 +138,10 @@ impl Stream {
                     code,
                 )?;
             }
-            None => drop(self.enqueue(&claims, |backend, _| backend.with_current(code))?),
+            None => drop(self.enqueue(&claims, |backend, stream| match &self.state().tracer {
+                Some(tracer) => tracer.native(stream, &mut || backend.with_current(code)),
+                None => backend.with_current(code),
+            })?),
         }
         Ok(result.expect("the back end has called the closure"))
     }

@@ -1,33 +1,18 @@
-//! Copies between ordinary host memory and a device.
-//!
-//! They go through pinned chunks, so the device never holds a pointer to a borrowed slice: a call
-//! is done with the slice when it returns, even one that fails.
+//! Copies between a device and the host's slices. A call is done with its slice when it returns.
 
 use super::copy::check_lengths;
+use super::staging::{HUGE_PAGE, Transfer};
 use crate::graph::check_not_recorded;
 use crate::memory::HostLease;
 use crate::{
-    Completion, ConflictPolicy, DeviceBuffer, DeviceCopy, DeviceSlice, Error, RawDeviceBuffer,
-    Result, Stream, Submission,
+    Completion, DeviceBuffer, DeviceCopy, DeviceSlice, Error, RawDeviceBuffer, Result, Stream,
+    Submission,
 };
 use anywarp_hal::{Cause, Command, Mode};
-use std::collections::VecDeque;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
-use std::ops::Range;
 use std::pin::Pin;
 use std::task::{self, Poll};
-
-/// The size of a pinned chunk.
-const CHUNK: usize = 2 << 20;
-/// How many chunks of a download are under way at once.
-const DEPTH: usize = 3;
-
-/// The ranges of elements that fill a chunk each. No element is split, so none can be torn.
-fn chunks<T>(len: usize) -> impl Iterator<Item = Range<usize>> {
-    let step = (CHUNK / size_of::<T>()).max(1);
-    (0..len).step_by(step).map(move |start| start..len.min(start + step))
-}
 
 fn empty_vec<T>(len: usize) -> Result<Vec<T>> {
     let mut values = Vec::new();
@@ -37,7 +22,22 @@ fn empty_vec<T>(len: usize) -> Result<Vec<T>> {
             format!("the host has no room for {len} elements; download a slice at a time"),
         )
     })?;
+    prefer_huge_pages(values.spare_capacity_mut());
     Ok(values)
+}
+
+/// Faulting in small pages would take several times as long as the download.
+fn prefer_huge_pages<T>(room: &mut [MaybeUninit<T>]) {
+    let start = room.as_mut_ptr().cast::<u8>();
+    let skip = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
+    let bytes = size_of_val(room).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
+    if bytes > 0 {
+        #[cfg(target_os = "linux")]
+        // SAFETY: the pages are within `room`, and the advice changes none of their contents.
+        unsafe {
+            libc::madvise(start.add(skip).cast(), bytes, libc::MADV_HUGEPAGE)
+        };
+    }
 }
 
 impl Stream {
@@ -58,16 +58,18 @@ impl Stream {
     ) -> Result<Submission> {
         check_lengths(src.len(), dst.len())?;
         self.context().check_same(dst.context(), "the buffer")?;
-        let mut last = self.nothing()?;
+        if src.is_empty() {
+            return self.nothing();
+        }
         if let Some(recorder) = self.recorder() {
             // On the device, the snapshot is the quickest to copy and pins nothing.
             return self.copy(&*recorder.parent.upload(src)?, dst);
         }
-        for range in chunks::<T>(src.len()) {
-            let offset = range.start * size_of::<T>();
-            last = self.move_chunk(&self.stage(&src[range])?, dst.raw(), offset, Mode::Write)?;
+        self.state().enter()?;
+        // SAFETY: the slice has as many elements, of the same type, and is only read.
+        unsafe {
+            Transfer::new(self, dst.raw(), src.as_ptr().cast_mut().cast(), size_of::<T>()).upload()
         }
-        Ok(last)
     }
 
     /// Waits for the work that writes the buffer, and returns its elements.
@@ -93,23 +95,25 @@ impl Stream {
         let done = if chunk.is_empty() {
             self.nothing()?
         } else {
-            self.move_chunk(&chunk, src.raw(), 0, Mode::Read)?
+            let copy = Command::Copy {
+                dst: chunk.address(),
+                src: src.raw().address(),
+                bytes: chunk.len(),
+            };
+            // SAFETY: both sides have that many bytes.
+            unsafe { self.execute([(src.raw(), Mode::Read), (&chunk, Mode::Write)], [copy])? }
         };
         Ok(Download { chunk, done: done.into_future(), element: PhantomData })
     }
 
     fn read<T: DeviceCopy>(&self, src: &DeviceSlice<T>, dst: &mut [MaybeUninit<T>]) -> Result<()> {
         self.check_download(src.raw())?;
-        let mut ranges = chunks::<T>(dst.len());
-        let mut under_way = VecDeque::new();
-        loop {
-            for range in ranges.by_ref().take(DEPTH - under_way.len()) {
-                let chunk = self.pinned(range.len() * size_of::<T>())?;
-                self.move_chunk(&chunk, src.raw(), range.start * size_of::<T>(), Mode::Read)?;
-                under_way.push_back((range, chunk));
-            }
-            let Some((range, chunk)) = under_way.pop_front() else { return Ok(()) };
-            unstage(&chunk, &mut dst[range])?;
+        if dst.is_empty() {
+            return Ok(());
+        }
+        // SAFETY: both callers pass room for as many elements.
+        unsafe {
+            Transfer::new(self, src.raw(), dst.as_mut_ptr().cast(), size_of::<T>()).download()
         }
     }
 
@@ -119,7 +123,7 @@ impl Stream {
         check_not_recorded(self.context(), Some((src, Mode::Read)), "download this buffer")
     }
 
-    fn pinned(&self, bytes: usize) -> Result<RawDeviceBuffer> {
+    pub(super) fn pinned(&self, bytes: usize) -> Result<RawDeviceBuffer> {
         RawDeviceBuffer::pooled(self.context(), &self.context().0.pinned_blocks, None, bytes)
     }
 
@@ -133,31 +137,6 @@ impl Stream {
                 .copy_from_nonoverlapping(values.as_ptr(), values.len())
         };
         Ok(chunk)
-    }
-
-    /// Copies a pinned chunk into `buffer` at `offset` if `mode` is `Write`, and else out of it.
-    fn move_chunk(
-        &self,
-        chunk: &RawDeviceBuffer,
-        buffer: &RawDeviceBuffer,
-        offset: usize,
-        mode: Mode,
-    ) -> Result<Submission> {
-        let (near, far, bytes) = (chunk.address(), buffer.address() + offset as u64, chunk.len());
-        let (command, chunk_mode) = match mode {
-            Mode::Write => (Command::Copy { dst: far, src: near, bytes }, Mode::Read),
-            Mode::Read => (Command::Copy { dst: near, src: far, bytes }, Mode::Write),
-        };
-        // The first chunk claims the whole buffer, so a transfer is refused whole or not at all.
-        let policy = if offset == 0 { self.conflict_policy() } else { ConflictPolicy::Wait };
-        self.enqueue_as(
-            policy,
-            &[chunk.claim(chunk_mode), buffer.claim(mode)],
-            |backend, stream| {
-                // SAFETY: the claims cover both sides, and the callers move whole, valid elements.
-                unsafe { backend.execute(stream, command) }
-            },
-        )
     }
 }
 

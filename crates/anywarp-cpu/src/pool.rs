@@ -1,4 +1,4 @@
-//! The threads that help streams with their work.
+//! The threads that help streams with their work, and the runtime with large transfers.
 //!
 //! Work is offered, never handed over: the offering thread does it too, and would finish alone.
 //! So a busy, small or failed pool costs time and never progress.
@@ -33,24 +33,27 @@ struct Board {
     left: Condvar,
 }
 
-pub(crate) struct Pool {
+/// Threads that start when they are first wanted.
+#[allow(missing_debug_implementations)]
+pub struct Pool {
     threads: usize,
     board: Arc<Board>,
 }
 
 impl Pool {
     /// A pool in which `threads` threads, the offering one among them, work on one offer.
-    pub(crate) fn new(threads: usize) -> Self {
+    pub fn new(threads: usize) -> Self {
         Self { threads, board: Arc::default() }
     }
 
-    pub(crate) fn threads(&self) -> usize {
+    /// The most threads on one offer.
+    pub fn threads(&self) -> usize {
         self.threads
     }
 
     /// Calls `work` here and on up to `helpers` other threads, and waits for every call. `work`
     /// must return only when nothing is left for a newcomer, and must not unwind.
-    pub(crate) fn share(&self, helpers: usize, work: Work<'_>) {
+    pub fn share(&self, helpers: usize, work: Work<'_>) {
         let seats = helpers.min(self.threads - 1);
         if seats == 0 {
             return work();

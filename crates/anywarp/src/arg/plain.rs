@@ -1,0 +1,68 @@
+//! Arguments as plain data, which the tuner can take to another process.
+
+use super::bind::{Bound, bind};
+use super::check::check;
+use super::{Form, KernelArg};
+use crate::{Error, Function, RawDeviceBuffer, Result, Stream};
+use anywarp_hal::{Address, Class, Element, Mode, Passing};
+
+pub(crate) enum Plain<'a> {
+    Value {
+        bytes: Vec<u8>,
+        /// It may tell how much work there is.
+        is_size: bool,
+    },
+    Buffer(&'a RawDeviceBuffer),
+}
+
+pub(crate) fn plain(arg: &dyn KernelArg) -> Result<Plain<'_>> {
+    let info = arg.describe();
+    let size = match info.form {
+        Form::Buffer { raw, .. } => return Ok(Plain::Buffer(raw)),
+        Form::Value | Form::Bytes => info.ty.size as usize,
+        Form::Null => size_of::<Address>(),
+        Form::Address | Form::Also(..) => {
+            return Err(Error::invalid(
+                "the tuner works on copies of the buffers, which a stored pointer wouldn't reach; \
+                 pass each buffer as an argument",
+            ));
+        }
+    };
+    let mut bytes = vec![0u8; size.max(1)];
+    // SAFETY: the pointer is to what is described.
+    unsafe { bytes.as_mut_ptr().copy_from_nonoverlapping(arg.as_kernel_arg_ptr().cast(), size) };
+    // Padding is among them, so the compiler must take them as written by somebody else.
+    std::hint::black_box(bytes.as_mut_ptr());
+    let is_float =
+        matches!(info.ty.class, Class::Elements(element, _) if element.name().contains('f'));
+    Ok(Plain::Value {
+        bytes,
+        is_size: !is_float && info.name.is_none() && info.ty.class != Class::Struct,
+    })
+}
+
+/// Checks the arguments as a launch would. For each that the kernel may write, returns its index and
+/// the type of its elements, which is bytes for a struct.
+pub(crate) fn outputs(
+    stream: &Stream,
+    function: &Function,
+    args: &[&dyn KernelArg],
+) -> Result<Vec<(usize, Element)>> {
+    bind(function, args, &|_: &Bound<'_>| stream.nothing())?;
+    let mut outputs = Vec::new();
+    for (index, info) in args.iter().map(|arg| arg.describe()).enumerate() {
+        if matches!(info.form, Form::Buffer { .. }) && check(function, index, &info)? == Mode::Write
+        {
+            let declared = function.params().and_then(|params| match params[index].0.passing {
+                Passing::Pointer { to, .. } => Some(to),
+                Passing::Value(_) => None,
+            });
+            let element = declared.into_iter().chain([info.ty]).find_map(|ty| match ty.class {
+                Class::Elements(element, _) => Some(element),
+                _ => None,
+            });
+            outputs.push((index, element.unwrap_or(Element::U8)));
+        }
+    }
+    Ok(outputs)
+}

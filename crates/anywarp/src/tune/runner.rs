@@ -1,0 +1,128 @@
+//! Runs and times variants, in whichever process it is in.
+
+use super::inputs::{Message, VALUE, as_bytes, from_numbers, garbled, numbers};
+use crate::{Context, DeviceBuffer, Grid, RawDeviceBuffer, Result, Stream};
+use anywarp_compile::Code;
+use anywarp_hal::{Command, Launch, Mode, Region};
+use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
+
+/// How often a variant runs after its first run, which isn't timed.
+const RUNS: RangeInclusive<usize> = 3..=51;
+/// After this long, the fewest runs will do.
+const BUDGET: Duration = Duration::from_millis(50);
+
+pub(super) struct Runner {
+    stream: Stream,
+    args: Vec<Argument>,
+}
+
+enum Argument {
+    Value(Vec<u8>),
+    Buffer { working: RawDeviceBuffer, original: RawDeviceBuffer },
+}
+
+/// A request for a kernel of `code`. `outputs` are the arguments that it may write.
+pub(super) fn request(
+    code: &Code,
+    kernel: &str,
+    grid: Grid,
+    outputs: impl Iterator<Item = usize>,
+) -> Message {
+    let (blocks, threads, cluster, shared, is_cooperative) = grid.parts();
+    let shape =
+        [blocks, threads, cluster.unwrap_or_default(), [shared as u64, is_cooperative.into(), 0]];
+    let outputs = from_numbers(outputs.map(|index| index as u64));
+    vec![from_numbers(shape.into_iter().flatten()), outputs, kernel.into(), code.to_bytes()]
+}
+
+impl Runner {
+    pub(super) fn new(context: &Context, inputs: &Message) -> Result<Self> {
+        let (stream, mut args) = (context.new_stream()?, Vec::new());
+        let mut copies: Vec<Option<[DeviceBuffer<u8>; 2]>> = inputs.iter().map(|_| None).collect();
+        for &[part, offset, len] in numbers(inputs.first().ok_or_else(garbled)?).as_chunks().0 {
+            let bytes = inputs.get(part as usize).ok_or_else(garbled)?;
+            if offset == VALUE {
+                args.push(Argument::Value(bytes.clone()));
+                continue;
+            }
+            let [working, original] = match &mut copies[part as usize] {
+                Some(copies) => copies,
+                none => none.insert([stream.upload(bytes)?, stream.upload(bytes)?]),
+            };
+            let [working, original] = [working, original]
+                .map(|copy| copy.raw().slice(offset as usize..(offset + len) as usize));
+            args.push(Argument::Buffer { working: working?, original: original? });
+        }
+        stream.synchronize().map(|()| Self { stream, args })
+    }
+
+    /// Returns the median time in nanoseconds, and then each output of the last run.
+    ///
+    /// # Safety
+    /// The request is from [`request`], for a variant that suits the arguments and is sound to run.
+    pub(super) unsafe fn run(&self, request: &Message) -> Result<Message> {
+        let [shape, outputs, kernel, code] = &request[..] else { return Err(garbled()) };
+        let (shape, outputs) = (numbers(shape), numbers(outputs));
+        let &[blocks, threads, cluster, [shared, is_cooperative, _]] = shape.as_chunks().0 else {
+            return Err(garbled());
+        };
+        let grid = Grid::new(blocks, threads).shared(shared as usize);
+        let grid = if cluster == [0; 3] { grid } else { grid.cluster(cluster) };
+        let grid = if is_cooperative == 0 { grid } else { grid.cooperative() };
+        let (stream, code) = (&self.stream, Code::from_bytes(code).ok_or_else(garbled)?);
+        // SAFETY: the search compiled it.
+        let module = unsafe { stream.context().load_code(code, None)? };
+        let function = module.function(&String::from_utf8_lossy(kernel))?;
+        grid.check(&function)?;
+
+        let (constants, variables) = module.claims();
+        let mut claims: Vec<_> = [constants].into_iter().chain(variables).collect();
+        let (mut params, mut regions, mut written) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, arg) in self.args.iter().enumerate() {
+            let (working, original) = match arg {
+                Argument::Buffer { working, original } => (working, original),
+                Argument::Value(bytes) => {
+                    params.push(bytes.as_ptr().cast_mut().cast());
+                    continue;
+                }
+            };
+            let mode = if outputs.contains(&(index as u64)) { Mode::Write } else { Mode::Read };
+            params.push(working.slot());
+            claims.extend((!working.is_empty()).then(|| working.claim(mode)));
+            written.extend((mode == Mode::Write).then(|| (as_bytes(working), as_bytes(original))));
+            regions.push(Region {
+                address: working.address(),
+                bytes: working.len(),
+                mode,
+                param: Some(index as u32),
+            });
+        }
+        regions.retain(|_| stream.context().device().info.checks_accesses);
+        let launch = Launch { params: &params, regions: &regions, ..grid.launch_of(&function) };
+        let mut once = || {
+            written
+                .iter_mut()
+                .try_for_each(|(working, original)| stream.copy(original, working).map(drop))?;
+            let start = stream.event()?;
+            // SAFETY: the claims cover the arguments and the module. The rest is the caller's duty.
+            stream.enqueue(&claims, |backend, stream| unsafe {
+                backend.execute(stream, Command::Launch(&launch))
+            })?;
+            stream.event()?.elapsed_since(&start)
+        };
+        let (mut times, began) = (Vec::new(), once().map(|_| Instant::now())?);
+        while times.len() < *RUNS.start() || times.len() < *RUNS.end() && began.elapsed() < BUDGET {
+            times.push(once()?);
+        }
+        times.sort();
+        let time = from_numbers([times[times.len() / 2].as_nanos() as u64]);
+        let outputs = written.iter().map(|(working, _)| stream.download(working));
+        let reply = [Ok(time)].into_iter().chain(outputs).collect();
+        // The next variant may have other outputs.
+        written
+            .iter_mut()
+            .try_for_each(|(working, original)| stream.copy(original, working).map(drop))?;
+        reply
+    }
+}
