@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-const WARM_UP: usize = 3;
 const ROUNDS: usize = 401;
 
 /// The lower quartile, the median and the upper quartile.
@@ -13,14 +12,19 @@ pub fn quartiles(mut values: Vec<f64>) -> [f64; 3] {
 
 /// Each rival does `count` operations per call, and waits for them.
 pub fn compare(count: usize, rivals: &mut [(&str, &mut dyn FnMut())]) {
-    let mut times = vec![Vec::new(); rivals.len()];
-    for round in 0..WARM_UP + ROUNDS {
+    compare_for(ROUNDS, count, rivals);
+}
+
+/// For rivals that are too slow for the usual number of rounds.
+pub fn compare_for(rounds: usize, count: usize, rivals: &mut [(&str, &mut dyn FnMut())]) {
+    let (mut times, warm_up) = (vec![Vec::new(); rivals.len()], (rounds / 3).min(3));
+    for round in 0..warm_up + rounds {
         for turn in 0..rivals.len() {
             let at = (round + turn) % rivals.len();
             let start = Instant::now();
             rivals[at].1();
             times[at].extend(
-                (round >= WARM_UP).then(|| start.elapsed().as_secs_f64() * 1e6 / count as f64),
+                (round >= warm_up).then(|| start.elapsed().as_secs_f64() * 1e6 / count as f64),
             );
         }
     }

@@ -64,28 +64,6 @@ pub fn one_stream(bench: &Bench) -> Result {
     Ok(())
 }
 
-pub fn round_trip(bench: &Bench) -> Result {
-    let lane = std::cell::RefCell::new(Lane::new(bench)?);
-    let (raw, addresses) = (Raw::new(&lane.borrow().stream, &bench.add), lane.borrow().addresses());
-    let launch = || lane.borrow_mut().launch(&bench.add);
-    compare(
-        200,
-        &mut [
-            ("raw", &mut || {
-                for _ in 0..200 {
-                    raw.launch(addresses);
-                    raw.synchronize();
-                }
-            }),
-            ("anywarp, waiting", &mut || (0..200).for_each(|_| launch().wait().unwrap())),
-            ("anywarp, awaiting", &mut || {
-                (0..200).for_each(|_| pollster::block_on(launch()).unwrap())
-            }),
-        ],
-    );
-    Ok(())
-}
-
 /// Launches on one stream while another is in use, and has read the same inputs.
 pub fn several_streams(bench: &Bench) -> Result {
     let (mut lane, mut other) = (Lane::new(bench)?, Lane::new(bench)?);
@@ -138,47 +116,6 @@ pub fn ping_pong(bench: &Bench) -> Result {
                     std::mem::swap(&mut lane.stream, &mut other);
                 }
                 other.synchronize().unwrap();
-            }),
-        ],
-    );
-    Ok(())
-}
-
-/// Allocates an output, launches and frees it, against a pool of the driver's that keeps its memory.
-pub fn allocate(bench: &Bench) -> Result {
-    let (lane, pool) = (Lane::new(bench)?, bench.context.new_pool()?);
-    let (raw, [a, b, _]) = (Raw::new(&lane.stream, &bench.add), lane.addresses());
-    let native = pool.as_raw().ok_or("the device has no pools")?.cast();
-    compare(
-        COUNT,
-        &mut [
-            ("raw", &mut || {
-                for _ in 0..COUNT {
-                    let mut c = 0;
-                    // SAFETY: the block is used and freed in the order of the stream that allocated it.
-                    unsafe {
-                        ok(cuMemAllocFromPoolAsync(&mut c, LEN * 4, native, raw.stream));
-                        raw.launch([a, b, c]);
-                        ok(cuMemFreeAsync(c, raw.stream));
-                    }
-                }
-                raw.synchronize();
-            }),
-            ("anywarp", &mut || {
-                for _ in 0..COUNT {
-                    // SAFETY: the kernel writes every element, and each buffer has `LEN`.
-                    unsafe {
-                        let mut c = lane.stream.alloc_uninit::<f32>(LEN).unwrap();
-                        lane.stream
-                            .launch(
-                                &bench.add,
-                                Grid::new(1, LEN),
-                                (&lane.a, &lane.b, &mut c, LEN as i32),
-                            )
-                            .unwrap();
-                    }
-                }
-                lane.stream.synchronize().unwrap();
             }),
         ],
     );

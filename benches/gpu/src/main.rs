@@ -1,7 +1,9 @@
 //! The runtime beside the raw CUDA driver and cudarc, in one process. Arguments pick benchmarks by
-//! name.
+//! name. `anywarp bench` has more, which need no cudarc.
 
 mod compare;
+mod copies;
+mod graphs;
 mod launches;
 mod lifetime;
 mod raw;
@@ -75,10 +77,11 @@ fn main() -> Result {
     let wanted: Vec<_> = std::env::args().skip(1).collect();
     for (name, run) in [
         ("launch", launches::one_stream as fn(&Bench) -> Result),
-        ("round_trip", launches::round_trip),
+        ("copies", copies::large),
+        ("transformer", graphs::transformer),
+        ("recording", graphs::recording),
         ("launch_streams", launches::several_streams),
         ("ping_pong", launches::ping_pong),
-        ("alloc", launches::allocate),
         ("threads", launches::eight_threads),
         ("drop", lifetime::drop_behind_kernel),
         ("leases", lifetime::many_leases),

@@ -1,6 +1,8 @@
 //! The kernel file that a command is given, and the options for compiling it.
 
+use crate::output::Usage;
 use anyhow::{Context as _, Result, bail};
+use anywarp::{Device, ErrorKind};
 use anywarp_compile::{Bundle, Origin, Program, Source, vendor};
 use std::io::Read as _;
 use std::path::{Path, PathBuf};
@@ -26,15 +28,18 @@ pub struct Compiling {
 }
 
 impl Compiling {
-    fn defines(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub fn defines(&self) -> impl Iterator<Item = (&str, &str)> {
         self.defines.iter().map(|define| define.split_once('=').unwrap_or((define, "1")))
     }
 
     /// For a context to compile.
     pub fn source(&self, path: &Path) -> anywarp::Source {
+        let source = self.source_without_defines(path);
+        self.defines().fold(source, |source, (name, value)| source.define(name, value))
+    }
+
+    pub fn source_without_defines(&self, path: &Path) -> anywarp::Source {
         let source = anywarp::Source::file(path).fast_math(self.fast_math);
-        let source =
-            self.defines().fold(source, |source, (name, value)| source.define(name, value));
         let source = self.include_dirs.iter().fold(source, anywarp::Source::include_dir);
         self.cuda_arch.into_iter().fold(source, anywarp::Source::cuda_arch)
     }
@@ -49,6 +54,16 @@ impl Compiling {
             instances,
             ..Source::new(Origin::File(path.into()))
         })
+    }
+}
+
+/// The device that `--device` names, or else the best.
+pub fn device(id: Option<&str>) -> Result<Device> {
+    match id.map_or_else(Device::best, Device::get) {
+        Err(error) if id.is_some() && error.kind() == ErrorKind::InvalidArgument => {
+            bail!(Usage(error.to_string()))
+        }
+        device => Ok(device?),
     }
 }
 

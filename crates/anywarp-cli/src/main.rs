@@ -1,5 +1,6 @@
 //! The `anywarp` command. Results go to stdout, and everything else to stderr.
 
+mod bench;
 mod cache;
 mod compile;
 mod devices;
@@ -8,6 +9,7 @@ mod kernels;
 mod output;
 mod port;
 mod run;
+mod tune;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -32,12 +34,17 @@ enum Command {
     Compile(compile::Options),
     /// List what a source tree uses that another target lacks
     Port(port::Options),
+    /// Time the runtime beside the raw driver
+    Bench(bench::Options),
+    /// Search for a kernel's fastest block size and macro values
+    Tune(tune::Options),
     /// Show or empty the cache of compiled kernels
     #[command(subcommand)]
     Cache(cache::Action),
 }
 
 fn main() -> ExitCode {
+    anywarp::tune::serve();
     output::show_warnings();
     let result = match Arguments::parse().command {
         Command::Devices(options) => devices::main(&options),
@@ -45,6 +52,8 @@ fn main() -> ExitCode {
         Command::Kernels(options) => kernels::main(&options),
         Command::Compile(options) => compile::main(&options),
         Command::Port(options) => port::main(&options),
+        Command::Bench(options) => bench::main(&options),
+        Command::Tune(options) => tune::main(&options),
         Command::Cache(action) => cache::main(&action),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

@@ -63,6 +63,10 @@ impl Machine {
         self.handles.len() + self.memory.len()
     }
 
+    pub(super) fn allocated(&self) -> usize {
+        self.memory.values().sum()
+    }
+
     pub(super) fn create(&mut self, kind: &'static str) -> usize {
         self.last_handle += 1;
         self.handles.insert(self.last_handle, kind);
@@ -90,10 +94,7 @@ impl Machine {
     }
 
     pub(super) fn alloc(&mut self, bytes: usize) -> Option<u64> {
-        if self
-            .capacity
-            .is_some_and(|capacity| self.memory.values().sum::<usize>() + bytes > capacity)
-        {
+        if self.capacity.is_some_and(|capacity| self.allocated() + bytes > capacity) {
             return None;
         }
         let mut storage = vec![0xA5; bytes + 256];

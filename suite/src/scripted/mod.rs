@@ -97,6 +97,11 @@ impl Scripted {
         self.machine().live()
     }
 
+    /// How many bytes are allocated.
+    pub fn allocated(&self) -> usize {
+        self.machine().allocated()
+    }
+
     /// Every breach of the seam's rules so far.
     pub fn breaches(&self) -> Vec<String> {
         self.machine().breaches.clone()

@@ -193,10 +193,11 @@ fn poll_around(act: impl FnOnce(&Rig, &Stream)) -> Outcome<Poll<anywarp::Result<
     let stream = rig.context.default_stream();
     let mut future = pin!(stream.fill(&mut *rig.ones(&stream, 4)?, 2)?.into_future());
     let waker = Waker::from(flag.clone());
-    for waker in [Waker::noop(), &waker] {
+    // A new future wakes itself, for a moment.
+    for waker in [Waker::noop(), Waker::noop(), &waker] {
         assert!(future.as_mut().poll(&mut Context::from_waker(waker)).is_pending());
+        anywarp_suite::linger();
     }
-    anywarp_suite::linger();
     assert!(!flag.0.load(Ordering::SeqCst));
     act(&rig, &stream);
     assert!(eventually(|| flag.0.load(Ordering::SeqCst)));

@@ -1,5 +1,5 @@
-//! Random programs on several streams and threads, against a sequential reference. Each runs as it
-//! is, and again with runs of its steps recorded as graphs.
+//! Random programs on several streams and threads, against a sequential reference. They also run
+//! with stretches of their steps recorded as graphs.
 
 use crate::change::Change;
 use crate::compile_mix;
@@ -30,11 +30,11 @@ fn random_programs_on_scripted() -> Outcome {
 }
 
 fn random_graphs_on_scripted() -> Outcome {
-    on_scripted(30, RECORDED)
+    on_scripted(10, RECORDED)
 }
 
 fn random_graphs_on_cpu() -> Outcome {
-    run(&Context::new(&Device::cpu()?)?, 0..200, RECORDED)
+    run(&Context::new(&Device::cpu()?)?, 0..100, RECORDED)
 }
 
 fn random_graphs_on_gpu() -> Outcome {

@@ -14,7 +14,7 @@ pub fn add(suite: &mut Suite) {
         dropping_everything_waits_for_nothing_and_leaks_nothing, freed_block_is_reused_only_after_both_streams,
         steady_allocation_never_calls_the_driver, foreign_and_borrowed_memory_outlive_their_work,
         synchronous_free_waits_for_an_idle_device, full_device_is_trimmed_and_retried,
-        nothing_is_released_after_a_fault, value_kept_inside_submit_outlives_that_work, memory_that_a_kept_value_holds_is_reclaimed, destructor_that_blocks_holds_up_nothing, large_pinned_block_makes_no_upload_wait, busy_device_does_not_pile_up_freed_memory, upload_is_done_with_its_slice, pinned_memory_for_uploads_is_bounded,
+        nothing_is_released_after_a_fault, value_kept_inside_submit_outlives_that_work, memory_that_a_kept_value_holds_is_reclaimed, destructor_that_blocks_holds_up_nothing, large_pinned_block_makes_no_upload_wait, busy_device_does_not_pile_up_freed_memory, upload_is_done_with_its_slice, pinned_memory_for_uploads_is_bounded, pinned_cache_is_bounded,
     );
 }
 
@@ -181,7 +181,16 @@ fn pinned_memory_for_uploads_is_bounded() -> Outcome {
     for _ in 0..100 {
         stream.upload_into(&chunk, &mut x)?;
     }
-    assert!(rig.device.calls("alloc") <= 34, "{}", rig.device.calls("alloc"));
+    assert!((64 << 20..72 << 20).contains(&rig.device.allocated()), "{}", rig.device.allocated());
+    Ok(())
+}
+
+fn pinned_cache_is_bounded() -> Outcome {
+    let rig = Rig::new()?;
+    let buffers = (0..5).map(|_| rig.context.alloc_pinned::<u8>(60 << 20));
+    drop(buffers.collect::<anywarp::Result<Vec<_>>>()?);
+    rig.context.synchronize()?;
+    assert_eq!(rig.device.allocated(), 4 * (60 << 20));
     Ok(())
 }
 

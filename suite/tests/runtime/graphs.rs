@@ -244,7 +244,7 @@ fn grouped_launches_are_recorded(device: &Device) -> Outcome {
             cooperative_groups::this_grid().sync();
             out[2 + blockIdx.x] = out[1 - blockIdx.x];
         }
-        __global__ void big(int* out) { extern __shared__ int all[]; all[16000] = 4; *out = all[16000]; }";
+        __global__ void big(int* out) { extern __shared__ int room[]; room[16000] = 4; *out = room[16000]; }";
     let (stream, module) = compile(device, text)?;
     let (mut out, grid) = (stream.alloc_zeros::<i32>(5)?, Grid::new(2, 1));
     let recorded = stream.record(|r| unsafe {

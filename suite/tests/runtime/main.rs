@@ -14,6 +14,10 @@ mod replacing;
 mod sources;
 mod streams;
 mod tensors;
+mod tracing;
+mod transfers;
+mod transformer;
+mod tuning;
 
 use anywarp::{Context, Device, Grid, Module, Source, Stream};
 use anywarp_suite::{Outcome, Suite};
@@ -35,6 +39,10 @@ fn main() {
         sources::add,
         streams::add,
         tensors::add,
+        tracing::add,
+        transfers::add,
+        transformer::add,
+        tuning::add,
     ] {
         add(&mut suite);
     }

@@ -3,7 +3,7 @@
 use super::array::Array;
 use super::{npy, number};
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use anywarp::{ElementType, Function, Param};
+use anywarp::{ArgList, ElementType, Function, Param, RawDeviceBuffer, Stream, arg};
 use std::path::Path;
 
 pub enum Argument {
@@ -30,6 +30,39 @@ pub fn parse_all(function: &Function, texts: &[String]) -> Result<Vec<Argument>>
             .with_context(|| format!("argument {index}{name} of `{signature}`"))
     };
     texts.iter().enumerate().map(parse_one).collect()
+}
+
+/// Moves the arrays to the device. Returns each with its argument's index.
+pub fn upload_all(
+    stream: &Stream,
+    arguments: &mut [Argument],
+) -> Result<Vec<(usize, RawDeviceBuffer)>> {
+    let mut buffers = Vec::new();
+    for (index, argument) in arguments.iter_mut().enumerate() {
+        if let Argument::Buffer(array) = argument {
+            let buffer = array.move_to(stream).with_context(|| format!("argument {index}"))?;
+            buffers.push((index, buffer.into_raw()));
+        }
+    }
+    Ok(buffers)
+}
+
+/// For a launch, with the buffers from [`upload_all`].
+pub fn for_launch<'a>(
+    arguments: &'a [Argument],
+    buffers: &'a mut [(usize, RawDeviceBuffer)],
+) -> ArgList<'a> {
+    let (mut buffers, mut list) = (buffers.iter_mut(), ArgList::new());
+    for argument in arguments {
+        match argument {
+            Argument::Value(bytes) => list.push(arg::bytes(bytes)),
+            Argument::Null => list.push(arg::Null),
+            Argument::Buffer(array) => {
+                list.push(buffers.next().map(|(_, raw)| arg::typed_mut(raw, array.element)))
+            }
+        };
+    }
+    list
 }
 
 fn parse(text: &str, param: Option<&Param>) -> Result<Argument> {

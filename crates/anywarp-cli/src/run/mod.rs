@@ -1,6 +1,6 @@
 //! `anywarp run`.
 
-mod argument;
+pub mod argument;
 mod array;
 mod npy;
 mod number;
@@ -11,7 +11,6 @@ use crate::output::{Usage, compiler_warnings, folder_of, print, save, say};
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use anywarp::{
     ArgList, Context, CpuOptions, Device, DeviceBuffer, ErrorKind, Function, Grid, Module, Stream,
-    arg,
 };
 use argument::Argument;
 use std::path::PathBuf;
@@ -64,6 +63,9 @@ pub struct Options {
     /// Launch N times, and report the kernel's time
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     repeat: Option<u32>,
+    /// Write a timeline that Perfetto opens
+    #[arg(long, value_name = "OUT.json")]
+    trace: Option<PathBuf>,
     /// The kernel's arguments
     #[arg(last = true, value_name = "ARG")]
     arguments: Vec<String>,
@@ -90,6 +92,11 @@ fn destination(text: &str) -> Result<(usize, PathBuf), &'static str> {
 }
 
 pub fn main(options: &Options) -> Result<()> {
+    if let Some(path) = &options.trace {
+        folder_of(path)?;
+        // SAFETY: no other thread has been started yet.
+        unsafe { std::env::set_var("ANYWARP_TRACE", path) };
+    }
     anywarp_cpu::report_crashes();
     let function = function(&load(options)?, options.kernel.as_deref())?;
     let mut arguments = argument::parse_all(&function, &options.arguments)?;
@@ -108,16 +115,9 @@ pub fn main(options: &Options) -> Result<()> {
     }
 
     let stream = function.context().default_stream();
-    let mut buffers = Vec::new();
-    for (index, argument) in arguments.iter_mut().enumerate() {
-        if let Argument::Buffer(array) = argument {
-            buffers.push((
-                index,
-                array.move_to(&stream).with_context(|| format!("argument {index}"))?,
-            ));
-        }
-    }
-    let times = launch(options, &stream, &function, &arguments, &buffers)?;
+    let mut buffers = argument::upload_all(&stream, &mut arguments)?;
+    let times =
+        launch(options, &stream, &function, &argument::for_launch(&arguments, &mut buffers))?;
 
     for (index, buffer) in &buffers {
         let Argument::Buffer(array) = &mut arguments[*index] else { continue };
@@ -130,7 +130,9 @@ pub fn main(options: &Options) -> Result<()> {
             .collect();
         let is_shown = options.saves.is_empty() && !param.is_some_and(|param| param.is_read_only());
         if is_shown || !paths.is_empty() {
-            array.bytes = stream.download(buffer)?;
+            // SAFETY: any bytes are valid.
+            array.bytes =
+                stream.download(&*unsafe { DeviceBuffer::<u8>::from_raw(buffer.clone())? })?;
         }
         if is_shown {
             let name = param
@@ -175,15 +177,9 @@ fn device(options: &Options) -> Result<(Device, bool)> {
             false,
         ));
     }
-    let Some(id) = &options.device else {
-        let is_free =
-            std::env::var("ANYWARP_DEVICE").ok().is_none_or(|id| id.is_empty() || id == "auto");
-        return Ok((Device::best()?, is_free));
-    };
-    match Device::get(id) {
-        Err(error) if error.kind() == ErrorKind::InvalidArgument => bail!(Usage(error.to_string())),
-        device => Ok((device?, named.is_none())),
-    }
+    let chosen = options.device.clone().or_else(|| std::env::var("ANYWARP_DEVICE").ok());
+    let is_free = chosen.is_none_or(|id| id.is_empty() || id == "auto");
+    Ok((crate::input::device(options.device.as_deref())?, is_free))
 }
 
 fn load(options: &Options) -> Result<Module> {
@@ -219,7 +215,7 @@ fn load(options: &Options) -> Result<Module> {
     }
 }
 
-fn function(module: &Module, name: Option<&str>) -> Result<Function> {
+pub fn function(module: &Module, name: Option<&str>) -> Result<Function> {
     let names: Vec<_> = module.kernel_names().collect();
     match (name, &names[..]) {
         (Some(name), _) | (None, &[name]) => Ok(module.function(name)?),
@@ -251,27 +247,15 @@ fn launch(
     options: &Options,
     stream: &Stream,
     function: &Function,
-    arguments: &[Argument],
-    buffers: &[(usize, DeviceBuffer<u8>)],
+    list: &ArgList<'_>,
 ) -> Result<Vec<Duration>> {
-    let mut raw: Vec<_> = buffers.iter().map(|(_, buffer)| buffer.raw().clone()).collect();
-    let (mut raw, mut list) = (raw.iter_mut(), ArgList::new());
-    for argument in arguments {
-        match argument {
-            Argument::Value(bytes) => list.push(arg::bytes(bytes)),
-            Argument::Null => list.push(arg::Null),
-            Argument::Buffer(array) => {
-                list.push(raw.next().map(|raw| arg::typed_mut(raw, array.element)))
-            }
-        };
-    }
     let grid = Grid::new(options.grid, options.block).shared(options.shared);
     let grid = if options.cooperative { grid.cooperative() } else { grid };
     let mut times = Vec::new();
     for _ in 0..options.repeat.unwrap_or(1) {
         let start = stream.event()?;
         // SAFETY: the user answers for the kernel, and this process holds nothing else of value.
-        unsafe { stream.launch(function, grid, &list)? };
+        unsafe { stream.launch(function, grid, list)? };
         let time = stream.event().and_then(|end| end.elapsed_since(&start));
         times.push(time.with_context(|| format!("`{}` failed", function.name()))?);
     }

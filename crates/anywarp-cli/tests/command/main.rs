@@ -4,6 +4,7 @@ mod files;
 mod others;
 mod port;
 mod run;
+mod speed;
 
 use anywarp_suite::{Outcome, Suite, run_within};
 use std::path::PathBuf;
@@ -16,6 +17,7 @@ fn main() {
     others::add(&mut suite);
     port::add(&mut suite);
     run::add(&mut suite);
+    speed::add(&mut suite);
     suite.run()
 }
 

@@ -1,0 +1,94 @@
+//! The tuner in a program that gives it no child processes. The command's tests have those.
+//!
+//! Every variant here stays within the buffers that it is given.
+#![allow(clippy::undocumented_unsafe_blocks)]
+
+use anywarp::ErrorKind::{DeviceFault, InvalidArgument};
+use anywarp::tune::{Outcome::*, Tuner, Variant};
+use anywarp::{Context, Device, Grid, Source, arg};
+use anywarp_suite::{Outcome, Suite, assert_fails, device_tests, isolated};
+
+pub fn add(suite: &mut Suite) {
+    device_tests!(suite; fastest_right_variant_wins_and_the_buffers_stay, fault_is_skipped_or_names_the_remedy);
+}
+
+/// With 0 rounds it is wrong. With 3 it is right only if its two buffers are one.
+const DOUBLE: &str = "template <class T> __global__ void twice(int n, const T* in, T* out) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (ROUNDS < 0) __trap();
+    if (i >= n) return;
+    volatile T value = in[i];
+    for (int round = 0; round < ROUNDS; ++round) value = value;
+    out[i] = 0;
+    out[i] = ROUNDS == 0 ? 1 : 2 * value + (ROUNDS == 3 ? ((const volatile T*)in)[i] : 0);
+}";
+
+fn tuner<'a>(rounds: &[i32]) -> Tuner<'a> {
+    Tuner::new(Source::text("twice.cu", DOUBLE), "twice<float>")
+        .blocks([32])
+        .define("ROUNDS", rounds)
+        .recall(false)
+}
+
+fn grid(variant: &Variant) -> anywarp::Result<Grid> {
+    Ok(Grid::cover(4, variant.block()))
+}
+
+fn fastest_right_variant_wins_and_the_buffers_stay(device: &Device) -> Outcome {
+    let stream = Context::new(device)?.new_stream()?;
+    let (mut x, mut seen) = (stream.upload(&[9.0f32, 1.0, 2.0, 3.0, 4.0])?, Vec::new());
+    let mut part = x.slice_mut(1..)?;
+    let (from, to) = arg::twice(&mut part);
+    // The first is thousands of times slower than the last, so no noise decides this.
+    let search =
+        tuner(&[2_000_000, 0, 3]).on_progress(|trials, all| seen.push((trials.len(), all)));
+    let best = unsafe { search.run(&stream, grid, (4, from, to))? };
+    assert_eq!(seen, [(1, 3), (2, 3), (3, 3)]);
+    assert_eq!(
+        (best.variant.to_string(), best.variant.value("ROUNDS")?),
+        ("block 32, ROUNDS=3".into(), 3)
+    );
+    assert!(
+        matches!(&best.trials[1].outcome, WrongOutput(why) if why.contains("element 0 is 1.0, and the first variant's is 2.0"))
+    );
+
+    let recalled =
+        unsafe { tuner(&[2_000_000, 0, 3]).recall(true).run(&stream, grid, (4, from, to))? };
+    assert!(recalled.trials.is_empty() && recalled.variant == best.variant);
+    unsafe { stream.launch(&recalled.function, recalled.grid, (4, from, to))? };
+    assert_fails(
+        unsafe { tuner(&[]).run(&stream, grid, (4, from, to)) },
+        InvalidArgument,
+        &["empty"],
+    );
+    assert_fails(
+        unsafe { tuner(&[3]).run(&stream, grid, (4f64, from, to)) },
+        InvalidArgument,
+        &["no variant", "f64"],
+    );
+    assert_fails(
+        unsafe { tuner(&[3]).run(&stream, grid, (4, x.device_ptr(), &mut x)) },
+        InvalidArgument,
+        &["stored pointer"],
+    );
+    assert_eq!(stream.download(&x)?, [9.0, 2.0, 4.0, 6.0, 8.0]);
+    Ok(())
+}
+
+fn fault_is_skipped_or_names_the_remedy(device: &Device) -> Outcome {
+    let body = || {
+        let stream = Context::new(device)?.new_stream()?;
+        let (x, mut y) = (stream.upload(&[1f32; 4])?, stream.upload(&[0f32; 4])?);
+        let found = unsafe { tuner(&[-1, 3]).run(&stream, grid, (4, &x, &mut y)) };
+        if device.is_cpu() {
+            assert!(matches!(
+                [0, 1].map(|at| &found.as_ref().unwrap().trials[at].outcome),
+                [Faulted(_), Time(_)]
+            ));
+        } else {
+            assert_fails(found, DeviceFault, &["tune::serve"]);
+        }
+        Ok(())
+    };
+    isolated(body).map(drop)
+}
