@@ -45,7 +45,7 @@ fn only_needed_edges_are_drawn(device: &Device) -> Outcome {
     assert_eq!(edges(&graph), ["0->1", "0->2", "1->3", "2->3", "3->4"]);
     assert!(graph.to_dot().contains(r#"1 [label="1: add\n[1, 1, 1] blocks of [1, 1, 1]"];"#));
     assert_eq!(stream.download(&a)?, [0]);
-    unsafe { stream.replay(&graph)? };
+    std::thread::scope(|scope| scope.spawn(|| unsafe { stream.replay(&graph) }).join().unwrap())?;
     assert_eq!(stream.download(&a)?, [5]);
     let (empty, ()) = stream.record(|_| Ok(()))?;
     unsafe { stream.replay(&empty)?.wait()? };
