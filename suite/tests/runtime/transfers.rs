@@ -2,14 +2,24 @@
 
 use crate::start;
 use anywarp::{ConflictPolicy, Device, ErrorKind, StreamOptions};
+use anywarp_suite::scripted::Scripted;
 use anywarp_suite::{Outcome, Suite, assert_fails, device_tests, gate, isolated};
 
 pub fn add(suite: &mut Suite) {
     device_tests!(suite; every_size_arrives_whole, upload_is_done_with_its_slice_and_never_waits);
+    // The CPU needs no chunks, so this is what tries them where there is no GPU.
+    suite.test("transfers::every_size_arrives_whole::scripted", || {
+        let device = Scripted::default();
+        device.wander(1);
+        every_size_arrives_whole(device.context()?.device())?;
+        assert_eq!(device.breaches(), [""; 0]);
+        Ok(())
+    });
 }
 
 fn every_size_arrives_whole(device: &Device) -> Outcome {
-    let ((stream, _), mut random) = (start(device)?, fastrand::Rng::with_seed(7));
+    let (stream, mut random) =
+        (anywarp::Context::new(device)?.new_stream()?, fastrand::Rng::with_seed(7));
     let mut pattern = vec![0u8; 1_000_003];
     random.fill(&mut pattern);
     let all = pattern.repeat(36);

@@ -157,6 +157,22 @@ impl hal::Context for Context {
         unsafe { object::<Queue>(stream.0).submit(command) }
     }
 
+    fn can_upload(&self, _: Address, _: usize) -> hal::Direct {
+        hal::Direct::WhenIdle
+    }
+
+    unsafe fn upload(
+        &self,
+        _: hal::Stream,
+        dst: Address,
+        src: Address,
+        bytes: usize,
+    ) -> Result<()> {
+        // SAFETY: the seam's memory is live, and with the stream idle, this is the copy's turn.
+        unsafe { super::copy::run(&self.shared.pool, Command::Copy { dst, src, bytes }) };
+        Ok(())
+    }
+
     unsafe fn query_stream(&self, stream: hal::Stream) -> Result<bool> {
         // SAFETY: the seam's handles are live.
         let done = unsafe { object::<Queue>(stream.0) }.end().is_reached();

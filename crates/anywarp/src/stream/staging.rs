@@ -93,6 +93,18 @@ impl<'a> Transfer<'a> {
     /// # Safety
     /// The host's bytes can be written, with the buffer's elements.
     pub(super) unsafe fn download(&self) -> Result<()> {
+        if self.stream.context().device().is_cpu() {
+            let (dst, src, bytes) = (self.host as u64, self.buffer.address(), self.buffer.len());
+            // SAFETY: the CPU reaches any memory, and a wait for it ends only once the copy is done
+            // or skipped, even after a fault.
+            let token = self.stream.enqueue(
+                &[self.buffer.claim(Mode::Read)],
+                |backend, stream| unsafe {
+                    backend.execute(stream, Command::Copy { dst, src, bytes })
+                },
+            )?;
+            return Ok(self.stream.state().order.wait(&token.ticket())?);
+        }
         self.share(Mode::Read, &|| {
             // A thread's next chunk is on its way while it empties one.
             let mut arriving = None;
