@@ -146,7 +146,7 @@ impl Build {
         let built = compile::all(&self.all_units()?, &plan)?;
         let units: Vec<_> = built.iter().map(|unit| (&*unit.name, &unit.bundled)).collect();
         write(&file("bundle"), Bundle::write(&units)?)?;
-        write(&file("rs"), bindings::write(&format!("{}.bundle", self.name), &built))?;
+        write(&file("rs"), bindings::write(&self.name, &built))?;
         prune(&plan.store, started);
         Ok(())
     }

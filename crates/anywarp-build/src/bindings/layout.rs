@@ -94,7 +94,10 @@ pub(crate) fn layouts(
                     plan.program(source, extras).device_code(target).unwrap_or_default()
                 });
                 known.insert(name.clone(), None);
-                asked.extend(members::of(tokens, &name).map(|members| (name, members)));
+                // The compilers declare `dim3` themselves.
+                let built_in = (name == "dim3").then(|| ["x", "y", "z"].map(String::from).into());
+                let members = members::of(tokens, &name).or(built_in);
+                asked.extend(members.map(|members| (name, members)));
             }
         }
         // One that the compiler refuses must not cost the others their fields.

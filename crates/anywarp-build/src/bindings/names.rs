@@ -16,6 +16,7 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("half", "f16"),
     ("nv_bfloat16", "bf16"),
     ("__hip_bfloat16", "bf16"),
+    ("hip_bfloat16", "bf16"),
     ("size_t", "usize"),
 ];
 

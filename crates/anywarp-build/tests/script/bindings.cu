@@ -43,5 +43,11 @@ __global__ void halves(__half* x, __half2) {}
 __global__ void same_name(int* x) { *x = 1; }
 __global__ void only_nvidia(unsigned* x) { asm("mov.u32 %0, %%laneid;" : "=r"(*x)); }
 
+// Names that the Rust program has too.
+struct Grid { int cells; };
+struct alignas(64) Wide { int x; };
+__global__ void namesakes(int N, int Kernels, dim3 size, Wide wide, int* out) { *out = N + Kernels + size.y + wide.x; }
+__global__ void own_grid(Grid) {}
+
 #define EIGHT(p) int p##0, int p##1, int p##2, int p##3, int p##4, int p##5, int p##6, int p##7
 __global__ void many(EIGHT(a), EIGHT(b), EIGHT(c), EIGHT(d), int* out) { *out = a0 + d7; }

@@ -19,7 +19,11 @@ fn package() -> Outcome<Package> {
 fn every_sort_of_signature_can_be_called() -> Outcome {
     let Some(cargo) = std::env::var_os("CARGO") else { return skip("it needs cargo") };
     let package = package()?;
-    package.build(&format!("cpu {UNIT}"))?;
+    let said = package.build(&format!("cpu {UNIT}"))?;
+    assert!(
+        said.lines().all(|line| !line.contains("warning") || line.contains("only_nvidia")),
+        "{said}"
+    );
     // With anywarp's default features, so `__half` has its stand-in.
     let built = Command::new(cargo)
         .args(["build", "-q", "-p", "anywarp", "--message-format=json"])

@@ -1,16 +1,15 @@
 //! Calls the bindings of `bindings.cu`. `bindings.rs` compiles and runs it.
 
+#[allow(hidden_glob_reexports)]
 use anywarp::{Context, Device, ErrorKind, Grid, arg, vector::Float4};
 
-mod kernels {
-    //! The bindings.
-    include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
-}
-pub use kernels::*;
+include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
+
+const N: usize = 1;
 
 fn main() -> anywarp::Result<()> {
     let ctx = Context::new(&Device::cpu()?)?;
-    let (s, k, one) = (&ctx.default_stream(), Kernels::new(&ctx), Grid::cover(1, 1));
+    let (s, k, one) = (&ctx.default_stream(), Kernels::new(&ctx), Grid::cover(N, 1));
     k.load_all()?;
     let (mut float, mut int) = (s.upload(&[4.0f32])?, s.upload(&[1i32])?);
     let (mut unsigned, mut doubles) = (s.upload(&[0u32])?, s.alloc_zeros::<f64>(6)?);
@@ -46,6 +45,9 @@ fn main() -> anywarp::Result<()> {
         k.b_same_name(s, one, PlainT_ { z: 2.5 }, &mut float)?;
         assert_eq!((s.download(&int)?[0], s.download(&float)?[0]), (1, 2.5));
         assert_eq!(s.download(&k.module("b")?.global::<i32>("launches")?)?, [1]);
+
+        k.namesakes(s, one, 1, 20, Dim3 { x: 0, y: 300, z: 0 }, Wide { x: 4000 }, &mut int)?;
+        assert_eq!(s.download(&int)?, [4321]);
 
         #[rustfmt::skip]
         k.many(s, one, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 6, &mut int)?;

@@ -13,6 +13,8 @@ const ALWAYS: &[&str] = &[
     "-std=c++17",
     "-fPIC",
     "-w",
+    // A note that `-w` leaves, for a parameter that is aligned past 16 bytes.
+    "-Wno-psabi",
     "-fvisibility=hidden",
     // Kernels read buffers through vector types, and floats as integers.
     "-fno-strict-aliasing",
