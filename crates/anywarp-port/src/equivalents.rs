@@ -8,20 +8,13 @@ use crate::libraries::{FAMILIES, Library};
 const IRREGULAR: &[(&str, &str)] = &[
     ("cudaDeviceProp", "hipDeviceProp_t"),
     ("cudaDeviceAttr", "hipDeviceAttribute_t"),
-    ("cudaError", "hipError_t"),
     ("cudaMallocHost", "hipHostMalloc"),
-    ("cudaHostAlloc", "hipHostMalloc"),
     ("cudaFreeHost", "hipHostFree"),
     ("cudaPointerAttributes", "hipPointerAttribute_t"),
-    ("cudaThreadSynchronize", "hipDeviceSynchronize"),
-    ("cudaThreadExit", "hipDeviceReset"),
     ("cudaDataType_t", "hipDataType"),
     ("cudaErrorMemoryAllocation", "hipErrorOutOfMemory"),
     ("cudaDevAttrMaxSharedMemoryPerBlockOptin", "hipDeviceAttributeSharedMemPerBlockOptin"),
-    ("CUresult", "hipError_t"),
     ("CUFFT_INVERSE", "HIPFFT_BACKWARD"),
-    ("CUtexObject", "hipTextureObject_t"),
-    ("CUsurfObject", "hipSurfaceObject_t"),
     ("CUstream_st", "ihipStream_t"),
     ("CUevent_st", "ihipEvent_t"),
     ("nvrtcGetCUBIN", "hiprtcGetCode"),
@@ -29,6 +22,29 @@ const IRREGULAR: &[(&str, &str)] = &[
     ("nvrtcGetPTX", "hiprtcGetCode"),
     ("nvrtcGetPTXSize", "hiprtcGetCodeSize"),
     ("CUcontext", "hipCtx_t"),
+    ("cuLaunchKernel", "hipModuleLaunchKernel"),
+    ("cuLaunchCooperativeKernel", "hipModuleLaunchCooperativeKernel"),
+    ("cuGetErrorString", "hipDrvGetErrorString"),
+    ("cuGetErrorName", "hipDrvGetErrorName"),
+    ("cuMemcpy2D", "hipMemcpyParam2D"),
+    ("cuMemcpy3D", "hipDrvMemcpy3D"),
+    ("cuOccupancyMaxPotentialBlockSize", "hipModuleOccupancyMaxPotentialBlockSize"),
+    (
+        "cuOccupancyMaxActiveBlocksPerMultiprocessor",
+        "hipModuleOccupancyMaxActiveBlocksPerMultiprocessor",
+    ),
+    ("cublasGetStatusString", "hipblasStatusToString"),
+];
+
+/// Those that hold only towards HIP, since HIP's name is nearer to another of CUDA's.
+const TOWARDS_HIP: &[(&str, &str)] = &[
+    ("cudaError", "hipError_t"),
+    ("cudaHostAlloc", "hipHostMalloc"),
+    ("cudaThreadSynchronize", "hipDeviceSynchronize"),
+    ("cudaThreadExit", "hipDeviceReset"),
+    ("CUresult", "hipError_t"),
+    ("CUtexObject", "hipTextureObject_t"),
+    ("CUsurfObject", "hipSurfaceObject_t"),
     ("CUdevice_attribute", "hipDeviceAttribute_t"),
     ("cuMemAlloc", "hipMalloc"),
     ("cuMemFree", "hipFree"),
@@ -40,20 +56,8 @@ const IRREGULAR: &[(&str, &str)] = &[
     ("cuMemHostRegister", "hipHostRegister"),
     ("cuMemHostUnregister", "hipHostUnregister"),
     ("cuDeviceGetCount", "hipGetDeviceCount"),
-    ("cuLaunchKernel", "hipModuleLaunchKernel"),
-    ("cuLaunchCooperativeKernel", "hipModuleLaunchCooperativeKernel"),
-    ("cuGetErrorString", "hipDrvGetErrorString"),
-    ("cuGetErrorName", "hipDrvGetErrorName"),
     ("cuStreamCreate", "hipStreamCreateWithFlags"),
     ("cuEventCreate", "hipEventCreateWithFlags"),
-    ("cuMemcpy2D", "hipMemcpyParam2D"),
-    ("cuMemcpy3D", "hipDrvMemcpy3D"),
-    ("cuOccupancyMaxPotentialBlockSize", "hipModuleOccupancyMaxPotentialBlockSize"),
-    (
-        "cuOccupancyMaxActiveBlocksPerMultiprocessor",
-        "hipModuleOccupancyMaxActiveBlocksPerMultiprocessor",
-    ),
-    ("cublasGetStatusString", "hipblasStatusToString"),
     ("CUBLAS_GEMM_DEFAULT_TENSOR_OP", "HIPBLAS_GEMM_DEFAULT"),
 ];
 
@@ -63,6 +67,10 @@ const IRREGULAR_STARTS: &[(&str, &str)] = &[
     ("cudaHostAlloc", "hipHostMalloc"),
     ("CU_JIT_", "hipJitOption"),
 ];
+
+/// HIP's macro for a launch, and what it stands for.
+pub(crate) const LAUNCH: (&str, &str) =
+    ("hipLaunchKernelGGL", "kernel<<<grid, block, shared, stream>>>");
 
 /// The Rust API for the runtime's calls, which are given without their vendor's prefix.
 const IN_RUST: &[(&str, &str)] = &[
@@ -106,7 +114,9 @@ pub(crate) fn candidates(
         if to == Platform::Hip { (cuda, hip) } else { (hip, cuda) }
     };
     let plain = name.strip_suffix("_v2").unwrap_or(name);
-    let irregular = IRREGULAR.iter().map(oriented).filter(|(from, _)| *from == plain);
+    let one_way = TOWARDS_HIP.iter().filter(|_| to == Platform::Hip);
+    let irregular =
+        IRREGULAR.iter().chain(one_way).map(oriented).filter(|(from, _)| *from == plain);
     let mut names: Vec<String> = irregular.map(|(_, to)| to.into()).collect();
     for (from, to) in IRREGULAR_STARTS.iter().map(oriented) {
         names.extend(
@@ -129,11 +139,15 @@ pub(crate) fn candidates(
         names.push(format!("{start}cu{rest}"));
     }
     names.retain(|candidate| candidate != name);
-    // `hipError_t` is `cudaError_t` before it is `cudaError` or `CUresult`.
-    if to == Platform::Cuda && name.ends_with("_t") {
-        names.sort_by_key(|candidate| !candidate.ends_with("_t") || name == "hipDeviceProp_t");
-    }
     names
+}
+
+/// The expression that one of HIP's macros stands for: `threadIdx.x` for `hipThreadIdx_x`.
+pub(crate) fn index(name: &str) -> Option<String> {
+    let (stem, axis) = name.strip_prefix("hip")?.split_once('_')?;
+    let variables = ["threadIdx", "blockIdx", "blockDim", "gridDim"];
+    let variable = variables.into_iter().find(|variable| variable.eq_ignore_ascii_case(stem))?;
+    matches!(axis, "x" | "y" | "z").then(|| format!("{variable}.{axis}"))
 }
 
 /// The target's header for one of the other vendor's.

@@ -144,7 +144,7 @@ pub(crate) static FAMILIES: &[Family] = families! {
     ["MIOpen", "miopen miopen", "miopen/miopen.h", "MIOpen", miopenStatus_t miopenStatusSuccess miopenStatusNotImplemented 6]
 
     ["cuTENSOR", "cutensor CUTENSOR_", "cutensor.h", "cutensor", cutensorStatus_t CUTENSOR_STATUS_SUCCESS CUTENSOR_STATUS_NOT_SUPPORTED 15]
-    ["hipTensor", "hiptensor HIPTENSOR_", "hiptensor/hiptensor.h", "hiptensor"]
+    ["hipTensor", "hiptensor HIPTENSOR_", "hiptensor/hiptensor.h", "hiptensor", hiptensorStatus_t HIPTENSOR_STATUS_SUCCESS HIPTENSOR_STATUS_NOT_SUPPORTED 15]
 
     ["NVTX", "nvtx NVTX_", "nvtx3/nvToolsExt.h nvToolsExt.h", ""]
     ["ROCTX", "roctx ROCTX_", "roctracer/roctx.h roctracer/roctx.h", "roctx64"]
@@ -159,7 +159,7 @@ pub(crate) static FAMILIES: &[Family] = families! {
 
     ["libcu++", "cuda::", "cuda/atomic", ""] []
     ["NVML", "nvml NVML_", "nvml.h", "nvidia-ml", nvmlReturn_t NVML_SUCCESS NVML_ERROR_NOT_SUPPORTED 3] []
-    ["NPP", "nppi npps npp Npp NPP_ NPPI_", "npp.h", "", NppStatus NPP_SUCCESS NPP_NOT_IMPLEMENTED_ERROR -2] []
+    ["NPP", "nppi npps npp Npp NPP_ NPPI_", "npp.h", "", NppStatus NPP_SUCCESS NPP_NOT_IMPLEMENTED_ERROR -3] []
     ["nvJPEG", "nvjpeg NVJPEG_", "nvjpeg.h", "nvjpeg", nvjpegStatus_t NVJPEG_STATUS_SUCCESS NVJPEG_STATUS_IMPLEMENTATION_NOT_SUPPORTED 9] []
     ["nvJitLink", "nvJitLink NVJITLINK_", "nvJitLink.h", "", nvJitLinkResult NVJITLINK_SUCCESS NVJITLINK_ERROR_INTERNAL 6] []
     ["CUPTI", "cupti CUpti_ CUPTI_", "cupti.h", "cupti", CUptiResult CUPTI_SUCCESS CUPTI_ERROR_NOT_SUPPORTED 27] []
@@ -169,7 +169,7 @@ pub(crate) static FAMILIES: &[Family] = families! {
     [] ["rocSPARSE", "rocsparse_", "rocsparse/rocsparse.h", "rocsparse", rocsparse_status rocsparse_status_success rocsparse_status_not_implemented 2]
     [] ["rocSOLVER", "rocsolver_", "rocsolver/rocsolver.h", "rocsolver", rocblas_status rocblas_status_success rocblas_status_not_implemented 2]
     [] ["rocFFT", "rocfft_", "rocfft/rocfft.h", "rocfft", rocfft_status rocfft_status_success rocfft_status_failure 1]
-    [] ["rocRAND", "rocrand_", "rocrand/rocrand.h rocrand/rocrand_kernel.h", "rocrand"]
+    [] ["rocRAND", "rocrand_", "rocrand/rocrand.h rocrand/rocrand_kernel.h", "rocrand", rocrand_status ROCRAND_STATUS_SUCCESS ROCRAND_STATUS_INTERNAL_ERROR 108]
     [] ["rocPRIM", "rocprim::", "rocprim/rocprim.hpp", ""]
 };
 

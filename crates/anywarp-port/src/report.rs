@@ -159,7 +159,7 @@ fn kind(name: &str, uses: &Uses) -> Kind {
     match () {
         _ if name.ends_with("_t") || name.starts_with("CU") && !is_capitals => Kind::Type,
         _ if uses.is_called => Kind::Function,
-        _ if is_capitals => Kind::Constant,
+        _ if is_capitals || equivalents::index(name).is_some() => Kind::Constant,
         _ if uses.is_type
             || has_type_name
             || name.contains("::")
@@ -239,6 +239,11 @@ fn judge_name(target: &Target<'_>, finding: &mut Finding<'_>) -> Has {
             _ => None,
         };
         return has;
+    }
+    let (launch, brackets) = equivalents::LAUNCH;
+    finding.equivalent = equivalents::index(name).or((name == launch).then(|| brackets.into()));
+    if finding.equivalent.is_some() {
+        return Has::No;
     }
     let candidates = equivalents::candidates(name, family, library, to);
     // What HIP has in one library, CUDA has in two.

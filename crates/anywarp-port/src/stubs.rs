@@ -5,7 +5,7 @@
 
 use crate::libraries::{FAMILIES, Library, RUNTIME, Status};
 use crate::target::{Contents, Has, Target};
-use crate::{Finding, Kind, Platform, Report};
+use crate::{Finding, Kind, Platform, Report, equivalents};
 use std::collections::HashSet;
 
 const START: &str = r#"/* Written by `anywarp port --stubs`. Include it before the code that is being ported.
@@ -132,6 +132,10 @@ impl Writer<'_> {
         }
         for (at, found) in findings.iter().enumerate() {
             match &found.equivalent {
+                Some(other) if found.name == equivalents::LAUNCH.0 => {
+                    let head = format!("{}(kernel, grid, block, shared, stream, ...)", found.name);
+                    self.once(&found.name, format!("#define {head} {other}(__VA_ARGS__)"))
+                }
                 Some(other) => self.once(&found.name, format!("#define {} {other}", found.name)),
                 None if found.kind == Kind::Function => self.stub(&found.name, status.clone()),
                 None => self.placeholder(found, at),
@@ -163,11 +167,13 @@ impl Writer<'_> {
             self.placeholder(found, at);
         }
         self.lines.push("#endif".into());
+        // By name where there is one, since a library may renumber its errors, as cuDNN 9 did.
+        let status = library.status.map(|status| match self.declared.contains(status.ty) {
+            true => (status.ty, status.value.to_string()),
+            false => (status.ty, status.error.to_owned()),
+        });
         for found in findings.iter().filter(|found| found.kind == Kind::Function) {
-            self.stub(
-                &found.name,
-                library.status.map(|status| (status.ty, status.value.to_string())),
-            );
+            self.stub(&found.name, status.clone());
         }
         self.lines.push(String::new());
     }

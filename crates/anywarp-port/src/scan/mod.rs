@@ -245,7 +245,7 @@ impl Scanner<'_> {
             .filter(|outer| before(tokens, at, 3) == "::" && outer.is_word());
         let name = match (outer.map(|outer| &*outer.text), &*scope.text) {
             (Some("cuda"), "std") => format!("cuda::std::{word}"),
-            (None, "cuda") if word == "std" => return None,
+            (_, "cuda") if word == "std" => return None,
             (None, _) if self.groups.contains(&scope.text) => format!("cooperative_groups::{word}"),
             (None | Some("nvcuda" | "return"), scope) => format!("{scope}::{word}"),
             _ => return None,

@@ -11,6 +11,7 @@ pub fn add(suite: &mut Suite) {
         fixture_gives_exactly_its_findings, with_no_toolkit_nothing_is_guessed_silently,
         cpu_is_judged_by_the_device_headers, hip_is_judged_by_nvidias_real_headers,
         stub_prints_its_name_and_gives_an_error_status, odd_files_are_read_or_named,
+        hip_names_lead_to_cudas_usual_ones, stub_gives_the_installed_headers_status,
         large_tree_is_counted_whole, garbage_never_stops_it,
     );
 }
@@ -190,6 +191,42 @@ fn hip_is_judged_by_nvidias_real_headers() -> Outcome {
         "inline AMD assembly: s_nop, 2",
     ];
     assert_eq!(brief(&report(&folder, "a.hip --to cuda", 1)?["missing"]), missing);
+    Ok(())
+}
+
+fn hip_names_lead_to_cudas_usual_ones() -> Outcome {
+    let mut folder = Folder::new()?;
+    folder.variables.push(("CUDA_PATH", tool("cuda13")?));
+    let pairs = [
+        ("hipBlockDim_x", "blockDim.x"),
+        ("hipDeviceAttribute_t", "cudaDeviceAttr"),
+        ("hipDeviceSynchronize", "cudaDeviceSynchronize"),
+        ("hipEventCreateWithFlags", "cudaEventCreateWithFlags"),
+        ("hipFree", "cudaFree"),
+        ("hipGetDeviceCount", "cudaGetDeviceCount"),
+        ("hipLaunchKernelGGL", "kernel<<<grid, block, shared, stream>>>"),
+        ("hipMalloc", "cudaMalloc"),
+        ("hipMallocAsync", "cudaMallocAsync"),
+        ("hipModuleLaunchKernel", "cuLaunchKernel"),
+        ("hipTextureObject_t", "cudaTextureObject_t"),
+    ];
+    folder.write("a.hip", format!("void f() {{ {}; }}", pairs.map(|(hip, _)| hip).join("; ")))?;
+    let found = report(&folder, "a.hip --to cuda --stubs stubs.h", 1)?;
+    assert_eq!(brief(&found["missing"]), pairs.map(|(hip, cuda)| format!("{hip}, 1 -> {cuda}")));
+    let launch = "#define hipLaunchKernelGGL(kernel, grid, block, shared, stream, ...) \
+                  kernel<<<grid, block, shared, stream>>>(__VA_ARGS__)\n";
+    assert!(std::fs::read_to_string(folder.path("stubs.h"))?.contains(launch));
+    Ok(())
+}
+
+/// cuDNN 8 numbers it 9, and cuDNN 9 numbers it 3000.
+fn stub_gives_the_installed_headers_status() -> Outcome {
+    let folder = Folder::new()?;
+    folder.write("cudnn.h", "typedef enum { CUDNN_STATUS_NOT_SUPPORTED = 9 } cudnnStatus_t;")?;
+    folder.write("main.c", "#include \"stubs.h\"\nint main(void) { return cudnnCreate(0); }")?;
+    report(&folder, "main.c --to cpu --stubs stubs.h", 1)?;
+    assert_eq!(execute(&folder, "g++ main.c")?, (Some(0), String::new()));
+    assert_eq!(execute(&folder, "./a.out")?.0, Some(9));
     Ok(())
 }
 
