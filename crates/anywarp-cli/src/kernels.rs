@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Source, a bundle, PTX, a cubin or a fatbin
+    /// Source, a bundle, PTX, a cubin, a fatbin or AMD code
     file: PathBuf,
     /// List what the source holds for this target [default: cpu]
     #[arg(long)]
@@ -52,7 +52,7 @@ fn stored(bytes: &[u8], target: Option<&Target>) -> Result<Code> {
         if code.kernels.is_empty() && code.has_hidden_state {
             say(
                 "warning",
-                &"the fatbin is compressed, so its kernels can't be listed; they can be run by symbol",
+                &"the code is compressed, so its kernels can't be listed; they can be run by symbol",
             );
         }
         return Ok(code);

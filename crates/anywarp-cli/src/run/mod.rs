@@ -32,7 +32,7 @@ Example:
 #[derive(clap::Args)]
 #[command(after_help = ARGUMENT_HELP)]
 pub struct Options {
-    /// Source, a bundle, PTX, a cubin or a fatbin
+    /// Source, a bundle, PTX, a cubin, a fatbin or AMD code
     file: PathBuf,
     /// A kernel or a template instance; may be left out if there is only one
     kernel: Option<String>,

@@ -49,6 +49,9 @@ pub fn why_none() -> String {
         Ok((_, version)) => version,
         Err(why) => return why.into(),
     };
+    if let Err(why) = check_version().and_then(|()| check_permission()) {
+        return why.to_string();
+    }
     let cause = if cfg!(target_os = "linux") && !Path::new(COMPUTE_FILE).exists() {
         "there is no /dev/kfd, so there is no AMD GPU or its driver is not loaded; a container \
          needs `--device /dev/kfd --device /dev/dri`"

@@ -112,6 +112,7 @@ fn old_runtime_sees_only_its_own_struct() -> Outcome {
             Unavailable,
             &["ROCm 5.7", "too old", "install ROCm 6 or 7"],
         );
+        assert!(anywarp_gpu::hip::why_none().contains("too old"));
         Ok(Device::all().map(drop)?)
     })?;
     assert!(printed.contains("ROCm can't be used"), "{printed}");
