@@ -126,8 +126,12 @@ pub(crate) fn named(name: &str) -> Option<Type> {
     use Element::*;
     let (long, ulong) = if size_of::<std::ffi::c_long>() == 8 { (I64, U64) } else { (I32, U32) };
     let scalars = Element::ALL.iter().map(|&element| (element.cpp_name(), element));
-    let mut scalars =
-        scalars.chain([("long", long), ("unsigned long", ulong), ("__hip_bfloat16", Bf16)]);
+    let mut scalars = scalars.chain([
+        ("long", long),
+        ("unsigned long", ulong),
+        ("__hip_bfloat16", Bf16),
+        ("hip_bfloat16", Bf16),
+    ]);
     if let Some((_, element)) = scalars.find(|(known, _)| *known == name) {
         return Some(Type::of(element));
     }

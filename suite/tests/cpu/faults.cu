@@ -10,6 +10,10 @@ __global__ void traps(ARGS) {
     if (in[i] == 70) __trap(); // here
 }
 
+__global__ void aborts(ARGS) {
+    if (in[blockIdx.x * blockDim.x + threadIdx.x] == 70) abort();
+}
+
 __global__ void asserts(ARGS) {
     __syncthreads();
     assert(in[blockIdx.x * blockDim.x + threadIdx.x] != 70); // here

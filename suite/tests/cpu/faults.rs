@@ -14,6 +14,7 @@ pub fn register(suite: &mut Suite) {
     compiler_tests!(suite;
         a_fault_names_its_kernel_line_and_thread,
         a_stack_overflow_is_an_error,
+        abort_ends_the_kernel_alone,
         a_fault_is_sticky_and_ends_the_blocks_that_wait,
     );
     tests!(suite; a_wild_pointer_names_its_kernel);
@@ -36,6 +37,13 @@ fn a_fault_names_its_kernel_line_and_thread() -> Outcome {
         for check in [false, true] {
             assert_faults(run(kernel, check), &[texts[0], texts[1], &place, CULPRIT]);
         }
+    }
+    Ok(())
+}
+
+fn abort_ends_the_kernel_alone() -> Outcome {
+    for check in [false, true] {
+        assert_faults(run("aborts", check), &["trap", "in kernel `aborts`", CULPRIT]);
     }
     Ok(())
 }

@@ -14,7 +14,13 @@ using ssize_t = long;
 #define EXIT_FAILURE 1
 #define RAND_MAX 2147483647
 
+// A template, so that a file's own wins.
+template <class = void> [[noreturn]] __device__ inline void abort() {
+    for (;;) __trap();
+}
+
 namespace std {
+using ::abort;
 using ::abs;
 using ::free;
 using ::labs;

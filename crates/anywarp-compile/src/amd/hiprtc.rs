@@ -111,7 +111,7 @@ impl Hiprtc {
             hiprtcCompileProgram(compiled.program, options.len() as i32, options.as_ptr())
         };
         let log = compiled.text(hiprtcGetProgramLogSize, hiprtcGetProgramLog)?;
-        compiled.log = job.scratch.tidy_log(&log);
+        compiled.log = without_own_folder(&job.scratch.tidy_log(&log));
         match status {
             HIPRTC_ERROR_COMPILATION if compiled.log.is_empty() => {
                 let message = "hiprtc failed and gave no reason; see that TMPDIR has room";
@@ -174,6 +174,17 @@ impl Toolchain for Hiprtc {
         let compiled = self.compile(job, &inlined).or_else(|_| self.compile(job, &options))?;
         compiled.text(hiprtcGetBitcodeSize, hiprtcGetBitcode).map(Some)
     }
+}
+
+/// The log without hiprtc's temporary folder, whose name would make every build's bundle differ.
+fn without_own_folder(log: &str) -> String {
+    let tidy = |line: &str| {
+        let (folder, place) = line.split_once("/input/unit.hip")?;
+        let start = if folder.starts_with(INCLUDED) { INCLUDED } else { "" };
+        Some(format!("{start}<anywarp>/unit.hip{place}"))
+    };
+    const INCLUDED: &str = "In file included from ";
+    log.lines().map(|line| tidy(line).unwrap_or(line.into())).collect::<Vec<_>>().join("\n")
 }
 
 type GetSize = unsafe extern "C" fn(hiprtcProgram, *mut usize) -> hiprtcResult;

@@ -132,6 +132,11 @@ impl Features<'_> {
             "textures or surfaces"
         } else if !matches!(self.target, Target::Hip(_)) && word.starts_with("__builtin_amdgcn_") {
             "an AMD built-in function"
+        } else if !matches!(self.target, Target::Hip(_))
+            && matches!(word, "ext_vector_type" | "__ext_vector_type__")
+        {
+            // Other compilers ignore the attribute, and would make it one number.
+            "clang's ext_vector_type"
         } else {
             let library = library_of(tokens, at)?;
             let found = self.vendor_headers.iter().any(|header| library.has(header));

@@ -45,6 +45,40 @@ const HIPCC: &str = "\
 #include <hip/hip_runtime.h>
 ";
 
+/// Macros under nvcc and hipcc. Headers shared with the host define them away unless they exist.
+pub(super) const QUALIFIERS: &[&str] = &[
+    "__global__",
+    "__device__",
+    "__host__",
+    "__shared__",
+    "__constant__",
+    "__managed__",
+    "__forceinline__",
+    "__align__",
+    "__launch_bounds__",
+];
+
+/// What a file sees once it has included HIP's header.
+const HIP_MACROS: &str = "#define __HIPCC__ 1\n#define __HIP_DEVICE_COMPILE__ 1\n\
+    #define HIP_VERSION_MAJOR 7\n#define HIP_VERSION_MINOR 0\n#define HIP_VERSION 70000000\n\
+    #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];\n\
+    #define HIP_KERNEL_NAME(...) __VA_ARGS__\n";
+
+/// HIP is always on one of its two platforms, and files take that for granted.
+const HIP_ON_NVCC: &str = "#define __HIP_PLATFORM_NVIDIA__ 1\n#define __HIP_PLATFORM_NVCC__ 1\n";
+
+/// What HIP's `__HIP_ARCH_HAS_…__` ask about, and every target has.
+const HIP_FEATURES: &str = "GLOBAL_INT32_ATOMICS GLOBAL_FLOAT_ATOMIC_EXCH SHARED_INT32_ATOMICS \
+    SHARED_FLOAT_ATOMIC_EXCH FLOAT_ATOMIC_ADD GLOBAL_INT64_ATOMICS SHARED_INT64_ATOMICS DOUBLES \
+    WARP_VOTE WARP_BALLOT WARP_SHUFFLE WARP_FUNNEL_SHIFT THREAD_FENCE_SYSTEM SYNC_THREAD_EXT 3DGRID";
+
+/// The macros that come with any of HIP's headers.
+pub(super) fn of_hips_header(is_amd: bool) -> String {
+    let define = |name| format!("#define __HIP_ARCH_HAS_{name}__ 1\n");
+    let features: String = HIP_FEATURES.split(' ').map(define).collect();
+    [HIP_MACROS, &features, if is_amd { "" } else { HIP_ON_NVCC }].concat()
+}
+
 /// Whose macros a file sees.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Guise {
@@ -54,6 +88,10 @@ pub(super) enum Guise {
 
 pub(super) fn text(source: &Source, dialect: &Dialect<'_>, guise: Guise) -> Result<String> {
     let mut text = [COMMON, if guise == Guise::Nvcc { NVCC } else { HIPCC }].concat();
+    // hiprtc gives a file this header unasked.
+    if source.name().ends_with(".hip") {
+        text += "#include <hip/hip_runtime.h>\n";
+    }
     let mut define = |name: &str, value: &dyn std::fmt::Display| {
         let _ = writeln!(text, "#define {name} {value}");
     };

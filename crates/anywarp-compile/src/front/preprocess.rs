@@ -4,6 +4,7 @@
 use super::condition;
 use super::includes::{Found, Includes};
 use super::macros::{Macro, Macros, group_len};
+use super::predefined::{QUALIFIERS, of_hips_header};
 use super::token::{Kind, Token, spell, tokenize};
 use crate::headers;
 use anywarp_hal::Result;
@@ -14,12 +15,6 @@ use std::rc::Rc;
 const MAX_INCLUDE_DEPTH: usize = 100;
 
 const HIPCC_MACROS: &[&str] = &["__HIP__", "__HIPCC", "__HIP_PLATFORM", "__HIP_DEVICE_COMPILE__"];
-
-/// What a file sees once it has included HIP's header.
-const HIP_MACROS: &str = "#define __HIPCC__ 1\n#define __HIP_DEVICE_COMPILE__ 1\n\
-    #define HIP_VERSION_MAJOR 7\n#define HIP_VERSION_MINOR 0\n#define HIP_VERSION 70000000\n\
-    #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];\n\
-    #define HIP_KERNEL_NAME(...) __VA_ARGS__";
 
 pub(super) struct Preprocessor<'a> {
     pub(super) macros: Macros,
@@ -249,7 +244,10 @@ impl<'a> Preprocessor<'a> {
                 "includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}; does {name} lack a guard?"
             ))),
             Found::User(path, text) => self.file(&path, &text, depth + 1),
-            Found::Other if name.starts_with("hip/") => self.read(Path::new("<hip>"), HIP_MACROS),
+            Found::Other if name.starts_with("hip/") => {
+                let is_amd = self.macros.is_defined("__HIP_PLATFORM_AMD__");
+                self.read(Path::new("<hip>"), &of_hips_header(is_amd))
+            }
             Found::Other => self.declare_macros_of(at, &name),
         }
     }
@@ -268,5 +266,5 @@ impl<'a> Preprocessor<'a> {
 }
 
 fn is_defined(macros: &Macros, word: &Token) -> bool {
-    macros.is_defined(&word.text) || word.is("__has_include")
+    macros.is_defined(&word.text) || word.is("__has_include") || word.is_any(QUALIFIERS)
 }

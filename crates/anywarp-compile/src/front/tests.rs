@@ -43,6 +43,45 @@ fn theirs(text: &str) -> Option<Vec<String>> {
 }
 
 #[test]
+fn vector_that_the_compiler_would_take_for_a_number_fails_its_kernel() {
+    let text = "typedef float four __attribute__((ext_vector_type(4)));
+        using two = __attribute__((__ext_vector_type__(2))) float;
+        __global__ void copy(float* to, float* from) { *(four*)to = *(four*)from; }
+        __global__ void pair(two* x) {}
+        __global__ void fine() {}";
+    let unit = unit(text).unwrap();
+    assert_eq!(
+        (&*unit.kernels[0].name, unit.kernels.len(), unit.unavailable.len()),
+        ("fine", 1, 2)
+    );
+    assert!(unit.unavailable[0].reason.contains("k.cu:1 uses clang's ext_vector_type"));
+}
+
+#[test]
+fn qualifiers_and_hips_platform_count_as_defined() {
+    let text = "#ifndef __global__\n#define __global__\n#endif\n__global__ void kept() {}
+        #include <hip/hip_runtime.h>
+        #if defined(__device__) && defined(__HIP_PLATFORM_NVIDIA__) && !defined(__HIP_PLATFORM_AMD__)
+        __global__ void chosen() {}
+        #endif";
+    let names: Vec<_> = unit(text).unwrap().kernels.into_iter().map(|kernel| kernel.name).collect();
+    assert_eq!(names, ["kept", "chosen"]);
+}
+
+#[test]
+fn hip_file_has_its_runtime_header_unasked() {
+    let dialect = Dialect { target: &"cpu".parse().unwrap(), cuda: (13, 0), toolkit: &[] };
+    for (name, has_it) in [("k.hip", true), ("k.cu", false)] {
+        let program =
+            Program::new(Source::new(Origin::Text { name: name.into(), text: "".into() }));
+        assert_eq!(
+            read(&program, &[], &dialect).unwrap().preamble.contains("hip_runtime.h"),
+            has_it
+        );
+    }
+}
+
+#[test]
 fn hard_macros_expand_as_the_compiler_does() {
     let text = r#"
 #define EMPTY

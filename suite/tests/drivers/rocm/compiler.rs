@@ -17,7 +17,7 @@ pub fn add(suite: &mut Suite) {
     with_each_rocm!(suite;
         signatures_are_the_compilers, unknown_architecture_is_named, error_gives_the_users_line,
         file_that_asks_for_hip_gets_hipccs_macros, listings_are_the_code_objects, language_is_whole,
-        missing_feature_fails_its_kernel_alone
+        missing_feature_fails_its_kernel_alone, own_headers_give_no_warning
     );
 }
 
@@ -86,6 +86,20 @@ fn unknown_architecture_is_named() -> Outcome {
     for name in ["gfx", "gfx+90a", "gfx90a -w", "gfx90a:fast", "mi300"] {
         assert_eq!(compile("", name).unwrap_err().cause(), Cause::Invalid, "{name}");
     }
+    Ok(())
+}
+
+fn own_headers_give_no_warning() -> Outcome {
+    let headers = "algorithm array atomic cmath complex cstdio cstring functional limits tuple type_traits \
+        cuda/atomic cooperative_groups/reduce.h hip/hip_complex.h hip/hip_fp8.h \
+        hip/amd_detail/amd_hip_bf16.h hip/hip_bfloat16.h";
+    let mut text: String = headers.split(' ').map(|name| format!("#include <{name}>\n")).collect();
+    text += "__global__ void k(__hip_bfloat162* x, hip_bfloat16*) { unsafeAtomicAdd(x, x[1]); std::abort(); }";
+    assert_eq!(compile(&text, "gfx942")?.warnings, "");
+    // A message about a header of ours names no temporary folder.
+    let text = "#include <array>\n__global__ void k() { std::array<void, 1> x; }";
+    let [one, other] = [(); 2].map(|()| compile(text, "gfx942").unwrap_err().to_string());
+    assert!(one.contains("<anywarp>/unit.hip") && one == other, "{one}");
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use crate::inputs::{integers, scattered};
 use crate::table::Table;
 
 pub fn fill(table: &mut Table) {
-    for header in ["runtime", "fp16", "bf16", "fp8", "complex", "cooperative_groups"] {
+    for header in ["runtime", "fp16", "bf16", "bfloat16", "fp8", "complex", "cooperative_groups"] {
         table.include(&format!("hip/hip_{header}.h"));
     }
     table.include("hip/hip_math_constants.h");
@@ -44,6 +44,32 @@ pub fn fill(table: &mut Table) {
     table.exact("float(__hip_fp8_e4m3(a * 1000.0f))", &small, |a| 448.0 * a.signum() as f32);
     table.exact("HIP_PI_F", &small, |_| std::f32::consts::PI);
 
+    // 1 + 2^-8 is halfway between two bfloat16s, and so is 1 + 3 * 2^-8.
+    let nearest = |a: i32| [1.0f32, 1.0, 1.0078125, 1.015625][a as usize];
+    table.exact("float(hip_bfloat16(1 + a / 256.0f))", &[0, 1, 2, 3], nearest);
+    table.exact("float(hip_bfloat16(1 + a / 256.0f, hip_bfloat16::truncate))", &[3], |_: i32| {
+        nearest(2)
+    });
+    let older = "hip_bfloat16 x(a), y(2); x *= y; x++; x > y ? float(-x / y) : 0.0f";
+    table.exact(older, &small, |a| if a > 0 { -(a as f32) - 0.5 } else { 0.0 });
+    table.exact("__bitextract_u32(0xabcd, 4 * a, 8)", &[1, 2], |a: i32| {
+        [0, 0xbc_u32, 0xab][a as usize]
+    });
+    table.exact("word(__bitinsert_u64(0xffff, 0x125, 36 * a, 8))", &[0, 1], |a: i32| {
+        [0xff25_u64, 0x250_0000_ffff][a as usize]
+    });
+    table.exact(
+        "__lastbit_u32_u64(uchar(a))",
+        &[0, 40],
+        |a: i32| if a == 0 { u32::MAX } else { 3 },
+    );
+    let hinted = "int x, y = a; __builtin_nontemporal_store(__builtin_nontemporal_load(&y), &x); x";
+    table.exact(hinted, &small, |a| a);
+    table.exact("long long start = wall_clock64(); wall_clock64() >= start", &small, |_| true);
+    let asked = "bool(__HIP_ARCH_HAS_WARP_SHUFFLE__ && __HIP_ARCH_HAS_DOUBLES__)";
+    table.exact(asked, &small, |_| true);
+
+    update(table, "unsafeAtomicMax(p, b)", &scattered(5), f32::max);
     update(table, "atomicMin(p, b)", &scattered(5), f32::min);
     update(table, "atomicMax(p, b)", &scattered(5), f64::max);
     update(table, "unsafeAtomicAdd(p, b)", &scattered(5), |a: f32, b| a + b);

@@ -6,7 +6,15 @@
 #include <anywarp/prelude.h>
 
 #include <anywarp/hip/atomics.h>
+#include <anywarp/hip/bit_fields.h>
 #include <anywarp/hip/vector_operators.h>
+
+using uchar = unsigned char;
+
+#if defined(ANYWARP_CUDA)
+using hipTextureObject_t = cudaTextureObject_t;
+using hipSurfaceObject_t = cudaSurfaceObject_t;
+#endif
 
 #define hipThreadIdx_x (threadIdx.x)
 #define hipThreadIdx_y (threadIdx.y)
@@ -24,6 +32,30 @@
 // In HIP this has a bit for every lane, where CUDA's has 32.
 #if ANYWARP_LANES == 64
 #define __activemask() (__anywarp::arrived_lanes(__LINE__))
+#endif
+
+// A clock whose rate doesn't change with the device's.
+#if defined(ANYWARP_HIP)
+extern "C" unsigned long __ockl_steadyctr_u64();
+#endif
+template <class = void> ANYWARP_FN long long wall_clock64() {
+#if defined(ANYWARP_HIP)
+    return __ockl_steadyctr_u64();
+#elif defined(ANYWARP_CUDA)
+    long long time;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+    return time;
+#else
+    return clock64();
+#endif
+}
+
+// Only hints, which clang has built in.
+#if !defined(__clang__)
+template <class T> ANYWARP_FN T __builtin_nontemporal_load(const T* from) { return *from; }
+template <class T> ANYWARP_FN void __builtin_nontemporal_store(__anywarp::exactly<T> value, T* to) {
+    *to = value;
+}
 #endif
 
 template <class = void> ANYWARP_FN unsigned __lane_id() {

@@ -50,6 +50,9 @@ extern "C" {
 
 inline clock_t clock() noexcept { return clock64(); }
 
+// The C library's would end the host's process.
+inline __attribute__((always_inline, noreturn)) void abort() noexcept { __trap(); }
+
 #ifndef NDEBUG
 inline void __assert_fail(const char* condition, const char* file, unsigned line,
                           const char*) noexcept {

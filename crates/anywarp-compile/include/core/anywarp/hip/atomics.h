@@ -24,12 +24,6 @@
     ANYWARP_COMPARE_AND_SWAP(Real, Bits)                                             \
     template <class = void> ANYWARP_FN Real atomicSub(Real* address, Real x) {       \
         return atomicAdd(address, -x);                                               \
-    }                                                                                \
-    template <class = void> ANYWARP_FN Real unsafeAtomicAdd(Real* address, Real x) { \
-        return atomicAdd(address, x);                                                \
-    }                                                                                \
-    template <class = void> ANYWARP_FN Real safeAtomicAdd(Real* address, Real x) {   \
-        return atomicAdd(address, x);                                                \
     }
 #define ANYWARP_AS_LONG_LONG(name)                                                             \
     template <class = void> ANYWARP_FN unsigned long name(unsigned long* p, unsigned long x) { \
@@ -55,6 +49,23 @@ ANYWARP_AS_LONG_LONG(atomicOr)
 ANYWARP_AS_LONG_LONG(atomicXor)
 ANYWARP_COMPARE_AND_SWAP(unsigned long, __anywarp::u64)
 
+// AMD's choice between a fast instruction and a loop. These take the half types too.
+#define ANYWARP_SAFE_OR_NOT(operation)                                                           \
+    template <class T> ANYWARP_FN T unsafeAtomic##operation(T* address, __anywarp::exactly<T> x) { \
+        return atomic##operation(address, x);                                                    \
+    }                                                                                            \
+    template <class T> ANYWARP_FN T safeAtomic##operation(T* address, __anywarp::exactly<T> x) { \
+        return atomic##operation(address, x);                                                    \
+    }
+ANYWARP_SAFE_OR_NOT(Add)
+ANYWARP_SAFE_OR_NOT(Min)
+ANYWARP_SAFE_OR_NOT(Max)
+
+template <class = void> ANYWARP_FN void atomicAddNoRet(float* address, float x) {
+    atomicAdd(address, x);
+}
+
+#undef ANYWARP_SAFE_OR_NOT
 #undef ANYWARP_BY_UPDATE
 #undef ANYWARP_COMPARE_AND_SWAP
 #undef ANYWARP_REAL_ATOMICS

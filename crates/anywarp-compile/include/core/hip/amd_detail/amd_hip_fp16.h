@@ -1,0 +1,2 @@
+// Files name this in place of the header that includes it.
+#include <hip/hip_fp16.h>
