@@ -9,6 +9,7 @@ mod kernels;
 mod output;
 mod port;
 mod run;
+mod support;
 mod tune;
 
 use clap::{Parser, Subcommand};
@@ -38,6 +39,8 @@ enum Command {
     Bench(bench::Options),
     /// Search for a kernel's fastest block size and macro values
     Tune(tune::Options),
+    /// List which routine of linear algebra exists on which back end
+    Support(support::Options),
     /// Show or empty the cache of compiled kernels
     #[command(subcommand)]
     Cache(cache::Action),
@@ -54,6 +57,7 @@ fn main() -> ExitCode {
         Command::Port(options) => port::main(&options),
         Command::Bench(options) => bench::main(&options),
         Command::Tune(options) => tune::main(&options),
+        Command::Support(options) => support::main(&options),
         Command::Cache(action) => cache::main(&action),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

@@ -8,6 +8,7 @@ use crate::state::{Owner, Resource, State, process};
 use crate::sync::lock;
 use crate::{Device, Error, Result};
 use anywarp_hal::{self as hal, ContextKind, MemoryKind};
+use std::any::Any;
 use std::ffi::c_void;
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
@@ -174,6 +175,27 @@ impl Context {
     /// be destroyed.
     pub fn as_raw(&self) -> *mut c_void {
         self.state().order.backend.native() as *mut c_void
+    }
+
+    /// This context's one value of type `T`, where a library keeps its native handles.
+    ///
+    /// It is dropped after the context's last work, with the native context current. If it holds a
+    /// stream, a buffer or a module of this context, neither is ever dropped.
+    pub fn local<T: Default + Send + Sync + 'static>(&self) -> &T {
+        let find = |locals: &[Arc<dyn Any + Send + Sync>]| {
+            locals.iter().find_map(|local| local.downcast_ref::<T>().map(std::ptr::from_ref))
+        };
+        let found = find(&lock(&self.state().locals));
+        let local = found.unwrap_or_else(|| {
+            let new = Arc::new(T::default());
+            let mut locals = lock(&self.state().locals);
+            find(&locals).unwrap_or_else(|| {
+                locals.push(new.clone());
+                Arc::as_ptr(&new)
+            })
+        });
+        // SAFETY: the state holds the value until after its last handle is gone.
+        unsafe { &*local }
     }
 
     /// The device that it is on.

@@ -12,6 +12,7 @@ use crate::trace::Tracer;
 use crate::{Device, Result};
 use anywarp_hal::{self as hal, Cause};
 pub(crate) use retire::Resource;
+use std::any::Any;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Condvar, Mutex, Weak};
 pub(crate) use waker::Waiter;
@@ -36,6 +37,8 @@ pub(crate) struct State {
     waiters: waker::Waiters,
     /// For what the back end doesn't see.
     pub(crate) tracer: Option<Arc<Tracer>>,
+    /// What [`Context::local`](crate::Context::local) has made. None is removed while a handle lives.
+    pub(crate) locals: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
     /// Those who lent the native context. They come last, to be dropped after the back end.
     pub(crate) lenders: Mutex<Vec<Owner>>,
 }
@@ -55,6 +58,7 @@ impl State {
             retired_bytes: AtomicUsize::new(0),
             waiters: Default::default(),
             tracer,
+            locals: Mutex::default(),
             lenders: Mutex::default(),
         });
         state.spawn("anywarp-reaper", Self::work).map(|()| state)

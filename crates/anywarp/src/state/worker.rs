@@ -100,6 +100,10 @@ impl State {
         let mut state = Some(self);
         process::unless_exiting(|| {
             if let Some(state) = state.take_if(|state| state.order.healthy().is_ok()) {
+                let mut locals = std::mem::take(&mut *lock(&state.locals));
+                let mut clear = || drop(catch_unwind(AssertUnwindSafe(|| locals.clear())));
+                let _ = state.order.backend.with_current(&mut clear);
+                std::mem::forget(locals);
                 // SAFETY: every handle is gone and all is released, so nothing uses the janitor.
                 let _ = unsafe { state.order.backend.destroy_stream(state.janitor) };
                 let _ = catch_unwind(AssertUnwindSafe(|| drop(state)));

@@ -1,0 +1,56 @@
+//! Dense calls, large and small.
+
+use crate::{compare::compare, repeated};
+use anywarp::{Result, Stream, Tensor};
+use anywarp_cuda_sys::{cublas::*, library_types::CUDA_R_32F as F32};
+use anywarp_linalg::{Generator, Linalg};
+
+pub fn run(linalg: &Linalg, stream: &Stream) -> Result<()> {
+    let (workspace, mut handle) = (stream.alloc_zeros::<u8>(32 << 20)?, std::ptr::null_mut());
+    unsafe {
+        assert_eq!(cublasCreate_v2(&mut handle).0, 0);
+        cublasSetStream_v2(handle, stream.as_raw().cast());
+        cublasSetWorkspace_v2(handle, workspace.raw().address() as _, workspace.len());
+    }
+    let mut generator = Generator::new(1);
+    let mut random = |len| -> Result<_> {
+        let mut buffer = stream.alloc_zeros::<f32>(len)?;
+        linalg.fill_normal(stream, &mut generator, 0.0, 1.0, &mut buffer).map(|()| buffer)
+    };
+    for (n, count) in [(4096, 1), (32, 200)] {
+        println!("gemm of {n}, in f32");
+        let buffers = [random(n * n)?, random(n * n)?, random(n * n)?];
+        let [at_a, at_b, at_c] = buffers.each_ref().map(|buffer| buffer.raw().address());
+        let [a, b, mut c] = buffers.map(|buffer| Tensor::from_buffer(buffer, &[n, n]).unwrap());
+        let (n, [one, zero]) =
+            (n as i32, [&1.0f32, &0.0].map(|factor| std::ptr::from_ref(factor).cast()));
+        #[rustfmt::skip]
+        let direct = || assert_eq!(unsafe { cublasGemmEx(
+            handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, one, at_b as _, F32, n, at_a as _, F32, n,
+            zero, at_c as _, F32, n, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT,
+        )}.0, 0);
+        let ours = || linalg.gemm(stream, 1.0, &a, &b, 0.0, &mut c).unwrap();
+        compare(
+            count,
+            &mut [
+                ("cuBLAS", &mut repeated(stream, count, direct)),
+                ("anywarp", &mut repeated(stream, count, ours)),
+            ],
+        );
+    }
+    println!("axpy of 1,024, in f32");
+    let (x, mut y) = (random(1024)?, random(1024)?);
+    let [at_x, at_y] = [&x, &y].map(|buffer| buffer.raw().address());
+    let direct = || {
+        assert_eq!(unsafe { cublasSaxpy_v2(handle, 1024, &0.5, at_x as _, 1, at_y as _, 1) }.0, 0)
+    };
+    let ours = || linalg.axpy(stream, 0.5, &x, &mut y).unwrap();
+    compare(
+        200,
+        &mut [
+            ("cuBLAS", &mut repeated(stream, 200, direct)),
+            ("anywarp", &mut repeated(stream, 200, ours)),
+        ],
+    );
+    Ok(())
+}

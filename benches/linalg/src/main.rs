@@ -1,0 +1,39 @@
+//! Our routines beside the vendor's, called directly on the same stream and the same memory.
+//!
+//! The direct calls keep their handles, descriptors and workspaces from one call to the next.
+#![allow(clippy::undocumented_unsafe_blocks)]
+
+#[path = "../../gpu/src/compare.rs"]
+mod compare;
+mod dense;
+mod poisson;
+#[path = "../../../crates/anywarp-linalg/examples/cg/solver.rs"]
+mod solver;
+mod sparse;
+
+use anywarp::{Context, Device, Result, Stream};
+use anywarp_linalg::Linalg;
+
+fn main() -> Result<()> {
+    let Ok(device) = Device::get("cuda:0") else {
+        println!("skipped: it takes an NVIDIA GPU");
+        return Ok(());
+    };
+    println!("{device}");
+    let context = Context::new(&device)?;
+    let (linalg, stream) = (Linalg::new(&context), context.default_stream());
+    dense::run(&linalg, &stream)?;
+    sparse::run(&linalg, &stream)?;
+    poisson::run(&linalg, &stream)
+}
+
+/// A rival that makes `count` calls and waits for them. Every rival waits in the same way.
+fn repeated(stream: &Stream, count: usize, mut call: impl FnMut()) -> impl FnMut() {
+    move || {
+        (0..count).for_each(|_| call());
+        assert_eq!(
+            unsafe { anywarp_cuda_sys::driver::cuStreamSynchronize(stream.as_raw().cast()) }.0,
+            0
+        );
+    }
+}

@@ -1,0 +1,143 @@
+//! The routines in Rust, for the CPU, where an address is a pointer.
+
+mod dense;
+mod sparse;
+
+use crate::Scalar;
+use crate::call::{Call, Matrix, Work};
+use crate::element::Kind;
+use half::{bf16, f16};
+use num_complex::{Complex32, Complex64};
+
+/// A matrix in memory. Operands may lie between each other's elements, so none is ever a slice.
+#[derive(Clone, Copy)]
+struct Grid<T> {
+    first: *mut T,
+    rows: usize,
+    columns: usize,
+    steps: [isize; 2],
+}
+
+impl<T: Copy> Grid<T> {
+    /// # Safety
+    /// The matrix is of `T`, and while the grid is used, nothing else writes it, or reads it if the
+    /// grid is written.
+    unsafe fn new(matrix: Matrix, batch_index: i32) -> Self {
+        let first = (matrix.at as *mut T)
+            .wrapping_offset((matrix.batch_step * i64::from(batch_index)) as isize);
+        Self {
+            first,
+            rows: matrix.rows as usize,
+            columns: matrix.columns as usize,
+            steps: matrix.steps(),
+        }
+    }
+
+    fn address(self, row: usize, column: usize) -> *mut T {
+        self.first.wrapping_offset(row as isize * self.steps[0] + column as isize * self.steps[1])
+    }
+
+    #[inline]
+    fn get(self, row: usize, column: usize) -> T {
+        assert!(row < self.rows && column < self.columns);
+        // SAFETY: it is within the matrix, for which `new`'s caller answers.
+        unsafe { self.address(row, column).read() }
+    }
+
+    #[inline]
+    fn set(self, row: usize, column: usize, value: T) {
+        assert!(row < self.rows && column < self.columns);
+        // SAFETY: as above.
+        unsafe { self.address(row, column).write(value) }
+    }
+
+    fn part(self, rows: std::ops::Range<usize>, columns: std::ops::Range<usize>) -> Self {
+        assert!(rows.end <= self.rows && columns.end <= self.columns);
+        Self {
+            first: self.address(rows.start, columns.start),
+            rows: rows.len(),
+            columns: columns.len(),
+            ..self
+        }
+    }
+}
+
+impl<T: Scalar> Grid<T> {
+    /// Sets an element to `value` plus `beta` times itself, unread if `beta` is zero.
+    #[inline]
+    fn update(self, row: usize, column: usize, value: T, beta: T) {
+        self.set(
+            row,
+            column,
+            if beta.is_zero() { value } else { value + beta * self.get(row, column) },
+        );
+    }
+}
+
+/// # Safety
+/// The call's addresses and sizes are valid, and its memory is leased to it.
+pub(crate) unsafe fn run(call: &Call) {
+    // SAFETY: the caller's duty.
+    unsafe {
+        match call.kind {
+            Kind::F32 => run_as::<f32>(call.work),
+            Kind::F64 => run_as::<f64>(call.work),
+            Kind::C32 => run_as::<Complex32>(call.work),
+            Kind::C64 => run_as::<Complex64>(call.work),
+            Kind::F16 => run_narrow::<f16>(call.work),
+            Kind::Bf16 => run_narrow::<bf16>(call.work),
+        }
+    }
+}
+
+unsafe fn run_narrow<T: crate::Element>(work: Work) {
+    let Work::Gemm { alpha, a, b, beta, c, batch, .. } = work else {
+        unreachable!("only gemm takes them")
+    };
+    for index in 0..batch.unwrap_or(1) {
+        // SAFETY: the caller's duty.
+        let grids = [a, b, c].map(|matrix| unsafe { Grid::<T>::new(matrix, index) });
+        dense::gemm_in_f32(alpha.get(), beta.get(), grids);
+    }
+}
+
+unsafe fn run_as<T: Scalar>(work: Work) {
+    // SAFETY: the caller's duty.
+    let grid = |matrix, index| unsafe { Grid::<T>::new(matrix, index) };
+    let column = |vector: crate::call::Vector| grid(vector.as_column(), 0);
+    // SAFETY: the caller's duty.
+    let sparse = |matrix| unsafe { sparse::Rows::<T>::new(matrix) };
+    match work {
+        Work::Axpy { alpha, x, y } => dense::axpy(alpha.get(), column(x), column(y)),
+        Work::Scal { alpha, x } => dense::scale(alpha.get(), column(x)),
+        Work::Dot { conjugate, x, y, result } => {
+            // SAFETY: the caller's duty.
+            unsafe { (result as *mut T).write(dense::dot(conjugate, column(x), column(y))) }
+        }
+        // SAFETY: the caller's duty.
+        Work::Nrm2 { x, result } => unsafe {
+            (result as *mut T::Real).write(dense::nrm2(column(x)))
+        },
+        Work::Gemv { alpha, a, x, beta, y } => {
+            dense::gemv(alpha.get(), beta.get(), [grid(a, 0), column(x), column(y)])
+        }
+        Work::Gemm { alpha, a, b, beta, c, batch, .. } => {
+            for index in 0..batch.unwrap_or(1) {
+                dense::gemm(alpha.get(), beta.get(), [a, b, c].map(|matrix| grid(matrix, index)));
+            }
+        }
+        Work::Trsm { alpha, a, triangle, diagonal, b } => {
+            dense::scale(alpha.get(), grid(b, 0));
+            dense::solve(grid(a, 0), triangle, diagonal, grid(b, 0));
+        }
+        Work::SparseMv { alpha, a, x, beta, y } => {
+            sparse(a).multiply(alpha.get(), column(x), beta.get(), column(y))
+        }
+        Work::SparseMm { alpha, a, b, beta, c } => {
+            sparse(a).multiply(alpha.get(), grid(b, 0), beta.get(), grid(c, 0))
+        }
+        Work::SparseSolve { alpha, a, triangle, b, x, .. } => {
+            sparse(a).solve(alpha.get(), triangle, column(b), column(x))
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The sparse routines on the CPU.
+
+use super::Grid;
+use crate::call::Sparse;
+use crate::{Scalar, Triangle};
+use std::ops::Range;
+
+/// A sparse matrix of any format, by its rows of blocks.
+pub(super) struct Rows<'a, T> {
+    offsets: &'a [i32],
+    columns: &'a [i32],
+    values: &'a [T],
+    block: usize,
+}
+
+unsafe fn slice<'a, T>(at: u64, len: usize) -> &'a [T] {
+    // SAFETY: the caller's duty. An empty buffer may have no address.
+    if len == 0 { &[] } else { unsafe { std::slice::from_raw_parts(at as *const T, len) } }
+}
+
+impl<T: Scalar> Rows<'_, T> {
+    /// # Safety
+    /// The matrix is of `T`, and nothing writes it while this is used.
+    pub(super) unsafe fn new(matrix: Sparse) -> Self {
+        let (entries, block) = (matrix.entries as usize, matrix.format.block());
+        // SAFETY: the caller's duty.
+        unsafe {
+            Self {
+                offsets: slice(matrix.offsets, matrix.rows as usize + 1),
+                columns: slice(matrix.column_indices, entries),
+                values: slice(matrix.values, entries * block * block),
+                block,
+            }
+        }
+    }
+
+    fn entries(&self, row: usize) -> Range<usize> {
+        self.offsets[row] as usize..self.offsets[row + 1] as usize
+    }
+
+    pub(super) fn multiply(&self, alpha: T, x: Grid<T>, beta: T, y: Grid<T>) {
+        let block = self.block;
+        for row in 0..y.rows {
+            let (entries, within) = (self.entries(row / block), row % block);
+            for column in 0..y.columns {
+                let mut sum = T::zero();
+                for entry in entries.clone() {
+                    let values = &self.values[(entry * block + within) * block..][..block];
+                    for (k, &value) in (self.columns[entry] as usize * block..).zip(values) {
+                        sum += value * x.get(k, column);
+                    }
+                }
+                y.update(row, column, alpha * sum, beta);
+            }
+        }
+    }
+
+    pub(super) fn solve(&self, alpha: T, triangle: Triangle, b: Grid<T>, x: Grid<T>) {
+        for step in 0..x.rows {
+            let row = if triangle == Triangle::Lower { step } else { x.rows - 1 - step };
+            let (mut left, mut diagonal) = (alpha * b.get(row, 0), T::one());
+            for entry in self.entries(row) {
+                match self.columns[entry] as usize {
+                    column if column == row => diagonal = self.values[entry],
+                    column => left -= self.values[entry] * x.get(column, 0),
+                }
+            }
+            x.set(row, 0, left / diagonal);
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! The dense routines: their checks, and the cases that libraries disagree on.
+
+use crate::call::{Call, Matrix, Work};
+use crate::element::Number;
+use crate::operand::{Operand, Sealed as _, check_fit};
+use crate::{Element, Input, Linalg, Output, Scalar};
+use anywarp::{Access, DeviceBuffer, DeviceSlice, Result, Stream};
+use smallvec::SmallVec;
+
+/// The half of a matrix that a triangular solve reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Triangle {
+    /// The diagonal and below.
+    Lower,
+    /// The diagonal and above.
+    Upper,
+}
+
+/// What a triangular solve takes for the diagonal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Diagonal {
+    /// The matrix's own.
+    Stored,
+    /// Ones, whatever is stored.
+    Unit,
+}
+
+impl Triangle {
+    pub(crate) fn transposed(self) -> Self {
+        if self == Self::Lower { Self::Upper } else { Self::Lower }
+    }
+}
+
+/// Wherever there is a `beta` and it is zero, the output's old values are not read.
+impl Linalg {
+    /// `y += alpha x`.
+    pub fn axpy<T: Scalar>(
+        &self,
+        stream: &Stream,
+        alpha: T,
+        x: impl Input<T>,
+        y: impl Output<T>,
+    ) -> Result<()> {
+        let (input, output) = (x.operand("x")?, y.operand("y")?);
+        let (x, y) = (input.vector()?, output.vector()?);
+        check_fit(x.len == y.len, "axpy takes vectors of one length", &[&input, &output])?;
+        self.dense::<T>(stream, &[&input], &output, Work::Axpy { alpha: Number::new(alpha), x, y })
+    }
+
+    /// `x *= alpha`.
+    pub fn scal<T: Scalar>(&self, stream: &Stream, alpha: T, x: impl Output<T>) -> Result<()> {
+        let output = x.operand("x")?;
+        self.dense::<T>(
+            stream,
+            &[],
+            &output,
+            Work::Scal { alpha: Number::new(alpha), x: output.vector()? },
+        )
+    }
+
+    /// The sum of `x[i] y[i]`. It waits for the result.
+    pub fn dot<T: Scalar>(&self, stream: &Stream, x: impl Input<T>, y: impl Input<T>) -> Result<T> {
+        to_host(stream, |result| self.dot_into(stream, x, y, result))
+    }
+
+    /// The sum of `conj(x[i]) y[i]`. It waits for the result.
+    pub fn dotc<T: Scalar>(
+        &self,
+        stream: &Stream,
+        x: impl Input<T>,
+        y: impl Input<T>,
+    ) -> Result<T> {
+        to_host(stream, |result| self.dotc_into(stream, x, y, result))
+    }
+
+    /// The Euclidean length of `x`, with no needless overflow. It waits for the result.
+    pub fn nrm2<T: Scalar>(&self, stream: &Stream, x: impl Input<T>) -> Result<T::Real> {
+        to_host(stream, |result| self.nrm2_into(stream, x, result))
+    }
+
+    /// Like [`dot`](Self::dot), into one element on the device, with no wait.
+    pub fn dot_into<T: Scalar>(
+        &self,
+        stream: &Stream,
+        x: impl Input<T>,
+        y: impl Input<T>,
+        result: &mut DeviceSlice<T>,
+    ) -> Result<()> {
+        self.inner_product(stream, false, &x.operand("x")?, &y.operand("y")?, result)
+    }
+
+    /// Like [`dotc`](Self::dotc), into one element on the device, with no wait.
+    pub fn dotc_into<T: Scalar>(
+        &self,
+        stream: &Stream,
+        x: impl Input<T>,
+        y: impl Input<T>,
+        result: &mut DeviceSlice<T>,
+    ) -> Result<()> {
+        self.inner_product(stream, true, &x.operand("x")?, &y.operand("y")?, result)
+    }
+
+    /// Like [`nrm2`](Self::nrm2), into one element on the device, with no wait.
+    pub fn nrm2_into<T: Scalar>(
+        &self,
+        stream: &Stream,
+        x: impl Input<T>,
+        result: &mut DeviceSlice<T::Real>,
+    ) -> Result<()> {
+        let (input, output) = (x.operand("x")?, single(result)?);
+        let work = Work::Nrm2 { x: input.vector()?, result: output.span.address() };
+        self.dense::<T>(stream, &[&input], &output, work)
+    }
+
+    fn inner_product<T: Scalar>(
+        &self,
+        stream: &Stream,
+        conjugate: bool,
+        left: &Operand,
+        right: &Operand,
+        result: &mut DeviceSlice<T>,
+    ) -> Result<()> {
+        let (x, y, output) = (left.vector()?, right.vector()?, single(result)?);
+        check_fit(x.len == y.len, "dot takes vectors of one length", &[left, right])?;
+        let work = Work::Dot { conjugate, x, y, result: output.span.address() };
+        self.dense::<T>(stream, &[left, right], &output, work)
+    }
+
+    /// `y = alpha a x + beta y`.
+    pub fn gemv<T: Scalar>(
+        &self,
+        stream: &Stream,
+        alpha: T,
+        a: impl Input<T>,
+        x: impl Input<T>,
+        beta: T,
+        y: impl Output<T>,
+    ) -> Result<()> {
+        let (matrix, input, output) = (a.operand("a")?, x.operand("x")?, y.operand("y")?);
+        let (a, x, y) = (matrix.matrix()?, input.vector()?, output.vector()?);
+        let rule = "gemv takes shapes [m, n], [n] and [m]";
+        check_fit(a.columns == x.len && a.rows == y.len, rule, &[&matrix, &input, &output])?;
+        let (alpha, beta) = (Number::new(alpha), Number::new(beta));
+        let work = match x.len {
+            // The libraries' gemv would leave `y` unscaled.
+            0 => self.product(alpha, [a, x.as_column(), y.as_column()], beta, None),
+            _ => Work::Gemv { alpha, a, x, beta, y },
+        };
+        self.dense::<T>(stream, &[&matrix, &input], &output, work)
+    }
+
+    /// `c = alpha a b + beta c`. For a transposed operand, pass a transposed view.
+    pub fn gemm<T: Element>(
+        &self,
+        stream: &Stream,
+        alpha: T::Factor,
+        a: impl Input<T>,
+        b: impl Input<T>,
+        beta: T::Factor,
+        c: impl Output<T>,
+    ) -> Result<()> {
+        let (left, right, output) = (a.operand("a")?, b.operand("b")?, c.operand("c")?);
+        let matrices = [left.matrix()?, right.matrix()?, output.matrix()?];
+        let rule = "gemm takes shapes [m, k], [k, n] and [m, n]";
+        check_fit(multiply(matrices), rule, &[&left, &right, &output])?;
+        let work = self.product(Number::new(alpha), matrices, Number::new(beta), None);
+        self.dense::<T>(stream, &[&left, &right], &output, work)
+    }
+
+    /// [`gemm`](Self::gemm) for each index of a first axis. An input that has no such axis, or has a
+    /// length of 1 or a stride of 0 there, serves the whole batch.
+    pub fn gemm_batched<T: Element>(
+        &self,
+        stream: &Stream,
+        alpha: T::Factor,
+        a: impl Input<T>,
+        b: impl Input<T>,
+        beta: T::Factor,
+        c: impl Output<T>,
+    ) -> Result<()> {
+        let (left, right, output) = (a.operand("a")?, b.operand("b")?, c.operand("c")?);
+        let [(a, a_count), (b, b_count), (c, count)] =
+            [left.batch()?, right.batch()?, output.batch()?];
+        let serves = |own: Option<i32>| own.is_none_or(|own| own == 1 || Some(own) == count);
+        let fits = count.is_some() && serves(a_count) && serves(b_count) && multiply([a, b, c]);
+        let rule = "gemm_batched takes shapes [count, m, k], [count, k, n] and [count, m, n]";
+        check_fit(fits, rule, &[&left, &right, &output])?;
+        let work = self.product(Number::new(alpha), [a, b, c], Number::new(beta), count);
+        self.dense::<T>(stream, &[&left, &right], &output, work)
+    }
+
+    fn product(
+        &self,
+        alpha: Number,
+        [a, b, c]: [Matrix; 3],
+        beta: Number,
+        batch: Option<i32>,
+    ) -> Work {
+        let [a, b, c] = if c.is_row_major { [b, a, c].map(Matrix::transposed) } else { [a, b, c] };
+        Work::Gemm { alpha, a, b, beta, c, batch, compute: self.compute }
+    }
+
+    /// Solves `a x = alpha b` with one triangle of `a`, and puts `x` in the place of `b`, which is a
+    /// matrix or a vector. For `x a = alpha b`, pass both transposed, and name the other triangle.
+    ///
+    /// A zero on the diagonal gives infinities and NaNs.
+    pub fn trsm<T: Scalar>(
+        &self,
+        stream: &Stream,
+        alpha: T,
+        a: impl Input<T>,
+        triangle: Triangle,
+        diagonal: Diagonal,
+        b: impl Output<T>,
+    ) -> Result<()> {
+        let (input, output) = (a.operand("a")?, b.operand("b")?);
+        let a = input.matrix()?;
+        let b =
+            if output.axes.len() == 1 { output.vector()?.as_column() } else { output.matrix()? };
+        check_fit(
+            a.rows == a.columns && a.rows == b.rows,
+            "trsm takes shapes [m, m] and [m, n]",
+            &[&input, &output],
+        )?;
+        self.dense::<T>(
+            stream,
+            &[&input],
+            &output,
+            Work::Trsm { alpha: Number::new(alpha), a, triangle, diagonal, b },
+        )
+    }
+
+    /// `work` is made of the operands' own vectors and matrices, whose shapes fit.
+    #[inline]
+    fn dense<T: Element>(
+        &self,
+        stream: &Stream,
+        inputs: &[&Operand],
+        output: &Operand,
+        work: Work,
+    ) -> Result<()> {
+        output.check_apart(inputs)?;
+        if output.span.is_empty() {
+            return self.check_stream(stream);
+        }
+        let accesses: SmallVec<[Access<'_>; 3]> =
+            inputs.iter().map(|input| input.read()).chain([output.write()]).collect();
+        // SAFETY: each vector and matrix lies within its operand's span, and only `output` is written.
+        unsafe { self.run(stream, &accesses, &Call { kind: T::KIND, work }) }
+    }
+}
+
+fn multiply([a, b, c]: [Matrix; 3]) -> bool {
+    a.columns == b.rows && a.rows == c.rows && b.columns == c.columns
+}
+
+fn single<T: Scalar>(result: &mut DeviceSlice<T>) -> Result<Operand> {
+    let output = result.operand("result")?;
+    check_fit(output.span.len() == size_of::<T>(), "a result is one element", &[&output])?;
+    Ok(output)
+}
+
+fn to_host<T: Scalar>(
+    stream: &Stream,
+    compute: impl FnOnce(&mut DeviceBuffer<T>) -> Result<()>,
+) -> Result<T> {
+    if stream.is_recording() {
+        return Err(crate::invalid(
+            "a recording can't wait for a result; use the routine's `_into` form",
+        ));
+    }
+    // SAFETY: it is read only after `compute` has written it.
+    let mut result = unsafe { stream.alloc_uninit(1)? };
+    compute(&mut result)?;
+    Ok(stream.download(&result)?[0])
+}

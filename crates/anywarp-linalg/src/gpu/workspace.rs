@@ -1,0 +1,52 @@
+//! The memory that libraries work in. Left to allocate their own, they couldn't be recorded.
+//!
+//! A call leases its workspace like any buffer, so sharing one is always sound. Each stream has its
+//! own only so that streams don't wait for each other.
+
+use super::Library;
+use crate::lock;
+use anywarp::{RawDeviceBuffer, Result, Stream};
+use std::sync::Mutex;
+
+/// What NVIDIA advises for cuBLAS on its largest GPUs.
+const BLAS_BYTES: usize = 32 << 20;
+const SPARSE_BYTES: usize = 1 << 20;
+/// Past this many streams, the workspace that was made first is given up.
+const MOST: usize = 16;
+
+pub(super) struct Workspaces {
+    is_one_for_all: bool,
+    /// `None` stands for every recording.
+    by_stream: Mutex<Vec<(Option<usize>, RawDeviceBuffer)>>,
+}
+
+impl Workspaces {
+    pub(super) fn new(is_one_for_all: bool) -> Self {
+        Self { is_one_for_all, by_stream: Mutex::default() }
+    }
+
+    #[inline]
+    pub(super) fn get(
+        &self,
+        stream: &Stream,
+        library: Library,
+        bytes: usize,
+    ) -> Result<RawDeviceBuffer> {
+        let key =
+            (!self.is_one_for_all && !stream.is_recording()).then(|| stream.as_raw() as usize);
+        let bytes = bytes.max(if library == Library::Blas { BLAS_BYTES } else { SPARSE_BYTES });
+        let fits = |(owner, buffer): &&(_, RawDeviceBuffer)| *owner == key && buffer.len() >= bytes;
+        if let Some((_, buffer)) = lock(&self.by_stream).iter().find(fits) {
+            return Ok(buffer.clone());
+        }
+        // SAFETY: only the libraries touch it, and they expect nothing of its contents.
+        let buffer = unsafe { stream.alloc_uninit::<u8>(bytes.next_power_of_two())? }.into_raw();
+        let mut all = lock(&self.by_stream);
+        all.retain(|(owner, _)| *owner != key);
+        if all.len() == MOST {
+            all.remove(0);
+        }
+        all.push((key, buffer.clone()));
+        Ok(buffer)
+    }
+}

@@ -1,0 +1,240 @@
+//! The handle through which routines are called, and the choice of who carries one out.
+
+use crate::call::Call;
+use crate::element::Kind;
+use crate::gpu::{Gpu, Library};
+use crate::support::{BackEnd, Routine};
+use crate::{cpu, invalid, lock};
+use anywarp::{
+    Access, Context, Error, ErrorKind, Function, Module, Native, Result, Source, Stream,
+};
+use std::ffi::c_void;
+use std::fmt;
+use std::io::Write as _;
+use std::sync::{Arc, Mutex, OnceLock};
+
+/// How much precision a matrix product may give up for speed. A device that has no use for it
+/// computes in [`Full`](Self::Full).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Compute {
+    /// In the operands' own type, or in `f32` for `f16` and `bf16`.
+    #[default]
+    Full,
+    /// Operands of `f32` and `Complex<f32>` may be rounded to 10 bits of fraction first.
+    Tf32,
+    /// Products of `f16` may be summed in `f16`.
+    F16,
+}
+
+/// The routines, for one context.
+///
+/// Keep one: it holds the libraries' workspaces and our compiled kernels. Clones share those, and
+/// work from any thread.
+#[derive(Clone)]
+pub struct Linalg {
+    shared: Arc<Shared>,
+    pub(crate) compute: Compute,
+    pub(crate) prefers_portable: bool,
+}
+
+struct Shared {
+    context: Context,
+    /// `None` on the CPU.
+    gpu: Option<Gpu>,
+    /// Each file of kernels, for each type.
+    modules: [[OnceLock<Module>; Kind::ALL.len()]; 2],
+}
+
+/// A file of our kernels, in which `T` is the type.
+#[derive(Clone, Copy)]
+pub(crate) enum Kernels {
+    Sparse,
+    Random,
+}
+
+/// Why a call didn't happen.
+pub(crate) enum Failure {
+    /// The library lacks the routine, or this case of it. Nothing was changed.
+    Missing(String),
+    Other(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}
+
+impl Linalg {
+    /// A vendor's library is loaded when a routine first needs it.
+    pub fn new(context: &Context) -> Self {
+        let gpu = BackEnd::of(context.device()).vendor().map(Gpu::new);
+        let shared = Shared { context: context.clone(), gpu, modules: Default::default() };
+        Self { shared: Arc::new(shared), compute: Compute::Full, prefers_portable: false }
+    }
+
+    /// A clone whose [`gemm`](Self::gemm) and [`gemm_batched`](Self::gemm_batched) compute so.
+    #[must_use]
+    pub fn with_compute(&self, compute: Compute) -> Self {
+        Self { compute, ..self.clone() }
+    }
+
+    /// A clone whose sparse products are always our own kernels, which sum in a fixed order and need
+    /// no library.
+    #[must_use]
+    pub fn portable(&self) -> Self {
+        Self { prefers_portable: true, ..self.clone() }
+    }
+
+    /// The context that it belongs to.
+    pub fn context(&self) -> &Context {
+        &self.shared.context
+    }
+
+    /// Lends the `cublasHandle_t` or `hipblasHandle_t`, set to this stream and to take scalars from
+    /// the host, for a routine that isn't offered here.
+    ///
+    /// # Safety
+    /// As for [`Stream::submit`]. `work` leaves the handle's settings as it found them.
+    pub unsafe fn with_blas_handle<R>(
+        &self,
+        stream: &Stream,
+        accesses: &[Access<'_>],
+        work: impl FnOnce(*mut c_void, &Native<'_>) -> R,
+    ) -> Result<R> {
+        // SAFETY: the caller's duty.
+        unsafe { self.with_handle(Library::Blas, stream, accesses, work) }
+    }
+
+    /// Like [`with_blas_handle`](Self::with_blas_handle), for the `cusparseHandle_t` or
+    /// `hipsparseHandle_t`.
+    ///
+    /// # Safety
+    /// As there.
+    pub unsafe fn with_sparse_handle<R>(
+        &self,
+        stream: &Stream,
+        accesses: &[Access<'_>],
+        work: impl FnOnce(*mut c_void, &Native<'_>) -> R,
+    ) -> Result<R> {
+        // SAFETY: the caller's duty.
+        unsafe { self.with_handle(Library::Sparse, stream, accesses, work) }
+    }
+
+    unsafe fn with_handle<R>(
+        &self,
+        library: Library,
+        stream: &Stream,
+        accesses: &[Access<'_>],
+        work: impl FnOnce(*mut c_void, &Native<'_>) -> R,
+    ) -> Result<R> {
+        self.check_stream(stream)?;
+        let lent = match self.gpu() {
+            // SAFETY: the caller's duty.
+            Some(gpu) => unsafe {
+                gpu.lend(library, stream, accesses, Some(0), |lent| {
+                    Ok(work(lent.handle, lent.native))
+                })
+            },
+            None => Err(Failure::Missing("the CPU has no vendor's library".into())),
+        };
+        lent.map_err(|failure| self.report("a vendor's handle", failure))
+    }
+
+    pub(crate) fn gpu(&self) -> Option<&Gpu> {
+        self.shared.gpu.as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn check_stream(&self, stream: &Stream) -> Result<()> {
+        if stream.context() != self.context() {
+            return Err(invalid(
+                "the stream belongs to another context; make the `Linalg` from its context",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Has the vendor's library, or the CPU, carry out a call.
+    ///
+    /// # Safety
+    /// The call's addresses and sizes lie within `accesses`, and it writes only those that say so.
+    #[inline]
+    pub(crate) unsafe fn attempt(
+        &self,
+        stream: &Stream,
+        accesses: &[Access<'_>],
+        call: &Call,
+    ) -> Result<(), Failure> {
+        self.check_stream(stream)?;
+        // SAFETY: the caller's duty. On the CPU the addresses are pointers, and the leases last
+        // until the function has run.
+        unsafe {
+            match self.gpu() {
+                Some(gpu) => gpu.run(stream, accesses, call),
+                None => {
+                    let call = *call;
+                    Ok(stream
+                        .submit(accesses, |native| native.run_on_host(move || cpu::run(&call)))??)
+                }
+            }
+        }
+    }
+
+    /// Like [`attempt`](Self::attempt), for a routine with nothing to fall back on.
+    #[inline]
+    pub(crate) unsafe fn run(
+        &self,
+        stream: &Stream,
+        accesses: &[Access<'_>],
+        call: &Call,
+    ) -> Result<()> {
+        // SAFETY: the caller's duty.
+        let result = unsafe { self.attempt(stream, accesses, call) };
+        result.map_err(|failure| self.report_routine(call.routine(), call.kind, failure))
+    }
+
+    pub(crate) fn report_routine(&self, routine: Routine, kind: Kind, failure: Failure) -> Error {
+        self.report(&format!("{routine} for {}", kind.element()), failure)
+    }
+
+    /// What is missing is also said on stderr, once.
+    #[cold]
+    fn report(&self, what: &str, failure: Failure) -> Error {
+        static SAID: Mutex<Vec<String>> = Mutex::new(Vec::new());
+        let message = match failure {
+            Failure::Missing(why) => {
+                format!("{what} is not supported on {}: {why}", self.context().device().id())
+            }
+            Failure::Other(error) => return error,
+        };
+        let mut said = lock(&SAID);
+        if !said.contains(&message) {
+            let _ = writeln!(std::io::stderr(), "anywarp: warning: {message}");
+            said.push(message.clone());
+        }
+        Error::custom(ErrorKind::Unsupported, message)
+    }
+
+    pub(crate) fn kernel<T: crate::Element>(&self, file: Kernels, name: &str) -> Result<Function> {
+        let slot = &self.shared.modules[file as usize][T::KIND as usize];
+        if let Some(module) = slot.get() {
+            return module.function(name);
+        }
+        let source = match file {
+            Kernels::Sparse => {
+                Source::text("anywarp-linalg/sparse.cu", include_str!("sparse/portable.cu"))
+            }
+            Kernels::Random => Source::text("anywarp-linalg/random.cu", include_str!("random.cu")),
+        };
+        let module = self.context().compile(source.define("T", T::CPP).toolkit_headers(false))?;
+        slot.get_or_init(|| module).function(name)
+    }
+}
+
+impl fmt::Debug for Linalg {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Linalg(on {}, {:?})", self.context().device().id(), self.compute)
+    }
+}

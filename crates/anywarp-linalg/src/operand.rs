@@ -1,0 +1,232 @@
+//! What can stand for a vector or a matrix, and the checks of its layout.
+
+use crate::call::{Matrix, Vector};
+use crate::invalid;
+use anywarp::{Access, DType, DeviceBuffer, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer};
+use anywarp::{RawDeviceBuffer, Result, TensorBase, TensorView, TensorViewMut};
+use std::ops::{Deref, DerefMut};
+
+/// A vector, a matrix or a batch of matrices that a routine reads: a tensor view, or a reference to
+/// a tensor or, for a vector, to a buffer.
+///
+/// A matrix's rows or its columns must be contiguous, with any padding between them.
+pub trait Input<T>: Sealed<T> {}
+
+/// Like [`Input`], for what a routine writes: a mutable view, or a mutable reference.
+pub trait Output<T>: Sealed<T> {}
+
+mod sealed {
+    pub trait Sealed<T> {
+        fn operand(&self, name: &'static str) -> anywarp::Result<Operand>;
+    }
+
+    /// The memory from an operand's first element to its last, and where they lie in it.
+    #[derive(Debug)]
+    pub struct Operand {
+        pub(crate) name: &'static str,
+        pub(crate) span: anywarp::RawDeviceBuffer,
+        pub(crate) size: usize,
+        /// The length and the stride of each axis.
+        pub(crate) axes: smallvec::SmallVec<[(usize, usize); 3]>,
+    }
+}
+
+pub(crate) use sealed::{Operand, Sealed};
+
+impl<T, O: Sealed<T> + ?Sized> Sealed<T> for &O {
+    fn operand(&self, name: &'static str) -> Result<Operand> {
+        (**self).operand(name)
+    }
+}
+
+impl<T, O: Sealed<T> + ?Sized> Sealed<T> for &mut O {
+    fn operand(&self, name: &'static str) -> Result<Operand> {
+        (**self).operand(name)
+    }
+}
+
+impl<T: DType, S: Deref<Target = DeviceSlice<T>>> Sealed<T> for TensorBase<S> {
+    #[inline]
+    fn operand(&self, name: &'static str) -> Result<Operand> {
+        let axes = self.shape().iter().copied().zip(self.strides().iter().copied()).collect();
+        Operand { name, span: self.span()?.raw().clone(), size: size_of::<T>(), axes }.aligned()
+    }
+}
+
+impl<T: DType> Input<T> for TensorView<'_, T> {}
+impl<T: DType, S: Deref<Target = DeviceSlice<T>>> Input<T> for &TensorBase<S> {}
+impl<T: DType> Output<T> for TensorViewMut<'_, T> {}
+impl<T: DType, S: DerefMut<Target = DeviceSlice<T>>> Output<T> for &mut TensorBase<S> {}
+
+macro_rules! buffers {
+    ($([$($generics:tt)*] $ty:ty $(: $output:ident)?;)*) => {$(
+        impl<$($generics)*> Sealed<T> for $ty {
+            #[inline]
+            fn operand(&self, name: &'static str) -> Result<Operand> {
+                let axes = smallvec::smallvec![(self.len(), 1)];
+                Operand { name, span: self.raw().clone(), size: size_of::<T>(), axes }.aligned()
+            }
+        }
+
+        impl<$($generics)*> Input<T> for &$ty {}
+        buffers!(@output [$($generics)*] $ty $(: $output)?);
+    )*};
+    (@output [$($generics:tt)*] $ty:ty: $output:ident) => {
+        impl<$($generics)*> $output<T> for &mut $ty {}
+    };
+    (@output [$($generics:tt)*] $ty:ty) => {};
+}
+
+buffers! {
+    [T] DeviceSlice<T>: Output;
+    [T] DeviceBuffer<T>: Output;
+    [T] DeviceViewMut<'_, T>: Output;
+    [T, K] HostBuffer<T, K>: Output;
+    [T] DeviceView<'_, T>;
+}
+
+impl Operand {
+    #[inline]
+    fn aligned(self) -> Result<Self> {
+        if !self.span.is_empty() && !self.span.address().is_multiple_of(self.size as u64) {
+            let (name, size) = (self.name, self.size);
+            return Err(invalid(format!(
+                "{name} is misaligned; start it at a multiple of {size} bytes"
+            )));
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn read(&self) -> Access<'_> {
+        Access::read_raw(&self.span)
+    }
+
+    pub(crate) fn write(&self) -> Access<'_> {
+        Access::write_raw(&self.span)
+    }
+
+    /// Its name and shape, for a message.
+    pub(crate) fn describe(&self) -> String {
+        let shape: Vec<_> = self.axes.iter().map(|(len, _)| len).collect();
+        format!("{} of shape {shape:?}", self.name)
+    }
+
+    #[cold]
+    fn refuse(&self, problem: &str) -> anywarp::Error {
+        let strides: Vec<_> = self.axes.iter().map(|(_, stride)| stride).collect();
+        invalid(format!("{} with strides {strides:?} {problem}", self.describe()))
+    }
+
+    #[inline]
+    fn narrow(&self, size: usize) -> Result<i32> {
+        size.try_into()
+            .map_err(|_| self.refuse("is past the libraries' 32-bit limit of 2147483647; split it"))
+    }
+
+    #[inline]
+    pub(crate) fn vector(&self) -> Result<Vector> {
+        let [(len, stride)] = self.axes[..] else { return Err(self.refuse("is not a vector")) };
+        let step = if len > 1 { stride } else { 1 };
+        if step == 0 {
+            return Err(self.refuse("repeats an element; use `to_contiguous`"));
+        }
+        self.narrow(self.span.len() / self.size)?;
+        Ok(Vector { at: self.span.address(), len: len as i32, step: step as i32 })
+    }
+
+    #[inline]
+    pub(crate) fn matrix(&self) -> Result<Matrix> {
+        let [rows, columns] = self.axes[..] else { return Err(self.refuse("is not a matrix")) };
+        self.matrix_of(rows, columns)
+    }
+
+    /// Its matrices, and their number unless it is one matrix for the whole batch.
+    pub(crate) fn batch(&self) -> Result<(Matrix, Option<i32>)> {
+        let [(count, step), rows, columns] = self.axes[..] else {
+            return Ok((self.matrix()?, None));
+        };
+        let batch_step = if count > 1 && !self.span.is_empty() { step as i64 } else { 0 };
+        Ok((Matrix { batch_step, ..self.matrix_of(rows, columns)? }, Some(self.narrow(count)?)))
+    }
+
+    #[inline]
+    fn matrix_of(&self, rows: (usize, usize), columns: (usize, usize)) -> Result<Matrix> {
+        // The stride of an axis that has no second element says nothing.
+        let lead = |(inner, step): (usize, usize), (outer, lead): (usize, usize)| match outer {
+            _ if self.span.is_empty() => Some(inner.max(1)),
+            _ if inner > 1 && step != 1 => None,
+            1 => Some(inner),
+            _ => Some(lead).filter(|&lead| lead >= inner),
+        };
+        let (is_row_major, lead) = match (lead(rows, columns), lead(columns, rows)) {
+            (Some(lead), _) => (false, lead),
+            (_, Some(lead)) => (true, lead),
+            _ => {
+                return Err(self.refuse(
+                    "has neither contiguous rows nor contiguous columns; use `to_contiguous`",
+                ));
+            }
+        };
+        let [rows, columns, lead] =
+            [self.narrow(rows.0)?, self.narrow(columns.0)?, self.narrow(lead)?];
+        Ok(Matrix { at: self.span.address(), rows, columns, is_row_major, lead, batch_step: 0 })
+    }
+
+    /// Fails if writing it could change one of its other elements, or one of an input's.
+    #[inline]
+    pub(crate) fn check_apart(&self, inputs: &[&Self]) -> Result<()> {
+        if self.axes.len() > 2 && !self.span.is_empty() {
+            let mut axes = self.axes.clone();
+            axes.sort_unstable_by_key(|&(_, stride)| stride);
+            let nest = |reach, (len, stride): (usize, usize)| {
+                (len < 2 || stride > reach).then(|| reach + (len - 1) * stride)
+            };
+            axes.into_iter().try_fold(0, nest).ok_or_else(|| self.refuse("overlaps itself"))?;
+        }
+        match inputs
+            .iter()
+            .find(|input| overlap(&self.span, &input.span) && !self.interleaves(input))
+        {
+            Some(input) => {
+                Err(invalid(format!("{} overlaps {}; copy one of them", self.name, input.name)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Whether the two are side by side in one padded matrix, as blocks of its columns are.
+    #[cold]
+    fn interleaves(&self, other: &Self) -> bool {
+        let outer = |of: &Self| {
+            of.axes.iter().filter(|(len, _)| *len > 1).map(|(_, stride)| stride * of.size).max()
+        };
+        let Some(period) = outer(self).max(outer(other)).filter(|&period| period > 0) else {
+            return false;
+        };
+        // The bytes that each takes of every period.
+        let width = |of: &Self| {
+            let inner =
+                of.axes.iter().filter(|(len, stride)| *len > 1 && stride * of.size != period);
+            inner.map(|(len, stride)| (len - 1) * stride * of.size).sum::<usize>() + of.size
+        };
+        let gap = (i128::from(other.span.address()) - i128::from(self.span.address()))
+            .rem_euclid(period as i128) as usize;
+        gap >= width(self) && period - gap >= width(other)
+    }
+}
+
+#[inline]
+fn overlap(a: &RawDeviceBuffer, b: &RawDeviceBuffer) -> bool {
+    let end = |of: &RawDeviceBuffer| of.address() + of.len() as u64;
+    a.address().max(b.address()) < end(a).min(end(b))
+}
+
+/// Fails unless the operands' shapes fit, as `rule` says they must.
+#[inline]
+pub(crate) fn check_fit(fits: bool, rule: &str, operands: &[&Operand]) -> Result<()> {
+    if fits {
+        return Ok(());
+    }
+    let shapes: Vec<_> = operands.iter().map(|operand| operand.describe()).collect();
+    Err(invalid(format!("{rule}, and these don't fit: {}", shapes.join(", "))))
+}

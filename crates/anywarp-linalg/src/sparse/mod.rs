@@ -1,0 +1,199 @@
+//! Sparse matrices on a device.
+
+mod host;
+mod portable;
+mod products;
+mod triangular;
+
+use crate::call::Sparse;
+use crate::gpu::Object;
+use crate::{Scalar, invalid};
+use anywarp::{Access, Context, DeviceBuffer, DeviceSlice, Result, Stream};
+pub use host::Entries;
+use host::Rows;
+use smallvec::SmallVec;
+use std::fmt::{self, Display};
+use std::sync::{Arc, OnceLock};
+pub use triangular::Triangular;
+
+/// How a [`SparseMatrix`] is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// By rows: where each starts, and each entry's column.
+    Csr,
+    /// Each entry's row and column, in order of rows.
+    Coo,
+    /// Like CSR, but each entry is a dense square, in row-major order.
+    Bsr {
+        /// The squares' side, which divides both dimensions.
+        block: usize,
+    },
+}
+
+impl Format {
+    pub(crate) fn block(self) -> usize {
+        if let Self::Bsr { block } = self { block } else { 1 }
+    }
+}
+
+/// A sparse matrix on a device.
+///
+/// Its indices are checked when it is made and never change, which is what makes its routines
+/// safe. The constructors take indices of any integer type, counted from 0 and in any order, and
+/// sum entries that have the same place. Dimensions and entries are limited to 2³¹ − 1.
+pub struct SparseMatrix<T> {
+    shape: [usize; 2],
+    format: Format,
+    offsets: DeviceBuffer<i32>,
+    /// Empty but in COO.
+    rows: DeviceBuffer<i32>,
+    columns: DeviceBuffer<i32>,
+    values: DeviceBuffer<T>,
+    plan: portable::Plan,
+    descriptor: OnceLock<Arc<Object>>,
+}
+
+impl<T: Scalar> SparseMatrix<T> {
+    /// In CSR. Row `i` has the entries from `offsets[i]` up to `offsets[i + 1]`.
+    pub fn from_csr<I: Copy + Display + TryInto<usize>>(
+        stream: &Stream,
+        shape: [usize; 2],
+        offsets: &[I],
+        columns: &[I],
+        values: &[T],
+    ) -> Result<Self> {
+        Self::upload(stream, Format::Csr, &Rows::compressed(shape, 1, offsets, columns, values)?)
+    }
+
+    /// In COO.
+    pub fn from_coo<I: Copy + Display + TryInto<usize>>(
+        stream: &Stream,
+        shape: [usize; 2],
+        rows: &[I],
+        columns: &[I],
+        values: &[T],
+    ) -> Result<Self> {
+        Self::upload(stream, Format::Coo, &Rows::scattered(shape, 1, rows, columns, values)?)
+    }
+
+    /// In BSR. The shape counts elements, and the indices count blocks, each of which has
+    /// `block * block` values.
+    pub fn from_bsr<I: Copy + Display + TryInto<usize>>(
+        stream: &Stream,
+        shape: [usize; 2],
+        block: usize,
+        offsets: &[I],
+        columns: &[I],
+        values: &[T],
+    ) -> Result<Self> {
+        Self::upload(
+            stream,
+            Format::Bsr { block },
+            &Rows::compressed(shape, block, offsets, columns, values)?,
+        )
+    }
+
+    /// In any format. For BSR, blocks are filled up with zeros.
+    pub fn from_entries(stream: &Stream, entries: &Entries<T>, format: Format) -> Result<Self> {
+        let Entries { shape, rows, columns, values } = entries;
+        Self::upload(
+            stream,
+            format,
+            &Rows::scattered(*shape, format.block(), rows, columns, values)?,
+        )
+    }
+
+    /// Everything that it stores, zeros too, by rows and then by columns. It waits for the device.
+    pub fn to_entries(&self, stream: &Stream) -> Result<Entries<T>> {
+        let (offsets, columns) = (stream.download(&self.offsets)?, stream.download(&self.columns)?);
+        let values = stream.download(&self.values)?;
+        Ok(Rows { shape: self.shape, block: self.format.block(), offsets, columns, values }
+            .entries())
+    }
+
+    /// A copy in another format. It goes through the host, and waits for the device.
+    pub fn convert(&self, stream: &Stream, format: Format) -> Result<Self> {
+        Self::from_entries(stream, &self.to_entries(stream)?, format)
+    }
+
+    fn upload(stream: &Stream, format: Format, host: &Rows<T>) -> Result<Self> {
+        if stream.is_recording() {
+            return Err(invalid("a sparse matrix can't be made in a recording; make it before"));
+        }
+        let rows = if format == Format::Coo { host.row_indices() } else { Vec::new() };
+        let matrix = Self {
+            shape: host.shape,
+            format,
+            offsets: stream.upload(&host.offsets)?,
+            rows: stream.upload(&rows)?,
+            columns: stream.upload(&host.columns)?,
+            values: stream.upload(&host.values)?,
+            plan: portable::Plan::new(stream, if host.block == 1 { &host.offsets } else { &[] })?,
+            descriptor: OnceLock::new(),
+        };
+        Ok(matrix)
+    }
+
+    /// Its rows and columns.
+    pub fn shape(&self) -> [usize; 2] {
+        self.shape
+    }
+
+    /// How it is stored.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The context that it belongs to.
+    pub fn context(&self) -> &Context {
+        self.values.context()
+    }
+
+    /// Where each row's entries start, and where the last one's end. In BSR it counts blocks.
+    pub fn row_offsets(&self) -> &DeviceSlice<i32> {
+        &self.offsets
+    }
+
+    /// Each entry's column, rising within a row. In BSR it counts blocks.
+    pub fn column_indices(&self) -> &DeviceSlice<i32> {
+        &self.columns
+    }
+
+    /// Each entry's value, or each block's values.
+    pub fn values(&self) -> &DeviceSlice<T> {
+        &self.values
+    }
+
+    /// The values, to be changed in place.
+    pub fn values_mut(&mut self) -> &mut DeviceSlice<T> {
+        &mut self.values
+    }
+
+    fn reads(&self) -> SmallVec<[Access<'_>; 7]> {
+        let indices =
+            [&self.offsets, &self.rows, &self.columns].map(|indices| Access::read(indices));
+        indices.into_iter().chain([Access::read(&self.values)]).collect()
+    }
+
+    fn plain(&self) -> Sparse {
+        let [rows, columns] = self.shape.map(|len| (len / self.format.block()) as i32);
+        Sparse {
+            format: self.format,
+            rows,
+            columns,
+            entries: self.columns.len() as i32,
+            offsets: self.offsets.raw().address(),
+            row_indices: self.rows.raw().address(),
+            column_indices: self.columns.raw().address(),
+            values: self.values.raw().address(),
+            descriptor: self.descriptor.get().map_or(0, |descriptor| descriptor.address),
+        }
+    }
+}
+
+impl<T> fmt::Debug for SparseMatrix<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "SparseMatrix({:?} in {:?}, {:?})", self.shape, self.format, self.values)
+    }
+}

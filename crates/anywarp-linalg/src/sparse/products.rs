@@ -1,0 +1,130 @@
+//! A sparse matrix times a dense vector or matrix: by the vendor's library where it can, and
+//! otherwise by our kernels.
+
+use super::SparseMatrix;
+use crate::call::{Call, Matrix, Work};
+use crate::element::Number;
+use crate::gpu::Outcome;
+use crate::linalg::Failure;
+use crate::operand::{Operand, check_fit};
+use crate::{Format, Input, Linalg, Output, Scalar, Triangle};
+use anywarp::{Result, Stream};
+use std::sync::Arc;
+
+/// `output = alpha a input + beta output`, with both dense operands as matrices.
+pub(super) struct Product<'a, T> {
+    pub(super) alpha: T,
+    pub(super) a: &'a SparseMatrix<T>,
+    pub(super) input: (&'a Operand, Matrix),
+    pub(super) beta: T,
+    pub(super) output: (&'a Operand, Matrix),
+}
+
+impl Linalg {
+    /// `y = alpha a x + beta y`. If `beta` is zero, `y` is not read.
+    pub fn spmv<T: Scalar>(
+        &self,
+        stream: &Stream,
+        alpha: T,
+        a: &SparseMatrix<T>,
+        x: impl Input<T>,
+        beta: T,
+        y: impl Output<T>,
+    ) -> Result<()> {
+        let (input, output) = (&x.operand("x")?, &y.operand("y")?);
+        let (x, y) = (input.vector()?, output.vector()?);
+        let product = Product {
+            alpha,
+            a,
+            input: (input, x.as_column()),
+            beta,
+            output: (output, y.as_column()),
+        };
+        let work = |alpha, a, beta| Work::SparseMv { alpha, a, x, beta, y };
+        self.multiply(stream, &product, x.step == 1 && y.step == 1, work)
+    }
+
+    /// `c = alpha a b + beta c`. If `beta` is zero, `c` is not read.
+    pub fn spmm<T: Scalar>(
+        &self,
+        stream: &Stream,
+        alpha: T,
+        a: &SparseMatrix<T>,
+        b: impl Input<T>,
+        beta: T,
+        c: impl Output<T>,
+    ) -> Result<()> {
+        let (input, output) = (&b.operand("b")?, &c.operand("c")?);
+        let (b, c) = (input.matrix()?, output.matrix()?);
+        let product = Product { alpha, a, input: (input, b), beta, output: (output, c) };
+        let work = |alpha, a, beta| Work::SparseMm { alpha, a, b, beta, c };
+        self.multiply(stream, &product, a.format.block() == 1 || !c.is_row_major, work)
+    }
+
+    #[inline]
+    fn multiply<T: Scalar>(
+        &self,
+        stream: &Stream,
+        product: &Product<'_, T>,
+        layout_suits_libraries: bool,
+        work: impl Fn(Number, crate::call::Sparse, Number) -> Work,
+    ) -> Result<()> {
+        let &Product { alpha, a, input: (input, b), beta, output: (output, c) } = product;
+        if [c.rows as usize, b.rows as usize] != a.shape || b.columns != c.columns {
+            let rule = format!("the sparse matrix has the shape {:?}", a.shape);
+            return check_fit(false, &rule, &[input, output]);
+        }
+        output.check_apart(&[input])?;
+        self.check_stream(stream)?;
+        if c.is_empty() {
+            return Ok(());
+        }
+        // The libraries refuse blocks of 1, and leave the output unscaled if there are no entries.
+        let suits =
+            layout_suits_libraries && a.format != Format::Bsr { block: 1 } && !a.values.is_empty();
+        if !self.prefers_portable && (suits || self.gpu().is_none()) {
+            let call = || Call {
+                kind: T::KIND,
+                work: work(Number::new(alpha), a.plain(), Number::new(beta)),
+            };
+            let mut accesses = a.reads();
+            accesses.extend([input.read(), output.write()]);
+            // SAFETY: the matrix's indices are valid, the shapes fit, and only `output` is written.
+            let attempt = |()| unsafe { self.attempt(stream, &accesses, &call()) };
+            match self.describe(stream, a, call().routine(), None).and_then(attempt) {
+                Ok(()) => return Ok(()),
+                Err(Failure::Other(error)) => return Err(error),
+                Err(Failure::Missing(_)) => {}
+            }
+        }
+        self.multiply_portably(stream, product)
+    }
+
+    /// Sees that the matrix has the vendor's descriptor, if it is on a GPU.
+    #[inline]
+    pub(super) fn describe<T: Scalar>(
+        &self,
+        stream: &Stream,
+        a: &SparseMatrix<T>,
+        routine: crate::Routine,
+        triangle: Option<Triangle>,
+    ) -> Outcome {
+        let Some(gpu) = self.gpu() else { return Ok(()) };
+        gpu.check_exports(routine, T::KIND)?;
+        if a.context() != self.context() {
+            return Err(crate::invalid("the sparse matrix belongs to another context").into());
+        }
+        if a.descriptor.get().is_none() {
+            // SAFETY: it enqueues nothing, and the matrix's buffers stay where they are.
+            let made = unsafe {
+                stream.submit(&[], |_| gpu.vendor.describe(T::KIND, a.plain(), triangle))??
+            };
+            a.descriptor.get_or_init(|| Arc::new(made));
+        }
+        if stream.is_recording() {
+            // It may own memory on the device.
+            stream.keep_alive(a.descriptor.get().cloned());
+        }
+        Ok(())
+    }
+}

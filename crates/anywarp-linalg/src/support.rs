@@ -1,0 +1,136 @@
+//! Which routine exists on which back end, as installed here.
+
+use crate::element::Kind;
+use crate::gpu::{self, Vendor};
+use anywarp::{Device, ElementType};
+use std::fmt;
+
+macro_rules! routines {
+    ($($(#[$doc:meta])* $variant:ident $name:literal)*) => {
+        /// Something that [`Linalg`](crate::Linalg) does.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Routine {
+            $(#[doc = concat!("`", $name, "`")] $(#[$doc])* $variant,)*
+        }
+
+        impl Routine {
+            /// Every one.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+        }
+
+        impl fmt::Display for Routine {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(match self { $(Self::$variant => $name,)* })
+            }
+        }
+    };
+}
+
+routines! {
+    Axpy "axpy"
+    Scal "scal"
+    Dot "dot"
+    Dotc "dotc"
+    Nrm2 "nrm2"
+    Gemv "gemv"
+    Gemm "gemm"
+    GemmBatched "gemm_batched"
+    Trsm "trsm"
+    CsrMv "spmv_csr"
+    CooMv "spmv_coo"
+    BsrMv "spmv_bsr"
+    CsrMm "spmm_csr"
+    CooMm "spmm_coo"
+    BsrMm "spmm_bsr"
+    SparseSolve "spsv"
+    Uniform "fill_uniform"
+    Normal "fill_normal"
+}
+
+impl Routine {
+    /// The types that it takes.
+    pub fn element_types(self) -> impl Iterator<Item = ElementType> {
+        Kind::ALL.into_iter().filter(move |&kind| self.takes(kind)).map(Kind::element)
+    }
+
+    pub(crate) fn takes(self, kind: Kind) -> bool {
+        !kind.is_narrow()
+            || matches!(self, Self::Gemm | Self::GemmBatched | Self::Uniform | Self::Normal)
+    }
+
+    fn is_sparse_product(self) -> bool {
+        use Routine::*;
+        matches!(self, CsrMv | CooMv | BsrMv | CsrMm | CooMm | BsrMm)
+    }
+}
+
+/// A kind of device, and the libraries that go with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BackEnd {
+    /// The CPU, in Rust.
+    Cpu,
+    /// NVIDIA's GPUs, with cuBLAS and cuSPARSE.
+    Cuda,
+    /// AMD's GPUs, with hipBLAS and hipSPARSE.
+    Hip,
+}
+
+impl BackEnd {
+    /// Every one.
+    pub const ALL: &[Self] = &[Self::Cpu, Self::Cuda, Self::Hip];
+
+    /// The one that serves a device.
+    pub fn of(device: &Device) -> Self {
+        let serves = |back_end: &&Self| device.id().starts_with(back_end.name());
+        Self::ALL.iter().find(serves).copied().unwrap_or(Self::Cpu)
+    }
+
+    fn name(self) -> &'static str {
+        ["cpu", "cuda", "hip"][self as usize]
+    }
+
+    pub(crate) fn vendor(self) -> Option<&'static dyn Vendor> {
+        match self {
+            Self::Cpu => None,
+            Self::Cuda => Some(&gpu::cuda::Libraries),
+            Self::Hip => Some(&gpu::hip::Libraries),
+        }
+    }
+}
+
+impl fmt::Display for BackEnd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Who would carry out a routine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Support {
+    /// The vendor's library exports it, or it is Rust on the CPU. For a case that the library then
+    /// refuses, a sparse product still falls back on our kernel.
+    Native,
+    /// A kernel of ours.
+    Portable,
+    /// Nobody, for this reason.
+    Missing(String),
+}
+
+/// Who would carry out a routine, going by what the installed libraries export. It needs no GPU.
+pub fn support(back_end: BackEnd, routine: Routine, element: ElementType) -> Support {
+    let kind = Kind::ALL.into_iter().find(|kind| kind.element() == element);
+    let Some(kind) = kind.filter(|&kind| routine.takes(kind)) else {
+        return Support::Missing(format!("{routine} doesn't take {element}"));
+    };
+    if matches!(routine, Routine::Uniform | Routine::Normal) {
+        return Support::Portable;
+    }
+    match back_end.vendor().and_then(|vendor| gpu::lack(vendor, routine, kind)) {
+        None => Support::Native,
+        Some(_) if routine.is_sparse_product() => Support::Portable,
+        Some(why) => Support::Missing(why),
+    }
+}

@@ -1,0 +1,46 @@
+//! Linear algebra on each device, against plain Rust in complex double precision.
+
+mod dense;
+mod market;
+mod missing;
+mod random;
+mod reference;
+mod refusals;
+mod sparse;
+
+use anywarp::{Context, Device, Stream};
+use anywarp_linalg::{BackEnd, Linalg, Routine, Support, support};
+use anywarp_suite::{Outcome, Suite, skip};
+
+fn main() {
+    let mut suite = Suite::default();
+    for add in [dense::add, market::add, missing::add, random::add, refusals::add, sparse::add] {
+        add(&mut suite);
+    }
+    suite.run()
+}
+
+/// Goes on only where the vendor's two libraries are installed.
+fn start(device: &Device) -> Outcome<(Linalg, Stream)> {
+    for routine in [Routine::Axpy, Routine::SparseSolve] {
+        if let Support::Missing(why) =
+            support(BackEnd::of(device), routine, anywarp::ElementType::F32)
+        {
+            return skip(why.lines().next().unwrap_or_default());
+        }
+    }
+    let context = Context::new(device)?;
+    Ok((Linalg::new(&context), context.new_stream()?))
+}
+
+/// Calls a generic function for each of the four scalar types.
+macro_rules! each_scalar {
+    ($function:ident $arguments:tt) => {{
+        $function::<f32> $arguments?;
+        $function::<f64> $arguments?;
+        $function::<num_complex::Complex32> $arguments?;
+        $function::<num_complex::Complex64> $arguments
+    }};
+}
+
+use each_scalar;
