@@ -60,7 +60,7 @@ pub fn main(options: &Options) -> Result<()> {
             device.total_memory() as f64 / f64::from(1 << 30)
         )?;
     }
-    if matches!(anywarp_gpu::hip::load(), Ok((_, (6.., _))))
+    if anywarp_gpu::hip::load().is_ok()
         && !devices.iter().any(|device| device.id().starts_with("hip"))
     {
         writeln!(text, "  {:<13} none: {}", "hip", anywarp_gpu::hip::why_none())?;

@@ -4,8 +4,7 @@ use crate::call::{Call, Matrix, Work};
 use crate::element::Number;
 use crate::operand::{Operand, Sealed as _, check_fit};
 use crate::{Element, Input, Linalg, Output, Scalar};
-use anywarp::{Access, DeviceBuffer, DeviceSlice, Result, Stream};
-use smallvec::SmallVec;
+use anywarp::{DeviceBuffer, DeviceSlice, Result, Stream};
 
 /// The half of a matrix that a triangular solve reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,8 +115,8 @@ impl Linalg {
         &self,
         stream: &Stream,
         conjugate: bool,
-        left: &Operand,
-        right: &Operand,
+        left: &Operand<'_>,
+        right: &Operand<'_>,
         result: &mut DeviceSlice<T>,
     ) -> Result<()> {
         let (x, y, output) = (left.vector()?, right.vector()?, single(result)?);
@@ -189,6 +188,7 @@ impl Linalg {
         self.dense::<T>(stream, &[&left, &right], &output, work)
     }
 
+    #[inline(always)]
     fn product(
         &self,
         alpha: Number,
@@ -215,8 +215,11 @@ impl Linalg {
     ) -> Result<()> {
         let (input, output) = (a.operand("a")?, b.operand("b")?);
         let a = input.matrix()?;
-        let b =
-            if output.axes.len() == 1 { output.vector()?.as_column() } else { output.matrix()? };
+        let b = if output.axes().len() == 1 {
+            output.vector()?.as_column()
+        } else {
+            output.matrix()?
+        };
         check_fit(
             a.rows == a.columns && a.rows == b.rows,
             "trsm takes shapes [m, m] and [m, n]",
@@ -231,22 +234,22 @@ impl Linalg {
     }
 
     /// `work` is made of the operands' own vectors and matrices, whose shapes fit.
-    #[inline]
+    #[inline(always)]
     fn dense<T: Element>(
         &self,
         stream: &Stream,
-        inputs: &[&Operand],
-        output: &Operand,
+        inputs: &[&Operand<'_>],
+        output: &Operand<'_>,
         work: Work,
     ) -> Result<()> {
         output.check_apart(inputs)?;
         if output.span.is_empty() {
             return self.check_stream(stream);
         }
-        let accesses: SmallVec<[Access<'_>; 3]> =
-            inputs.iter().map(|input| input.read()).chain([output.write()]).collect();
+        let mut accesses = [output.write(); 3];
+        accesses.iter_mut().zip(inputs).for_each(|(access, input)| *access = input.read());
         // SAFETY: each vector and matrix lies within its operand's span, and only `output` is written.
-        unsafe { self.run(stream, &accesses, &Call { kind: T::KIND, work }) }
+        unsafe { self.run(stream, &accesses[..=inputs.len()], &Call { kind: T::KIND, work }) }
     }
 }
 
@@ -254,8 +257,8 @@ fn multiply([a, b, c]: [Matrix; 3]) -> bool {
     a.columns == b.rows && a.rows == c.rows && b.columns == c.columns
 }
 
-fn single<T: Scalar>(result: &mut DeviceSlice<T>) -> Result<Operand> {
-    let output = result.operand("result")?;
+fn single<T: Scalar>(result: &mut DeviceSlice<T>) -> Result<Operand<'_>> {
+    let output = DeviceSlice::operand(result, "result")?;
     check_fit(output.span.len() == size_of::<T>(), "a result is one element", &[&output])?;
     Ok(output)
 }

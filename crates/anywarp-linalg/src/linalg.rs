@@ -39,9 +39,9 @@ pub struct Linalg {
 }
 
 struct Shared {
-    context: Context,
-    /// `None` on the CPU.
+    /// `None` on the CPU. It comes before the context, which must be the last to hold the handles.
     gpu: Option<Gpu>,
+    context: Context,
     /// Each file of kernels, for each type.
     modules: [[OnceLock<Module>; Kind::ALL.len()]; 2],
 }
@@ -69,7 +69,7 @@ impl From<Error> for Failure {
 impl Linalg {
     /// A vendor's library is loaded when a routine first needs it.
     pub fn new(context: &Context) -> Self {
-        let gpu = BackEnd::of(context.device()).vendor().map(Gpu::new);
+        let gpu = BackEnd::of(context.device()).vendor().map(|vendor| Gpu::new(vendor, context));
         let shared = Shared { context: context.clone(), gpu, modules: Default::default() };
         Self { shared: Arc::new(shared), compute: Compute::Full, prefers_portable: false }
     }
@@ -166,13 +166,14 @@ impl Linalg {
         stream: &Stream,
         accesses: &[Access<'_>],
         call: &Call,
+        mv_bytes: Option<&OnceLock<usize>>,
     ) -> Result<(), Failure> {
         self.check_stream(stream)?;
         // SAFETY: the caller's duty. On the CPU the addresses are pointers, and the leases last
         // until the function has run.
         unsafe {
             match self.gpu() {
-                Some(gpu) => gpu.run(stream, accesses, call),
+                Some(gpu) => gpu.run(stream, accesses, call, mv_bytes),
                 None => {
                     let call = *call;
                     Ok(stream
@@ -191,7 +192,7 @@ impl Linalg {
         call: &Call,
     ) -> Result<()> {
         // SAFETY: the caller's duty.
-        let result = unsafe { self.attempt(stream, accesses, call) };
+        let result = unsafe { self.attempt(stream, accesses, call, None) };
         result.map_err(|failure| self.report_routine(call.routine(), call.kind, failure))
     }
 

@@ -4,6 +4,7 @@ use crate::call::{Matrix, Vector};
 use crate::invalid;
 use anywarp::{Access, DType, DeviceBuffer, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer};
 use anywarp::{RawDeviceBuffer, Result, TensorBase, TensorView, TensorViewMut};
+use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 
 /// A vector, a matrix or a batch of matrices that a routine reads: a tensor view, or a reference to
@@ -17,39 +18,56 @@ pub trait Output<T>: Sealed<T> {}
 
 mod sealed {
     pub trait Sealed<T> {
-        fn operand(&self, name: &'static str) -> anywarp::Result<Operand>;
+        fn operand(&self, name: &'static str) -> anywarp::Result<Operand<'_>>;
     }
 
     /// The memory from an operand's first element to its last, and where they lie in it.
     #[derive(Debug)]
-    pub struct Operand {
+    pub struct Operand<'a> {
         pub(crate) name: &'static str,
-        pub(crate) span: anywarp::RawDeviceBuffer,
+        pub(crate) span: std::borrow::Cow<'a, anywarp::RawDeviceBuffer>,
         pub(crate) size: usize,
-        /// The length and the stride of each axis.
-        pub(crate) axes: smallvec::SmallVec<[(usize, usize); 3]>,
+        pub(super) rank: usize,
+        pub(super) axes: [(usize, usize); 3],
     }
 }
 
 pub(crate) use sealed::{Operand, Sealed};
 
 impl<T, O: Sealed<T> + ?Sized> Sealed<T> for &O {
-    fn operand(&self, name: &'static str) -> Result<Operand> {
+    #[inline(always)]
+    fn operand(&self, name: &'static str) -> Result<Operand<'_>> {
         (**self).operand(name)
     }
 }
 
 impl<T, O: Sealed<T> + ?Sized> Sealed<T> for &mut O {
-    fn operand(&self, name: &'static str) -> Result<Operand> {
+    #[inline(always)]
+    fn operand(&self, name: &'static str) -> Result<Operand<'_>> {
         (**self).operand(name)
     }
 }
 
 impl<T: DType, S: Deref<Target = DeviceSlice<T>>> Sealed<T> for TensorBase<S> {
-    #[inline]
-    fn operand(&self, name: &'static str) -> Result<Operand> {
-        let axes = self.shape().iter().copied().zip(self.strides().iter().copied()).collect();
-        Operand { name, span: self.span()?.raw().clone(), size: size_of::<T>(), axes }.aligned()
+    #[inline(always)]
+    fn operand(&self, name: &'static str) -> Result<Operand<'_>> {
+        let (rank, axes) = match (self.shape(), self.strides()) {
+            (&[a], &[x]) => (1, [(a, x), (1, 0), (1, 0)]),
+            (&[a, b], &[x, y]) => (2, [(a, x), (b, y), (1, 0)]),
+            (&[a, b, c], &[x, y, z]) => (3, [(a, x), (b, y), (c, z)]),
+            (shape, _) => {
+                return Err(invalid(format!("{name} has the shape {shape:?}, and not 1 to 3 axes")));
+            }
+        };
+        // Most tensors fill their storage, and then it needs no handle of its own.
+        let last = axes.iter().try_fold(0, |last, &(len, stride): &(usize, usize)| {
+            Some(last + len.checked_sub(1)? * stride)
+        });
+        let span = match last.map(|last| last + 1) == Some(self.storage().len()) {
+            true => Cow::Borrowed(self.storage().raw()),
+            false => Cow::Owned(self.span()?.raw().clone()),
+        };
+        Operand { name, span, size: size_of::<T>(), rank, axes }.aligned()
     }
 }
 
@@ -61,10 +79,10 @@ impl<T: DType, S: DerefMut<Target = DeviceSlice<T>>> Output<T> for &mut TensorBa
 macro_rules! buffers {
     ($([$($generics:tt)*] $ty:ty $(: $output:ident)?;)*) => {$(
         impl<$($generics)*> Sealed<T> for $ty {
-            #[inline]
-            fn operand(&self, name: &'static str) -> Result<Operand> {
-                let axes = smallvec::smallvec![(self.len(), 1)];
-                Operand { name, span: self.raw().clone(), size: size_of::<T>(), axes }.aligned()
+            #[inline(always)]
+            fn operand(&self, name: &'static str) -> Result<Operand<'_>> {
+                let axes = [(self.len(), 1); 3];
+                Operand { name, span: Cow::Borrowed(self.raw()), size: size_of::<T>(), rank: 1, axes }.aligned()
             }
         }
 
@@ -85,10 +103,10 @@ buffers! {
     [T] DeviceView<'_, T>;
 }
 
-impl Operand {
-    #[inline]
+impl Operand<'_> {
+    #[inline(always)]
     fn aligned(self) -> Result<Self> {
-        if !self.span.is_empty() && !self.span.address().is_multiple_of(self.size as u64) {
+        if self.span.address() & (self.size as u64 - 1) != 0 && !self.span.is_empty() {
             let (name, size) = (self.name, self.size);
             return Err(invalid(format!(
                 "{name} is misaligned; start it at a multiple of {size} bytes"
@@ -97,35 +115,43 @@ impl Operand {
         Ok(self)
     }
 
+    /// The length and the stride of each axis.
+    #[inline(always)]
+    pub(crate) fn axes(&self) -> &[(usize, usize)] {
+        &self.axes[..self.rank]
+    }
+
+    #[inline(always)]
     pub(crate) fn read(&self) -> Access<'_> {
         Access::read_raw(&self.span)
     }
 
+    #[inline(always)]
     pub(crate) fn write(&self) -> Access<'_> {
         Access::write_raw(&self.span)
     }
 
     /// Its name and shape, for a message.
     pub(crate) fn describe(&self) -> String {
-        let shape: Vec<_> = self.axes.iter().map(|(len, _)| len).collect();
+        let shape: Vec<_> = self.axes().iter().map(|(len, _)| len).collect();
         format!("{} of shape {shape:?}", self.name)
     }
 
     #[cold]
     fn refuse(&self, problem: &str) -> anywarp::Error {
-        let strides: Vec<_> = self.axes.iter().map(|(_, stride)| stride).collect();
+        let strides: Vec<_> = self.axes().iter().map(|(_, stride)| stride).collect();
         invalid(format!("{} with strides {strides:?} {problem}", self.describe()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn narrow(&self, size: usize) -> Result<i32> {
         size.try_into()
             .map_err(|_| self.refuse("is past the libraries' 32-bit limit of 2147483647; split it"))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn vector(&self) -> Result<Vector> {
-        let [(len, stride)] = self.axes[..] else { return Err(self.refuse("is not a vector")) };
+        let [(len, stride)] = self.axes()[..] else { return Err(self.refuse("is not a vector")) };
         let step = if len > 1 { stride } else { 1 };
         if step == 0 {
             return Err(self.refuse("repeats an element; use `to_contiguous`"));
@@ -134,22 +160,22 @@ impl Operand {
         Ok(Vector { at: self.span.address(), len: len as i32, step: step as i32 })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn matrix(&self) -> Result<Matrix> {
-        let [rows, columns] = self.axes[..] else { return Err(self.refuse("is not a matrix")) };
+        let [rows, columns] = self.axes()[..] else { return Err(self.refuse("is not a matrix")) };
         self.matrix_of(rows, columns)
     }
 
     /// Its matrices, and their number unless it is one matrix for the whole batch.
     pub(crate) fn batch(&self) -> Result<(Matrix, Option<i32>)> {
-        let [(count, step), rows, columns] = self.axes[..] else {
+        let [(count, step), rows, columns] = self.axes()[..] else {
             return Ok((self.matrix()?, None));
         };
         let batch_step = if count > 1 && !self.span.is_empty() { step as i64 } else { 0 };
         Ok((Matrix { batch_step, ..self.matrix_of(rows, columns)? }, Some(self.narrow(count)?)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn matrix_of(&self, rows: (usize, usize), columns: (usize, usize)) -> Result<Matrix> {
         // The stride of an axis that has no second element says nothing.
         let lead = |(inner, step): (usize, usize), (outer, lead): (usize, usize)| match outer {
@@ -173,10 +199,10 @@ impl Operand {
     }
 
     /// Fails if writing it could change one of its other elements, or one of an input's.
-    #[inline]
-    pub(crate) fn check_apart(&self, inputs: &[&Self]) -> Result<()> {
-        if self.axes.len() > 2 && !self.span.is_empty() {
-            let mut axes = self.axes.clone();
+    #[inline(always)]
+    pub(crate) fn check_apart(&self, inputs: &[&Operand<'_>]) -> Result<()> {
+        if self.rank > 2 && !self.span.is_empty() {
+            let mut axes = self.axes;
             axes.sort_unstable_by_key(|&(_, stride)| stride);
             let nest = |reach, (len, stride): (usize, usize)| {
                 (len < 2 || stride > reach).then(|| reach + (len - 1) * stride)
@@ -196,17 +222,17 @@ impl Operand {
 
     /// Whether the two are side by side in one padded matrix, as blocks of its columns are.
     #[cold]
-    fn interleaves(&self, other: &Self) -> bool {
-        let outer = |of: &Self| {
-            of.axes.iter().filter(|(len, _)| *len > 1).map(|(_, stride)| stride * of.size).max()
+    fn interleaves(&self, other: &Operand<'_>) -> bool {
+        let outer = |of: &Operand<'_>| {
+            of.axes().iter().filter(|(len, _)| *len > 1).map(|(_, stride)| stride * of.size).max()
         };
         let Some(period) = outer(self).max(outer(other)).filter(|&period| period > 0) else {
             return false;
         };
         // The bytes that each takes of every period.
-        let width = |of: &Self| {
+        let width = |of: &Operand<'_>| {
             let inner =
-                of.axes.iter().filter(|(len, stride)| *len > 1 && stride * of.size != period);
+                of.axes().iter().filter(|(len, stride)| *len > 1 && stride * of.size != period);
             inner.map(|(len, stride)| (len - 1) * stride * of.size).sum::<usize>() + of.size
         };
         let gap = (i128::from(other.span.address()) - i128::from(self.span.address()))
@@ -215,18 +241,20 @@ impl Operand {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn overlap(a: &RawDeviceBuffer, b: &RawDeviceBuffer) -> bool {
     let end = |of: &RawDeviceBuffer| of.address() + of.len() as u64;
     a.address().max(b.address()) < end(a).min(end(b))
 }
 
 /// Fails unless the operands' shapes fit, as `rule` says they must.
-#[inline]
-pub(crate) fn check_fit(fits: bool, rule: &str, operands: &[&Operand]) -> Result<()> {
-    if fits {
-        return Ok(());
-    }
+#[inline(always)]
+pub(crate) fn check_fit(fits: bool, rule: &str, operands: &[&Operand<'_>]) -> Result<()> {
+    if fits { Ok(()) } else { Err(misfit(rule, operands)) }
+}
+
+#[cold]
+pub(crate) fn misfit(rule: &str, operands: &[&Operand<'_>]) -> anywarp::Error {
     let shapes: Vec<_> = operands.iter().map(|operand| operand.describe()).collect();
-    Err(invalid(format!("{rule}, and these don't fit: {}", shapes.join(", "))))
+    invalid(format!("{rule}, and these don't fit: {}", shapes.join(", ")))
 }

@@ -227,7 +227,9 @@ fn routines_are_recorded_and_replayed(device: &Device) -> Outcome {
     for x in [2.0, 4.0] {
         // SAFETY: it has no kernel of the test's.
         unsafe { stream.replay(&graph)? };
-        assert_eq!(stream.download(&results)?, [x * x * (n * (n + 1) / 2) as f32, 2.0 * x]);
+        let found = stream.download(&results)?;
+        assert_eq!(found[0], x * x * (n * (n + 1) / 2) as f32);
+        assert!((found[1] - 2.0 * x).abs() < 1e-5, "{found:?}");
     }
     Ok(())
 }

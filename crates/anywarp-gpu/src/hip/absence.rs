@@ -8,13 +8,17 @@ use std::path::{Path, PathBuf};
 /// The file through which ROCm reaches the kernel's driver.
 const COMPUTE_FILE: &str = "/dev/kfd";
 
-pub(super) fn check_version() -> Result<()> {
-    let Ok((path, (major @ ..6, minor))) = load() else { return Ok(()) };
+pub(super) fn has_driver() -> bool {
+    !cfg!(target_os = "linux") || Path::new(COMPUTE_FILE).exists()
+}
+
+pub(super) fn too_old() -> Option<Error> {
+    let Ok((path, (major @ ..6, minor))) = load() else { return None };
     let message = format!(
         "{} is from ROCm {major}.{minor}, which is too old; install ROCm 6 or 7, and set ROCM_PATH to it",
         path.display()
     );
-    Err(Error::new(Cause::Unavailable, message))
+    Some(Error::new(Cause::Unavailable, message))
 }
 
 pub(super) fn check_permission() -> Result<()> {
@@ -49,10 +53,10 @@ pub fn why_none() -> String {
         Ok((_, version)) => version,
         Err(why) => return why.into(),
     };
-    if let Err(why) = check_version().and_then(|()| check_permission()) {
-        return why.to_string();
+    if let Some(error) = too_old().or_else(|| check_permission().err()) {
+        return error.to_string();
     }
-    let cause = if cfg!(target_os = "linux") && !Path::new(COMPUTE_FILE).exists() {
+    let cause = if !has_driver() {
         "there is no /dev/kfd, so there is no AMD GPU or its driver is not loaded; a container \
          needs `--device /dev/kfd --device /dev/dri`"
     } else {

@@ -17,7 +17,10 @@ use std::sync::Arc;
 /// AMD's devices: none if there is no ROCm or no GPU, and an error if something that the user can
 /// mend is in the way.
 pub fn devices() -> Result<Vec<Arc<dyn Device>>> {
-    absence::check_version()?;
+    if let Some(error) = absence::too_old() {
+        // Other packages bring an old ROCm to machines that have no use for it.
+        return if absence::has_driver() { Err(error) } else { Ok(Vec::new()) };
+    }
     let devices = shared::devices()?;
     if devices.is_empty() && load().is_ok() {
         absence::check_permission()?;

@@ -9,10 +9,10 @@ use crate::call::{Call, Sparse, Vector, Work};
 use crate::element::Kind;
 use crate::linalg::Failure;
 use crate::{Routine, Triangle, lock};
-use anywarp::{Access, Native, Stream};
+use anywarp::{Access, Context, Native, Stream};
 use smallvec::SmallVec;
 use std::ffi::c_void;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use workspace::Workspaces;
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
@@ -68,12 +68,14 @@ pub(crate) trait Vendor: Sync {
         stream: *mut c_void,
     ) -> Outcome;
     unsafe fn set_blas_workspace(&self, handle: *mut c_void, scratch: Scratch) -> Outcome;
-    /// With too little scratch it enqueues nothing, and returns how many bytes it needs.
+    /// With too little scratch it enqueues nothing, and returns how many bytes it needs. A
+    /// sparse matrix's product with a vector remembers that number in `mv_bytes`.
     unsafe fn run(
         &self,
         handle: *mut c_void,
         scratch: Scratch,
         call: &Call,
+        mv_bytes: Option<&OnceLock<usize>>,
     ) -> Outcome<Option<usize>>;
     /// A descriptor of a matrix, which is triangular if `triangle` says so.
     unsafe fn describe(&self, kind: Kind, a: Sparse, triangle: Option<Triangle>)
@@ -123,14 +125,16 @@ pub(crate) struct Lent<'a> {
 
 pub(crate) struct Gpu {
     pub(crate) vendor: &'static dyn Vendor,
+    handles: Arc<Handles>,
     workspaces: Workspaces,
     lacks: [[OnceLock<Option<String>>; Kind::ALL.len()]; Routine::ALL.len()],
 }
 
 impl Gpu {
-    pub(crate) fn new(vendor: &'static dyn Vendor) -> Self {
+    pub(crate) fn new(vendor: &'static dyn Vendor, context: &Context) -> Self {
         Self {
             vendor,
+            handles: Arc::clone(context.local()),
             workspaces: Workspaces::new(vendor.has_hidden_workspace()),
             lacks: Default::default(),
         }
@@ -154,6 +158,7 @@ impl Gpu {
         stream: &Stream,
         accesses: &[Access<'_>],
         call: &Call,
+        mv_bytes: Option<&OnceLock<usize>>,
     ) -> Outcome {
         let routine = call.routine();
         self.check_exports(routine, call.kind)?;
@@ -162,7 +167,7 @@ impl Gpu {
             // SAFETY: the caller's duty, and the scratch is leased too.
             bytes = unsafe {
                 self.lend(library_of(routine), stream, accesses, bytes, |lent| {
-                    self.vendor.run(lent.handle, lent.scratch, call)
+                    self.vendor.run(lent.handle, lent.scratch, call, mv_bytes)
                 })?
             };
             if bytes.is_none() {
@@ -188,12 +193,16 @@ impl Gpu {
             bytes.map(|bytes| self.workspaces.get(stream, library, bytes)).transpose()?;
         let scratch =
             workspace.as_ref().map(|buffer| Scratch { at: buffer.address(), bytes: buffer.len() });
-        let accesses: SmallVec<[_; 8]> =
-            accesses.iter().copied().chain(workspace.iter().map(Access::write_raw)).collect();
-        let slot = &stream.context().local::<Handles>().0[library as usize];
+        let mut with_workspace = SmallVec::<[_; 8]>::new();
+        if let Some(workspace) = &workspace {
+            with_workspace.extend_from_slice(accesses);
+            with_workspace.push(Access::write_raw(workspace));
+        }
+        let accesses = if workspace.is_some() { &with_workspace } else { accesses };
+        let slot = &self.handles.0[library as usize];
         // SAFETY: the caller's duty. `submit` makes the context current, and the handle is locked.
         unsafe {
-            stream.submit(&accesses, |native| {
+            stream.submit(accesses, |native| {
                 let mut slot = lock(slot);
                 let handle = self.prepare(library, &mut slot, native.stream(), scratch)?;
                 work(Lent { handle, native, scratch: scratch.unwrap_or_default() })

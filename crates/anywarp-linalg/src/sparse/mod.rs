@@ -8,10 +8,9 @@ mod triangular;
 use crate::call::Sparse;
 use crate::gpu::Object;
 use crate::{Scalar, invalid};
-use anywarp::{Access, Context, DeviceBuffer, DeviceSlice, Result, Stream};
+use anywarp::{Access, Context, DeviceBuffer, DeviceSlice, RawDeviceBuffer, Result, Stream};
 pub use host::Entries;
 use host::Rows;
-use smallvec::SmallVec;
 use std::fmt::{self, Display};
 use std::sync::{Arc, OnceLock};
 pub use triangular::Triangular;
@@ -45,6 +44,8 @@ impl Format {
 pub struct SparseMatrix<T> {
     shape: [usize; 2],
     format: Format,
+    /// The next three are parts of it, so that a call takes one lease for them all.
+    indices: RawDeviceBuffer,
     offsets: DeviceBuffer<i32>,
     /// Empty but in COO.
     rows: DeviceBuffer<i32>,
@@ -52,6 +53,8 @@ pub struct SparseMatrix<T> {
     values: DeviceBuffer<T>,
     plan: portable::Plan,
     descriptor: OnceLock<Arc<Object>>,
+    /// The workspace that the vendor's product with a vector needs.
+    mv_bytes: OnceLock<usize>,
 }
 
 impl<T: Scalar> SparseMatrix<T> {
@@ -122,17 +125,29 @@ impl<T: Scalar> SparseMatrix<T> {
             return Err(invalid("a sparse matrix can't be made in a recording; make it before"));
         }
         let rows = if format == Format::Coo { host.row_indices() } else { Vec::new() };
-        let matrix = Self {
+        let parts = [&host.offsets, &rows, &host.columns];
+        // Each starts where an allocation of its own might.
+        let room = parts.map(|part| part.len().next_multiple_of(64));
+        let mut all = stream.alloc_zeros::<i32>(room.iter().sum())?;
+        let mut part = |at: usize| -> Result<DeviceBuffer<i32>> {
+            let start: usize = room[..at].iter().sum();
+            let mut place = all.slice_mut(start..start + parts[at].len())?;
+            stream.upload_into(parts[at], &mut place)?;
+            // SAFETY: they are whole elements of that type, which nothing writes again.
+            Ok(unsafe { DeviceBuffer::from_raw(place.raw().clone())? })
+        };
+        Ok(Self {
             shape: host.shape,
             format,
-            offsets: stream.upload(&host.offsets)?,
-            rows: stream.upload(&rows)?,
-            columns: stream.upload(&host.columns)?,
+            offsets: part(0)?,
+            rows: part(1)?,
+            columns: part(2)?,
+            indices: all.into_raw(),
             values: stream.upload(&host.values)?,
             plan: portable::Plan::new(stream, if host.block == 1 { &host.offsets } else { &[] })?,
             descriptor: OnceLock::new(),
-        };
-        Ok(matrix)
+            mv_bytes: OnceLock::new(),
+        })
     }
 
     /// Its rows and columns.
@@ -170,10 +185,8 @@ impl<T: Scalar> SparseMatrix<T> {
         &mut self.values
     }
 
-    fn reads(&self) -> SmallVec<[Access<'_>; 7]> {
-        let indices =
-            [&self.offsets, &self.rows, &self.columns].map(|indices| Access::read(indices));
-        indices.into_iter().chain([Access::read(&self.values)]).collect()
+    fn reads(&self) -> [Access<'_>; 2] {
+        [Access::read_raw(&self.indices), Access::read(&self.values)]
     }
 
     fn plain(&self) -> Sparse {

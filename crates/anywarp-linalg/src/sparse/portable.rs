@@ -58,7 +58,8 @@ impl Linalg {
         let &Product { alpha, a, input: (input, b), beta, output: (output, c) } = product;
         let [[x_row, x_column], [y_row, y_column]] =
             [b, c].map(|matrix| matrix.steps().map(|step| step as i64));
-        let (layers, mut span) = ((c.columns as usize).min(MAX_GRID_ROWS), output.span.clone());
+        let (layers, mut span) =
+            ((c.columns as usize).min(MAX_GRID_ROWS), output.span.clone().into_owned());
         let kernel = |name| self.kernel::<T>(Kernels::Sparse, name);
         let (x, plan) = (arg::typed(&input.span, T::ELEMENT), &a.plan);
         if a.format.block() > 1 {

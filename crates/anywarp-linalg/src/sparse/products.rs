@@ -6,7 +6,7 @@ use crate::call::{Call, Matrix, Work};
 use crate::element::Number;
 use crate::gpu::Outcome;
 use crate::linalg::Failure;
-use crate::operand::{Operand, check_fit};
+use crate::operand::{Operand, misfit};
 use crate::{Format, Input, Linalg, Output, Scalar, Triangle};
 use anywarp::{Result, Stream};
 use std::sync::Arc;
@@ -15,9 +15,9 @@ use std::sync::Arc;
 pub(super) struct Product<'a, T> {
     pub(super) alpha: T,
     pub(super) a: &'a SparseMatrix<T>,
-    pub(super) input: (&'a Operand, Matrix),
+    pub(super) input: (&'a Operand<'a>, Matrix),
     pub(super) beta: T,
-    pub(super) output: (&'a Operand, Matrix),
+    pub(super) output: (&'a Operand<'a>, Matrix),
 }
 
 impl Linalg {
@@ -72,7 +72,7 @@ impl Linalg {
         let &Product { alpha, a, input: (input, b), beta, output: (output, c) } = product;
         if [c.rows as usize, b.rows as usize] != a.shape || b.columns != c.columns {
             let rule = format!("the sparse matrix has the shape {:?}", a.shape);
-            return check_fit(false, &rule, &[input, output]);
+            return Err(misfit(&rule, &[input, output]));
         }
         output.check_apart(&[input])?;
         self.check_stream(stream)?;
@@ -87,10 +87,11 @@ impl Linalg {
                 kind: T::KIND,
                 work: work(Number::new(alpha), a.plain(), Number::new(beta)),
             };
-            let mut accesses = a.reads();
-            accesses.extend([input.read(), output.write()]);
+            let [indices, values] = a.reads();
+            let accesses = [indices, values, input.read(), output.write()];
             // SAFETY: the matrix's indices are valid, the shapes fit, and only `output` is written.
-            let attempt = |()| unsafe { self.attempt(stream, &accesses, &call()) };
+            let attempt =
+                |()| unsafe { self.attempt(stream, &accesses, &call(), Some(&a.mv_bytes)) };
             match self.describe(stream, a, call().routine(), None).and_then(attempt) {
                 Ok(()) => return Ok(()),
                 Err(Failure::Other(error)) => return Err(error),

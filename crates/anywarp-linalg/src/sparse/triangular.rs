@@ -4,7 +4,7 @@ use super::{Entries, SparseMatrix};
 use crate::call::{Call, Vector, Work};
 use crate::element::Number;
 use crate::gpu::{Gpu, Library, Object, Outcome, Scratch};
-use crate::operand::{Sealed as _, check_fit};
+use crate::operand::{Sealed as _, misfit};
 use crate::{Diagonal, Format, Input, Linalg, Output, Routine, Scalar, Triangle, invalid};
 use anywarp::{Access, RawDeviceBuffer, Result, Stream};
 use std::fmt;
@@ -55,7 +55,7 @@ impl Linalg {
             [stream.alloc_zeros::<T>(matrix.shape[0])?, stream.alloc_zeros(matrix.shape[0])?];
         let vectors: [Vector; 2] =
             [spares[0].operand("b")?.vector()?, spares[1].operand("x")?.vector()?];
-        let mut accesses = matrix.reads();
+        let mut accesses = Vec::from(matrix.reads());
         accesses.extend(spares.iter().map(|spare| Access::write_raw(spare.raw())));
         // SAFETY: the matrix is valid, and all that the library touches is among the accesses. It
         // gets as much memory as it asked for, and expects nothing of the contents.
@@ -98,17 +98,16 @@ impl Linalg {
         let (input, output) = (b.operand("b")?, x.operand("x")?);
         let (b, x, len) = (input.vector()?, output.vector()?, a.matrix.shape[0]);
         if [b, x].iter().any(|vector| vector.len as usize != len || vector.step != 1) {
-            return check_fit(
-                false,
+            return Err(misfit(
                 &format!("spsv takes contiguous vectors of the matrix's {len} rows"),
                 &[&input, &output],
-            );
+            ));
         }
         output.check_apart(&[&input])?;
         if len == 0 {
             return self.check_stream(stream);
         }
-        let mut accesses = a.matrix.reads();
+        let mut accesses = Vec::from(a.matrix.reads());
         accesses.extend([input.read(), output.write()]);
         accesses.extend(a.analysis.iter().map(|(_, memory)| Access::write_raw(memory)));
         let analysis = a.analysis.as_ref().map(|(analysis, _)| analysis);

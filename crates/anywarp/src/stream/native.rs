@@ -124,9 +124,13 @@ impl Stream {
     ) -> Result<R> {
         let mut claims = SmallVec::<[Claim; 8]>::new();
         for (index, Access { buffer, mode }) in accesses.iter().enumerate() {
-            self.context()
-                .check_same(buffer.context(), format_args!("the buffer of access {index}"))?;
-            claims.extend((!buffer.is_empty()).then(|| buffer.claim(*mode)));
+            if self.context() != buffer.context() {
+                self.context()
+                    .check_same(buffer.context(), format_args!("the buffer of access {index}"))?;
+            }
+            if !buffer.is_empty() {
+                claims.push(buffer.claim(*mode));
+            }
         }
         let native = Native { stream: self, accesses, unshared: PhantomData };
         let (mut work, mut result) = (Some(work), None);

@@ -40,6 +40,11 @@ impl<T: DType, S: Deref<Target = DeviceSlice<T>>> TensorBase<S> {
         &self.layout.strides
     }
 
+    /// The buffer that its elements lie in.
+    pub fn storage(&self) -> &DeviceSlice<T> {
+        &self.storage
+    }
+
     /// Where its first element is in its storage.
     pub fn offset(&self) -> usize {
         self.layout.offset

@@ -115,7 +115,8 @@ fn old_runtime_sees_only_its_own_struct() -> Outcome {
         assert!(anywarp_gpu::hip::why_none().contains("too old"));
         Ok(Device::all().map(drop)?)
     })?;
-    assert!(printed.contains("ROCm can't be used"), "{printed}");
+    let has_gpu = Path::new("/dev/kfd").exists();
+    assert_eq!(printed.contains("ROCm can't be used"), has_gpu, "{printed}");
     Ok(())
 }
 

@@ -64,7 +64,7 @@ pub(super) unsafe fn run(handle: *mut c_void, &Call { kind, work }: &Call) -> Ou
                 ))
             }
             Work::Gemm { alpha, a, b, beta, c, batch, compute } => {
-                let (ty, name) = (DATA_TYPES[kind as usize], gemm_names()[usize::from(batch.is_some())]);
+                let (ty, name) = (DATA_TYPES[kind as usize], if batch.is_some() { "gemm_batched" } else { "gemm" });
                 let multiply = |compute, [alpha, beta]: [Number; 2]| check(match batch {
                     None => gemm(
                         h, op(a), op(b), c.rows, c.columns, a.columns, alpha.as_ptr(),

@@ -10,6 +10,7 @@ use crate::element::Kind;
 use crate::gpu::{Library, Object, Outcome, Scratch, Vendor};
 use crate::{Routine, Triangle};
 use std::ffi::c_void;
+use std::sync::OnceLock;
 
 /// Gives a library's items the names that this module uses. After the semicolon, each name is a
 /// module with the function for each of the four types.
@@ -38,13 +39,15 @@ macro_rules! table {
             Ok(format!("{NAME} {major}.{minor}"))
         }
 
-        #[inline]
+        #[inline(always)]
         pub(super) fn check(status: Status, call: &'static str) -> $crate::gpu::Outcome {
+            if status == SUCCESS { Ok(()) } else { failure(status, call) }
+        }
+
+        #[cold]
+        fn failure(status: Status, call: &'static str) -> $crate::gpu::Outcome {
             use anywarp::{Error, ErrorKind};
             use $crate::linalg::Failure;
-            if status == SUCCESS {
-                return Ok(());
-            }
             let (library, call) = (identify().unwrap_or(NAME.into()), vendor_name(call));
             if status == NOT_SUPPORTED || status == WRONG_DEVICE {
                 return Err(Failure::Missing(format!("{library} refuses this case of {call}")));
@@ -148,12 +151,13 @@ impl Vendor for Libraries {
         handle: *mut c_void,
         scratch: Scratch,
         call: &Call,
+        mv_bytes: Option<&OnceLock<usize>>,
     ) -> Outcome<Option<usize>> {
         // SAFETY: the caller's duty.
         unsafe {
             match call.work {
                 Work::SparseMv { .. } | Work::SparseMm { .. } | Work::SparseSolve { .. } => {
-                    sparse::run(handle, scratch, call)
+                    sparse::run(handle, scratch, call, mv_bytes)
                 }
                 _ => dense::run(handle, call).map(|()| None),
             }

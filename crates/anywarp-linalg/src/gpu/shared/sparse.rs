@@ -8,6 +8,7 @@ use crate::element::{Kind, Number};
 use crate::gpu::{Object, Outcome, Scratch};
 use crate::{Format, Routine, Triangle};
 use std::ffi::c_void;
+use std::sync::OnceLock;
 
 /// The functions that a routine calls, its own first.
 pub(super) fn functions(routine: Routine, kind: Kind) -> Vec<&'static str> {
@@ -104,7 +105,9 @@ pub(super) unsafe fn fill_analysis(
 }
 
 #[rustfmt::skip]
-pub(super) unsafe fn run(handle: *mut c_void, scratch: Scratch, &Call { kind, work }: &Call) -> Outcome<Option<usize>> {
+pub(super) unsafe fn run(
+    handle: *mut c_void, scratch: Scratch, &Call { kind, work }: &Call, known: Option<&OnceLock<usize>>,
+) -> Outcome<Option<usize>> {
     let (h, ty, mut bytes) = (handle.cast(), DATA_TYPES[kind as usize], 0);
     // SAFETY: the caller's duty, and the scratch is as large as the library asks.
     unsafe {
@@ -126,7 +129,11 @@ pub(super) unsafe fn run(handle: *mut c_void, scratch: Scratch, &Call { kind, wo
                     h, AS_IS, alpha.as_ptr(), a.descriptor as _, x.address as _, beta.as_ptr(),
                     y.address as _, ty, ANY_MV, $last,
                 ))}}
-                with!(mv_bytes, &mut bytes)?;
+                match known.and_then(OnceLock::get) {
+                    Some(&known) => bytes = known,
+                    None => with!(mv_bytes, &mut bytes)?,
+                }
+                known.map(|known| known.get_or_init(|| bytes));
                 if bytes > scratch.bytes {
                     return Ok(Some(bytes));
                 }
