@@ -53,7 +53,7 @@ fn test(arguments: &[String]) -> Result<()> {
 
 fn amd(arguments: &[String]) -> Result<()> {
     tools::fetch_with_rocm()?;
-    let binaries = ["--test=drivers", "--test=library", "--test=corpus"];
+    let binaries = ["--test=drivers", "--test=library", "--test=corpus", "--test=linalg"];
     let ours: Vec<_> =
         ["-p", "anywarp-suite", "rocm"].iter().chain(&binaries).map(|a| a.to_string()).collect();
     test(&[&ours[..], arguments].concat())

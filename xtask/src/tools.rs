@@ -34,6 +34,7 @@ const TOOLKITS: &[(&str, &[&str])] = &[
             "cuda-driver-dev",
         ],
     ),
+    ("cuda-math", &["--no-deps", "libcublas-dev=13.1.0.3", "libcusparse-dev=12.6.3.3"]),
     ("rocm6", &["hip-runtime-amd=6.3.3"]),
 ];
 

@@ -56,7 +56,9 @@ impl<T: DType, S: Deref<Target = DeviceSlice<T>>> Sealed<T> for TensorBase<S> {
             (&[a, b], &[x, y]) => (2, [(a, x), (b, y), (1, 0)]),
             (&[a, b, c], &[x, y, z]) => (3, [(a, x), (b, y), (c, z)]),
             (shape, _) => {
-                return Err(invalid(format!("{name} has the shape {shape:?}, and not 1 to 3 axes")));
+                return Err(invalid(format!(
+                    "{name} has the shape {shape:?}, and not 1 to 3 axes"
+                )));
             }
         };
         // Most tensors fill their storage, and then it needs no handle of its own.

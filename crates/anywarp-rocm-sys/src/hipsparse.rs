@@ -200,7 +200,7 @@ anywarp_loader::declare! {
     since (1, 0) fn hipsparseDestroyDnVec(
         dn_vec_descr: hipsparseConstDnVecDescr_t,
     ) -> hipsparseStatus_t;
-    since (0, 1) fn hipsparseCreateDnMat(
+    since (1, 0) fn hipsparseCreateDnMat(
         dn_mat_descr: *mut hipsparseDnMatDescr_t, rows: i64, cols: i64, ld: i64,
         values: *mut c_void, value_type: hipDataType, order: hipsparseOrder_t,
     ) -> hipsparseStatus_t;

@@ -27,6 +27,7 @@ pub struct Release {
     pub include: PathBuf,
     /// The lines of C that come first.
     pub preamble: String,
+    /// With none, only the headers are checked.
     pub libraries: Vec<PathBuf>,
     /// Constants that may differ, each with the one function that takes it.
     pub flags: &'static [(&'static str, &'static str)],
@@ -189,7 +190,8 @@ impl Release {
                 }
             }
         }
-        let exported = exports(&self.libraries)?;
+        let exported =
+            (!self.libraries.is_empty()).then(|| exports(&self.libraries)).transpose()?;
         for ((function, has_type), test) in functions.iter().zip(&truths).zip(&conditions) {
             let mentions = |name: &str| {
                 function
@@ -202,7 +204,9 @@ impl Release {
                 .iter()
                 .find(|(name, _)| mentions(name) || self.flags.contains(&(name, function.name)))
             {
-                _ if !exported.contains(function.name) => Some("it is not exported".into()),
+                _ if exported.as_ref().is_some_and(|all| !all.contains(function.name)) => {
+                    Some("it is not exported".into())
+                }
                 _ if *has_type != Some(true) => Some(format!("its type differs: {test}")),
                 found => found.map(|(_, why)| format!("not so: {why}")),
             };

@@ -4,6 +4,7 @@
 mod abi;
 mod driver;
 mod headers;
+mod math;
 mod nvrtc;
 mod rocm;
 
@@ -11,6 +12,7 @@ fn main() {
     let mut suite = anywarp_suite::Suite::default();
     abi::add(&mut suite);
     driver::add(&mut suite);
+    math::add(&mut suite);
     nvrtc::add(&mut suite);
     rocm::add(&mut suite);
     suite.run()

@@ -1,4 +1,4 @@
-//! `devices`, `kernels` and `compile`.
+//! `devices`, `support`, `kernels` and `compile`.
 
 use crate::{Folder, program};
 use anywarp_suite::{Outcome, Suite, need_nvrtc, tests};
@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 pub fn add(suite: &mut Suite) {
     tests!(suite;
         devices_lists_the_cpu_and_each_library, no_vendor_library_is_linked, kernels_lists_signatures_and_templates,
+        support_has_a_word_for_each_routine_and_back_end,
         bundle_runs_with_no_compiler, nvidia_code_is_compiled_and_read_with_no_gpu,
     );
 }
@@ -21,13 +22,30 @@ fn devices_lists_the_cpu_and_each_library() -> Outcome {
     assert_eq!(found["devices"].as_array().unwrap().last().unwrap()["id"], "cpu");
     let libraries = found["libraries"].as_array().unwrap();
     assert!(
-        ["CUDA driver", "NVRTC", "C++ compiler"]
+        ["CUDA driver", "HIP runtime", "NVRTC", "hiprtc", "C++ compiler"]
             .iter()
             .all(|name| libraries.iter().any(|library| library["name"] == *name))
     );
     assert!(
         libraries.iter().all(|library| library["path"].is_string() != library["error"].is_string())
     );
+    Ok(())
+}
+
+fn support_has_a_word_for_each_routine_and_back_end() -> Outcome {
+    let folder = Folder::new()?;
+    let (found, text) = (parsed(&folder, "support --json")?, folder.ok("support")?);
+    let rows = found["routines"].as_array().unwrap();
+    let row =
+        |name: &str, ty: &str| rows.iter().find(|row| row["name"] == name && row["type"] == ty);
+    assert!(row("gemm", "bf16").is_some() && row("trsm", "bf16").is_none());
+    let product = row("spmv_bsr", "complex f64").unwrap();
+    assert!(product["cpu"] == "native" && product["hip"] != "missing");
+    for (row, line) in rows.iter().zip(text.lines().skip(1)) {
+        let words = ["name", "type", "cpu", "cuda", "hip"].map(|key| row[key].as_str().unwrap());
+        assert_eq!(Vec::from_iter(line.split_whitespace()).join(" "), words.join(" "));
+        assert_eq!(row["hip"] == "missing", row["why_missing"]["hip"].is_string());
+    }
     Ok(())
 }
 
