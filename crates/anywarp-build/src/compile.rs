@@ -98,6 +98,13 @@ fn finish(unit: &Unit, program: &Program, compiled: &[Option<Code>], plan: &Plan
         |(wanted, code): (&Wanted, &Option<Code>)| Some((wanted.target.clone(), code.clone()?));
     let codes: Vec<_> = plan.targets.iter().zip(compiled).filter_map(with_target).collect();
     for (target, code) in &codes {
+        if matches!(target, Target::Cuda(arch) if !arch.is_ptx)
+            && !code.image.starts_with(b"\x7fELF")
+        {
+            cargo::warn(&format_args!(
+                "NVRTC doesn't know {target}, so that gets PTX; correct the name, or install a later CUDA"
+            ));
+        }
         if !code.warnings.is_empty() {
             cargo::warn(&code.warnings);
         }

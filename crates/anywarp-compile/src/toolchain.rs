@@ -8,6 +8,9 @@ use std::path::PathBuf;
 
 /// The most lines of a compiler's log that an error shows.
 const MAX_LOG_LINES: usize = 60;
+/// How the linkers of the CPU, AMD and NVIDIA say that a name has no definition.
+const UNDEFINED: [&str; 3] =
+    ["undefined reference", "ld.lld: error: undefined", "Unresolved extern"];
 
 /// A readable form of compiled code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -187,8 +190,16 @@ impl Program {
         lines.extend(log.lines().nth(MAX_LOG_LINES).map(|_| "…"));
         let message =
             format!("{} doesn't compile for {target}\n{}", self.source().name(), lines.join("\n"));
-        unit.notes.iter().fold(Error::new(Cause::Compile, message), |error, note| {
-            error.note(format_args!("note: {note}"))
-        })
+        let is_unlinked = UNDEFINED.iter().any(|words| log.contains(words));
+        let linking = is_unlinked.then_some(
+            "if another file defines it, link that one: `--link FILE`, or `Unit::link` in a build script",
+        );
+        unit.notes
+            .iter()
+            .map(String::as_str)
+            .chain(linking)
+            .fold(Error::new(Cause::Compile, message), |error, note| {
+                error.note(format_args!("note: {note}"))
+            })
     }
 }

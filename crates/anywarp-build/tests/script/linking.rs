@@ -37,7 +37,7 @@ fn package() -> Outcome<Package> {
 
 fn linked_files_share_what_is_external_and_nothing_else() -> Outcome {
     let package = package()?;
-    package.fails("cpu", &["other(Pair)"])?;
+    package.fails("cpu", &["other(Pair)", "Unit::link"])?;
     for unit in ["a.cu+b.cu", "b.cu+a.cu"] {
         assert!(package.build(&format!("cpu {unit}"))?.contains("rerun-if-changed=kernels/b.cu"));
         let context = Context::new(&Device::cpu()?)?;
@@ -58,11 +58,12 @@ fn linked_files_share_what_is_external_and_nothing_else() -> Outcome {
 fn linked_files_compile_for_gpus() -> Outcome {
     need_nvrtc()?;
     let package = package()?;
-    package.fails("sm_80", &["other"])?;
+    package.fails("sm_80", &["other", "Unit::link"])?;
     for unit in ["a.cu+b.cu", "b.cu+a.cu"] {
         let said = package.build(&format!("!sm_80 {unit}"))?;
         assert!(!said.contains("warning"), "{said}");
     }
     need_hiprtc()?;
+    package.fails("gfx90a", &["other", "Unit::link"])?;
     package.build("!gfx90a a.cu+b.cu").map(drop)
 }

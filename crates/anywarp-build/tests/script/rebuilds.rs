@@ -1,13 +1,14 @@
 //! What a build compiles again, and how many compilers run at once.
 
 use crate::Package;
-use anywarp_suite::{Outcome, Suite, need_nvrtc, need_program, tests};
+use anywarp_suite::{Outcome, Suite, need_hiprtc, need_nvrtc, need_program, tests};
 use std::collections::BTreeSet;
 use std::os::unix::fs::{MetadataExt as _, PermissionsExt};
 
 pub fn add(suite: &mut Suite) {
     tests!(suite;
         of_50_files_only_the_changed_one_is_compiled, no_change_starts_no_compiler,
+        clean_builds_give_the_same_bundle, target_past_nvrtcs_newest_is_a_warning,
         compilers_run_in_parallel_within_the_job_servers_limit,
     );
 }
@@ -44,6 +45,23 @@ fn of_50_files_only_the_changed_one_is_compiled() -> Outcome {
     assert_eq!(compilations()?, 1);
     package.write("shared.h", "#define SHARED 2")?;
     assert_eq!(compilations()?, 2);
+    Ok(())
+}
+
+fn clean_builds_give_the_same_bundle() -> Outcome {
+    need_nvrtc()?;
+    need_hiprtc()?;
+    let [one, other] = [package(1)?, package(1)?];
+    one.build("cpu !sm_80 !gfx90a")?;
+    other.build("cpu !sm_80 !gfx90a")?;
+    assert!(one.bundle()? == other.bundle()?);
+    Ok(())
+}
+
+fn target_past_nvrtcs_newest_is_a_warning() -> Outcome {
+    need_nvrtc()?;
+    let said = package(1)?.build("sm_80 compute_80 sm_800")?;
+    assert!(said.contains("doesn't know sm_800") && said.matches("warning").count() == 1, "{said}");
     Ok(())
 }
 

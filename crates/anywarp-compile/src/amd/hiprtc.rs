@@ -81,6 +81,8 @@ impl Hiprtc {
             "-Wno-c++11-narrowing",
             "-Wno-register",
             "-Wno-pass-failed",
+            // Or it is a hash of temporary paths, and no two builds are the same.
+            "-cuid=anywarp",
         ];
         options.extend(fixed.map(String::from));
         // ROCm 6 and 7 both load this version. Left unsaid, some builds of 6.3 write it but link
