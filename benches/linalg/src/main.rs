@@ -22,9 +22,15 @@ fn main() -> Result<()> {
     println!("{device}");
     let context = Context::new(&device)?;
     let (linalg, stream) = (Linalg::new(&context), context.default_stream());
-    dense::run(&linalg, &stream)?;
-    sparse::run(&linalg, &stream)?;
-    poisson::run(&linalg, &stream)
+    let chosen = Vec::from_iter(std::env::args().skip(1));
+    let parts: [(_, fn(&_, &_) -> _); 3] =
+        [("dense", dense::run), ("sparse", sparse::run), ("cg", poisson::run)];
+    for (name, run) in parts {
+        if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
+            run(&linalg, &stream)?;
+        }
+    }
+    Ok(())
 }
 
 /// A rival that makes `count` calls and waits for them. Every rival waits in the same way.

@@ -40,9 +40,11 @@ fn refusal() -> Error {
 }
 
 /// Runs the user's code where a call back into the runtime could deadlock.
+#[inline(always)]
 pub(crate) fn as_callback<T>(code: impl FnOnce() -> T) -> T {
     struct Restore(bool);
     impl Drop for Restore {
+        #[inline]
         fn drop(&mut self) {
             IN_CALLBACK.set(self.0);
         }

@@ -230,13 +230,22 @@ impl Stream {
         claims: &[Claim],
         work: impl FnOnce(&dyn hal::Context, hal::Stream) -> hal::Result<()>,
     ) -> Result<Submission> {
+        self.token(self.enqueue_numbered(policy, claims, work))
+    }
+
+    /// For a caller that returns no token, which would cost a handle to the stream.
+    #[inline(always)]
+    fn enqueue_numbered(
+        &self,
+        policy: ConflictPolicy,
+        claims: &[Claim],
+        work: impl FnOnce(&dyn hal::Context, hal::Stream) -> hal::Result<()>,
+    ) -> Result<u64> {
         let order = self.enter("submit this")?;
         #[cfg(feature = "test-hooks")]
         let claims = crate::test_hooks::tracked(claims);
         let refuse = policy == ConflictPolicy::Refuse;
-        let number = order
-            .submit(self.timeline(), claims, refuse, |stream| work(&*order.backend, stream))?;
-        Ok(Submission { stream: self.clone(), number })
+        Ok(order.submit(self.timeline(), claims, refuse, |stream| work(&*order.backend, stream))?)
     }
 
     /// Submits copies and fills as one step, or records them.

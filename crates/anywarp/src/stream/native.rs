@@ -142,10 +142,14 @@ impl Stream {
                     code,
                 )?;
             }
-            None => drop(self.enqueue(&claims, |backend, stream| match &self.state().tracer {
-                Some(tracer) => tracer.native(stream, &mut || backend.with_current(code)),
-                None => backend.with_current(code),
-            })?),
+            None => {
+                _ = self.enqueue_numbered(self.conflict_policy(), &claims, |backend, stream| {
+                    match &self.state().tracer {
+                        Some(tracer) => tracer.native(stream, &mut || backend.with_current(code)),
+                        None => backend.with_current(code),
+                    }
+                })?
+            }
         }
         Ok(result.expect("the back end has called the closure"))
     }
