@@ -26,6 +26,8 @@ pub enum Cause {
     NotReady,
     /// Device code failed. The context is lost, and every later call fails too.
     Fault,
+    /// Another process that takes part has failed, or has not answered in time.
+    Peer,
     /// Any other refusal by the driver.
     Driver,
 }

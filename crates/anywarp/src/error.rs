@@ -32,6 +32,8 @@ pub enum ErrorKind {
     NotReady,
     /// Device code failed. Every later call on the context returns this same error.
     DeviceFault,
+    /// Another process that takes part has failed, or has not answered in time.
+    Peer,
     /// Any other refusal by the driver.
     Driver,
 }
@@ -56,7 +58,7 @@ macro_rules! kinds {
 kinds! {
     Unavailable = Unavailable, Unsupported = Unsupported, InvalidArgument = Invalid,
     NotFound = NotFound, Compile = Compile, Io = Io, OutOfMemory = OutOfMemory,
-    NotReady = NotReady, DeviceFault = Fault, Driver = Driver
+    NotReady = NotReady, DeviceFault = Fault, Peer = Peer, Driver = Driver
 }
 
 impl Error {
