@@ -153,6 +153,18 @@ HIP(hipHostFree, (void* at), cuMemFreeHost(at))
 HIP(hipMemPoolCreate, (hipMemPool_t* to, const hipMemPoolProps* wanted), create_pool(to, wanted))
 HIP(hipMemPoolSetAttribute, (hipMemPool_t pool, hipMemPoolAttr which, void* value),
     cuMemPoolSetAttribute(H(pool), (int)which, value))
+// Both devices are one GPU, so there is nothing to enable, and only the arguments are checked.
+HIP(hipDeviceCanAccessPeer, (int* can, int device, int peer), SET(can, device != peer))
+HIP(hipDeviceEnablePeerAccess, (int peer, unsigned flags), IF(peer != current && !flags, CUDA_SUCCESS))
+HIP(hipMemPoolSetAccess, (hipMemPool_t pool, const hipMemAccessDesc* access, size_t count),
+    IF(count == 1 && access->location.id == 1 - current, CUDA_SUCCESS))
+HIP(hipMemGetAddressRange, (hipDeviceptr_t* base, size_t* bytes, hipDeviceptr_t at),
+    cuMemGetAddressRange(H(base), bytes, AT(at)))
+HIP(hipIpcGetMemHandle, (hipIpcMemHandle_t* name, void* at), cuIpcGetMemHandle(H(name), AT(at)))
+HIP(hipIpcOpenMemHandle, (void** at, hipIpcMemHandle_t name, unsigned flags),
+    IF(flags == hipIpcMemLazyEnablePeerAccess,
+       cuIpcOpenMemHandle(H(at), *(CUipcMemHandle*)H(&name), CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS)))
+HIP(hipIpcCloseMemHandle, (void* at), cuIpcCloseMemHandle(AT(at)))
 HIP(hipMemPoolTrimTo, (hipMemPool_t pool, size_t keep), cuMemPoolTrimTo(H(pool), keep))
 HIP(hipMemPoolDestroy, (hipMemPool_t pool), cuMemPoolDestroy(H(pool)))
 HIP(hipMallocFromPoolAsync, (void** at, size_t bytes, hipMemPool_t pool, hipStream_t s),

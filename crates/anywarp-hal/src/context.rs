@@ -5,6 +5,9 @@ use crate::{Cause, Command, Error, Kernel, Node, Result};
 /// An address that the device can use. For pinned and managed memory it is the host's too.
 pub type Address = u64;
 
+/// What another process needs to open an allocation.
+pub type IpcName = [u8; 64];
+
 macro_rules! handles {
     ($($(#[$doc:meta])* $name:ident)*) => {$(
         $(#[$doc])*
@@ -109,6 +112,25 @@ pub trait Context: Send + Sync + 'static {
     unsafe fn alloc_ordered(&self, pool: Pool, stream: Stream, bytes: usize) -> Result<Address>;
     /// Frees what [`alloc_ordered`](Self::alloc_ordered) returned, once `stream` gets here.
     unsafe fn free_ordered(&self, stream: Stream, address: Address) -> Result<()>;
+
+    /// Opens the device memory of `alloc`, and that of `pool`, to the live native context `peer` of
+    /// the same back end. After true, that context's copies may name such memory, and its streams
+    /// wait for this one's events.
+    unsafe fn open_to_peer(&self, _peer: usize, _pool: Option<Pool>) -> Result<bool> {
+        Ok(false)
+    }
+    /// Names device memory that [`alloc`](Self::alloc) returned, for another process.
+    unsafe fn ipc_name(&self, _address: Address) -> Result<IpcName> {
+        Err(Error::new(Cause::Unsupported, "the device can't share memory between processes"))
+    }
+    /// Maps what another process has named and not freed, and returns its address and size.
+    unsafe fn ipc_open(&self, _name: &IpcName) -> Result<(Address, usize)> {
+        Err(Error::new(Cause::Unsupported, "the device can't share memory between processes"))
+    }
+    /// Undoes [`ipc_open`](Self::ipc_open). It may wait for the whole device.
+    unsafe fn ipc_close(&self, _address: Address) -> Result<()> {
+        Ok(())
+    }
 
     /// Creates a stream that is ordered with no other. A higher priority is more urgent.
     fn create_stream(&self, priority: u32) -> Result<Stream>;

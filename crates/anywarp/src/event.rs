@@ -54,6 +54,10 @@ impl Event {
         self.0.native.0 as *mut c_void
     }
 
+    pub(crate) fn native(&self) -> hal::Event {
+        self.0.native
+    }
+
     /// The context that it belongs to.
     pub fn context(&self) -> &Context {
         &self.0.context
@@ -134,5 +138,12 @@ impl IntoFuture for &Event {
 impl fmt::Debug for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Event({:p})", self.as_raw())
+    }
+}
+
+impl Context {
+    /// An event that has not been recorded, for the runtime's own ordering.
+    pub(crate) fn untimed_event(&self) -> Result<Event> {
+        Ok(Event::new(self, self.state().call(|backend| backend.create_event(false))?, None))
     }
 }

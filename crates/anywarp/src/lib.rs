@@ -34,14 +34,18 @@
 //! | Repeat work cheaply | [`Stream::record`], [`Graph`] |
 //! | Share memory with the host | [`PinnedBuffer`], [`ManagedBuffer`] |
 //! | Use shapes and strides | [`Tensor`] |
+//! | Reach another device or process | [`Stream::copy_to`], [`IpcHandle`] |
 //! | Work with another library | [`Stream::submit`], [`RawDeviceBuffer`], [`DeviceAllocation`] |
 //!
 //! The cargo features `derive`, `half`, `float8` and `num-complex` add the derives and those
-//! crates' element types. `tune` adds a search for the fastest variant of a kernel.
+//! crates' element types. `tune` adds a search for the fastest variant of a kernel, `dlpack` the
+//! module of that name, and `ndarray` conversions between that crate's arrays and tensors.
 
 pub mod arg;
 mod context;
 mod device;
+#[cfg(feature = "dlpack")]
+pub mod dlpack;
 mod error;
 mod event;
 #[doc(hidden)]
@@ -53,6 +57,7 @@ mod order;
 mod state;
 mod stream;
 mod submission;
+mod suspension;
 mod sync;
 mod tensor;
 #[cfg(feature = "test-hooks")]
@@ -76,10 +81,12 @@ pub use graph::Graph;
 pub use kernel::{Extent, Function, Grid, Module, Param, Source};
 pub use memory::{
     DeviceAllocation, DeviceBuffer, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer, HostRead,
-    HostWrite, ManagedBuffer, MemoryPool, PinnedBuffer, PoolStats, RawDeviceBuffer, host,
+    HostWrite, IpcHandle, ManagedBuffer, MemoryPool, PinnedBuffer, PoolStats, RawDeviceBuffer,
+    host,
 };
 pub use stream::{Access, ConflictPolicy, Download, Native, Pitched, Stream, StreamOptions};
 pub use submission::{Completion, Submission};
+pub use suspension::Suspension;
 pub use tensor::{Tensor, TensorBase, TensorView, TensorViewMut};
 pub use types::{
     DType, DeviceAtomic, DeviceCopy, DevicePtr, DeviceRepr, ElementType, TypeInfo, vector,
@@ -107,3 +114,7 @@ pub type CudaFunction = Function;
 #[doc = include_str!("../../../docs/memory.md")]
 #[doc = include_str!("../../../docs/graphs.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "dlpack", feature = "ndarray"))]
+#[doc = include_str!("../../../docs/interop.md")]
+struct Interop;

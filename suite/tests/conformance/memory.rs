@@ -5,7 +5,7 @@ use anywarp_hal::*;
 use anywarp_suite::{Outcome, Suite, skip};
 
 pub fn add(suite: &mut Suite) {
-    on_each_back_end!(suite; every_kind_of_memory_holds_a_copy, pool_allocates_in_stream_order, fills_stay_in_bounds, rows_are_copied_at_their_pitch);
+    on_each_back_end!(suite; every_kind_of_memory_holds_a_copy, pool_allocates_in_stream_order, fills_stay_in_bounds, rows_are_copied_at_their_pitch, peer_copies_what_is_opened_to_it, allocations_have_names_for_other_processes);
 }
 
 fn every_kind_of_memory_holds_a_copy(seam: &Seam) -> Outcome {
@@ -50,5 +50,39 @@ fn rows_are_copied_at_their_pitch(seam: &Seam) -> Outcome {
     seam.run(Command::Fill { dst: dst.address, pattern: Pattern::U8(0), count: 12 })?;
     seam.run(Command::CopyRows { dst, src, width: 2, height: 3 })?;
     assert_eq!(seam.read(dst.address, 12)?, [1, 2, 0, 0, 4, 5, 0, 0, 7, 8, 0, 0]);
+    Ok(())
+}
+
+fn peer_copies_what_is_opened_to_it(seam: &Seam) -> Outcome {
+    let (peer, pool) =
+        (unsafe { seam.device.open(ContextKind::Separate)? }, seam.context.create_pool()?);
+    let is_open = unsafe { seam.context.open_to_peer(peer.native(), pool)? };
+    assert_eq!(is_open, !seam.device.info().is_host);
+    let (true, Some(pool)) = (is_open, pool) else { return Ok(()) };
+    let (stream, event) = (peer.create_stream(0)?, seam.context.create_event(false)?);
+    let dst = seam.pinned(&[0; 4])?;
+    unsafe {
+        let src = seam.context.alloc_ordered(pool, seam.stream, 4)?;
+        seam.run(Command::Fill { dst: src, pattern: Pattern::U8(5), count: 4 })?;
+        seam.context.record_event(seam.stream, event)?;
+        peer.wait_event(stream, event)?;
+        peer.execute(stream, Command::Copy { dst, src, bytes: 4 })?;
+        peer.sync_stream(stream)?;
+    }
+    assert_eq!(seam.read(dst, 4)?, [5; 4]);
+    Ok(())
+}
+
+/// Opening one takes another process, which the runtime's tests have.
+fn allocations_have_names_for_other_processes(seam: &Seam) -> Outcome {
+    let name =
+        || unsafe { seam.context.ipc_name(seam.context.alloc(MemoryKind::Device, 2 << 20)?) };
+    match name() {
+        Ok(first) => {
+            assert_ne!(first, name()?);
+            assert!(unsafe { seam.context.ipc_open(&first) }.is_err());
+        }
+        Err(error) => assert!(seam.device.info().is_host && error.cause() == Cause::Unsupported),
+    }
     Ok(())
 }

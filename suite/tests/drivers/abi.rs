@@ -86,6 +86,8 @@ fn check(toolkit: &str, version: Version) -> Outcome {
         CUDA_MEMSET_NODE_PARAMS { dst pitch value elementSize width height }
         CUDA_KERNEL_NODE_PARAMS { func gridDimX gridDimZ blockDimX blockDimZ sharedMemBytes kernelParams extra kern ctx }
         CUmemLocation { id }
+        CUmemAccessDesc { location flags }
+        CUipcMemHandle { reserved }
         CUmemPoolProps { allocType handleTypes location win32SecurityAttributes maxSize }
         CUlaunchAttributeValue { cooperative clusterDim }
         CUlaunchAttribute { id value }
@@ -95,6 +97,10 @@ fn check(toolkit: &str, version: Version) -> Outcome {
     };
     numbers.push(("CU_MEMHOSTALLOC_PORTABLE".into(), CU_MEMHOSTALLOC_PORTABLE as usize));
     numbers.push(("CU_MEMHOSTALLOC_DEVICEMAP".into(), CU_MEMHOSTALLOC_DEVICEMAP as usize));
+    numbers.push((
+        "CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS".into(),
+        CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS as usize,
+    ));
     for (expression, value) in numbers {
         writeln!(text, "static_assert({expression} == {value});")?;
     }

@@ -32,6 +32,7 @@ anywarp_loader::open_enum! {
         CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES = 701,
         CUDA_ERROR_LAUNCH_TIMEOUT = 702,
         CUDA_ERROR_CONTEXT_IS_DESTROYED = 709,
+        CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED = 704,
         CUDA_ERROR_ASSERT = 710,
         CUDA_ERROR_HARDWARE_STACK_ERROR = 714,
         CUDA_ERROR_ILLEGAL_INSTRUCTION = 715,
@@ -96,6 +97,9 @@ anywarp_loader::open_enum! {
     CUmemAllocationHandleType(c_uint) {
         CU_MEM_HANDLE_TYPE_NONE = 0,
         CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR = 1,
+    }
+    CUmemAccess_flags(c_uint) {
+        CU_MEM_ACCESS_FLAGS_PROT_READWRITE = 3,
     }
     CUmemLocationType(c_uint) {
         CU_MEM_LOCATION_TYPE_DEVICE = 1,

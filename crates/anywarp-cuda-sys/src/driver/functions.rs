@@ -56,10 +56,26 @@ anywarp_loader::declare! {
     since (11, 2) fn cuMemPoolSetAttribute(
         pool: CUmemoryPool, attribute: CUmemPool_attribute, value: *mut c_void,
     ) -> CUresult;
+    since (11, 2) fn cuMemPoolSetAccess(
+        pool: CUmemoryPool, access: *const CUmemAccessDesc, count: usize,
+    ) -> CUresult;
     since (11, 2) fn cuMemAllocFromPoolAsync(
         address: *mut CUdeviceptr, bytes: usize, pool: CUmemoryPool, stream: CUstream,
     ) -> CUresult;
     since (11, 2) fn cuMemFreeAsync(address: CUdeviceptr, stream: CUstream) -> CUresult;
+
+    since (3, 2) fn cuMemGetAddressRange_v2(
+        base: *mut CUdeviceptr, bytes: *mut usize, address: CUdeviceptr,
+    ) -> CUresult;
+    since (4, 1) fn cuIpcGetMemHandle(handle: *mut CUipcMemHandle, address: CUdeviceptr) -> CUresult;
+    since (11, 0) fn cuIpcOpenMemHandle_v2(
+        address: *mut CUdeviceptr, handle: CUipcMemHandle, flags: c_uint,
+    ) -> CUresult;
+    since (4, 1) fn cuIpcCloseMemHandle(address: CUdeviceptr) -> CUresult;
+    since (4, 0) fn cuDeviceCanAccessPeer(
+        answer: *mut c_int, device: CUdevice, peer: CUdevice,
+    ) -> CUresult;
+    since (4, 0) fn cuCtxEnablePeerAccess(peer: CUcontext, flags: c_uint) -> CUresult;
 
     since (4, 0) fn cuMemcpyAsync(
         dst: CUdeviceptr, src: CUdeviceptr, bytes: usize, stream: CUstream,

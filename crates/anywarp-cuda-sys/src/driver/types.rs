@@ -33,6 +33,7 @@ pub type CUhostFn = Option<unsafe extern "C" fn(*mut c_void)>;
 
 pub const CU_STREAM_LEGACY: CUstream = std::ptr::without_provenance_mut(1);
 pub const CU_STREAM_PER_THREAD: CUstream = std::ptr::without_provenance_mut(2);
+pub const CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS: c_uint = 1;
 pub const CU_MEMHOSTALLOC_PORTABLE: c_uint = 1;
 pub const CU_MEMHOSTALLOC_DEVICEMAP: c_uint = 2;
 
@@ -62,6 +63,19 @@ pub struct CUDA_MEMCPY2D {
 pub struct CUmemLocation {
     pub r#type: CUmemLocationType,
     pub id: c_int,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CUmemAccessDesc {
+    pub location: CUmemLocation,
+    pub flags: CUmemAccess_flags,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct CUipcMemHandle {
+    pub reserved: [c_char; 64],
 }
 
 #[repr(C)]

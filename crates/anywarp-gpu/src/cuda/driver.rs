@@ -21,13 +21,17 @@ pub(super) use anywarp_cuda_sys::driver::{
     CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK as FUNCTION_MAX_THREADS,
     CU_FUNC_ATTRIBUTE_NUM_REGS as FUNCTION_REGISTERS,
     CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES as FUNCTION_STATIC_SHARED,
+    CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS as IPC_FLAGS,
     CU_STREAM_CAPTURE_MODE_RELAXED as CAPTURE_MODE, CU_STREAM_PER_THREAD as PER_THREAD_STREAM,
-    CUDA_ERROR_NO_DEVICE as NO_DEVICE, CUDA_ERROR_NOT_READY as NOT_READY, CUDA_SUCCESS as SUCCESS,
-    CUdevice_attribute as Attribute, CUresult as Status, is_installed, load,
+    CUDA_ERROR_NO_DEVICE as NO_DEVICE, CUDA_ERROR_NOT_READY as NOT_READY,
+    CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED as PEER_ALREADY_ENABLED, CUDA_SUCCESS as SUCCESS,
+    CUdevice_attribute as Attribute, CUipcMemHandle as IpcHandle, CUresult as Status, is_installed,
+    load,
 };
 
 table! {
     anywarp_cuda_sys::driver;
+    address_range = cuMemGetAddressRange_v2,
     alloc = cuMemAlloc_v2,
     alloc_managed = cuMemAllocManaged,
     alloc_ordered = cuMemAllocFromPoolAsync,
@@ -68,6 +72,9 @@ table! {
     graph_instantiate = cuGraphInstantiateWithFlags,
     graph_launch = cuGraphLaunch,
     init = cuInit,
+    ipc_close = cuIpcCloseMemHandle,
+    ipc_get = cuIpcGetMemHandle,
+    ipc_open = cuIpcOpenMemHandle_v2,
     launch = cuLaunchKernel,
     launch_host = cuLaunchHostFunc,
     memory_info = cuMemGetInfo_v2,
@@ -75,6 +82,7 @@ table! {
     module_global = cuModuleGetGlobal_v2,
     module_unload = cuModuleUnload,
     occupancy = cuOccupancyMaxActiveBlocksPerMultiprocessor,
+    peer_possible = cuDeviceCanAccessPeer,
     pool_destroy = cuMemPoolDestroy,
     pool_trim = cuMemPoolTrimTo,
     primary_retain = cuDevicePrimaryCtxRetain,
@@ -164,6 +172,19 @@ pub(super) fn pool_create(device: c_int) -> Result<usize> {
             .inspect_err(|_| _ = cuMemPoolDestroy(pool))?;
         Ok(pool as usize)
     }
+}
+
+/// Lets the current context reach that one's memory.
+pub(super) unsafe fn peer_enable(context: usize, _device: c_int) -> Status {
+    // SAFETY: the caller's duty.
+    unsafe { cuCtxEnablePeerAccess(handle(context), 0) }
+}
+
+pub(super) unsafe fn pool_allow(pool: usize, device: c_int) -> Result<()> {
+    let location = CUmemLocation { r#type: CU_MEM_LOCATION_TYPE_DEVICE, id: device };
+    let access = CUmemAccessDesc { location, flags: CU_MEM_ACCESS_FLAGS_PROT_READWRITE };
+    // SAFETY: the caller's duty.
+    unsafe { call!(cuMemPoolSetAccess(handle(pool), &access, 1)) }
 }
 
 pub(super) unsafe fn copy_rows(

@@ -58,6 +58,13 @@ adapters! {
         hipMemsetD32Async(pointer(dst), value as c_int, count, stream);
     fn free(at: Address) = hipFree(pointer(at));
     fn free_ordered(at: Address, stream: hipStream_t) = hipFreeAsync(pointer(at), stream);
+    fn address_range(base: &mut Address, bytes: &mut usize, at: Address) =
+        hipMemGetAddressRange(slot(base), bytes, pointer(at));
+    fn ipc_close(at: Address) = hipIpcCloseMemHandle(pointer(at));
+    fn ipc_get(name: &mut hipIpcMemHandle_t, at: Address) = hipIpcGetMemHandle(name, pointer(at));
+    fn ipc_open(at: &mut Address, name: hipIpcMemHandle_t, flags: c_uint) =
+        hipIpcOpenMemHandle(slot(at), name, flags);
+    fn peer_enable(_context: usize, device: c_int) = hipDeviceEnablePeerAccess(device, 0);
     fn module_global(at: &mut Address, bytes: &mut usize, module: hipModule_t, name: *const c_char) =
         hipModuleGetGlobal(slot(at), bytes, module, name);
 }

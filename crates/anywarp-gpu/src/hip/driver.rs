@@ -24,10 +24,11 @@ pub(super) use anywarp_rocm_sys::hip::{
     hipDeviceAttributeMemoryPoolsSupported as POOLS_SUPPORTED,
     hipDeviceAttributeMultiprocessorCount as MULTIPROCESSORS,
     hipDeviceAttributeWarpSize as WARP_SIZE, hipError_t as Status, hipErrorNoDevice as NO_DEVICE,
-    hipErrorNotReady as NOT_READY, hipEventDisableTiming as NO_TIMING,
-    hipMemAttachGlobal as MANAGED_FLAGS, hipStreamCaptureModeRelaxed as CAPTURE_MODE,
-    hipStreamNonBlocking as STREAM_FLAGS, hipStreamPerThread as PER_THREAD_STREAM,
-    hipSuccess as SUCCESS, is_installed, load,
+    hipErrorNotReady as NOT_READY, hipErrorPeerAccessAlreadyEnabled as PEER_ALREADY_ENABLED,
+    hipEventDisableTiming as NO_TIMING, hipIpcMemHandle_t as IpcHandle,
+    hipIpcMemLazyEnablePeerAccess as IPC_FLAGS, hipMemAttachGlobal as MANAGED_FLAGS,
+    hipStreamCaptureModeRelaxed as CAPTURE_MODE, hipStreamNonBlocking as STREAM_FLAGS,
+    hipStreamPerThread as PER_THREAD_STREAM, hipSuccess as SUCCESS, is_installed, load,
 };
 
 table! {
@@ -62,6 +63,7 @@ table! {
     memory_info = hipMemGetInfo,
     module_function = hipModuleGetFunction,
     occupancy = hipModuleOccupancyMaxActiveBlocksPerMultiprocessor,
+    peer_possible = hipDeviceCanAccessPeer,
     pool_destroy = hipMemPoolDestroy,
     pool_trim = hipMemPoolTrimTo,
     primary_retain = hipDevicePrimaryCtxRetain,
@@ -132,6 +134,13 @@ pub(super) fn pool_create(device: c_int) -> Result<usize> {
             .inspect_err(|_| _ = hipMemPoolDestroy(pool))?;
         Ok(pool as usize)
     }
+}
+
+pub(super) unsafe fn pool_allow(pool: usize, device: c_int) -> Result<()> {
+    let location = hipMemLocation { type_: hipMemLocationTypeDevice, id: device };
+    let access = hipMemAccessDesc { location, flags: hipMemAccessFlagsProtReadWrite };
+    // SAFETY: the caller's duty.
+    unsafe { call!(hipMemPoolSetAccess(handle(pool), &access, 1)) }
 }
 
 pub(super) unsafe fn copy_rows(

@@ -3,10 +3,11 @@
 use super::current::Current;
 use super::driver::{self, *};
 use super::graph::{Captures, Prepared};
+use super::peers::{self, Peers};
 use super::{call, check, handle, out};
 use anywarp_hal::{
     Address, Capture, Cause, Command, Context, Direct, Error, Event, Function, FunctionInfo, Graph,
-    Kernel, MemoryKind, Module, Node, Pattern, Pool, Result, Stream,
+    IpcName, Kernel, MemoryKind, Module, Node, Pattern, Pool, Result, Stream,
 };
 use std::ffi::{CString, c_int, c_void};
 use std::mem::MaybeUninit;
@@ -24,6 +25,7 @@ pub(super) struct Gpu {
     pub(super) owned: bool,
     pub(super) stays_current: bool,
     pub(super) captures: Captures,
+    pub(super) peers: Peers,
 }
 
 /// Runs driver calls with the context current.
@@ -97,6 +99,7 @@ impl Context for Gpu {
     }
 
     unsafe fn destroy_pool(&self, pool: Pool) -> Result<()> {
+        self.peers.forget(pool);
         within!(self, call!(pool_destroy(handle(pool.0))))
     }
 
@@ -110,6 +113,22 @@ impl Context for Gpu {
 
     unsafe fn free_ordered(&self, stream: Stream, address: Address) -> Result<()> {
         within!(self, call!(free_ordered(address, handle(stream.0))))
+    }
+
+    unsafe fn open_to_peer(&self, peer: usize, pool: Option<Pool>) -> Result<bool> {
+        within!(self, self.peers.open(self, peer, pool))
+    }
+
+    unsafe fn ipc_name(&self, address: Address) -> Result<IpcName> {
+        within!(self, peers::name(address))
+    }
+
+    unsafe fn ipc_open(&self, name: &IpcName) -> Result<(Address, usize)> {
+        within!(self, peers::map(name))
+    }
+
+    unsafe fn ipc_close(&self, address: Address) -> Result<()> {
+        within!(self, call!(ipc_close(address)))
     }
 
     fn create_stream(&self, priority: u32) -> Result<Stream> {

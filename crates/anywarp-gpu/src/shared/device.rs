@@ -125,6 +125,7 @@ impl Device for Physical {
             // A thread with no context would get this one from the vendor's runtime anyway.
             stays_current: kind == ContextKind::Primary && self.device == 0,
             captures: Default::default(),
+            peers: Default::default(),
         }))
     }
 }

@@ -4,6 +4,7 @@ mod context;
 mod current;
 mod device;
 mod graph;
+mod peers;
 
 use super::{driver, nodes};
 use anywarp_hal::Result;

@@ -84,6 +84,10 @@ impl Cache {
 }
 
 impl Blocks {
+    pub(super) fn native_pool(&self) -> Option<hal::Pool> {
+        self.native.as_ref().map(|native| native.1)
+    }
+
     pub(crate) fn of_kind(state: &Arc<State>, kind: MemoryKind) -> Arc<Self> {
         Arc::new(Self {
             state: state.clone(),

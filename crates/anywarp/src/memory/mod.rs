@@ -3,6 +3,7 @@
 mod blocks;
 mod buffer;
 pub mod host;
+mod ipc;
 mod pool;
 mod raw;
 mod recorded;
@@ -13,6 +14,7 @@ pub(crate) use blocks::Blocks;
 pub use buffer::DeviceBuffer;
 pub(crate) use host::HostLease;
 pub use host::{HostBuffer, HostRead, HostWrite, ManagedBuffer, PinnedBuffer};
+pub use ipc::IpcHandle;
 pub use pool::{MemoryPool, PoolStats};
 pub(crate) use raw::resolve;
 pub use raw::{DeviceAllocation, RawDeviceBuffer};

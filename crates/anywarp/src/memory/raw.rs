@@ -202,6 +202,25 @@ impl RawDeviceBuffer {
         matches!(self.allocation.source, Source::Global(_))
     }
 
+    /// The driver's pool that it is from.
+    pub(crate) fn native_pool(&self) -> Option<anywarp_hal::Pool> {
+        match &self.allocation.source {
+            Source::Pool(blocks, _) => blocks.native_pool(),
+            _ => None,
+        }
+    }
+
+    /// Whether its allocation is device memory straight from the driver.
+    pub(crate) fn is_unpooled(&self) -> bool {
+        matches!(self.allocation.source, Source::Driver(MemoryKind::Device, _))
+    }
+
+    /// Whether its allocation is another library's.
+    #[cfg(feature = "dlpack")]
+    pub(crate) fn is_lent(&self) -> bool {
+        matches!(self.allocation.source, Source::Lent(_))
+    }
+
     /// Another handle, to these of its bytes.
     pub fn slice(&self, bytes: impl RangeBounds<usize>) -> Result<Self> {
         resolve(bytes, self.len).map(|range| self.part(range))

@@ -6,6 +6,7 @@
 
 mod leases;
 mod ranges;
+mod suspensions;
 mod timeline;
 
 use crate::sync::{AtomicU64, AtomicUsize, Mutex, MutexGuard, Ordering, lock};
@@ -32,6 +33,7 @@ pub(crate) struct Order {
     next_id: AtomicU64,
     /// The first fault, which every later call reports.
     fault: OnceLock<Error>,
+    pub(crate) suspensions: suspensions::Suspensions,
 }
 
 /// A stream's turn, and the table.
@@ -56,6 +58,7 @@ impl Order {
             refusing: AtomicUsize::new(0),
             next_id: AtomicU64::new(1),
             fault: OnceLock::new(),
+            suspensions: Default::default(),
         }
     }
 
@@ -64,10 +67,10 @@ impl Order {
         lock(&self.table)
     }
 
-    /// Fails if the device has.
+    /// Fails if the device has, or a library has suspended the context.
     #[inline]
     pub(crate) fn healthy(&self) -> Result<()> {
-        self.fault.get().map_or(Ok(()), |fault| Err(fault.clone()))
+        self.fault.get().map_or_else(|| self.suspensions.check(), |fault| Err(fault.clone()))
     }
 
     /// Passes on a back end's result. A fault is remembered, and replaced by the first.

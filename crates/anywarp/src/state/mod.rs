@@ -98,6 +98,14 @@ impl State {
         timeline
     }
 
+    /// Lifts a suspension, and goes on releasing what it held up.
+    pub(crate) fn resume(&self, suspension: u64) {
+        if !process::is_forked() {
+            self.order.suspensions.remove(suspension);
+            self.rouse(lock(&self.queue));
+        }
+    }
+
     /// Each stream's last submission.
     fn last_submissions(&self) -> Vec<crate::order::Ticket> {
         let ticket = |timeline: Arc<Timeline>| crate::order::Ticket {

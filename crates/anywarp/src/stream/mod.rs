@@ -1,5 +1,6 @@
 //! Queues of work, and the one path by which work enters them.
 
+mod across;
 mod alloc;
 mod bypass;
 mod copy;

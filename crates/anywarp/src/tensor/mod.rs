@@ -1,5 +1,7 @@
 //! Shape, strides and an offset over the same storage that buffers use.
 
+#[cfg(feature = "ndarray")]
+mod array;
 mod gather;
 mod layout;
 
@@ -100,6 +102,14 @@ impl<T: DType, S: DerefMut<Target = DeviceSlice<T>>> TensorBase<S> {
     /// Like [`span`](Self::span), for writing.
     pub fn span_mut(&mut self) -> Result<DeviceViewMut<'_, T>> {
         self.storage.slice_mut(self.layout.span())
+    }
+}
+
+#[cfg(feature = "dlpack")]
+impl<S> TensorBase<S> {
+    /// The same layout over the same elements, held in another way.
+    pub(crate) fn wrap<U>(self, wrap: impl FnOnce(S) -> U) -> TensorBase<U> {
+        TensorBase { storage: wrap(self.storage), layout: self.layout }
     }
 }
 

@@ -67,6 +67,10 @@ impl Context for Traced {
         @unsafe destroy_pool(pool: Pool) -> Result<()>;
         @unsafe trim_pool(pool: Pool) -> Result<()>;
         @unsafe free_ordered(stream: Stream, address: Address) -> Result<()>;
+        @unsafe open_to_peer(peer: usize, pool: Option<Pool>) -> Result<bool>;
+        @unsafe ipc_name(address: Address) -> Result<IpcName>;
+        @unsafe ipc_open(name: &IpcName) -> Result<(Address, usize)>;
+        @unsafe ipc_close(address: Address) -> Result<()>;
         create_stream(priority: u32) -> Result<Stream>;
         @unsafe check_stream(stream: Stream) -> Result<()>;
         can_upload(src: Address, bytes: usize) -> Direct;
