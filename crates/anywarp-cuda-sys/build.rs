@@ -19,4 +19,7 @@ fn main() {
     link("CUBLAS", &files::CUBLAS, Version::of_file);
     #[cfg(feature = "sparse")]
     link("CUSPARSE", &files::CUSPARSE, Version::of_file);
+    // Its file's name may not tell, and every function that is declared is in this version.
+    #[cfg(feature = "collectives")]
+    link("NCCL", &files::NCCL, |_| Some(Version(2, 14)));
 }

@@ -20,4 +20,7 @@ fn main() {
     link("HIPBLAS", &files::HIPBLAS, Version::of_file);
     #[cfg(feature = "sparse")]
     link("HIPSPARSE", &files::HIPSPARSE, Version::of_file);
+    // Its file's name may not tell, and every function that is declared is in this version.
+    #[cfg(feature = "collectives")]
+    link("RCCL", &files::RCCL, |_| Some(Version(2, 14)));
 }

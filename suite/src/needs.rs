@@ -62,3 +62,13 @@ pub fn need_hiprtc() -> Outcome {
         .then_some(())
         .map_or_else(|| missing("hiprtc is not installed"), Ok)
 }
+
+/// An example that `cargo xtask test` builds or `cargo xtask pack` packs, by its file's name. Some
+/// need MPI or Python to be built.
+pub fn example(name: &str) -> Outcome<PathBuf> {
+    let built = env::current_exe()?.with_file_name("..");
+    let mut paths = ["examples", "."].into_iter().map(|folder| built.join(folder).join(name));
+    paths
+        .find(|path| path.is_file())
+        .map_or_else(|| missing(&format!("{name} has not been built")), Ok)
+}

@@ -35,9 +35,18 @@ fn test(arguments: &[String]) -> Result<()> {
     let tools = tools::fetch()?;
     let mut command = cargo();
     command.args(["test", "--no-fail-fast"]);
-    command
-        .args((!arguments.iter().any(|argument| argument == "-p")).then_some("--workspace"))
-        .args(arguments);
+    if !arguments.iter().any(|argument| argument == "-p") {
+        command.arg("--workspace");
+        // The suite runs these, and `cargo test` builds only packages' own examples.
+        run(cargo().args(["build", "-p", "anywarp-example-python"]))?;
+        if Path::new("/dev/nvidiactl").exists() {
+            run(cargo().args(["build", "-p", "anywarp-example-cudarc"]))?;
+        }
+        if !has_mpi() {
+            command.args(["--exclude", "anywarp-mpi"]);
+        }
+    }
+    command.args(arguments);
     command
         .env("ANYWARP_TEST_TOOLS", &tools)
         .env("ANYWARP_CACHE_DIR", target().join("kernel-cache"));
@@ -57,6 +66,11 @@ fn amd(arguments: &[String]) -> Result<()> {
     let ours: Vec<_> =
         ["-p", "anywarp-suite", "rocm"].iter().chain(&binaries).map(|a| a.to_string()).collect();
     test(&[&ours[..], arguments].concat())
+}
+
+/// Whether anywarp-mpi can be built.
+fn has_mpi() -> bool {
+    Command::new("mpicc").arg("--version").output().is_ok_and(|output| output.status.success())
 }
 
 fn root() -> &'static Path {

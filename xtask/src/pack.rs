@@ -1,6 +1,6 @@
 //! Packs the device tests and the benchmarks for a machine that has a GPU and no cargo.
 
-use crate::{capture, cargo, copy_kernels, root, run, tools};
+use crate::{capture, cargo, copy_kernels, has_mpi, root, run, tools};
 use anyhow::Result;
 use std::path::Path;
 use std::process::Command;
@@ -23,6 +23,11 @@ pub fn pack() -> Result<()> {
     )?;
     // On their own, so that the tests' features are not in what is timed.
     build(cargo().args(["build", "-p", "anywarp-bench-*"]), &pack)?;
+    let beside_others = ["build", "-p", "anywarp-example-cudarc", "-p", "anywarp-example-python"];
+    build(cargo().args(beside_others), &pack)?;
+    if has_mpi() {
+        build(cargo().args(["build", "-p", "anywarp-mpi", "--example", "heat"]), &pack)?;
+    }
     // Its build script needs the vendors' compilers.
     let mut example = cargo();
     example.env("CUDA_PATH", tools.join("cuda13")).env("ROCM_PATH", tools.join("rocm6"));
@@ -57,13 +62,17 @@ fn build(cargo: &mut Command, pack: &Path) -> Result<()> {
         capture(cargo.args(["--profile=pack", "--message-format=json-render-diagnostics"]))?;
     for line in messages.lines() {
         let message: serde_json::Value = serde_json::from_str(line)?;
-        let (Some(path), Some(name)) =
-            (message["executable"].as_str(), message["target"]["name"].as_str())
-        else {
-            continue;
-        };
+        let (path, name) =
+            match (message["executable"].as_str(), message["target"]["name"].as_str()) {
+                (Some(path), Some(name)) => (path, name),
+                (None, Some("scale")) => {
+                    (message["filenames"][0].as_str().unwrap_or_default(), "libscale.so")
+                }
+                _ => continue,
+            };
         let folder = pack.join(match name {
             "anywarp" | "shipped" => "bin",
+            "heat" | "libscale.so" | "with-cudarc" => "examples",
             _ if message["profile"]["test"] == true => "tests",
             _ => "benchmarks",
         });

@@ -48,6 +48,8 @@ const OLD_ROCM: Packages = Packages {
         "libhipblas0",
         "libhipsparse-dev",
         "libhipsparse0",
+        "librccl-dev",
+        "librccl1",
     ],
     runnable: &[],
 };
@@ -82,6 +84,8 @@ const NEW_ROCM: &[(&str, Packages)] = &[
                 "libhipblas3",
                 "libhipsparse-dev",
                 "libhipsparse4",
+                "librccl-dev",
+                "librccl1",
             ],
             runnable: &["libamdhip64-7", "libhiprtc7"],
         },

@@ -17,10 +17,21 @@ pub fn compare(count: usize, rivals: &mut [(&str, &mut dyn FnMut())]) {
 
 /// For rivals that are too slow for the usual number of rounds.
 pub fn compare_for(rounds: usize, count: usize, rivals: &mut [(&str, &mut dyn FnMut())]) {
+    compare_between(rounds, count, rivals, &mut || {});
+}
+
+/// Like [`compare_for`], and calls `between`, untimed, before each turn.
+pub fn compare_between(
+    rounds: usize,
+    count: usize,
+    rivals: &mut [(&str, &mut dyn FnMut())],
+    between: &mut dyn FnMut(),
+) {
     let (mut times, warm_up) = (vec![Vec::new(); rivals.len()], (rounds / 3).min(3));
     for round in 0..warm_up + rounds {
         for turn in 0..rivals.len() {
             let at = (round + turn) % rivals.len();
+            between();
             let start = Instant::now();
             rivals[at].1();
             times[at].extend(

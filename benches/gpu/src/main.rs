@@ -1,6 +1,7 @@
 //! The runtime beside the raw CUDA driver and cudarc, in one process. Arguments pick benchmarks by
 //! name. `anywarp bench` has more, which need no cudarc.
 
+mod collectives;
 mod compare;
 mod copies;
 mod graphs;
@@ -71,6 +72,9 @@ fn main() -> Result {
         return Ok(());
     };
     let context = Context::new(&device)?;
+    if let Ok(rank) = std::env::var(collectives::RANK) {
+        return collectives::play(&context, &rank);
+    }
     let module = context.compile(Source::text("bench.cu", KERNELS))?;
     let bench = Bench { add: module.function("add")?, module, context };
     println!("{device}; ratios are medians of interleaved rounds, with their quartiles");
@@ -83,6 +87,7 @@ fn main() -> Result {
         ("launch_streams", launches::several_streams),
         ("ping_pong", launches::ping_pong),
         ("threads", launches::eight_threads),
+        ("all_reduce", collectives::all_reduce),
         ("drop", lifetime::drop_behind_kernel),
         ("leases", lifetime::many_leases),
         ("flat_memory", lifetime::ten_million_launches),

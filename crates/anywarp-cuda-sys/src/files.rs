@@ -7,7 +7,13 @@ pub(crate) const OLDEST: Version = Version(12, 0);
 
 static NVIDIA: Vendor = Vendor {
     variables: &["CUDA_PATH", "CUDA_HOME"],
-    wheels: &["nvidia/cu13", "nvidia/cuda_nvrtc", "nvidia/cublas", "nvidia/cusparse"],
+    wheels: &[
+        "nvidia/cu13",
+        "nvidia/cuda_nvrtc",
+        "nvidia/cublas",
+        "nvidia/cusparse",
+        "nvidia/nccl",
+    ],
     roots: &["/usr/local/cuda", "/opt/cuda", "/usr/local/nvidia"],
 };
 
@@ -40,3 +46,7 @@ pub(crate) static CUSPARSE: Files = Files {
     unix: &["libcusparse.so.12", "libcusparse.so"],
     windows: &["cusparse64_12.dll"],
 };
+
+#[cfg(feature = "collectives")]
+pub(crate) static NCCL: Files =
+    Files { name: "NCCL", vendor: &NVIDIA, unix: &["libnccl.so.2", "libnccl.so"], windows: &[] };

@@ -22,6 +22,15 @@ pub(crate) static NVRTC: Library = Library::new(Spec {
              in an active virtual environment, or `conda install -c conda-forge cuda-nvrtc`",
 });
 
+#[cfg(feature = "collectives")]
+pub(crate) static NCCL: Library = Library::new(Spec {
+    files: &files::NCCL,
+    landmark: "ncclGetVersion",
+    accept: anywarp_loader::accept_nccl,
+    remedy: "install NCCL, or run `pip install nvidia-nccl-cu13` in an active virtual environment, \
+             or `conda install -c conda-forge nccl`",
+});
+
 #[cfg(feature = "blas")]
 pub(crate) static CUBLAS: Library = Library::new(Spec {
     files: &files::CUBLAS,

@@ -10,7 +10,7 @@
 //! Functions have the names that the library exports, such as `cuMemAlloc_v2`, because the plain
 //! name means different functions in different toolkits.
 //!
-//! The features `blas` and `sparse` add parts of cuBLAS and cuSPARSE.
+//! The features `blas` and `sparse` add parts of cuBLAS and cuSPARSE, and `collectives` of NCCL.
 //!
 //! ```
 //! use anywarp_cuda_sys::driver;
@@ -33,4 +33,6 @@ mod files;
 mod find;
 #[cfg(any(feature = "blas", feature = "sparse"))]
 pub mod library_types;
+#[cfg(feature = "collectives")]
+pub mod nccl;
 pub mod nvrtc;

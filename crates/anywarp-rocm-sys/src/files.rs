@@ -52,3 +52,7 @@ pub(crate) static HIPSPARSE: Files = Files {
     unix: &["libhipsparse.so.4", "libhipsparse.so.1", "libhipsparse.so"],
     windows: &["hipsparse.dll"],
 };
+
+#[cfg(feature = "collectives")]
+pub(crate) static RCCL: Files =
+    Files { name: "RCCL", vendor: &AMD, unix: &["librccl.so.1", "librccl.so"], windows: &[] };

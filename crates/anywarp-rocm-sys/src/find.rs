@@ -23,6 +23,14 @@ pub(crate) static HIPRTC: Library = Library::new(Spec {
              `conda install -c conda-forge hip-runtime-amd`",
 });
 
+#[cfg(feature = "collectives")]
+pub(crate) static RCCL: Library = Library::new(Spec {
+    files: &files::RCCL,
+    landmark: "ncclGetVersion",
+    accept: anywarp_loader::accept_nccl,
+    remedy: "install ROCm's rccl, and set ROCM_PATH if it is not in /opt/rocm",
+});
+
 #[cfg(feature = "blas")]
 pub(crate) static HIPBLAS: Library = Library::new(Spec {
     files: &files::HIPBLAS,

@@ -11,7 +11,7 @@
 //! its signature and the layout of its types are all as declared here, so an older library never
 //! sees a struct that it would misread. Graphics interop and deprecated functions are left out.
 //!
-//! The features `blas` and `sparse` add parts of hipBLAS and hipSPARSE.
+//! The features `blas` and `sparse` add parts of hipBLAS and hipSPARSE, and `collectives` of RCCL.
 //!
 //! ```
 //! use anywarp_rocm_sys::hip::{hipGetDeviceCount, hipSuccess};
@@ -37,6 +37,8 @@ pub mod hipblas;
 pub mod hiprtc;
 #[cfg(feature = "sparse")]
 pub mod hipsparse;
+#[cfg(feature = "collectives")]
+pub mod rccl;
 
 // The bindings write `usize` for `size_t`.
 const _: fn(libc::size_t) -> usize = |size| size;

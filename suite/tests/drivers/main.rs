@@ -2,6 +2,7 @@
 //! no GPU.
 
 mod abi;
+mod collectives;
 mod driver;
 mod headers;
 mod math;
@@ -11,6 +12,7 @@ mod rocm;
 fn main() {
     let mut suite = anywarp_suite::Suite::default();
     abi::add(&mut suite);
+    collectives::add(&mut suite);
     driver::add(&mut suite);
     math::add(&mut suite);
     nvrtc::add(&mut suite);

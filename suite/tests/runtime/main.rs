@@ -1,7 +1,10 @@
 //! The runtime's public API, on every device.
 
+mod across;
 mod arguments;
 mod candle;
+mod dlpack;
+mod examples;
 mod faults;
 mod graphs;
 mod heap;
@@ -9,6 +12,7 @@ mod interop;
 mod launches;
 mod memory;
 mod modules;
+mod ranks;
 mod rejected;
 mod replacing;
 mod sources;
@@ -23,10 +27,14 @@ use anywarp::{Context, Device, Grid, Module, Source, Stream};
 use anywarp_suite::{Outcome, Suite};
 
 fn main() {
+    ranks::play_if_asked();
     let mut suite = Suite::default();
     for add in [
+        across::add,
         arguments::add,
         candle::add,
+        dlpack::add,
+        examples::add,
         faults::add,
         graphs::add,
         heap::add,
@@ -34,6 +42,7 @@ fn main() {
         launches::add,
         memory::add,
         modules::add,
+        ranks::add,
         rejected::add,
         replacing::add,
         sources::add,

@@ -1,0 +1,67 @@
+//! The seam between a communicator and what moves its data. It is for `anywarp-mpi`, which pins this
+//! crate's version, and has no stable interface.
+
+pub use crate::health::Health;
+use crate::{Communicator, Reduction};
+use anywarp::{ElementType, Native, Result, Stream};
+use std::sync::Arc;
+
+/// What a step does. Ranks are within the communicator.
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    /// Every rank gets the reduction. `src` may be `dst`.
+    AllReduce(Reduction),
+    /// That rank gets the reduction, and only its `dst` is used.
+    Reduce(Reduction, i32),
+    /// Each rank gets its part of the reduction.
+    ReduceScatter(Reduction),
+    /// From that rank. `src` is `dst`.
+    Broadcast(i32),
+    /// Every rank gets every rank's part.
+    AllGather,
+    /// To that rank.
+    Send(i32),
+    /// From that rank.
+    Receive(i32),
+}
+
+/// One operation that has been checked.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    /// What it does.
+    pub kind: Kind,
+    /// The address that it reads, if any.
+    pub src: u64,
+    /// The address that it writes, if any.
+    pub dst: u64,
+    /// How many elements, and not 0: one rank's part where there are parts.
+    pub count: usize,
+    /// `U8` unless it reduces, and then `I8`, `U8`, or a wider real type that NCCL has.
+    pub element: ElementType,
+}
+
+/// Moves a communicator's data, and reports failures to its [`Health`].
+///
+/// # Safety
+/// It touches only what its steps name, in stream order. If it may go on doing so after the stream
+/// has moved on, it has reported a failure, and `abort` fails until that is over.
+pub unsafe trait Engine: Send + Sync + 'static {
+    /// Enqueues steps that make progress together. No two calls overlap unless one is recorded.
+    ///
+    /// # Safety
+    /// The steps' memory is leased to the submission that `native` belongs to, on `stream`.
+    unsafe fn enqueue(&self, stream: &Stream, native: &Native<'_>, steps: Vec<Step>) -> Result<()>;
+
+    /// Ends what is under way, after a failure has been reported.
+    fn abort(&self) -> Result<()>;
+}
+
+/// A communicator over an engine whose ranks have joined.
+pub fn communicator(
+    engine: impl Engine,
+    health: Arc<Health>,
+    rank: usize,
+    size: usize,
+) -> Result<Communicator> {
+    Communicator::new(Box::new(engine), health, rank, size)
+}
