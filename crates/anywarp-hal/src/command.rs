@@ -67,6 +67,17 @@ pub enum Pattern {
 }
 
 impl Pattern {
+    /// Its value, and its size in bytes.
+    pub fn parts(self) -> (u32, u32) {
+        match self {
+            Self::U8(value) => (value.into(), 1),
+            Self::U16(value) => (value.into(), 2),
+            Self::U32(value) => (value, 4),
+        }
+    }
+}
+
+impl Pattern {
     /// Its size in bytes.
     pub fn size(self) -> usize {
         match self {

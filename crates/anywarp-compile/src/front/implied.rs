@@ -1,7 +1,13 @@
-//! Headers that device code needs but doesn't name: under nvcc they come in through
-//! `cuda_runtime.h` or through a host header that has been left out.
+//! The lines that come before a unit's code. They include the headers that it needs but doesn't
+//! name: under nvcc those come in through `cuda_runtime.h`, or a host header that has been left out.
 
+use super::includes::Includes;
+use super::macros::Macros;
 use super::token::Token;
+use std::rc::Rc;
+
+/// Macros that are meant for the supplied headers, and so are handed on to the compiler.
+const HEADER_SWITCHES: &[&str] = &["NDEBUG", "__CUDA_NO_"];
 
 /// Headers, and how the names that they declare in `std` start.
 const STANDARD: &[(&str, &[&str])] = &[
@@ -46,8 +52,44 @@ const STANDARD: &[(&str, &[&str])] = &[
     ("cstddef", &["size_t", "ptrdiff_t"]),
 ];
 
+/// The `#define` and `#include` lines for these tokens.
+pub(super) fn preamble(
+    tokens: &[Token],
+    macros: &Macros,
+    includes: &Includes<'_>,
+    vendor_headers: &[&String],
+) -> String {
+    let is_switch = |name: &&Rc<str>| HEADER_SWITCHES.iter().any(|start| name.starts_with(start));
+    let mut switches: Vec<_> =
+        macros.table.keys().filter(is_switch).map(|name| format!("#define {name} 1\n")).collect();
+    switches.sort_unstable();
+    let mut text = switches.concat();
+    let mut theirs = includes.supplied.iter().chain(vendor_headers.iter().copied());
+    if vendor_headers.is_empty()
+        && !theirs.any(|name| {
+            name.contains("cuda/") || name.contains("cooperative") || name.contains("pipeline")
+        })
+    {
+        text += "#define ANYWARP_NO_LIBCUDACXX\n";
+    }
+    let own = ["anywarp/prelude.h", "anywarp/signature.h"];
+    let mut named: Vec<String> =
+        own.into_iter().chain(standard_headers(tokens)).map(String::from).collect();
+    named.extend(handles(tokens).map(String::from));
+    named.extend(includes.supplied.iter().cloned());
+    for &header in vendor_headers {
+        if header == "cub/cub.cuh" || header.starts_with("cub/device/") {
+            named.extend(cub_headers(tokens).into_iter().filter(|name| includes.vendor_has(name)));
+        } else {
+            named.push(header.clone());
+        }
+    }
+    text.extend(named.iter().map(|name| format!("#include <{name}>\n")));
+    text
+}
+
 /// The standard headers for the names that follow `std::`.
-pub(super) fn standard_headers(tokens: &[Token]) -> Vec<&'static str> {
+fn standard_headers(tokens: &[Token]) -> Vec<&'static str> {
     let used = tokens.windows(3).filter(|three| three[0].is("std") && three[1].is("::"));
     let names: Vec<_> = used.map(|three| &*three[2].text).collect();
     let declares = |starts: &[&str]| {
@@ -58,7 +100,7 @@ pub(super) fn standard_headers(tokens: &[Token]) -> Vec<&'static str> {
 }
 
 /// The header with the runtime's handles, which structs shared with the host often hold.
-pub(super) fn handles(tokens: &[Token]) -> Option<&'static str> {
+fn handles(tokens: &[Token]) -> Option<&'static str> {
     let is_handle = |word: &str| matches!(word, "Stream_t" | "Event_t" | "Error_t");
     let used = tokens.iter().any(|token| {
         token.text.strip_prefix("cuda").or(token.text.strip_prefix("hip")).is_some_and(is_handle)
@@ -68,7 +110,7 @@ pub(super) fn handles(tokens: &[Token]) -> Option<&'static str> {
 
 /// The header of each of CUB's classes for a block or a warp that is used, such as
 /// `cub/block/block_load.cuh` for `BlockLoad`. Its other headers hold host code, which NVRTC rejects.
-pub(super) fn cub_headers(tokens: &[Token]) -> Vec<String> {
+fn cub_headers(tokens: &[Token]) -> Vec<String> {
     let header = |token: &Token| {
         let mut snake = String::new();
         for c in token.text.chars() {

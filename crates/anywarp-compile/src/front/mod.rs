@@ -34,11 +34,7 @@ pub(crate) use entries::{Entry, Variable};
 use predefined::Guise;
 use preprocess::Preprocessor;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use token::Token;
-
-/// Macros that are meant for the supplied headers, and so are handed on to the compiler.
-const HEADER_SWITCHES: &[&str] = &["NDEBUG", "__CUDA_NO_"];
 
 /// What the front end needs to know of the compiler.
 pub(crate) struct Dialect<'a> {
@@ -148,36 +144,7 @@ pub(crate) fn read(program: &Program, only: &[String], dialect: &Dialect<'_>) ->
         program.extras.keeps_lacking,
     )?;
 
-    let is_switch = |name: &&Rc<str>| HEADER_SWITCHES.iter().any(|start| name.starts_with(start));
-    let mut switches: Vec<_> =
-        macros.table.keys().filter(is_switch).map(|name| format!("#define {name} 1\n")).collect();
-    switches.sort_unstable();
-    unit.preamble = switches.concat();
-    let mut theirs = includes.supplied.iter().chain(vendor_headers.iter().copied());
-    if vendor_headers.is_empty()
-        && !theirs.any(|name| {
-            name.contains("cuda/") || name.contains("cooperative") || name.contains("pipeline")
-        })
-    {
-        unit.preamble += "#define ANYWARP_NO_LIBCUDACXX\n";
-    }
-    let own = ["anywarp/prelude.h", "anywarp/signature.h"];
-    let mut named: Vec<String> =
-        own.into_iter().chain(implied::standard_headers(&unit.tokens)).map(String::from).collect();
-    named.extend(implied::handles(&unit.tokens).map(String::from));
-    named.extend(includes.supplied.iter().cloned());
-    for header in vendor_headers {
-        if header == "cub/cub.cuh" || header.starts_with("cub/device/") {
-            named.extend(
-                implied::cub_headers(&unit.tokens)
-                    .into_iter()
-                    .filter(|name| includes.vendor_has(name)),
-            );
-        } else {
-            named.push(header.clone());
-        }
-    }
-    unit.preamble.extend(named.iter().map(|name| format!("#include <{name}>\n")));
+    unit.preamble = implied::preamble(&unit.tokens, &macros, &includes, &vendor_headers);
     if !includes.missing.is_empty() {
         let names = includes.missing.join(", ");
         unit.notes.push(format!(

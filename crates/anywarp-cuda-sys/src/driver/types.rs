@@ -4,27 +4,18 @@
 use super::enums::*;
 use std::ffi::{c_char, c_int, c_uint, c_void};
 
-macro_rules! handles {
-    ($($handle:ident $target:ident)*) => {$(
-        #[repr(C)]
-        #[derive(Debug)]
-        pub struct $target([u8; 0]);
-        pub type $handle = *mut $target;
-    )*};
-}
-
-handles! {
-    CUcontext CUctx_st
-    CUstream CUstream_st
-    CUevent CUevent_st
-    CUmodule CUmod_st
-    CUfunction CUfunc_st
-    CUmemoryPool CUmemPoolHandle_st
-    CUarray CUarray_st
-    CUkernel CUkern_st
-    CUgraph CUgraph_st
-    CUgraphNode CUgraphNode_st
-    CUgraphExec CUgraphExec_st
+anywarp_loader::handles! {
+    CUctx_st => CUcontext;
+    CUstream_st => CUstream;
+    CUevent_st => CUevent;
+    CUmod_st => CUmodule;
+    CUfunc_st => CUfunction;
+    CUmemPoolHandle_st => CUmemoryPool;
+    CUarray_st => CUarray;
+    CUkern_st => CUkernel;
+    CUgraph_st => CUgraph;
+    CUgraphNode_st => CUgraphNode;
+    CUgraphExec_st => CUgraphExec;
 }
 
 pub type CUdevice = c_int;

@@ -2,7 +2,7 @@
 
 use super::shared::{call, check, handle, out};
 use anywarp_cuda_sys::driver::*;
-use anywarp_hal::{Command, Pattern, Result};
+use anywarp_hal::{Command, Result};
 
 pub(super) use anywarp_cuda_sys::driver::{
     CUgraph as NativeGraph, CUgraphExec as NativeExec, CUgraphNode as NativeNode,
@@ -44,11 +44,7 @@ impl Params {
                 ..Default::default()
             }),
             Command::Fill { dst, pattern, count } => {
-                let (value, size) = match pattern {
-                    Pattern::U8(value) => (value.into(), 1),
-                    Pattern::U16(value) => (value.into(), 2),
-                    Pattern::U32(value) => (value, 4),
-                };
+                let (value, size) = pattern.parts();
                 Self::Fill(CUDA_MEMSET_NODE_PARAMS {
                     dst,
                     pitch: 0,

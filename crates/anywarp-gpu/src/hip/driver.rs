@@ -84,7 +84,7 @@ pub(super) const ID_PREFIX: &str = "hip";
 pub(super) const PINNED_FLAGS: u32 = hipHostMallocPortable | hipHostMallocMapped;
 pub(super) const CLUSTER_LAUNCH: Option<Attribute> = None;
 pub(super) const HAS_ONE_CONTEXT: bool = true;
-/// Past this the runtime refuses a grid in x, and silently wraps it in y and z.
+/// Past this the runtime refuses a grid, or in 6.3 silently wraps it in y and z.
 pub(super) const MAX_GRID_THREADS: Option<u32> = Some(u32::MAX);
 pub(super) const MAX_BLOCK: [Attribute; 3] = [
     hipDeviceAttributeMaxBlockDimX,
@@ -164,7 +164,7 @@ pub(super) unsafe fn launch_extended(work: &Launch<'_>, stream: hipStream_t) -> 
         let mut capture = hipStreamCaptureStatusNone;
         call!(hipStreamIsCapturing(stream, &mut capture))?;
         if capture != hipStreamCaptureStatusNone {
-            // The runtime would run it there and then.
+            // ROCm 6.3 would run it there and then.
             let message = "ROCm can't record a cooperative launch; make it outside the graph";
             return Err(Error::new(Cause::Unsupported, message));
         }

@@ -2,7 +2,7 @@
 
 use super::adapters::pointer;
 use super::shared::{call, check, handle, out};
-use anywarp_hal::{Command, Pattern, Result};
+use anywarp_hal::{Command, Result};
 use anywarp_rocm_sys::hip::*;
 use std::ffi::c_void;
 
@@ -33,11 +33,7 @@ impl Params {
             }),
             Command::Copy { dst, src, bytes } => Self::Copy(pointer(dst), pointer(src), bytes),
             Command::Fill { dst, pattern, count } => {
-                let (value, size) = match pattern {
-                    Pattern::U8(value) => (value.into(), 1),
-                    Pattern::U16(value) => (value.into(), 2),
-                    Pattern::U32(value) => (value, 4),
-                };
+                let (value, size) = pattern.parts();
                 let dst = pointer(dst);
                 Self::Fill(hipMemsetParams {
                     dst,
