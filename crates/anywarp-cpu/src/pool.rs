@@ -4,6 +4,7 @@
 //! So a busy, small or failed pool costs time and never progress.
 
 use super::sync::{lock, poll, sleep};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::*};
 use std::sync::{Arc, Condvar, Mutex};
 
@@ -52,13 +53,19 @@ impl Pool {
     }
 
     /// Calls `work` here and on up to `helpers` other threads, and waits for every call. `work`
-    /// must return only when nothing is left for a newcomer, and must not unwind.
+    /// must return only when nothing is left for a newcomer. A panic in any call is raised here.
     pub fn share(&self, helpers: usize, work: Work<'_>) {
         let seats = helpers.min(self.threads - 1);
         if seats == 0 {
             return work();
         }
-        let inside = AtomicUsize::new(0);
+        let (inside, panics) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+        // Unwinding would take this frame from under the helpers, or leave one of them counted.
+        let work: Work<'_> = &|| {
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(work)) {
+                lock(&panics).push(panic);
+            }
+        };
         // SAFETY: the offer is withdrawn, and every helper has left, before this returns.
         self.post(unsafe {
             let work = std::mem::transmute::<Work<'_>, Work<'static>>(work);
@@ -76,6 +83,9 @@ impl Pool {
             while inside.load(Acquire) != 0 {
                 state = sleep(&board.left, state);
             }
+        }
+        if let Some(panic) = lock(&panics).pop() {
+            resume_unwind(panic);
         }
     }
 
@@ -140,5 +150,29 @@ impl Board {
             self.open.store(state.offers.len(), Relaxed);
         }
         Some(joined)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::Barrier;
+
+    #[test]
+    fn panic_on_either_side_is_raised_once_both_are_done() {
+        let (pool, offering) = (Pool::new(2), std::thread::current().id());
+        for is_the_helpers in [false, true, true] {
+            let (both, finished) = (Barrier::new(2), AtomicUsize::new(0));
+            let work = || {
+                both.wait();
+                if (std::thread::current().id() != offering) == is_the_helpers {
+                    resume_unwind(Box::new(7u8));
+                }
+                std::thread::sleep(std::time::Duration::from_millis(20));
+                finished.fetch_add(1, Relaxed);
+            };
+            let panic = catch_unwind(AssertUnwindSafe(|| pool.share(1, &work))).unwrap_err();
+            assert_eq!((panic.downcast_ref(), finished.load(Relaxed)), (Some(&7u8), 1));
+        }
     }
 }
