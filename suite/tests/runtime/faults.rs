@@ -78,8 +78,13 @@ fn failed_assert_is_an_error_with_its_line(device: &Device) -> Outcome {
 fn panicking_callback_is_a_fault(device: &Device) -> Outcome {
     let body = || {
         let stream = Context::new(device)?.default_stream();
-        let submission = stream.callback(|| panic!("on purpose"))?;
+        let (gate, (tell, told)) = (anywarp_suite::gate(&stream)?, std::sync::mpsc::channel());
+        stream.callback(|| panic!("on purpose"))?;
+        let submission = stream.callback(move || _ = tell.send(()))?;
+        drop(gate);
         assert_fails(submission.wait(), DeviceFault, &["panicked", "on purpose"]);
+        linger();
+        assert!(told.try_recv().is_err(), "a callback ran after the fault");
         assert_fails(stream.synchronize(), DeviceFault, &["on purpose"]);
         Ok(())
     };

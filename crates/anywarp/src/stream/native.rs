@@ -58,6 +58,10 @@ struct Job {
 unsafe extern "C" fn run_job(job: *mut c_void) {
     // SAFETY: the job is released only after its submission has completed, and so after this call.
     let job = unsafe { &*job.cast::<Job>() };
+    // The back end knows nothing of an earlier function's panic, and so hasn't skipped this one.
+    if job.state.order.healthy().is_err() {
+        return;
+    }
     if let Err(panic) =
         catch_unwind(AssertUnwindSafe(|| process::as_callback(&mut **lock(&job.code))))
     {
