@@ -140,8 +140,8 @@ impl Stream {
     ///
     /// # Safety
     /// Each recorded launch and [`submit`](Self::submit) meets its duties with the buffers' present
-    /// contents, and with whatever has been replaced. A replacement that was given as bytes or as a
-    /// cast has the same valid values as the buffer that it replaced.
+    /// contents, and with whatever has been replaced. Where a buffer or its replacement was given
+    /// as bytes or as a cast, the two have the same valid values.
     pub unsafe fn replay(&self, graph: &Graph) -> Result<Submission> {
         self.context().check_same(graph.context(), "the graph")?;
         self.state().enter()?;

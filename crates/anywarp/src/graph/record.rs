@@ -59,7 +59,8 @@ impl Stream {
     /// which the recording can go on. Work on other streams, this one included, runs as usual.
     ///
     /// An upload's elements are copied now. A buffer that is allocated inside exists at once, and may
-    /// outlive the graph; until a replay writes it, it holds its first values, or else zeroes.
+    /// outlive the graph; until a replay writes it, it holds its first values, or else zeroes. Each
+    /// replay gives it those first values again, so allocate beforehand what must carry over.
     ///
     /// ```
     /// # let stream = anywarp::Context::new(&anywarp::Device::best()?)?.default_stream();
