@@ -8,11 +8,15 @@ use anywarp::{Context, Device};
 use anywarp_linalg::num_complex::Complex64;
 use anywarp_linalg::{Entries, Format, Linalg, Scalar, SparseMatrix, matrix_market};
 use npyz::WriterBuilder as _;
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
 const TOLERANCE: f64 = 1e-10;
+/// How far an entry may be from its mirror image, relative to the diagonal.
+const ASYMMETRY: f64 = 1e-6;
 const RESTARTS: usize = 10;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
@@ -37,6 +41,7 @@ fn main() -> ExitCode {
 fn run(file: &Path, save: Option<&Path>) -> Outcome {
     let entries = matrix_market::read::<Complex64>(file)?;
     let diagonal = diagonal(&entries)?;
+    check_symmetry(&entries, &diagonal)?;
     if entries.values.iter().any(|value| value.im != 0.0) {
         return solve(&entries, &diagonal, save);
     }
@@ -71,6 +76,30 @@ fn diagonal(entries: &Entries<Complex64>) -> Outcome<Vec<f64>> {
         .into()),
         None => Ok(diagonal),
     }
+}
+
+/// Without it, the iteration could wander for hours before it gave up.
+fn check_symmetry(entries: &Entries<Complex64>, diagonal: &[f64]) -> Outcome {
+    let mut gaps = BTreeMap::<_, Complex64>::new();
+    for ((&row, &column), value) in entries.rows.iter().zip(&entries.columns).zip(&entries.values) {
+        *gaps.entry([row.max(column) as usize, row.min(column) as usize]).or_default() +=
+            match row.cmp(&column) {
+                Ordering::Greater => *value,
+                Ordering::Less => -value.conj(),
+                Ordering::Equal => value - value.conj(),
+            };
+    }
+    let scale = |[row, column]: [usize; 2]| diagonal[row].sqrt() * diagonal[column].sqrt();
+    let Some((place, _)) = gaps.iter().find(|(at, gap)| gap.norm() > ASYMMETRY * scale(**at))
+    else {
+        return Ok(());
+    };
+    let [row, column] = place.map(|index| index + 1);
+    Err(format!(
+        "the matrix must be symmetric, or Hermitian if complex, and its entry ({row}, {column}) \
+         doesn't mirror ({column}, {row}); a file with only one triangle must say so in its banner"
+    )
+    .into())
 }
 
 fn solve<T: Scalar<Real = f64> + npyz::AutoSerialize>(
@@ -113,7 +142,7 @@ fn solve<T: Scalar<Real = f64> + npyz::AutoSerialize>(
     }
     let relative = if n == 0 { 0.0 } else { residual / size };
     if relative > TOLERANCE || relative.is_nan() {
-        return Err(format!("the relative residual is still {relative:.1e} after {iterations} iterations; is the matrix symmetric?").into());
+        return Err(format!("the relative residual is still {relative:.1e} after {iterations} iterations; the matrix is too ill-conditioned").into());
     }
     let time = start.elapsed();
     println!(
@@ -163,4 +192,13 @@ fn solution_is_all_ones_and_bad_matrices_are_named() {
         let error = attempt("real symmetric", body).unwrap_err();
         assert!(error.contains(text), "{error}");
     }
+    for (kind, body, text) in [
+        ("real general", "2 2 3\n1 1 2\n2 2 2\n2 1 1\n", "(2, 1) doesn't mirror (1, 2)"),
+        ("complex symmetric", "2 2 3\n1 1 2 0\n2 2 2 0\n2 1 0 1\n", "(2, 1) doesn't mirror"),
+        ("complex hermitian", "1 1 1\n1 1 2 1\n", "(1, 1) doesn't mirror"),
+    ] {
+        let error = attempt(kind, body).unwrap_err();
+        assert!(error.contains(text), "{error}");
+    }
+    attempt("real general", "2 2 5\n1 1 3\n2 2 2\n2 1 1\n1 2 0.25\n1 2 0.75\n").unwrap();
 }
