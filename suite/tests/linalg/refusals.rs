@@ -8,7 +8,7 @@ use anywarp_suite::{Outcome, Suite, assert_fails, device_tests};
 use num_complex::Complex32;
 
 pub fn add(suite: &mut Suite) {
-    device_tests!(suite; dense_operands_are_checked, sparse_indices_are_checked);
+    device_tests!(suite; dense_operands_are_checked, sparse_indices_are_checked, recorded_indices_cant_be_replaced);
 }
 
 fn dense_operands_are_checked(device: &Device) -> Outcome {
@@ -113,5 +113,26 @@ fn sparse_indices_are_checked(device: &Device) -> Outcome {
         InvalidArgument,
         &["zero in row 1"],
     );
+    Ok(())
+}
+
+fn recorded_indices_cant_be_replaced(device: &Device) -> Outcome {
+    let (linalg, s) = &start(device)?;
+    let (x, mut y) = (s.upload(&[1.0f32, 2.0])?, s.alloc_zeros::<f32>(2)?);
+    let wild = s.alloc_filled(i32::MAX, 3)?;
+    for format in [Format::Csr, Format::Coo, Format::Bsr { block: 2 }] {
+        let a = SparseMatrix::from_coo(s, [2, 2], &[0, 1], &[1, 0], &[3.0f32, 4.0])?;
+        let a = a.convert(s, format)?;
+        for linalg in [linalg.clone(), linalg.portable()] {
+            let (mut graph, ()) = s.record(|r| linalg.spmv(r, 1.0, &a, &x, 0.0, &mut y))?;
+            for indices in [a.row_offsets(), a.column_indices()] {
+                assert_fails(graph.replace_buffer(indices, &wild), InvalidArgument, &["node"]);
+            }
+            s.fill(&mut y, 0.0)?;
+            // SAFETY: it has no kernel of the test's.
+            unsafe { s.replay(&graph)? };
+            assert_eq!(s.download(&y)?, [6.0, 4.0]);
+        }
+    }
     Ok(())
 }

@@ -90,16 +90,20 @@ pub(super) fn gemm_in_f32<T: Element>(alpha: f32, beta: f32, grids: [Grid<T>; 3]
     let places = |grid: Grid<T>| {
         (0..grid.columns).flat_map(move |column| (0..grid.rows).map(move |row| (row, column)))
     };
-    let mut wide = grids.map(|grid| {
+    let widened = |grid: Grid<T>| {
         Vec::from_iter(places(grid).map(|(row, column)| grid.get(row, column).split()[0] as f32))
-    });
+    };
+    let [a, b, c] = grids;
+    // With a `beta` of zero, `c` may never have been written.
+    let old = if beta == 0.0 { vec![0.0; c.rows * c.columns] } else { widened(c) };
+    let mut wide = [widened(a), widened(b), old];
     let packed = |at: usize| {
         let Grid { rows, columns, .. } = grids[at];
         Grid { first: wide[at].as_mut_ptr(), rows, columns, steps: [1, rows as isize] }
     };
     gemm(alpha, beta, [0, 1, 2].map(packed));
-    for ((row, column), &value) in places(grids[2]).zip(&wide[2]) {
-        grids[2].set(row, column, T::join([value.into(), 0.0]));
+    for ((row, column), &value) in places(c).zip(&wide[2]) {
+        c.set(row, column, T::join([value.into(), 0.0]));
     }
 }
 

@@ -8,7 +8,7 @@ mod triangular;
 use crate::call::Sparse;
 use crate::gpu::Object;
 use crate::{Scalar, invalid};
-use anywarp::{Access, Context, DeviceBuffer, DeviceSlice, RawDeviceBuffer, Result, Stream};
+use anywarp::{Access, Context, DeviceBuffer, DeviceSlice, Result, Stream};
 pub use host::Entries;
 use host::Rows;
 use std::fmt::{self, Display};
@@ -44,15 +44,16 @@ impl Format {
 pub struct SparseMatrix<T> {
     shape: [usize; 2],
     format: Format,
+    /// It comes before the buffers, which keep its context open.
+    descriptor: OnceLock<Arc<Object>>,
     /// The next three are parts of it, so that a call takes one lease for them all.
-    indices: RawDeviceBuffer,
+    indices: DeviceBuffer<i32>,
     offsets: DeviceBuffer<i32>,
     /// Empty but in COO.
     rows: DeviceBuffer<i32>,
     columns: DeviceBuffer<i32>,
     values: DeviceBuffer<T>,
     plan: portable::Plan,
-    descriptor: OnceLock<Arc<Object>>,
     /// The workspace that the vendor's product with a vector needs.
     mv_bytes: OnceLock<usize>,
 }
@@ -142,7 +143,7 @@ impl<T: Scalar> SparseMatrix<T> {
             offsets: part(0)?,
             rows: part(1)?,
             columns: part(2)?,
-            indices: all.into_raw(),
+            indices: all,
             values: stream.upload(&host.values)?,
             plan: portable::Plan::new(stream, if host.block == 1 { &host.offsets } else { &[] })?,
             descriptor: OnceLock::new(),
@@ -166,11 +167,15 @@ impl<T: Scalar> SparseMatrix<T> {
     }
 
     /// Where each row's entries start, and where the last one's end. In BSR it counts blocks.
+    ///
+    /// Nothing may write it, and no graph lets it be replaced.
     pub fn row_offsets(&self) -> &DeviceSlice<i32> {
         &self.offsets
     }
 
     /// Each entry's column, rising within a row. In BSR it counts blocks.
+    ///
+    /// Nothing may write it, and no graph lets it be replaced.
     pub fn column_indices(&self) -> &DeviceSlice<i32> {
         &self.columns
     }
@@ -186,7 +191,7 @@ impl<T: Scalar> SparseMatrix<T> {
     }
 
     fn reads(&self) -> [Access<'_>; 2] {
-        [Access::read_raw(&self.indices), Access::read(&self.values)]
+        [Access::read(&self.indices), Access::read(&self.values)]
     }
 
     fn plain(&self) -> Sparse {

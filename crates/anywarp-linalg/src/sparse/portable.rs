@@ -62,6 +62,9 @@ impl Linalg {
             ((c.columns as usize).min(MAX_GRID_ROWS), output.span.clone().into_owned());
         let kernel = |name| self.kernel::<T>(Kernels::Sparse, name);
         let (x, plan) = (arg::typed(&input.span, T::ELEMENT), &a.plan);
+        // As bare addresses, the indices can't be replaced in a graph by some that nobody checked.
+        let (offsets, columns) = (a.offsets.device_ptr(), a.columns.device_ptr());
+        let indices = arg::also_reads(&a.indices);
         if a.format.block() > 1 {
             let (grid, y) = (
                 Grid::cover((a.shape[0], layers), (THREADS, 1)),
@@ -69,8 +72,8 @@ impl Linalg {
             );
             let block = a.format.block() as i32;
             let arguments = (
-                c.rows, block, &a.offsets, &a.columns, &a.values, alpha, x, x_row, x_column, beta,
-                y, y_row, y_column, c.columns,
+                c.rows, block, offsets, columns, &a.values, alpha, x, x_row, x_column, beta, y,
+                y_row, y_column, c.columns, indices,
             );
             // SAFETY: the matrix's indices are valid and the shapes fit. Each element of the output
             // has one thread.
@@ -85,8 +88,8 @@ impl Linalg {
             let y = arg::typed_mut(&mut span, T::ELEMENT);
             let arguments = (
                 &plan.tiles,
-                &a.offsets,
-                &a.columns,
+                offsets,
+                columns,
                 &a.values,
                 alpha,
                 x,
@@ -98,6 +101,7 @@ impl Linalg {
                 y_column,
                 c.columns,
                 &mut sums,
+                indices,
             );
             stream.launch(
                 &by_tiles,
