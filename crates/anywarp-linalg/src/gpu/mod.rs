@@ -2,6 +2,7 @@
 //! `shared` makes the calls, and is compiled once beside each vendor's table of names.
 
 pub(crate) mod cuda;
+mod handles;
 pub(crate) mod hip;
 mod workspace;
 
@@ -10,9 +11,10 @@ use crate::element::Kind;
 use crate::linalg::Failure;
 use crate::{Routine, Triangle, lock};
 use anywarp::{Access, Context, Native, Stream};
+use handles::Handles;
 use smallvec::SmallVec;
 use std::ffi::c_void;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::OnceLock;
 use workspace::Workspaces;
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
@@ -111,11 +113,6 @@ pub(crate) fn lack(vendor: &dyn Vendor, routine: Routine, kind: Kind) -> Option<
     }
 }
 
-/// Creating a handle is slow and destroying one waits for the device, so they last as long as the
-/// context.
-#[derive(Default)]
-struct Handles([Mutex<Option<Handle>>; 2]);
-
 /// What native work is lent.
 pub(crate) struct Lent<'a> {
     pub(crate) handle: *mut c_void,
@@ -125,7 +122,7 @@ pub(crate) struct Lent<'a> {
 
 pub(crate) struct Gpu {
     pub(crate) vendor: &'static dyn Vendor,
-    handles: Arc<Handles>,
+    handles: Handles,
     workspaces: Workspaces,
     lacks: [[OnceLock<Option<String>>; Kind::ALL.len()]; Routine::ALL.len()],
 }
@@ -134,7 +131,7 @@ impl Gpu {
     pub(crate) fn new(vendor: &'static dyn Vendor, context: &Context) -> Self {
         Self {
             vendor,
-            handles: Arc::clone(context.local()),
+            handles: Handles::new(context, vendor.has_hidden_workspace()),
             workspaces: Workspaces::new(vendor.has_hidden_workspace()),
             lacks: Default::default(),
         }
@@ -197,9 +194,12 @@ impl Gpu {
         if let Some(workspace) = &workspace {
             with_workspace.extend_from_slice(accesses);
             with_workspace.push(Access::write_raw(workspace));
+            if let Some(turn) = self.handles.turn(stream)? {
+                with_workspace.push(Access::write_raw(turn));
+            }
         }
         let accesses = if workspace.is_some() { &with_workspace } else { accesses };
-        let slot = &self.handles.0[library as usize];
+        let slot = self.handles.slot(library);
         // SAFETY: the caller's duty. `submit` makes the context current, and the handle is locked.
         unsafe {
             stream.submit(accesses, |native| {

@@ -1,0 +1,99 @@
+//! The libraries' handles. Creating one is slow and destroying one waits for the device, so they
+//! last as long as the context.
+//!
+//! Where a handle has memory of its own, its calls must take turns. They do so by leasing one byte,
+//! and since only one `Linalg` knows that byte, no other gets those handles until its work is over.
+
+use super::{Handle, Library};
+use crate::lock;
+use anywarp::{Context, RawDeviceBuffer, Result, Stream};
+use std::sync::{Arc, Mutex, OnceLock};
+
+/// One for each library.
+type Pair = [Mutex<Option<Handle>>; 2];
+
+#[derive(Default)]
+struct Pairs(Mutex<Vec<Arc<Pair>>>);
+
+pub(super) struct Handles {
+    pair: Arc<Pair>,
+    /// `None` if calls need no turns.
+    turn: Option<OnceLock<RawDeviceBuffer>>,
+}
+
+impl Handles {
+    pub(super) fn new(context: &Context, takes_turns: bool) -> Self {
+        let mut pairs = lock(&context.local::<Pairs>().0);
+        let free = pairs.iter().find(|pair| !takes_turns || Arc::strong_count(pair) == 1).cloned();
+        let pair = free.unwrap_or_else(|| {
+            let new = Arc::<Pair>::default();
+            pairs.push(new.clone());
+            new
+        });
+        Self { pair, turn: takes_turns.then(OnceLock::new) }
+    }
+
+    #[inline]
+    pub(super) fn slot(&self, library: Library) -> &Mutex<Option<Handle>> {
+        &self.pair[library as usize]
+    }
+
+    /// What a call must lease for writing, if it may use a handle's own memory.
+    #[inline]
+    pub(super) fn turn(&self, stream: &Stream) -> Result<Option<&RawDeviceBuffer>> {
+        self.turn.as_ref().map(|turn| self.byte(turn, stream)).transpose()
+    }
+
+    fn byte<'a>(
+        &self,
+        turn: &'a OnceLock<RawDeviceBuffer>,
+        stream: &Stream,
+    ) -> Result<&'a RawDeviceBuffer> {
+        if let Some(byte) = turn.get() {
+            return Ok(byte);
+        }
+        // SAFETY: the owner keeps the byte, which nothing ever touches.
+        let byte = unsafe {
+            let memory = stream.alloc_uninit::<u8>(1)?;
+            // Pending work and graphs keep the owner, and so the pair.
+            let (address, owner) = (memory.raw().address(), (self.pair.clone(), memory));
+            RawDeviceBuffer::from_raw_parts(stream.context(), address, 1, owner)?
+        };
+        Ok(turn.get_or_init(|| byte))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use anywarp::{Access, Device};
+    use std::time::{Duration, Instant};
+
+    #[test]
+    fn handles_that_take_turns_pass_on_only_when_their_work_is_over() -> Result<()> {
+        let context = Context::separate(&Device::cpu()?)?;
+        let (stream, first) = (context.default_stream(), Handles::new(&context, true));
+        let address = Arc::as_ptr(&first.pair);
+        let gets_them =
+            |takes_turns| Arc::as_ptr(&Handles::new(&context, takes_turns).pair) == address;
+        assert!(gets_them(false) && !gets_them(true));
+        assert!(Handles::new(&context, false).turn(&stream)?.is_none());
+
+        let (graph, ()) = stream.record(|r| {
+            let turn = first.turn(r)?.expect("it takes turns");
+            // SAFETY: it enqueues nothing.
+            unsafe { r.submit(&[Access::write_raw(turn)], |_| ()) }
+        })?;
+        drop(first);
+        context.synchronize()?;
+        assert!(!gets_them(true));
+
+        drop(graph);
+        let deadline = Instant::now() + Duration::from_secs(20);
+        while !gets_them(true) {
+            assert!(Instant::now() < deadline);
+            context.synchronize()?;
+        }
+        Ok(())
+    }
+}
