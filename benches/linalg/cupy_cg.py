@@ -21,7 +21,9 @@ def main(side: int, iterations: int) -> None:
         start = time.perf_counter()
         x, _ = cg(a, b, rtol=1e-10, maxiter=iterations)
         cupy.cuda.Device().synchronize()
-        print(time.perf_counter() - start, float(cupy.linalg.norm(b - a @ x)), flush=True)
+        print(
+            time.perf_counter() - start, float(cupy.linalg.norm(b - a @ x)), flush=True
+        )
 
 
 main(int(sys.argv[1]), int(sys.argv[2]))
