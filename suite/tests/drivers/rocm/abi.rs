@@ -10,6 +10,7 @@ static ITEMS: &[Item<'_>] = include!(concat!(env!("OUT_DIR"), "/rocm_items.rs"))
 
 const RUNTIME: &str = "
 #include <hip/hip_runtime_api.h>
+#include <hip/library_types.h>
 #if HIP_VERSION_MAJOR < 6
 #define hipDeviceProp_tR0000 hipDeviceProp_t
 #else
