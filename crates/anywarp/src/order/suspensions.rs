@@ -1,8 +1,8 @@
 //! The errors that libraries have made a context return for the time being.
 
+use crate::sync::{AtomicU64, Mutex, Ordering, lock};
 use anywarp_hal::{Error, Result};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::AtomicBool;
 
 #[derive(Default)]
 pub(crate) struct Suspensions {
@@ -13,10 +13,6 @@ pub(crate) struct Suspensions {
 }
 
 impl Suspensions {
-    fn list(&self) -> MutexGuard<'_, Vec<(u64, Error)>> {
-        self.list.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Fails with the oldest.
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
@@ -25,19 +21,19 @@ impl Suspensions {
 
     #[cold]
     fn oldest(&self) -> Result<()> {
-        self.list().first().map_or(Ok(()), |(_, error)| Err(error.clone()))
+        lock(&self.list).first().map_or(Ok(()), |(_, error)| Err(error.clone()))
     }
 
     /// Returns what [`remove`](Self::remove) takes.
     pub(crate) fn add(&self, error: Error) -> u64 {
-        let (mut list, id) = (self.list(), self.next.fetch_add(1, Ordering::Relaxed));
+        let (mut list, id) = (lock(&self.list), self.next.fetch_add(1, Ordering::Relaxed));
         list.push((id, error));
         self.any.store(true, Ordering::Release);
         id
     }
 
     pub(crate) fn remove(&self, id: u64) {
-        let mut list = self.list();
+        let mut list = lock(&self.list);
         list.retain(|(known, _)| *known != id);
         self.any.store(!list.is_empty(), Ordering::Release);
     }
