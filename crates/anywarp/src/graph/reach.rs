@@ -40,7 +40,7 @@ impl Reach {
     fn reduce(&mut self, mut nodes: Vec<u32>) -> (Vec<u32>, Vec<u32>) {
         let Self { chain_of, latest, found, .. } = self;
         let mut chains = Vec::new();
-        nodes.sort_unstable_by(|a, b| b.cmp(a));
+        latest_first(&mut nodes);
         nodes.dedup();
         nodes.retain(|&node| {
             if found[chain_of[node as usize] as usize] >= Some(node) {
@@ -54,7 +54,7 @@ impl Reach {
             true
         });
         let mut ancestors: Vec<_> = chains.iter().filter_map(|&at| found[at].take()).collect();
-        ancestors.sort_unstable_by(|a, b| b.cmp(a));
+        latest_first(&mut ancestors);
         (nodes, ancestors)
     }
 
@@ -75,4 +75,8 @@ impl Reach {
         self.after.push(after);
         node
     }
+}
+
+fn latest_first(nodes: &mut [u32]) {
+    nodes.sort_unstable_by(|a, b| b.cmp(a));
 }

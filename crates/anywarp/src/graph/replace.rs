@@ -7,7 +7,6 @@ use crate::arg::{Given, KernelArg, Slot, Value};
 use crate::memory::Recorded;
 use crate::{Error, RawDeviceBuffer, Result, Submission};
 use anywarp_hal::{Cause, Mode};
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 impl Graph {
@@ -23,12 +22,17 @@ impl Graph {
         let places: Vec<_> =
             variables().filter(|(own, _)| *own == name).map(|(_, place)| place).collect();
         if places.is_empty() {
-            let names: BTreeSet<_> = variables().map(|(name, _)| name).collect();
+            let mut names = Vec::new();
+            for (name, _) in variables() {
+                if names.len() < 20 && !names.contains(&name) {
+                    names.push(name);
+                }
+            }
             let message = match names.is_empty() {
                 true => {
                     format!("the graph has no variable `{name}`; record it with `arg::variable`")
                 }
-                false => format!("the graph has no variable `{name}`, only {names:?}"),
+                false => format!("the graph has no variable `{name}`; it has {names:?}"),
             };
             return Err(Error::new(Cause::NotFound, message));
         }
