@@ -48,10 +48,14 @@ pub fn play(context: &Context, part: &str) -> Result {
     let (rank, folder) = part.split_once(' ').ok_or("no folder")?;
     let (rank, stream) = (rank.parse()?, context.default_stream());
     let options = Options::new().deadline(std::time::Duration::from_secs(60));
-    let ours = Communicator::join_through_file(context, format!("{folder}/id"), rank, 2, options)?;
+    // SAFETY: both ranks run this same code.
+    let ours = unsafe {
+        Communicator::join_through_file(context, format!("{folder}/id"), rank, 2, options.clone())
+    }?;
     let raw = |blocking| -> Result<ncclComm_t> {
         let (mut id, mut comm) = (ncclUniqueId { internal: [0; 128] }, std::ptr::null_mut());
-        let mut config = ncclConfig_t { blocking, ..NCCL_CONFIG_INITIALIZER };
+        let mut config = NCCL_CONFIG_INITIALIZER;
+        config.blocking = blocking;
         if rank == 0 {
             // SAFETY: the pointer is to a local.
             assert_eq!(unsafe { ncclGetUniqueId(&mut id) }, ncclSuccess);
@@ -68,8 +72,10 @@ pub fn play(context: &Context, part: &str) -> Result {
     let (src, mut dst) = (stream.alloc_filled(1.0f32, LEN)?, stream.alloc_zeros(LEN)?);
     let (from, to, native) = (src.raw().address(), dst.raw().address(), stream.as_raw().cast());
     // A communicator of its own, since NCCL enqueues more slowly on one that a graph has.
-    let in_graph =
-        Communicator::join_through_file(context, format!("{folder}/2"), rank, 2, options)?;
+    // SAFETY: both ranks run this same code.
+    let in_graph = unsafe {
+        Communicator::join_through_file(context, format!("{folder}/2"), rank, 2, options.clone())
+    }?;
     let mut sums = stream.alloc_zeros(LEN)?;
     let (graph, _) = stream.record(|r| in_graph.all_reduce(r, &src, &mut sums, Reduction::Sum))?;
     let direct = |comm| {

@@ -15,7 +15,7 @@ pub fn run(linalg: &Linalg, stream: &Stream) -> Result<()> {
     let mut generator = Generator::new(1);
     let mut random = |len| -> Result<_> {
         let mut buffer = stream.alloc_zeros::<f32>(len)?;
-        linalg.fill_normal(stream, &mut generator, 0.0, 1.0, &mut buffer).map(|()| buffer)
+        linalg.fill_normal(stream, &mut generator, 0.0, 1.0, &mut buffer).map(|_| buffer)
     };
     for (n, count) in [(4096, 1), (32, 200)] {
         println!("gemm of {n}, in f32");
@@ -29,7 +29,7 @@ pub fn run(linalg: &Linalg, stream: &Stream) -> Result<()> {
             handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, one, at_b as _, F32, n, at_a as _, F32, n,
             zero, at_c as _, F32, n, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT,
         )}.0, 0);
-        let ours = || linalg.gemm(stream, 1.0, &a, &b, 0.0, &mut c).unwrap();
+        let ours = || _ = linalg.gemm(stream, 1.0, &a, &b, 0.0, &mut c).unwrap();
         compare(
             count,
             &mut [
@@ -44,7 +44,7 @@ pub fn run(linalg: &Linalg, stream: &Stream) -> Result<()> {
     let direct = || {
         assert_eq!(unsafe { cublasSaxpy_v2(handle, 1024, &0.5, at_x as _, 1, at_y as _, 1) }.0, 0)
     };
-    let ours = || linalg.axpy(stream, 0.5, &x, &mut y).unwrap();
+    let ours = || _ = linalg.axpy(stream, 0.5, &x, &mut y).unwrap();
     compare(
         200,
         &mut [

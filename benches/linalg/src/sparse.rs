@@ -61,8 +61,8 @@ fn product(linalg: &Linalg, stream: &Stream, name: &str, entries: &Entries<f64>,
     }.0, 0);
     compare(count, &mut [
         ("cuSPARSE", &mut repeated(stream, count, direct)),
-        ("anywarp", &mut repeated(stream, count, || linalg.spmv(stream, 1.0, &a, &x, 0.0, &mut y_native).unwrap())),
-        ("anywarp, portable", &mut repeated(stream, count, || portable.spmv(stream, 1.0, &a, &x, 0.0, &mut y_portable).unwrap())),
+        ("anywarp", &mut repeated(stream, count, || _ = linalg.spmv(stream, 1.0, &a, &x, 0.0, &mut y_native).unwrap())),
+        ("anywarp, portable", &mut repeated(stream, count, || _ = portable.spmv(stream, 1.0, &a, &x, 0.0, &mut y_portable).unwrap())),
     ]);
     for ours in [y_native, y_portable] {
         let mut pairs = stream.download(&ours)?.into_iter().zip(stream.download(&y)?);

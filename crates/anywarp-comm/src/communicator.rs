@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// How a communicator is made.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Options {
     pub(crate) deadline: Duration,
 }
@@ -33,18 +33,12 @@ impl Options {
     pub fn deadline(self, deadline: Duration) -> Self {
         Self { deadline }
     }
-
-    #[doc(hidden)]
-    pub fn get_deadline(self) -> Duration {
-        self.deadline
-    }
 }
 
 /// One rank of a set of processes or threads that exchange data.
 ///
-/// Every rank makes the same collective calls in the same order, with the same lengths and types.
-/// They run in that order, whichever streams they are on. Dropping it doesn't wait, and lets them
-/// finish.
+/// Its operations run in the order of their calls, whichever streams they are on. Dropping it doesn't
+/// wait, and lets them finish.
 pub struct Communicator {
     engine: Box<dyn Engine>,
     health: Arc<Health>,
@@ -64,7 +58,12 @@ fn check_rank(rank: usize, size: usize) -> Result<()> {
 impl Communicator {
     /// Joins the `size` ranks that have this id, and waits for them all. The context is a GPU's
     /// primary one, and no two ranks have the same GPU.
-    pub fn join(
+    ///
+    /// # Safety
+    /// Every rank makes the same collective calls on it in the same order, with the same lengths and
+    /// types, and each send meets a receive of its length. A call that is refused doesn't count. No
+    /// engine checks this, and one may write past a buffer if it doesn't hold. Ranks may stop early.
+    pub unsafe fn join(
         context: &Context,
         id: &Id,
         rank: usize,
@@ -72,14 +71,17 @@ impl Communicator {
         options: Options,
     ) -> Result<Self> {
         check_rank(rank, size)?;
-        let health = Arc::new(Health::new(context, options));
+        let health = Arc::new(Health::new(context, &options));
         let engine = nccl::join(health.clone(), id, rank as i32, size as i32)?;
         Self::new(Box::new(engine), health, rank, size)
     }
 
     /// Like [`join`](Self::join), with an id that rank 0 leaves at `path` for the others, and removes
     /// afterwards. Only its owner can read the file. It must not exist yet.
-    pub fn join_through_file(
+    ///
+    /// # Safety
+    /// As for `join`.
+    pub unsafe fn join_through_file(
         context: &Context,
         path: impl AsRef<Path>,
         rank: usize,
@@ -96,7 +98,8 @@ impl Communicator {
             }
             _ => (rendezvous::collect(path.as_ref(), options.deadline)?, None),
         };
-        Self::join(context, &id, rank, size, options)
+        // SAFETY: the caller's duty.
+        unsafe { Self::join(context, &id, rank, size, options) }
     }
 
     pub(crate) fn new(
@@ -128,7 +131,7 @@ impl Communicator {
 
     /// Submits the operations that `add` names as one, once it has returned. They make progress
     /// together, so ranks can send to each other and receive in any order. None may write what
-    /// another uses.
+    /// another uses. Whatever `add` itself submits comes before them all.
     pub fn group(
         &self,
         stream: &Stream,
@@ -137,7 +140,7 @@ impl Communicator {
         self.health.check()?;
         let mut group = Group::new(self.rank, self.size);
         add(&mut group)?;
-        let (steps, buffers) = group.finish()?;
+        let (steps, buffers) = group.finish(self.rank, self.size)?;
         let accesses = buffers.iter().map(|(buffer, is_written)| match is_written {
             true => Access::write_raw(buffer),
             false => Access::read_raw(buffer),

@@ -2,9 +2,10 @@
 //! crate's version, and has no stable interface.
 
 pub use crate::health::Health;
-use crate::{Communicator, Reduction};
+use crate::{Communicator, Options, Reduction};
 use anywarp::{ElementType, Native, Result, Stream};
 use std::sync::Arc;
+use std::time::Duration;
 
 /// What a step does. Ranks are within the communicator.
 #[derive(Clone, Copy, Debug)]
@@ -56,8 +57,16 @@ pub unsafe trait Engine: Send + Sync + 'static {
     fn abort(&self) -> Result<()>;
 }
 
+/// How long other ranks are waited for.
+pub fn deadline(options: &Options) -> Duration {
+    options.deadline
+}
+
 /// A communicator over an engine whose ranks have joined.
-pub fn communicator(
+///
+/// # Safety
+/// As for [`Communicator::join`], and `rank` and `size` are the engine's.
+pub unsafe fn communicator(
     engine: impl Engine,
     health: Arc<Health>,
     rank: usize,

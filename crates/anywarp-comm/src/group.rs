@@ -100,7 +100,13 @@ impl Group {
         Ok(())
     }
 
-    pub(crate) fn finish(mut self) -> Result<(Vec<Step>, Vec<Use>)> {
+    pub(crate) fn finish(mut self, rank: usize, size: usize) -> Result<(Vec<Step>, Vec<Use>)> {
+        // Its checks went by these, and `&mut` lets two groups be swapped.
+        if (self.rank, self.size) != (rank, size) {
+            return Err(invalid(
+                "the group is another communicator's; add to the one that is lent",
+            ));
+        }
         self.buffers.sort_unstable_by_key(|(buffer, _)| buffer.address());
         let (mut used_until, mut written_until) = (0, 0);
         for (buffer, is_written) in &self.buffers {
@@ -189,5 +195,17 @@ operations! {
     /// Receives what a rank sends. Messages between two ranks keep their order.
     fn receive<T>(group, dst: &mut DeviceSlice<T>, from: usize) {
         group.add(Kind::Receive(group.peer(from)?), ElementType::U8, None, Some(dst))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Group;
+
+    #[test]
+    fn group_of_another_communicator_is_refused() {
+        assert!(Group::new(0, 1).finish(0, 4).is_err());
+        assert!(Group::new(1, 4).finish(0, 4).is_err());
+        assert!(Group::new(0, 4).finish(0, 4).is_ok());
     }
 }

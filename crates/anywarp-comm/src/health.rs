@@ -19,7 +19,7 @@ pub struct Health {
 
 impl Health {
     /// For a communicator of this context.
-    pub fn new(context: &Context, options: Options) -> Self {
+    pub fn new(context: &Context, options: &Options) -> Self {
         Self {
             context: context.clone(),
             deadline: options.deadline,

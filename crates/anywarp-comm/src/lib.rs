@@ -10,7 +10,8 @@
 //!
 //! # let (rank, size) = (0, 2);
 //! let ctx = Context::new(&Device::get(&format!("cuda:{rank}"))?)?;
-//! let comm = Communicator::join_through_file(&ctx, "job.id", rank, size, Options::new())?;
+//! // SAFETY: every rank runs this same code.
+//! let comm = unsafe { Communicator::join_through_file(&ctx, "job.id", rank, size, Options::new())? };
 //!
 //! let stream = ctx.default_stream();
 //! let mut gradient = stream.upload(&[1.0f32, 2.0])?;

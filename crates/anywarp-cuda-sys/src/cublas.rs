@@ -62,6 +62,7 @@ anywarp_loader::open_enum! {
     }
 }
 
+#[doc(hidden)]
 impl anywarp_loader::Status for cublasStatus_t {
     const NO_LIBRARY: Self = CUBLAS_STATUS_NOT_INITIALIZED;
     const NO_FUNCTION: Self = CUBLAS_STATUS_NOT_SUPPORTED;

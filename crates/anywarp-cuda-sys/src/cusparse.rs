@@ -89,6 +89,7 @@ anywarp_loader::open_enum! {
     }
 }
 
+#[doc(hidden)]
 impl anywarp_loader::Status for cusparseStatus_t {
     const NO_LIBRARY: Self = CUSPARSE_STATUS_NOT_INITIALIZED;
     const NO_FUNCTION: Self = CUSPARSE_STATUS_NOT_SUPPORTED;

@@ -5,7 +5,9 @@
 //! returns an error status; nothing panics.
 //!
 //! Without the feature, on Unix, the build machine's libraries are linked, and to use a function
-//! that its toolkit lacks is a compile error. Types and signatures are the same in both modes.
+//! that its toolkit lacks is a compile error. Types and signatures are the same in both modes,
+//! but only the first has `load`. If any crate of a build turns the feature on, as `anywarp` does, it
+//! is on for all.
 //!
 //! Functions have the names that the library exports, such as `cuMemAlloc_v2`, because the plain
 //! name means different functions in different toolkits.

@@ -30,6 +30,7 @@ anywarp_loader::open_enum! {
     }
 }
 
+#[doc(hidden)]
 impl anywarp_loader::Status for nvrtcResult {
     const NO_LIBRARY: Self = NVRTC_ERROR_INTERNAL_ERROR;
     const NO_FUNCTION: Self = NVRTC_ERROR_INTERNAL_ERROR;

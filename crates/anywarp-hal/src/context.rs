@@ -33,6 +33,17 @@ handles! {
     Capture
 }
 
+/// Where a module's variable is.
+#[derive(Clone, Copy, Debug)]
+pub struct Global {
+    /// Of its first byte.
+    pub address: Address,
+    /// Its size.
+    pub bytes: usize,
+    /// False if a copy into it would fault.
+    pub is_writable: bool,
+}
+
 /// Where a synchronous allocation lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MemoryKind {
@@ -192,8 +203,8 @@ pub trait Context: Send + Sync + 'static {
     unsafe fn unload_module(&self, module: Module) -> Result<()>;
     /// Finds a kernel and loads its code, so that its first launch stalls nothing.
     unsafe fn function(&self, module: Module, kernel: &Kernel) -> Result<(Function, FunctionInfo)>;
-    /// Finds a global's address and size.
-    unsafe fn global(&self, module: Module, symbol: &str) -> Result<(Address, usize)>;
+    /// Finds a global.
+    unsafe fn global(&self, module: Module, symbol: &str) -> Result<Global>;
     /// Lets launches of `function` ask for this much dynamic shared memory.
     unsafe fn allow_shared(&self, function: Function, bytes: u32) -> Result<()>;
     /// How many blocks of this size one multiprocessor holds at once.

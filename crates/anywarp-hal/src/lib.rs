@@ -13,8 +13,8 @@ mod signature;
 
 pub use command::{Command, HostFn, Launch, Mode, Pattern, Region, Rows};
 pub use context::{
-    Address, Capture, Context, Direct, Event, Function, FunctionInfo, Graph, IpcName, MemoryKind,
-    Module, Pool, Stream,
+    Address, Capture, Context, Direct, Event, Function, FunctionInfo, Global, Graph, IpcName,
+    MemoryKind, Module, Pool, Stream,
 };
 pub use device::{ContextKind, Device, DeviceInfo};
 pub use element::Element;

@@ -159,12 +159,12 @@ impl Call {
             Work::Gemm { .. } => Routine::GemmBatched,
             Work::Trsm { .. } => Routine::Trsm,
             Work::SparseMv { a, .. } => {
-                by_format(a, [Routine::CsrMv, Routine::CooMv, Routine::BsrMv])
+                by_format(a, [Routine::SpmvCsr, Routine::SpmvCoo, Routine::SpmvBsr])
             }
             Work::SparseMm { a, .. } => {
-                by_format(a, [Routine::CsrMm, Routine::CooMm, Routine::BsrMm])
+                by_format(a, [Routine::SpmmCsr, Routine::SpmmCoo, Routine::SpmmBsr])
             }
-            Work::SparseSolve { .. } => Routine::SparseSolve,
+            Work::SparseSolve { .. } => Routine::Spsv,
         }
     }
 }

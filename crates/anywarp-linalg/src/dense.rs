@@ -4,7 +4,7 @@ use crate::call::{Call, Matrix, Work};
 use crate::element::Number;
 use crate::operand::{Operand, Sealed as _, check_fit};
 use crate::{Element, Input, Linalg, Output, Scalar};
-use anywarp::{DeviceBuffer, DeviceSlice, Result, Stream};
+use anywarp::{DeviceBuffer, DeviceSlice, Result, Stream, Submission};
 
 /// The half of a matrix that a triangular solve reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl Linalg {
         alpha: T,
         x: impl Input<T>,
         y: impl Output<T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         let (input, output) = (x.operand("x")?, y.operand("y")?);
         let (x, y) = (input.vector()?, output.vector()?);
         check_fit(x.len == y.len, "axpy takes vectors of one length", &[&input, &output])?;
@@ -47,7 +47,12 @@ impl Linalg {
     }
 
     /// `x *= alpha`.
-    pub fn scal<T: Scalar>(&self, stream: &Stream, alpha: T, x: impl Output<T>) -> Result<()> {
+    pub fn scal<T: Scalar>(
+        &self,
+        stream: &Stream,
+        alpha: T,
+        x: impl Output<T>,
+    ) -> Result<Submission> {
         let output = x.operand("x")?;
         self.dense::<T>(
             stream,
@@ -84,7 +89,7 @@ impl Linalg {
         x: impl Input<T>,
         y: impl Input<T>,
         result: &mut DeviceSlice<T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         self.inner_product(stream, false, &x.operand("x")?, &y.operand("y")?, result)
     }
 
@@ -95,7 +100,7 @@ impl Linalg {
         x: impl Input<T>,
         y: impl Input<T>,
         result: &mut DeviceSlice<T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         self.inner_product(stream, true, &x.operand("x")?, &y.operand("y")?, result)
     }
 
@@ -105,7 +110,7 @@ impl Linalg {
         stream: &Stream,
         x: impl Input<T>,
         result: &mut DeviceSlice<T::Real>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         let (input, output) = (x.operand("x")?, single(result)?);
         let work = Work::Nrm2 { x: input.vector()?, result: output.span.address() };
         self.dense::<T>(stream, &[&input], &output, work)
@@ -118,7 +123,7 @@ impl Linalg {
         left: &Operand<'_>,
         right: &Operand<'_>,
         result: &mut DeviceSlice<T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         let (x, y, output) = (left.vector()?, right.vector()?, single(result)?);
         check_fit(x.len == y.len, "dot takes vectors of one length", &[left, right])?;
         let work = Work::Dot { conjugate, x, y, result: output.span.address() };
@@ -134,7 +139,7 @@ impl Linalg {
         x: impl Input<T>,
         beta: T,
         y: impl Output<T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         let (matrix, input, output) = (a.operand("a")?, x.operand("x")?, y.operand("y")?);
         let (a, x, y) = (matrix.matrix()?, input.vector()?, output.vector()?);
         let rule = "gemv takes shapes [m, n], [n] and [m]";
@@ -157,7 +162,7 @@ impl Linalg {
         b: impl Input<T>,
         beta: T::Factor,
         c: impl Output<T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         let (left, right, output) = (a.operand("a")?, b.operand("b")?, c.operand("c")?);
         let matrices = [left.matrix()?, right.matrix()?, output.matrix()?];
         let rule = "gemm takes shapes [m, k], [k, n] and [m, n]";
@@ -176,7 +181,7 @@ impl Linalg {
         b: impl Input<T>,
         beta: T::Factor,
         c: impl Output<T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         let (left, right, output) = (a.operand("a")?, b.operand("b")?, c.operand("c")?);
         let [(a, a_count), (b, b_count), (c, count)] =
             [left.batch()?, right.batch()?, output.batch()?];
@@ -212,7 +217,7 @@ impl Linalg {
         triangle: Triangle,
         diagonal: Diagonal,
         b: impl Output<T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         let (input, output) = (a.operand("a")?, b.operand("b")?);
         let a = input.matrix()?;
         let b = if output.axes().len() == 1 {
@@ -241,10 +246,10 @@ impl Linalg {
         inputs: &[&Operand<'_>],
         output: &Operand<'_>,
         work: Work,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         output.check_apart(inputs)?;
         if output.span.is_empty() {
-            return self.check_stream(stream);
+            return self.check_stream(stream).map(|()| stream.last_submission());
         }
         let mut accesses = [output.write(); 3];
         accesses.iter_mut().zip(inputs).for_each(|(access, input)| *access = input.read());
@@ -265,7 +270,7 @@ fn single<T: Scalar>(result: &mut DeviceSlice<T>) -> Result<Operand<'_>> {
 
 fn to_host<T: Scalar>(
     stream: &Stream,
-    compute: impl FnOnce(&mut DeviceBuffer<T>) -> Result<()>,
+    compute: impl FnOnce(&mut DeviceBuffer<T>) -> Result<Submission>,
 ) -> Result<T> {
     if stream.is_recording() {
         return Err(crate::invalid(

@@ -19,13 +19,17 @@ pub(crate) mod sealed {
     }
 
     pub trait Sealed: Sized {
+        #[doc(hidden)]
         const KIND: Kind;
         /// Its name in our kernels.
+        #[doc(hidden)]
         const CPP: &str;
 
-        fn split(self) -> [f64; 2];
+        #[doc(hidden)]
+        fn to_f64_parts(self) -> [f64; 2];
         /// A real type ignores the imaginary part.
-        fn join(parts: [f64; 2]) -> Self;
+        #[doc(hidden)]
+        fn from_f64_parts(parts: [f64; 2]) -> Self;
     }
 }
 
@@ -52,13 +56,13 @@ macro_rules! elements {
             const CPP: &str = $cpp;
 
             #[inline]
-            fn split(self) -> [f64; 2] {
+            fn to_f64_parts(self) -> [f64; 2] {
                 let split: fn(Self) -> [f64; 2] = $split;
                 split(self)
             }
 
             #[inline]
-            fn join(parts: [f64; 2]) -> Self {
+            fn from_f64_parts(parts: [f64; 2]) -> Self {
                 let join: fn([f64; 2]) -> Self = $join;
                 join(parts)
             }

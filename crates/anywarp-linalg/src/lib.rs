@@ -53,8 +53,3 @@ fn invalid(message: impl Into<String>) -> Error {
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
-
-/// The manual's examples are compiled and run as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/linalg.md")]
-struct Manual;

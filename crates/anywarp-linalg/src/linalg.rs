@@ -6,7 +6,7 @@ use crate::gpu::{Gpu, Library};
 use crate::support::{BackEnd, Routine};
 use crate::{cpu, invalid, lock};
 use anywarp::{
-    Access, Context, Error, ErrorKind, Function, Module, Native, Result, Source, Stream,
+    Access, Context, Error, ErrorKind, Function, Module, Native, Result, Source, Stream, Submission,
 };
 use std::ffi::c_void;
 use std::fmt;
@@ -96,7 +96,8 @@ impl Linalg {
     /// the host, for a routine that isn't offered here.
     ///
     /// # Safety
-    /// As for [`Stream::submit`]. `work` leaves the handle's settings as it found them.
+    /// As for [`Stream::submit`]. The handle is shared: `work` doesn't destroy it or keep it, and
+    /// leaves its settings as it found them, even if it panics.
     pub unsafe fn with_blas_handle<R>(
         &self,
         stream: &Stream,
@@ -190,10 +191,11 @@ impl Linalg {
         stream: &Stream,
         accesses: &[Access<'_>],
         call: &Call,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         // SAFETY: the caller's duty.
         let result = unsafe { self.attempt(stream, accesses, call, None) };
-        result.map_err(|failure| self.report_routine(call.routine(), call.kind, failure))
+        result.map_err(|failure| self.report_routine(call.routine(), call.kind, failure))?;
+        Ok(stream.last_submission())
     }
 
     pub(crate) fn report_routine(&self, routine: Routine, kind: Kind, failure: Failure) -> Error {

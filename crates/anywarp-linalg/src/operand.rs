@@ -3,21 +3,22 @@
 use crate::call::{Matrix, Vector};
 use crate::invalid;
 use anywarp::{Access, DType, DeviceBuffer, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer};
-use anywarp::{RawDeviceBuffer, Result, TensorBase, TensorView, TensorViewMut};
+use anywarp::{RawDeviceBuffer, ReadOnlyBuffer, Result, TensorBase};
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 
-/// A vector, a matrix or a batch of matrices that a routine reads: a tensor view, or a reference to
-/// a tensor or, for a vector, to a buffer.
+/// A vector, a matrix or a batch of matrices that a routine reads: a tensor, a view or, for a vector,
+/// a buffer; or a reference to any of them.
 ///
 /// A matrix's rows or its columns must be contiguous, with any padding between them.
 pub trait Input<T>: Sealed<T> {}
 
 /// Like [`Input`], for what a routine writes: a mutable view, or a mutable reference.
-pub trait Output<T>: Sealed<T> {}
+pub trait Output<T>: Input<T> {}
 
 mod sealed {
     pub trait Sealed<T> {
+        #[doc(hidden)]
         fn operand(&self, name: &'static str) -> anywarp::Result<Operand<'_>>;
     }
 
@@ -73,10 +74,11 @@ impl<T: DType, S: Deref<Target = DeviceSlice<T>>> Sealed<T> for TensorBase<S> {
     }
 }
 
-impl<T: DType> Input<T> for TensorView<'_, T> {}
-impl<T: DType, S: Deref<Target = DeviceSlice<T>>> Input<T> for &TensorBase<S> {}
-impl<T: DType> Output<T> for TensorViewMut<'_, T> {}
-impl<T: DType, S: DerefMut<Target = DeviceSlice<T>>> Output<T> for &mut TensorBase<S> {}
+impl<T, I: Input<T> + ?Sized> Input<T> for &I {}
+impl<T, I: Input<T> + ?Sized> Input<T> for &mut I {}
+impl<T, O: Output<T> + ?Sized> Output<T> for &mut O {}
+impl<T: DType, S: Deref<Target = DeviceSlice<T>>> Input<T> for TensorBase<S> {}
+impl<T: DType, S: DerefMut<Target = DeviceSlice<T>>> Output<T> for TensorBase<S> {}
 
 macro_rules! buffers {
     ($([$($generics:tt)*] $ty:ty $(: $output:ident)?;)*) => {$(
@@ -88,11 +90,11 @@ macro_rules! buffers {
             }
         }
 
-        impl<$($generics)*> Input<T> for &$ty {}
+        impl<$($generics)*> Input<T> for $ty {}
         buffers!(@output [$($generics)*] $ty $(: $output)?);
     )*};
     (@output [$($generics:tt)*] $ty:ty: $output:ident) => {
-        impl<$($generics)*> $output<T> for &mut $ty {}
+        impl<$($generics)*> $output<T> for $ty {}
     };
     (@output [$($generics:tt)*] $ty:ty) => {};
 }
@@ -103,6 +105,7 @@ buffers! {
     [T] DeviceViewMut<'_, T>: Output;
     [T, K] HostBuffer<T, K>: Output;
     [T] DeviceView<'_, T>;
+    [T] ReadOnlyBuffer<T>;
 }
 
 impl Operand<'_> {

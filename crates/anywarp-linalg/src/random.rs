@@ -3,7 +3,7 @@
 use crate::element::Kind;
 use crate::linalg::Kernels;
 use crate::{Element, Linalg, invalid};
-use anywarp::{DeviceSlice, Grid, Result, Stream};
+use anywarp::{DeviceSlice, Grid, Result, Stream, Submission};
 use std::ops::Range;
 
 /// Enough to fill any GPU. Each thread then takes several counters.
@@ -31,6 +31,11 @@ impl Generator {
         Self { seed, counter }
     }
 
+    /// The seed that it was made from.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
     /// The counter that the next fill starts at.
     pub fn counter(&self) -> u64 {
         self.counter
@@ -46,7 +51,7 @@ impl Linalg {
         generator: &mut Generator,
         range: Range<f64>,
         output: &mut DeviceSlice<T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         let [low, high] = [range.start, range.end].map(rounded::<T>);
         if !(low < high && rounded::<T::Factor>(high - low).is_finite()) {
             return Err(invalid(format!(
@@ -65,7 +70,7 @@ impl Linalg {
         mean: f64,
         deviation: f64,
         output: &mut DeviceSlice<T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         if !(deviation >= 0.0
             && rounded::<T>(deviation).is_finite()
             && rounded::<T>(mean).is_finite())
@@ -85,7 +90,7 @@ impl Linalg {
         kernel: &str,
         [a, b]: [f64; 2],
         output: &mut DeviceSlice<T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         self.check_stream(stream)?;
         let len = output.len() as u64 * if T::KIND.is_complex() { 2 } else { 1 };
         let counters = len.div_ceil(if matches!(T::KIND, Kind::F64 | Kind::C64) { 2 } else { 4 });
@@ -94,14 +99,14 @@ impl Linalg {
             Grid::cover(counters.min(MAX_THREADS), 256),
         );
         // SAFETY: it writes `len` real numbers, each from one thread.
-        unsafe {
+        let filled = unsafe {
             stream.launch(&kernel, grid, (generator.seed, generator.counter, a, b, len, output))?
         };
         generator.counter = generator.counter.wrapping_add(counters);
-        Ok(())
+        Ok(filled)
     }
 }
 
 fn rounded<T: Element>(value: f64) -> f64 {
-    T::join([value, 0.0]).split()[0]
+    T::from_f64_parts([value, 0.0]).to_f64_parts()[0]
 }

@@ -37,15 +37,15 @@ routines! {
     Gemm "gemm"
     GemmBatched "gemm_batched"
     Trsm "trsm"
-    CsrMv "spmv_csr"
-    CooMv "spmv_coo"
-    BsrMv "spmv_bsr"
-    CsrMm "spmm_csr"
-    CooMm "spmm_coo"
-    BsrMm "spmm_bsr"
-    SparseSolve "spsv"
-    Uniform "fill_uniform"
-    Normal "fill_normal"
+    SpmvCsr "spmv_csr"
+    SpmvCoo "spmv_coo"
+    SpmvBsr "spmv_bsr"
+    SpmmCsr "spmm_csr"
+    SpmmCoo "spmm_coo"
+    SpmmBsr "spmm_bsr"
+    Spsv "spsv"
+    FillUniform "fill_uniform"
+    FillNormal "fill_normal"
 }
 
 impl Routine {
@@ -56,12 +56,12 @@ impl Routine {
 
     pub(crate) fn takes(self, kind: Kind) -> bool {
         !kind.is_narrow()
-            || matches!(self, Self::Gemm | Self::GemmBatched | Self::Uniform | Self::Normal)
+            || matches!(self, Self::Gemm | Self::GemmBatched | Self::FillUniform | Self::FillNormal)
     }
 
     fn is_sparse_product(self) -> bool {
         use Routine::*;
-        matches!(self, CsrMv | CooMv | BsrMv | CsrMm | CooMm | BsrMm)
+        matches!(self, SpmvCsr | SpmvCoo | SpmvBsr | SpmmCsr | SpmmCoo | SpmmBsr)
     }
 }
 
@@ -84,7 +84,7 @@ impl BackEnd {
     /// The one that serves a device.
     pub fn of(device: &Device) -> Self {
         let serves = |back_end: &&Self| device.id().starts_with(back_end.name());
-        Self::ALL.iter().find(serves).copied().unwrap_or(Self::Cpu)
+        *Self::ALL.iter().find(serves).expect("the runtime is pinned, so it has no other back end")
     }
 
     fn name(self) -> &'static str {
@@ -125,7 +125,7 @@ pub fn support(back_end: BackEnd, routine: Routine, element: ElementType) -> Sup
     let Some(kind) = kind.filter(|&kind| routine.takes(kind)) else {
         return Support::Missing(format!("{routine} doesn't take {element}"));
     };
-    if matches!(routine, Routine::Uniform | Routine::Normal) {
+    if matches!(routine, Routine::FillUniform | Routine::FillNormal) {
         return Support::Portable;
     }
     match back_end.vendor().and_then(|vendor| gpu::lack(vendor, routine, kind)) {

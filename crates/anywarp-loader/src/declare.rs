@@ -176,9 +176,14 @@ macro_rules! declare_linked {
             }
         )*
 
+        /// Whether the build machine had the library to link.
+        pub fn is_installed() -> bool {
+            LINKED != $crate::Version::LATEST
+        }
+
         /// Whether the library is installed and has this function of this module.
         pub fn is_available(function: &str) -> bool {
-            LINKED != $crate::Version::LATEST
+            is_installed()
                 && since(function).is_some_and(|(major, minor)| LINKED.is_at_least(major, minor))
         }
     };

@@ -40,10 +40,11 @@ macro_rules! declare_nccl {
         }
 
         /// A communicator's options, as in version 2.27. It starts with its size and its version,
-        /// so older and newer libraries read it too.
+        /// so older and newer libraries read it too. Start from [`NCCL_CONFIG_INITIALIZER`].
         #[repr(C)]
         #[derive(Clone, Copy, Debug)]
         #[allow(missing_docs)]
+        #[non_exhaustive]
         pub struct ncclConfig_t {
             pub size: usize,
             pub magic: c_uint,
@@ -113,6 +114,7 @@ macro_rules! declare_nccl {
             }
         }
 
+        #[doc(hidden)]
         impl $crate::Status for ncclResult_t {
             const NO_LIBRARY: Self = ncclSystemError;
             const NO_FUNCTION: Self = ncclSystemError;

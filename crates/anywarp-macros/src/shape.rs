@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream as Tokens;
 use quote::{ToTokens, quote};
+use syn::ext::IdentExt as _;
 use syn::punctuated::Punctuated;
 use syn::{Data, DeriveInput, Meta, Token, Type, parse_quote};
 
@@ -39,7 +40,9 @@ impl Shape {
         for attribute in input.attrs.iter().filter(|attribute| attribute.path().is_ident("repr")) {
             let parts =
                 attribute.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)?;
-            reprs.extend(parts.iter().map(|part| part.path().to_token_stream().to_string()));
+            reprs.extend(
+                parts.iter().filter_map(|part| Some(part.path().get_ident()?.unraw().to_string())),
+            );
         }
         Ok(Self { input, fields, reprs })
     }
@@ -59,7 +62,8 @@ impl Shape {
             let integer = integer.ok_or_else(|| {
                 self.error("the enum needs an integer repr, such as #[repr(i32)]")
             })?;
-            return Ok(Repr::Same(quote::format_ident!("{integer}").into_token_stream()));
+            let integer = quote::format_ident!("{integer}");
+            return Ok(Repr::Same(quote!(::core::primitive::#integer)));
         }
         match &self.fields[..] {
             [inner] if has("transparent") => Ok(Repr::Same(inner.to_token_stream())),

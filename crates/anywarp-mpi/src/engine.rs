@@ -109,25 +109,30 @@ impl Drop for Channel {
     }
 }
 
-pub(crate) struct Mpi(pub(crate) Arc<Channel>);
+pub(crate) struct Mpi {
+    pub(crate) channel: Arc<Channel>,
+    pub(crate) size: usize,
+}
 
 // SAFETY: a job waits for its calls, or reports a failure after which `abort` fails.
 unsafe impl Engine for Mpi {
     unsafe fn enqueue(&self, _: &Stream, native: &Native<'_>, steps: Vec<Step>) -> Result<()> {
-        // The parts of these lie side by side, so they can't be cut into several calls.
+        // The parts of these lie side by side, so they can't be cut into several calls. Some
+        // libraries count the whole in an `int` too.
+        let most = MAX_COUNT / self.size;
         let has_parts =
             |step: &&Step| matches!(step.kind, Kind::AllGather | Kind::ReduceScatter(_));
         if let Some(Step { count, element, .. }) =
-            steps.iter().filter(has_parts).find(|step| step.count > MAX_COUNT)
+            steps.iter().filter(has_parts).find(|step| step.count > most)
         {
             let message = format!(
                 "MPI can't gather or scatter {count} {element} for each rank; take at most \
-                 {MAX_COUNT} at a time"
+                 {most} at a time"
             );
             return Err(Error::custom(ErrorKind::Unsupported, message));
         }
         drop(session::enter()?);
-        let channel = self.0.clone();
+        let channel = self.channel.clone();
         native.run_on_host(move || {
             // SAFETY: the job runs in its submission, to which the memory is leased.
             if let Err(error) = unsafe { channel.run(&steps) } {
@@ -138,8 +143,8 @@ unsafe impl Engine for Mpi {
 
     fn abort(&self) -> Result<()> {
         // A group that is running sees the failure at its next test.
-        let _alone = self.0.running.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.0.is_stuck.load(Ordering::Relaxed) {
+        let _alone = self.channel.running.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.channel.is_stuck.load(Ordering::Relaxed) {
             let message = "MPI can't cancel an operation and may still write its buffers, so the \
                            context stays unusable; end the job";
             return Err(Error::custom(ErrorKind::Unsupported, message));

@@ -32,7 +32,7 @@ impl Job {
     ///
     /// The options' deadline holds for this, for `finish`, and for each communicator.
     pub fn start(options: Options) -> Result<Self> {
-        let (session, place) = Session::start(options.get_deadline())?;
+        let (session, place) = Session::start(engine::deadline(&options))?;
         Ok(Self { session, place, options, contexts: RefCell::default() })
     }
 
@@ -65,8 +65,11 @@ impl Job {
 
     /// A new communicator of all the ranks. Each calls this, with a context on the same kind of
     /// device.
-    pub fn communicator(&self, context: &Context) -> Result<Communicator> {
-        let (health, device) = (Arc::new(Health::new(context, self.options)), context.device());
+    ///
+    /// # Safety
+    /// As for [`Communicator::join`].
+    pub unsafe fn communicator(&self, context: &Context) -> Result<Communicator> {
+        let (health, device) = (Arc::new(Health::new(context, &self.options)), context.device());
         let channel = Channel::open(health.clone())?;
         let id = (self.rank() == 0 && !device.is_cpu()).then(|| Id::new(context)).transpose();
         let text = id.as_ref().ok().and_then(Option::as_ref).map(Id::to_string).unwrap_or_default();
@@ -87,12 +90,15 @@ impl Job {
             contexts.push(context.clone());
         }
         if device.is_cpu() {
-            return engine::communicator(Mpi(Arc::new(channel)), health, self.rank(), self.size());
+            let mpi = Mpi { channel: Arc::new(channel), size: self.size() };
+            // SAFETY: the channel is a copy of the world. The rest is the caller's duty.
+            return unsafe { engine::communicator(mpi, health, self.rank(), self.size()) };
         }
         let id = said(0).1.parse().map_err(|_| {
             Error::custom(ErrorKind::Peer, "rank 0 could not make an id; see its error")
         })?;
-        Communicator::join(context, &id, self.rank(), self.size(), self.options)
+        // SAFETY: the caller's duty.
+        unsafe { Communicator::join(context, &id, self.rank(), self.size(), self.options.clone()) }
     }
 
     fn greet(&self, channel: &Channel, health: &Health, text: &str) -> Result<Vec<String>> {
@@ -116,7 +122,7 @@ impl Job {
     /// Waits for all work in the communicators' contexts and for the other ranks, and ends MPI.
     pub fn finish(self) -> Result<()> {
         self.contexts.borrow().iter().try_for_each(Context::synchronize)?;
-        self.session.end(self.options.get_deadline())
+        self.session.end(engine::deadline(&self.options))
     }
 }
 

@@ -9,7 +9,8 @@
 //!
 //! let job = Job::start(Options::new())?;
 //! let ctx = Context::new(&job.device()?)?;
-//! let (comm, stream) = (job.communicator(&ctx)?, ctx.default_stream());
+//! // SAFETY: every rank runs this same code.
+//! let (comm, stream) = (unsafe { job.communicator(&ctx)? }, ctx.default_stream());
 //!
 //! let mut count = stream.upload(&[1u32])?;
 //! comm.all_reduce_in_place(&stream, &mut count, Reduction::Sum)?;

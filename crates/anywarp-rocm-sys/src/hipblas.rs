@@ -67,6 +67,7 @@ anywarp_loader::open_enum! {
     }
 }
 
+#[doc(hidden)]
 impl anywarp_loader::Status for hipblasStatus_t {
     const NO_LIBRARY: Self = HIPBLAS_STATUS_NOT_INITIALIZED;
     const NO_FUNCTION: Self = HIPBLAS_STATUS_NOT_SUPPORTED;

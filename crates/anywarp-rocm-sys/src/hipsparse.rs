@@ -100,6 +100,7 @@ anywarp_loader::open_enum! {
     }
 }
 
+#[doc(hidden)]
 impl anywarp_loader::Status for hipsparseStatus_t {
     const NO_LIBRARY: Self = HIPSPARSE_STATUS_NOT_INITIALIZED;
     const NO_FUNCTION: Self = HIPSPARSE_STATUS_NOT_SUPPORTED;

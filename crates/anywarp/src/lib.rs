@@ -60,7 +60,7 @@ mod submission;
 mod suspension;
 mod sync;
 mod tensor;
-#[cfg(feature = "test-hooks")]
+#[cfg(feature = "_test-hooks")]
 #[doc(hidden)]
 pub mod test_hooks;
 mod trace;
@@ -82,7 +82,7 @@ pub use kernel::{Extent, Function, Grid, Module, Param, Source};
 pub use memory::{
     DeviceAllocation, DeviceBuffer, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer, HostRead,
     HostWrite, IpcHandle, ManagedBuffer, MemoryPool, PinnedBuffer, PoolStats, RawDeviceBuffer,
-    host,
+    ReadOnlyBuffer, host,
 };
 pub use stream::{Access, ConflictPolicy, Download, Native, Pitched, Stream, StreamOptions};
 pub use submission::{Completion, Submission};
@@ -107,14 +107,3 @@ pub type CudaEvent = Event;
 pub type CudaModule = Module;
 /// [`Function`], under the name that other CUDA crates use.
 pub type CudaFunction = Function;
-
-/// The manual's examples are compiled and run as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-#[doc = include_str!("../../../docs/memory.md")]
-#[doc = include_str!("../../../docs/graphs.md")]
-struct Manual;
-
-#[cfg(all(doctest, feature = "dlpack", feature = "ndarray"))]
-#[doc = include_str!("../../../docs/interop.md")]
-struct Interop;

@@ -1,6 +1,6 @@
 //! DLPack tensors in Python's capsules. Whoever takes one renames it, and so owns the tensor.
 
-use anywarp::dlpack::{Abi, Managed};
+use anywarp::dlpack::{Abi, ManagedTensor};
 use pyo3::exceptions::PyTypeError;
 use pyo3::ffi;
 use pyo3::prelude::*;
@@ -17,19 +17,19 @@ fn names(abi: Abi) -> (&'static CStr, &'static CStr) {
 
 /// # Safety
 /// The object is alive, and the thread is attached to the interpreter.
-unsafe fn open(capsule: *mut ffi::PyObject) -> Option<anywarp::Result<Managed>> {
+unsafe fn open(capsule: *mut ffi::PyObject) -> Option<anywarp::Result<ManagedTensor>> {
     // SAFETY: the caller's duty. A capsule of such a name holds such a struct.
     unsafe {
         let is_named = |&abi: &Abi| ffi::PyCapsule_IsValid(capsule, names(abi).0.as_ptr()) != 0;
         let abi = [Abi::Versioned, Abi::Legacy].into_iter().find(is_named)?;
         let pointer = ffi::PyCapsule_GetPointer(capsule, names(abi).0.as_ptr());
         ffi::PyCapsule_SetName(capsule, names(abi).1.as_ptr());
-        Some(Managed::from_raw(pointer, abi))
+        Some(ManagedTensor::from_raw(pointer, abi))
     }
 }
 
 /// Asks an array for its tensor, ready on `stream`.
-pub fn take(array: &Bound<'_, PyAny>, stream: Option<i64>) -> PyResult<Managed> {
+pub fn take(array: &Bound<'_, PyAny>, stream: Option<i64>) -> PyResult<ManagedTensor> {
     let options = PyDict::new(array.py());
     options.set_item("stream", stream)?;
     options.set_item("max_version", (1, 1))?;
@@ -49,7 +49,7 @@ pub fn take(array: &Bound<'_, PyAny>, stream: Option<i64>) -> PyResult<Managed> 
 }
 
 /// Wraps a tensor, which is deleted with the capsule if nobody takes it.
-pub fn give(py: Python<'_>, managed: Managed) -> PyResult<Bound<'_, PyAny>> {
+pub fn give(py: Python<'_>, managed: ManagedTensor) -> PyResult<Bound<'_, PyAny>> {
     unsafe extern "C" fn destroy(capsule: *mut ffi::PyObject) {
         // SAFETY: the interpreter calls this, before it frees the capsule.
         drop(unsafe { open(capsule) });

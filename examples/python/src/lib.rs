@@ -8,7 +8,7 @@
 
 mod capsule;
 
-use anywarp::dlpack::{self, Abi, Managed, ReadOnlyTensor};
+use anywarp::dlpack::{self, Abi, ManagedTensor, ReadOnlyTensor};
 use anywarp::{Context, Function, Grid, Source, Stream, Tensor};
 use pyo3::exceptions::{PyBufferError, PyRuntimeError};
 use pyo3::prelude::*;
@@ -43,7 +43,7 @@ fn kernel((kind, number): (i32, i32)) -> anywarp::Result<Function> {
 }
 
 /// Takes an array from its library, which makes it ready on the stream that is returned.
-fn take(array: &Bound<'_, PyAny>) -> PyResult<(Managed, Stream, Function)> {
+fn take(array: &Bound<'_, PyAny>) -> PyResult<(ManagedTensor, Stream, Function)> {
     let device = array.call_method0("__dlpack_device__")?.extract()?;
     let kernel = array.py().detach(|| kernel(device)).map_err(exception)?;
     let stream = kernel.context().default_stream();
@@ -78,7 +78,7 @@ fn view(array: &Bound<'_, PyAny>) -> PyResult<View> {
     // SAFETY: the producer was given our stream.
     let elements = unsafe {
         match managed.is_read_only() {
-            true => managed.into_read_only(&stream).map(Elements::ReadOnly),
+            true => managed.into_read_only_tensor(&stream).map(Elements::ReadOnly),
             false => managed.into_tensor(&stream).map(Elements::Writable),
         }
     };

@@ -89,7 +89,9 @@ pub fn play(scenario: &str, comm: Communicator) -> Outcome {
         assert_eq!(stream.download(&src)?, [7; 1000]);
         stream.fill(&mut dst, 3)?;
         assert_eq!(stream.download(&dst)?, [3; 1000]);
-        let alone = Communicator::join(&context, &Id::new(&context)?, 0, 1, options("work"))?;
+        // SAFETY: it is the only rank.
+        let alone =
+            unsafe { Communicator::join(&context, &Id::new(&context)?, 0, 1, options("work")) }?;
         alone.all_reduce(&stream, &src, &mut dst, Reduction::Sum)?;
         assert_eq!(stream.download(&dst)?, [7; 1000]);
     }

@@ -292,7 +292,7 @@ impl Context for Open {
         ))
     }
 
-    unsafe fn global(&self, _: Module, _: &str) -> Result<(Address, usize)> {
+    unsafe fn global(&self, _: Module, _: &str) -> Result<anywarp_hal::Global> {
         self.device
             .call("global")
             .and(Err(Error::new(Cause::NotFound, "its kernels have no globals")))

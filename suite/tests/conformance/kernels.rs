@@ -113,7 +113,9 @@ fn each_load_has_its_own_globals(seam: &Seam) -> Outcome {
     let count = |loaded| launch(seam, find(seam, loaded, "count")?.0, None, 1, |_| ());
     assert_eq!([count(&first)?, count(&first)?, count(&second)?], [[4], [5], [4]]);
     unsafe {
-        let (address, bytes) = seam.context.global(first.1, &first.0.globals[0].symbol)?;
+        let anywarp_hal::Global { address, bytes, is_writable } =
+            seam.context.global(first.1, &first.0.globals[0].symbol)?;
+        assert!(is_writable);
         assert_eq!(seam.read(address, bytes)?, [5]);
         assert_eq!(seam.context.global(first.1, "absent").unwrap_err().cause(), Cause::NotFound);
         let absent =

@@ -33,7 +33,7 @@ fn rig() -> anywarp::Result<Rig> {
 }
 
 fn grid() -> Grid {
-    Grid::new(2, 64).shared(256)
+    Grid::new(2, 64).shared_memory(256)
 }
 
 /// Asserts the kind, kernel and line of a report, and some of its details.

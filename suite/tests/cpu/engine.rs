@@ -67,7 +67,10 @@ fn dynamic_shared_memory_is_one_array_under_any_name(rig: &Rig) -> Outcome {
     let expected: Vec<_> =
         (0..3).flat_map(|b| (1..=1024).rev().map(move |t| 1024 * b + t)).collect();
     for bytes in [4096, 200 * 1024] {
-        assert_eq!(rig.run("reverse_dynamic", Grid::new(3, 1024).shared(bytes), 3072)?, expected);
+        assert_eq!(
+            rig.run("reverse_dynamic", Grid::new(3, 1024).shared_memory(bytes), 3072)?,
+            expected
+        );
     }
     Ok(())
 }
@@ -203,7 +206,7 @@ fn a_lambda_sees_dynamic_shared_memory_without_capturing_it() -> Outcome {
     }";
     for check in [false, true] {
         let rig = Rig::with(File("swap.cu", text), CpuOptions::new().threads(1).check(check))?;
-        assert_eq!(rig.run("swap", Grid::new(2, 2).shared(8), 4)?, [2, 1, 4, 3]);
+        assert_eq!(rig.run("swap", Grid::new(2, 2).shared_memory(8), 4)?, [2, 1, 4, 3]);
     }
     Ok(())
 }

@@ -215,7 +215,7 @@ fn routines_are_recorded_and_replayed(device: &Device) -> Outcome {
     );
     let (mut x, mut y, mut results) =
         (stream.alloc_filled(1.0f32, n)?, stream.alloc_zeros(n)?, stream.alloc_zeros(2)?);
-    let (graph, ()) = stream.record(|r| {
+    let (graph, _) = stream.record(|r| {
         linalg.scal(r, 2.0, &mut x)?;
         linalg.gemm(r, 1.0, &a, &a, 0.0, &mut c)?;
         linalg.trsm(r, 1.0, &a, Triangle::Lower, Diagonal::Stored, &mut c)?;

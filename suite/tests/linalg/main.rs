@@ -22,7 +22,7 @@ fn main() {
 
 /// Goes on only where the vendor's two libraries are installed.
 fn start(device: &Device) -> Outcome<(Linalg, Stream)> {
-    for routine in [Routine::Axpy, Routine::SparseSolve] {
+    for routine in [Routine::Axpy, Routine::Spsv] {
         if let Support::Missing(why) =
             support(BackEnd::of(device), routine, anywarp::ElementType::F32)
         {

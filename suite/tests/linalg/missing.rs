@@ -50,10 +50,10 @@ fn with_lacking_libraries(body: impl FnOnce() -> Outcome) -> Outcome<String> {
 fn table_follows_the_exports() -> Outcome {
     with_lacking_libraries(|| {
         let on_cuda = |routine, element| support(BackEnd::Cuda, routine, element);
-        assert_eq!(on_cuda(Routine::BsrMv, F64), Support::Native);
-        assert_eq!(on_cuda(Routine::BsrMv, ComplexF64), Support::Portable);
+        assert_eq!(on_cuda(Routine::SpmvBsr, F64), Support::Native);
+        assert_eq!(on_cuda(Routine::SpmvBsr, ComplexF64), Support::Portable);
         assert_eq!(
-            on_cuda(Routine::SparseSolve, F64),
+            on_cuda(Routine::Spsv, F64),
             Support::Missing("cuSPARSE 12.1 has no cusparseSpSV_solve".into())
         );
         assert_eq!(
@@ -126,8 +126,9 @@ fn products_fall_back_and_the_rest_change_nothing() -> Outcome {
 fn real_libraries_have_every_routine() -> Outcome {
     let device = anywarp_suite::gpu()?;
     crate::start(&device)?;
-    for &routine in
-        Routine::ALL.iter().filter(|routine| !matches!(routine, Routine::Uniform | Routine::Normal))
+    for &routine in Routine::ALL
+        .iter()
+        .filter(|routine| !matches!(routine, Routine::FillUniform | Routine::FillNormal))
     {
         for element in routine.element_types() {
             assert_eq!(

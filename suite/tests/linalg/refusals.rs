@@ -8,7 +8,7 @@ use anywarp_suite::{Outcome, Suite, assert_fails, device_tests};
 use num_complex::Complex32;
 
 pub fn add(suite: &mut Suite) {
-    device_tests!(suite; dense_operands_are_checked, sparse_indices_are_checked, recorded_indices_cant_be_replaced);
+    device_tests!(suite; dense_operands_are_checked, sparse_indices_are_checked, recorded_indices_cant_be_replaced, generic_operands_can_be_used_again);
 }
 
 fn dense_operands_are_checked(device: &Device) -> Outcome {
@@ -17,8 +17,9 @@ fn dense_operands_are_checked(device: &Device) -> Outcome {
     let view = |shape: &[usize], strides: &[usize]| {
         TensorView::strided(&input, shape, strides, 0).unwrap()
     };
-    let refused =
-        |result: anywarp::Result<()>, texts: &[&str]| assert_fails(result, InvalidArgument, texts);
+    let refused = |result: anywarp::Result<anywarp::Submission>, texts: &[&str]| {
+        assert_fails(result, InvalidArgument, texts)
+    };
     let mut gemm = |a, b, shape: &[usize], strides: &[usize]| {
         let c = TensorViewMut::strided(&mut output, shape, strides, 0)?;
         if shape.len() == 3 {
@@ -66,7 +67,7 @@ fn dense_operands_are_checked(device: &Device) -> Outcome {
         linalg.fill_normal(s, &mut Generator::new(0), 0.0, -1.0, &mut output),
         &["deviation -1"],
     );
-    refused(s.record(|r| linalg.nrm2(r, &input)).map(drop), &["_into"]);
+    assert_fails(s.record(|r| linalg.nrm2(r, &input)), InvalidArgument, &["_into"]);
     let other = Context::separate(device)?.default_stream();
     refused(linalg.scal(&other, 2.0, &mut other.alloc_zeros::<f32>(1)?), &["another context"]);
     refused(linalg.axpy(s, 2.0, &other.alloc_zeros(24)?, &mut output), &["another context"]);
@@ -124,7 +125,7 @@ fn recorded_indices_cant_be_replaced(device: &Device) -> Outcome {
         let a = SparseMatrix::from_coo(s, [2, 2], &[0, 1], &[1, 0], &[3.0f32, 4.0])?;
         let a = a.convert(s, format)?;
         for linalg in [linalg.clone(), linalg.portable()] {
-            let (mut graph, ()) = s.record(|r| linalg.spmv(r, 1.0, &a, &x, 0.0, &mut y))?;
+            let (mut graph, _) = s.record(|r| linalg.spmv(r, 1.0, &a, &x, 0.0, &mut y))?;
             for indices in [a.row_offsets(), a.column_indices()] {
                 assert_fails(graph.replace_buffer(indices, &wild), InvalidArgument, &["node"]);
             }
@@ -134,5 +135,24 @@ fn recorded_indices_cant_be_replaced(device: &Device) -> Outcome {
             assert_eq!(s.download(&y)?, [6.0, 4.0]);
         }
     }
+    Ok(())
+}
+
+fn generic_operands_can_be_used_again(device: &Device) -> Outcome {
+    use anywarp_linalg::{Input, Linalg, Output};
+
+    fn twice(
+        linalg: &Linalg,
+        s: &anywarp::Stream,
+        x: impl Input<f32>,
+        mut y: impl Output<f32>,
+    ) -> Outcome<f32> {
+        linalg.axpy(s, 1.0, &x, &mut y)?;
+        linalg.axpy(s, 1.0, &x, &mut y)?.wait()?;
+        Ok(linalg.dot(s, &y, &y)?)
+    }
+
+    let (linalg, s) = &start(device)?;
+    assert_eq!(twice(linalg, s, &s.upload(&[1.0, 2.0])?, &mut s.alloc_zeros(2)?)?, 20.0);
     Ok(())
 }

@@ -207,7 +207,7 @@ fn sparse_routines_are_recorded_and_replayed(device: &Device) -> Outcome {
         let lower = linalg.triangular(&stream, &a, Triangle::Lower, Diagonal::Stored)?;
         let (mut x, mut y, mut z) =
             (stream.upload(&[1.0, 2.0])?, stream.alloc_zeros(2)?, stream.alloc_zeros(2)?);
-        let (graph, ()) = stream.record(|r| {
+        let (graph, _) = stream.record(|r| {
             linalg.spmv(r, 1.0, &a, &x, 0.0, &mut y)?;
             linalg.portable().spmv(r, 1.0, &a, &x, 1.0, &mut y)?;
             let (b, c) = (

@@ -77,7 +77,7 @@ fn everything(device: &Scripted) -> anywarp::Result<()> {
         unsafe {
             a.launch(
                 &mix,
-                Grid::new(1, 32).shared(1 << 16).cooperative(),
+                Grid::new(1, 32).shared_memory(1 << 16).cooperative(),
                 (&mut managed, &lent, 64u32, 0u32),
             )
         }

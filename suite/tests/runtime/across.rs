@@ -113,7 +113,8 @@ fn another_process_shares_a_buffer() -> Outcome {
     stream.upload_into(&[1, 2, 3, 4, 5, 6], &mut shared)?.wait()?;
     let (handle, file) = (shared.slice(2..5)?.ipc_handle()?, tempfile::NamedTempFile::new()?);
     std::fs::write(&file, handle.to_bytes())?;
-    assert_fails(stream.alloc_zeros::<u8>(1)?.ipc_handle(), InvalidArgument, &["alloc_shareable"]);
+    let bools = stream.alloc_unpooled::<bool>(1)?;
+    assert_fails(bools.cast::<u8>()?.ipc_handle(), InvalidArgument, &["alloc_shareable"]);
     // SAFETY: the buffer outlives the attempt.
     let own = unsafe { stream.context().open_ipc::<u32>(&handle) };
     assert!(own.is_err_and(|error| error.to_string().contains("another process's")));

@@ -102,7 +102,7 @@ fn rmsnorm(device: &Device) -> Outcome {
 fn argsort(device: &Device) -> Outcome {
     let (stream, kernel, input) = load(device, "sort.cu", "asort_asc_f32")?;
     let (x, mut order) = (stream.upload(&input)?, stream.alloc_zeros::<u32>(input.len())?);
-    let grid = Grid::new(ROWS, 1024).shared(1024 * 4);
+    let grid = Grid::new(ROWS, 1024).shared_memory(1024 * 4);
     // SAFETY: each block sorts one row, padded to 1024 indices in shared memory.
     unsafe { stream.launch(&kernel, grid, (&x, &mut order, COLUMNS as i32, 1024))? };
     for (row, order) in input.chunks(COLUMNS).zip(stream.download(&order)?.chunks_mut(COLUMNS)) {

@@ -3,7 +3,7 @@
 #![allow(clippy::undocumented_unsafe_blocks)]
 
 use anywarp::ErrorKind::InvalidArgument;
-use anywarp::dlpack::{self, Abi, Managed};
+use anywarp::dlpack::{self, Abi, ManagedTensor};
 use anywarp::{Context, Device, DeviceBuffer, Stream, Tensor};
 use anywarp_suite::{
     Drops, Outcome, Suite, Token, assert_fails, device_tests, eventually, gate, gpu, isolated,
@@ -35,7 +35,7 @@ fn produce(
     buffer: &DeviceBuffer<f32>,
     drops: &Drops,
     change: impl FnOnce(&mut Produced),
-) -> anywarp::Result<Managed> {
+) -> anywarp::Result<ManagedTensor> {
     let kind = match buffer.context().device().id().split_once(':') {
         Some((vendor, number)) => {
             (if vendor == "cuda" { 2 } else { 10 }) | number.parse::<u64>().unwrap() << 32
@@ -50,7 +50,7 @@ fn produce(
     let address = buffer.raw().address();
     produced.words = [1, 0, deleter, 0, address, kind, axes_and_type, shape, strides, 4];
     change(produced);
-    unsafe { Managed::from_raw(std::ptr::from_mut(produced).cast(), Abi::Versioned) }
+    unsafe { ManagedTensor::from_raw(std::ptr::from_mut(produced).cast(), Abi::Versioned) }
 }
 
 fn start(device: &Device) -> Outcome<(Stream, DeviceBuffer<f32>, Drops)> {
@@ -122,7 +122,7 @@ fn layouts_survive_the_round_trip(device: &Device) -> Outcome {
         let address = tensor.span()?.raw().address();
         let back = unsafe {
             let raw = tensor.into_dlpack(&stream, number, abi)?.into_raw();
-            Managed::from_raw(raw, abi)?.into_tensor::<u16>(&stream)?
+            ManagedTensor::from_raw(raw, abi)?.into_tensor::<u16>(&stream)?
         };
         assert_eq!((back.shape(), back.strides()), (&shape[..], &strides[..]));
         assert!(back.is_empty() || back.span()?.raw().address() == address);
@@ -139,7 +139,7 @@ fn read_only_tensor_stays_so(device: &Device) -> Outcome {
     let (stream, buffer, drops) = start(device)?;
     let managed = produce(&buffer, &drops, |tensor| tensor.words[3] = 1)?;
     assert_eq!(&managed.device()?, device);
-    let tensor = unsafe { managed.into_read_only::<f32>(&stream)? };
+    let tensor = unsafe { managed.into_read_only_tensor::<f32>(&stream)? };
     assert_eq!(stream.download(&tensor.as_buffer()?)?, [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
     let export = |consumer, abi| unsafe { tensor.to_dlpack(&stream, consumer, abi) };
     assert!(export(None, Abi::Versioned)?.is_read_only());

@@ -249,7 +249,7 @@ fn grouped_launches_are_recorded(device: &Device) -> Outcome {
     let (mut out, grid) = (stream.alloc_zeros::<i32>(5)?, Grid::new(2, 1));
     let recorded = stream.record(|r| unsafe {
         let big = if device.supports_clusters() { grid.cluster(2) } else { one_thread() };
-        r.launch(&module.function("big")?, big.shared(1 << 16), (out.slice_mut(4..)?,))?;
+        r.launch(&module.function("big")?, big.shared_memory(1 << 16), (out.slice_mut(4..)?,))?;
         r.launch(&module.function("cross")?, grid.cooperative(), (&mut out, 10))
     });
     if is_hip(device) {

@@ -47,8 +47,8 @@ fn limits_are_named(device: &Device) -> Outcome {
         (Grid::new((1, 70_000), 1), ["70000 blocks in y", "65535"]),
         (Grid::cover(1u64 << 40, 1), ["1099511627776 blocks in x", "2147483647"]),
         (Grid::cover(-5, 64), ["negative", "2147483647"]),
-        (one_thread().shared(1 << 20), ["1048576 bytes", &shared]),
-        (one_thread().shared(1 << 32), ["4294967296 bytes", &shared]),
+        (one_thread().shared_memory(1 << 20), ["1048576 bytes", &shared]),
+        (one_thread().shared_memory(1 << 32), ["4294967296 bytes", &shared]),
     ] {
         assert_fails(
             unsafe { stream.launch(&bounded, grid, (&mut out,)) },
@@ -69,7 +69,7 @@ fn shared_memory_past_48_kib_is_opted_into(device: &Device) -> Outcome {
         unsafe {
             stream.launch(
                 &kernel,
-                Grid::new(1, 32).shared(bytes),
+                Grid::new(1, 32).shared_memory(bytes),
                 (&mut out, bytes as i32 / 4 - 1),
             )?
         };

@@ -17,7 +17,7 @@ pub fn add(suite: &mut Suite) {
         unknown_name_lists_near_ones_and_templates, template_loads_from_a_cold_and_a_warm_cache,
         globals_are_reached_by_name, instance_on_demand_is_refused_beside_globals, bundle_runs_from_code_or_source,
     );
-    tests!(suite; ptx_and_cubin_are_checked_against_what_they_carry, fatbin_loads);
+    tests!(suite; ptx_and_cubin_are_checked_against_what_they_carry, fatbin_loads, loading_on_the_cpu_runs_and_exposes_nothing);
 }
 
 fn unknown_name_lists_near_ones_and_templates(device: &Device) -> Outcome {
@@ -86,6 +86,7 @@ fn globals_are_reached_by_name(device: &Device) -> Outcome {
     assert_fails(module.global::<i32>("fixed"), InvalidArgument, &["const"]);
     assert_fails(module.global::<i32>("cals"), NotFound, &["did you mean `calls`"]);
     assert_eq!(module.raw_global("fixed")?.len(), 8);
+    assert_eq!(a.download(&module.read_only_global::<i32>("fixed")?)?, [8, 9]);
     let calls = module.global::<i32>("calls")?;
     drop(module);
     assert_eq!((a.download(&calls)?, a.download(&out)?), (vec![12], vec![13.5, 33.0]));
@@ -209,4 +210,21 @@ fn fatbin_loads() -> Outcome {
         &["cut short"],
     );
     run_saxpy(&device, &fatbin).map(drop)
+}
+
+fn loading_on_the_cpu_runs_and_exposes_nothing() -> Outcome {
+    let cpu = Device::cpu()?;
+    let indirect = r#"
+        __device__ void* choose() { __builtin_trap(); }
+        __device__ void chosen() __attribute__((ifunc("_Z6choosev")));
+        __global__ void k(void** out) { *out = (void*)&choose; chosen(); }"#;
+    let compiled = Context::new(&cpu)?.compile(Source::text("indirect.cu", indirect));
+    assert_fails(compiled, Unsupported, &["chosen", "ifunc"]);
+    let protected = r#"__device__ int x __attribute__((section(".data.rel.ro"))) = 1;"#;
+    assert_fails(
+        compile(&cpu, protected)?.1.global::<i32>("x"),
+        InvalidArgument,
+        &["read_only_global"],
+    );
+    Ok(())
 }

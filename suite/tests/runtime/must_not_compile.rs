@@ -15,6 +15,7 @@ mod programs {
     #[derive(Clone, Copy, DeviceCopy)] struct Borrowing(&'static u8); //~ E0277
     #[derive(Clone, Copy, AnyBitPattern)] struct Flag(bool); //~ E0277
     #[derive(Clone, Copy, AnyBitPattern)] #[repr(u8)] enum Choice { A } //~ not every bit pattern
+    #[derive(Clone, Copy, NoUninit)] #[repr(u8, r#align(8))] enum Wide { A } //~ integer repr
 
     fn bytes_as_bools(bytes: DeviceBuffer<u8>) {
         bytes.cast::<bool>(); //~ E0277
@@ -63,6 +64,10 @@ mod programs {
 
     fn write_through_a_shared_view(stream: Stream, x: DeviceBuffer<u8>) {
         stream.fill(&mut x.slice(..).unwrap(), 0); //~ E0596
+    }
+
+    fn write_a_constant(stream: Stream, mut x: ReadOnlyBuffer<u8>) {
+        stream.fill(&mut x, 0); //~ E0596
     }
 
     fn callback_borrows_the_stack(stream: Stream) {

@@ -58,7 +58,10 @@ pub fn play_if_asked() {
     let [scenario, rank, file] = part.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!() };
     ranks::exit_with(|| {
         let (context, options) = (Context::new(&nvidia_gpu()?)?, ranks::options(scenario));
-        let comm = Communicator::join_through_file(&context, file, rank.parse()?, 2, options)?;
+        // SAFETY: the ranks play one scenario, or joining fails.
+        let comm = unsafe {
+            Communicator::join_through_file(&context, file, rank.parse()?, 2, options.clone())
+        }?;
         ranks::play(scenario, comm)
     })
 }
@@ -177,11 +180,14 @@ fn joining_is_checked() -> Outcome {
     let id: Id = format!("RCCL-{}", "0".repeat(256)).parse()?;
     assert_fails(Id::new(&cpu), Unsupported, &["anywarp-mpi"]);
     assert_fails(
-        Communicator::join(&cpu, &id, 2, 2, options),
+        // SAFETY: the ranks play one scenario, or joining fails.
+        unsafe { Communicator::join(&cpu, &id, 2, 2, options.clone()) },
         InvalidArgument,
         &["no rank 2 of 2"],
     );
-    let through_file = Communicator::join_through_file(&cpu, "none", 1, 2, options);
+    // SAFETY: the ranks play one scenario, or joining fails.
+    let through_file =
+        unsafe { Communicator::join_through_file(&cpu, "none", 1, 2, options.clone()) };
     assert_fails(through_file, Unsupported, &["anywarp-mpi"]);
     Ok(())
 }

@@ -12,6 +12,7 @@ pub fn add(suite: &mut Suite) {
     device_tests!(suite;
         each_replay_has_the_scalars_of_its_time, wrong_scalars_are_refused, parts_follow_a_replaced_buffer,
         replacement_may_be_another_kind_of_memory, swapping_iterates, wrong_replacements_change_nothing,
+        replacement_has_the_same_valid_values,
     );
 }
 
@@ -152,5 +153,24 @@ fn wrong_replacements_change_nothing(device: &Device) -> Outcome {
     }
     unsafe { stream.replay(&graph)? };
     assert_eq!(stream.download(&y)?[..2], [4.0, 1.0]);
+    Ok(())
+}
+
+fn replacement_has_the_same_valid_values(device: &Device) -> Outcome {
+    #[derive(Clone, Copy, anywarp::DeviceCopy, anywarp::DeviceRepr)]
+    #[repr(u32)]
+    enum Only {
+        One,
+    }
+
+    let stream = Context::new(device)?.default_stream();
+    let (mut numbers, mut choices) = (stream.upload(&[0u32])?, stream.upload(&[Only::One])?);
+    let (mut graph, _) = stream.record(|r| r.fill(&mut numbers, 7))?;
+    assert_fails(graph.replace_buffer(&numbers, &mut choices), InvalidArgument, &["u32", "Only"]);
+    let mut atomics =
+        anywarp::DeviceBuffer::<anywarp::DeviceAtomic<u32>>::from_inner(stream.upload(&[0])?);
+    graph.replace_buffer(&numbers, &mut atomics)?;
+    unsafe { stream.replay(&graph)? };
+    assert_eq!(stream.download(&atomics.into_inner())?, [7]);
     Ok(())
 }

@@ -1,17 +1,18 @@
 //! Streams, events, futures and callbacks on real devices.
 
 use crate::{one_thread, start};
-use anywarp::ErrorKind::{InvalidArgument, NotReady};
-use anywarp::{ConflictPolicy, Context, Device, StreamOptions};
+use anywarp::ErrorKind::{InvalidArgument, NotReady, Peer};
+use anywarp::{ConflictPolicy, Context, Device, Error, StreamOptions};
 use anywarp_suite::{
     Drops, Outcome, Suite, assert_fails, device_tests, eventually, gate, isolated, linger,
 };
 use std::sync::mpsc;
+use std::time::Duration;
 
 pub fn add(suite: &mut Suite) {
     device_tests!(suite;
         busy_stream_is_waited_for_or_refused, events_order_and_time_work, callback_runs_in_order_and_may_drop_handles,
-        handles_work_and_drop_on_other_threads,
+        handles_work_and_drop_on_other_threads, suspension_skips_no_work, destructor_may_panic_with_anything,
     );
 }
 
@@ -88,4 +89,41 @@ fn handles_work_and_drop_on_other_threads(device: &Device) -> Outcome {
     assert_eq!(other.join().unwrap()?, [5]);
     assert!(eventually(|| drops.count() == 1));
     Ok(())
+}
+
+fn suspension_skips_no_work(device: &Device) -> Outcome {
+    let body = || {
+        let (stream, (send, receive)) = (Context::new(device)?.default_stream(), mpsc::channel());
+        let gate = gate(&stream)?;
+        let called = stream.callback(move || _ = send.send(()))?;
+        let suspension = stream.context().suspend(Error::custom(Peer, "gone"));
+        drop(gate);
+        receive.recv_timeout(Duration::from_secs(20))?;
+        assert_fails(called.wait(), Peer, &["gone"]);
+        suspension.lift();
+        Ok(called.wait()?)
+    };
+    isolated(body).map(drop)
+}
+
+fn destructor_may_panic_with_anything(device: &Device) -> Outcome {
+    struct Bomb;
+
+    impl Drop for Bomb {
+        fn drop(&mut self) {
+            std::panic::resume_unwind(Box::new(Bomb));
+        }
+    }
+
+    let body = || {
+        let (stream, drops) = (Context::new(device)?.default_stream(), Drops::default());
+        for count in 1..=2 {
+            stream.keep_alive(Bomb);
+            stream.keep_alive(Bomb);
+            stream.keep_alive(drops.token());
+            assert!(eventually(|| drops.count() == count));
+        }
+        Ok(stream.context().synchronize()?)
+    };
+    isolated(body).map(drop)
 }

@@ -249,7 +249,7 @@ fn launch(
     function: &Function,
     list: &ArgList<'_>,
 ) -> Result<Vec<Duration>> {
-    let grid = Grid::new(options.grid, options.block).shared(options.shared);
+    let grid = Grid::new(options.grid, options.block).shared_memory(options.shared);
     let grid = if options.cooperative { grid.cooperative() } else { grid };
     let mut times = Vec::new();
     for _ in 0..options.repeat.unwrap_or(1) {

@@ -160,7 +160,7 @@ pub fn main(options: &Options) -> Result<()> {
                 block,
             ),
         };
-        Ok(grid.shared(options.shared.of(variant, block)? as usize))
+        Ok(grid.shared_memory(options.shared.of(variant, block)? as usize))
     };
     let bar = ProgressBar::no_length()
         .with_style(ProgressStyle::with_template("tuning {wide_bar} {pos}/{len}, {eta} left")?);

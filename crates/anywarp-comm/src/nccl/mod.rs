@@ -11,6 +11,7 @@ use crate::engine::{Engine, Health, Step};
 use crate::{Id, invalid, lock};
 use anywarp::{Context, Device, Error, ErrorKind, Native, Result, Stream};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 use table::{IN_PROGRESS, SUCCESS, Status, Table};
 use watch::{LATE, Link, Owner};
@@ -104,10 +105,13 @@ pub(crate) fn join(health: Arc<Health>, id: &Id, rank: i32, size: i32) -> Result
         let message = format!("{} needs the primary context; use `Context::new`", table.name);
         return Err(invalid(message));
     }
-    let mut comm = 0;
-    // SAFETY: it has no precondition.
+    // Older libraries clear the handle when joining fails, from their own thread and at any later
+    // time, so its place is kept for good.
+    let place = &*Box::leak(Box::new(AtomicUsize::new(0)));
+    // SAFETY: the place outlives the communicator.
     let status =
-        with_current(context, || unsafe { (table.join)(&mut comm, id.bytes, rank, size) })?;
+        with_current(context, || unsafe { (table.join)(place.as_ptr(), id.bytes, rank, size) })?;
+    let comm = place.load(Ordering::Relaxed);
     if comm == 0 {
         return Err(table.error(status, "to start joining"));
     }

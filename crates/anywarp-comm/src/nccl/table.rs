@@ -18,7 +18,7 @@ pub(crate) struct Table {
     pub(super) load: fn() -> Result<(u32, u32), &'static str>,
     pub(super) new_id: unsafe fn(&mut [u8; 128]) -> Status,
     /// Starts a communicator that doesn't block. It takes the id, the rank and the size.
-    pub(super) join: unsafe fn(&mut usize, [u8; 128], c_int, c_int) -> Status,
+    pub(super) join: unsafe fn(*mut usize, [u8; 128], c_int, c_int) -> Status,
     /// It takes the communicator and the stream.
     pub(super) enqueue: unsafe fn(usize, usize, &[Step]) -> Status,
     pub(super) status: unsafe fn(usize) -> Status,
@@ -90,9 +90,9 @@ macro_rules! table {
             new_id: |bytes| unsafe { ncclGetUniqueId(std::ptr::from_mut(bytes).cast()).0 },
             join: |comm, id, rank, size| unsafe {
                 let id = ncclUniqueId { internal: id.map(|byte| c_char::from_ne_bytes([byte])) };
-                let mut config = ncclConfig_t { blocking: 0, ..NCCL_CONFIG_INITIALIZER };
-                ncclCommInitRankConfig(std::ptr::from_mut(comm).cast(), size, id, rank, &mut config)
-                    .0
+                let mut config = NCCL_CONFIG_INITIALIZER;
+                config.blocking = 0;
+                ncclCommInitRankConfig(comm.cast(), size, id, rank, &mut config).0
             },
             enqueue: |comm, stream, steps| unsafe {
                 if let [step] = steps {

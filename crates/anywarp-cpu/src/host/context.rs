@@ -310,7 +310,7 @@ impl hal::Context for Context {
         Ok((hal::Function(Arc::as_ptr(&function) as usize), info))
     }
 
-    unsafe fn global(&self, module: hal::Module, symbol: &str) -> Result<(Address, usize)> {
+    unsafe fn global(&self, module: hal::Module, symbol: &str) -> Result<anywarp_hal::Global> {
         // SAFETY: the seam's handles are live.
         unsafe { object::<Module>(module.0) }.global(symbol)
     }

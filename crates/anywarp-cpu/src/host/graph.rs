@@ -2,7 +2,7 @@
 //! is the same. A wave that takes long enough is shared with the pool.
 
 use super::copy;
-use super::launch::{Launcher, Request, WORTH_SHARING};
+use super::launch::{Byte, Launcher, Request, WORTH_SHARING};
 use super::shared::Shared;
 use super::stream::detached;
 use super::sync::lock;
@@ -19,7 +19,7 @@ pub(crate) struct Jobs(pub(crate) Vec<HostFn>);
 unsafe impl Send for Jobs {}
 
 enum Task {
-    Launch { request: Request, params: Vec<u8>, regions: Vec<Region> },
+    Launch { request: Request, params: Vec<Byte>, regions: Vec<Region> },
     Memory(Command<'static>),
     Host(Vec<HostFn>),
 }

@@ -35,13 +35,13 @@ pub(crate) struct Request {
 }
 
 impl Request {
-    /// The request, and the bytes of each argument, padding included, which are only ever copied.
+    /// The request, and the bytes of each argument.
     ///
     /// # Safety
     /// The launch's function is loaded, and its arguments outlive the result.
     pub(crate) unsafe fn of<'a>(
         launch: &Launch<'a>,
-    ) -> Result<(Self, impl Iterator<Item = &'a [u8]> + Clone + use<'a>)> {
+    ) -> Result<(Self, impl Iterator<Item = &'a [Byte]> + Clone + use<'a>)> {
         let function = launch.function.0 as *const Function;
         // SAFETY: the caller's duty.
         let Function { param_sizes, kernel, .. } = unsafe { &*function };
@@ -52,17 +52,20 @@ impl Request {
         }
         let params = launch.params.iter().zip(param_sizes).map(|(&value, &size)| {
             // SAFETY: each pointer leads to a value of its parameter's size.
-            unsafe { std::slice::from_raw_parts(value.cast::<u8>(), size as _) }
+            unsafe { std::slice::from_raw_parts(value.cast::<Byte>(), size as _) }
         });
         let Launch { grid, block, shared, cooperative, .. } = *launch;
         Ok((Self { function, grid, block, shared, cooperative }, params))
     }
 }
 
+/// One of an argument's bytes, which may be padding.
+pub(crate) type Byte = std::mem::MaybeUninit<u8>;
+
 /// What a stream's thread keeps from one launch to the next.
 #[derive(Default)]
 pub(crate) struct Launcher {
-    pub(crate) params: Vec<u8>,
+    pub(crate) params: Vec<Byte>,
     pub(crate) regions: Vec<Region>,
     shadows: Shadows,
 }
@@ -74,7 +77,7 @@ pub(crate) struct Job<'a> {
     pub(crate) grid: [u32; 3],
     pub(crate) block: [u32; 3],
     pub(crate) shared: u32,
-    pub(crate) params: &'a [u8],
+    pub(crate) params: &'a [Byte],
     /// Present if the launch is cooperative.
     pub(crate) barrier: Option<GridBarrier>,
     pub(crate) check: Option<LaunchCheck<'a>>,

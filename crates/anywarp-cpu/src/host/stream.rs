@@ -5,7 +5,7 @@
 
 use super::copy;
 use super::graph::Plan;
-use super::launch::{Launcher, Request};
+use super::launch::{Byte, Launcher, Request};
 use super::shared::Shared;
 use super::sync::{lock, poll, sleep};
 use anywarp_hal::{Cause, Command, Error, Launch, Region, Result};
@@ -51,7 +51,7 @@ pub(crate) fn detached(command: Command<'_>) -> Command<'static> {
 
 struct Pending {
     steps: VecDeque<Step>,
-    params: VecDeque<u8>,
+    params: VecDeque<Byte>,
     regions: VecDeque<Region>,
     /// The fewest completed steps that a sleeper on `progress` needs.
     wanted: u64,
@@ -115,7 +115,7 @@ impl Queue {
     unsafe fn submit_launch(&self, launch: &Launch<'_>) -> Result<()> {
         // SAFETY: the seam's handles are live, and so are the arguments during this call.
         let (request, params) = unsafe { Request::of(launch)? };
-        let param_bytes = params.clone().map(<[u8]>::len).sum();
+        let param_bytes = params.clone().map(<[_]>::len).sum();
         let mut pending = self.room(param_bytes, launch.regions.len());
         params.for_each(|bytes| pending.params.extend(bytes));
         pending.regions.extend(launch.regions);

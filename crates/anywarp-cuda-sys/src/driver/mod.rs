@@ -11,6 +11,7 @@ pub use enums::*;
 pub use functions::*;
 pub use types::*;
 
+#[doc(hidden)]
 impl anywarp_loader::Status for CUresult {
     const NO_LIBRARY: Self = CUDA_ERROR_SHARED_OBJECT_INIT_FAILED;
     const NO_FUNCTION: Self = CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER;

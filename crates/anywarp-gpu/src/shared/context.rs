@@ -323,11 +323,11 @@ impl Context for Gpu {
         })
     }
 
-    unsafe fn global(&self, module: Module, symbol: &str) -> Result<(Address, usize)> {
+    unsafe fn global(&self, module: Module, symbol: &str) -> Result<anywarp_hal::Global> {
         let (symbol, mut bytes) = (c_name(symbol)?, 0);
         let address =
             within!(self, out!(module_global(&mut bytes, handle(module.0), symbol.as_ptr())))?;
-        Ok((address, bytes))
+        Ok(anywarp_hal::Global { address, bytes, is_writable: true })
     }
 
     unsafe fn allow_shared(&self, function: Function, bytes: u32) -> Result<()> {

@@ -30,9 +30,9 @@ fn sum<T: Scalar>(range: Range<usize>, term: &impl Fn(usize) -> T) -> T {
 }
 
 pub(super) fn dot<T: Scalar>(conjugate: bool, x: Grid<T>, y: Grid<T>) -> T {
-    let conjugated = |[re, im]: [f64; 2]| T::join([re, -im]);
+    let conjugated = |[re, im]: [f64; 2]| T::from_f64_parts([re, -im]);
     match conjugate {
-        true => sum(0..x.rows, &|i| conjugated(x.get(i, 0).split()) * y.get(i, 0)),
+        true => sum(0..x.rows, &|i| conjugated(x.get(i, 0).to_f64_parts()) * y.get(i, 0)),
         false => sum(0..x.rows, &|i| x.get(i, 0) * y.get(i, 0)),
     }
 }
@@ -40,7 +40,7 @@ pub(super) fn dot<T: Scalar>(conjugate: bool, x: Grid<T>, y: Grid<T>) -> T {
 pub(super) fn nrm2<T: Scalar>(x: Grid<T>) -> T::Real {
     let squares = |scale: f64| {
         sum(0..x.rows, &|i| {
-            x.get(i, 0).split().map(|part| (part * scale).powi(2)).iter().sum::<f64>()
+            x.get(i, 0).to_f64_parts().map(|part| (part * scale).powi(2)).iter().sum::<f64>()
         })
     };
     let length = match squares(1.0) {
@@ -48,7 +48,7 @@ pub(super) fn nrm2<T: Scalar>(x: Grid<T>) -> T::Real {
         total if total < 2f64.powi(-900) => squares(2f64.powi(600)).sqrt() * 2f64.powi(-600),
         total => total.sqrt(),
     };
-    Sealed::join([length, 0.0])
+    Sealed::from_f64_parts([length, 0.0])
 }
 
 pub(super) fn gemv<T: Scalar>(alpha: T, beta: T, [a, x, y]: [Grid<T>; 3]) {
@@ -91,7 +91,9 @@ pub(super) fn gemm_in_f32<T: Element>(alpha: f32, beta: f32, grids: [Grid<T>; 3]
         (0..grid.columns).flat_map(move |column| (0..grid.rows).map(move |row| (row, column)))
     };
     let widened = |grid: Grid<T>| {
-        Vec::from_iter(places(grid).map(|(row, column)| grid.get(row, column).split()[0] as f32))
+        Vec::from_iter(
+            places(grid).map(|(row, column)| grid.get(row, column).to_f64_parts()[0] as f32),
+        )
     };
     let [a, b, c] = grids;
     // With a `beta` of zero, `c` may never have been written.
@@ -103,7 +105,7 @@ pub(super) fn gemm_in_f32<T: Element>(alpha: f32, beta: f32, grids: [Grid<T>; 3]
     };
     gemm(alpha, beta, [0, 1, 2].map(packed));
     for ((row, column), &value) in places(c).zip(&wide[2]) {
-        c.set(row, column, T::join([value.into(), 0.0]));
+        c.set(row, column, T::from_f64_parts([value.into(), 0.0]));
     }
 }
 

@@ -98,7 +98,7 @@ pub(crate) trait Vendor: Sync {
 fn library_of(routine: Routine) -> Library {
     use Routine::*;
     match routine {
-        CsrMv | CooMv | BsrMv | CsrMm | CooMm | BsrMm | SparseSolve => Library::Sparse,
+        SpmvCsr | SpmvCoo | SpmvBsr | SpmmCsr | SpmmCoo | SpmmBsr | Spsv => Library::Sparse,
         _ => Library::Blas,
     }
 }

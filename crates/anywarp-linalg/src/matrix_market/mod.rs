@@ -188,11 +188,16 @@ fn push<T: Scalar>(
     [row, column]: [usize; 2],
     parts: [f64; 2],
 ) -> Result<(), String> {
-    let value = T::join(parts);
+    let value = T::from_f64_parts(parts);
     if parts[1] != 0.0 && !T::KIND.is_complex() {
         return Err(format!("the value is complex, and is being read as {}", T::ELEMENT));
     }
-    if value.split().iter().zip(parts).any(|(kept, part)| kept.is_infinite() && part.is_finite()) {
+    if value
+        .to_f64_parts()
+        .iter()
+        .zip(parts)
+        .any(|(kept, part)| kept.is_infinite() && part.is_finite())
+    {
         return Err(format!("the value is too large for {}", T::ELEMENT));
     }
     all.rows.push(row as u32);

@@ -168,14 +168,14 @@ impl<T: Scalar> SparseMatrix<T> {
 
     /// Where each row's entries start, and where the last one's end. In BSR it counts blocks.
     ///
-    /// Nothing may write it, and no graph lets it be replaced.
+    /// It is lent only for reading, and no graph lets it be replaced.
     pub fn row_offsets(&self) -> &DeviceSlice<i32> {
         &self.offsets
     }
 
     /// Each entry's column, rising within a row. In BSR it counts blocks.
     ///
-    /// Nothing may write it, and no graph lets it be replaced.
+    /// It is lent only for reading, and no graph lets it be replaced.
     pub fn column_indices(&self) -> &DeviceSlice<i32> {
         &self.columns
     }

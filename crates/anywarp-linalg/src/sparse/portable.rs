@@ -3,7 +3,7 @@
 use super::products::Product;
 use crate::linalg::Kernels;
 use crate::{Linalg, Scalar};
-use anywarp::{DeviceBuffer, Grid, Result, Stream, arg};
+use anywarp::{DeviceBuffer, Grid, Result, Stream, Submission, arg};
 
 /// As in the kernels.
 const THREADS: usize = 256;
@@ -54,7 +54,7 @@ impl Linalg {
         &self,
         stream: &Stream,
         product: &Product<'_, T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         let &Product { alpha, a, input: (input, b), beta, output: (output, c) } = product;
         let [[x_row, x_column], [y_row, y_column]] =
             [b, c].map(|matrix| matrix.steps().map(|step| step as i64));
@@ -77,7 +77,7 @@ impl Linalg {
             );
             // SAFETY: the matrix's indices are valid and the shapes fit. Each element of the output
             // has one thread.
-            return unsafe { stream.launch(&kernel("by_blocks")?, grid, arguments) }.map(drop);
+            return unsafe { stream.launch(&kernel("by_blocks")?, grid, arguments) };
         }
         let (by_tiles, join) =
             (kernel("by_tiles")?, (plan.pieces > 0).then(|| kernel("join_pieces")).transpose()?);
@@ -119,6 +119,6 @@ impl Linalg {
                 )?;
             }
         }
-        Ok(())
+        Ok(stream.last_submission())
     }
 }

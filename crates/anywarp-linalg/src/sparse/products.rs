@@ -8,7 +8,7 @@ use crate::gpu::Outcome;
 use crate::linalg::Failure;
 use crate::operand::{Operand, misfit};
 use crate::{Format, Input, Linalg, Output, Scalar, Triangle};
-use anywarp::{Result, Stream};
+use anywarp::{Result, Stream, Submission};
 use std::sync::Arc;
 
 /// `output = alpha a input + beta output`, with both dense operands as matrices.
@@ -30,7 +30,7 @@ impl Linalg {
         x: impl Input<T>,
         beta: T,
         y: impl Output<T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         let (input, output) = (&x.operand("x")?, &y.operand("y")?);
         let (x, y) = (input.vector()?, output.vector()?);
         let product = Product {
@@ -53,7 +53,7 @@ impl Linalg {
         b: impl Input<T>,
         beta: T,
         c: impl Output<T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         let (input, output) = (&b.operand("b")?, &c.operand("c")?);
         let (b, c) = (input.matrix()?, output.matrix()?);
         let product = Product { alpha, a, input: (input, b), beta, output: (output, c) };
@@ -68,7 +68,7 @@ impl Linalg {
         product: &Product<'_, T>,
         layout_suits_libraries: bool,
         work: impl Fn(Number, crate::call::Sparse, Number) -> Work,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         let &Product { alpha, a, input: (input, b), beta, output: (output, c) } = product;
         if [c.rows as usize, b.rows as usize] != a.shape || b.columns != c.columns {
             let rule = format!("the sparse matrix has the shape {:?}", a.shape);
@@ -77,7 +77,7 @@ impl Linalg {
         output.check_apart(&[input])?;
         self.check_stream(stream)?;
         if c.is_empty() {
-            return Ok(());
+            return Ok(stream.last_submission());
         }
         // The libraries refuse blocks of 1, and leave the output unscaled if there are no entries.
         let suits =
@@ -93,7 +93,7 @@ impl Linalg {
             let attempt =
                 |()| unsafe { self.attempt(stream, &accesses, &call(), Some(&a.mv_bytes)) };
             match self.describe(stream, a, call().routine(), None).and_then(attempt) {
-                Ok(()) => return Ok(()),
+                Ok(()) => return Ok(stream.last_submission()),
                 Err(Failure::Other(error)) => return Err(error),
                 Err(Failure::Missing(_)) => {}
             }

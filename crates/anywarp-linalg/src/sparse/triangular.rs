@@ -6,7 +6,7 @@ use crate::element::Number;
 use crate::gpu::{Gpu, Library, Object, Outcome, Scratch};
 use crate::operand::{Sealed as _, misfit};
 use crate::{Diagonal, Format, Input, Linalg, Output, Routine, Scalar, Triangle, invalid};
-use anywarp::{Access, RawDeviceBuffer, Result, Stream};
+use anywarp::{Access, RawDeviceBuffer, Result, Stream, Submission};
 use std::fmt;
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ impl Linalg {
             .map(|gpu| self.analyse(gpu, stream, &matrix, triangle));
         let analysis = analysis
             .transpose()
-            .map_err(|failure| self.report_routine(Routine::SparseSolve, T::KIND, failure))?;
+            .map_err(|failure| self.report_routine(Routine::Spsv, T::KIND, failure))?;
         Ok(Triangular { analysis, matrix, triangle })
     }
 
@@ -49,7 +49,7 @@ impl Linalg {
         matrix: &SparseMatrix<T>,
         triangle: Triangle,
     ) -> Outcome<(Arc<Object>, RawDeviceBuffer)> {
-        self.describe(stream, matrix, Routine::SparseSolve, Some(triangle))?;
+        self.describe(stream, matrix, Routine::Spsv, Some(triangle))?;
         // The library asks for two vectors, of which it uses only the shapes.
         let spares =
             [stream.alloc_zeros::<T>(matrix.shape[0])?, stream.alloc_zeros(matrix.shape[0])?];
@@ -94,7 +94,7 @@ impl Linalg {
         a: &Triangular<T>,
         b: impl Input<T>,
         x: impl Output<T>,
-    ) -> Result<()> {
+    ) -> Result<Submission> {
         let (input, output) = (b.operand("b")?, x.operand("x")?);
         let (b, x, len) = (input.vector()?, output.vector()?, a.matrix.shape[0]);
         if [b, x].iter().any(|vector| vector.len as usize != len || vector.step != 1) {
@@ -105,7 +105,7 @@ impl Linalg {
         }
         output.check_apart(&[&input])?;
         if len == 0 {
-            return self.check_stream(stream);
+            return self.check_stream(stream).map(|()| stream.last_submission());
         }
         let mut accesses = Vec::from(a.matrix.reads());
         accesses.extend([input.read(), output.write()]);

@@ -57,7 +57,8 @@ fn main() -> ExitCode {
 fn run(Settings { save, size, steps, deadline }: Settings) -> Result {
     let job = Job::start(Options::new().deadline(deadline))?;
     let ctx = Context::new(&job.device()?)?;
-    let comm = job.communicator(&ctx)?;
+    // SAFETY: every rank runs this same code, and its neighbours' rows are as long as its own.
+    let comm = unsafe { job.communicator(&ctx)? };
     let (edges, interior) = (ctx.new_stream()?, ctx.new_stream()?);
     let source = Source::text("heat.cu", include_str!("heat.cu"));
     let plate = Plate { size, diffuse: ctx.compile(source)?.function("diffuse")?, comm };

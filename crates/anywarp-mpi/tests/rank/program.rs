@@ -11,7 +11,9 @@ fn main() {
     }
     ranks::exit_with(|| {
         let job = Job::start(ranks::options(&scenario))?;
-        ranks::play(&scenario, job.communicator(&Context::new(&job.device()?)?)?)?;
+        let context = Context::new(&job.device()?)?;
+        // SAFETY: every rank plays the same scenario.
+        ranks::play(&scenario, unsafe { job.communicator(&context)? })?;
         Ok(job.finish()?)
     })
 }

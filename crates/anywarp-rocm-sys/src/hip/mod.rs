@@ -35,11 +35,13 @@ pub const hipCpuDeviceId: c_int = -1;
 /// The device number that stands for none.
 pub const hipInvalidDeviceId: c_int = -2;
 
+#[doc(hidden)]
 impl anywarp_loader::Status for hipError_t {
     const NO_LIBRARY: Self = hipErrorSharedObjectInitFailed;
     const NO_FUNCTION: Self = hipErrorInsufficientDriver;
 }
 
+#[doc(hidden)]
 impl anywarp_loader::Status for hipChannelFormatDesc {
     const NO_LIBRARY: Self = Self { x: 0, y: 0, z: 0, w: 0, f: hipChannelFormatKindNone };
     const NO_FUNCTION: Self = Self::NO_LIBRARY;

@@ -15,6 +15,7 @@ pub use architectures::architectures;
 pub use functions::*;
 pub use types::*;
 
+#[doc(hidden)]
 impl anywarp_loader::Status for hiprtcResult {
     const NO_LIBRARY: Self = HIPRTC_ERROR_INTERNAL_ERROR;
     const NO_FUNCTION: Self = HIPRTC_ERROR_INTERNAL_ERROR;

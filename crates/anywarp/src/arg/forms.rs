@@ -72,6 +72,7 @@ fn loose(raw: &RawDeviceBuffer, element: ElementType, grant: Grant) -> Arg<'_> {
         form: Form::Buffer { raw, grant, is_loose: true },
         ty: element.ty(),
         type_name: element.name(),
+        values: None,
         name: None,
     }
     .into_arg()

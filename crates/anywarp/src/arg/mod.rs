@@ -25,6 +25,7 @@ mod stored;
 
 use crate::{
     DeviceBuffer, DeviceRepr, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer, RawDeviceBuffer,
+    ReadOnlyBuffer,
 };
 use anywarp_hal::{Mode, Type};
 pub(crate) use bind::{Bound, Code};
@@ -35,15 +36,16 @@ pub use forms::{
 };
 pub use list::{ArgList, Args};
 #[cfg(feature = "tune")]
-pub(crate) use plain::{Plain, outputs, plain};
+pub(crate) use plain::{Plain, freeze, outputs, plain};
+use std::any::TypeId;
 use std::ffi::c_void;
 pub(crate) use stored::{Given, Slot, Value, snapshot};
 
 /// A value that can be one argument of a kernel. The [module's table](self) lists them.
 ///
 /// # Safety
-/// The pointer is to what the description says, and stays valid while `self` is borrowed. A
-/// wrapper meets that by forwarding both methods.
+/// The pointer is to what the description says. While `self` is borrowed it stays valid, and each
+/// method always returns the same. A wrapper meets that by forwarding both to one argument.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` can't be a kernel's argument",
     note = "pass a buffer as `&buffer` or `&mut buffer`; for a `#[repr(C)]` struct, derive `anywarp::DeviceRepr`"
@@ -63,6 +65,8 @@ pub struct ArgInfo<'a> {
     /// Of the value, or of the buffer's elements.
     ty: Type,
     type_name: &'static str,
+    /// Equal for types with the same valid values. Layouts can't tell an enum from its integer.
+    values: Option<TypeId>,
     /// What a graph knows the value by.
     name: Option<&'a str>,
 }
@@ -105,7 +109,8 @@ impl<'a> ArgInfo<'a> {
 
     #[inline]
     fn of<T: DeviceRepr>(form: Form<'a>) -> Self {
-        Self { form, ty: T::INFO.ty, type_name: std::any::type_name::<T>(), name: None }
+        let (type_name, values) = (std::any::type_name::<T>(), Some(TypeId::of::<T::Inner>()));
+        Self { form, ty: T::INFO.ty, type_name, values, name: None }
     }
 
     #[inline]
@@ -116,7 +121,7 @@ impl<'a> ArgInfo<'a> {
     }
 
     fn untyped(form: Form<'a>) -> Self {
-        Self { form, ty: Type::UNKNOWN, type_name: "bytes", name: None }
+        Self { form, ty: Type::UNKNOWN, type_name: "bytes", values: None, name: None }
     }
 }
 
@@ -168,7 +173,7 @@ macro_rules! buffers {
     };
 }
 
-buffers!(Shared: [] &DeviceSlice<T>, [] &DeviceBuffer<T>, [K] &HostBuffer<T, K>);
+buffers!(Shared: [] &DeviceSlice<T>, [] &DeviceBuffer<T>, [] &ReadOnlyBuffer<T>, [K] &HostBuffer<T, K>);
 buffers!(Shared: [] DeviceView<'_, T>, [] &DeviceView<'_, T>, [] &DeviceViewMut<'_, T>);
 buffers!(Exclusive: [] &mut DeviceSlice<T>, [] &mut DeviceBuffer<T>, [K] &mut HostBuffer<T, K>);
 buffers!(Exclusive: [] DeviceViewMut<'_, T>, [] &mut DeviceViewMut<'_, T>);

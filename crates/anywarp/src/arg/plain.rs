@@ -15,6 +15,17 @@ pub(crate) enum Plain<'a> {
     Buffer(&'a RawDeviceBuffer),
 }
 
+/// Has the compiler take an allocation's bytes as written by somebody else, so that those which were
+/// copied from padding have a value.
+pub(crate) fn freeze(bytes: *mut u8) {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    // SAFETY: it has no instructions.
+    unsafe {
+        std::arch::asm!("/* {0} */", in(reg) bytes, options(nostack, preserves_flags))
+    };
+    std::hint::black_box(bytes);
+}
+
 pub(crate) fn plain(arg: &dyn KernelArg) -> Result<Plain<'_>> {
     let info = arg.describe();
     let size = match info.form {
@@ -31,8 +42,7 @@ pub(crate) fn plain(arg: &dyn KernelArg) -> Result<Plain<'_>> {
     let mut bytes = vec![0u8; size.max(1)];
     // SAFETY: the pointer is to what is described.
     unsafe { bytes.as_mut_ptr().copy_from_nonoverlapping(arg.as_kernel_arg_ptr().cast(), size) };
-    // Padding is among them, so the compiler must take them as written by somebody else.
-    std::hint::black_box(bytes.as_mut_ptr());
+    freeze(bytes.as_mut_ptr());
     let is_float =
         matches!(info.ty.class, Class::Elements(element, _) if element.name().contains('f'));
     Ok(Plain::Value {

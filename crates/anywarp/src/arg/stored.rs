@@ -5,8 +5,9 @@ use super::{ArgInfo, Form, Grant, KernelArg};
 use crate::graph::Use;
 use crate::memory::Recorded;
 use crate::{Error, Function, RawDeviceBuffer, Result};
-use anywarp_hal::{Address, Class, Passing, Type};
+use anywarp_hal::{Address, Passing, Type};
 use smallvec::{SmallVec, smallvec};
+use std::any::TypeId;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
@@ -123,13 +124,14 @@ pub(crate) struct Given<'a> {
     pub(crate) is_writable: bool,
     ty: Type,
     type_name: &'static str,
+    values: Option<TypeId>,
 }
 
 impl<'a> Given<'a> {
     pub(crate) fn new(arg: &'a dyn KernelArg) -> Result<Self> {
         match arg.describe() {
-            ArgInfo { form: Form::Buffer { raw, grant, .. }, ty, type_name, .. } => {
-                Ok(Self { raw, is_writable: grant == Grant::Exclusive, ty, type_name })
+            ArgInfo { form: Form::Buffer { raw, grant, .. }, ty, type_name, values, .. } => {
+                Ok(Self { raw, is_writable: grant == Grant::Exclusive, ty, type_name, values })
             }
             _ => Err(Error::invalid(
                 "only a buffer can replace a buffer; pass `&buffer` or `&mut buffer`",
@@ -139,9 +141,14 @@ impl<'a> Given<'a> {
 
     /// The names of both element types, if they differ.
     pub(crate) fn type_mismatch(&self, other: &Self) -> Option<(String, String)> {
-        let differs = self.ty != other.ty
-            || self.ty.class == Class::Struct && self.type_name != other.type_name;
-        differs.then(|| (type_text(self.ty, self.type_name), type_text(other.ty, other.type_name)))
+        if self.ty != other.ty {
+            return Some((
+                type_text(self.ty, self.type_name),
+                type_text(other.ty, other.type_name),
+            ));
+        }
+        let differs = self.values.zip(other.values).is_some_and(|(ours, theirs)| ours != theirs);
+        differs.then(|| (self.type_name.into(), other.type_name.into()))
     }
 
     /// So many bytes, in its elements if it has a type.

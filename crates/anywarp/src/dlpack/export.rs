@@ -1,7 +1,7 @@
 //! Gives a tensor of ours to a consumer, ordered before the consumer's stream.
 
 use super::abi::{self, DataType, Description, Legacy, Versioned};
-use super::{Abi, Managed, ReadOnlyTensor, device_numbers};
+use super::{Abi, ManagedTensor, ReadOnlyTensor, device_numbers};
 use crate::graph::check_not_recorded;
 use crate::state::Resource;
 use crate::{
@@ -45,10 +45,12 @@ pub unsafe fn hand_over<T: DType>(
     check_not_recorded(context, Some((span.raw(), Mode::Write)), "hand this tensor over")?;
     let claim = (!span.is_empty()).then(|| span.raw().claim(Mode::Write));
     let Some(waiter) = waiter else {
-        return stream.enqueue_as(ConflictPolicy::Wait, claim.as_slice(), |_, _| Ok(()))?.wait();
+        return stream
+            .enqueue_as(ConflictPolicy::Wait, claim.as_slice(), &mut |_, _| Ok(()))?
+            .wait();
     };
     let event = context.untimed_event()?;
-    let handed = stream.enqueue_as(ConflictPolicy::Wait, claim.as_slice(), |backend, own| {
+    let handed = stream.enqueue_as(ConflictPolicy::Wait, claim.as_slice(), &mut |backend, own| {
         // SAFETY: our stream and the event are alive, and the caller answers for the consumer's.
         unsafe {
             backend.record_event(own, event.native())?;
@@ -71,14 +73,14 @@ impl<T: DType> Tensor<T> {
         stream: &Stream,
         consumer: Option<i64>,
         abi: Abi,
-    ) -> Result<Managed> {
+    ) -> Result<ManagedTensor> {
         // SAFETY: the caller's duty.
         unsafe { export(&self, stream, consumer, abi, 0) }
     }
 
     /// The same tensor, which can no longer be written through this handle.
     pub fn into_read_only(self) -> ReadOnlyTensor<T> {
-        self.wrap(super::ReadOnly)
+        self.wrap(crate::DeviceBuffer::into_read_only)
     }
 }
 
@@ -92,7 +94,7 @@ impl<T: DType> ReadOnlyTensor<T> {
         stream: &Stream,
         consumer: Option<i64>,
         abi: Abi,
-    ) -> Result<Managed> {
+    ) -> Result<ManagedTensor> {
         if abi == Abi::Legacy {
             return Err(Error::invalid(
                 "legacy DLPack can't mark a tensor read-only; ask for version 1, or export a copy",
@@ -139,7 +141,7 @@ unsafe fn export<T: DType>(
     consumer: Option<i64>,
     abi: Abi,
     flags: u64,
-) -> Result<Managed> {
+) -> Result<ManagedTensor> {
     let (shape, storage) = (tensor.shape(), tensor.span()?.raw().clone());
     let numbers = shape.iter().chain(tensor.strides()).map(|&number| number.try_into().ok());
     let mut numbers: Vec<i64> = numbers.collect::<Option<_>>().ok_or_else(|| {
@@ -177,5 +179,5 @@ unsafe fn export<T: DType>(
             boxed(Legacy { tensor, manager, deleter: Some(delete::<Legacy>) }, numbers, storage)
         }
     };
-    Ok(Managed { pointer, abi })
+    Ok(ManagedTensor { pointer, abi })
 }

@@ -1,7 +1,7 @@
 //! Checks a producer's tensor, and makes it one of ours.
 
 use super::abi::DataType;
-use super::{Managed, ReadOnly, ReadOnlyTensor, device_id, device_numbers};
+use super::{ManagedTensor, ReadOnlyTensor, device_id, device_numbers};
 use crate::{
     ConflictPolicy, DType, DeviceBuffer, Error, RawDeviceBuffer, Rejected, Result, Stream, Tensor,
 };
@@ -22,7 +22,7 @@ fn refusal(why: impl std::fmt::Display) -> Error {
     Error::invalid(format!("the DLPack tensor {why}"))
 }
 
-impl Managed {
+impl ManagedTensor {
     /// The same memory as a tensor of the stream's context, with the same strides. The deleter runs
     /// once that is dropped and the device is done with it, on another thread or in
     /// [`Context::synchronize`](crate::Context::synchronize).
@@ -35,12 +35,16 @@ impl Managed {
     /// `stream`: see [`stream_number`](super::stream_number). Until the deleter runs, nothing else
     /// writes them or reads what this side writes, except in an order that the caller has
     /// established, as with [`hand_over`](super::hand_over).
+    ///
+    /// The same holds for what lies between the elements of a strided tensor, wherever that is
+    /// reached through its [`storage`](crate::TensorBase::storage) or its span.
     pub unsafe fn into_tensor<T: DType>(
         self,
         stream: &Stream,
     ) -> Result<Tensor<T>, Rejected<Self>> {
         if self.is_read_only() {
-            let error = refusal("is read-only; take it with `into_read_only`, or pass a copy");
+            let error =
+                refusal("is read-only; take it with `into_read_only_tensor`, or pass a copy");
             return Err(Rejected { error, value: self });
         }
         // SAFETY: the caller's duty.
@@ -51,12 +55,12 @@ impl Managed {
     ///
     /// # Safety
     /// As for `into_tensor`.
-    pub unsafe fn into_read_only<T: DType>(
+    pub unsafe fn into_read_only_tensor<T: DType>(
         self,
         stream: &Stream,
     ) -> Result<ReadOnlyTensor<T>, Rejected<Self>> {
         // SAFETY: the caller's duty.
-        unsafe { self.import(stream) }.map(|tensor| tensor.wrap(ReadOnly))
+        unsafe { self.import(stream) }.map(Tensor::into_read_only)
     }
 
     unsafe fn import<T: DType>(self, stream: &Stream) -> Result<Tensor<T>, Rejected<Self>> {
@@ -73,7 +77,7 @@ impl Managed {
                 };
                 // The producer's work counts as a write on this stream, which other streams wait for.
                 let claim = (bytes > 0).then(|| buffer.raw().claim(Mode::Write));
-                stream.enqueue_as(ConflictPolicy::Wait, claim.as_slice(), |_, _| Ok(()))?;
+                stream.enqueue_as(ConflictPolicy::Wait, claim.as_slice(), &mut |_, _| Ok(()))?;
                 Ok(Tensor::from_strided(buffer, &shape, &strides, 0)?)
             });
         match tensor {

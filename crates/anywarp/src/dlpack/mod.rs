@@ -1,8 +1,8 @@
 //! Tensors to and from other libraries with no copy, through
 //! [DLPack](https://dmlc.github.io/dlpack/latest/).
 //!
-//! To take a tensor, give its producer [`stream_number`], wrap what it returns in a [`Managed`], and
-//! call [`Managed::into_tensor`]. To give one, call [`Tensor::into_dlpack`] with the consumer's
+//! To take a tensor, give its producer [`stream_number`], wrap what it returns in a [`ManagedTensor`], and
+//! call [`ManagedTensor::into_tensor`]. To give one, call [`Tensor::into_dlpack`] with the consumer's
 //! stream number. Leases don't cross over: the hand-over is the only ordering between the two sides.
 
 mod abi;
@@ -11,12 +11,11 @@ mod import;
 
 #[cfg(doc)]
 use crate::Tensor;
-use crate::{Device, DeviceBuffer, DeviceSlice, ElementType, Error, Result, Stream, TensorBase};
+use crate::{Device, ElementType, Error, ReadOnlyBuffer, Result, Stream, TensorBase};
 use abi::{Description, Legacy, Versioned};
 pub use export::hand_over;
 use std::ffi::c_void;
 use std::fmt;
-use std::ops::Deref;
 use std::ptr::NonNull;
 
 /// Which of DLPack's two structs holds a tensor.
@@ -29,33 +28,21 @@ pub enum Abi {
     Legacy,
 }
 
-/// Storage that can't be written.
-#[derive(Debug)]
-pub struct ReadOnly<T>(DeviceBuffer<T>);
-
-impl<T> Deref for ReadOnly<T> {
-    type Target = DeviceSlice<T>;
-
-    fn deref(&self) -> &DeviceSlice<T> {
-        &self.0
-    }
-}
-
 /// A tensor that owns its storage, and can only read it.
-pub type ReadOnlyTensor<T> = TensorBase<ReadOnly<T>>;
+pub type ReadOnlyTensor<T> = TensorBase<ReadOnlyBuffer<T>>;
 
 /// A DLPack tensor that is owned. Dropping it calls its deleter.
-pub struct Managed {
+pub struct ManagedTensor {
     pointer: NonNull<c_void>,
     abi: Abi,
 }
 
 // SAFETY: `from_raw`'s caller promises that the deleter may run on any thread.
-unsafe impl Send for Managed {}
+unsafe impl Send for ManagedTensor {}
 // SAFETY: a shared reference only reads the struct.
-unsafe impl Sync for Managed {}
+unsafe impl Sync for ManagedTensor {}
 
-impl Managed {
+impl ManagedTensor {
     /// Takes over a DLPack tensor. One of another major version is deleted and refused, as the
     /// protocol asks.
     ///
@@ -116,7 +103,7 @@ impl Managed {
     }
 }
 
-impl Drop for Managed {
+impl Drop for ManagedTensor {
     fn drop(&mut self) {
         let pointer = self.pointer.as_ptr();
         // SAFETY: every version has the deleter there, and only this calls it.
@@ -130,9 +117,9 @@ impl Drop for Managed {
     }
 }
 
-impl fmt::Debug for Managed {
+impl fmt::Debug for ManagedTensor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Managed({:?} at {:p})", self.abi, self.pointer)
+        write!(f, "ManagedTensor({:?} at {:p})", self.abi, self.pointer)
     }
 }
 

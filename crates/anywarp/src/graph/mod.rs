@@ -141,7 +141,8 @@ impl Stream {
     /// # Safety
     /// Each recorded launch and [`submit`](Self::submit) meets its duties with the buffers' present
     /// contents, and with whatever has been replaced. Where a buffer or its replacement was given
-    /// as bytes or as a cast, the two have the same valid values.
+    /// as bytes or as a cast, the two have the same valid values. No replacement that is written is
+    /// a buffer that its owner lends only for reading.
     pub unsafe fn replay(&self, graph: &Graph) -> Result<Submission> {
         self.context().check_same(graph.context(), "the graph")?;
         self.state().enter()?;

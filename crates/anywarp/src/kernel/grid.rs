@@ -69,7 +69,7 @@ impl Grid {
 
     /// Gives each block this many bytes of dynamic shared memory. More than 48 KiB needs nothing
     /// else, up to [`Device::max_shared_memory`](crate::Device::max_shared_memory).
-    pub fn shared(self, bytes: usize) -> Self {
+    pub fn shared_memory(self, bytes: usize) -> Self {
         Self { shared: bytes, ..self }
     }
 

@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 impl Context {
     /// Compiles source for this context's device, or takes it from the disk cache, and loads it.
-    /// None of its code runs.
+    /// None of its code runs. The compiler reads whatever files it includes, so source is to be
+    /// trusted as far as a build script is.
     pub fn compile(&self, source: Source) -> Result<Module> {
         self.state().enter()?;
         self.compile_program(Program::new(source.0))

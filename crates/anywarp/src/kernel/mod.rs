@@ -1,6 +1,7 @@
 //! Kernels: their source, the modules that they are loaded in, and how they are launched.
 
 mod function;
+mod globals;
 mod grid;
 mod load;
 mod module;

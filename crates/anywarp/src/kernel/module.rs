@@ -1,15 +1,12 @@
-//! Loaded code, and finding kernels and globals in it.
+//! Loaded code, and finding kernels in it.
 
 use super::function::Kernel;
 use crate::order::{Claim, Key};
 use crate::state::{Owner, Resource, State};
 use crate::sync::lock;
-use crate::{
-    AnyBitPattern, Context, DeviceBuffer, DeviceRepr, Error, Function, NoUninit, RawDeviceBuffer,
-    Result,
-};
+use crate::{Context, Error, Function, Result};
 use anywarp_compile::{Code, Program, Target, names, vendor};
-use anywarp_hal::{self as hal, Cause, Class, Mode};
+use anywarp_hal::{self as hal, Cause, Mode};
 use std::collections::HashMap;
 use std::ffi::c_void;
 use std::fmt;
@@ -30,14 +27,14 @@ pub(crate) struct Loaded {
     state: Arc<State>,
     /// What the file was compiled to. Its image has been dropped.
     pub(super) code: Code,
-    native: hal::Module,
+    pub(super) native: hal::Module,
     /// The other units of its bundle.
     pub(super) others: Vec<Arc<Loaded>>,
     /// For template instances that are asked for later.
     program: Option<Program>,
     /// The leases on what kernels may write, if there is any such thing, and on all the rest.
-    variables: Option<Key>,
-    constants: Key,
+    pub(super) variables: Option<Key>,
+    pub(super) constants: Key,
     /// Every name that has been asked for.
     by_name: Mutex<HashMap<Box<str>, Arc<Kernel>>>,
     /// Held while a kernel is first looked up.
@@ -173,69 +170,6 @@ impl Module {
     /// The compiler's warnings.
     pub fn warnings(&self) -> &str {
         &self.loaded.code.warnings
-    }
-
-    /// A `__device__` or `__constant__` variable, as a buffer of its elements. Copies to and from
-    /// it are ordered against the module's launches. A variable that is `const` is refused.
-    pub fn global<T: DeviceRepr + AnyBitPattern + NoUninit>(
-        &self,
-        name: &str,
-    ) -> Result<DeviceBuffer<T>> {
-        if let Some(unit) = self.unit_with_global(name)? {
-            return unit.global(name);
-        }
-        let (raw, global) = self.find_global(name)?;
-        if let Some(global) = global {
-            if global.host == Mode::Read {
-                return Err(Error::invalid(format!(
-                    "the global `{name}` is const; read it through `raw_global`"
-                )));
-            }
-            if global.element.class != Class::Unknown
-                && !crate::arg::same(global.element, T::INFO.ty)
-            {
-                let held = crate::arg::type_text(global.element, "a struct");
-                let asked = crate::arg::type_text(T::INFO.ty, std::any::type_name::<T>());
-                return Err(Error::invalid(format!(
-                    "the global `{name}` holds {held}, not {asked}"
-                )));
-            }
-        }
-        // SAFETY: any bytes are a valid `T`, and it has no padding to spoil another handle's.
-        Ok(unsafe { DeviceBuffer::from_raw(raw)? })
-    }
-
-    /// The bytes of a `__device__` or `__constant__` variable.
-    pub fn raw_global(&self, name: &str) -> Result<RawDeviceBuffer> {
-        self.unit_with_global(name)?.as_ref().unwrap_or(self).find_global(name).map(|(raw, _)| raw)
-    }
-
-    fn find_global(
-        &self,
-        name: &str,
-    ) -> Result<(RawDeviceBuffer, Option<&anywarp_compile::Global>)> {
-        let Loaded { code, native, variables, constants, .. } = &*self.loaded;
-        let known = || code.globals.iter().map(|global| &*global.name);
-        let absent = || {
-            let error = hal::Error::new(
-                Cause::NotFound,
-                format!("there is no device global named `{name}`"),
-            );
-            Error(names::suggest(known(), name).into_iter().fold(error, hal::Error::note))
-        };
-        let global = names::find(known(), name)?.map(|at| &code.globals[at]);
-        if global.is_none() && !code.is_opaque {
-            return Err(absent());
-        }
-        let symbol = global.map_or(name, |global| &global.symbol);
-        // SAFETY: the module is loaded while `self` is alive.
-        let found = self.context.state().call(|backend| unsafe { backend.global(*native, symbol) });
-        let (address, bytes) = found
-            .map_err(|error| if error.0.cause() == Cause::NotFound { absent() } else { error })?;
-        let key = variables
-            .filter(|_| global.is_none_or(|global| global.device == Mode::Write))
-            .unwrap_or(*constants);
-        Ok((RawDeviceBuffer::global(self, address, bytes, key), global))
     }
 
     /// The context that it belongs to.

@@ -14,7 +14,14 @@ pub struct DeviceBuffer<T> {
     element: PhantomData<fn(T) -> T>,
 }
 
+/// Like [`DeviceBuffer`], with no way to write it.
+pub struct ReadOnlyBuffer<T> {
+    raw: RawDeviceBuffer,
+    element: PhantomData<fn(T) -> T>,
+}
+
 acts_as_slice!(mut [T] DeviceBuffer<T>);
+acts_as_slice!([T] ReadOnlyBuffer<T>);
 
 impl<T> DeviceBuffer<T> {
     /// # Safety
@@ -27,7 +34,8 @@ impl<T> DeviceBuffer<T> {
     ///
     /// # Safety
     /// Each element is a valid `T` by the time that it is read. If the allocation has other typed
-    /// handles, whatever is written through one is valid for the others.
+    /// handles, whatever is written through one is valid for the others. If the bytes were lent only
+    /// for reading, as a `const` global's are, nothing writes them.
     pub unsafe fn from_raw(raw: RawDeviceBuffer) -> Result<Self, Rejected<RawDeviceBuffer>> {
         match raw.check_fits::<T>() {
             // SAFETY: the caller's duty.
@@ -39,6 +47,11 @@ impl<T> DeviceBuffer<T> {
     /// Its bytes.
     pub fn into_raw(self) -> RawDeviceBuffer {
         self.raw
+    }
+
+    /// The same memory, which can no longer be written through this handle.
+    pub fn into_read_only(self) -> ReadOnlyBuffer<T> {
+        ReadOnlyBuffer { raw: self.raw, element: PhantomData }
     }
 
     /// The same memory as elements of `U`, if its size and alignment allow.

@@ -7,6 +7,7 @@ use crate::{
 };
 use anywarp_hal::{Address, IpcName};
 use std::fmt;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Drivers share whole pages of this size, and would put other buffers in the rest of one.
 const PAGE: usize = 2 << 20;
@@ -75,6 +76,7 @@ impl Stream {
         check_gpu(self.context())?;
         let bytes = byte_size::<T>(len)?;
         let pages = self.alloc_unpooled::<u8>(bytes.max(1).next_multiple_of(PAGE))?;
+        pages.raw().allocation.is_shareable.store(true, Relaxed);
         // SAFETY: the part is aligned and holds whole elements, for which any bytes are valid.
         Ok(unsafe { DeviceBuffer::new(pages.raw().part(0..bytes)) })
     }
@@ -89,7 +91,7 @@ impl<T: AnyBitPattern + NoUninit> DeviceSlice<T> {
     pub fn ipc_handle(&self) -> Result<IpcHandle> {
         let (raw, context) = (self.raw(), self.context());
         check_gpu(context)?;
-        if !raw.is_unpooled() {
+        if !raw.allocation.is_shareable.load(Relaxed) {
             return Err(Error::invalid(
                 "this buffer can't be shared with another process; get one from `alloc_shareable`",
             ));

@@ -11,7 +11,7 @@ mod slice;
 
 use crate::{Error, Result};
 pub(crate) use blocks::Blocks;
-pub use buffer::DeviceBuffer;
+pub use buffer::{DeviceBuffer, ReadOnlyBuffer};
 pub(crate) use host::HostLease;
 pub use host::{HostBuffer, HostRead, HostWrite, ManagedBuffer, PinnedBuffer};
 pub use ipc::IpcHandle;

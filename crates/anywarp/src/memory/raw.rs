@@ -9,14 +9,14 @@ use anywarp_hal::{Address, MemoryKind, Mode};
 use std::ffi::c_void;
 use std::fmt;
 use std::ops::{Bound, Range, RangeBounds};
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
 /// Memory that another library allocated, and frees when this value is dropped.
 ///
 /// # Safety
-/// The methods always return the same. The bytes are allocated in that context, and stay so until
-/// the value is dropped. While anywarp has it, nothing else touches them, except in an order that
+/// The methods always return the same. The bytes are allocated in that context, can be written, and
+/// stay so until the value is dropped. While anywarp has it, nothing else touches them, except in an order that
 /// the caller has established against anywarp's work.
 pub unsafe trait DeviceAllocation: Send + 'static {
     /// The context that the memory really belongs to.
@@ -44,6 +44,8 @@ pub(super) struct Allocation {
     key: Key,
     /// How many of its handles are graphs'.
     pub(super) recorded: AtomicUsize,
+    /// Another process may be given it: it is whole pages, in which any bytes are valid.
+    pub(super) is_shareable: AtomicBool,
     source: Source,
     /// After the source, which must be retired before the context closes.
     context: Context,
@@ -85,6 +87,7 @@ impl RawDeviceBuffer {
                 base,
                 key,
                 recorded: AtomicUsize::new(0),
+                is_shareable: AtomicBool::new(false),
                 source,
             }),
             address: base,
@@ -125,7 +128,8 @@ impl RawDeviceBuffer {
     }
 
     /// Borrows `bytes` bytes at `address`. `owner` is dropped when the last handle is gone and the
-    /// device is done with them, on another thread or in [`Context::synchronize`].
+    /// device is done with them, on another thread or in [`Context::synchronize`]. If the call fails,
+    /// it is dropped at once.
     ///
     /// # Safety
     /// The bytes can be used by the device in `context`, until `owner` is dropped. Meanwhile nothing
@@ -208,11 +212,6 @@ impl RawDeviceBuffer {
             Source::Pool(blocks, _) => blocks.native_pool(),
             _ => None,
         }
-    }
-
-    /// Whether its allocation is device memory straight from the driver.
-    pub(crate) fn is_unpooled(&self) -> bool {
-        matches!(self.allocation.source, Source::Driver(MemoryKind::Device, _))
     }
 
     /// Whether its allocation is another library's.

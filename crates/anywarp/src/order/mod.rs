@@ -73,6 +73,10 @@ impl Order {
         self.fault.get().map_or_else(|| self.suspensions.check(), |fault| Err(fault.clone()))
     }
 
+    pub(crate) fn has_faulted(&self) -> bool {
+        self.fault.get().is_some()
+    }
+
     /// Passes on a back end's result. A fault is remembered, and replaced by the first.
     #[inline]
     pub(crate) fn watch<T>(&self, result: Result<T>) -> Result<T> {

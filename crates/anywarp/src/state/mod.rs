@@ -13,12 +13,19 @@ use crate::{Device, Result};
 use anywarp_hal::{self as hal, Cause};
 pub(crate) use retire::Resource;
 use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Condvar, Mutex, Weak};
 pub(crate) use waker::Waiter;
 
 /// A value of the user's that is only ever dropped.
 pub(crate) type Owner = Box<dyn Send>;
+
+/// Runs code of the user's on a thread of ours. A panic's payload is forgotten, since dropping it
+/// may panic again.
+fn contain(code: impl FnOnce()) {
+    std::mem::forget(catch_unwind(AssertUnwindSafe(code)));
+}
 
 pub(crate) struct State {
     pub(crate) order: Order,

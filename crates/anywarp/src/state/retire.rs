@@ -3,13 +3,12 @@
 //! Dropping only queues, so it never waits and is safe in a driver's callback. A resource whose
 //! completion can't be established is kept for good.
 
-use super::{Owner, State, process};
+use super::{Owner, State, contain, process};
 use crate::Result;
 use crate::order::{Key, Ticket, Timeline};
 use crate::sync::lock;
 use anywarp_hal::{self as hal, Address, MemoryKind};
 use std::mem::ManuallyDrop;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -160,7 +159,7 @@ impl State {
         drop(reaping);
         // Users' destructors may do anything, so they run outside every lock.
         for owner in owners {
-            let _ = catch_unwind(AssertUnwindSafe(|| drop(owner)));
+            contain(|| drop(owner));
         }
         lock(&self.queue).dropping -= 1;
         self.changed.notify_all();

@@ -4,10 +4,9 @@
 //! A driver's callback couldn't do that, since it is skipped after a fault; nor could the thread that
 //! releases resources, which may block in a free or in a user's destructor.
 
-use super::{State, process};
+use super::{State, contain, process};
 use crate::Result;
 use crate::sync::lock;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex};
 use std::task::Waker;
 use std::time::{Duration, Instant};
@@ -92,7 +91,7 @@ impl State {
         let is_dropped = Arc::strong_count(waiter) == 1;
         let is_ready = is_dropped || (waiter.is_ready)(self);
         if let Some(waker) = is_ready.then(|| lock(&waiter.waker).take()).flatten() {
-            let _ = catch_unwind(AssertUnwindSafe(|| waker.wake()));
+            contain(|| waker.wake());
         }
         is_ready
     }

@@ -2,9 +2,8 @@
 //! sleeps while nothing is pending.
 
 use super::retire::{Reaper, Retired};
-use super::{State, process};
+use super::{State, contain, process};
 use crate::sync::lock;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -101,12 +100,12 @@ impl State {
         process::unless_exiting(|| {
             if let Some(state) = state.take_if(|state| state.order.healthy().is_ok()) {
                 let mut locals = std::mem::take(&mut *lock(&state.locals));
-                let mut clear = || drop(catch_unwind(AssertUnwindSafe(|| locals.clear())));
+                let mut clear = || contain(|| locals.clear());
                 let _ = state.order.backend.with_current(&mut clear);
                 std::mem::forget(locals);
                 // SAFETY: every handle is gone and all is released, so nothing uses the janitor.
                 let _ = unsafe { state.order.backend.destroy_stream(state.janitor) };
-                let _ = catch_unwind(AssertUnwindSafe(|| drop(state)));
+                contain(|| drop(state));
             }
         });
         std::mem::forget(state);

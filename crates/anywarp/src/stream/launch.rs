@@ -16,8 +16,11 @@ impl Stream {
     /// # Safety
     /// With these arguments and this grid, the kernel:
     /// - touches only the buffers that it is given and its module's globals, within their bounds;
-    /// - writes none that was passed as read-only, and writes only valid values;
-    /// - has no data race between its own threads.
+    /// - writes only valid values, and none in a buffer that was passed as read-only or that its owner
+    ///   lends only for reading, as a [`ReadOnlyBuffer`](crate::ReadOnlyBuffer) does;
+    /// - has no data race between its own threads, and no other undefined behaviour.
+    ///
+    /// What was given as bytes holds valid values of its parameter's type.
     #[inline]
     pub unsafe fn launch(
         &self,
@@ -47,8 +50,10 @@ impl Stream {
 
     unsafe fn enqueue_launch(&self, launch: &Launch<'_>, claims: &[Claim]) -> Result<Submission> {
         // SAFETY: the caller's duty.
-        self.enqueue(claims, |backend, stream| unsafe {
-            backend.execute(stream, Command::Launch(launch))
-        })
+        self.token(self.enqueue_numbered(
+            self.conflict_policy(),
+            claims,
+            |backend, stream| unsafe { backend.execute(stream, Command::Launch(launch)) },
+        ))
     }
 }

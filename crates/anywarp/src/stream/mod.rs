@@ -19,6 +19,7 @@ pub use copy::Pitched;
 pub use native::{Access, Native};
 use std::ffi::c_void;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex};
 pub use transfer::Download;
 
@@ -47,8 +48,13 @@ impl Drop for Shared {
     }
 }
 
+/// Enqueues work on the native stream. It is called once.
+pub(crate) trait Enqueue: FnMut(&dyn hal::Context, hal::Stream) -> hal::Result<()> {}
+
+impl<F: FnMut(&dyn hal::Context, hal::Stream) -> hal::Result<()>> Enqueue for F {}
+
 /// What a stream does with work that conflicts with another stream's unfinished access.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ConflictPolicy {
     /// The device waits for that access. The host doesn't.
@@ -60,7 +66,7 @@ pub enum ConflictPolicy {
 }
 
 /// How a stream is made.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct StreamOptions {
     priority: u32,
     policy: ConflictPolicy,
@@ -215,26 +221,22 @@ impl Stream {
     }
 
     /// Leases `claims` under the stream's policy, and has `work` enqueue what uses them.
-    #[inline(always)]
-    pub(crate) fn enqueue(
-        &self,
-        claims: &[Claim],
-        work: impl FnOnce(&dyn hal::Context, hal::Stream) -> hal::Result<()>,
-    ) -> Result<Submission> {
-        self.enqueue_as(self.conflict_policy(), claims, work)
+    pub(crate) fn enqueue(&self, claims: &[Claim], mut work: impl Enqueue) -> Result<Submission> {
+        self.enqueue_as(self.conflict_policy(), claims, &mut work)
     }
 
-    #[inline(always)]
+    /// Not generic, so that it is compiled once.
     pub(crate) fn enqueue_as(
         &self,
         policy: ConflictPolicy,
         claims: &[Claim],
-        work: impl FnOnce(&dyn hal::Context, hal::Stream) -> hal::Result<()>,
+        work: &mut dyn Enqueue,
     ) -> Result<Submission> {
         self.token(self.enqueue_numbered(policy, claims, work))
     }
 
-    /// For a caller that returns no token, which would cost a handle to the stream.
+    /// For the callers that count instructions. It returns no token, which would cost a handle to
+    /// the stream.
     #[inline(always)]
     fn enqueue_numbered(
         &self,
@@ -243,7 +245,7 @@ impl Stream {
         work: impl FnOnce(&dyn hal::Context, hal::Stream) -> hal::Result<()>,
     ) -> Result<u64> {
         let order = self.enter("submit this")?;
-        #[cfg(feature = "test-hooks")]
+        #[cfg(feature = "_test-hooks")]
         let claims = crate::test_hooks::tracked(claims);
         let refuse = policy == ConflictPolicy::Refuse;
         Ok(order.submit(self.timeline(), claims, refuse, |stream| work(&*order.backend, stream))?)
@@ -291,6 +293,12 @@ impl PartialEq for Stream {
 }
 
 impl Eq for Stream {}
+
+impl Hash for Stream {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(self.timeline()).hash(state);
+    }
+}
 
 impl fmt::Debug for Stream {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -59,7 +59,8 @@ unsafe extern "C" fn run_job(job: *mut c_void) {
     // SAFETY: the job is released only after its submission has completed, and so after this call.
     let job = unsafe { &*job.cast::<Job>() };
     // The back end knows nothing of an earlier function's panic, and so hasn't skipped this one.
-    if job.state.order.healthy().is_err() {
+    // A suspension may be lifted, so it skips nothing.
+    if job.state.order.has_faulted() {
         return;
     }
     if let Err(panic) =
@@ -120,7 +121,9 @@ impl Stream {
     ///
     /// # Safety
     /// `work` enqueues on [`Native::stream`] only. What it enqueues touches no memory of anywarp's
-    /// but `accesses`, in the ways stated there, and writes only valid values.
+    /// but `accesses`, in the ways stated there. It writes only valid values, and none in a buffer
+    /// that its owner lends only for reading. Any other memory that it uses outlives it, or if it is
+    /// recorded, the graph: see [`keep_alive`](Self::keep_alive).
     pub unsafe fn submit<R>(
         &self,
         accesses: &[Access<'_>],
@@ -167,7 +170,9 @@ impl Stream {
         self.enter("enqueue a callback")?;
         let mut code = Some(code);
         let once = move || code.take().into_iter().for_each(|code| code());
-        self.enqueue(&[], |_, _| native.run_on_host(once).map_err(|error| error.0))
+        self.token(self.enqueue_numbered(self.conflict_policy(), &[], |_, _| {
+            native.run_on_host(once).map_err(|error| error.0)
+        }))
     }
 
     /// Drops `value` once the work submitted so far has completed, on another thread or in

@@ -176,7 +176,7 @@ impl<'a> Transfer<'a> {
         let policy = if is_alone { stream.conflict_policy() } else { ConflictPolicy::Wait };
         let claims = [chunk.claim(chunk_mode), self.buffer.claim(mode)];
         // SAFETY: the claims cover both sides, and the elements are whole and valid.
-        let token = stream.enqueue_as(policy, &claims, |backend, stream| unsafe {
+        let token = stream.enqueue_as(policy, &claims, &mut |backend, stream| unsafe {
             backend.execute(stream, command)
         })?;
         if !is_alone {

@@ -83,7 +83,7 @@ impl Context for Traced {
         @unsafe elapsed(start: Event, end: Event) -> Result<f64>;
         @unsafe load_module(image: &[u8]) -> Result<Module>;
         @unsafe unload_module(module: Module) -> Result<()>;
-        @unsafe global(module: Module, symbol: &str) -> Result<(Address, usize)>;
+        @unsafe global(module: Module, symbol: &str) -> Result<anywarp_hal::Global>;
         @unsafe allow_shared(function: Function, bytes: u32) -> Result<()>;
         @unsafe occupancy(function: Function, threads: u32, shared: u32) -> Result<u32>;
     }

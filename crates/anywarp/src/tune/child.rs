@@ -25,6 +25,9 @@ static SERVES: AtomicBool = AtomicBool::new(false);
 /// Lets the tuner run variants in child processes, so that one which faults a GPU, crashes or hangs
 /// is only skipped. Call it first in `main`: a child is this program started again, with no
 /// arguments, and in a child this never returns.
+///
+/// A child is told that it is one by `ANYWARP_TUNE_CHILD`, and runs the code that it is sent on stdin.
+/// So a program that has more privileges than whoever starts it must not call this.
 pub fn serve() {
     if std::env::var_os(MARK).is_none() {
         return SERVES.store(true, Relaxed);

@@ -1,6 +1,6 @@
 //! The messages between a search and its runner, and the first of them: the arguments.
 
-use crate::arg::Plain;
+use crate::arg::{Plain, freeze};
 use crate::{DeviceBuffer, Error, RawDeviceBuffer, Result, Stream};
 
 /// Parts of any length. Most start with one of [`numbers`].
@@ -49,11 +49,19 @@ pub(super) fn gather(stream: &Stream, args: &[Plain<'_>]) -> Result<Message> {
         end = end.max(raw.address() + raw.len() as u64);
         let (part, offset) = (message.len() - 1, raw.address() - start);
         message[part].resize((end - start) as usize, 0);
-        stream.download_into(&as_bytes(raw), &mut message[part][offset as usize..][..raw.len()])?;
+        message[part][offset as usize..][..raw.len()]
+            .copy_from_slice(&download(stream, &as_bytes(raw))?);
         table[index] = [part as u64, offset, raw.len() as u64];
     }
     message[0] = from_numbers(table.into_iter().flatten());
     Ok(message)
+}
+
+/// The bytes may include padding.
+pub(super) fn download(stream: &Stream, buffer: &DeviceBuffer<u8>) -> Result<Vec<u8>> {
+    let mut bytes = stream.download(buffer)?;
+    freeze(bytes.as_mut_ptr());
+    Ok(bytes)
 }
 
 pub(super) fn as_bytes(raw: &RawDeviceBuffer) -> DeviceBuffer<u8> {

@@ -1,6 +1,6 @@
 //! Runs and times variants, in whichever process it is in.
 
-use super::inputs::{Message, VALUE, as_bytes, from_numbers, garbled, numbers};
+use super::inputs::{Message, VALUE, as_bytes, download, from_numbers, garbled, numbers};
 use crate::{Context, DeviceBuffer, Grid, RawDeviceBuffer, Result, Stream};
 use anywarp_compile::Code;
 use anywarp_hal::{Command, Launch, Mode, Region};
@@ -67,7 +67,7 @@ impl Runner {
         let &[blocks, threads, cluster, [shared, is_cooperative, _]] = shape.as_chunks().0 else {
             return Err(garbled());
         };
-        let grid = Grid::new(blocks, threads).shared(shared as usize);
+        let grid = Grid::new(blocks, threads).shared_memory(shared as usize);
         let grid = if cluster == [0; 3] { grid } else { grid.cluster(cluster) };
         let grid = if is_cooperative == 0 { grid } else { grid.cooperative() };
         let (stream, code) = (&self.stream, Code::from_bytes(code).ok_or_else(garbled)?);
@@ -117,7 +117,7 @@ impl Runner {
         }
         times.sort();
         let time = from_numbers([times[times.len() / 2].as_nanos() as u64]);
-        let outputs = written.iter().map(|(working, _)| stream.download(working));
+        let outputs = written.iter().map(|(working, _)| download(stream, working));
         let reply = [Ok(time)].into_iter().chain(outputs).collect();
         // The next variant may have other outputs.
         written

@@ -68,7 +68,7 @@ pub fn run(function: &Function, case: &Case) -> anywarp::Result<Vec<Output>> {
             _ => arg::bytes(bytes),
         });
     }
-    let grid = Grid::new(case.blocks, case.block).shared(case.shared);
+    let grid = Grid::new(case.blocks, case.block).shared_memory(case.shared);
     // SAFETY: the cases are valid for their kernels, which the test under the checker confirms.
     unsafe { stream.launch(function, grid, args)? };
 

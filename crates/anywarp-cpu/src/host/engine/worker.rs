@@ -94,7 +94,7 @@ impl Worker {
         let state = unsafe { &mut *self.arena.state() };
         state.grid_dim = job.grid;
         state.block_dim = job.block;
-        state.params = job.params.as_ptr();
+        state.params = job.params.as_ptr().cast();
         state.failed.message = std::ptr::null();
 
         let ip = job.function.entry.start as usize;

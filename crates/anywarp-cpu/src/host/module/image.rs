@@ -4,7 +4,7 @@ use anywarp_hal::{Cause, Error, Result};
 use object::elf::{self, Dyn64, FileHeader64};
 use object::read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader, Sym};
 use object::{LittleEndian as Le, SymbolIndex};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::Range;
 
 /// A named part of the object.
@@ -43,6 +43,11 @@ pub(crate) struct Image {
     pub(super) globals: Vec<Symbol>,
     /// The sections that can only be read once the object is loaded.
     pub(super) constants: Vec<Range<usize>>,
+    /// The segments that are loaded to be written, and the part that is then protected.
+    data: Vec<Range<usize>>,
+    protected: Range<usize>,
+    /// A function that the loader would call, to choose an implementation.
+    resolved_at_load: Option<String>,
     /// By the offset of the instruction. The linker is told to keep its relocations for this.
     references: Vec<(usize, Target)>,
 }
@@ -55,6 +60,13 @@ impl Image {
             Error::new(Cause::Invalid, "this is not code for the CPU device")
                 .note("compile the kernels from source, or for the target `cpu`")
         })?;
+        if let Some(name) = &image.resolved_at_load {
+            let message = format!(
+                "`{name}` is an indirect function, whose resolver would run on loading; remove its \
+                 `ifunc` or `target_clones` attribute"
+            );
+            return Err(Error::new(Cause::Unsupported, message));
+        }
         Ok(image)
     }
 
@@ -66,6 +78,13 @@ impl Image {
         for segment in header.program_headers(Le, bytes).ok()? {
             // The loader would map a truncated file, and die on touching the missing part.
             segment.data(Le, bytes).ok()?;
+            let start = segment.p_vaddr(Le) as usize;
+            let range = start..start.checked_add(segment.p_memsz(Le) as usize)?;
+            match segment.p_type(Le) {
+                elf::PT_LOAD if segment.p_flags(Le) & elf::PF_W != 0 => self.data.push(range),
+                elf::PT_GNU_RELRO => self.protected = range,
+                _ => {}
+            }
             if let Some(entries) = segment.dynamic(Le, bytes).ok()? {
                 self.disable_constructors(segment.p_offset(Le) as usize, entries);
             }
@@ -87,6 +106,7 @@ impl Image {
             match symbol.st_type() {
                 _ if symbol.is_undefined(Le) => self.imports.push(name().into()),
                 elf::STT_FUNC => self.functions.push(range),
+                elf::STT_GNU_IFUNC => self.resolved_at_load = Some(name().into()),
                 // The C run-time's own.
                 _ if name().starts_with("completed.") || name().starts_with("DW.ref.") => {}
                 elf::STT_OBJECT
@@ -100,8 +120,8 @@ impl Image {
                 _ => {}
             }
         }
-        self.functions.sort_by_key(|range| range.start);
-        self.thread_locals.sort_by_key(|symbol| symbol.range.start);
+        self.functions.sort_unstable_by_key(|range| range.start);
+        self.thread_locals.sort_unstable_by_key(|symbol| symbol.range.start);
 
         if let Some((_, section)) = sections.section_by_name(Le, b".rela.text") {
             for relocation in section.rela(Le, bytes).ok()??.0 {
@@ -117,7 +137,7 @@ impl Image {
                 self.references.push((relocation.r_offset.get(Le) as usize, target));
             }
         }
-        self.references.sort_by_key(|&(offset, _)| offset);
+        self.references.sort_unstable_by_key(|&(offset, _)| offset);
         Some(())
     }
 
@@ -142,13 +162,18 @@ impl Image {
         &self.bytes
     }
 
+    pub(super) fn is_writable(&self, range: &Range<usize>) -> bool {
+        (range.end <= self.protected.start || self.protected.end <= range.start)
+            && self.data.iter().any(|data| data.start <= range.start && range.end <= data.end)
+    }
+
     pub(super) fn imports_any(&self, parts: &[&str]) -> bool {
         self.imports.iter().any(|name| parts.iter().any(|part| name.contains(part)))
     }
 
     /// The size of the `__shared__` variables that the function at `offset` can reach.
     pub(super) fn shared_bytes(&self, offset: usize) -> u32 {
-        let (mut seen, mut variables) = (BTreeSet::new(), BTreeSet::new());
+        let (mut seen, mut variables) = (HashSet::new(), HashSet::new());
         let mut pending = vec![offset];
         while let Some(offset) = pending.pop() {
             let after = self.functions.partition_point(|range| range.start <= offset);

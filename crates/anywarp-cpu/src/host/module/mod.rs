@@ -115,13 +115,15 @@ impl Module {
         Ok(function)
     }
 
-    pub(crate) fn global(&self, symbol: &str) -> Result<(Address, usize)> {
+    pub(crate) fn global(&self, symbol: &str) -> Result<anywarp_hal::Global> {
         let entry = self.code.library.symbol(symbol).ok_or_else(|| {
             Error::new(Cause::NotFound, format!("the module has no global `{symbol}`"))
         })?;
         // SAFETY: a global's symbol names its entry.
         let GlobalEntry { address, bytes } = unsafe { *(entry as *const GlobalEntry) };
-        Ok((address as Address, bytes))
+        let start = address.wrapping_sub(self.code.library.base());
+        let is_writable = self.code.image.is_writable(&(start..start.saturating_add(bytes)));
+        Ok(anywarp_hal::Global { address: address as Address, bytes, is_writable })
     }
 }
 

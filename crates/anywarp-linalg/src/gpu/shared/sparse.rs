@@ -13,12 +13,12 @@ use std::sync::OnceLock;
 /// The functions that a routine calls, its own first.
 pub(super) fn functions(routine: Routine, kind: Kind) -> Vec<&'static str> {
     let names: &[_] = match routine {
-        Routine::CsrMv => &["mv", "mv_bytes", "create_csr", "create_vector"],
-        Routine::CooMv => &["mv", "mv_bytes", "create_coo", "create_vector"],
-        Routine::BsrMv => &[bsrmv::NAMES[kind as usize], "create_general"],
-        Routine::CsrMm => &["mm", "mm_bytes", "create_csr", "create_matrix"],
-        Routine::CooMm => &["mm", "mm_bytes", "create_coo", "create_matrix"],
-        Routine::BsrMm => &[bsrmm::NAMES[kind as usize], "create_general"],
+        Routine::SpmvCsr => &["mv", "mv_bytes", "create_csr", "create_vector"],
+        Routine::SpmvCoo => &["mv", "mv_bytes", "create_coo", "create_vector"],
+        Routine::SpmvBsr => &[bsrmv::NAMES[kind as usize], "create_general"],
+        Routine::SpmmCsr => &["mm", "mm_bytes", "create_csr", "create_matrix"],
+        Routine::SpmmCoo => &["mm", "mm_bytes", "create_coo", "create_matrix"],
+        Routine::SpmmBsr => &[bsrmm::NAMES[kind as usize], "create_general"],
         _ => &[
             "solve",
             "analyse",
