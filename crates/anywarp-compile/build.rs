@@ -1,4 +1,4 @@
-//! Embeds every file under `include/`, with a digest of them all for the cache's keys.
+//! Embeds every header under `include/`, with a digest of them all for the cache's keys.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -16,7 +16,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=include");
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("include");
     let mut files = Vec::new();
-    collect(&root, &mut files)?;
+    for folder in ["core", "std", "toolkit"] {
+        collect(&root.join(folder), &mut files)?;
+    }
     files.sort();
     let (mut rows, mut digest) = (String::new(), DefaultHasher::new());
     for path in &files {

@@ -2,9 +2,15 @@
 
 mod bindings;
 mod build_time;
+mod cross;
 mod debian;
+mod dist;
 mod pack;
+mod programs;
+mod release;
+mod semver;
 mod tools;
+mod workspace;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use std::path::{Path, PathBuf};
@@ -16,23 +22,34 @@ const USAGE: &str = "usage: cargo xtask <command>
   amd          also fetch ROCm 6.4 and 7.2, and run every test that needs ROCm but no GPU
   bindings     write the generated part of anywarp-rocm-sys again
   pack         put the tests and benchmarks in pack/, for a machine with a GPU and no cargo
-  build-time   time a clean release build of a program on anywarp, and on cudarc";
+  build-time   time a clean release build of a program on anywarp, and on cudarc
+  semver       check the offered crates against the last release's API
+  cross        check the crates for Windows, macOS and Arm Linux
+  dist         write a source tarball that builds offline, in target/dist
+  deb          also build the Debian packages from it
+  release      make every kind of package, and run a kernel from each";
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match arguments.first().map(String::as_str) {
-        Some("test") => test(&arguments[1..]),
-        Some("fetch") => tools::fetch().map(drop),
+        Some("test") => run(&mut test(&arguments[1..])?),
+        Some("fetch") => Ok(_ = (tools::fetch(), programs::fetch())),
         Some("amd") => amd(&arguments[1..]),
         Some("bindings") => bindings::write(),
         Some("pack") => pack::pack(),
         Some("build-time") => build_time::measure(),
+        Some("semver") => semver::check(),
+        Some("cross") => cross::check(),
+        Some("dist") => dist::tarball().map(drop),
+        Some("deb") => dist::debian_packages(),
+        Some("release") => release::check(),
         _ => bail!(USAGE),
     }
 }
 
-fn test(arguments: &[String]) -> Result<()> {
-    let tools = tools::fetch()?;
+/// Fetches and builds what the tests need, and returns the command that runs them.
+fn test(arguments: &[String]) -> Result<Command> {
+    let tools = tools::fetch();
     let mut command = cargo();
     command.args(["test", "--no-fail-fast"]);
     if !arguments.iter().any(|argument| argument == "-p") {
@@ -47,6 +64,11 @@ fn test(arguments: &[String]) -> Result<()> {
         }
     }
     command.args(arguments);
+    if let Some(programs) = programs::fetch() {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let folders = [programs].into_iter().chain(std::env::split_paths(&path));
+        command.env("PATH", std::env::join_paths(folders)?);
+    }
     command
         .env("ANYWARP_TEST_TOOLS", &tools)
         .env("ANYWARP_CACHE_DIR", target().join("kernel-cache"));
@@ -57,7 +79,7 @@ fn test(arguments: &[String]) -> Result<()> {
         // With an AMD GPU, the machine's own ROCm is the one that fits its driver.
         command.env("ROCM_PATH", tools.join("rocm6"));
     }
-    run(&mut command)
+    Ok(command)
 }
 
 fn amd(arguments: &[String]) -> Result<()> {
@@ -65,7 +87,7 @@ fn amd(arguments: &[String]) -> Result<()> {
     let binaries = ["--test=drivers", "--test=library", "--test=corpus", "--test=linalg"];
     let ours: Vec<_> =
         ["-p", "anywarp-suite", "rocm"].iter().chain(&binaries).map(|a| a.to_string()).collect();
-    test(&[&ours[..], arguments].concat())
+    run(test(&[&ours[..], arguments].concat())?.env("ANYWARP_TEST_SLOW", "1"))
 }
 
 /// Whether anywarp-mpi can be built.
@@ -85,6 +107,27 @@ fn cargo() -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.current_dir(root());
     command
+}
+
+fn git() -> Command {
+    let mut command = Command::new("git");
+    command.current_dir(root());
+    command
+}
+
+fn fresh_folder(folder: PathBuf) -> Result<PathBuf> {
+    let _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+/// Makes `folder` hold just the files of a commit.
+fn export(commit: &str, folder: &Path) -> Result<()> {
+    let archive = fresh_folder(folder.into())?.join("commit.tar");
+    run(git().args(["archive", commit, "-o"]).arg(&archive))?;
+    // With the present time, or cargo might take another commit's build for this one's.
+    run(Command::new("tar").arg("-xmf").arg(&archive).current_dir(folder))?;
+    Ok(std::fs::remove_file(archive)?)
 }
 
 fn run(command: &mut Command) -> Result<()> {

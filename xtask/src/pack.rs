@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 pub fn pack() -> Result<()> {
-    let (pack, tools) = (root().join("pack"), tools::fetch()?);
+    let (pack, tools) = (root().join("pack"), tools::fetch());
     let _ = std::fs::remove_dir_all(&pack);
     build(
         cargo().args([

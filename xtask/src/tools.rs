@@ -95,56 +95,59 @@ const NEW_ROCM: &[(&str, Packages)] = &[
 /// Crates that hold real kernels.
 const CORPUS: &[(&str, &str)] = &[("candle-kernels", "0.11.1"), ("dfdx", "0.13.0")];
 
+pub fn folder() -> PathBuf {
+    target().join("tools")
+}
+
 /// Returns the folder that holds them.
-pub fn fetch() -> Result<PathBuf> {
-    let tools = target().join("tools");
-    std::fs::create_dir_all(&tools)?;
+pub fn fetch() -> PathBuf {
     for (name, packages) in TOOLKITS {
-        once(&tools, name, &format!("{packages:?}"), |folder| toolkit(folder, packages))?;
+        if_possible(name, &format!("{packages:?}"), |folder| from_conda(folder, packages));
     }
-    from_debian(&tools, "debian-rocm5", &OLD_ROCM)?;
-    once(&tools, "corpus", &format!("{CORPUS:?}"), corpus)?;
-    Ok(tools)
+    if_possible("debian-rocm5", &format!("{OLD_ROCM:?}"), |folder| {
+        debian::unpack(folder, &OLD_ROCM)
+    });
+    if_possible("corpus", &format!("{CORPUS:?}"), corpus);
+    folder()
 }
 
 /// Like [`fetch`], and also every version of ROCm, none of which may be missing.
 pub fn fetch_with_rocm() -> Result<PathBuf> {
-    let tools = fetch()?;
-    NEW_ROCM.iter().try_for_each(|(name, packages)| from_debian(&tools, name, packages))?;
-    for name in ["rocm6", "debian-rocm5", "debian-rocm6", "debian-rocm7"] {
+    let tools = fetch();
+    for name in ["rocm6", "debian-rocm5"] {
         ensure!(tools.join(name).is_dir(), "{name} could not be fetched");
+    }
+    for (name, packages) in NEW_ROCM {
+        once(name, &format!("{packages:?}"), |folder| debian::unpack(folder, packages))?;
     }
     Ok(tools)
 }
 
-fn from_debian(tools: &Path, name: &str, packages: &Packages) -> Result<()> {
-    once(tools, name, &format!("{packages:?}"), |folder| debian::unpack(folder, packages))
+/// Fills a tool's folder unless it was filled from the same recipe. A failure leaves none.
+pub fn once(name: &str, recipe: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    std::fs::create_dir_all(folder())?;
+    let folder = folder().join(name);
+    let stamp = folder.join("recipe");
+    if !std::fs::read_to_string(&stamp).is_ok_and(|old| old == recipe) {
+        eprintln!("fetching {name}");
+        let _ = std::fs::remove_dir_all(&folder);
+        fill(&folder).inspect_err(|_| _ = std::fs::remove_dir_all(&folder))?;
+        std::fs::write(stamp, recipe)?;
+    }
+    Ok(folder)
 }
 
-/// Fills a folder unless it was filled from the same recipe. A failure leaves none.
-fn once(
-    tools: &Path,
+/// Like [`once`], and a failure is only a warning.
+pub fn if_possible(
     name: &str,
     recipe: &str,
     fill: impl FnOnce(&Path) -> Result<()>,
-) -> Result<()> {
-    let (folder, stamp) = (tools.join(name), tools.join(name).join("recipe"));
-    if std::fs::read_to_string(&stamp).is_ok_and(|old| old == recipe) {
-        return Ok(());
-    }
-    eprintln!("fetching {name}");
-    let _ = std::fs::remove_dir_all(&folder);
-    match fill(&folder) {
-        Ok(()) => std::fs::write(stamp, recipe)?,
-        Err(error) => {
-            eprintln!("warning: the tests that need {name} can't run: {error:#}");
-            let _ = std::fs::remove_dir_all(&folder);
-        }
-    }
-    Ok(())
+) -> Option<PathBuf> {
+    let warn = |error: &_| eprintln!("warning: the tests that need {name} can't run: {error:#}");
+    once(name, recipe, fill).inspect_err(warn).ok()
 }
 
-fn toolkit(folder: &Path, packages: &[&str]) -> Result<()> {
+pub fn from_conda(folder: &Path, packages: &[&str]) -> Result<()> {
     let works = |name: &&str| Command::new(name).arg("--version").output().is_ok();
     let conda = ["micromamba", "mamba", "conda"]
         .into_iter()

@@ -4,6 +4,7 @@ mod bench;
 mod cache;
 mod compile;
 mod devices;
+mod help;
 mod input;
 mod kernels;
 mod output;
@@ -12,12 +13,24 @@ mod run;
 mod support;
 mod tune;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory as _, Parser, Subcommand};
+use std::path::PathBuf;
 use std::process::ExitCode;
+
+const NOTES: &str = "\
+The exit status is 0 for success, 1 for a failure or a finding, and 2 for wrong usage.
+
+Environment:
+  ANYWARP_DEVICE        The device to run on: auto, cpu, cuda:N or hip:N
+  ANYWARP_TRACE         A file to write a timeline in
+  ANYWARP_CACHE_DIR     The folder of the cache of compiled kernels
+  ANYWARP_CACHE_LIMIT   Its size in bytes; 1 GiB by default
+  CXX                   The C++ compiler for the CPU
+  CUDA_PATH, ROCM_PATH  Where to look first for the vendors' libraries";
 
 /// Runs unmodified CUDA and HIP kernels on a GPU or, with none, on the CPU.
 #[derive(Parser)]
-#[command(name = "anywarp", version)]
+#[command(name = "anywarp", version, after_long_help = NOTES)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -44,6 +57,17 @@ enum Command {
     /// Show or empty the cache of compiled kernels
     #[command(subcommand)]
     Cache(cache::Action),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+    /// Write the manual pages
+    Man {
+        /// The folder to write them in
+        #[arg(value_hint = clap::ValueHint::DirPath)]
+        folder: PathBuf,
+    },
 }
 
 fn main() -> ExitCode {
@@ -59,6 +83,8 @@ fn main() -> ExitCode {
         Command::Tune(options) => tune::main(&options),
         Command::Support(options) => support::main(&options),
         Command::Cache(action) => cache::main(&action),
+        Command::Completions { shell } => help::completions(Arguments::command(), shell),
+        Command::Man { folder } => help::man(Arguments::command(), &folder),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     output::say("error", &format_args!("{error:#}"));

@@ -5,6 +5,7 @@ mod engine;
 mod faults;
 mod loops;
 mod rig;
+mod standalone;
 mod streams;
 
 fn main() {
@@ -14,5 +15,6 @@ fn main() {
     streams::register(&mut suite);
     faults::register(&mut suite);
     checker::register(&mut suite);
+    standalone::register(&mut suite);
     suite.run()
 }

@@ -6,7 +6,7 @@ use object::read::elf::{Dyn as _, ElfFile64};
 use serde_json::{Value, json};
 
 pub fn add(suite: &mut Suite) {
-    tests!(suite;
+    tests!(suite; manual_and_completions_have_every_command,
         devices_lists_the_cpu_and_each_library, no_vendor_library_is_linked, kernels_lists_signatures_and_templates,
         support_has_a_word_for_each_routine_and_back_end,
         bundle_runs_with_no_compiler, nvidia_code_is_compiled_and_read_with_no_gpu,
@@ -126,4 +126,18 @@ fn nvidia_code_is_compiled_and_read_with_no_gpu() -> Outcome {
         folder.ok("compile a.cu --link b.cu --target sm_90 --emit ptx -o -")?.contains("n = 12345")
     );
     Ok(())
+}
+
+fn manual_and_completions_have_every_command() -> Outcome {
+    let folder = Folder::new()?;
+    folder.ok("man new/man1")?;
+    let page = |name| std::fs::read_to_string(folder.path(&format!("new/man1/{name}.1")));
+    assert!(
+        page("anywarp")?.contains("ANYWARP_DEVICE") && page("anywarp-run")?.contains("\\-\\-grid")
+    );
+    assert!(page("anywarp-cache-clear")?.contains("Delete every entry"));
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(folder.ok(&format!("completions {shell}"))?.contains("cuda-arch"), "{shell}");
+    }
+    folder.fails("man k.cu", 1, &["can't make the folder k.cu"])
 }

@@ -32,7 +32,7 @@ const ALWAYS: &[&str] = &[
     // Line tables, in a form that every addr2line reads.
     "-gdwarf-4",
     "-g1",
-    // `services.h` defines the handlers.
+    // `overrides.h` defines the handlers.
     "-fsanitize=integer-divide-by-zero",
     "-fno-sanitize-recover=all",
 ];

@@ -16,7 +16,7 @@ mod values;
 
 use anywarp::{Context, CpuOptions, Device, Source};
 use anywarp_compile::{Origin, Program, amd::Metadata};
-use anywarp_suite::{Outcome, RUNNABLE_ROCM, Stop, Suite, debian_rocm, gpu, skip, with_rocm};
+use anywarp_suite::{Outcome, RUNNABLE_ROCM, Stop, Suite, gpu, skip, with_rocm};
 use case::Case;
 use compilers::{HEADERS, compile_for_sm_90, need_headers, with_clang, with_nvrtc};
 use files::{File, Package, each};
@@ -36,14 +36,17 @@ fn main() {
         // Between them, these two cover both versions and both sets of headers.
         for (version, (headers, toolkit)) in ["cuda13", "cuda12"].into_iter().zip(HEADERS) {
             suite.test(&format!("{name}::compiles::{version}::{headers}"), move || {
+                if (package, version) == (Package::Candle, "cuda13") {
+                    need_time()?;
+                }
                 with_nvrtc(version, || compiles(package, toolkit))
             });
         }
         for version in RUNNABLE_ROCM {
             for target in ["gfx90a", "gfx942", "gfx1100"] {
                 suite.test(&format!("{name}::compiles::{version}::{target}"), move || {
-                    if target != "gfx942" && debian_rocm(7).is_err() {
-                        return skip("it takes minutes; `cargo xtask amd` runs it");
+                    if (package, target) != (Package::Candle, "gfx942") {
+                        need_time()?;
                     }
                     with_rocm(version, || compiles_for_amd(package, target)).map(drop)
                 });
@@ -56,6 +59,14 @@ fn main() {
     suite.test("candle::agrees_with_the_cpu::clang_64_lanes", agrees_under_clang);
     suite.test("comparison_notices_differences", compare::notices_differences);
     suite.run()
+}
+
+/// For the vendors' compilers, which would take more than CI's time over the whole corpus.
+fn need_time() -> Outcome {
+    match std::env::var_os("ANYWARP_TEST_SLOW") {
+        Some(_) => Ok(()),
+        None => skip("the vendor's compiler takes a minute; set ANYWARP_TEST_SLOW=1"),
+    }
 }
 
 /// Each kernel of a file by name, with each of its cases and that case's outputs.

@@ -6,6 +6,14 @@
 
 #include <anywarp/builtin/indices.h>
 #include <anywarp/cpu/abi.h>
+
+#ifdef ANYWARP_STANDALONE
+#include <anywarp/cpu/standalone.h>
+
+#include <anywarp/cpu/sync.h>
+
+#include <anywarp/cpu/services.h>
+#else
 #include <anywarp/cpu/switch.h>
 
 #include <anywarp/cpu/arguments.h>
@@ -27,3 +35,6 @@
 
 #include <anywarp/cpu/entry.h>
 #include <anywarp/cpu/services.h>
+
+#include <anywarp/cpu/overrides.h>
+#endif

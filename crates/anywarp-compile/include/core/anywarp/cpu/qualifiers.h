@@ -11,7 +11,7 @@
 #endif
 
 // Only its entry point calls a kernel, so no copy is left out of line. g++ has -fwhole-program.
-#ifdef __clang__
+#if defined(__clang__) && !defined(ANYWARP_STANDALONE)
 #define __global__ __attribute__((internal_linkage))
 #else
 #define __global__

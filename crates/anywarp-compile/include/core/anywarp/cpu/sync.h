@@ -69,7 +69,11 @@ ANYWARP_ENGINE lane_mask active_mask() { return converge(0); }
 
 ANYWARP_ENGINE void grid_sync() { suspend(wait::grid); }
 
+#ifdef ANYWARP_STANDALONE
+inline void atomic_yield() {}
+#else
 ANYWARP_ENGINE void atomic_yield() { suspend(wait::yield); }
+#endif
 
 template <class T> constexpr bool is_class = __is_class(T);
 template <class T> constexpr bool is_class<T&> = __is_class(T);

@@ -1,0 +1,71 @@
+//! Makes every kind of package, and runs a kernel from each, outside the checkout.
+
+use crate::workspace::{self, VERSION};
+use crate::{capture, cargo, dist, fresh_folder, root, run, scratch_package, target};
+use anyhow::{Context as _, Result, ensure};
+use std::path::Path;
+use std::process::Command;
+
+pub fn check() -> Result<()> {
+    let outside =
+        fresh_folder(std::env::temp_dir().join(format!("anywarp-{}", std::process::id())))?;
+    from_git(&outside)?;
+    from_crates(&outside)?;
+    from_debian(&outside)?;
+    println!("a kernel ran from git, from the packaged crates and from the Debian package");
+    Ok(std::fs::remove_dir_all(outside)?)
+}
+
+fn cargo_in(outside: &Path) -> Command {
+    let mut command = cargo();
+    command.current_dir(outside).env("CARGO_TARGET_DIR", outside.join("target"));
+    command
+}
+
+/// Runs a kernel with the command that is installed under `prefix`, and an empty cache.
+fn run_saxpy(prefix: &Path) -> Result<()> {
+    std::fs::write(prefix.join("saxpy.cu"), include_str!("../../examples/saxpy.cu"))?;
+    let line = "run saxpy.cu saxpy<float> --grid 1 --block 3 -- 3 2 [1,2,3] [10,20,30]";
+    let printed = capture(
+        Command::new(prefix.join("bin/anywarp"))
+            .args(line.split(' '))
+            .current_dir(prefix)
+            .env("ANYWARP_CACHE_DIR", prefix.join("cache")),
+    )?;
+    ensure!(printed.contains("[12, 24, 36]"), "{} printed {printed}", prefix.display());
+    Ok(())
+}
+
+fn from_git(outside: &Path) -> Result<()> {
+    let (url, prefix) = (format!("file://{}", root().display()), outside.join("git"));
+    let install = ["install", "-q", "--debug", "--git", &url, "anywarp-cli", "--root"];
+    run(cargo_in(outside).args(install).arg(&prefix))?;
+    run_saxpy(&prefix)?;
+
+    let example = include_str!("../../README.md").split("```rust\n").nth(1);
+    let (main, _) = example.and_then(|rest| rest.split_once("```")).context("no example")?;
+    let dependency = format!("anywarp = {{ git = {url:?} }}");
+    let manifest = scratch_package(&outside.join("program"), &dependency, main)?;
+    run(cargo_in(outside).args(["run", "-q", "--manifest-path"]).arg(manifest))
+}
+
+fn from_crates(outside: &Path) -> Result<()> {
+    let names = workspace::published()?;
+    run(cargo().args(["package", "--locked"]).args(names.iter().flat_map(|name| ["-p", name])))?;
+    let mut install = cargo_in(outside);
+    for name in &names {
+        let packed = target().join(format!("package/{name}-{VERSION}.crate"));
+        run(Command::new("tar").arg("-xf").arg(packed).current_dir(outside))?;
+        install.arg(format!("--config=patch.crates-io.{name}.path='{name}-{VERSION}'"));
+    }
+    let (command, prefix) = (format!("anywarp-cli-{VERSION}"), outside.join("crates"));
+    run(install.args(["install", "-q", "--debug", "--path", &command, "--root"]).arg(&prefix))?;
+    run_saxpy(&prefix)
+}
+
+fn from_debian(outside: &Path) -> Result<()> {
+    dist::debian_packages()?;
+    let package = dist::folder().join(format!("anywarp_{VERSION}_amd64.deb"));
+    run(Command::new("dpkg-deb").arg("-x").arg(package).arg(outside.join("debian")))?;
+    run_saxpy(&outside.join("debian/usr"))
+}

@@ -1,0 +1,59 @@
+//! Holds the offered crates to the API of the last release.
+
+use crate::workspace::{self, OFFERED};
+use crate::{cargo, export, has_mpi, root, run, target, tools};
+use anyhow::{Context as _, Result};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const CHECKER: &str = "cargo-semver-checks@0.51.0";
+
+pub fn check() -> Result<()> {
+    let metadata = workspace::metadata()?;
+    let commit = metadata["metadata"]["release"]["commit"].as_str();
+    let commit = commit.context("Cargo.toml names no released commit")?;
+    let checker = tools::once("semver", CHECKER, install)?;
+    let crates: Vec<_> =
+        OFFERED.iter().filter(|name| has_mpi() || **name != "anywarp-mpi").collect();
+
+    let released = target().join("released");
+    export(commit, &released).context("in a shallow clone, run `git fetch --unshallow` first")?;
+    let old = describe(&released, &crates, "old")?;
+    let new = describe(root(), &crates, "new")?;
+    for (old, new) in old.iter().zip(new) {
+        // Whatever the versions say: no release may break a program.
+        run(Command::new(checker.join("bin/cargo-semver-checks"))
+            .args(["semver-checks", "--release-type=minor", "--baseline-rustdoc"])
+            .arg(old)
+            .arg("--current-rustdoc")
+            .arg(new))?;
+    }
+    Ok(())
+}
+
+/// Optimising it would take four times as long.
+fn install(folder: &Path) -> Result<()> {
+    run(cargo()
+        .args(["install", "-q", "--debug", "--locked", CHECKER])
+        .args(["--config=profile.dev.package.'*'.opt-level=0", "--root"])
+        .arg(folder))
+}
+
+/// Has rustdoc write each crate's API as JSON. The checker would build every crate's dependencies
+/// anew for that.
+fn describe(tree: &Path, crates: &[&&str], label: &str) -> Result<Vec<PathBuf>> {
+    let flags = "-Zunstable-options --output-format=json --document-private-items \
+                 --document-hidden-items --cap-lints=allow";
+    run(cargo()
+        .current_dir(tree)
+        .args(["doc", "-q", "--locked", "--no-deps", "--all-features"])
+        .args(crates.iter().flat_map(|name| ["-p", name]))
+        .envs([("RUSTC_BOOTSTRAP", "1"), ("RUSTDOCFLAGS", flags)])
+        .env("CARGO_TARGET_DIR", target().join("api")))?;
+    let keep = |name: &&&str| {
+        let written = target().join(format!("api/doc/{}.json", name.replace('-', "_")));
+        let kept = written.with_extension(format!("{label}.json"));
+        Ok(std::fs::rename(written, &kept).map(|()| kept)?)
+    };
+    crates.iter().map(keep).collect()
+}
