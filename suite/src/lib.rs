@@ -4,6 +4,7 @@
 
 mod child;
 mod harness;
+pub mod manual;
 pub mod native;
 mod needs;
 mod probe;

@@ -1,6 +1,7 @@
 //! The `anywarp` command, run as a user would.
 
 mod files;
+mod manual;
 mod others;
 mod port;
 mod run;
@@ -14,6 +15,7 @@ use std::time::Duration;
 fn main() {
     let mut suite = Suite::default();
     files::add(&mut suite);
+    manual::add(&mut suite);
     others::add(&mut suite);
     port::add(&mut suite);
     run::add(&mut suite);

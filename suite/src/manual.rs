@@ -1,0 +1,42 @@
+//! The manual's pages. Their Rust examples are this module's doc tests.
+
+macro_rules! pages {
+    ($($module:ident $path:literal)*) => {
+        /// Each page's path in the project, and its text.
+        pub const PAGES: &[(&str, &str)] = &[$(($path, include_str!(concat!("../../", $path)))),*];
+
+        $(
+            #[cfg(doctest)]
+            #[doc = include_str!(concat!("../../", $path))]
+            mod $module {}
+        )*
+    };
+}
+
+pages! {
+    readme "README.md"
+    architecture "ARCHITECTURE.md"
+    amd "docs/amd.md"
+    bundles "docs/bundles.md"
+    checker "docs/checker.md"
+    command "docs/command.md"
+    cpu "docs/cpu.md"
+    device_library "docs/device-library.md"
+    getting_started "docs/getting-started.md"
+    graphs "docs/graphs.md"
+    interop "docs/interop.md"
+    kernels "docs/kernels.md"
+    limits "docs/limits.md"
+    linalg "docs/linalg.md"
+    memory "docs/memory.md"
+    migrating "docs/migrating.md"
+    packages "docs/packages.md"
+    performance "docs/performance.md"
+    portable "docs/portable.md"
+    porting "docs/porting.md"
+    scaling "docs/scaling.md"
+    shipping "docs/shipping.md"
+    testing "docs/testing.md"
+    troubleshooting "docs/troubleshooting.md"
+    tuning "docs/tuning.md"
+}
