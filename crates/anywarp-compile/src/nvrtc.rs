@@ -4,7 +4,7 @@
 use crate::CudaArch;
 use crate::front::{Unit, emit};
 use crate::headers::Root;
-use crate::process::{c_strings, file_stamp, find_program, run};
+use crate::process::{c_strings, c_text, file_stamp, find_program, run, sized_output};
 use crate::toolchain::{Job, Listing, Object, Toolchain};
 use anywarp_cuda_sys::nvrtc::*;
 use anywarp_hal::{Cause, Error, Result};
@@ -174,17 +174,14 @@ struct Compiled {
 
 impl Compiled {
     fn bytes(&self, size: GetSize, get: Get) -> Result<Vec<u8>> {
-        let mut len = 0;
-        // SAFETY: the program is alive, and `get` writes as many bytes as `size` said.
+        // SAFETY: the program is alive, and the buffer has the size that was asked for.
         unsafe {
-            check(size(self.program, &mut len))?;
-            let mut bytes = vec![0u8; len];
-            check(get(self.program, bytes.as_mut_ptr().cast())).map(|()| bytes)
+            sized_output(|len| check(size(self.program, len)), |to| check(get(self.program, to)))
         }
     }
 
     fn text(&self, size: GetSize, get: Get) -> Result<String> {
-        Ok(String::from_utf8_lossy(&self.bytes(size, get)?).trim_end_matches('\0').to_owned())
+        self.bytes(size, get).map(c_text)
     }
 
     fn symbols(&self) -> Result<Vec<String>> {

@@ -2,7 +2,7 @@
 
 use crate::headers::Scratch;
 use anywarp_hal::{Cause, Error, Result};
-use std::ffi::CString;
+use std::ffi::{CString, c_char};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -60,4 +60,22 @@ pub(crate) fn c_strings(texts: impl IntoIterator<Item = String>) -> Result<Vec<C
         CString::new(text).map_err(|_| Error::new(Cause::Invalid, "source can't hold a zero byte"))
     };
     texts.into_iter().map(convert).collect()
+}
+
+/// Output that a compiler library hands over in two calls: `size` tells how many bytes `get` then
+/// writes, perhaps with a final zero after them.
+pub(crate) fn sized_output(
+    size: impl FnOnce(&mut usize) -> Result<()>,
+    get: impl FnOnce(*mut c_char) -> Result<()>,
+) -> Result<Vec<u8>> {
+    let mut len = 0;
+    size(&mut len)?;
+    let mut bytes = vec![0u8; len + 1];
+    get(bytes.as_mut_ptr().cast())?;
+    bytes.truncate(len);
+    Ok(bytes)
+}
+
+pub(crate) fn c_text(bytes: Vec<u8>) -> String {
+    String::from_utf8_lossy(&bytes).trim_end_matches('\0').to_owned()
 }

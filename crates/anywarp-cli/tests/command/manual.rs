@@ -49,10 +49,10 @@ fn session(page: &str) -> Outcome {
     Ok(())
 }
 
-/// They need a build script, so they can't be doc tests.
+/// They need a build script, so they are marked `rs`, which rustdoc leaves alone.
 fn excerpts_are_from_the_shipped_example() -> Outcome {
     let example = include_str!("../../../../examples/shipped/src/main.rs");
-    let excerpts = PAGES.iter().flat_map(|(_, page)| blocks(page, "rust,ignore"));
+    let excerpts = PAGES.iter().flat_map(|(_, page)| blocks(page, "rs"));
     let lines: Vec<_> = excerpts.flat_map(str::lines).collect();
     assert!(!lines.is_empty());
     lines.iter().for_each(|line| assert!(example.contains(line.trim()), "{line}"));

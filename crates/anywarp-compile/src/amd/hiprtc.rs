@@ -4,7 +4,7 @@
 use crate::front::token::quote;
 use crate::front::{Unit, emit};
 use crate::headers::Root;
-use crate::process::{c_strings, file_stamp};
+use crate::process::{c_strings, c_text, file_stamp, sized_output};
 use crate::toolchain::{Job, Listing, Object, Toolchain};
 use crate::{HipArch, cpu, elf};
 use anywarp_hal::{Cause, Error, Result};
@@ -199,20 +199,14 @@ struct Compiled {
 
 impl Compiled {
     fn bytes(&self, size: GetSize, get: Get) -> Result<Vec<u8>> {
-        let mut len = 0;
-        // SAFETY: the program is alive, and `get` writes as many bytes as `size` said, and perhaps
-        // a final zero.
+        // SAFETY: the program is alive, and the buffer has the size that was asked for.
         unsafe {
-            check(size(self.program, &mut len))?;
-            let mut bytes = vec![0u8; len + 1];
-            check(get(self.program, bytes.as_mut_ptr().cast()))?;
-            bytes.truncate(len);
-            Ok(bytes)
+            sized_output(|len| check(size(self.program, len)), |to| check(get(self.program, to)))
         }
     }
 
     fn text(&self, size: GetSize, get: Get) -> Result<String> {
-        Ok(String::from_utf8_lossy(&self.bytes(size, get)?).trim_end_matches('\0').to_owned())
+        self.bytes(size, get).map(c_text)
     }
 }
 

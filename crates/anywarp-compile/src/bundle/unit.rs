@@ -4,7 +4,7 @@ use crate::program::File;
 use crate::wire::stored_fields;
 use crate::{Code, CpuTarget, Program, Source, Target, headers};
 use anywarp_hal::{Cause, Error, Result};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 /// Precompiled code for several targets, and the source for all the others.
@@ -63,7 +63,7 @@ impl BundledUnit {
                 let _ = target.parse().and_then(|target| program.read_files(&target));
             }
             // A file's first path stands for it, so that the bundle doesn't tell where it was built.
-            let mut first_paths = BTreeMap::new();
+            let mut first_paths = HashMap::new();
             let mut files: Vec<_> = program.files().clone().into_iter().collect();
             for (path, file) in &mut files {
                 file.identity =
