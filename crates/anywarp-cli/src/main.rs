@@ -60,6 +60,7 @@ enum Command {
     /// Print a shell's completion script
     Completions {
         /// The shell that will read it
+        #[arg(ignore_case = true)]
         shell: clap_complete::Shell,
     },
     /// Write the manual pages

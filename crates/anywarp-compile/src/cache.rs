@@ -34,6 +34,9 @@ pub struct Info {
 /// Looks at the cache.
 pub fn info() -> Result<Info> {
     let path = folder()?;
+    if path.exists() {
+        let _ = make_private(path.clone()).map_err(warn_once);
+    }
     let entries = entries(&path);
     Ok(Info {
         entries: entries.len(),
@@ -56,9 +59,8 @@ pub fn clear() -> Result<()> {
 pub(crate) struct Key([u8; 32]);
 
 impl Key {
-    pub(crate) fn new(parts: &[&str]) -> Self {
+    pub(crate) fn new(parts: &[&[u8]]) -> Self {
         let mut hash = Sha256::new();
-        hash.update(env!("CARGO_PKG_VERSION"));
         for part in parts {
             hash.update((part.len() as u64).to_le_bytes());
             hash.update(part);
@@ -102,14 +104,15 @@ pub(crate) fn get_or_insert(
 
 /// What was last [`remember`]ed under `key`, unless it has been evicted.
 pub fn recall(key: &str) -> Option<Vec<u8>> {
-    let key = Key::new(&[key]);
+    let key = Key::new(&[key.as_bytes()]);
     read(&key, &folder().and_then(make_private).ok()?.join(key.file_name()))
 }
 
-/// Keeps a finding about kernels among them, such as the tuner's.
+/// Keeps a finding about kernels among them, such as the tuner's. Unlike code, it outlives releases,
+/// so its file's name and layout are fixed.
 pub fn remember(key: &str, finding: Vec<u8>) {
     match folder().and_then(make_private) {
-        Ok(folder) if insert(&Key::new(&[key]), &folder, &finding) => evict(&folder),
+        Ok(folder) if insert(&Key::new(&[key.as_bytes()]), &folder, &finding) => evict(&folder),
         Ok(_) => {}
         Err(error) => warn_once(error),
     }
@@ -225,5 +228,25 @@ fn evict(folder: &Path) {
         if total > limit {
             let _ = fs::remove_file(entry.path);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use sha2::{Digest as _, Sha256};
+
+    #[test]
+    fn finding_of_the_first_release_is_read() {
+        let name = Sha256::digest(b"\x03\0\0\0\0\0\0\0key");
+        let payload = b"\x02\0\0\0\x07\x09";
+        let checksum = Sha256::digest([name, Sha256::digest(payload)].concat());
+        let path = env::temp_dir().join(private::random_name("anywarp-"));
+        private::create_file(&path).unwrap().write_all(&[&checksum[..], payload].concat()).unwrap();
+
+        let key = Key::new(&[b"key"]);
+        let found = read::<Vec<u8>>(&key, &path);
+        fs::remove_file(path).unwrap();
+        assert_eq!((key.file_name(), found), (format!("{name:x}.code"), Some(vec![7, 9])));
     }
 }

@@ -88,7 +88,10 @@ impl Program {
         let text = [&*unit.preamble, &toolchain.body(&unit), &signature::request(&unit)].concat();
         let fast_math = self.source().fast_math;
         let settings = format!("{target:?} {fast_math} {:?} {:?}", unit.kernels, unit.globals);
-        let key = cache::Key::new(&[headers::DIGEST, &toolchain.identity(), &settings, &text]);
+        let (version, compiler) = (env!("CARGO_PKG_VERSION"), toolchain.identity());
+        let key = cache::Key::new(
+            &[version, headers::DIGEST, &compiler, &settings, &text].map(str::as_bytes),
+        );
         let code = cache::get_or_insert(&key, self.extras.cache.as_deref(), || {
             let scratch = Scratch::new()?;
             let job = self.job(&unit, &text, &scratch);
@@ -149,11 +152,12 @@ impl Program {
         Ok(self.prepare(target, &[])?.1.tokens)
     }
 
-    /// Text that changes with the options, and with any file that can be read for `target`.
+    /// Text that changes with the options, and with any file that can be read for `target`. Tuning
+    /// results are stored under it, so it is the same in every release.
     pub fn fingerprint(&self, target: &Target) -> String {
         let _ = self.read_files(target);
-        let (options, files) = (format!("{:?}", self.source()), self.files());
-        let texts = files.values().map(|file| &*file.text);
+        let (options, files) = (crate::wire::encode(self.source()), self.files());
+        let texts = files.values().map(|file| file.text.as_bytes());
         cache::Key::new(&texts.chain([&*options]).collect::<Vec<_>>()).file_name()
     }
 

@@ -127,3 +127,14 @@ unsafe impl GlobalAlloc for Watching {
         unsafe { System.dealloc(address, layout) }
     }
 }
+
+/// Tuning results are stored under it. The bytes are a Source as the manual lays it out.
+#[test]
+fn fingerprint_is_the_first_releases() {
+    use sha2::Digest as _;
+    let origin = anywarp_compile::Origin::Text { name: "k".into(), text: ";".into() };
+    let program = anywarp_compile::Program::new(anywarp_compile::Source::new(origin));
+    let source = [&b"\x01\0\0\0k\x01\x01\0\0\0;"[..], &[0; 5 * 4], &[0, 0, 1]].concat();
+    let digest = sha2::Sha256::digest([&(source.len() as u64).to_le_bytes()[..], &source].concat());
+    assert_eq!(program.fingerprint(&"cpu".parse().unwrap()), format!("{digest:x}.code"));
+}

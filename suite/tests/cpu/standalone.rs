@@ -63,12 +63,16 @@ fn pkg_config_gives_flags_and_a_barrier_says_what_it_needs() -> Outcome {
             .args(["--cflags", "anywarp-cpu"])
             .env("PKG_CONFIG_PATH", folder.path().join("prefix/share/pkgconfig")),
     )?;
-    let program = "#include <hip/hip_runtime.h>
+    let program = "#include <cuda/std/atomic>
+        #include <hip/hip_runtime.h>
+        static_assert(__cplusplus > 201703);
         __global__ void k(int* x) { atomicCAS(x, 1, 2); fprintf(stderr, \"%d \", __popc(*x)); __syncthreads(); }
         int main() { int x = 7; k(&x); }";
     std::fs::write(folder.path().join("k.cpp"), program)?;
     let mut compile = Command::new(need_program("c++")?);
-    succeed(compile.args(flags.split_whitespace()).arg("k.cpp").current_dir(&folder))?;
+    succeed(
+        compile.arg("-std=c++20").args(flags.split_whitespace()).arg("k.cpp").current_dir(&folder),
+    )?;
     let ran = output(&mut Command::new(folder.path().join("a.out")))?;
     let said = String::from_utf8(ran.stderr)?;
     assert!(!ran.status.success() && said.starts_with("3 ") && said.contains("barrier"), "{said}");

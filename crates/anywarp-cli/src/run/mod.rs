@@ -224,7 +224,7 @@ pub fn function(module: &Module, name: Option<&str>) -> Result<Function> {
                 module.template_names().chain(module.unavailable_names()).collect();
             ensure!(
                 !names.is_empty() || !others.is_empty(),
-                "the file defines no __global__ function"
+                "the file defines no __global__ function; if an #if hides them, see -D and --cuda-arch"
             );
             if let ([], [name]) = (&names[..], &others[..]) {
                 return Ok(module.function(name)?);

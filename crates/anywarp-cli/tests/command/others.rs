@@ -133,7 +133,8 @@ fn manual_and_completions_have_every_command() -> Outcome {
     folder.ok("man new/man1")?;
     let page = |name| std::fs::read_to_string(folder.path(&format!("new/man1/{name}.1")));
     assert!(
-        page("anywarp")?.contains("ANYWARP_DEVICE") && page("anywarp-run")?.contains("\\-\\-grid")
+        page("anywarp")?.contains("ANYWARP_DEVICE")
+            && page("anywarp-run")?.contains("[\\-\\- <ARG>...]")
     );
     assert!(page("anywarp-cache-clear")?.contains("Delete every entry"));
     for shell in ["bash", "zsh", "fish"] {

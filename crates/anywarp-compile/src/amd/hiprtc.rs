@@ -1,7 +1,7 @@
 //! Compiles for AMD with hiprtc, against our device library alone: hiprtc's own header differs from
 //! one ROCm to the next, and lacks most of CUDA's spellings.
 
-use crate::front::token::quote;
+use crate::front::token::{Kind, Token, quote};
 use crate::front::{Unit, emit};
 use crate::headers::Root;
 use crate::process::{c_strings, c_text, file_stamp, sized_output};
@@ -137,7 +137,7 @@ impl Toolchain for Hiprtc {
     }
 
     fn body(&self, unit: &Unit) -> String {
-        let mut text = emit::write(&unit.tokens);
+        let mut text = with_kernels_unforced(&unit.tokens);
         text += "#pragma clang force_cuda_host_device end\n";
         // Before ROCm 7, an overloaded kernel can be picked only outside device code.
         for (at, kernel) in unit.kernels.iter().enumerate() {
@@ -176,6 +176,31 @@ impl Toolchain for Hiprtc {
         let compiled = self.compile(job, &inlined).or_else(|_| self.compile(job, &options))?;
         compiled.text(hiprtcGetBitcodeSize, hiprtcGetBitcode).map(Some)
     }
+}
+
+/// Our headers have clang take every function for device code. It would add that to a kernel too, and
+/// then refuse to see the kernel declared again, specialised or explicitly instantiated.
+fn with_kernels_unforced(tokens: &[Token]) -> String {
+    let (mut writer, mut depth) = (emit::Writer::default(), None);
+    for token in tokens {
+        let pragma =
+            |word| token.replaced(Kind::Pragma, &format!("clang force_cuda_host_device {word}"));
+        if depth.is_none() && token.is("__global__") {
+            writer.token(&pragma("end"));
+            depth = Some(0);
+        }
+        writer.token(token);
+        match (&mut depth, &*token.text) {
+            (Some(depth), "(") => *depth += 1,
+            (Some(depth), ")") => *depth -= 1,
+            (Some(0), "{" | ";") => {
+                writer.token(&pragma("begin"));
+                depth = None;
+            }
+            _ => {}
+        }
+    }
+    writer.finish()
 }
 
 /// The log without hiprtc's temporary folder, whose name would make every build's bundle differ.

@@ -164,7 +164,8 @@ impl Stream {
     /// Runs `code` on the host once the work so far has completed. Later work waits for it.
     ///
     /// It runs on a thread of the driver's, and can drop handles but not use a device. It is skipped
-    /// after a fault, and if it panics, that is one.
+    /// after a fault, and if it panics, that is one. A
+    /// [suspension](crate::Context::suspend) doesn't skip it, so it is no sign that a collective worked.
     pub fn callback(&self, code: impl FnOnce() + Send + 'static) -> Result<Submission> {
         let native = Native { stream: self, accesses: &[], unshared: PhantomData };
         self.enter("enqueue a callback")?;

@@ -27,6 +27,7 @@
 mod child;
 mod compare;
 mod inputs;
+mod key;
 mod report;
 mod runner;
 mod search;

@@ -130,21 +130,12 @@ impl Search<'_, '_> {
         self.program(variant).fingerprint(&self.target)
     }
 
-    /// All that the result depends on.
     fn key(&self, variants: &[(Variant, Grid)], args: &[Plain<'_>]) -> String {
-        let sizes = args.iter().map(|arg| match arg {
-            Plain::Buffer(raw) => raw.len().to_le_bytes().to_vec(),
-            Plain::Value { bytes, is_size: true } => bytes.clone(),
-            Plain::Value { .. } => Vec::new(),
-        });
         let (device, Tuner { kernel, tolerance, .. }) =
-            (self.stream.context().device(), &self.tuner);
-        let device = (device.name(), device.multiprocessors(), &self.target);
-        let source = self.fingerprint(&variants[0].0);
-        format!(
-            "tuned {:?}",
-            (device, kernel, source, variants, tolerance, sizes.collect::<Vec<_>>())
-        )
+            (&self.stream.context().device().info, &self.tuner);
+        let names = [&device.name, &device.arch, kernel, &self.fingerprint(&variants[0].0)];
+        let sizes = [device.multiprocessors, device.warp_size, device.checks_accesses.into()];
+        super::key::key(names.map(String::as_str), sizes, *tolerance, variants, args)
     }
 
     /// The index and the time of the variant that an earlier search chose.

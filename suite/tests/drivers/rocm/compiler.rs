@@ -17,7 +17,7 @@ pub fn add(suite: &mut Suite) {
     with_each_rocm!(suite;
         signatures_are_the_compilers, unknown_architecture_is_named, error_gives_the_users_line,
         file_that_asks_for_hip_gets_hipccs_macros, listings_are_the_code_objects, language_is_whole,
-        missing_feature_fails_its_kernel_alone, own_headers_give_no_warning
+        missing_feature_fails_its_kernel_alone, own_headers_give_no_warning, kernel_may_be_declared_again
     );
 }
 
@@ -193,5 +193,24 @@ fn language_is_whole() -> Outcome {
                 && has("hidden_multigrid_sync_arg")
         );
     }
+    Ok(())
+}
+
+fn kernel_may_be_declared_again() -> Outcome {
+    let text = r#"
+        extern "C" __global__ void __launch_bounds__(64) early(float*);
+        struct Secret { friend __global__ void friendly(Secret*); int get() { return x; } private: int x; };
+        extern "C" __global__ void __launch_bounds__(64) early(float* x) {
+            struct Local { float twice(float x) { return 2 * x; } };
+            *x = Local().twice(*x);
+        }
+        __global__ void friendly(Secret* s) { s->x = s->get() + 1; }
+        template <class T> __global__ void set(T* x);
+        template <class T> __global__ void set(T* x) { *x = 1; }
+        template <> __global__ void set<int>(int* x) { *x = 2; }
+        template __global__ void set<float>(float*);"#;
+    let expected = program(text, &["set<double>"]).compile(&"cpu".parse()?)?;
+    let code = program(text, &["set<double>"]).compile(&"gfx942".parse()?)?;
+    assert!(names(&code) == names(&expected) && code.kernels.len() == 5, "{:?}", names(&code));
     Ok(())
 }

@@ -3,14 +3,6 @@
 // `__ockl_…` is ROCm's kernel library, which hiprtc links.
 #pragma once
 
-#ifndef ANYWARP_WARP_SIZE
-#ifdef __GFX9__
-#define ANYWARP_WARP_SIZE 64
-#else
-#define ANYWARP_WARP_SIZE 32
-#endif
-#endif
-
 // As under NVRTC, a function with no qualifier is device code. The list of symbols ends this.
 #pragma clang force_cuda_host_device begin
 

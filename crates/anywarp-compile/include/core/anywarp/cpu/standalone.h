@@ -12,6 +12,7 @@ namespace __anywarp {
 
 // Whatever waits for another thread or ends a launch comes here first.
 [[noreturn]] inline worker& this_worker() {
+    fflush(nullptr);
     fputs("anywarp: a kernel reached a trap, a barrier or a warp call, which takes the runtime; "
           "launch it with `anywarp run`\n",
           stderr);
