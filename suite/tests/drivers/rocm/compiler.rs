@@ -199,7 +199,7 @@ fn language_is_whole() -> Outcome {
 fn kernel_may_be_declared_again() -> Outcome {
     let text = r#"
         extern "C" __global__ void __launch_bounds__(64) early(float*);
-        struct Secret { friend __global__ void friendly(Secret*); int get() { return x; } private: int x; };
+        struct Secret { friend __global__ void friendly(Secret*); __device__ int get() { return x; } private: int x; };
         extern "C" __global__ void __launch_bounds__(64) early(float* x) {
             struct Local { float twice(float x) { return 2 * x; } };
             *x = Local().twice(*x);
