@@ -3,6 +3,7 @@
 use crate::workspace::{self, OFFERED};
 use crate::{cargo, export, has_mpi, root, run, target, tools};
 use anyhow::{Context as _, Result};
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -53,7 +54,34 @@ fn describe(tree: &Path, crates: &[&&str], label: &str) -> Result<Vec<PathBuf>> 
     let keep = |name: &&&str| {
         let written = target().join(format!("api/doc/{}.json", name.replace('-', "_")));
         let kept = written.with_extension(format!("{label}.json"));
-        Ok(std::fs::rename(written, &kept).map(|()| kept)?)
+        let mut api: Value = serde_json::from_slice(&std::fs::read(&written)?)?;
+        tell_namesakes_apart(&mut api["index"]);
+        std::fs::write(&kept, api.to_string())?;
+        // Or cargo could take it for another tree's.
+        std::fs::remove_file(written)?;
+        Ok(kept)
     };
     crates.iter().map(keep).collect()
+}
+
+/// The checker takes a tensor's `slice` and a view's for one method, since they are instances of one
+/// struct, and sees a change in it. So methods of one instance get that instance in their name.
+fn tell_namesakes_apart(items: &mut Value) {
+    let mut renames = Vec::new();
+    for item in items.as_object().into_iter().flat_map(|items| items.values()) {
+        let block = &item["inner"]["impl"];
+        let argument = "/for/resolved_path/args/angle_bracketed/args/0/type/resolved_path/path";
+        if let (true, Some(Value::String(path))) =
+            (block["trait"].is_null(), block.pointer(argument))
+        {
+            let instance = path.rsplit("::").next().unwrap_or_default();
+            let methods = block["items"].as_array().into_iter().flatten();
+            renames.extend(methods.map(|id| (id.to_string(), format!("_of_{instance}"))));
+        }
+    }
+    for (id, suffix) in renames {
+        if let Value::String(name) = &mut items[id]["name"] {
+            *name += &suffix;
+        }
+    }
 }
