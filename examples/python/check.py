@@ -41,7 +41,8 @@ def check_numpy(np: Any) -> None:
         same = np.from_dlpack(scale.view(part))
         assert (same.ctypes.data, same.strides) == (part.ctypes.data, part.strides)
         assert same.tolist() == part.tolist()
-        assert same.flags.writeable == part.flags.writeable
+        # Some versions of NumPy make whatever they import read-only.
+        assert same.flags.writeable == np.from_dlpack(part).flags.writeable
 
     for array, why in [
         (broadcast, "read-only"),
