@@ -17,8 +17,8 @@ const DOUBLE: &str = "template <class T> __global__ void twice(int n, const T* i
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (ROUNDS < 0) __trap();
     if (i >= n) return;
-    volatile T value = in[i];
-    for (int round = 0; round < ROUNDS; ++round) value = value;
+    T value = in[i];
+    for (int round = 0; round < ROUNDS; ++round) value = ((const volatile T*)in)[i];
     out[i] = 0;
     out[i] = ROUNDS == 0 ? 1 : 2 * value + (ROUNDS == 3 ? ((const volatile T*)in)[i] : 0);
 }";
@@ -39,21 +39,25 @@ fn fastest_right_variant_wins_and_the_buffers_stay(device: &Device) -> Outcome {
     let (mut x, mut seen) = (stream.upload(&[9.0f32, 1.0, 2.0, 3.0, 4.0])?, Vec::new());
     let mut part = x.slice_mut(1..)?;
     let (from, to) = arg::twice(&mut part);
-    // The first is thousands of times slower than the last, so no noise decides this.
     let search =
-        tuner(&[2_000_000, 0, 3]).on_progress(|trials, all| seen.push((trials.len(), all)));
+        tuner(&[20_000, 0, 3]).on_progress(|trials, all| seen.push((trials.len(), all)));
     let best = unsafe { search.run(&stream, grid, (4, from, to))? };
     assert_eq!(seen, [(1, 3), (2, 3), (3, 3)]);
+    // Which is faster is the device's to say, and other tests share it.
+    let (&Time(first), &Time(last)) = (&best.trials[0].outcome, &best.trials[2].outcome) else {
+        panic!("{:?}", best.trials)
+    };
+    let rounds = if first <= last { 20_000 } else { 3 };
     assert_eq!(
-        (best.variant.to_string(), best.variant.value("ROUNDS")?),
-        ("block 32, ROUNDS=3".into(), 3)
+        (best.variant.to_string(), best.variant.value("ROUNDS")?, best.time),
+        (format!("block 32, ROUNDS={rounds}"), rounds, first.min(last))
     );
     assert!(
         matches!(&best.trials[1].outcome, WrongOutput(why) if why.contains("element 0 is 1.0, and the first variant's is 2.0"))
     );
 
     let recalled =
-        unsafe { tuner(&[2_000_000, 0, 3]).recall(true).run(&stream, grid, (4, from, to))? };
+        unsafe { tuner(&[20_000, 0, 3]).recall(true).run(&stream, grid, (4, from, to))? };
     assert!(recalled.trials.is_empty() && recalled.variant == best.variant);
     unsafe { stream.launch(&recalled.function, recalled.grid, (4, from, to))? };
     assert_fails(
