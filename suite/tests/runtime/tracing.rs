@@ -34,6 +34,7 @@ fn each_stream_has_its_work_at_the_devices_times(device: &Device) -> Outcome {
             compile(device, r#"template <char C> __global__ void mark(int* x) { *x = C; }"#)?;
         let (second, mark) = (first.context().new_stream()?, module.function("mark<'\\\\'>")?);
         let mut x = first.alloc_zeros::<i32>(1)?;
+        first.synchronize()?;
         // SAFETY: the kernel writes one element, and the native work does nothing.
         unsafe {
             let native = |native: &anywarp::Native<'_>| native.run_on_host(|| ());
