@@ -49,8 +49,9 @@ pub(super) fn gather(stream: &Stream, args: &[Plain<'_>]) -> Result<Message> {
         end = end.max(raw.address() + raw.len() as u64);
         let (part, offset) = (message.len() - 1, raw.address() - start);
         message[part].resize((end - start) as usize, 0);
-        message[part][offset as usize..][..raw.len()]
-            .copy_from_slice(&download(stream, &as_bytes(raw))?);
+        let bytes = &mut message[part][offset as usize..][..raw.len()];
+        stream.download_into(&as_bytes(raw), bytes)?;
+        freeze(bytes.as_mut_ptr());
         table[index] = [part as u64, offset, raw.len() as u64];
     }
     message[0] = from_numbers(table.into_iter().flatten());
