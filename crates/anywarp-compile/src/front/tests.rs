@@ -210,7 +210,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(8_000))]
+    #![proptest_config(seeded(20_000))]
 
     #[test]
     fn no_text_panics(text in soup(
