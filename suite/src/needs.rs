@@ -36,6 +36,12 @@ pub fn tool(name: &str) -> Outcome<PathBuf> {
     }
 }
 
+/// A folder of the project's source, which a packed suite lacks.
+pub fn project(folder: &str) -> Outcome<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder);
+    if folder.is_dir() { Ok(folder) } else { skip("it takes the project's source") }
+}
+
 /// The root of the package `candle-kernels` or `dfdx`.
 pub fn corpus(package: &str) -> Outcome<PathBuf> {
     tool(&format!("corpus/{package}"))

@@ -15,7 +15,7 @@ pub fn check() -> Result<()> {
     let commit = commit.context("Cargo.toml names no released commit")?;
     let checker = tools::once("semver", CHECKER, install)?;
     let crates: Vec<_> =
-        OFFERED.iter().filter(|name| has_mpi() || **name != "anywarp-mpi").collect();
+        OFFERED.iter().filter(|name| **name != "anywarp-mpi" || has_mpi()).collect();
 
     let released = target().join("released");
     export(commit, &released).context("in a shallow clone, run `git fetch --unshallow` first")?;

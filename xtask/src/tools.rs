@@ -95,7 +95,7 @@ const NEW_ROCM: &[(&str, Packages)] = &[
 /// Crates that hold real kernels.
 const CORPUS: &[(&str, &str)] = &[("candle-kernels", "0.11.1"), ("dfdx", "0.13.0")];
 
-pub fn folder() -> PathBuf {
+fn folder() -> PathBuf {
     target().join("tools")
 }
 

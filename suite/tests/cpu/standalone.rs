@@ -1,18 +1,12 @@
 //! The device headers as a package of their own, with no runtime.
 
-use anywarp_suite::{Outcome, Suite, need_program, run_within, skip, tests};
-use std::path::{Path, PathBuf};
+use anywarp_suite::{Outcome, Suite, need_program, project, run_within, tests};
 use std::process::{Command, Output};
 use std::time::Duration;
 use tempfile::TempDir;
 
 pub fn register(suite: &mut Suite) {
     tests!(suite; cmake_project_finds_the_headers, pkg_config_gives_flags_and_a_barrier_says_what_it_needs);
-}
-
-fn project(folder: &str) -> Outcome<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder);
-    if folder.is_dir() { Ok(folder) } else { skip("it takes the project's source") }
 }
 
 fn output(command: &mut Command) -> Outcome<Output> {

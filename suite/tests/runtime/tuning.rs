@@ -39,8 +39,7 @@ fn fastest_right_variant_wins_and_the_buffers_stay(device: &Device) -> Outcome {
     let (mut x, mut seen) = (stream.upload(&[9.0f32, 1.0, 2.0, 3.0, 4.0])?, Vec::new());
     let mut part = x.slice_mut(1..)?;
     let (from, to) = arg::twice(&mut part);
-    let search =
-        tuner(&[20_000, 0, 3]).on_progress(|trials, all| seen.push((trials.len(), all)));
+    let search = tuner(&[20_000, 0, 3]).on_progress(|trials, all| seen.push((trials.len(), all)));
     let best = unsafe { search.run(&stream, grid, (4, from, to))? };
     assert_eq!(seen, [(1, 3), (2, 3), (3, 3)]);
     // Which is faster is the device's to say, and other tests share it.

@@ -123,10 +123,7 @@ fn old_runtime_sees_only_its_own_struct() -> Outcome {
 /// Cargo unifies features, so only a package outside the workspace gets the linked mode.
 fn linked_mode_builds_outside_the_workspace() -> Outcome {
     need_no_gpu()?;
-    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates");
-    if !crates.is_dir() {
-        return skip("it takes the project's source");
-    }
+    let crates = anywarp_suite::project("crates")?;
     let (cargo, rocm, cuda, folder) =
         (need_program("cargo")?, tool("rocm6")?, tool("cuda12")?, tempfile::tempdir()?);
     let mut manifest =
