@@ -1,4 +1,5 @@
-//! Embeds every header under `include/`, with a digest of them all for the cache's keys.
+//! Embeds every header under `include/`, with a digest of them and of this crate's source for the
+//! cache's keys.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=include");
+    println!("cargo::rerun-if-changed=src");
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("include");
     let mut files = Vec::new();
     for folder in ["core", "std", "toolkit"] {
@@ -25,6 +27,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let name = path.strip_prefix(&root)?.to_string_lossy().replace('\\', "/");
         (&name, fs::read(path)?).hash(&mut digest);
         rows += &format!("({name:?}, include_str!({path:?})),\n");
+    }
+    // What is made of a compiler's output is cached too, and depends on the code that made it.
+    let mut sources = Vec::new();
+    collect(&root.with_file_name("src"), &mut sources)?;
+    sources.sort();
+    for path in sources {
+        fs::read(path)?.hash(&mut digest);
     }
     let code = format!(
         "static FILES: &[(&str, &str)] = &[{rows}];\npub(crate) const DIGEST: &str = \"{:x}\";",

@@ -2,7 +2,7 @@
 
 use anywarp_hal::{Cause, Error, Result};
 use object::LittleEndian as LE;
-use object::elf::{FileHeader64, SHT_DYNSYM, SHT_SYMTAB, STB_LOCAL, Sym64};
+use object::elf::{FileHeader64, SHT_DYNSYM, SHT_SYMTAB, STB_LOCAL, STT_TLS, Sym64};
 use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym, SymbolTable};
 use std::collections::HashMap;
 
@@ -43,6 +43,13 @@ impl<'a> File<'a> {
             let name = self.symbols.symbol_name(LE, symbol).ok()?;
             Some((std::str::from_utf8(name).ok()?, symbol))
         })
+    }
+
+    /// The names of the thread-local variables that it uses and doesn't define.
+    pub(crate) fn undefined_thread_locals(&self) -> Vec<&'a str> {
+        let is_one = |symbol: &&Sym64<LE>| symbol.is_undefined(LE) && symbol.st_type() == STT_TLS;
+        let name = |symbol| std::str::from_utf8(self.symbols.symbol_name(LE, symbol).ok()?).ok();
+        self.symbols.iter().filter(is_one).filter_map(name).collect()
     }
 
     /// The name of the section that holds a symbol.

@@ -42,22 +42,20 @@ pub(crate) fn is_supplied(name: &str) -> bool {
     FILES.iter().any(|(path, _)| path.split_once('/').is_some_and(|(_, below)| below == name))
 }
 
-/// The macros that a standard header, or `math_constants.h`, defines.
-pub(crate) fn macro_names(header: &str) -> Vec<&'static str> {
-    let (mut names, mut seen, mut work) = (Vec::new(), Vec::new(), vec![header]);
+/// The text of a header of ours, and of those that it includes other than our internal ones.
+pub(crate) fn with_includes(header: &str) -> Vec<&'static str> {
+    let (mut texts, mut seen, mut work) = (Vec::new(), Vec::new(), vec![header]);
     while let Some(header) = work.pop() {
-        let root = if header == "math_constants.h" { Root::Toolkit } else { Root::Std };
-        let found =
-            FILES.iter().find(|(path, _)| path.split_once('/') == Some((root.folder(), header)));
+        let is_it = |path: &str| path.split_once('/').is_some_and(|(_, below)| below == header);
+        let found = FILES.iter().find(|(path, _)| is_it(path));
         let Some((_, text)) = found.filter(|_| !seen.contains(&header)) else { continue };
         seen.push(header);
-        for line in text.lines() {
-            let word = |directive| line.strip_prefix(directive)?.split([' ', '(', '>']).next();
-            names.extend(word("#define ").filter(|name| !name.contains("ANYWARP")));
-            work.extend(word("#include <"));
-        }
+        texts.push(*text);
+        let named =
+            text.lines().filter_map(|line| line.strip_prefix("#include <")?.split('>').next());
+        work.extend(named.filter(|name| !name.starts_with("anywarp/")));
     }
-    names
+    texts
 }
 
 /// The version of the interface between compiled CPU code and the engine that runs it.

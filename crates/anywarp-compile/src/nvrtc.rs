@@ -70,6 +70,7 @@ impl Nvrtc {
         ];
         options.extend(fixed.map(String::from));
         options.extend(job.fast_math.then(|| "-use_fast_math".into()));
+        options.extend(job.unit.forbids_fusing.then(|| "-fmad=false".into()));
         if job.reports_resources {
             options.push("--ptxas-options=-v".into());
             // ptxas doesn't run for what NVRTC finds in a cache of its own.
@@ -81,7 +82,7 @@ impl Nvrtc {
         options.extend(folders.iter().map(|folder| format!("-I{}", folder.display())));
 
         let kernels = job.unit.kernels.iter().map(|kernel| kernel.address.clone());
-        let globals = job.unit.globals.iter().map(|global| format!("&{}", global.name));
+        let globals = job.unit.globals.iter().map(|global| format!("&{}", global.expression));
         let names = c_strings(kernels.chain(globals))?;
         let (text, options) = (c_strings([job.text.to_owned()])?, c_strings(options)?);
         let options: Vec<_> = options.iter().map(|option| option.as_ptr()).collect();

@@ -14,7 +14,7 @@ const TABLE: &str = "__anywarp_table_";
 /// The lines that make a table for each kernel, and then for each global.
 pub(crate) fn request(unit: &Unit) -> String {
     let kernels = unit.kernels.iter().map(|kernel| ("of_kernel", &kernel.name, &kernel.address));
-    let globals = unit.globals.iter().map(|global| ("of_global", &global.name, &global.name));
+    let globals = unit.globals.iter().map(|global| ("of_global", &global.name, &global.expression));
     let line = |(at, (what, name, expression)): (usize, (&str, &String, &String))| {
         format!("#line 1 {}\nANYWARP_DESCRIBE({TABLE}{at}, {what}, {expression})\n", quote(name))
     };
@@ -36,7 +36,7 @@ pub(crate) fn describe(unit: &Unit, object: Object) -> Result<Code> {
     };
     let mut symbols = object.symbols.into_iter().enumerate();
     let mut code =
-        Code { has_hidden_state: unit.has_static_state, warnings: object.log, ..Code::default() };
+        Code { has_hidden_state: unit.has_hidden_state, warnings: object.log, ..Code::default() };
     for (entry, (at, symbol)) in unit.kernels.iter().zip(&mut symbols) {
         let mut params = table(at)?;
         if params.len() == entry.param_names.len() {

@@ -1,6 +1,6 @@
 //! The steps of a compilation that are the same for every target.
 
-use crate::front::{self, Dialect, Unit};
+use crate::front::{self, Dialect, Draft, Repair, Unit};
 use crate::headers::{self, Scratch};
 use crate::{Code, Program, Resources, Target, amd, cache, cpu, nvrtc, resources, signature};
 use anywarp_hal::{Cause, Error, Result};
@@ -8,6 +8,8 @@ use std::path::PathBuf;
 
 /// The most lines of a compiler's log that an error shows.
 const MAX_LOG_LINES: usize = 60;
+/// The most times that one unit is repaired and compiled again.
+const MAX_REPAIRS: usize = 30;
 /// How the linkers of the CPU, AMD and NVIDIA say that a name has no definition.
 const UNDEFINED: [&str; 3] =
     ["undefined reference", "ld.lld: error: undefined", "Unresolved extern"];
@@ -84,42 +86,50 @@ impl Program {
 
     /// Like [`compile`](Self::compile), for only these kernels and instances if any are named.
     pub fn compile_only(&self, target: &Target, only: &[String]) -> Result<Code> {
-        let (toolchain, unit) = self.prepare(target, only)?;
-        let text = [&*unit.preamble, &toolchain.body(&unit), &signature::request(&unit)].concat();
-        let fast_math = self.source().fast_math;
-        let settings = format!("{target:?} {fast_math} {:?} {:?}", unit.kernels, unit.globals);
+        let toolchain = self.toolchain(target)?;
+        let draft = self.draft(&*toolchain, target, only)?;
+        let text = |unit: &Unit| source_text(&*toolchain, unit) + &signature::request(unit);
+        // Repairs follow from the first text, so what they lead to is kept under its key.
+        let first = draft.unit().map_err(|error| self.failed(error, target, &draft))?;
+        let (fast_math, left_out) = (self.source().fast_math, draft.notes(""));
+        let Unit { kernels, globals, templates, unavailable, forbids_fusing, .. } = &first;
+        let settings = format!(
+            "{target:?} {fast_math} {forbids_fusing} {kernels:?} {globals:?} {templates:?} \
+             {unavailable:?} {left_out:?} {}",
+            self.extras.keeps_lacking
+        );
         let (version, compiler) = (env!("CARGO_PKG_VERSION"), toolchain.identity());
         let key = cache::Key::new(
-            &[version, headers::DIGEST, &compiler, &settings, &text].map(str::as_bytes),
+            &[version, headers::DIGEST, &compiler, &settings, &text(&first)].map(str::as_bytes),
         );
-        let code = cache::get_or_insert(&key, self.extras.cache.as_deref(), || {
-            let scratch = Scratch::new()?;
-            let job = self.job(&unit, &text, &scratch);
-            let object =
-                toolchain.build(&job).map_err(|error| self.failed(error, target, &unit))?;
-            signature::describe(&unit, object)
-        })?;
-        Ok(Code { templates: unit.templates, unavailable: unit.unavailable, ..code })
+        cache::get_or_insert(&key, self.extras.cache.as_deref(), || {
+            let build = |unit: &Unit, scratch: &Scratch| {
+                toolchain.build(&self.job(unit, &text(unit), scratch))
+            };
+            let (unit, object) = self.settle(draft, target, &build)?;
+            let code = signature::describe(&unit, object)?;
+            Ok(Code { templates: unit.templates, unavailable: unit.unavailable, ..code })
+        })
     }
 
     /// What [`compile_only`](Self::compile_only) compiles, in a readable form.
     pub fn list(&self, target: &Target, only: &[String], listing: Listing) -> Result<String> {
-        let (toolchain, unit) = self.prepare(target, only)?;
-        let text = [&*unit.preamble, &toolchain.body(&unit)].concat();
-        toolchain
-            .list(&self.job(&unit, &text, &Scratch::new()?), listing)
-            .map_err(|error| self.failed(error, target, &unit))?
-            .ok_or_else(|| {
-                let message = match listing {
-                    Listing::Ptx => {
-                        format!("there is no PTX for {target}; choose a target such as sm_90")
-                    }
-                    _ => format!(
-                        "the compiler for {target} gives no LLVM IR; for the CPU, set CXX=clang++"
-                    ),
-                };
-                Error::new(Cause::Unsupported, message)
-            })
+        let toolchain = self.toolchain(target)?;
+        let list = |unit: &Unit, scratch: &Scratch| {
+            toolchain.list(&self.job(unit, &source_text(&*toolchain, unit), scratch), listing)
+        };
+        let (_, text) = self.settle(self.draft(&*toolchain, target, only)?, target, &list)?;
+        text.ok_or_else(|| {
+            let message = match listing {
+                Listing::Ptx => {
+                    format!("there is no PTX for {target}; choose a target such as sm_90")
+                }
+                _ => format!(
+                    "the compiler for {target} gives no LLVM IR; for the CPU, set CXX=clang++"
+                ),
+            };
+            Error::new(Cause::Unsupported, message)
+        })
     }
 
     /// What each of those kernels takes of a GPU. The CPU has no such limits, and gives none.
@@ -127,10 +137,12 @@ impl Program {
         if matches!(target, Target::Cpu(_)) {
             return Ok(Vec::new());
         }
-        let (toolchain, unit) = self.prepare(target, only)?;
-        let (text, scratch) = ([&*unit.preamble, &toolchain.body(&unit)].concat(), Scratch::new()?);
-        let job = Job { reports_resources: true, ..self.job(&unit, &text, &scratch) };
-        let object = toolchain.build(&job).map_err(|error| self.failed(error, target, &unit))?;
+        let toolchain = self.toolchain(target)?;
+        let build = |unit: &Unit, scratch: &Scratch| {
+            let text = source_text(&*toolchain, unit);
+            toolchain.build(&Job { reports_resources: true, ..self.job(unit, &text, scratch) })
+        };
+        let (unit, object) = self.settle(self.draft(&*toolchain, target, only)?, target, &build)?;
         let reported = match target {
             Target::Hip(_) => resources::of_amd(&object.image)?,
             _ => resources::of_ptxas(&object.log),
@@ -147,9 +159,9 @@ impl Program {
         unit.kernels.iter().zip(&object.symbols).map(named).collect()
     }
 
-    /// The tokens that the target's compiler would be given.
+    /// The tokens that the target's compiler would first be given.
     pub fn device_code(&self, target: &Target) -> Result<Vec<front::token::Token>> {
-        Ok(self.prepare(target, &[])?.1.tokens)
+        Ok(self.draft(&*self.toolchain(target)?, target, &[])?.unit()?.tokens)
     }
 
     /// Text that changes with the options, and with any file that can be read for `target`. Tuning
@@ -171,39 +183,80 @@ impl Program {
         Job { unit, text, fast_math: self.source().fast_math, reports_resources: false, scratch }
     }
 
-    fn prepare(&self, target: &Target, only: &[String]) -> Result<(Box<dyn Toolchain>, Unit)> {
+    fn toolchain(&self, target: &Target) -> Result<Box<dyn Toolchain>> {
         self.main_file()?;
-        let toolchain: Box<dyn Toolchain> = match target {
+        Ok(match target {
             Target::Cuda(arch) => {
                 Box::new(nvrtc::Nvrtc::find(*arch, self.source().toolkit_headers)?)
             }
             Target::Hip(arch) => Box::new(amd::Hiprtc::find(*arch)?),
             Target::Cpu(options) => Box::new(cpu::HostCompiler::find(*options)?),
-        };
-        let (cuda, toolkit) = toolchain.dialect();
-        let unit = front::read(self, only, &Dialect { target, cuda, toolkit })?;
-        Ok((toolchain, unit))
+        })
     }
 
-    fn failed(&self, error: Error, target: &Target, unit: &Unit) -> Error {
+    fn draft<'a>(
+        &'a self,
+        toolchain: &'a dyn Toolchain,
+        target: &'a Target,
+        only: &[String],
+    ) -> Result<Draft<'a>> {
+        let (cuda, toolkit) = toolchain.dialect();
+        front::read(self, only, &Dialect { target, cuda, toolkit })
+    }
+
+    /// Compiles a draft, and repairs it for as long as the errors are in code that can be left out.
+    fn settle<T>(
+        &self,
+        mut draft: Draft<'_>,
+        target: &Target,
+        compile: &dyn Fn(&Unit, &Scratch) -> Result<T>,
+    ) -> Result<(Unit, T)> {
+        let scratch = Scratch::new()?;
+        let mut rounds = 0;
+        loop {
+            let unit = draft.unit().map_err(|error| self.failed(error, target, &draft))?;
+            let error = match compile(&unit, &scratch) {
+                Ok(output) => return Ok((unit, output)),
+                Err(error) if error.cause() == Cause::Compile => error,
+                Err(error) => return Err(error),
+            };
+            log::debug!("compiling {} for {target}: {error}", self.source().name());
+            let mut repair = draft.repair(&unit, &error.to_string())?;
+            if repair == Repair::Unclear {
+                let unit = draft.labelled_unit()?;
+                let log = compile(&unit, &scratch).err().map(|error| error.to_string());
+                repair = draft.repair(&unit, &log.unwrap_or_default())?;
+            }
+            rounds += 1;
+            if repair != Repair::Made || rounds == MAX_REPAIRS {
+                return Err(self.failed(error, target, &draft));
+            }
+        }
+    }
+
+    fn failed(&self, error: Error, target: &Target, draft: &Draft<'_>) -> Error {
         if error.cause() != Cause::Compile {
             return error;
         }
-        let log = error.to_string();
+        let (log, heading) =
+            (error.to_string(), format!("{} doesn't compile for {target}", self.source().name()));
+        let unlinked = draft.unlinked(&log);
+        if !unlinked.is_empty() {
+            let message = format!("{heading}: a kernel calls a function that was set aside");
+            return unlinked.into_iter().fold(Error::new(Cause::Compile, message), Error::note);
+        }
         let mut lines: Vec<_> = log.lines().take(MAX_LOG_LINES).collect();
         lines.extend(log.lines().nth(MAX_LOG_LINES).map(|_| "…"));
-        let message =
-            format!("{} doesn't compile for {target}\n{}", self.source().name(), lines.join("\n"));
         let is_unlinked = UNDEFINED.iter().any(|words| log.contains(words));
         let linking = is_unlinked.then_some(
             "if another file defines it, link that one: `--link FILE`, or `Unit::link` in a build script",
         );
-        unit.notes
-            .iter()
-            .map(String::as_str)
-            .chain(linking)
-            .fold(Error::new(Cause::Compile, message), |error, note| {
-                error.note(format_args!("note: {note}"))
-            })
+        let error = Error::new(Cause::Compile, format!("{heading}\n{}", lines.join("\n")));
+        let notes = draft.notes(&log).into_iter().chain(linking.map(String::from));
+        notes.fold(error, |error, note| error.note(format_args!("note: {note}")))
     }
+}
+
+fn source_text(toolchain: &dyn Toolchain, unit: &Unit) -> String {
+    [&*unit.preamble, &toolchain.body(unit)].concat()
 }

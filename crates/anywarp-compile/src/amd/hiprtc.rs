@@ -1,8 +1,8 @@
 //! Compiles for AMD with hiprtc, against our device library alone: hiprtc's own header differs from
 //! one ROCm to the next, and lacks most of CUDA's spellings.
 
-use crate::front::token::{Kind, Token, quote};
-use crate::front::{Unit, emit};
+use crate::front::Unit;
+use crate::front::token::quote;
 use crate::headers::Root;
 use crate::process::{c_strings, c_text, file_stamp, sized_output};
 use crate::toolchain::{Job, Listing, Object, Toolchain};
@@ -81,6 +81,8 @@ impl Hiprtc {
             "-Wno-c++11-narrowing",
             "-Wno-register",
             "-Wno-pass-failed",
+            // The front end mends all that it can from one log.
+            "-ferror-limit=0",
             // Or it is a hash of temporary paths, and no two builds are the same.
             "-cuid=anywarp",
         ];
@@ -89,6 +91,7 @@ impl Hiprtc {
         // the device libraries for version 4.
         options.push("-mcode-object-version=5".into());
         options.extend((self.arch.warp_size == 64).then(|| "-mwavefrontsize64".into()));
+        options.extend(job.unit.forbids_fusing.then(|| "-ffp-contract=off".into()));
         if job.fast_math {
             let fast =
                 ["-fgpu-flush-denormals-to-zero", "-fno-hip-fp32-correctly-rounded-divide-sqrt"];
@@ -137,7 +140,7 @@ impl Toolchain for Hiprtc {
     }
 
     fn body(&self, unit: &Unit) -> String {
-        let mut text = with_kernels_unforced(&unit.tokens);
+        let mut text = super::text::body(unit);
         text += "#pragma clang force_cuda_host_device end\n";
         // Before ROCm 7, an overloaded kernel can be picked only outside device code.
         for (at, kernel) in unit.kernels.iter().enumerate() {
@@ -146,11 +149,11 @@ impl Toolchain for Hiprtc {
         }
         let _ = writeln!(text, "extern \"C\" {{ __device__ const volatile void* {SYMBOLS}[] = {{");
         text.extend((0..unit.kernels.len()).map(|at| format!("(void*){SYMBOLS}_{at},\n")));
-        text.extend(unit.globals.iter().map(|global| format!("&{},\n", global.name)));
+        text.extend(unit.globals.iter().map(|global| format!("&{},\n", global.expression)));
         // Only a variable that host code names can be looked up, if it is static or const.
         text +=
             "nullptr}; }\n__attribute__((host)) void __anywarp_name(const volatile void** to) {\n";
-        text.extend(unit.globals.iter().map(|global| format!("*to = &{};\n", global.name)));
+        text.extend(unit.globals.iter().map(|global| format!("*to = &{};\n", global.expression)));
         text + "}\n"
     }
 
@@ -176,31 +179,6 @@ impl Toolchain for Hiprtc {
         let compiled = self.compile(job, &inlined).or_else(|_| self.compile(job, &options))?;
         compiled.text(hiprtcGetBitcodeSize, hiprtcGetBitcode).map(Some)
     }
-}
-
-/// Our headers have clang take every function for device code. It would add that to a kernel too, and
-/// then refuse to see the kernel declared again, specialised or explicitly instantiated.
-fn with_kernels_unforced(tokens: &[Token]) -> String {
-    let (mut writer, mut depth) = (emit::Writer::default(), None);
-    for token in tokens {
-        let pragma =
-            |word| token.replaced(Kind::Pragma, &format!("clang force_cuda_host_device {word}"));
-        if depth.is_none() && token.is("__global__") {
-            writer.token(&pragma("end"));
-            depth = Some(0);
-        }
-        writer.token(token);
-        match (&mut depth, &*token.text) {
-            (Some(depth), "(") => *depth += 1,
-            (Some(depth), ")") => *depth -= 1,
-            (Some(0), "{" | ";") => {
-                writer.token(&pragma("begin"));
-                depth = None;
-            }
-            _ => {}
-        }
-    }
-    writer.finish()
 }
 
 /// The log without hiprtc's temporary folder, whose name would make every build's bundle differ.

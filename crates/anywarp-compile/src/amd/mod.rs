@@ -3,6 +3,7 @@
 mod hiprtc;
 mod metadata;
 mod object;
+mod text;
 
 pub(crate) use hiprtc::{Hiprtc, describe};
 pub use metadata::{KernelMetadata, Metadata};

@@ -4,7 +4,7 @@ use crate::front::emit::Writer;
 use crate::front::token::{Kind, Token};
 use std::ops::Range;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Edits(Vec<(Range<usize>, String)>);
 
 impl Edits {
@@ -16,10 +16,6 @@ impl Edits {
     /// Puts `text` before the token at `at`.
     pub(super) fn insert(&mut self, at: usize, text: impl Into<String>) {
         self.replace(at..at, text);
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.0.len()
     }
 
     pub(super) fn apply(mut self, tokens: &[Token]) -> String {

@@ -9,51 +9,103 @@ pub(super) enum Family {
     Clang,
 }
 
+/// Which compilation of a unit it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pass {
+    /// The first, whose assembly tells what the kernels need.
+    Survey,
+    Optimised,
+    /// For a unit whose lanes must be in step.
+    Lockstep,
+}
+
+/// What decides the meaning of the source, in every pass.
 const ALWAYS: &[&str] = &[
     "-std=c++17",
     "-fPIC",
     "-w",
+    // Or an interrupted compiler leaves its temporary files behind.
+    "-pipe",
     // A note that `-w` leaves, for a parameter that is aligned past 16 bytes.
     "-Wno-psabi",
     "-fvisibility=hidden",
     // Kernels read buffers through vector types, and floats as integers.
     "-fno-strict-aliasing",
+    // A GPU's integers wrap.
+    "-fwrapv",
     // A GPU has neither, and both keep loops from being vectorised.
     "-fno-math-errno",
     "-fno-trapping-math",
-    // A large frame must not step over its stack's guard page.
-    "-fstack-clash-protection",
+    // Ours must be called, and not `puts`.
+    "-fno-builtin-printf",
     // Fibers jump between stacks, and some systems turn these on by default.
     "-fcf-protection=none",
     "-fno-stack-protector",
     "-U_FORTIFY_SOURCE",
-    // Calls then leave relocations, from which a kernel's shared memory is added up.
-    "-ffunction-sections",
-    // Line tables, in a form that every addr2line reads.
-    "-gdwarf-4",
-    "-g1",
-    // `overrides.h` defines the handlers.
-    "-fsanitize=integer-divide-by-zero",
-    "-fno-sanitize-recover=all",
 ];
 
 const GCC: &[&str] = &[
     "-fwhole-program",
     // Or two modules would share a template's `__shared__` arrays.
     "-fno-gnu-unique",
+    "-fno-extern-tls-init",
     "-mtls-dialect=gnu2",
-    // As nvcc does.
-    "-ffp-contract=fast",
+    // Kernels walk through all the rows of an array from its first.
+    "-fno-aggressive-loop-optimizations",
+];
+
+const CLANG: &[&str] = &[
+    "-ferror-limit=0",
+    // nvcc lets these pass.
+    "-Wno-c++11-narrowing",
+    "-Wno-register",
+    // A lane may hand a shuffle a variable that only another lane has set.
+    "-ftrivial-auto-var-init=pattern",
+];
+
+/// For code that is to run.
+const RUNNING: &[&str] = &[
+    // A large frame must not step over its stack's guard page.
+    "-fstack-clash-protection",
+    // Calls then leave relocations, from which a kernel's shared memory is added up.
+    "-ffunction-sections",
+    // Line tables, in a form that every addr2line reads.
+    "-gdwarf-4",
+    "-g1",
+    // Where C++ and a GPU part ways. `limits.h` defines the handlers.
+    "-fsanitize=integer-divide-by-zero,float-cast-overflow,shift-exponent,return",
+    "-fno-sanitize-recover=all",
 ];
 
 /// The parts of -O3 that kernels gain from. The rest only lengthens compiling.
 const GCC_FAST: &[&str] =
-    &["-O2", "-ftree-vectorize", "-fvect-cost-model=dynamic", "-fpeel-loops", "-funswitch-loops"];
+    &["-ftree-vectorize", "-fvect-cost-model=dynamic", "-fpeel-loops", "-funswitch-loops"];
+
+/// A call before each access, by which volatile and atomic ones are known.
+const GCC_HOOKS: &[&str] = &[
+    "-fsanitize=thread",
+    "--param=tsan-distinguish-volatile=1",
+    "--param=tsan-instrument-func-entry-exit=0",
+];
+
+const CLANG_HOOKS: &[&str] = &[
+    "-fsanitize=thread",
+    "-mllvm",
+    "-tsan-distinguish-volatile=1",
+    "-mllvm",
+    "-tsan-instrument-func-entry-exit=0",
+    "-mllvm",
+    "-tsan-instrument-read-before-write=1",
+];
+
+/// `lockstep` follows jumps to labels, and the engine follows frame pointers.
+const LOCKSTEP: &[&str] =
+    &["-O0", "-DANYWARP_LOCKSTEP=1", "-fno-jump-tables", "-fno-omit-frame-pointer"];
 
 /// Under the checker each access and barrier stays where the source has it.
 const CHECKED: &[&str] = &[
     "-DANYWARP_CHECK=1",
-    "-fsanitize=thread,alignment",
+    "-fsanitize=alignment",
     "-fno-builtin-memcpy",
     "-fno-builtin-memmove",
     "-fno-builtin-memset",
@@ -61,10 +113,7 @@ const CHECKED: &[&str] = &[
 ];
 
 const GCC_CHECKED: &[&str] = &[
-    "-O2",
     "-fsanitize=bounds",
-    "--param=tsan-distinguish-volatile=1",
-    "--param=tsan-instrument-func-entry-exit=0",
     "-fno-tree-vectorize",
     "-fno-tree-loop-distribute-patterns",
     "-fno-tree-loop-im",
@@ -78,17 +127,10 @@ const GCC_CHECKED: &[&str] = &[
 ];
 
 const CLANG_CHECKED: &[&str] = &[
-    "-O2",
     "-fsanitize=array-bounds",
     "-fno-vectorize",
     "-fno-slp-vectorize",
     "-fno-unroll-loops",
-    "-mllvm",
-    "-tsan-distinguish-volatile=1",
-    "-mllvm",
-    "-tsan-instrument-func-entry-exit=0",
-    "-mllvm",
-    "-tsan-instrument-read-before-write=1",
     "-mllvm",
     "-simplifycfg-sink-common=0",
     "-mllvm",
@@ -97,27 +139,52 @@ const CLANG_CHECKED: &[&str] = &[
     "-enable-tail-merge=0",
 ];
 
-pub(super) fn compiling(family: Family, target: CpuTarget, fast_math: bool) -> Vec<&'static str> {
-    let level: &[&[&str]] = match (family, target.check) {
-        (Family::Gcc, false) => &[GCC, GCC_FAST],
-        (Family::Gcc, true) => &[GCC, CHECKED, GCC_CHECKED],
-        (Family::Clang, false) => &[&["-O2"]],
-        (Family::Clang, true) => &[CHECKED, CLANG_CHECKED],
-    };
-    let mut flags = [&[ALWAYS], level].concat().concat();
+pub(super) fn compiling(family: Family, target: CpuTarget, pass: Pass) -> Vec<&'static str> {
+    let of_family = |gcc, clang| if family == Family::Gcc { gcc } else { clang };
+    let mut flags = [ALWAYS, of_family(GCC, CLANG)].concat();
     flags.extend(target.native.then_some("-march=native"));
+    if pass != Pass::Optimised || target.check {
+        flags.extend(of_family(GCC_HOOKS, CLANG_HOOKS));
+    }
+    match pass {
+        Pass::Survey => return [&flags[..], &["-O0", "-DANYWARP_SURVEY=1"]].concat(),
+        Pass::Optimised if target.check => flags.push("-O2"),
+        Pass::Optimised => flags.extend([&["-O2"], of_family(GCC_FAST, &[])].concat()),
+        Pass::Lockstep => {
+            let blocks = of_family(
+                &["-fsanitize-coverage=trace-pc"],
+                &["-fsanitize-coverage=bb,trace-pc,no-prune"],
+            );
+            flags.extend([LOCKSTEP, blocks].concat());
+        }
+    }
+    flags.extend(RUNNING);
+    if target.check {
+        flags.extend([CHECKED, of_family(GCC_CHECKED, CLANG_CHECKED)].concat());
+    }
+    flags
+}
+
+/// What the source's own choices add.
+pub(super) fn arithmetic(fast_math: bool, forbids_fusing: bool) -> Vec<&'static str> {
+    // nvcc fuses wherever it can.
+    let mut flags = vec![if forbids_fusing { "-ffp-contract=off" } else { "-ffp-contract=fast" }];
     // Not -ffast-math: CUDA's keeps infinities, NaNs and the order of sums.
-    flags.extend(fast_math.then_some("-freciprocal-math"));
+    flags.extend(["-freciprocal-math", "-DANYWARP_FAST_MATH=1"].iter().filter(|_| fast_math));
     flags
 }
 
 /// Linking is a step of its own, or the compiler would add the sanitizers' run-times.
 pub(super) fn linking(target: CpuTarget) -> impl Iterator<Item = &'static str> {
-    let wrappers = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=malloc,--wrap=free,\
-                    --wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,--wrap=_ZdaPv,--wrap=_ZdlPvm,\
-                    --wrap=_ZdaPvm";
-    let always = ["-shared", "-Wl,--emit-relocs,--gc-sections,--as-needed,--no-undefined"];
-    always.into_iter().chain(target.check.then_some(wrappers))
+    let always = [
+        "-shared",
+        "-Wl,--emit-relocs,--gc-sections,--as-needed,--no-undefined",
+        // `overrides.h` has the heap's functions, and the forms of `new` and `delete`.
+        "-Wl,--wrap=malloc,--wrap=calloc,--wrap=free,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,\
+         --wrap=_ZdaPv,--wrap=_ZdlPvm,--wrap=_ZdaPvm",
+    ];
+    let checked = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset";
+    always.into_iter().chain(target.check.then_some(checked))
 }
 
 /// What `-march=native` depends on: the first processor's model and features.

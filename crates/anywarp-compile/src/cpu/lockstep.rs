@@ -1,136 +1,186 @@
-//! Makes volatile memory work between the threads of a block.
+//! Marks a unit's assembly so that the engine can keep a warp's lanes in step.
 //!
-//! Fibers switch only where they are told to. But older kernels count on a warp's lanes going
-//! through volatile accesses together, and a loop that polls one needs the others to run. So the
-//! lanes meet before each statement that names volatile memory, and again between its reads and
-//! its store, and polling loops yield.
+//! A GPU runs the lanes that are furthest behind until they catch up with the rest. The engine does
+//! the same at *steps*: volatile and atomic accesses, and questions such as `__activemask`. A lane
+//! stops at each, and those at the earliest position go on together.
+//!
+//! A position is the *rank* of each call on the lane's stack, from the outermost in. Ranks follow the
+//! flow of control within a function. Each stands in an instruction that does nothing, right after
+//! its call, where `anywarp/cpu/steps.h` finds it. The top of a loop that has steps is a step too,
+//! which ranks after the whole loop, so that no lane starts an iteration before the others have
+//! finished the last.
+//!
+//! The code must be unoptimised, or branches are merged and copied and no longer match the source's.
 
-use super::edits::Edits;
-use super::statement::{ASSIGNMENTS, Form, Statement, find, read_block, split};
-use crate::front::declaration::Tokens;
-use std::collections::HashSet;
+use super::assembly::{Assembly, Line};
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::fmt::Write as _;
 use std::ops::Range;
 
-/// The names that `range` declares as volatile memory. Inside a function, a plain volatile
-/// variable is the thread's own, and doesn't count.
-pub(super) fn volatile_names(tokens: &Tokens, range: Range<usize>, local: bool) -> HashSet<&str> {
-    let name_after = |at: usize| {
-        let mut rest = at + 1..range.end.min(at + 16);
-        let end =
-            rest.find(|&at| tokens.all[at].is_any(&["=", ";", ",", "(", ")", "[", "{", ">"]))?;
-        let around = &tokens.all[at.saturating_sub(2)..=end];
-        let is_memory = !local || around.iter().any(|t| t.is_any(&["*", "&", "[", "__shared__"]));
-        (end > at + 1 && tokens.all[end - 1].is_word() && is_memory).then(|| tokens.text(end - 1))
+/// What the compiler is told to call at the start of each basic block. Its definition takes a step.
+const BLOCK_HOOK: &str = "__sanitizer_cov_trace_pc";
+const STEP: &str = "__anywarp_step";
+/// Its loop is over blocks of the grid, and not the kernel's own.
+const RUNNER: &str = "_ZN9__anywarp12run_as_fiber";
+
+/// `is_checked` keeps the hooks of plain accesses, which only the checker has a use for.
+pub(super) fn mark(text: &str, is_checked: bool) -> String {
+    let mut assembly = Assembly::read(text);
+    assembly.forget(BLOCK_HOOK);
+    let mut stepping = assembly.reaching(|name| name == STEP);
+    stepping.remove(BLOCK_HOOK);
+    let mut ranks = HashMap::new();
+    for (name, lines) in assembly.symbols.iter().filter(|(name, _)| stepping.contains(name)) {
+        let function = Function::new(&assembly.lines, lines.clone());
+        function.rank(&stepping, !name.starts_with(RUNNER), &mut ranks);
+    }
+    let is_unwanted = |name: &str| {
+        let is_plain = name.starts_with("__tsan_")
+            && !["volatile", "atomic", "_mem"].iter().any(|word| name.contains(word));
+        name == BLOCK_HOOK || is_plain && !is_checked
     };
-    range.clone().filter(|&at| tokens.text(at) == "volatile").filter_map(name_after).collect()
-}
-
-/// Rewrites the functions in one declaration, given the volatile names that it can see. Returns
-/// whether its threads may now wait for each other.
-pub(super) fn rewrite(
-    tokens: &Tokens,
-    declaration: Range<usize>,
-    names: &HashSet<&str>,
-    edits: &mut Edits,
-) -> bool {
-    let before = edits.len();
-    let mut rewriter = Rewriter { tokens, names, edits, polls_atomically: false };
-    let mut at = declaration.start + 1;
-    while at < declaration.end {
-        let ends_head = tokens.all[at - 1].is_any(&[")", "const", "volatile", "noexcept"]);
-        if tokens.text(at) == "{" && ends_head {
-            read_block(tokens, at).inspect(|body| rewriter.visit(body, true));
-            at = tokens.after(at);
-        } else {
-            at += 1;
-        }
-    }
-    rewriter.polls_atomically || edits.len() > before
-}
-
-struct Rewriter<'a> {
-    tokens: &'a Tokens,
-    names: &'a HashSet<&'a str>,
-    edits: &'a mut Edits,
-    polls_atomically: bool,
-}
-
-impl Rewriter<'_> {
-    /// Whether `range` uses a volatile name, or casts to a volatile type.
-    fn touches(&self, mut range: Range<usize>) -> bool {
-        let tokens = self.tokens;
-        range.any(|at| match tokens.text(at) {
-            "volatile" => (at.saturating_sub(2)..at).any(|at| matches!(tokens.text(at), "(" | "<")),
-            word => self.names.contains(word) && !self.is_declared_at(at),
-        })
-    }
-
-    fn is_declared_at(&self, name: usize) -> bool {
-        let before = self.tokens.all[..name].iter().rev();
-        before.take_while(|t| t.is_word() || t.is_any(&["*", "&"])).any(|t| t.is("volatile"))
-    }
-
-    /// Whether `range` has an atomic operation with the operand 0. The library yields in those.
-    fn has_idle_atomic(&self, mut range: Range<usize>) -> bool {
-        let tokens = self.tokens;
-        range.any(|at| {
-            tokens.text(at).starts_with("atomic")
-                && tokens.text(at + 1) == "("
-                && tokens.text(tokens.after(at + 1) - 2).trim_end_matches(['u', 'U', 'l', 'L'])
-                    == "0"
-        })
-    }
-
-    fn visit(&mut self, statement: &Statement, in_block: bool) {
-        let Statement { form, range, head, children } = statement;
-        let evaluated = if *form == Form::Simple { range } else { head };
-        let meets = !matches!(form, Form::For | Form::While) && self.touches(evaluated.clone());
-        if meets {
-            let open = if in_block { "" } else { "{" };
-            self.edits
-                .insert(range.start, format!("{open} ::__anywarp::converge({});", range.start));
-        }
-        match form {
-            Form::Simple if meets => self.split_store(range.start..range.end - 1),
-            Form::For | Form::While => self.yield_in_loop(statement),
-            _ => {}
-        }
-        children.iter().for_each(|child| self.visit(child, *form == Form::Block));
-        if meets && !in_block {
-            self.edits.insert(range.end, "}");
-        }
-    }
-
-    /// In `a[i] = … a[j] …`, lets every lane read before any writes.
-    fn split_store(&mut self, expression: Range<usize>) {
-        let tokens = self.tokens;
-        let mut operators = tokens.outer(expression.clone());
-        let is_store =
-            |&at: &usize| tokens.all[at].is_any(ASSIGNMENTS) && self.touches(expression.start..at);
-        let Some(operator) = operators.find(is_store) else { return };
-        let value = operator + 1..expression.end;
-        if self.touches(value.clone()) && find(tokens, value.clone(), &[",", "{"]).is_none() {
-            self.edits.insert(value.start, format!("::__anywarp::in_lockstep({operator},"));
-            self.edits.insert(value.end, ")");
-        }
-    }
-
-    fn yield_in_loop(&mut self, statement: &Statement) {
-        let tokens = self.tokens;
-        let test = match (statement.form, &split(tokens, statement.head.clone(), ";")[..]) {
-            (Form::While, [test]) | (Form::For, [_, test, _]) => test.clone(),
-            _ => return,
+    let mut marked = String::with_capacity(text.len());
+    for (at, (line, text)) in assembly.lines.iter().zip(&assembly.texts).enumerate() {
+        let _ = match (line, ranks.get(&at)) {
+            // `nopl rank(%rax)`, at its full length whatever the number.
+            (_, Some(rank)) => writeln!(marked, "{text}\n.byte 0x0f, 0x1f, 0x80\n.long {rank}"),
+            (Line::Call(name), None) if is_unwanted(name) => Ok(()),
+            _ => writeln!(marked, "{text}"),
         };
-        // A `for` with a test of its own counts, and doesn't poll.
-        let may_poll = statement.form == Form::While || test.is_empty();
-        let watched = if may_poll { &statement.range } else { &test };
-        self.polls_atomically |= self.has_idle_atomic(watched.clone());
-        let declares = test.len() > 2 && tokens.all[test.start..][..2].iter().all(|t| t.is_word());
-        if self.touches(watched.clone()) && !declares {
-            let value = if test.is_empty() { "true" } else { "" };
-            self.edits
-                .insert(test.start, format!("::__anywarp::polling(static_cast<bool>(({value}"));
-            self.edits.insert(test.end, ")))");
+    }
+    marked
+}
+
+/// A function's basic blocks, in the order of their addresses.
+struct Function<'a> {
+    lines: &'a [Line<'a>],
+    blocks: Vec<Range<usize>>,
+    successors: Vec<Vec<usize>>,
+}
+
+impl<'a> Function<'a> {
+    fn new(lines: &'a [Line<'a>], range: Range<usize>) -> Self {
+        let jump =
+            |at: usize| if let Line::Jump(label, _) = lines[at] { Some(label) } else { None };
+        let targets: HashSet<_> = range.clone().filter_map(jump).collect();
+        let (mut blocks, mut labelled) = (Vec::<Range<usize>>::new(), HashMap::new());
+        for at in range.clone() {
+            let label = if let Line::Label(label) = lines[at] { targets.get(label) } else { None };
+            let follows_exit =
+                at == range.start || matches!(lines[at - 1], Line::Jump(..) | Line::End);
+            match blocks.last_mut() {
+                Some(block) if label.is_none() && !follows_exit => block.end = at + 1,
+                _ => blocks.push(at..at + 1),
+            }
+            labelled.extend(label.map(|&label| (label, blocks.len() - 1)));
         }
+        let successors = (0..blocks.len()).map(|block| {
+            let last = blocks[block].end - 1;
+            let falls_through = !matches!(lines[last], Line::End | Line::Jump(_, false));
+            let next = Some(block + 1).filter(|&next| falls_through && next < blocks.len());
+            next.into_iter()
+                .chain(jump(last).and_then(|label| labelled.get(label).copied()))
+                .collect()
+        });
+        Self { lines, successors: successors.collect(), blocks }
+    }
+
+    /// The edges that close a loop, as the block that each leaves and the loop's top.
+    fn back_edges(&self) -> HashSet<(usize, usize)> {
+        let count = self.blocks.len();
+        let (mut edges, mut seen, mut is_open) =
+            (HashSet::new(), vec![false; count], vec![false; count]);
+        let mut path = vec![(0, 0)];
+        while let Some((block, tried)) = path.pop() {
+            (seen[block], is_open[block]) = (true, true);
+            let Some(&next) = self.successors[block].get(tried) else {
+                is_open[block] = false;
+                continue;
+            };
+            path.push((block, tried + 1));
+            if is_open[next] {
+                edges.insert((block, next));
+            } else if !seen[next] {
+                path.push((next, 0));
+            }
+        }
+        edges
+    }
+
+    /// The blocks, each after all that lead to it other than round a loop, and otherwise by address.
+    /// That is the source's order, though g++ puts a loop's test after its body.
+    fn order(&self, back_edges: &HashSet<(usize, usize)>) -> Vec<usize> {
+        let forward = |block: usize| {
+            let all = self.successors[block].iter().copied();
+            all.filter(move |&next| !back_edges.contains(&(block, next)))
+        };
+        let mut waiting = vec![0; self.blocks.len()];
+        let (mut seen, mut work) = (HashSet::from([0]), vec![0]);
+        while let Some(block) = work.pop() {
+            forward(block).for_each(|next| waiting[next] += 1);
+            work.extend(forward(block).filter(|&next| seen.insert(next)));
+        }
+        let (mut order, mut ready) = (Vec::new(), BinaryHeap::from([Reverse(0)]));
+        while let Some(Reverse(block)) = ready.pop() {
+            order.push(block);
+            for next in forward(block) {
+                waiting[next] -= 1;
+                ready.extend((waiting[next] == 0).then_some(Reverse(next)));
+            }
+        }
+        order
+    }
+
+    /// Each loop's top, and its blocks.
+    fn loops(&self, back_edges: &HashSet<(usize, usize)>) -> HashMap<usize, HashSet<usize>> {
+        let mut predecessors = vec![Vec::new(); self.blocks.len()];
+        for (block, successors) in self.successors.iter().enumerate() {
+            successors.iter().for_each(|&next| predecessors[next].push(block));
+        }
+        let mut loops = HashMap::new();
+        for &(last, top) in back_edges {
+            let (blocks, mut work) = (loops.entry(top).or_insert(HashSet::from([top])), vec![last]);
+            while let Some(block) = work.pop() {
+                work.extend(predecessors[block].iter().filter(|_| !blocks.contains(&block)));
+                blocks.insert(block);
+            }
+        }
+        loops
+    }
+
+    /// Gives a rank to the line of each call that can take a step.
+    fn rank(&self, stepping: &HashSet<&str>, has_own_loops: bool, ranks: &mut HashMap<usize, u32>) {
+        let calls = |block: usize| {
+            let name = |at: usize| {
+                if let Line::Call(name) = self.lines[at] { Some((at, name)) } else { None }
+            };
+            self.blocks[block].clone().filter_map(name)
+        };
+        let steps =
+            |block| calls(block).filter(|(_, name)| stepping.contains(name)).map(|(at, _)| at);
+        let back_edges = self.back_edges();
+        let order = self.order(&back_edges);
+        let places: HashMap<_, _> =
+            order.iter().enumerate().map(|(place, &block)| (block, place)).collect();
+        // By the place of the block that each follows, with an inner loop's top before an outer's.
+        let mut sites = Vec::new();
+        for (place, &block) in order.iter().enumerate() {
+            sites.extend(steps(block).map(|at| (place, None, at)));
+        }
+        for blocks in self.loops(&back_edges).into_values().filter(|_| has_own_loops) {
+            let mut inside: Vec<_> =
+                blocks.iter().filter_map(|block| places.get(block).copied()).collect();
+            inside.sort_unstable();
+            let mut all = inside.iter().flat_map(|&place| calls(order[place]));
+            let top = all.find(|(_, name)| *name == BLOCK_HOOK);
+            if let Some((at, _)) =
+                top.filter(|_| blocks.iter().any(|&block| steps(block).next().is_some()))
+            {
+                sites.push((inside[inside.len() - 1], Some(Reverse(inside[0])), at));
+            }
+        }
+        sites.sort_unstable();
+        ranks.extend(sites.into_iter().map(|(.., at)| at).zip(1..));
     }
 }

@@ -1,16 +1,14 @@
-//! Compiles for the host's processor with the system's C++ compiler, into a shared object.
+//! Compiles for the reference engine with the system's C++ compiler, into a shared object.
+//!
+//! A unit is compiled twice. `survey` reads the first result to learn how each kernel's threads
+//! must be run. The second is optimised, unless lanes must be in step, when `lockstep` marks it.
 
-mod checked;
+mod assembly;
 mod edits;
 mod flags;
-mod flat;
+mod link;
 mod lockstep;
-mod prologue;
-mod shared;
-mod statement;
-mod sum;
-#[cfg(test)]
-mod tests;
+mod survey;
 mod text;
 
 use crate::CpuTarget;
@@ -19,10 +17,11 @@ use crate::headers::Root;
 use crate::process::{Output, file_stamp, find_program, run};
 use crate::toolchain::{Job, Listing, Object, Toolchain};
 use anywarp_hal::{Cause, Error, Result};
-use flags::Family;
+use flags::{Family, Pass};
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::process::Command;
+use survey::Survey;
 
 /// The CUDA version whose device library our headers follow.
 pub(crate) const CUDA_VERSION: (u32, u32) = (13, 0);
@@ -84,10 +83,17 @@ impl HostCompiler {
         Ok(if version.contains("clang") { Family::Clang } else { Family::Gcc })
     }
 
-    /// Compiles the unit's text, or failing that its plain version.
-    fn compile(&self, job: &Job<'_>, output: &[&OsStr]) -> Result<Output> {
-        let mut command = self.command();
-        command.args(flags::compiling(self.family(job)?, self.target, job.fast_math));
+    /// Runs one pass over the unit's text, with these macros before it.
+    fn compile(
+        &self,
+        run_of: &Run<'_>,
+        pass: Pass,
+        macros: &str,
+        output: &[&OsStr],
+    ) -> Result<Output> {
+        let (job, mut command) = (run_of.job, self.command());
+        command.args(flags::compiling(run_of.family, self.target, pass));
+        command.args(flags::arithmetic(job.fast_math, job.unit.forbids_fusing));
         command
             .args(["-DANYWARP_CPU=1", &format!("-DANYWARP_WARP_SIZE={}", self.target.warp_size)]);
         for root in [Root::Core, Root::Toolkit] {
@@ -99,16 +105,29 @@ impl HostCompiler {
         command
             .args(["-fdebug-prefix-map=/proc/self/cwd=.".as_ref(), &*own])
             .env("PWD", "/proc/self/cwd");
-        command.arg(job.scratch.write("unit.cpp", job.text.as_bytes())?).args(output);
-        run(&mut command, job.scratch).or_else(|error| {
-            if error.cause() != Cause::Compile || !text::has_plain_version(job.text) {
-                return Err(error);
-            }
-            let plain = run(command.arg(format!("-D{}", text::PLAIN)), job.scratch)?;
-            log::debug!("the CPU's rewrites were refused, so kernels may run slower: {error}");
-            Ok(plain)
-        })
+        let file = job.scratch.write("unit.cpp", [macros, job.text].concat().as_bytes())?;
+        // The front end reads the compiler's messages.
+        run(command.env("LC_ALL", "C").arg(file).args(output), job.scratch)
     }
+
+    fn assembly(&self, run_of: &Run<'_>, pass: Pass, macros: &str) -> Result<String> {
+        let to_stdout = ["-S", "-o", "-"].map(OsStr::new);
+        self.compile(run_of, pass, macros, &to_stdout).map(|output| output.stdout)
+    }
+
+    /// The second pass, and its macros.
+    fn survey(&self, run_of: &Run<'_>) -> Result<(Pass, String)> {
+        let entries: Vec<_> =
+            text::symbols(run_of.job.unit).take(run_of.job.unit.kernels.len()).collect();
+        let survey = Survey::of(&self.assembly(run_of, Pass::Survey, "")?, &entries);
+        Ok((if survey.needs_lockstep { Pass::Lockstep } else { Pass::Optimised }, survey.macros()))
+    }
+}
+
+/// A job, and the kind of compiler that does it.
+struct Run<'a> {
+    job: &'a Job<'a>,
+    family: Family,
 }
 
 impl Toolchain for HostCompiler {
@@ -117,7 +136,9 @@ impl Toolchain for HostCompiler {
     }
 
     fn identity(&self) -> String {
-        let flags = [Family::Gcc, Family::Clang].map(|f| flags::compiling(f, self.target, true));
+        let passes = [Pass::Survey, Pass::Optimised, Pass::Lockstep];
+        let flags = [Family::Gcc, Family::Clang]
+            .map(|family| passes.map(|pass| flags::compiling(family, self.target, pass)));
         let linking: Vec<_> = flags::linking(self.target).collect();
         let processor = self.target.native.then(flags::processor);
         let program = file_stamp(&self.program);
@@ -129,24 +150,35 @@ impl Toolchain for HostCompiler {
     }
 
     fn build(&self, job: &Job<'_>) -> Result<Object> {
-        let [object, library] = ["unit.o", "unit.so"].map(|name| job.scratch.path(name));
-        let log = self.compile(job, &["-c".as_ref(), "-o".as_ref(), object.as_ref()])?.log;
+        let (run_of, scratch) = (Run { job, family: self.family(job)? }, job.scratch);
+        let (pass, macros) = self.survey(&run_of)?;
+        let [object, library] = ["unit.o", "unit.so"].map(|name| scratch.path(name));
+        let to_object = ["-c".as_ref(), "-o".as_ref(), object.as_os_str()];
+        let log = if pass == Pass::Lockstep {
+            let marked = lockstep::mark(&self.assembly(&run_of, pass, &macros)?, self.target.check);
+            let file = scratch.write("unit.s", marked.as_bytes())?;
+            run(self.command().arg(file).args(to_object), scratch).map(|_| String::new())?
+        } else {
+            self.compile(&run_of, pass, &macros, &to_object)?.log
+        };
+        let shared = link::dynamic_shared_memory(&scratch.read("unit.o")?)?;
+        let files = [object.clone(), scratch.write("shared.s", shared.as_bytes())?];
         let mut link = self.command();
-        run(
-            link.args(flags::linking(self.target)).arg(object).arg("-o").arg(library),
-            job.scratch,
-        )?;
+        link.args(flags::linking(self.target)).args(files).arg("-o").arg(library);
+        run(link.env("LC_ALL", "C"), scratch)?;
         let symbols = text::symbols(job.unit).collect();
         Ok(Object { image: job.scratch.read("unit.so")?, tables: None, symbols, log })
     }
 
     fn list(&self, job: &Job<'_>, listing: Listing) -> Result<Option<String>> {
+        let run_of = Run { job, family: self.family(job)? };
         let flags: &[&str] = match listing {
             Listing::Isa => &["-S"],
-            Listing::LlvmIr if self.family(job)? == Family::Clang => &["-S", "-emit-llvm"],
+            Listing::LlvmIr if run_of.family == Family::Clang => &["-S", "-emit-llvm"],
             _ => return Ok(None),
         };
         let flags: Vec<_> = flags.iter().chain(&["-g0", "-o", "-"]).map(OsStr::new).collect();
-        self.compile(job, &flags).map(|output| Some(output.stdout))
+        let (pass, macros) = self.survey(&run_of)?;
+        self.compile(&run_of, pass, &macros, &flags).map(|output| Some(output.stdout))
     }
 }

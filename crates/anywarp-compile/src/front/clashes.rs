@@ -1,9 +1,13 @@
 //! Keeps a file's own declarations from clashing with those of headers that it never asked for.
 
 use super::declaration::Tokens;
+use super::outline::Outline;
 use super::token::{Kind, Token};
 use std::collections::HashSet;
 use std::rc::Rc;
+
+/// What the name of a declaration that would clash gains.
+pub(super) const SUFFIX: &str = "__own";
 
 /// Types that code for run-time compilers often declares for itself, not always as the system does.
 const STANDARD_TYPES: &[&str] = &[
@@ -59,8 +63,32 @@ impl OwnTypes {
         for at in 0..tokens.len() {
             let is_standard = at >= 2 && tokens[at - 1].is("::") && tokens[at - 2].is("std");
             if self.0.contains(&tokens[at].text) && !is_standard {
-                tokens[at] = tokens[at].replaced(Kind::Word, &format!("{}_", tokens[at].text));
+                tokens[at] = renamed(&tokens[at]);
             }
+        }
+    }
+}
+
+pub(super) fn renamed(token: &Token) -> Token {
+    token.replaced(Kind::Word, &format!("{}{SUFFIX}", token.text))
+}
+
+/// The outline's tokens, with names of their own for what the item `index` declares. Before it,
+/// and as members of `std` or of a header's class, the old names still mean the header's.
+pub(super) fn rename(outline: &Outline, index: usize, tokens: &mut [Token]) {
+    let (old, start) = (&outline.tokens, outline.items[index].declaration.range.start);
+    for name in outline.names(index) {
+        let declarers = || outline.declarers(name).iter().map(|&index| &outline.items[index]);
+        let is_also_a_member = declarers().any(|item| item.class.is_some());
+        let declared = declarers().flat_map(|item| &item.declaration.names);
+        let is_ours = |at: usize| match old.before(at) {
+            "." | "->" => is_also_a_member,
+            "::" => old.before(at - 1) != "std",
+            _ => at >= start || is_also_a_member,
+        };
+        let mentioned = outline.mentions(name).iter().filter(|&&at| is_ours(at));
+        for &at in declared.chain(mentioned).filter(|&&at| old.text(at) == name) {
+            tokens[at] = renamed(&old.all[at]);
         }
     }
 }

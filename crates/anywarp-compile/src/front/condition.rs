@@ -10,39 +10,23 @@ const MAX_DEPTH: usize = 200;
 const LEVELS: &[&[&str]] = &[
     &["||", "or"],
     &["&&", "and"],
-    &["|"],
-    &["^"],
-    &["&"],
-    &["==", "!="],
+    &["|", "bitor"],
+    &["^", "xor"],
+    &["&", "bitand"],
+    &["==", "!=", "not_eq"],
     &["<", ">", "<=", ">="],
     &["<<", ">>"],
     &["+", "-"],
     &["*", "/", "%"],
 ];
 
-/// Macros of the standard headers, which the compiler expands but conditions need here.
-const LIMITS: &[(&str, i128)] = &[
-    ("true", 1),
-    ("CHAR_BIT", 8),
-    ("SHRT_MAX", i16::MAX as i128),
-    ("USHRT_MAX", u16::MAX as i128),
-    ("INT_MAX", i32::MAX as i128),
-    ("INT32_MAX", i32::MAX as i128),
-    ("UINT_MAX", u32::MAX as i128),
-    ("UINT32_MAX", u32::MAX as i128),
-    ("LONG_MAX", std::ffi::c_long::MAX as i128),
-    ("ULONG_MAX", std::ffi::c_ulong::MAX as i128),
-    ("LLONG_MAX", i64::MAX as i128),
-    ("INT64_MAX", i64::MAX as i128),
-    ("INTPTR_MAX", i64::MAX as i128),
-    ("ULLONG_MAX", u64::MAX as i128),
-    ("UINT64_MAX", u64::MAX as i128),
-    ("UINTPTR_MAX", u64::MAX as i128),
-    ("SIZE_MAX", u64::MAX as i128),
-];
-
-pub(super) fn evaluate(directive: &Token, tokens: &[Token]) -> Result<bool> {
-    let mut parser = Parser { directive, tokens, depth: 0 };
+/// `hidden_by` gives the header that was left out and may define a name, if there is one.
+pub(super) fn evaluate(
+    directive: &Token,
+    tokens: &[Token],
+    hidden_by: &dyn Fn(&str) -> Option<String>,
+) -> Result<bool> {
+    let mut parser = Parser { directive, tokens, hidden_by, depth: 0 };
     let value = parser.choice(true)?;
     if parser.tokens.is_empty() { Ok(value.number != 0) } else { Err(parser.unexpected()) }
 }
@@ -67,6 +51,7 @@ impl Value {
 struct Parser<'a> {
     directive: &'a Token,
     tokens: &'a [Token],
+    hidden_by: &'a dyn Fn(&str) -> Option<String>,
     depth: usize,
 }
 
@@ -132,12 +117,12 @@ impl Parser<'_> {
         let (token, rest) = self.tokens.split_first().ok_or_else(|| self.unexpected())?;
         let unexpected = self.unexpected();
         self.tokens = rest;
-        if token.is_any(&["!", "not", "-", "+", "~"]) {
+        if token.is_any(&["!", "not", "-", "+", "~", "compl"]) {
             let Value { number, unsigned } = self.nested(|parser| parser.unary(live))?;
             return Ok(match &*token.text {
                 "-" => Value::new(-number, unsigned),
                 "+" => Value::new(number, unsigned),
-                "~" => Value::new(!number, unsigned),
+                "~" | "compl" => Value::new(!number, unsigned),
                 _ => Value::truth(number == 0),
             });
         }
@@ -147,16 +132,18 @@ impl Parser<'_> {
                 self.expect(")").map(|()| value)
             }
             Kind::Number => integer(&token.text).ok_or(unexpected),
-            Kind::Literal => match token.text.as_bytes() {
-                [b'\'', byte, b'\''] => Ok(Value::new((*byte).into(), false)),
-                _ => Err(unexpected),
-            },
+            Kind::Literal => character(&token.text).ok_or(unexpected),
             Kind::Word => {
-                // A question such as `__has_builtin(x)`, or a macro of a header that was left out.
+                if let Some(header) = (self.hidden_by)(&token.text).filter(|_| live) {
+                    let name = &token.text;
+                    return Err(self.directive.error(format_args!(
+                        "the value of {name} is unknown, since <{header}> is not available to \
+                         device code; define it, as with `-D {name}=0`"
+                    )));
+                }
+                // A call here is of a macro whose header was left out.
                 self.tokens = &rest[group_len(rest).unwrap_or(0)..];
-                let known = LIMITS.iter().find(|(name, _)| token.is(name));
-                let number = known.map_or(0, |(_, number)| *number);
-                Ok(Value::new(number, number > i64::MAX.into()))
+                Ok(Value::truth(token.is("true")))
             }
             _ => Err(unexpected),
         }
@@ -172,16 +159,16 @@ fn apply(operator: &str, left: Value, right: Value) -> Option<Value> {
         "||" | "or" => return Some(Value::truth(a != 0 || b != 0)),
         "&&" | "and" => return Some(Value::truth(a != 0 && b != 0)),
         "==" => return Some(Value::truth(a == b)),
-        "!=" => return Some(Value::truth(a != b)),
+        "!=" | "not_eq" => return Some(Value::truth(a != b)),
         "<" => return Some(Value::truth(a < b)),
         ">" => return Some(Value::truth(a > b)),
         "<=" => return Some(Value::truth(a <= b)),
         ">=" => return Some(Value::truth(a >= b)),
         "<<" => return Some(Value::new(left.number << shift, left.unsigned)),
         ">>" => return Some(Value::new(left.number >> shift, left.unsigned)),
-        "|" => a | b,
-        "^" => a ^ b,
-        "&" => a & b,
+        "|" | "bitor" => a | b,
+        "^" | "xor" => a ^ b,
+        "&" | "bitand" => a & b,
         "+" => a + b,
         "-" => a - b,
         "*" => a.wrapping_mul(b),
@@ -202,4 +189,18 @@ fn integer(text: &str) -> Option<Value> {
     };
     let number = u64::from_str_radix(body, radix).ok()?;
     Some(Value::new(number.into(), text[digits.len()..].contains('u') || number > i64::MAX as u64))
+}
+
+/// A literal of one plain `char`, which is signed.
+fn character(text: &str) -> Option<Value> {
+    let inside = text.strip_prefix('\'')?.strip_suffix('\'')?;
+    let byte = match inside.as_bytes() {
+        [byte] => *byte,
+        [b'\\', b'x', ..] => u8::from_str_radix(&inside[2..], 16).ok()?,
+        [b'\\', b'0'..=b'7', ..] => u8::from_str_radix(&inside[1..], 8).ok()?,
+        // These seven stand for the codes from 7 on.
+        [b'\\', name] => b"abtnvfr".iter().position(|c| c == name).map_or(*name, |at| at as u8 + 7),
+        _ => return None,
+    };
+    Some(Value::new((byte as i8).into(), false))
 }

@@ -26,6 +26,7 @@ const SPECIFIERS: &[&str] = &[
     "asm",
     "__asm__",
     "__builtin_align__",
+    "static_assert",
 ];
 
 pub(crate) const KEYWORDS: &[&str] = &[
@@ -97,6 +98,34 @@ impl Declaration {
         self.words.iter().any(|&at| tokens.all[at].is_any(words))
     }
 
+    /// Whether the word at `at` is one of its own, and not inside its brackets or an initial value.
+    pub(crate) fn has_word_at(&self, at: usize) -> bool {
+        self.words.contains(&at)
+    }
+
+    /// A function's body, with the braces.
+    pub(crate) fn body(&self) -> Option<Range<usize>> {
+        self.function.as_ref()?.body.clone()
+    }
+
+    /// Whether its variables are themselves `const`, as a pointer to constants isn't.
+    pub(crate) fn is_constant(&self, tokens: &Tokens) -> bool {
+        let is_const = |&at: &usize| match tokens.before(at) {
+            "const" => true,
+            "*" | "__restrict__" => false,
+            _ => self.has(tokens, &["const"]),
+        };
+        self.has(tokens, &["constexpr"])
+            || !self.declarators.is_empty() && self.declarators.iter().all(is_const)
+    }
+
+    /// Whether it specialises or explicitly instantiates a template.
+    pub(crate) fn is_specialisation(&self, tokens: &Tokens) -> bool {
+        self.template.as_ref().is_some_and(|params| {
+            params.is_empty() || self.names.first().is_some_and(|&at| tokens.text(at + 1) == "<")
+        })
+    }
+
     /// Reads the declaration at `start`, which ends by `end`.
     pub(crate) fn read(tokens: &Tokens, start: usize, end: usize) -> Self {
         let mut reader = Reader { tokens, end, found: Self::default(), tag: None, name: None };
@@ -130,6 +159,7 @@ impl Reader<'_> {
                         Some(close.map_or(next..next, |close| next + 1..close - 1));
                     next = close.unwrap_or(next);
                 }
+                "try" | "friend" => self.found.words.push(at),
                 "operator" => return self.operator(at),
                 word if SPECIFIERS.contains(&word) && tokens.text(next) == "(" => {
                     next = tokens.after(next);
@@ -270,6 +300,10 @@ impl Reader<'_> {
                 "{" if initializers && !matches!(tokens.before(at), ")" | "}" | "...") => {}
                 "{" => {
                     stop = tokens.after(at);
+                    while tokens.text(stop) == "catch" && tokens.text(stop + 1) == "(" {
+                        let handler = tokens.after(stop + 1);
+                        stop = if handler < self.end { tokens.after(handler) } else { self.end };
+                    }
                     body = Some(at..stop);
                     break;
                 }

@@ -16,8 +16,6 @@ pub(crate) struct Entry {
     pub(crate) address: String,
     /// Its parameters' names, where they have one.
     pub(crate) param_names: Vec<String>,
-    /// False only if it reaches nothing that waits for another thread.
-    pub(crate) may_wait: bool,
 }
 
 /// A variable in device memory.
@@ -25,6 +23,8 @@ pub(crate) struct Entry {
 pub(crate) struct Variable {
     /// With its namespace.
     pub(crate) name: String,
+    /// What denotes it at global scope.
+    pub(crate) expression: String,
     /// It is `__constant__`, so only the host writes it.
     pub(crate) is_constant: bool,
 }

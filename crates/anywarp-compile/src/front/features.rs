@@ -1,4 +1,4 @@
-//! Recognises, by name, what a target lacks and what makes threads wait for each other.
+//! Recognises, by name, what a target lacks. A miss here is a compile error, never a result.
 
 use super::declaration::Tokens;
 use crate::Target;
@@ -74,37 +74,9 @@ const TEXTURES: &[&str] = &[
 /// How AMD's instructions start. None of PTX's does.
 const AMD_INSTRUCTIONS: &[&str] = &["v_", "s_", "ds_", "buffer_", "global_", "flat_", "scratch_"];
 
-const WAITING_PREFIXES: &[&str] = &[
-    "__syncthreads",
-    "__syncwarp",
-    "__shfl",
-    "__ballot",
-    "__any",
-    "__all",
-    "__uni_sync",
-    "__match_",
-    "__reduce_",
-    "__activemask",
-    "__threadfence",
-    "__nanosleep",
-    "__barrier",
-    "atomicCAS",
-    "atomicExch",
-];
-
-const WAITING_NAMES: &[&str] = &[
-    "cooperative_groups",
-    "this_thread_block",
-    "this_grid",
-    "coalesced_threads",
-    "tiled_partition",
-    "thread_block",
-    "thread_block_tile",
-    "thread_group",
-    "grid_group",
-    "coalesced_group",
-    "volatile",
-];
+/// NVIDIA's questions about address spaces, and its conversions between them.
+const ADDRESS_SPACES: &[&str] =
+    &["__cvta_", "__isShared", "__isGlobal", "__isConstant", "__isLocal"];
 
 /// What the target can compile.
 pub(super) struct Features<'a> {
@@ -130,6 +102,10 @@ impl Features<'_> {
             "a texture reference, which CUDA 12 removed"
         } else if !matches!(self.target, Target::Cuda(_)) && is_texture(word, next) {
             "textures or surfaces"
+        } else if !matches!(self.target, Target::Cuda(_))
+            && ADDRESS_SPACES.iter().any(|start| word.starts_with(start))
+        {
+            "NVIDIA's address spaces"
         } else if !matches!(self.target, Target::Hip(_)) && word.starts_with("__builtin_amdgcn_") {
             "an AMD built-in function"
         } else if !matches!(self.target, Target::Hip(_))
@@ -166,6 +142,11 @@ impl Features<'_> {
     }
 }
 
+/// Whether an assembly statement only traps, which every target can do.
+pub(super) fn is_trap(tokens: &Tokens, statement: std::ops::Range<usize>) -> bool {
+    statement.len() <= 5 && tokens.text(statement.end - 2).trim_matches(['"', ';', ' ']) == "trap"
+}
+
 fn is_texture(word: &str, next: &str) -> bool {
     TEXTURES.iter().any(|name| word.starts_with(name))
         && (word.ends_with("_t") || matches!(next, "(" | "<"))
@@ -179,7 +160,9 @@ impl Library {
 
 fn library_of(tokens: &Tokens, at: usize) -> Option<&'static Library> {
     let word = tokens.text(at);
-    let is_namespace = tokens.text(at + 1) == "::" || tokens.before(at) == "namespace";
+    let is_namespace = tokens.text(at + 1) == "::"
+        || tokens.before(at) == "namespace"
+        || tokens.before(at) == "=" && tokens.text(at.wrapping_sub(3)) == "namespace";
     LIBRARIES.iter().find(|library| {
         is_namespace && library.namespaces.contains(&word)
             || library.prefixes.iter().any(|prefix| word.starts_with(prefix))
@@ -206,7 +189,7 @@ pub(super) fn needed_headers<'a>(
     headers.iter().filter(needed).collect()
 }
 
-/// Whether a thread that reaches this word may wait for another.
-pub(super) fn may_wait(word: &str) -> bool {
-    WAITING_NAMES.contains(&word) || WAITING_PREFIXES.iter().any(|prefix| word.starts_with(prefix))
+/// Whether a word is one of a library whose types are all classes.
+pub(super) fn is_of_a_library(tokens: &Tokens, at: usize) -> bool {
+    library_of(tokens, at).is_some()
 }

@@ -1,287 +1,235 @@
-//! Sets host code aside so that device code can't use it unnoticed.
-//!
-//! A host function that simply vanished could let a call pick another overload, or a class get a
-//! default constructor. So where its declaration can stand without the host's headers, it stays, as
-//! deleted.
+//! Makes the cuts that need no compiler: the code that is certainly the host's.
 
-use super::declaration::{Declaration, KEYWORDS, Tokens};
+use super::cuts::{Cut, Cuts, Extent, Reason};
+use super::declaration::{Declaration, Tokens};
 use super::entries::{kernel_name, param_list};
-use super::outline::{Hole, Item, Role, check_depth, is_for_device};
-use super::token::Kind;
-use anywarp_hal::Result;
+use super::features;
+use super::outline::{Item, Outline, Role, is_for_device};
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 
 /// What only the host's standard library has.
-const HOST_ONLY: &[&str] = &[
-    "string",
-    "wstring",
-    "string_view",
-    "vector",
-    "list",
-    "deque",
-    "queue",
-    "stack",
-    "map",
-    "set",
-    "unordered_map",
-    "unordered_set",
-    "unique_ptr",
-    "shared_ptr",
-    "function",
-    "mutex",
-    "thread",
-    "chrono",
-    "filesystem",
-    "ostream",
-    "istream",
-    "ofstream",
-    "ifstream",
-    "stringstream",
-    "ostringstream",
-    "cout",
-    "cerr",
-    "endl",
-    "mt19937",
-    "exception",
-    "runtime_error",
-    "optional",
-    "variant",
-];
+const HOST_ONLY: &str = "string wstring string_view vector list deque queue stack map set \
+    unordered_map unordered_set unique_ptr shared_ptr function mutex \
+    thread chrono filesystem ostream istream ofstream ifstream \
+    stringstream ostringstream cout cerr endl mt19937 exception \
+    runtime_error optional variant";
 
-/// What the declarations so far have shown.
-#[derive(Default)]
-struct Known<'a> {
-    /// Types and constants that device code can use.
-    device: HashSet<&'a str>,
-    /// Those that need the host's headers.
-    host: HashSet<&'a str>,
-    uses_std: bool,
-}
+/// How the names of the vendors' host libraries start. Their types are handles, enums and structs.
+const VENDORS: &str = "cuda cublas cudnn cufft cusolver cusparse nccl hip roc __nv_ MPI_";
 
-pub(super) fn set_aside(tokens: &Tokens, items: &mut [Item]) -> Result<()> {
-    inherit_execution_spaces(tokens, items);
-    let mut known = Known::default();
-    for item in items.iter_mut() {
-        let declaration = &item.declaration;
-        let (start, names) =
-            (declaration.range.start, declaration.names.iter().map(|&at| tokens.text(at)));
-        known.uses_std |= tokens.text(start + 1) == "namespace" && tokens.text(start + 2) == "std";
-        if item.role != Role::Support || declaration.function.is_some() {
-            continue;
-        }
-        let head = start
-            ..declaration.members.as_ref().map_or(declaration.range.end, |members| members.start);
-        if known.needs_host(tokens, head) {
-            item.role = Role::Host;
-            known.host.extend(names);
-        } else {
-            known.device.extend(names.clone());
-            if known.class(tokens, declaration, &mut item.holes, 0)? {
-                known.host.extend(names);
-            }
+pub(super) fn set_aside(cuts: &mut Cuts) {
+    let count = cuts.of.len();
+    let hosts: Vec<_> = (0..count).filter(|&index| is_hosts(&cuts.outline, index)).collect();
+    for &index in &hosts {
+        cuts.of[index] = Some(Cut { extent: Extent::Whole, reason: Reason::Host });
+    }
+    let declared: Vec<_> = {
+        let (signatures, virtuals) = (device_signatures(&cuts.outline), virtuals(&cuts.outline));
+        let stays = |&index: &usize| stays_declared(cuts, index, &signatures, &virtuals);
+        hosts.into_iter().filter(stays).collect()
+    };
+    for index in declared {
+        let extent = declared_extent(&cuts.outline, index);
+        cuts.of[index] = extent.map(|extent| Cut { extent, reason: Reason::Host });
+    }
+    // The compiler would complain of these too, but that takes another run of it.
+    let tokens = &cuts.outline.tokens;
+    let uses_std = (0..tokens.all.len())
+        .position(|at| tokens.before(at) == "namespace" && tokens.text(at) == "std");
+    for at in 0..cuts.outline.tokens.all.len() {
+        let is_unqualified = uses_std.is_some_and(|directive| directive < at);
+        if is_host_only(&cuts.outline, at, is_unqualified)
+            && cuts.is_live(at)
+            && let Some((index, extent)) = cuts.casualty(at)
+            && extent > Extent::Definition
+            && !cuts.outline.items[index].is_entry()
+        {
+            cuts.cut(index, extent, Reason::HostLibrary);
         }
     }
-    for item in items.iter_mut().filter(|item| item.role == Role::Global) {
-        known.class(tokens, &item.declaration, &mut item.holes, 0)?;
-    }
-    delete_overloads(tokens, items, &known);
-    Ok(())
 }
 
-/// A function's name and parameter types.
-fn signature(tokens: &Tokens, item: &Item) -> Option<(String, String)> {
+/// Whether an item is the host's, which a constant is if another file has its value.
+fn is_hosts(outline: &Outline, index: usize) -> bool {
+    let is_extern = |&index: &usize| {
+        let (declaration, tokens) = (&outline.items[index].declaration, &outline.tokens);
+        declaration.has(tokens, &["extern"])
+            && declaration.is_constant(tokens)
+            && declaration.template.is_none()
+            && !declaration.has(tokens, &["__device__", "__constant__", "__shared__"])
+            && declaration.range.clone().all(|at| !matches!(tokens.text(at), "=" | "{"))
+    };
+    outline.items[index].role == Role::Host
+        || is_extern(&index)
+            && outline.names(index).all(|n| outline.declarers(n).iter().all(is_extern))
+}
+
+/// Whether a host function could take part in choosing an overload, or in a class's layout.
+fn stays_declared(
+    cuts: &Cuts,
+    index: usize,
+    device: &HashSet<Signature>,
+    virtuals: &HashSet<&str>,
+) -> bool {
+    let (outline, tokens) = (&cuts.outline, &cuts.outline.tokens);
+    let (item, name) = (&outline.items[index], outline.names(index).last());
+    let Some(function) = &item.declaration.function else { return false };
+    // HIP lets a function have a version for each side.
+    if signature(tokens, item).is_some_and(|own| device.contains(&own)) {
+        return false;
+    }
+    if is_virtual(outline, index, virtuals) {
+        return true;
+    }
+    // A member's class has its declaration, and device code has a `new` of its own.
+    let is_new = function.name.clone().any(|at| matches!(tokens.text(at), "new" | "delete"));
+    if item.class.is_none() && (is_qualified(tokens, &item.declaration) || is_new) {
+        return false;
+    }
+    let is_a_kernels =
+        |name| outline.declarers(name).iter().any(|&index| outline.items[index].is_entry());
+    let is_implicit = outline.is_special_member(index)
+        || item.class.is_some() && !is_plainly_a_function(tokens, &item.declaration);
+    match name {
+        Some(name) if !is_implicit => {
+            (item.class.is_some() || !is_a_kernels(name)) && cuts.uses(name).next().is_some()
+        }
+        _ => true,
+    }
+}
+
+/// What goes of a host function that stays declared. An empty constructor or destructor stays
+/// whole, since nvcc lets device variables have one.
+fn declared_extent(outline: &Outline, index: usize) -> Option<Extent> {
+    let function = outline.items[index].declaration.function.as_ref()?;
+    let body = function.body.clone()?;
+    let is_empty = body.len() == 2 && body.start == function.params.end + 1;
+    (!is_empty || !outline.is_special_member(index)).then_some(Extent::Body)
+}
+
+/// The names of the virtual functions, with `~` for destructors.
+pub(super) fn virtuals(outline: &Outline) -> HashSet<&str> {
+    let is_marked = |&index: &usize| {
+        outline.items[index].declaration.has(&outline.tokens, &["virtual", "override"])
+    };
+    (0..outline.items.len()).filter(is_marked).map(|index| method_name(outline, index)).collect()
+}
+
+/// Whether a function may be in a table of virtual functions, so that it must have a body.
+pub(super) fn is_virtual(outline: &Outline, index: usize, virtuals: &HashSet<&str>) -> bool {
+    let item = &outline.items[index];
+    (item.class.is_some() || is_qualified(&outline.tokens, &item.declaration))
+        && virtuals.contains(method_name(outline, index))
+}
+
+/// Whether a declaration defines a member, outside its class or namespace.
+pub(super) fn is_qualified(tokens: &Tokens, declaration: &Declaration) -> bool {
+    let operator = declaration.function.as_ref().map(|function| function.name.start);
+    let name = declaration.names.last().copied().or(operator);
+    name.is_some_and(|at| tokens.before(at - usize::from(tokens.before(at) == "~")) == "::")
+}
+
+fn method_name(outline: &Outline, index: usize) -> &str {
+    match outline.items[index].declaration.names.last() {
+        Some(&at) if outline.tokens.before(at) == "~" => "~",
+        Some(&at) => outline.tokens.text(at),
+        None => "operator",
+    }
+}
+
+/// False for what may be a variable after a macro of a missing header, as in `ALIGN(8) int x;`.
+pub(super) fn is_plainly_a_function(tokens: &Tokens, declaration: &Declaration) -> bool {
+    const NEXT: &str = "; { = : -> & && const volatile noexcept throw override final try requires \
+        __attribute__ __device__ __host__";
+    let next = declaration.function.as_ref().map(|function| tokens.text(function.params.end + 1));
+    NEXT.split(' ').any(|word| Some(word) == next)
+}
+
+/// Whether the word at `at` names something of the host's standard library. After
+/// `using namespace std`, one that stands as a type does so too, unless the source declares it.
+fn is_host_only(outline: &Outline, at: usize, is_unqualified: bool) -> bool {
+    let (tokens, word) = (&outline.tokens, outline.tokens.text(at));
+    let is_type = || {
+        matches!(tokens.text(at + 1), "<" | "::" | "&")
+            || tokens.all.get(at + 1).is_some_and(|next| next.is_word())
+    };
+    let is_std = match tokens.before(at) {
+        "::" => tokens.before(at - 1) == "std",
+        "." | "->" | "class" | "typename" => false,
+        _ => is_unqualified && is_type() && !outline.declares(word),
+    };
+    is_std && HOST_ONLY.split(' ').any(|name| name == word)
+}
+
+/// Whether the word at `at` is a type of a library that is left out, and no name for a number.
+pub(super) fn is_library_type(outline: &Outline, at: usize) -> bool {
+    let (tokens, word) = (&outline.tokens, outline.tokens.text(at));
+    let is_vendors = VENDORS.split(' ').any(|start| word.starts_with(start))
+        && (word.ends_with("_t") || word.contains(char::is_uppercase) || word.starts_with("__nv_"));
+    let is_name =
+        outline.owner(at).is_some_and(|by| outline.items[by].declaration.names.contains(&at));
+    is_host_only(outline, at, true)
+        || !is_name
+            && !outline.declares(word)
+            && (is_vendors || features::is_of_a_library(tokens, at))
+}
+
+/// Whether an item specialises `std::hash`, which device code doesn't have.
+pub(super) fn is_hash(outline: &Outline, index: usize) -> bool {
+    let item = &outline.items[index];
+    let is_std = |&at: &usize| &*item.scope == "std::" || outline.tokens.before(at - 1) == "std";
+    outline.names(index).eq(["hash"])
+        && item.declaration.names.iter().all(|at| *at > 0 && is_std(at))
+}
+
+/// A function's class, its name, and its parameters' types with what follows them.
+type Signature = (Option<usize>, String, String);
+
+fn signature(tokens: &Tokens, item: &Item) -> Option<Signature> {
     let function = item.declaration.function.as_ref()?;
-    Some((kernel_name(tokens, item), param_list(tokens, function, false).replace(' ', "")))
+    let mut types = param_list(tokens, function, false).replace(' ', "");
+    types.extend((tokens.text(function.params.end + 1) == "const").then_some(" const"));
+    let tilde = if tokens.before(function.name.start) == "~" { "~" } else { "" };
+    Some((item.class, format!("{tilde}{}", kernel_name(tokens, item)), types))
 }
 
-fn has_body(item: &Item) -> bool {
-    item.declaration.function.as_ref().is_some_and(|function| function.body.is_some())
+fn device_signatures(outline: &Outline) -> HashSet<Signature> {
+    let device = outline.items.iter().filter(|item| item.role != Role::Host);
+    device.filter_map(|item| signature(&outline.tokens, item)).collect()
 }
 
-/// Gives a definition with no execution space that of its prototype. And a template with neither a
-/// body nor one serves `decltype`, unless the host defines it.
-fn inherit_execution_spaces(tokens: &Tokens, items: &mut [Item]) {
-    let is_marked = |item: &Item| is_for_device(tokens, &item.declaration);
-    let prototypes = items.iter().filter(|item| !has_body(item) && is_marked(item));
-    let is_kernel: HashMap<_, _> = prototypes
+/// Gives a definition with no execution space that of its prototype.
+pub(super) fn inherit_execution_spaces(tokens: &Tokens, items: &mut [Item]) {
+    let is_prototype = |item: &&Item| {
+        item.declaration.body().is_none() && is_for_device(tokens, &item.declaration)
+    };
+    let is_kernel: HashMap<_, _> = items
+        .iter()
+        .filter(is_prototype)
         .filter_map(|item| {
-            Some((signature(tokens, item)?, item.declaration.has(tokens, &["__global__"])))
+            let (class, name, types) = signature(tokens, item)?;
+            // A member is defined under its class's name.
+            let class = class.and_then(|class| items[class].declaration.names.first());
+            let name = match class {
+                Some(&at) => {
+                    let own = name.replacen(&*item.scope, "", 1);
+                    format!("{}{}::{own}", item.scope, tokens.text(at))
+                }
+                None => name,
+            };
+            Some(((None, name, types), item.declaration.has(tokens, &["__global__"])))
         })
         .collect();
-    let mut host = HashSet::new();
-    for item in items.iter_mut().filter(|item| item.role == Role::Host && has_body(item)) {
+    for item in items.iter_mut().filter(|item| item.role == Role::Host) {
+        if item.declaration.body().is_none() || item.declaration.has(tokens, &["__host__"]) {
+            continue;
+        }
         let is_template =
             item.declaration.template.as_ref().is_some_and(|params| !params.is_empty());
-        let inherited = signature(tokens, item).and_then(|signature| is_kernel.get(&signature));
-        match inherited.filter(|_| !item.declaration.has(tokens, &["__host__"])) {
+        match signature(tokens, item).and_then(|signature| is_kernel.get(&signature)) {
             Some(true) => item.role = if is_template { Role::Template } else { Role::Kernel },
             Some(false) => item.role = Role::Support,
-            None => drop(host.insert(kernel_name(tokens, item))),
+            None => {}
         }
     }
-    for item in items.iter_mut().filter(|item| item.role == Role::Support && !has_body(item)) {
-        if item.declaration.function.is_some()
-            && !is_marked(item)
-            && host.contains(&kernel_name(tokens, item))
-        {
-            item.role = Role::Host;
-        }
-    }
-}
-
-/// Keeps, as deleted, the host's overloads and specialisations of device functions.
-fn delete_overloads(tokens: &Tokens, items: &mut [Item], known: &Known<'_>) {
-    let base = |name: &str| name.split('<').next().unwrap_or(name).to_owned();
-    let of_role = |roles: &'static [Role]| {
-        items
-            .iter()
-            .filter(move |item| roles.contains(&item.role))
-            .filter_map(|item| signature(tokens, item))
-    };
-    let mut signatures: HashSet<_> = of_role(&[Role::Support]).collect();
-    let kernels: HashSet<_> =
-        of_role(&[Role::Kernel, Role::Template]).map(|(name, _)| base(&name)).collect();
-    let shared: HashSet<_> = signatures
-        .iter()
-        .map(|(name, _)| base(name))
-        .filter(|name| !kernels.contains(name))
-        .collect();
-    for item in items.iter_mut().filter(|item| item.role == Role::Host && has_body(item)) {
-        let is_member = item.declaration.names.first().is_none_or(|&at| tokens.before(at) == "::");
-        let Some(own) =
-            signature(tokens, item).filter(|(name, _)| !is_member && shared.contains(&base(name)))
-        else {
-            continue;
-        };
-        if let Some(hole) =
-            known.deletion(tokens, &item.declaration, &[]).filter(|_| signatures.insert(own))
-        {
-            (item.role, item.holes) = (Role::Support, vec![hole]);
-        }
-    }
-}
-
-impl Known<'_> {
-    fn needs_host(&self, tokens: &Tokens, mut range: Range<usize>) -> bool {
-        range.any(|at| {
-            let (word, next) = (tokens.text(at), tokens.text(at + 1));
-            let is_type = matches!(next, "<" | "::" | "&")
-                || tokens.all.get(at + 1).is_some_and(|next| next.is_word());
-            match tokens.before(at) {
-                "::" => HOST_ONLY.contains(&word) && tokens.before(at - 1) == "std",
-                _ if !is_type || next == "::" && self.device.contains(word) => false,
-                _ => {
-                    self.host.contains(word)
-                        || self.uses_std && HOST_ONLY.contains(&word) && !self.device.contains(word)
-                }
-            }
-        })
-    }
-
-    /// What turns a function into a deleted one, if each type that it names is certain to be known.
-    /// `outer` has the names that its class brings.
-    fn deletion(&self, tokens: &Tokens, declaration: &Declaration, outer: &[&str]) -> Option<Hole> {
-        let function = declaration.function.as_ref()?;
-        let own: Vec<_> =
-            declaration.template.clone().unwrap_or_default().map(|at| tokens.text(at)).collect();
-        let is_known = |at: usize| {
-            let word = tokens.text(at);
-            let is_param = function.params.contains(&at)
-                && matches!(tokens.text(at + 1), "," | ")")
-                && !matches!(tokens.before(at), "," | "(" | "::");
-            !tokens.all[at].is_word()
-                || is_param
-                || declaration.names.contains(&at)
-                || KEYWORDS.contains(&word)
-                || matches!(word, "template" | "operator" | "explicit" | "__host__" | "size_t")
-                || own.contains(&word)
-                || outer.contains(&word)
-                || self.device.contains(word) && !self.host.contains(word)
-        };
-        let close = function.params.end + 1;
-        let end = (close..declaration.range.end)
-            .find(|&at| !matches!(tokens.text(at), "const" | "noexcept" | "&"))?;
-        let stands = (declaration.range.start..close).all(is_known)
-            && matches!(tokens.text(end), "{" | ";" | ":");
-        stands.then_some(Hole { range: end..declaration.range.end, filler: "= delete;" })
-    }
-
-    /// Cuts the host's members out of a class. If it holds host data, so that its layout can't be
-    /// known, only its constants and types stay, and the result is true.
-    fn class(
-        &self,
-        tokens: &Tokens,
-        class: &Declaration,
-        holes: &mut Vec<Hole>,
-        depth: usize,
-    ) -> Result<bool> {
-        let Some(Range { start: mut at, end }) = class.members else { return Ok(false) };
-        check_depth(tokens, at, depth)?;
-        let mut members = Vec::new();
-        while at < end {
-            if tokens.all[at].kind == Kind::Pragma || tokens.text(at + 1) == ":" {
-                at += 1 + usize::from(tokens.text(at + 1) == ":");
-            } else {
-                let member = Declaration::read(tokens, at, end);
-                at = member.range.end;
-                members.push(member);
-            }
-        }
-        let is_static = |member: &Declaration| {
-            member.has(tokens, &["static", "typedef", "using"])
-                || member.function.is_none() && member.declarators.is_empty()
-        };
-        let is_host_data = |member: &Declaration| {
-            member.function.is_none()
-                && member.members.is_none()
-                && self.needs_host(tokens, member.range.clone())
-        };
-        let holds_host_data =
-            members.iter().any(|member| is_host_data(member) && !is_static(member));
-        let mut outer: Vec<_> =
-            class.template.clone().unwrap_or_default().map(|at| tokens.text(at)).collect();
-        outer.extend(class.names.iter().map(|&at| tokens.text(at)));
-        for member in &members {
-            let whole = Hole { range: member.range.clone(), filler: "" };
-            if is_host_data(member) || holds_host_data && !is_static(member) {
-                holes.push(whole);
-            } else if member.function.is_none() {
-                self.class(tokens, member, holes, depth + 1)?;
-            } else if is_host_method(tokens, member) {
-                let deleted = self
-                    .deletion(tokens, member, &outer)
-                    .filter(|_| !can_vanish(tokens, member, class));
-                holes.push(deleted.unwrap_or(whole));
-            }
-        }
-        Ok(holds_host_data)
-    }
-}
-
-/// A virtual function shapes the object, and a template with no body may serve `decltype`.
-fn is_host_method(tokens: &Tokens, member: &Declaration) -> bool {
-    let is_probe = member.template.is_some()
-        && member.function.as_ref().is_some_and(|function| function.body.is_none());
-    !is_probe
-        && !member.has(tokens, &["virtual", "override"])
-        && !is_for_device(tokens, member)
-        && tokens.text(member.range.start) != "static_assert"
-}
-
-/// Whether nvcc lets device code get by without the member: a launch copies its arguments as bytes,
-/// and an empty constructor need not run.
-fn can_vanish(tokens: &Tokens, member: &Declaration, class: &Declaration) -> bool {
-    let (Some(function), Some(&name), Some(&class)) =
-        (&member.function, member.names.first(), class.names.first())
-    else {
-        return member.has(tokens, &["friend"]);
-    };
-    let is_own = |at: usize| tokens.text(at) == tokens.text(class);
-    let is_empty = function.params.is_empty()
-        && function
-            .body
-            .as_ref()
-            .is_none_or(|body| *body == (function.params.end + 1..function.params.end + 3));
-    is_own(name) && (tokens.before(name) == "~" || is_empty || function.params.clone().any(is_own))
 }

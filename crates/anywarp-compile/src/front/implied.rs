@@ -2,12 +2,7 @@
 //! name: under nvcc those come in through `cuda_runtime.h`, or a host header that has been left out.
 
 use super::includes::Includes;
-use super::macros::Macros;
 use super::token::Token;
-use std::rc::Rc;
-
-/// Macros that are meant for the supplied headers, and so are handed on to the compiler.
-const HEADER_SWITCHES: &[&str] = &["NDEBUG", "__CUDA_NO_"];
 
 /// Headers, and how the names that they declare in `std` start.
 const STANDARD: &[(&str, &[&str])] = &[
@@ -55,15 +50,11 @@ const STANDARD: &[(&str, &[&str])] = &[
 /// The `#define` and `#include` lines for these tokens.
 pub(super) fn preamble(
     tokens: &[Token],
-    macros: &Macros,
     includes: &Includes<'_>,
     vendor_headers: &[&String],
 ) -> String {
-    let is_switch = |name: &&Rc<str>| HEADER_SWITCHES.iter().any(|start| name.starts_with(start));
-    let mut switches: Vec<_> =
-        macros.table.keys().filter(is_switch).map(|name| format!("#define {name} 1\n")).collect();
-    switches.sort_unstable();
-    let mut text = switches.concat();
+    let mut text: String =
+        includes.switches.iter().map(|name| format!("#define {name} 1\n")).collect();
     let mut theirs = includes.supplied.iter().chain(vendor_headers.iter().copied());
     if vendor_headers.is_empty()
         && !theirs.any(|name| {
@@ -72,7 +63,7 @@ pub(super) fn preamble(
     {
         text += "#define ANYWARP_NO_LIBCUDACXX\n";
     }
-    let own = ["anywarp/prelude.h", "anywarp/signature.h"];
+    let own = ["anywarp/prelude.h", "anywarp/signature.h", "anywarp/removed.h"];
     let mut named: Vec<String> =
         own.into_iter().chain(standard_headers(tokens)).map(String::from).collect();
     named.extend(handles(tokens).map(String::from));
@@ -91,7 +82,10 @@ pub(super) fn preamble(
 /// The standard headers for the names that follow `std::`.
 fn standard_headers(tokens: &[Token]) -> Vec<&'static str> {
     let used = tokens.windows(3).filter(|three| three[0].is("std") && three[1].is("::"));
-    let names: Vec<_> = used.map(|three| &*three[2].text).collect();
+    let mut names: Vec<_> = used.map(|three| &*three[2].text).collect();
+    // A file specialises these inside `namespace std`.
+    let specialised = ["tuple_size", "tuple_element", "numeric_limits"];
+    names.extend(specialised.into_iter().filter(|name| tokens.iter().any(|token| token.is(name))));
     let declares = |starts: &[&str]| {
         names.iter().any(|name| starts.iter().any(|start| name.starts_with(start)))
     };

@@ -1,74 +1,16 @@
 //! Decides what an `#include` means: a file of the user's, a header for the compiler to read, or
 //! one that only host code needs.
 
+use super::macros::Macros;
 use super::token::Token;
+use super::{Dialect, left_out};
 use crate::Program;
 use crate::headers;
 use anywarp_hal::Result;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
-
-/// Starts of the names of system and vendor headers, which a machine may lack.
-const KNOWN_PREFIXES: &[&str] = &[
-    "sys/",
-    "linux/",
-    "bits/",
-    "cuda",
-    "cub/",
-    "thrust/",
-    "cublas",
-    "cusparse",
-    "cusolver",
-    "cufft",
-    "curand",
-    "cudnn",
-    "nvrtc",
-    "nvml",
-    "nvToolsExt",
-    "nvtx3/",
-    "nccl",
-    "helper_",
-    "cooperative_groups",
-    "device_",
-    "driver_",
-    "vector_",
-    "texture_",
-    "surface_",
-    "sm_",
-    "crt/",
-    "hip",
-    "roc",
-    "torch/",
-    "ATen/",
-    "c10/",
-    "pybind11/",
-    "GL/",
-    "mma.h",
-    "std",
-];
-
-const KNOWN_NAMES: &[&str] = &[
-    "ctype.h",
-    "dirent.h",
-    "dlfcn.h",
-    "errno.h",
-    "fcntl.h",
-    "fenv.h",
-    "getopt.h",
-    "immintrin.h",
-    "inttypes.h",
-    "malloc.h",
-    "memory.h",
-    "mpi.h",
-    "omp.h",
-    "pthread.h",
-    "signal.h",
-    "strings.h",
-    "time.h",
-    "unistd.h",
-    "windows.h",
-    "Python.h",
-];
 
 pub(super) enum Found {
     User(PathBuf, Arc<str>),
@@ -77,8 +19,11 @@ pub(super) enum Found {
 
 pub(super) struct Includes<'a> {
     program: &'a Program,
-    /// The folders of the vendor's own headers, if the compiler is given them.
-    toolkit: &'a [PathBuf],
+    dialect: Dialect<'a>,
+    /// The headers whose macros have been given out.
+    defined: HashSet<String>,
+    /// The macros for the supplied headers that stood when one of them was included.
+    pub(super) switches: BTreeSet<Rc<str>>,
     /// Supplied headers that the source names, in order.
     pub(super) supplied: Vec<String>,
     /// Headers that the source names and only the vendor has.
@@ -88,8 +33,9 @@ pub(super) struct Includes<'a> {
 }
 
 impl<'a> Includes<'a> {
-    pub(super) fn new(program: &'a Program, toolkit: &'a [PathBuf]) -> Self {
-        Self { program, toolkit, supplied: Vec::new(), vendor: Vec::new(), missing: Vec::new() }
+    pub(super) fn new(program: &'a Program, dialect: Dialect<'a>) -> Self {
+        let (defined, switches, supplied, vendor, missing) = Default::default();
+        Self { program, dialect, defined, switches, supplied, vendor, missing }
     }
 
     /// `from` is the including file, for a name in quotes.
@@ -98,32 +44,59 @@ impl<'a> Includes<'a> {
         if let Some((path, text)) = found {
             return Ok(Found::User(path, text));
         }
-        let known = KNOWN_NAMES.contains(&name)
-            || KNOWN_PREFIXES
-                .iter()
-                .any(|prefix| name.starts_with(prefix) && !name.ends_with(".cuh"))
-            || name.starts_with("cub/")
-            || !name.contains('.');
         let list = if headers::is_supplied(name) {
             &mut self.supplied
         } else if self.vendor_has(name) {
             &mut self.vendor
-        } else if known || from.is_none() {
-            if !known && !self.missing.iter().any(|seen| seen == name) {
+        } else if left_out::is_standard(name) {
+            &mut self.missing
+        } else if from.is_none() {
+            if !left_out::is_well_known(name) && !self.missing.iter().any(|seen| seen == name) {
                 log::warn!("{}: <{name}> was not found, and is taken for host code's", at.place());
             }
             &mut self.missing
         } else {
             return Err(at.error(format_args!("\"{name}\" was not found; name its folder with -I")));
         };
-        if !list.iter().any(|seen| seen == name) {
-            list.push(name.to_owned());
-        }
+        add(list, name);
+        left_out::brings(name).for_each(|brought| add(&mut self.supplied, brought));
         Ok(Found::Other)
+    }
+
+    /// What follows `#define` in a header that isn't the user's, the first time that it is asked.
+    pub(super) fn definitions(&mut self, header: &str) -> Vec<String> {
+        if !self.defined.insert(header.into()) {
+            return Vec::new();
+        }
+        let ours = left_out::brings(header).flat_map(headers::with_includes);
+        let ours = ours.chain(headers::with_includes(header));
+        let mut texts: Vec<_> = ours.map(String::from).collect();
+        texts.extend(left_out::macros(header, &self.dialect));
+        let mut definitions = Vec::new();
+        for text in texts {
+            let text = text.replace("\\\n", " ");
+            let lines = text.lines().filter_map(|line| line.strip_prefix("#define "));
+            let is_internal = |line: &str| line.starts_with("ANYWARP_");
+            definitions.extend(lines.filter(|line| !is_internal(line)).map(String::from));
+        }
+        definitions
+    }
+
+    /// Notes the macros that configure a header, as they stand where it is included.
+    pub(super) fn note_switches(&mut self, macros: &Macros) {
+        let names = macros.table.keys().filter(|name| name.starts_with("__CUDA_NO_"));
+        self.switches.extend(names.cloned());
+    }
+
+    /// The header that isn't read here, and whose macros start as `name` does.
+    pub(super) fn hidden_by(&self, name: &str) -> Option<String> {
+        let mut unread = self.missing.iter().chain(&self.vendor);
+        unread.find(|header| left_out::may_define(header, name)).cloned()
     }
 
     /// Adds the headers that another file names.
     pub(super) fn absorb(&mut self, other: Self) {
+        self.switches.extend(other.switches);
         let lists = [
             (&mut self.supplied, other.supplied),
             (&mut self.vendor, other.vendor),
@@ -147,10 +120,16 @@ impl<'a> Includes<'a> {
     }
 
     pub(super) fn vendor_has(&self, name: &str) -> bool {
-        self.toolkit.iter().any(|folder| folder.join(name).is_file())
+        self.dialect.toolkit.iter().any(|folder| folder.join(name).is_file())
     }
 
     fn user_file(&self, name: &str, from: Option<&Path>) -> Result<Option<(PathBuf, Arc<str>)>> {
         self.program.find_header(name, from)
+    }
+}
+
+fn add(list: &mut Vec<String>, name: &str) {
+    if !list.iter().any(|seen| seen == name) {
+        list.push(name.to_owned());
     }
 }

@@ -35,8 +35,8 @@ pub(super) fn merge(files: Vec<Vec<Token>>) -> Result<Vec<Token>> {
     while rename_clashes(&mut files) {}
     let (mut merged, mut earlier) = (Vec::new(), HashSet::new());
     for file in &files {
-        let texts: Vec<_> = file.items.iter().map(|item| text(file, item)).collect();
-        for (item, text) in file.items.iter().zip(&texts) {
+        let texts: Vec<_> = outermost(&file.items).map(|item| text(file, item)).collect();
+        for (item, text) in outermost(&file.items).zip(&texts) {
             if item.role == Role::Frame || !earlier.contains(text) {
                 merged.extend_from_slice(&file.tokens.all[item.declaration.range.clone()]);
             }
@@ -44,6 +44,10 @@ pub(super) fn merge(files: Vec<Vec<Token>>) -> Result<Vec<Token>> {
         earlier.extend(texts);
     }
     Ok(merged)
+}
+
+fn outermost(items: &[Item]) -> impl Iterator<Item = &Item> {
+    items.iter().filter(|item| item.class.is_none())
 }
 
 fn text(file: &Outline, item: &Item) -> String {
@@ -76,7 +80,7 @@ fn collect(index: usize, file: &Outline, names: &mut BTreeMap<(String, String), 
     let tokens = &file.tokens;
     // For each open block, whether it is a namespace with no name.
     let mut blocks = Vec::new();
-    for item in &file.items {
+    for item in outermost(&file.items) {
         let declaration = &item.declaration;
         let (range, function) = (&declaration.range, declaration.function.as_ref());
         match (item.role, tokens.text(range.end - 1)) {
@@ -100,7 +104,7 @@ fn collect(index: usize, file: &Outline, names: &mut BTreeMap<(String, String), 
                 (
                     function.body.is_some()
                         && (is_local || is_inline || declaration.template.is_some()),
-                    body.any(|at| super::select::is_static_state(tokens, at)),
+                    body.any(|at| super::state::is_static_variable(tokens, at, false)),
                 )
             }
             None => (
@@ -136,8 +140,8 @@ fn rename(file: &mut Outline, name: &str, new: &str) {
     let names_member =
         (0..tokens.all.len()).any(|at| tokens.text(at) == name && is_member(tokens, at));
     let declares = |item: &Item| item.declaration.names.iter().any(|&at| tokens.text(at) == name);
-    let first = items.iter().position(declares).unwrap_or(0);
-    for item in &items[first..] {
+    let first = items.iter().position(|item| item.class.is_none() && declares(item)).unwrap_or(0);
+    for item in outermost(&items[first..]) {
         let members = item.declaration.members.clone().filter(|_| names_member).unwrap_or_default();
         for at in item.declaration.range.clone() {
             let is_declared = item.declaration.names.contains(&at);

@@ -17,6 +17,8 @@ pub struct Macro {
     params: Option<Vec<Rc<str>>>,
     variadic: bool,
     body: Vec<Token>,
+    /// It is a supplied header's. Conditions expand it here, and code leaves that to the compiler.
+    is_compilers: bool,
 }
 
 /// The macros that are defined at one point of a unit.
@@ -26,6 +28,7 @@ pub struct Macros {
     pub table: HashMap<Rc<str>, Rc<Macro>>,
     /// The macros whose replacements are being rescanned.
     active: std::collections::HashSet<Rc<str>>,
+    in_condition: bool,
     counter: u32,
     steps: usize,
 }
@@ -33,6 +36,18 @@ pub struct Macros {
 impl Macros {
     /// Defines a macro from what follows `#define`.
     pub fn define(&mut self, directive: &Token, line: &[Token]) -> Result<()> {
+        self.insert(directive, line, false)
+    }
+
+    /// Defines a macro of a header that the compiler reads, unless the source has one of its name.
+    pub(super) fn define_compilers(&mut self, directive: &Token, line: &[Token]) -> Result<()> {
+        if line.first().is_some_and(|name| self.is_defined(&name.text)) {
+            return Ok(());
+        }
+        self.insert(directive, line, true)
+    }
+
+    fn insert(&mut self, directive: &Token, line: &[Token], is_compilers: bool) -> Result<()> {
         let Some((name, mut body)) = line.split_first().filter(|(name, _)| name.is_word()) else {
             return Err(directive.error("a macro needs a name"));
         };
@@ -51,8 +66,8 @@ impl Macros {
             }
             (params, body) = (Some(names), &body[close + 1..]);
         }
-        self.table
-            .insert(name.text.clone(), Rc::new(Macro { params, variadic, body: body.to_vec() }));
+        let definition = Macro { params, variadic, body: body.to_vec(), is_compilers };
+        self.table.insert(name.text.clone(), Rc::new(definition));
         Ok(())
     }
 
@@ -83,6 +98,14 @@ impl Macros {
         self.expand_at(tokens, 0)
     }
 
+    /// Like [`expand`](Self::expand), with the supplied headers' macros too.
+    pub(super) fn expand_condition(&mut self, tokens: Vec<Token>) -> Result<Vec<Token>> {
+        self.in_condition = true;
+        let expanded = self.expand(tokens);
+        self.in_condition = false;
+        expanded
+    }
+
     fn expand_at(&mut self, mut input: Vec<Token>, depth: usize) -> Result<Vec<Token>> {
         let mut output = Vec::with_capacity(input.len());
         input.reverse();
@@ -91,7 +114,9 @@ impl Macros {
                 output.push(token);
                 continue;
             }
-            let Some(definition) = self.table.get(&token.text).cloned() else {
+            let definition = self.table.get(&token.text);
+            let definition = definition.filter(|found| self.in_condition || !found.is_compilers);
+            let Some(definition) = definition.cloned() else {
                 output.push(self.built_in(token));
                 continue;
             };

@@ -1,11 +1,10 @@
-//! Splits a unit into its declarations, and sorts them into kernels, device code and host code.
-//! As under nvcc, a function or variable with no execution space belongs to the host.
+//! Splits a unit into its declarations and their members, and sorts them into kernels, device code
+//! and host code. As under nvcc, a function or variable with no execution space belongs to the host.
 
 use super::declaration::{Declaration, Tokens};
 use super::token::Kind;
-use crate::names::is_called;
 use anywarp_hal::Result;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -22,11 +21,13 @@ pub(super) enum Role {
     Template,
     /// A variable in device memory.
     Global,
-    /// Whatever else device code may use. Kept if a kernel reaches it.
+    /// A data member that every object of its class has.
+    Field,
+    /// Whatever else device code may use.
     Support,
-    /// `using namespace`, `static_assert` and operators, which no name leads to.
+    /// `using namespace` and `static_assert`, which declare nothing.
     Ambient,
-    /// Never kept.
+    /// A function or a variable that device code may not use.
     Host,
 }
 
@@ -36,66 +37,151 @@ pub(super) struct Item {
     pub(super) declaration: Declaration,
     /// Its namespace, such as `a::b::`.
     pub(super) scope: Rc<str>,
-    /// The host code that is cut out of it, in order.
-    pub(super) holes: Vec<Hole>,
-}
-
-/// Tokens that are left out, and what stands in their place.
-#[derive(Debug)]
-pub(super) struct Hole {
-    pub(super) range: Range<usize>,
-    pub(super) filler: &'static str,
+    /// The class that it is a member of.
+    pub(super) class: Option<usize>,
+    /// Whether some instances of it may leave a part of its body out.
+    pub(super) has_if_constexpr: bool,
 }
 
 impl Item {
-    /// The positions of its tokens, without the holes.
-    pub(super) fn positions(&self) -> Positions<'_> {
-        Positions(self.declaration.range.clone(), &self.holes)
+    fn new(role: Role, declaration: Declaration, scope: &Rc<str>, class: Option<usize>) -> Self {
+        Self { role, declaration, scope: scope.clone(), class, has_if_constexpr: false }
     }
-}
 
-/// See [`Item::positions`].
-pub(super) struct Positions<'a>(Range<usize>, &'a [Hole]);
+    pub(super) fn is_entry(&self) -> bool {
+        matches!(self.role, Role::Kernel | Role::Template)
+    }
 
-impl Iterator for Positions<'_> {
-    type Item = usize;
+    pub(super) fn is_function(&self) -> bool {
+        self.declaration.function.is_some()
+    }
 
-    #[inline(never)]
-    fn next(&mut self) -> Option<usize> {
-        let Self(rest, holes) = self;
-        while let Some((hole, others)) =
-            holes.split_first().filter(|(hole, _)| hole.range.start == rest.start)
-        {
-            (rest.start, *holes) = (hole.range.end, others);
-        }
-        rest.next()
+    pub(super) fn has_in_body(&self, at: usize) -> bool {
+        self.declaration.body().is_some_and(|body| body.contains(&at))
     }
 }
 
 pub(super) struct Outline {
     pub(super) tokens: Tokens,
+    /// In the source's order, so a class's members follow it.
     pub(super) items: Vec<Item>,
     pub(super) namespaces: HashSet<Rc<str>>,
+    /// For each token, the innermost item that holds it.
+    owners: Vec<Option<u32>>,
+    /// The items that declare each name, other than constructors and destructors.
+    declarers: HashMap<Rc<str>, Vec<usize>>,
+    /// Where else each of those names stands.
+    mentions: HashMap<Rc<str>, Vec<usize>>,
 }
 
 impl Outline {
     pub(super) fn new(tokens: Tokens) -> Result<Self> {
-        let mut outline = Self { tokens, items: Vec::new(), namespaces: HashSet::new() };
+        let (items, namespaces, declarers, mentions) = Default::default();
+        let owners = vec![None; tokens.all.len()];
+        let mut outline = Self { tokens, items, namespaces, owners, declarers, mentions };
         outline.scope(0..outline.tokens.all.len(), &"".into(), 0)?;
-        super::host::set_aside(&outline.tokens, &mut outline.items)?;
+        super::host::inherit_execution_spaces(&outline.tokens, &mut outline.items);
+        outline.index_names();
         Ok(outline)
     }
 
-    /// Leaves out the kernels that none of `names` means, unless other code names them.
-    pub(super) fn demote_kernels_except(&mut self, names: &[&String]) {
-        for item in self.items.iter_mut().filter(|item| item.role == Role::Kernel) {
-            let name = super::entries::kernel_name(&self.tokens, item);
-            let means =
-                |asked: &&String| is_called(&name, asked.split('(').next().unwrap_or(asked).trim());
-            if !names.iter().any(means) {
-                item.role = Role::Support;
+    pub(super) fn owner(&self, at: usize) -> Option<usize> {
+        self.owners[at].map(|index| index as usize)
+    }
+
+    /// An item, and then the classes around it.
+    pub(super) fn lineage(&self, index: usize) -> impl Iterator<Item = usize> + '_ {
+        std::iter::successors(Some(index), |&index| self.items[index].class)
+    }
+
+    /// The members of a class, without those of the classes inside it.
+    pub(super) fn members(&self, class: usize) -> impl Iterator<Item = usize> + '_ {
+        let end = self.items[class].declaration.range.end;
+        (class + 1..self.items.len())
+            .take_while(move |&index| self.items[index].declaration.range.start < end)
+            .filter(move |&index| self.items[index].class == Some(class))
+    }
+
+    pub(super) fn names(&self, index: usize) -> impl Iterator<Item = &str> {
+        self.items[index].declaration.names.iter().map(|&at| self.tokens.text(at))
+    }
+
+    pub(super) fn declarers(&self, name: &str) -> &[usize] {
+        self.declarers.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn mentions(&self, name: &str) -> &[usize] {
+        self.mentions.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether device code may mean something of the source's own by this name.
+    pub(super) fn declares(&self, name: &str) -> bool {
+        self.declarers(name).iter().any(|&index| self.items[index].role != Role::Host)
+            || self.namespaces.contains(name)
+    }
+
+    /// Whether an item is a constructor or a destructor.
+    pub(super) fn is_special_member(&self, index: usize) -> bool {
+        let Item { declaration, class, .. } = &self.items[index];
+        let (Some(function), Some(&at)) = (&declaration.function, declaration.names.last()) else {
+            return false;
+        };
+        let name = self.tokens.text(at);
+        self.tokens.before(at) == "~"
+            || class.is_some_and(|class| self.names(class).next() == Some(name))
+            || (function.name.start..at).any(|at| self.tokens.text(at) == name)
+    }
+
+    fn index_names(&mut self) {
+        let mut declaring = HashSet::new();
+        for index in 0..self.items.len() {
+            let item = &self.items[index];
+            self.owners[item.declaration.range.clone()].fill(Some(index as u32));
+            if item.role == Role::Ambient || self.is_special_member(index) {
+                continue;
+            }
+            // A using-declaration or a specialisation also mentions what it names.
+            let is_mention = item.declaration.is_specialisation(&self.tokens)
+                || item.declaration.has(&self.tokens, &["using"]);
+            for &at in &item.declaration.names {
+                self.declarers.entry(self.tokens.all[at].text.clone()).or_default().push(index);
+                if !is_mention || self.tokens.text(at + 1) == "=" {
+                    declaring.insert(at);
+                }
             }
         }
+        for (at, token) in self.tokens.all.iter().enumerate() {
+            if token.is_word()
+                && self.declarers.contains_key(&token.text)
+                && !declaring.contains(&at)
+            {
+                self.mentions.entry(token.text.clone()).or_default().push(at);
+            }
+        }
+    }
+
+    /// Adds an item, and its members after it.
+    fn add(&mut self, mut item: Item, depth: usize) -> Result<()> {
+        let is_if = |at| self.tokens.text(at) == "if" && self.tokens.text(at + 1) == "constexpr";
+        item.has_if_constexpr = item.declaration.body().unwrap_or_default().any(is_if);
+        let (members, scope) = (item.declaration.members.clone(), item.scope.clone());
+        let class = Some(self.items.len());
+        self.items.push(item);
+        let Range { start: mut at, end } = members.unwrap_or_default();
+        while at < end {
+            check_depth(&self.tokens, at, depth)?;
+            if self.tokens.all[at].is_any(&["public", "protected", "private", ":", ";"])
+                || self.tokens.all[at].kind == Kind::Pragma
+            {
+                at += 1;
+                continue;
+            }
+            let declaration = Declaration::read(&self.tokens, at, end);
+            at = declaration.range.end;
+            let role = member_role(&self.tokens, &declaration);
+            self.add(Item::new(role, declaration, &scope, class), depth + 1)?;
+        }
+        Ok(())
     }
 
     fn scope(&mut self, range: Range<usize>, scope: &Rc<str>, depth: usize) -> Result<()> {
@@ -120,12 +206,7 @@ impl Outline {
                 at = declaration.range.end;
                 let role = role(&self.tokens, &declaration);
                 check_no_kernel_is_lost(&self.tokens, &declaration, role)?;
-                self.items.push(Item {
-                    role,
-                    declaration,
-                    scope: scope.clone(),
-                    holes: Vec::new(),
-                });
+                self.add(Item::new(role, declaration, scope, None), depth + 1)?;
             }
         }
         Ok(())
@@ -134,12 +215,7 @@ impl Outline {
     fn frame(&mut self, range: Range<usize>, scope: &Rc<str>) {
         let mut declaration = Declaration::default();
         declaration.range = range;
-        self.items.push(Item {
-            role: Role::Frame,
-            declaration,
-            scope: scope.clone(),
-            holes: Vec::new(),
-        });
+        self.items.push(Item::new(Role::Frame, declaration, scope, None));
     }
 
     /// The brace and the names of a namespace or `extern "C"` block that starts here.
@@ -158,7 +234,7 @@ impl Outline {
     }
 }
 
-pub(super) fn check_depth(tokens: &Tokens, at: usize, depth: usize) -> Result<()> {
+fn check_depth(tokens: &Tokens, at: usize, depth: usize) -> Result<()> {
     if depth > MAX_DEPTH {
         let message = format!("scopes nest deeper than the limit of {MAX_DEPTH}");
         return Err(tokens.all[at].error(message));
@@ -183,22 +259,15 @@ fn role(tokens: &Tokens, declaration: &Declaration) -> Role {
         return if has(&["__device__", "__constant__"]) {
             let plain = !is_template && !has(&["__shared__", "extern", "constexpr"]);
             if plain { Role::Global } else { Role::Support }
-        } else if has(&[
-            "const",
-            "constexpr",
-            "typedef",
-            "using",
-            "namespace",
-            "__shared__",
-            "concept",
-        ]) || declaration.names.len() > declaration.declarators.len()
-            || declaration.members.is_some()
-            || first == "texture"
-            || first == "surface"
+        } else if is_host_variable(tokens, declaration)
+            && declaration.names.len() == declaration.declarators.len()
+            && declaration.members.is_none()
+            && !(is_template && has(&["extern"]))
+            && !matches!(first, "texture" | "surface")
         {
-            Role::Support
-        } else {
             Role::Host
+        } else {
+            Role::Support
         };
     };
     if has(&["__global__"]) {
@@ -210,11 +279,39 @@ fn role(tokens: &Tokens, declaration: &Declaration) -> Role {
             None => Role::Support,
         }
     } else if is_for_device(tokens, declaration) {
-        if declaration.names.is_empty() { Role::Ambient } else { Role::Support }
-    } else if is_template && function.body.is_none() {
         Role::Support
     } else {
         Role::Host
+    }
+}
+
+/// Whether a declaration has variables that only the host may use, perhaps after their type.
+pub(super) fn is_host_variable(tokens: &Tokens, declaration: &Declaration) -> bool {
+    const OTHERS: &[&str] =
+        &["typedef", "using", "namespace", "concept", "__shared__", "__device__", "__constant__"];
+    declaration.function.is_none()
+        && !declaration.declarators.is_empty()
+        && !declaration.has(tokens, OTHERS)
+        && !declaration.is_constant(tokens)
+}
+
+fn member_role(tokens: &Tokens, member: &Declaration) -> Role {
+    let has = |words| member.has(tokens, words);
+    let has_outer = |text| tokens.outer(member.range.clone()).any(|at| tokens.text(at) == text);
+    // An unnamed class's members are the outer class's, and `enum E e : 2` is a bit-field.
+    let is_only_a_type = member.declarators.is_empty()
+        && (has(&["enum"]) || has(&["struct", "class", "union"]) && !member.names.is_empty())
+        && (has_outer("{") || !has_outer(":"));
+    if tokens.text(member.range.start) == "static_assert" {
+        Role::Ambient
+    } else if member.function.is_some() {
+        if is_for_device(tokens, member) { Role::Support } else { Role::Host }
+    } else if has(&["static"]) && is_host_variable(tokens, member) {
+        Role::Host
+    } else if is_only_a_type || has(&["static", "typedef", "using", "friend"]) {
+        Role::Support
+    } else {
+        Role::Field
     }
 }
 

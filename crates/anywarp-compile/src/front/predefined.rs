@@ -7,27 +7,24 @@ use crate::{Source, Target};
 use anywarp_hal::{Cause, Error, Result};
 use std::fmt::Write as _;
 
-const COMMON: &str = "\
-#define __cplusplus 201703L
-#define __GNUC__ 12
-#define __GNUC_MINOR__ 2
-#define __linux__ 1
-#define __unix__ 1
-#define __LP64__ 1
-#define __SIZEOF_POINTER__ 8
-#define __ORDER_LITTLE_ENDIAN__ 1234
-#define __ORDER_BIG_ENDIAN__ 4321
-#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
-#define __cpp_constexpr 201603L
-#define __cpp_if_constexpr 201606L
-#define __restrict __restrict__
-#define ANYWARP 1
-#include <math.h>
-#include <limits.h>
-#include <float.h>
-#include <stdint.h>
-#define assert assert
-";
+/// What every target's compiler defines, and the C library that nvcc always includes.
+const COMMON: &str = include_str!("predefined.h");
+
+/// The questions that a condition may put to the compiler, and the names for which every target's
+/// says yes.
+pub(super) const QUESTIONS: &[(&str, &str)] = &[
+    (
+        "__has_attribute",
+        "aligned always_inline cold const deprecated format may_alias noinline nonnull noreturn \
+         packed pure unused used visibility warn_unused_result",
+    ),
+    ("__has_cpp_attribute", "deprecated fallthrough maybe_unused nodiscard noreturn"),
+    ("__has_builtin", "__builtin_expect __builtin_unreachable __builtin_bit_cast"),
+];
+
+/// The host's processor, which a device pass is told of too.
+const X86: &[&str] = &["__x86_64__", "__x86_64", "__amd64__", "__amd64"];
+const ARM: &[&str] = &["__aarch64__"];
 
 const NVCC: &str = "\
 #define __CUDACC__ 1
@@ -35,6 +32,10 @@ const NVCC: &str = "\
 #define __CUDACC_VER_BUILD__ 0
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
 #define CUDART_VERSION CUDA_VERSION
+#define __CUDA_API_VER_MAJOR__ __CUDACC_VER_MAJOR__
+#define __CUDA_API_VER_MINOR__ __CUDACC_VER_MINOR__
+#define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
 #define __CUDA_ARCH_LIST__ __CUDA_ARCH__
 ";
 
@@ -56,13 +57,17 @@ pub(super) const QUALIFIERS: &[&str] = &[
     "__forceinline__",
     "__align__",
     "__launch_bounds__",
+    "__grid_constant__",
 ];
 
-/// What a file sees once it has included HIP's header.
+/// What a file sees once it has included HIP's header. HIP code that isn't told of waves of 64
+/// takes them for 32, so a CPU that plays them says so.
 const HIP_MACROS: &str = "#define __HIPCC__ 1\n#define __HIP_DEVICE_COMPILE__ 1\n\
     #define HIP_VERSION_MAJOR 7\n#define HIP_VERSION_MINOR 0\n#define HIP_VERSION 70000000\n\
     #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];\n\
-    #define HIP_KERNEL_NAME(...) __VA_ARGS__\n";
+    #define HIP_KERNEL_NAME(...) __VA_ARGS__\n\
+    #if ANYWARP_CPU && ANYWARP_WARP_SIZE == 64\n\
+    #define __AMDGCN_WAVEFRONT_SIZE 64\n#define __AMDGCN_WAVEFRONT_SIZE__ 64\n#endif\n";
 
 /// HIP is always on one of its two platforms, and files take that for granted.
 const HIP_ON_NVCC: &str = "#define __HIP_PLATFORM_NVIDIA__ 1\n#define __HIP_PLATFORM_NVCC__ 1\n";
@@ -95,6 +100,9 @@ pub(super) fn text(source: &Source, dialect: &Dialect<'_>, guise: Guise) -> Resu
     let mut define = |name: &str, value: &dyn std::fmt::Display| {
         let _ = writeln!(text, "#define {name} {value}");
     };
+    for name in if std::env::consts::ARCH == "aarch64" { ARM } else { X86 } {
+        define(name, &1);
+    }
     let mut cuda_arch = source.cuda_arch;
     if guise == Guise::Nvcc {
         let (major, minor) = dialect.cuda;

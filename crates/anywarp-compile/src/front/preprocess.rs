@@ -4,9 +4,8 @@
 use super::condition;
 use super::includes::{Found, Includes};
 use super::macros::{Macro, Macros, group_len};
-use super::predefined::{QUALIFIERS, of_hips_header};
+use super::predefined::{QUALIFIERS, QUESTIONS, of_hips_header};
 use super::token::{Kind, Token, spell, tokenize};
-use crate::headers;
 use anywarp_hal::Result;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -22,6 +21,10 @@ pub(super) struct Preprocessor<'a> {
     pub(super) output: Vec<Token>,
     /// Whether a condition has named one of hipcc's macros.
     pub(super) asks_for_hip: bool,
+    /// Whether a pragma forbids fusing a product and a sum.
+    pub(super) forbids_fusing: bool,
+    /// Whether the user's files have included `<assert.h>`, which settles what `assert` does.
+    has_assert_h: bool,
     /// Text not yet expanded. It is held across conditionals, which may stand inside a macro call.
     pending: Vec<Token>,
     parsed: HashMap<PathBuf, Rc<[Token]>>,
@@ -37,6 +40,23 @@ struct Group {
     done: bool,
 }
 
+/// What a `#line` says of the lines after it.
+struct Numbering {
+    file: Rc<str>,
+    offset: u32,
+}
+
+impl Numbering {
+    fn apply(&self, line: &[Token]) -> Vec<Token> {
+        let place = |token: &Token| Token {
+            file: self.file.clone(),
+            line: token.line.wrapping_add(self.offset),
+            ..token.clone()
+        };
+        line.iter().map(place).collect()
+    }
+}
+
 impl<'a> Preprocessor<'a> {
     pub(super) fn new(includes: Includes<'a>) -> Self {
         Self {
@@ -44,6 +64,8 @@ impl<'a> Preprocessor<'a> {
             includes,
             output: Vec::new(),
             asks_for_hip: false,
+            forbids_fusing: false,
+            has_assert_h: false,
             pending: Vec::new(),
             parsed: HashMap::new(),
             once: HashSet::new(),
@@ -63,13 +85,20 @@ impl<'a> Preprocessor<'a> {
         };
         self.parsed.insert(path.to_owned(), tokens.clone());
         let mut groups: Vec<Group> = Vec::new();
+        let mut numbering: Option<Numbering> = None;
         for line in tokens.chunk_by(|_, next| !next.starts_line) {
+            let true_line = line[line.len() - 1].line;
+            let renumbered = numbering.as_ref().map(|numbering| numbering.apply(line));
+            let line = renumbered.as_deref().unwrap_or(line);
             let live = groups.last().is_none_or(|group| group.live);
             self.macros.spend(if live { line.len() } else { 1 }, &line[0])?;
             match line {
                 [hash, name, rest @ ..] if hash.is("#") => {
                     let handled = self.conditional(&mut groups, name, rest, path)?;
-                    if live && !handled {
+                    if live && (name.is("line") || name.kind == Kind::Number) {
+                        let operands = &line[1 + usize::from(name.is("line"))..];
+                        numbering = Some(self.numbering(name, operands, true_line)?);
+                    } else if live && !handled {
                         self.directive(name, rest, path, depth)?;
                     }
                 }
@@ -82,6 +111,17 @@ impl<'a> Preprocessor<'a> {
             Some(group) => Err(group.start.error("this conditional has no #endif")),
             None => self.flush(),
         }
+    }
+
+    fn numbering(&mut self, at: &Token, operands: &[Token], true_line: u32) -> Result<Numbering> {
+        let operands = self.macros.expand(operands.to_vec())?;
+        let number = operands.first().and_then(|number| number.text.parse::<i32>().ok());
+        let number = number.ok_or_else(|| at.error("#line needs a line's number"))?;
+        let name = operands.get(1).map(|name| name.text.trim_matches('"').replace("\\\\", "\\"));
+        Ok(Numbering {
+            file: name.map_or(at.file.clone(), Rc::from),
+            offset: (number as u32).wrapping_sub(true_line + 1),
+        })
     }
 
     /// Handles a directive of the `#if` family, and returns false for any other.
@@ -120,16 +160,18 @@ impl<'a> Preprocessor<'a> {
 
     fn holds(&mut self, directive: &Token, tokens: &[Token], path: &Path) -> Result<bool> {
         let answered = self.answer(tokens, path)?;
-        let expanded = self.macros.expand(answered)?;
-        condition::evaluate(directive, &self.answer(&expanded, path)?)
+        let expanded = self.macros.expand_condition(answered)?;
+        let answered = self.answer(&expanded, path)?;
+        condition::evaluate(directive, &answered, &|name| self.includes.hidden_by(name))
     }
 
-    /// Replaces `defined` and `__has_include` with their answers.
+    /// Replaces `defined`, `__has_include` and their kin with their answers.
     fn answer(&mut self, mut tokens: &[Token], path: &Path) -> Result<Vec<Token>> {
         let mut output = Vec::new();
         while let Some((token, rest)) = tokens.split_first() {
             tokens = rest;
-            if !token.is_any(&["defined", "__has_include"]) {
+            let question = QUESTIONS.iter().find(|(name, _)| token.is(name));
+            if !token.is_any(&["defined", "__has_include"]) && question.is_none() {
                 output.push(token.clone());
                 continue;
             }
@@ -141,6 +183,8 @@ impl<'a> Preprocessor<'a> {
             tokens = &rest[len.unwrap_or(1)..];
             let yes = if token.is("defined") {
                 is_defined(&self.macros, first)
+            } else if let Some((_, names)) = question {
+                names.split(' ').any(|name| name.trim_matches('_') == first.text.trim_matches('_'))
             } else {
                 let (name, quoted) = self.header_name(token, operand)?;
                 self.includes.exists(&name, quoted.then_some(path))?
@@ -161,10 +205,11 @@ impl<'a> Preprocessor<'a> {
             "include" | "include_next" | "import" => self.include(name, rest, path, depth)?,
             "error" => return Err(name.error(format_args!("#error {}", spell(rest)))),
             "warning" => log::warn!("{}: #warning {}", name.place(), spell(rest)),
-            // Diagnostics name the file that was really read.
-            "line" | "ident" => {}
-            _ if name.kind == Kind::Number => {}
+            "ident" => {}
             other => return Err(name.error(format_args!("#{other} is not a directive"))),
+        }
+        if !self.has_assert_h && rest.first().is_some_and(|word| word.is("NDEBUG")) {
+            self.define_assert(name)?;
         }
         Ok(())
     }
@@ -194,6 +239,9 @@ impl<'a> Preprocessor<'a> {
 
     /// The pragma as one token, if it bears on device code.
     fn device_pragma(&mut self, at: &Token, mut words: Vec<Token>) -> Result<Option<Token>> {
+        let pragma = spell(&words).replace(' ', "");
+        self.forbids_fusing |= pragma == "STDCFP_CONTRACTOFF"
+            || pragma.starts_with("clangfp") && pragma.contains("contract(off)");
         let Some(first) =
             words.first_mut().filter(|word| word.is_any(&["unroll", "nounroll", "pack"]))
         else {
@@ -244,27 +292,38 @@ impl<'a> Preprocessor<'a> {
                 "includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}; does {name} lack a guard?"
             ))),
             Found::User(path, text) => self.file(&path, &text, depth + 1),
-            Found::Other if name.starts_with("hip/") => {
-                let is_amd = self.macros.is_defined("__HIP_PLATFORM_AMD__");
-                self.read(Path::new("<hip>"), &of_hips_header(is_amd))
-            }
-            Found::Other => self.declare_macros_of(at, &name),
+            Found::Other => self.define_macros_of(at, &name),
         }
     }
 
-    /// Defines each macro of a supplied header as itself: `#ifdef` then sees it, and the compiler
-    /// gives it its value.
-    fn declare_macros_of(&mut self, at: &Token, header: &str) -> Result<()> {
-        for name in headers::macro_names(header) {
-            let name = Token { after_space: true, ..at.replaced(Kind::Word, name) };
-            if !self.macros.is_defined(&name.text) {
-                self.macros.define(at, &[name.clone(), name])?;
-            }
+    /// Defines the macros of a header that isn't read here.
+    fn define_macros_of(&mut self, at: &Token, header: &str) -> Result<()> {
+        if header.starts_with("hip/") {
+            let is_amd = self.macros.is_defined("__HIP_PLATFORM_AMD__");
+            self.read(Path::new("<hip>"), &of_hips_header(is_amd))?;
         }
+        if matches!(header, "assert.h" | "cassert") {
+            self.has_assert_h |= !at.file.starts_with('<');
+            self.define_assert(at)?;
+        }
+        for definition in self.includes.definitions(header) {
+            self.macros.define_compilers(at, &tokenize(&at.file, &definition)?)?;
+        }
+        self.includes.note_switches(&self.macros);
         Ok(())
+    }
+
+    /// The compiler's `assert` is always on, so this one decides, as `NDEBUG` now stands.
+    fn define_assert(&mut self, at: &Token) -> Result<()> {
+        let is_off = self.macros.is_defined("NDEBUG");
+        let definition = if is_off { "assert(...) (void())" } else { "assert assert" };
+        self.macros.define(at, &tokenize(&at.file, definition)?)
     }
 }
 
 fn is_defined(macros: &Macros, word: &Token) -> bool {
-    macros.is_defined(&word.text) || word.is("__has_include") || word.is_any(QUALIFIERS)
+    macros.is_defined(&word.text)
+        || word.is("__has_include")
+        || word.is_any(QUALIFIERS)
+        || QUESTIONS.iter().any(|(name, _)| word.is(name))
 }

@@ -1,18 +1,17 @@
-//! Builds a unit from an outline: the tokens that stay, and the lists of what they define.
+//! Builds a unit from a draft: the tokens that stay, and the lists of what they define.
 
+use super::cuts::{Extent, Reason};
+use super::declaration::Tokens;
 use super::entries::{self, Entry, Variable};
-use super::features::{Features, needed_headers};
+use super::features::{Features, is_trap, needed_headers};
 use super::outline::{Item, Outline, Role};
-use super::reach::{Graph, Lack, is_trap};
-use super::token::{Token, quote, spell, tokenize};
-use super::{
-    Unit,
-    declaration::{Declaration, Tokens},
-};
+use super::stand_ins::{Edit, StandIns};
+use super::token::{Kind, Token, quote, spell, tokenize};
+use super::{Draft, Unit, clashes, implied, repair, state};
 use crate::names::{is_called, tidy};
 use crate::{Target, Unavailable};
 use anywarp_hal::{Cause, Error, Result};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 /// The tokens of a template instance's name, which must be a name and nothing more.
 pub(super) fn instance_tokens(name: &str) -> Result<Vec<Token>> {
@@ -33,68 +32,78 @@ pub(super) fn instance_tokens(name: &str) -> Result<Vec<Token>> {
     })
 }
 
-/// The unit without its preamble, and those of the vendor's headers that it needs.
-pub(super) fn unit<'h>(
-    outline: &Outline,
-    instances: &[(String, Vec<Token>)],
-    target: &Target,
-    vendor_headers: &'h [String],
-    keeps_lacking: bool,
-) -> Result<(Unit, Vec<&'h String>)> {
-    let graph = Graph::new(outline);
-    let features = Features { target, vendor_headers, declares: &|name| graph.declares(name) };
-    let lacks = graph.lacks(&features);
-    let named = instances.iter().flat_map(|(_, tokens)| graph.named_by(tokens));
-    // A range `for` and a structured binding call these unnamed.
-    let unnamed = tokenize(&"".into(), "begin end get")?;
-    let is_free = |&index: &usize| {
-        outline.items[index]
-            .declaration
-            .function
-            .as_ref()
-            .is_some_and(|function| function.name.len() == 1)
-    };
-    // What is left out, as against given a body that faults.
-    let mut absences = lacks.clone();
-    for (absence, item) in absences.iter_mut().zip(&outline.items) {
-        let is_entry = matches!(item.role, Role::Kernel | Role::Template);
-        absence.take_if(|lack| keeps_lacking && is_entry && !lack.in_head);
-    }
-    let kept =
-        graph.kept(&absences, named.chain(graph.named_by(&unnamed).filter(is_free)).collect());
-    let mut builder = Builder {
-        outline,
-        target,
-        features: &features,
-        waits: graph.waits(),
-        lacks: absences,
-        overloads: HashMap::new(),
-        unit: Unit::default(),
-    };
-    for item in outline.items.iter().filter(|item| item.role == Role::Kernel) {
-        *builder.overloads.entry(builder.name(item)).or_default() += 1;
-    }
-    for (index, item) in outline.items.iter().enumerate() {
-        if kept[index] {
-            builder.keep(item, lacks[index]);
+impl Draft<'_> {
+    /// The device code, as it now stands.
+    pub(crate) fn unit(&self) -> Result<Unit> {
+        let (cuts, outline) = (&self.cuts, &self.cuts.outline);
+        let is_lost = |&index: &usize| repair::is_asked_for(cuts, index);
+        if let Some(note) = (0..cuts.of.len()).filter(is_lost).find_map(|index| self.note(index)) {
+            return Err(Error::new(Cause::Compile, note));
         }
-        builder.list(index, item);
+        let fault = |feature: &str, at: usize| self.fault(feature, at);
+        let mut builder = Builder {
+            draft: self,
+            outline,
+            edits: StandIns::of(cuts, &fault).into_iter().peekable(),
+            overloads: HashMap::new(),
+            unit: Unit { forbids_fusing: self.forbids_fusing, ..Unit::default() },
+        };
+        for item in outline.items.iter().filter(|item| item.role == Role::Kernel) {
+            *builder.overloads.entry(builder.name(item)).or_default() += 1;
+        }
+        for (index, item) in outline.items.iter().enumerate().filter(|(_, i)| i.class.is_none()) {
+            builder.write(index, item);
+            builder.list(index, item);
+        }
+        for (name, tokens) in &self.instances {
+            builder.instance(name, tokens)?;
+        }
+        let mut unit = builder.unit;
+        unit.has_hidden_state = state::has_hidden_state(cuts, state::has_mutable(cuts));
+        let live = unit.origins.iter().copied().filter(|&at| cuts.is_live(at));
+        let vendor_headers = needed_headers(&self.includes.vendor, &outline.tokens, live);
+        unit.preamble = implied::preamble(&unit.tokens, &self.includes, &vendor_headers);
+        Ok(unit)
     }
-    for (name, tokens) in instances {
-        builder.instance(name, tokens, &graph)?;
+
+    /// The same, with a label before each token's file name that tells which declaration it is of.
+    pub(crate) fn labelled_unit(&self) -> Result<Unit> {
+        let mut unit = self.unit()?;
+        let mut labels = HashMap::new();
+        for (token, &at) in unit.tokens.iter_mut().zip(&unit.origins) {
+            let Some(part) = repair::part(&self.cuts.outline, at) else { continue };
+            let label = || format!("<part {part}>{}", token.file).into();
+            token.file =
+                std::rc::Rc::clone(labels.entry((part, token.file.clone())).or_insert_with(label));
+        }
+        Ok(unit)
     }
-    builder.note_host_code(&graph);
-    let kept_items = outline.items.iter().zip(&kept).filter(|(_, kept)| **kept);
-    let positions = kept_items.flat_map(|(item, _)| item.positions());
-    Ok((builder.unit, needed_headers(vendor_headers, &outline.tokens, positions)))
+
+    /// Why code that has `feature` at the token `at` can't run.
+    pub(super) fn lack(&self, feature: &str, at: usize) -> String {
+        format!("{} uses {}", self.cuts.outline.tokens.all[at].place(), self.absent(feature))
+    }
+
+    fn absent(&self, feature: &str) -> String {
+        let is_liftable = matches!(self.target, Target::Cpu(_))
+            && matches!(feature, "inline PTX" | "NVIDIA's address spaces");
+        let remedy =
+            if is_liftable { "; clang lifts this limit of the reference engine" } else { "" };
+        format!("{feature}, which is not available for {}{remedy}", self.target)
+    }
+
+    /// An expression that faults the launch.
+    fn fault(&self, feature: &str, at: usize) -> String {
+        let place = &self.cuts.outline.tokens.all[at];
+        let message = quote(&format!("reached {}", self.absent(feature)));
+        format!("ANYWARP_UNAVAILABLE({message}, {}, {})", quote(&place.file), place.line)
+    }
 }
 
 struct Builder<'a> {
+    draft: &'a Draft<'a>,
     outline: &'a Outline,
-    target: &'a Target,
-    features: &'a Features<'a>,
-    lacks: Vec<Option<Lack>>,
-    waits: Vec<bool>,
+    edits: std::iter::Peekable<std::vec::IntoIter<Edit>>,
     /// How many kernels have each name.
     overloads: HashMap<String, usize>,
     unit: Unit,
@@ -105,95 +114,101 @@ impl Builder<'_> {
         entries::kernel_name(&self.outline.tokens, item)
     }
 
-    fn reason(&self, feature: &str, at: usize) -> String {
-        let place = self.outline.tokens.all[at].place();
-        format!("{place} uses {feature}, which is not available for {}", self.target)
+    /// Why a kernel or a template can't run, if it can't.
+    fn reason(&self, index: usize) -> Option<String> {
+        let cut = self.draft.cuts.of[index].as_ref()?;
+        let Reason::Lack { feature, at } = &cut.reason else { return None };
+        let is_kept = self.draft.keeps_lacking && cut.extent == Extent::Body;
+        (!is_kept).then(|| self.draft.lack(feature, *at))
+    }
+
+    fn push(&mut self, at: usize, token: Token) {
+        self.unit.tokens.push(token);
+        self.unit.origins.push(at);
     }
 
     /// Adds text of ours at the place of the token `at`.
     fn insert(&mut self, at: usize, text: &str) {
         let place = &self.outline.tokens.all[at];
-        let tokens = tokenize(&place.file, text).unwrap_or_default();
-        self.unit.tokens.extend(tokens.iter().map(|token| place.replaced(token.kind, &token.text)));
+        for token in tokenize(&place.file, text).unwrap_or_default() {
+            self.push(at, place.replaced(token.kind, &token.text));
+        }
     }
 
-    /// An expression that faults the launch.
-    fn failure(&self, feature: &str, at: usize) -> String {
-        let place = &self.outline.tokens.all[at];
-        let message =
-            quote(&format!("reached {feature}, which is not available for {}", self.target));
-        format!("ANYWARP_UNAVAILABLE({message}, {}, {})", quote(&place.file), place.line)
-    }
-
-    fn keep(&mut self, item: &Item, lack: Option<Lack>) {
-        let tokens = &self.outline.tokens;
-        let body = item.declaration.function.as_ref().and_then(|function| function.body.clone());
-        self.unit.declaration_starts.push(self.unit.tokens.len());
+    fn write(&mut self, index: usize, item: &Item) {
+        let (outline, tokens) = (self.outline, &self.outline.tokens);
+        let features =
+            Features { target: self.draft.target, vendor_headers: &[], declares: &|_| false };
+        let (mut at, end) = (item.declaration.range.start, item.declaration.range.end);
+        if item.role == Role::Kernel
+            && (self.reason(index).is_some() || self.instance_reason(item).is_some())
+        {
+            return;
+        }
+        let start = self.unit.tokens.len();
         // A kernel whose prototype alone says so.
-        let is_unmarked = matches!(item.role, Role::Kernel | Role::Template)
-            && !item.declaration.has(tokens, &["__global__"]);
-        let unmarked = item
-            .declaration
-            .function
-            .as_ref()
-            .filter(|_| is_unmarked)
-            .map(|function| function.name.start);
-        let (mut resume, mut holes) = (0, item.holes.iter().peekable());
-        for at in item.positions() {
-            if at < resume {
+        let is_unmarked = item.is_entry() && !item.declaration.has(tokens, &["__global__"]);
+        let unmarked = item.declaration.function.as_ref().filter(|_| is_unmarked);
+        while at < end {
+            if let Some(Edit { range, text }) = self.edits.next_if(|edit| edit.range.start <= at) {
+                if range.start == at {
+                    self.insert(at, &text);
+                    // These hold for what follows, wherever they stand.
+                    let is_pack = |&at: &usize| {
+                        tokens.all[at].kind == Kind::Pragma && tokens.text(at).starts_with("pack")
+                    };
+                    range
+                        .clone()
+                        .filter(is_pack)
+                        .for_each(|at| self.push(at, tokens.all[at].clone()));
+                    at = range.end;
+                }
                 continue;
             }
-            if Some(at) == unmarked {
+            if unmarked.is_some_and(|function| function.name.start == at) {
                 self.insert(at, "__global__");
             }
-            if let (Some(lack), Some(body)) = (lack, body.as_ref().filter(|body| body.start == at))
-            {
-                self.insert(at, &format!("{{ {}; }}", self.failure(lack.feature, lack.at)));
-                resume = body.end;
-            } else if let Some(end) = self.features.foreign_assembly(tokens, at) {
-                let traps = is_trap(self.outline, at..end);
-                self.insert(
-                    at,
-                    &if traps { "__trap()".into() } else { self.failure("inline PTX", at) },
-                );
-                resume = end;
+            let in_body = || outline.owner(at).is_some_and(|by| outline.items[by].has_in_body(at));
+            if let Some(end) = features.foreign_assembly(tokens, at).filter(|_| in_body()) {
+                let traps = is_trap(tokens, at..end);
+                let text =
+                    if traps { "__trap()".into() } else { self.draft.fault("inline PTX", at) };
+                self.insert(at, &text);
+                at = end;
             } else {
-                let in_body = body.as_ref().is_some_and(|body| body.contains(&at));
-                self.unit.has_static_state |= in_body && is_static_state(tokens, at);
-                self.unit.tokens.push(tokens.all[at].clone());
-                while let Some(hole) = holes.next_if(|hole| hole.range.start <= at + 1) {
-                    self.insert(at, hole.filler);
-                }
+                self.push(at, tokens.all[at].clone());
+                at += 1;
             }
         }
+        self.unit.declaration_starts.extend((start < self.unit.tokens.len()).then_some(start));
     }
 
     /// Records what the item defines.
     fn list(&mut self, index: usize, item: &Item) {
-        let tokens = &self.outline.tokens;
-        if item.role == Role::Global && self.lacks[index].is_none() {
+        let (tokens, cut) = (&self.outline.tokens, self.draft.cuts.of[index].as_ref());
+        if item.role == Role::Global && cut.is_none() {
             let is_constant = item.declaration.has(tokens, &["__constant__"]);
-            let names = item
-                .declaration
-                .declarators
-                .iter()
-                .map(|&at| entries::qualified(tokens, item, at..at + 1));
-            self.unit.globals.extend(names.map(|name| Variable { name, is_constant }));
+            for &at in &item.declaration.declarators {
+                let expression = entries::qualified(tokens, item, at..at + 1);
+                let name = expression.trim_end_matches(clashes::SUFFIX).into();
+                self.unit.globals.push(Variable { name, expression, is_constant });
+            }
         }
-        let (Role::Kernel | Role::Template, Some(function)) =
-            (item.role, &item.declaration.function)
-        else {
+        let Some(function) = item.declaration.function.as_ref().filter(|_| item.is_entry()) else {
             return;
         };
         if item.role == Role::Template {
             return self.unit.templates.push(entries::template(self.outline, item, function));
         }
+        if self.draft.unasked.contains(&index) {
+            return;
+        }
         let mut name = self.name(item);
         if self.overloads[&name] > 1 {
-            name = tidy(&format!("{name}({})", entries::param_list(tokens, function, false)));
+            let types = entries::param_list(tokens, function, false).replace(clashes::SUFFIX, "");
+            name = tidy(&format!("{name}({types})"));
         }
-        if let Some(lack) = self.lacks[index].or_else(|| self.template_lack(item)) {
-            let reason = self.reason(lack.feature, lack.at);
+        if let Some(reason) = self.reason(index).or_else(|| self.instance_reason(item)) {
             return self.unit.unavailable.push(Unavailable { name, reason });
         }
         // Other functions may have its name, and its types are named from inside its namespace, so
@@ -212,33 +227,31 @@ impl Builder<'_> {
         self.unit.declaration_starts.push(self.unit.tokens.len());
         self.insert(item.declaration.range.end - 1, &definition);
         let param_names = entries::param_names(tokens, function);
-        self.unit.kernels.push(Entry { name, address, param_names, may_wait: self.waits[index] });
+        self.unit.kernels.push(Entry { name, address, param_names });
     }
 
-    /// What the template lacks, for an explicit instance of it.
-    fn template_lack(&self, instance: &Item) -> Option<Lack> {
-        let function = instance.declaration.function.as_ref()?;
+    /// Why an explicit instance can't run: all the templates of its name lack something.
+    fn instance_reason(&self, instance: &Item) -> Option<String> {
         let name = self.name(instance);
-        let base = name.split('<').next().filter(|_| function.body.is_none())?;
-        self.templates_called(base)
-            .map(|index| self.lacks[index])
-            .collect::<Option<Vec<_>>>()?
-            .pop()
+        let base = name.split('<').next().filter(|_| instance.declaration.body().is_none())?;
+        let reasons = self.templates_called(base).map(|index| self.reason(index));
+        reasons.collect::<Option<Vec<_>>>()?.pop()
     }
 
     fn templates_called<'s>(&'s self, base: &'s str) -> impl Iterator<Item = usize> + 's {
-        let items = self.outline.items.iter().enumerate();
-        let matches =
-            move |item: &Item| item.role == Role::Template && is_called(&self.name(item), base);
-        items.filter(move |(_, item)| matches(item)).map(|(index, _)| index)
+        let own_name = base.rsplit("::").next().unwrap_or(base);
+        self.outline.declarers(own_name).iter().copied().filter(move |&index| {
+            let item = &self.outline.items[index];
+            item.role == Role::Template && is_called(&self.name(item), base)
+        })
     }
 
-    fn instance(&mut self, asked: &str, tokens: &[Token], graph: &Graph<'_>) -> Result<()> {
+    fn instance(&mut self, asked: &str, tokens: &[Token]) -> Result<()> {
         let open = tokens.iter().position(|token| token.is("<")).unwrap_or(0);
         let base = tidy(&spell(&tokens[..open]));
         let candidates: Vec<_> = self.templates_called(&base).collect();
         let rank = |index: &&usize| {
-            (self.name(&self.outline.items[**index]) != base, self.lacks[**index].is_some())
+            (self.name(&self.outline.items[**index]) != base, self.reason(**index).is_some())
         };
         let Some(&index) = candidates.iter().min_by_key(rank) else {
             return Err(crate::names::no_template(asked, &self.unit.templates));
@@ -249,8 +262,7 @@ impl Builder<'_> {
         if self.unit.kernels.iter().any(|kernel| kernel.name == name) {
             return Ok(());
         }
-        if let Some(lack) = self.lacks[index] {
-            let reason = self.reason(lack.feature, lack.at);
+        if let Some(reason) = self.reason(index) {
             self.unit.unavailable.push(Unavailable { name, reason });
             return Ok(());
         }
@@ -261,49 +273,7 @@ impl Builder<'_> {
             param_names: function
                 .map(|f| entries::param_names(&self.outline.tokens, f))
                 .unwrap_or_default(),
-            may_wait: graph.named_by(tokens).any(|index| self.waits[index]),
         });
         Ok(())
     }
-
-    /// Notes the host's functions and variables whose names device code uses.
-    fn note_host_code(&mut self, graph: &Graph<'_>) {
-        let tokens = &self.outline.tokens;
-        let mut used: HashSet<&str> = self.unit.tokens.iter().map(|token| &*token.text).collect();
-        for item in &self.outline.items {
-            let members = item.holes.iter().filter(|hole| hole.filler.is_empty());
-            let members =
-                members.map(|hole| Declaration::read(tokens, hole.range.start, hole.range.end));
-            let whole = (item.role == Role::Host).then(|| item.declaration.clone());
-            for name in whole.into_iter().chain(members).flat_map(|declaration| declaration.names) {
-                let name = &tokens.all[name];
-                if !graph.declares(&name.text) && used.remove(&*name.text) {
-                    let (text, place) = (&name.text, name.place());
-                    self.unit.notes.push(format!(
-                        "{text} at {place} has no __device__, or needs the host's library"
-                    ));
-                }
-            }
-        }
-        if self
-            .outline
-            .items
-            .iter()
-            .flat_map(|item| &item.holes)
-            .any(|hole| !hole.filler.is_empty())
-        {
-            self.unit
-                .notes
-                .push("a function with no __device__ counts as deleted in device code".into());
-        }
-    }
-}
-
-/// Whether a static variable that lives from launch to launch is declared at `at`.
-pub(super) fn is_static_state(tokens: &Tokens, at: usize) -> bool {
-    let around = at.saturating_sub(1)..(at + 4).min(tokens.all.len());
-    tokens.text(at) == "static"
-        && !tokens.all[around]
-            .iter()
-            .any(|token| token.is_any(&["const", "constexpr", "__shared__"]))
 }

@@ -8,12 +8,18 @@ use proptest::test_runner::{Config, RngSeed};
 use std::io::Write as _;
 use std::process::{Command, Stdio};
 
+const DIALECT: Dialect<'static> = Dialect {
+    target: &Target::Cpu(crate::CpuTarget { warp_size: 32, check: false, native: false }),
+    cuda: (13, 0),
+    toolkit: &[],
+};
+
 fn program(text: &str) -> Program {
     Program::new(Source::new(Origin::Text { name: "k.cu".into(), text: text.into() }))
 }
 
 fn unit(text: &str) -> Result<Unit> {
-    read(&program(text), &[], &Dialect { target: &"cpu".parse()?, cuda: (13, 0), toolkit: &[] })
+    read(&program(text), &[], &DIALECT)?.unit()
 }
 
 fn words(tokens: &[Token]) -> Vec<String> {
@@ -22,7 +28,8 @@ fn words(tokens: &[Token]) -> Vec<String> {
 
 fn ours(text: &str) -> Option<Vec<String>> {
     let program = program(text);
-    let mut preprocessor = preprocess::Preprocessor::new(includes::Includes::new(&program, &[]));
+    let mut preprocessor =
+        preprocess::Preprocessor::new(includes::Includes::new(&program, DIALECT));
     preprocessor.read("k.cu".as_ref(), text).ok().map(|()| words(&preprocessor.output))
 }
 
@@ -70,12 +77,16 @@ fn qualifiers_and_hips_platform_count_as_defined() {
 
 #[test]
 fn hip_file_has_its_runtime_header_unasked() {
-    let dialect = Dialect { target: &"cpu".parse().unwrap(), cuda: (13, 0), toolkit: &[] };
     for (name, has_it) in [("k.hip", true), ("k.cu", false)] {
         let program =
             Program::new(Source::new(Origin::Text { name: name.into(), text: "".into() }));
         assert_eq!(
-            read(&program, &[], &dialect).unwrap().preamble.contains("hip_runtime.h"),
+            read(&program, &[], &DIALECT)
+                .unwrap()
+                .unit()
+                .unwrap()
+                .preamble
+                .contains("hip_runtime.h"),
             has_it
         );
     }
@@ -147,17 +158,6 @@ fn what_would_grow_without_bound_is_refused() {
             .unwrap_err()
             .to_string()
             .contains("guard")
-    );
-}
-
-#[test]
-fn only_kernels_that_reach_a_barrier_may_wait() {
-    let text =
-        "__device__ void inner() { __syncthreads(); } struct S { __device__ ~S() { inner(); } };
-        __global__ void plain() {} __global__ void through_a_destructor() { S s; }";
-    assert_eq!(
-        unit(text).unwrap().kernels.iter().map(|kernel| kernel.may_wait).collect::<Vec<_>>(),
-        [false, true]
     );
 }
 

@@ -14,6 +14,7 @@ use anywarp_hal::{Cause, Error, Launch, Region, Result};
 use std::io;
 use std::mem::take;
 use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
@@ -128,18 +129,26 @@ impl Job<'_> {
         let start = Instant::now();
         let mut workers = 1;
         if self.function.pace().is_some_and(|pace| pace * threads < WORTH_SHARING.as_secs_f64()) {
-            engine::work(self, &|| start.elapsed() < 2 * WORTH_SHARING);
+            self.work(&|| start.elapsed() < 2 * WORTH_SHARING);
         }
         let left = self.unclaimed();
         if left > 0 {
             workers = left.min(pool.threads() as u64) as usize;
-            pool.share(workers - 1, &|| engine::work(self, &|| true));
+            pool.share(workers - 1, &|| self.work(&|| true));
         }
         // A recruit may add another, but only while it runs.
         while let Some(recruit) = { lock(&self.recruits).pop() } {
             _ = recruit.join();
         }
         self.function.set_pace(start.elapsed().as_secs_f64() * workers as f64 / threads);
+    }
+
+    /// Runs blocks on this thread. A panic faults the launch, so that the blocks that wait for these
+    /// give up, and every thread that borrows the job is still joined.
+    fn work(&self, go_on: &dyn Fn() -> bool) {
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| engine::work(self, go_on))) {
+            self.context.fail_with_panic(panic);
+        }
     }
 
     pub(crate) fn threads_per_block(&self) -> usize {
@@ -171,8 +180,8 @@ impl Job<'_> {
         let mut recruits = lock(&self.recruits);
         if self.unclaimed() > 0 && (self.barrier.is_some() || recruits.len() < MAX_RECRUITS) {
             let builder = thread::Builder::new().name("anywarp-block".into());
-            // SAFETY: `run` joins the thread before the job ends.
-            recruits.push(unsafe { builder.spawn_unchecked(|| engine::work(self, &|| true)) }?);
+            // SAFETY: `run` joins the thread before the job ends, and no work unwinds past it.
+            recruits.push(unsafe { builder.spawn_unchecked(|| self.work(&|| true)) }?);
         }
         Ok(())
     }

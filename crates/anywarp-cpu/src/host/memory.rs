@@ -6,12 +6,17 @@
 
 use super::mapping::{Mapping, PAGE};
 use anywarp_hal::{Cause, Error, Result};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 const MARGIN: usize = 4 * PAGE;
 const ALIGNMENT: usize = 256;
 const LARGE_PAGE: usize = 2 << 20;
+
+/// A GPU's `malloc` aligns to 16 bytes.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
+struct HeapUnit(#[expect(dead_code, reason = "kernels use it through its address")] [u8; 16]);
 
 #[derive(Debug)]
 struct Allocation {
@@ -24,13 +29,15 @@ struct Allocation {
 #[derive(Debug)]
 pub(crate) struct Memory {
     live: BTreeMap<usize, Allocation>,
+    /// What kernels have allocated outside the checker. A mapping for each would be too many.
+    heap: HashMap<usize, Vec<HeapUnit>>,
     unused: u64,
     made: usize,
 }
 
 impl Memory {
     pub(crate) fn new(capacity: u64) -> Self {
-        Self { live: BTreeMap::new(), unused: capacity, made: 0 }
+        Self { live: BTreeMap::new(), heap: HashMap::new(), unused: capacity, made: 0 }
     }
 
     /// How much more may be allocated.
@@ -58,6 +65,31 @@ impl Memory {
         self.unused -= bytes as u64;
         self.live.insert(address, Allocation { bytes, by_kernel, _mapping: mapping });
         Ok(address)
+    }
+
+    /// Zeroed memory for a kernel's `malloc`, or null. It lives at most as long as the context.
+    pub(crate) fn alloc_for_kernel(&mut self, bytes: usize, is_checked: bool) -> usize {
+        if is_checked {
+            return self.alloc(bytes.max(1), true).unwrap_or(0);
+        }
+        let (count, mut units) = (bytes.div_ceil(size_of::<HeapUnit>()).max(1), Vec::new());
+        if bytes as u64 >= self.unused || units.try_reserve_exact(count).is_err() {
+            return 0;
+        }
+        units.resize(count, HeapUnit([0; 16]));
+        self.unused = self.unused.saturating_sub(size_of_val(&*units) as u64);
+        let address = units.as_mut_ptr() as usize;
+        self.heap.insert(address, units);
+        address
+    }
+
+    /// Returns false if no kernel allocated `address`.
+    pub(crate) fn free_for_kernel(&mut self, address: usize) -> bool {
+        match self.heap.remove(&address) {
+            Some(units) => self.unused += size_of_val(&*units) as u64,
+            None => return self.is_kernels(address) && self.free(address).is_ok(),
+        }
+        true
     }
 
     /// The allocation that has `address` in it or in its margins.

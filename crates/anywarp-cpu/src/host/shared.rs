@@ -3,7 +3,8 @@
 use super::memory::Memory;
 use super::module::Module;
 use super::pool::Pool;
-use anywarp_hal::{DeviceInfo, Error, Result};
+use anywarp_hal::{Cause, DeviceInfo, Error, Result};
+use std::any::Any;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -24,6 +25,17 @@ impl Shared {
     /// Loses the context. Only the first fault is kept, so later ones aren't even described.
     pub(crate) fn fail(&self, describe: impl FnOnce() -> Error) {
         self.fault.get_or_init(describe);
+    }
+
+    /// Loses the context to a bug of ours. The payload is forgotten, since dropping it may panic.
+    pub(crate) fn fail_with_panic(&self, panic: Box<dyn Any + Send>) {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        self.fail(|| {
+            Error::new(Cause::Fault, format!("the CPU device panicked: {text}"))
+                .note("this is a bug in anywarp; please report it, and open a new context")
+        });
+        std::mem::forget(panic);
     }
 
     pub(crate) fn has_failed(&self) -> bool {

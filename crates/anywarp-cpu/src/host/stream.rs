@@ -10,6 +10,7 @@ use super::shared::Shared;
 use super::sync::{lock, poll, sleep};
 use anywarp_hal::{Cause, Command, Error, Launch, Region, Result};
 use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering::*};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, Weak};
 use std::thread::{self, JoinHandle};
@@ -193,20 +194,27 @@ impl Queue {
     fn serve(&self, shared: &Shared) {
         let mut launcher = Launcher::default();
         while let Some(step) = self.take(&mut launcher) {
-            match step {
-                _ if shared.has_failed() => {}
-                // SAFETY: whoever submitted the step vouched for it.
-                Step::Launch { request, .. } => unsafe { launcher.run(shared, &request) },
-                // SAFETY: likewise.
-                Step::Other(Command::Host(host)) => unsafe { (host.call)(host.data) },
-                // SAFETY: likewise.
-                Step::Other(command) => unsafe { copy::run(&shared.pool, command) },
-                // SAFETY: likewise.
-                Step::Graph(plan) => unsafe { plan.run(shared, &mut launcher) },
-                Step::Wait(point) => point.wait(),
-                Step::ReadClock(time) => _ = time.set(Instant::now()),
+            // The step must count as complete whatever happens, or its waiters would wait for good.
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| run(step, shared, &mut launcher)))
+            {
+                shared.fail_with_panic(panic);
             }
             self.complete_one();
+        }
+    }
+}
+
+fn run(step: Step, shared: &Shared, launcher: &mut Launcher) {
+    // SAFETY: whoever submitted the step vouched that it is sound to run after the earlier ones.
+    unsafe {
+        match step {
+            _ if shared.has_failed() => {}
+            Step::Launch { request, .. } => launcher.run(shared, &request),
+            Step::Other(Command::Host(host)) => (host.call)(host.data),
+            Step::Other(command) => copy::run(&shared.pool, command),
+            Step::Graph(plan) => plan.run(shared, launcher),
+            Step::Wait(point) => point.wait(),
+            Step::ReadClock(time) => _ = time.set(Instant::now()),
         }
     }
 }

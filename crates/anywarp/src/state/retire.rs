@@ -166,6 +166,30 @@ impl State {
         released
     }
 
+    /// Releases all that a closed context has retired, if it is a faulted CPU's. Returns whether it is.
+    ///
+    /// A fault there skips the work that is left, so once its streams are empty nothing is in use.
+    pub(super) fn salvage(&self) -> bool {
+        if !self.device.is_cpu() || !self.order.has_faulted() {
+            return false;
+        }
+        // It waits for every stream before it returns the fault.
+        let _ = self.order.backend.synchronize();
+        // A user's value may hold more, which it retires as it is dropped.
+        loop {
+            let retired = std::mem::take(&mut lock(&self.queue).retired);
+            if retired.is_empty() {
+                return true;
+            }
+            for Retired { resource, .. } in retired {
+                if let Resource::Stream(timeline, _) = &*resource {
+                    timeline.close(&*self.order.backend);
+                }
+                contain(|| drop(self.release(ManuallyDrop::into_inner(resource))));
+            }
+        }
+    }
+
     /// Gives a resource back to the driver, and returns what is left to drop. One that the driver
     /// refuses is leaked, since a second try could free it twice.
     fn release(&self, resource: Resource) -> Option<Owner> {

@@ -98,7 +98,8 @@ impl State {
         }
         let mut state = Some(self);
         process::unless_exiting(|| {
-            if let Some(state) = state.take_if(|state| state.order.healthy().is_ok()) {
+            let can_end = |state: &mut Arc<Self>| state.order.healthy().is_ok() || state.salvage();
+            if let Some(state) = state.take_if(can_end) {
                 let mut locals = std::mem::take(&mut *lock(&state.locals));
                 let mut clear = || contain(|| locals.clear());
                 let _ = state.order.backend.with_current(&mut clear);

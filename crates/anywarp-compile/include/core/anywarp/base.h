@@ -2,8 +2,11 @@
 #ifndef ANYWARP_BASE_H
 #define ANYWARP_BASE_H
 
-// On the CPU a call that is left out of line would stop the loop over threads from vectorising.
-#if defined(ANYWARP_CPU)
+// On the CPU a call that is left out of line would stop the loop over threads from vectorising. The
+// survey only follows calls, and is quicker for leaving them.
+#if defined(ANYWARP_SURVEY)
+#define ANYWARP_FN inline
+#elif defined(ANYWARP_CPU)
 #define ANYWARP_FN inline __attribute__((always_inline))
 #else
 #define ANYWARP_FN __device__ __forceinline__
@@ -16,14 +19,6 @@
 #define ANYWARP_LANES ANYWARP_WARP_SIZE
 // No PTX instruction is available.
 #define ANYWARP_SM 0
-#endif
-
-// A last parameter that tells the CPU's engine which calls are the same call: the lanes that are
-// "active together" are those that reach one line.
-#if defined(ANYWARP_CPU)
-#define ANYWARP_CALLER unsigned line = __builtin_LINE()
-#else
-#define ANYWARP_CALLER unsigned line = 0
 #endif
 
 // Calls X(mode, ...) for each of CUDA's rounding suffixes.
@@ -65,9 +60,9 @@ template <class To, class From> ANYWARP_FN To bit_cast(const From& from) {
 }
 
 // The lanes of the whole warp that are making this call together.
-ANYWARP_FN warp_mask arrived_lanes([[maybe_unused]] unsigned line) {
+ANYWARP_FN warp_mask arrived_lanes() {
 #if defined(ANYWARP_CPU)
-    return warp_mask(converge(line));
+    return warp_mask(active_lanes());
 #elif defined(ANYWARP_HIP)
     return warp_mask(ballot(true));
 #else
@@ -82,6 +77,7 @@ template <class Word, class Change> ANYWARP_FN Word atomic_update(Word* address,
     while (!__atomic_compare_exchange_n(address, &old, change(old), false, __ATOMIC_SEQ_CST,
                                         __ATOMIC_RELAXED)) {
     }
+    after_atomic(change(old) != old);
 #elif defined(ANYWARP_HIP)
     Word old = __hip_atomic_load(address, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
     while (!__hip_atomic_compare_exchange_strong(address, &old, change(old), __ATOMIC_RELAXED,

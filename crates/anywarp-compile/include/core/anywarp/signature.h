@@ -112,11 +112,3 @@ template <class T> struct of_global {
     extern "C" {                                                                                   \
     ANYWARP_TABLE decltype(symbol##_type::get()) symbol = symbol##_type::get();                    \
     }
-
-// Stands where the source uses something that the target lacks.
-#ifdef ANYWARP_CPU
-#define ANYWARP_UNAVAILABLE(message, file, line) ::__anywarp::fail(message, file, line)
-#else
-#define ANYWARP_UNAVAILABLE(message, file, line)                                                   \
-    (printf("%s:%d: %s\n", file, line, message), __trap())
-#endif

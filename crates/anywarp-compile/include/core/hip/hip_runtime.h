@@ -31,7 +31,7 @@ using hipSurfaceObject_t = cudaSurfaceObject_t;
 
 // In HIP this has a bit for every lane, where CUDA's has 32.
 #if ANYWARP_LANES == 64
-#define __activemask() (__anywarp::arrived_lanes(__LINE__))
+#define __activemask() (__anywarp::arrived_lanes())
 #endif
 
 // A clock whose rate doesn't change with the device's.
@@ -70,14 +70,14 @@ template <class = void> ANYWARP_FN unsigned long long __lanemask_lt() {
 template <class = void> ANYWARP_FN unsigned long long __lanemask_gt() {
     return __anywarp::warp_mask(~(__lanemask_eq<>() | __lanemask_lt<>()));
 }
-template <class = void> ANYWARP_FN unsigned long long __ballot64(int vote, ANYWARP_CALLER) {
-    return __ballot_sync(__anywarp::arrived_lanes(line), vote);
+template <class = void> ANYWARP_FN unsigned long long __ballot64(int vote) {
+    return __ballot_sync(__anywarp::arrived_lanes(), vote);
 }
-template <class T> ANYWARP_FN unsigned long long __match_any(T value, ANYWARP_CALLER) {
-    return __match_any_sync(__anywarp::arrived_lanes(line), value);
+template <class T> ANYWARP_FN unsigned long long __match_any(T value) {
+    return __match_any_sync(__anywarp::arrived_lanes(), value);
 }
-template <class T> ANYWARP_FN unsigned long long __match_all(T value, int* all, ANYWARP_CALLER) {
-    return __match_all_sync(__anywarp::arrived_lanes(line), value, all);
+template <class T> ANYWARP_FN unsigned long long __match_all(T value, int* all) {
+    return __match_all_sync(__anywarp::arrived_lanes(), value, all);
 }
 
 #endif

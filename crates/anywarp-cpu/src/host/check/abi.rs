@@ -2,7 +2,7 @@
 //! `anywarp/cpu/check/state.h`, which describes the fields.
 
 use crate::host::engine::MAX_THREADS;
-use std::ffi::{c_char, c_void};
+use std::ffi::c_char;
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 
@@ -12,7 +12,8 @@ use std::sync::atomic::AtomicUsize;
 pub(crate) struct Stamp(u64);
 
 impl Stamp {
-    const THREAD_BITS: u32 = MAX_THREADS.ilog2();
+    /// A thread's number, and the two marks of other readers.
+    const THREAD_BITS: u32 = MAX_THREADS.ilog2() + 2;
     pub(super) const LAST_PASS: u32 = u32::MAX >> Self::THREAD_BITS;
 
     pub(super) fn new(serial: u32, pass: u32) -> Self {
@@ -29,6 +30,16 @@ impl Stamp {
 
     pub(super) fn pass(self) -> u32 {
         self.0 as u32 >> Self::THREAD_BITS
+    }
+
+    /// Whether it stands for the reads of other lanes of its warp too.
+    pub(super) fn has_other_lanes(self) -> bool {
+        self.0 & MAX_THREADS as u64 != 0
+    }
+
+    /// Whether it stands for the reads of other warps too.
+    pub(super) fn has_other_warps(self) -> bool {
+        self.0 & (2 * MAX_THREADS) as u64 != 0
     }
 
     pub(super) fn thread(self) -> usize {
@@ -94,8 +105,7 @@ pub(super) enum Request {
     Misaligned,
     BadIndex,
     Fence,
-    Allocate,
-    Release,
+    OutsideMask,
 }
 
 #[derive(Clone, Copy)]
@@ -123,20 +133,24 @@ pub(super) struct Shortcut {
 /// All zeros is a valid value.
 #[repr(C)]
 pub(crate) struct Checker {
+    /// Other workers read this, so no `&mut` may cover it.
+    pub(super) writing: AtomicUsize,
+    pub(super) own: Own,
+}
+
+/// The part of a [`Checker`] that only its own worker uses.
+#[repr(C)]
+pub(super) struct Own {
     pub(super) me: Stamp,
     pub(super) now: Stamp,
     pub(super) launch_start: Stamp,
     pub(super) block_start: Stamp,
     pub(super) shared_start: Stamp,
     pub(super) barrier: Stamp,
-    pub(super) writing: AtomicUsize,
     pub(super) acquired: u32,
     pub(super) fibers: u32,
     pub(super) current: usize,
-    pub(super) thread: [u32; 3],
     pub(super) thread_index: usize,
-    pub(super) ask: Option<unsafe extern "C" fn(*mut c_void, *const Question) -> bool>,
-    pub(super) host: *mut c_void,
     pub(super) answer: Span,
     pub(super) warp_barrier: [Stamp; MAX_THREADS / 32],
     pub(super) spans: [Span; 32],

@@ -82,15 +82,15 @@ impl WorkerCheck<'_> {
     }
 
     pub(super) fn dynamic_shared(&self) -> Range<usize> {
-        let start = self.arena.dynamic_shared();
-        start..start + self.job.shared as usize
+        let module = &self.job.function.module;
+        let start = module.thread_locals().zip(module.image.dynamic_shared);
+        start.map_or(0..0, |(base, offset)| base + offset..base + offset + self.job.shared as usize)
     }
 
     /// The module's thread-local variables, at their addresses in this thread.
     pub(super) fn thread_locals(&self) -> impl Iterator<Item = (Range<usize>, &Symbol)> {
         let symbols = &self.job.function.module.image.thread_locals;
-        let anchor = symbols.iter().find(|symbol| symbol.name == "__anywarp_thread");
-        let base = anchor.map(|anchor| self.checker().thread_index - anchor.range.start);
+        let base = self.job.function.module.thread_locals();
         symbols.iter().filter_map(move |symbol| Some((symbol.at(base?), symbol)))
     }
 }

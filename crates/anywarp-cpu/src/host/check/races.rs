@@ -87,7 +87,10 @@ impl WorkerCheck<'_> {
             return true;
         }
         let known = self.races.known.get(me.thread() * size + earlier.thread() % size);
-        if same_block && earlier.thread() / size == me.thread() / size && known > Some(&earlier) {
+        let same_warp = earlier.thread() / size == me.thread() / size && !earlier.has_other_warps();
+        // Which other lanes have read isn't kept, so any meeting of some lanes may have been theirs.
+        let may_have_met = earlier.has_other_lanes() && known.is_some();
+        if same_block && same_warp && (may_have_met || known > Some(&earlier)) {
             return true;
         }
         let fence = || match same_block {
@@ -116,7 +119,7 @@ impl WorkerCheck<'_> {
             self.settle_writes()?;
         }
         if earlier.serial() != me.serial() && self.races.landed != question.address {
-            self.checker().writing.store(0, Relaxed);
+            self.writing().store(0, Relaxed);
             self.launch.let_write_land(question.address);
             self.races.landed = question.address;
         }
@@ -143,7 +146,12 @@ impl WorkerCheck<'_> {
             Request::WriteConflict => "write",
             _ => "read or atomic",
         };
-        let (thread, block) = (Xyz(self.thread_of(earlier)), Xyz(self.block_of(earlier)));
+        let is_own = (earlier.serial(), earlier.thread()) == (by.serial(), by.thread());
+        let thread = match is_own {
+            true => "another thread".into(),
+            false => format!("thread {}", Xyz(self.thread_of(earlier))),
+        };
+        let block = Xyz(self.block_of(earlier));
         let remedy = match earlier.serial() == by.serial() {
             true => "put a barrier between them, or use atomics",
             false => "use atomics, a fence and a flag, or two launches",
@@ -151,7 +159,7 @@ impl WorkerCheck<'_> {
         self.report_by(by, question, format!("race in {}", target.space))
             .note(target.whereabouts)
             .note(format!(
-                "nothing orders this {} after a {theirs} by thread {thread} of block {block}",
+                "nothing orders this {} after a {theirs} by {thread} of block {block}",
                 question.access.noun()
             ))
             .note(remedy)

@@ -1,6 +1,6 @@
 //! One worker's checker: it keeps the time for stamps, and answers what kernel code asks.
 
-use super::abi::{Checker, Question, Request, Span, Stamp};
+use super::abi::{Own, Question, Request, Span, Stamp};
 use super::launch::LaunchCheck;
 use super::races::Races;
 use crate::host::engine::Arena;
@@ -8,9 +8,9 @@ use crate::host::engine::abi::Frame;
 use crate::host::launch::{Job, coordinates};
 use crate::host::report::{Place, Report, Xyz};
 use crate::host::sync::lock;
-use std::ffi::{CStr, c_void};
+use std::ffi::CStr;
 use std::io;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub(crate) struct WorkerCheck<'a> {
     pub(super) job: &'a Job<'a>,
@@ -20,7 +20,6 @@ pub(crate) struct WorkerCheck<'a> {
     /// The spans of shared memory that this worker has given a shadow.
     pub(super) shared_spans: Vec<Span>,
     spans_found: usize,
-    report: Option<Report>,
 }
 
 impl<'a> WorkerCheck<'a> {
@@ -29,22 +28,26 @@ impl<'a> WorkerCheck<'a> {
         // removes the writer.
         unsafe {
             arena.checker().write_bytes(0, 1);
-            (*arena.checker()).ask = Some(ask);
-            (*arena.checker()).fibers = job.function.entry.fibers;
+            (*arena.checker()).own.fibers = job.function.entry.fibers;
             launch.add_writer(&raw const (*arena.checker()).writing);
         }
         let races = Races::default();
-        Self { job, launch, arena, races, shared_spans: Vec::new(), spans_found: 0, report: None }
+        Self { job, launch, arena, races, shared_spans: Vec::new(), spans_found: 0 }
     }
 
-    pub(super) fn checker(&self) -> &Checker {
+    pub(super) fn checker(&self) -> &Own {
         // SAFETY: the memory is this thread's, and kernel code is stopped while this code runs.
-        unsafe { &*self.arena.checker() }
+        unsafe { &(*self.arena.checker()).own }
     }
 
-    pub(super) fn checker_mut(&mut self) -> &mut Checker {
-        // SAFETY: likewise. Other workers read only `writing`, which is atomic.
-        unsafe { &mut *self.arena.checker() }
+    pub(super) fn checker_mut(&mut self) -> &mut Own {
+        // SAFETY: kernel code is stopped, and other workers read only `writing`, which is outside it.
+        unsafe { &mut (*self.arena.checker()).own }
+    }
+
+    pub(super) fn writing(&self) -> &AtomicUsize {
+        // SAFETY: the arena outlives this, and all Rust code uses the field through `&`.
+        unsafe { &(*self.arena.checker()).writing }
     }
 
     pub(crate) fn start_block(&mut self, block: u64) {
@@ -71,18 +74,11 @@ impl<'a> WorkerCheck<'a> {
         checker.acquired = 0;
     }
 
-    /// Runs one pass of kernel code, which may ask questions meanwhile.
-    pub(crate) fn during_pass(&mut self, pass: impl FnOnce()) -> Result<(), Box<Report>> {
-        let checker = self.arena.checker();
-        // SAFETY: the memory is this thread's, and `self` isn't used until the pass is over.
-        unsafe { (*checker).host = std::ptr::from_mut(self).cast() };
-        pass();
-        if let Some(report) = self.report.take() {
-            return Err(report.into());
-        }
+    /// Notes that every runnable thread has had its turn.
+    pub(crate) fn end_pass(&mut self) -> Result<(), Box<Report>> {
         self.settle_writes()?;
+        self.writing().store(0, Relaxed);
         let checker = self.checker_mut();
-        checker.writing.store(0, Relaxed);
         let pass = (checker.now.pass() + 1).min(Stamp::LAST_PASS);
         checker.now = Stamp::new(checker.now.serial(), pass);
         Ok(())
@@ -119,7 +115,7 @@ impl<'a> WorkerCheck<'a> {
         let note = format!("thread {} waits at another barrier", Xyz(thread(other)));
         let report = Report {
             place: place(&mine),
-            block: Some(self.block_of(self.checker().now)),
+            block: Some(self.block()),
             thread: Some(thread(first)),
             ..Report::new("divergent barriers")
         };
@@ -129,6 +125,11 @@ impl<'a> WorkerCheck<'a> {
     pub(super) fn block_of(&self, stamp: Stamp) -> [u32; 3] {
         let index = stamp.serial().wrapping_sub(self.checker().launch_start.serial());
         coordinates(index.into(), self.job.grid)
+    }
+
+    /// The block that is running.
+    pub(crate) fn block(&self) -> [u32; 3] {
+        self.block_of(self.checker().now)
     }
 
     /// The thread that ran last.
@@ -159,7 +160,11 @@ impl<'a> WorkerCheck<'a> {
         self.report(question, "lack of memory").note(note)
     }
 
-    fn answer(&mut self, question: &Question) -> Result<(), Box<Report>> {
+    /// # Safety
+    /// `question` is the address of one that kernel code has just asked.
+    pub(crate) unsafe fn answer(&mut self, question: usize) -> Result<(), Box<Report>> {
+        // SAFETY: it is on the stack of a thread that is stopped until this returns.
+        let question = unsafe { &*(question as *const Question) };
         let type_name = || {
             // SAFETY: the questions that use it carry a string constant of the module.
             unsafe { CStr::from_ptr(question.text) }.to_string_lossy().replace('\'', "`")
@@ -179,13 +184,12 @@ impl<'a> WorkerCheck<'a> {
                 self.fence(question.value != 0);
                 return Ok(());
             }
-            Request::Allocate => {
-                let address = lock(&self.job.context.memory).alloc(question.bytes.max(1), true);
-                self.checker_mut().answer.base = address.unwrap_or(0);
-                return Ok(());
+            Request::OutsideMask => {
+                self.report(question, "warp call by a lane outside its own mask").note(format!(
+                    "the mask is {:#x}; only its lanes may make the call",
+                    question.value
+                ))
             }
-            Request::Release if self.release(question.address) => return Ok(()),
-            Request::Release => self.report(question, "`free` of memory that no kernel allocated"),
             Request::Uninitialised => self
                 .report(question, "read of uninitialised shared memory")
                 .note(self.describe(question).whereabouts),
@@ -208,11 +212,8 @@ impl<'a> WorkerCheck<'a> {
         Err(report.into())
     }
 
-    fn release(&mut self, address: usize) -> bool {
-        if address == 0 {
-            return true;
-        }
-        // The addresses may be used again, for a block of another size.
+    /// Drops what is known of freed memory, whose addresses may be used again for another size.
+    pub(crate) fn forget(&mut self, address: usize) {
         let checker = self.checker_mut();
         let spans = checker.sites.as_flattened_mut().iter_mut().chain(&mut checker.spans);
         spans.filter(|span| span.base == address).for_each(|span| *span = Span::default());
@@ -220,21 +221,12 @@ impl<'a> WorkerCheck<'a> {
         shortcuts
             .filter(|known| known.base == address)
             .for_each(|known| *known = Default::default());
-        let mut memory = lock(&self.job.context.memory);
-        memory.is_kernels(address) && memory.free(address).is_ok()
     }
 }
 
 impl Drop for WorkerCheck<'_> {
     fn drop(&mut self) {
-        self.launch.remove_writer(&self.checker().writing);
+        self.launch.remove_writer(self.writing());
         lock(&self.launch.shadows).note_serial(self.checker().now.serial());
     }
-}
-
-unsafe extern "C" fn ask(host: *mut c_void, question: *const Question) -> bool {
-    // SAFETY: `during_pass` lent the checker for this, and the question is on the caller's stack.
-    let (check, question) = unsafe { (&mut *host.cast::<WorkerCheck<'_>>(), &*question) };
-    check.report = check.answer(question).err().map(|report| *report);
-    check.report.is_none()
 }

@@ -4,7 +4,11 @@
 use super::MAX_THREADS;
 use std::ffi::c_char;
 
-pub(crate) const VERSION: u32 = 4;
+pub(crate) const VERSION: u32 = 5;
+
+/// The oldest version whose code still runs, since users have stored it in bundles. Its `State` ends
+/// before `asked`, its positions are numbers, and its dynamic shared memory is in the arena.
+pub(crate) const OLDEST_VERSION: u32 = 4;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
@@ -22,7 +26,7 @@ pub(crate) mod wait {
     pub(crate) const EXITED: u8 = 1;
     pub(crate) const WHOLE_WARP: u8 = 2;
     pub(crate) const PART_OF_WARP: u8 = 3;
-    pub(crate) const CONVERGE: u8 = 4;
+    pub(crate) const STEP: u8 = 4;
     pub(crate) const YIELD: u8 = 5;
     pub(crate) const GRID: u8 = 6;
 }
@@ -35,6 +39,32 @@ pub(crate) struct Failure {
     pub(crate) line: u32,
     pub(crate) thread: [u32; 3],
     pub(crate) block: [u32; 3],
+}
+
+/// What a thread asks of the scheduler. Numbers, because kernel code writes them.
+pub(crate) mod service {
+    pub(crate) const NONE: u32 = 0;
+    pub(crate) const ALLOCATE: u32 = 1;
+    pub(crate) const RELEASE: u32 = 2;
+    pub(crate) const PRINT: u32 = 3;
+    pub(crate) const CHECK: u32 = 4;
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Request {
+    pub(crate) what: u32,
+    pub(crate) address: usize,
+    pub(crate) bytes: usize,
+    pub(crate) instruction: usize,
+    pub(crate) caller: *mut Frame,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Position {
+    pub(crate) path: *const u8,
+    pub(crate) bytes: usize,
 }
 
 /// `worker` in the header. All zeros is a valid value.
@@ -54,6 +84,8 @@ pub(crate) struct State {
     pub(crate) masks: [u64; MAX_THREADS],
     pub(crate) offered: [u64; MAX_THREADS],
     pub(crate) published: [u64; MAX_THREADS],
+    pub(crate) asked: Request,
+    pub(crate) changes: [u32; MAX_THREADS],
 }
 
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! A worker's memory: its state, its dynamic shared memory, and a stack for each thread.
+//! A worker's memory: its state, and a stack for each thread.
 //!
 //! The arena is aligned to its size, so kernel code finds the state by masking its stack pointer.
 //! Inaccessible pages separate the parts.
@@ -16,7 +16,7 @@ const BYTES: usize = 1 << 28;
 
 const STATE: Range<usize> = 0..size_of::<State>().next_multiple_of(PAGE);
 const SIGNAL_STACK: Range<usize> = 1 << 20..(1 << 20) + 32 * PAGE;
-/// It starts at `dynamic_shared_offset` in the header.
+/// Where code of the oldest version looks for its dynamic shared memory.
 const DYNAMIC_SHARED: Range<usize> = 2 << 20..(2 << 20) + MAX_SHARED.next_multiple_of(PAGE);
 /// It starts at `checker_offset` in the header.
 const CHECKER: Range<usize> = 3 << 20..(3 << 20) + size_of::<Checker>().next_multiple_of(PAGE);
@@ -71,10 +71,6 @@ impl Arena {
 
     pub(super) fn signal_stack(&self) -> Range<usize> {
         self.place(SIGNAL_STACK)
-    }
-
-    pub(crate) fn dynamic_shared(&self) -> usize {
-        self.place(DYNAMIC_SHARED).start
     }
 
     /// All the stacks, with their guards.

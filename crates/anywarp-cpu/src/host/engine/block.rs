@@ -5,15 +5,16 @@
 //! reason, which is usual, the list of runnable threads is used again as it is.
 
 use super::MAX_THREADS;
-use super::abi::{Frame, State, wait};
+use super::abi::{Frame, Position, State, wait};
 use super::warp::{Warp, lanes};
+use std::hash::{DefaultHasher, Hasher as _};
 
 /// What follows a pass.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Next {
     /// Another pass.
     Run,
-    /// Another pass, in which some thread polls for a change.
+    /// Another pass, in which some thread may be polling for a change.
     Poll,
     /// Another pass, after a barrier.
     Barrier,
@@ -33,6 +34,10 @@ pub(super) struct Scheduler {
     running: usize,
     /// The threads that aren't runnable, by number. After an irregular pass, all of them.
     stopped: Box<[Frame]>,
+    /// Where each thread's stack starts.
+    tops: Box<[usize]>,
+    /// Whether a step's position is a path, and not a number.
+    has_paths: bool,
     warps: [Warp; MAX_THREADS / 32],
     /// Whether any of this block's passes was irregular, so that `warps` and `State::live` have
     /// to be reset for the next.
@@ -47,16 +52,24 @@ impl Scheduler {
             runnable: vec![Frame::default(); MAX_THREADS + 1].into(),
             running: 0,
             stopped: vec![Frame::default(); MAX_THREADS].into(),
+            tops: vec![0; MAX_THREADS].into(),
+            has_paths: true,
             warps: Default::default(),
             disturbed: true,
         }
     }
 
     /// Takes a launch's threads. They are used for every block that follows.
-    pub(super) fn start_launch(&mut self, warp_size: usize, threads: impl Iterator<Item = Frame>) {
+    pub(super) fn start_launch(
+        &mut self,
+        warp_size: usize,
+        has_paths: bool,
+        threads: impl Iterator<Item = Frame>,
+    ) {
         self.threads = self.runnable.iter_mut().zip(threads).map(|(slot, f)| *slot = f).count();
         self.running = self.threads;
-        self.warp_size = warp_size;
+        self.tops.iter_mut().zip(&self.runnable[..self.threads]).for_each(|(top, f)| *top = f.sp);
+        (self.warp_size, self.has_paths) = (warp_size, has_paths);
         self.disturbed = true;
     }
 
@@ -114,6 +127,10 @@ impl Scheduler {
                     (0..self.warp_count()).for_each(|index| met(index, state.live[index], true));
                     return Next::Run;
                 }
+                wait::YIELD => {
+                    clear(waits);
+                    return Next::Poll;
+                }
                 _ => {}
             }
         }
@@ -122,7 +139,7 @@ impl Scheduler {
         self.running = 0;
         let mut next = Next::Run;
         for index in lanes(ran) {
-            if self.warps[index].yielded != 0 {
+            if self.warps[index].yielded | self.warps[index].stepping != 0 {
                 next = Next::Poll;
             }
             let live = self.warps[index].live;
@@ -179,7 +196,15 @@ impl Scheduler {
             published.copy_from_slice(offered);
         } else {
             // Only now, because lanes that are busy with exchanges may be on their way here.
-            released = warp.converge(masks, |lane| self.stopped[first + lane].ip);
+            let (frames, tops) = (&self.stopped[first..], &self.tops[first..]);
+            // SAFETY: a stopped thread's stack is in use from its pointer up to where it started,
+            // and nothing changes it before the next pass.
+            let digest = |lane: usize| unsafe { digest(frames[lane].sp..tops[lane]) };
+            released = match self.has_paths {
+                // SAFETY: a thread that takes a step leaves the address of its position there.
+                true => warp.step(masks, |_, address| unsafe { path(address) }, digest),
+                false => warp.step(masks, |lane, number| (number, frames[lane].ip), digest),
+            };
         }
         released | std::mem::take(&mut warp.yielded)
     }
@@ -223,6 +248,25 @@ impl Scheduler {
         }
         next
     }
+}
+
+/// # Safety
+/// `address` is that of a position, which lives for `'a`.
+unsafe fn path<'a>(address: u64) -> &'a [u8] {
+    // SAFETY: a position and its path are on the stack of a thread that is stopped.
+    unsafe {
+        let Position { path, bytes } = *(address as *const Position);
+        std::slice::from_raw_parts(path, bytes)
+    }
+}
+
+/// # Safety
+/// The addresses can be read.
+unsafe fn digest(stack: std::ops::Range<usize>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    // SAFETY: the caller says so, and the system gave the stack's bytes a value when it mapped them.
+    hasher.write(unsafe { std::slice::from_raw_parts(stack.start as *const u8, stack.len()) });
+    hasher.finish()
 }
 
 fn pass_barrier(state: &mut State) -> Next {

@@ -2,7 +2,8 @@
 //!
 //! A stack overflow, a division by zero or an illegal instruction has damaged nothing, so the
 //! handler returns to the scheduler, which faults the launch. A wild pointer may have, and ends
-//! the process. A signal from any other code goes to the handler that was there before.
+//! the process. So does an overflow inside a library that may have taken a lock, which no device
+//! code calls. A signal from any other code goes to the handler that was there before.
 
 use super::abi::{Frame, State};
 use super::arena::stack_owner;
@@ -52,10 +53,15 @@ pub(super) struct Watch<'a> {
 impl Watch<'_> {
     /// Catches the signals of kernel code during `run`.
     pub(super) fn during<T>(&self, run: impl FnOnce() -> T) -> T {
+        struct Unwatch;
+        impl Drop for Unwatch {
+            fn drop(&mut self) {
+                WATCH.set(null());
+            }
+        }
         WATCH.set(std::ptr::from_ref(self).cast());
-        let result = run();
-        WATCH.set(null());
-        result
+        let _even_on_a_panic = Unwatch;
+        run()
     }
 }
 
@@ -133,8 +139,9 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
     };
     let job = watch.job;
     let thread = (job.function.entry.fibers != 0).then(|| coordinates(owner as u64, job.block));
-    if matches!(kind, Kind::BadAddress(_)) && !job.context.info.checks_accesses {
-        crash(job);
+    let is_wild = matches!(kind, Kind::BadAddress(_)) && !job.context.info.checks_accesses;
+    if is_wild || job.function.module.may_hold_a_lock(registers.instruction()) {
+        crash(job, kind);
         // SAFETY: the arguments are the system's.
         return unsafe { pass_on(signal, info, context) };
     }
@@ -144,7 +151,7 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
 }
 
 /// Says which kernel crashed, without allocating or locking.
-fn crash(job: &Job<'_>) {
+fn crash(job: &Job<'_>, kind: Kind) {
     static REPORTED: AtomicBool = AtomicBool::new(false);
     if REPORTED.swap(true, Relaxed) {
         // Another thread is about to end the process.
@@ -154,12 +161,17 @@ fn crash(job: &Job<'_>) {
     }
     let mut text = [0; 1024];
     let mut rest = &mut text[..];
-    _ = writeln!(
-        rest,
-        "error: kernel `{:.600}` used an invalid or misaligned address\n  \
-         run it with `--check`, or in a checking CPU context, to find the line",
-        job.function.kernel.name,
-    );
+    let what = match kind {
+        Kind::StackOverflow => {
+            "overflowed its stack inside the host's library\n  \
+             bound the recursion, or call only what a GPU has"
+        }
+        _ => {
+            "used an invalid or misaligned address\n  \
+             run it with `--check`, or in a checking CPU context, to find the line"
+        }
+    };
+    _ = writeln!(rest, "error: kernel `{:.600}` {what}", job.function.kernel.name);
     let unused = rest.len();
     // SAFETY: both functions may be called in a handler, and the bytes are initialised.
     unsafe {

@@ -1,10 +1,14 @@
 //! Which of a warp's stopped lanes may go on.
 
 use super::abi::wait;
+use std::cmp::Ordering;
 
-/// How often lanes at a low position may go ahead of the others. Without a limit, a loop that
-/// waits for a lane further down the source would never end.
-const MAX_OVERTAKES: u32 = 1000;
+/// How many steps lanes may take while others wait further on. Past it they are taken to be waiting
+/// for those, even if they never come back to the same state.
+const MAX_STEPS_BEHIND: u32 = 1 << 18;
+
+/// The state of the lanes that are behind is looked at once in so many steps.
+const SAMPLING: u32 = 8;
 
 /// The set bits of `mask`, lowest first.
 pub(crate) fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {
@@ -24,8 +28,11 @@ pub(super) struct Warp {
     pub(super) yielded: u64,
     whole: u64,
     part: u64,
-    converging: u64,
-    overtakes: u32,
+    pub(super) stepping: u64,
+    /// How many steps in a row some lanes have been behind the others.
+    steps_behind: u32,
+    /// A digest of an earlier state of the first of those.
+    sample: u64,
 }
 
 impl Warp {
@@ -39,7 +46,7 @@ impl Warp {
             wait::BARRIER => self.barrier |= lanes,
             wait::WHOLE_WARP => self.whole |= lanes,
             wait::PART_OF_WARP => self.part |= lanes,
-            wait::CONVERGE => self.converging |= lanes,
+            wait::STEP => self.stepping |= lanes,
             wait::YIELD => self.yielded |= lanes,
             wait::GRID => self.grid |= lanes,
             _ => self.live &= !lanes,
@@ -81,23 +88,55 @@ impl Warp {
         released
     }
 
-    /// Releases the converging lanes with the lowest position, which `masks` holds, and replaces
-    /// it with the lanes that stopped at the same instruction.
-    pub(super) fn converge(&mut self, masks: &mut [u64], site: impl Fn(usize) -> usize) -> u64 {
-        let Some(lowest) = lanes(self.converging).map(|lane| masks[lane]).min() else { return 0 };
-        let mut released = select(self.converging, |lane| masks[lane] == lowest);
-        self.overtakes = if released == self.converging { 0 } else { self.overtakes + 1 };
-        if self.overtakes > MAX_OVERTAKES {
-            released = self.converging;
+    /// Releases the stepping lanes with the lowest position, and tells each, in `masks`, which lanes
+    /// are at its side.
+    ///
+    /// Lanes that spin may be waiting for one further on, as for a lock. Then all take a step, as
+    /// they would on a GPU. `digest` sums up a lane's whole state, by which spinning is known.
+    pub(super) fn step<P: Ord>(
+        &mut self,
+        masks: &mut [u64],
+        position: impl Fn(usize, u64) -> P,
+        digest: impl Fn(usize) -> u64,
+    ) -> u64 {
+        let (mut waiting, mut released, mut is_stuck) = (self.stepping, 0, false);
+        while waiting != 0 && (released == 0 || is_stuck) {
+            let (mut lowest, mut group) = (None, 0);
+            for lane in lanes(waiting) {
+                let here = position(lane, masks[lane]);
+                match lowest.as_ref().map_or(Ordering::Less, |lowest| here.cmp(lowest)) {
+                    Ordering::Less => (lowest, group) = (Some(here), 1 << lane),
+                    Ordering::Equal => group |= 1 << lane,
+                    Ordering::Greater => {}
+                }
+            }
+            if released == 0 {
+                self.steps_behind =
+                    if group == waiting { 0 } else { self.steps_behind.saturating_add(1) };
+                is_stuck = self.is_stuck(|| digest(group.trailing_zeros() as usize));
+            }
+            lanes(group).for_each(|lane| masks[lane] = group);
+            (waiting, released) = (waiting & !group, released | group);
         }
-        let mut unseen = released;
-        while let Some(first) = lanes(unseen).next() {
-            let together = select(unseen, |lane| site(lane) == site(first));
-            lanes(together).for_each(|lane| masks[lane] = together);
-            unseen &= !together;
-        }
-        self.converging &= !released;
+        self.stepping = waiting;
         released
+    }
+
+    /// Looks for a cycle as Brent does: each sample is compared with the one at the last power of 2.
+    fn is_stuck(&mut self, digest: impl Fn() -> u64) -> bool {
+        let steps = self.steps_behind;
+        if steps == 0 || !steps.is_multiple_of(SAMPLING) || steps > MAX_STEPS_BEHIND {
+            return steps > MAX_STEPS_BEHIND;
+        }
+        let now = digest();
+        let is_a_cycle = steps > SAMPLING && now == self.sample;
+        if is_a_cycle {
+            // Or a later cycle would take as long to be seen as all the earlier ones together.
+            self.steps_behind = SAMPLING;
+        } else if steps.is_power_of_two() {
+            self.sample = now;
+        }
+        is_a_cycle
     }
 }
 
@@ -132,11 +171,28 @@ mod tests {
     }
 
     #[test]
-    fn the_lowest_position_converges_first() {
+    fn the_lowest_position_steps_first() {
         let mut warp = Warp::new(0b111);
         let mut masks = [9, 4, 4];
-        warp.stop(0b111, wait::CONVERGE);
-        assert_eq!(warp.converge(&mut masks, |_| 0), 0b110);
-        assert_eq!(warp.converge(&mut masks, |_| 0), 0b001);
+        warp.stop(0b111, wait::STEP);
+        assert_eq!(warp.step(&mut masks, |_, at| at, |_| 0), 0b110);
+        assert_eq!(masks, [9, 0b110, 0b110]);
+        assert_eq!(warp.step(&mut masks, |_, at| at, |_| 0), 0b001);
+    }
+
+    /// How many steps lane 0 takes before lane 1, which is further on, takes one.
+    fn steps_until_overtaken(digest: impl Fn(u32) -> u64) -> u32 {
+        let mut warp = Warp::new(0b11);
+        let is_overtaken = |&step: &u32| {
+            warp.stop(0b11, wait::STEP);
+            warp.step(&mut [1, 2], |_, at| at, |_| digest(step)) == 0b11
+        };
+        (1..).find(is_overtaken).unwrap()
+    }
+
+    #[test]
+    fn only_a_lane_that_spins_is_overtaken_soon() {
+        assert!(steps_until_overtaken(|step| u64::from(step % 3)) < 100);
+        assert_eq!(steps_until_overtaken(u64::from), MAX_STEPS_BEHIND + 1);
     }
 }

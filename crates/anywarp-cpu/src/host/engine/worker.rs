@@ -1,8 +1,10 @@
 //! A system thread's part in a launch: it claims blocks and runs each to its end.
 
-use super::abi::{Failure, Frame, State};
+use super::abi::{self, Failure, Frame, State, service};
 use super::arena::{Arena, STACK_BYTES};
 use super::block::{Next, Scheduler};
+use super::polling::Polling;
+use super::services;
 use super::signal::{self, Caught, Kind, Watch};
 use crate::host::check::WorkerCheck;
 use crate::host::launch::{Job, coordinates};
@@ -10,10 +12,6 @@ use crate::host::report::{Place, Report, Xyz};
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_char};
 use std::io;
-use std::time::{Duration, Instant};
-
-/// How long a block polls, with no block starting meanwhile, before another thread is added.
-const PATIENCE: Duration = Duration::from_millis(2);
 
 /// Why a block ended early: its own fault, or `None` for somebody else's.
 type Stop = Option<Box<Report>>;
@@ -96,6 +94,8 @@ impl Worker {
         state.block_dim = job.block;
         state.params = job.params.as_ptr().cast();
         state.failed.message = std::ptr::null();
+        state.asked.what = service::NONE;
+        job.function.module.skip_shared_constructors(job.function.entry.version);
 
         let ip = job.function.entry.start as usize;
         let [x, y, z] = job.block.map(|n| n as u16);
@@ -107,7 +107,8 @@ impl Worker {
             id: id as u16,
             thread,
         });
-        self.scheduler.start_launch(job.context.info.warp_size as usize, frames);
+        let has_paths = job.function.entry.version > abi::OLDEST_VERSION;
+        self.scheduler.start_launch(job.context.info.warp_size as usize, has_paths, frames);
         Ok(())
     }
 }
@@ -139,13 +140,8 @@ impl Run<'_> {
         loop {
             let frames = self.scheduler.pass();
             state.scheduler = frames.end;
-            // SAFETY: the frames are this kernel's threads, and its launcher vouched for it.
-            let pass = || unsafe { (job.function.entry.pass)(self.watch.state, frames.start) };
-            match &mut self.check {
-                Some(check) => check.during_pass(pass)?,
-                None => pass(),
-            }
-            // SAFETY: as above.
+            self.pass(frames.start)?;
+            // SAFETY: kernel code has stopped, and the reference from before it ran isn't used again.
             state = unsafe { &mut *self.watch.state };
             if !state.failed.message.is_null() {
                 return Err(Some(failure(&state.failed).into()));
@@ -161,7 +157,10 @@ impl Run<'_> {
             });
             match next {
                 Next::Finished => break,
-                Next::Poll => polling.again(job).map_err(no_resources)?,
+                Next::Poll => {
+                    let changes = &state.changes[..job.threads_per_block()];
+                    polling.again(job, changes).map_err(no_resources)?;
+                }
                 _ if job.function.entry.fibers == 0 => return Err(misjudged()),
                 Next::Run => {}
                 Next::Barrier => {
@@ -182,6 +181,44 @@ impl Run<'_> {
             (0..count).for_each(|_| barrier.leave());
         }
         Ok(())
+    }
+
+    /// Runs each runnable thread until it stops, and serves the requests that they make meanwhile.
+    fn pass(&mut self, mut next: *mut Frame) -> Result<(), Stop> {
+        let (job, state) = (self.job, self.watch.state);
+        loop {
+            // SAFETY: the frames are this kernel's threads, and its launcher vouched for it.
+            // Afterwards it has stopped, and only this thread uses the state.
+            let request = unsafe {
+                (job.function.entry.pass)(state, next);
+                (*state).asked
+            };
+            if request.what == service::NONE || self.watch.caught.get().is_some() {
+                return Ok(self.check.as_mut().map_or(Ok(()), WorkerCheck::end_pass)?);
+            }
+            let answer = match &mut self.check {
+                // SAFETY: such a request has the address of a question, on its caller's stack.
+                Some(check) if request.what == service::CHECK => unsafe {
+                    check.answer(request.address).map(|()| Some(0))?
+                },
+                // SAFETY: `printf` has just written the text, on its caller's stack.
+                _ => unsafe { services::serve(job, &request) },
+            };
+            let Some(answer) = answer else { return Err(Some(self.bad_free(&request).into())) };
+            if let Some(check) = self.check.as_mut().filter(|_| request.what == service::RELEASE) {
+                check.forget(request.address);
+            }
+            // SAFETY: kernel code is still stopped.
+            unsafe { (*state).asked.address = answer };
+            next = request.caller;
+        }
+    }
+
+    fn bad_free(&self, request: &abi::Request) -> Report {
+        let place = Place::Code(request.instruction.wrapping_sub(1));
+        let (block, thread) =
+            self.check.as_ref().map(|check| (check.block(), check.thread())).unzip();
+        Report { place, block, thread, ..Report::new("`free` of memory that no kernel allocated") }
     }
 
     fn wait_for_grid(&mut self, state: &State) -> Result<(), Stop> {
@@ -219,35 +256,6 @@ impl Run<'_> {
     }
 }
 
-/// Watches a block that polls memory, in case it waits for a block that has no thread yet.
-#[derive(Default)]
-struct Polling {
-    passes: u32,
-    /// When the number of unclaimed blocks last changed, and that number.
-    since: Option<(Instant, u64)>,
-}
-
-impl Polling {
-    fn again(&mut self, job: &Job<'_>) -> io::Result<()> {
-        self.passes = self.passes.wrapping_add(1);
-        if !self.passes.is_multiple_of(64) {
-            return Ok(());
-        }
-        // Whoever is waited for may need this processor.
-        std::thread::yield_now();
-        let unclaimed = job.unclaimed();
-        match self.since.filter(|&(_, before)| before == unclaimed) {
-            Some((since, _)) if since.elapsed() < PATIENCE => {}
-            Some(_) => {
-                self.since = None;
-                job.recruit()?;
-            }
-            None => self.since = Some((Instant::now(), unclaimed)),
-        }
-        Ok(())
-    }
-}
-
 fn failure(failed: &Failure) -> Report {
     let text = |text: *const c_char| {
         // SAFETY: the engine passes null or a string constant of the module.
@@ -269,7 +277,8 @@ fn signal(caught: Caught, block: Option<[u32; 3]>) -> Report {
             "a thread has {} KiB of stack; bound the recursion, or move large arrays to a buffer",
             STACK_BYTES / 1024
         )),
-        Kind::Division => Report::new("integer division by zero or overflow"),
+        Kind::Division => Report::new("integer division by zero or overflow")
+            .note("the reference engine can't give a GPU's result here; clang lifts this limit"),
         Kind::IllegalInstruction => Report::new("trap or illegal instruction"),
         Kind::BadAddress(address) => Report::new(format!("invalid address {address:#x}")),
     };

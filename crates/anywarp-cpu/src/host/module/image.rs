@@ -23,7 +23,12 @@ impl Symbol {
 
     /// Whether this thread-local is `__shared__`, and not the engine's or the compiler's.
     pub(crate) fn is_shared(&self) -> bool {
-        !["__anywarp", "_ZGV", "__tls_guard"].iter().any(|own| self.name.contains(own))
+        !self.name.contains("__anywarp") && !self.is_guard()
+    }
+
+    /// Whether this thread-local says that others have been constructed.
+    pub(super) fn is_guard(&self) -> bool {
+        self.name.starts_with("_ZGV") || self.name.starts_with("__tls_guard")
     }
 }
 
@@ -37,9 +42,11 @@ enum Target {
 #[derive(Default)]
 pub(crate) struct Image {
     bytes: Vec<u8>,
-    imports: Vec<String>,
+    pub(super) imports: Vec<String>,
     functions: Vec<Range<usize>>,
     pub(crate) thread_locals: Vec<Symbol>,
+    /// Where dynamic shared memory starts among them, if any is used.
+    pub(crate) dynamic_shared: Option<usize>,
     pub(super) globals: Vec<Symbol>,
     /// The sections that can only be read once the object is loaded.
     pub(super) constants: Vec<Range<usize>>,
@@ -114,6 +121,9 @@ impl Image {
                 {
                     self.globals.push(Symbol { name: name().into(), range });
                 }
+                elf::STT_TLS if name() == "__anywarp_dynamic_shared" => {
+                    self.dynamic_shared = Some(start);
+                }
                 elf::STT_TLS if !range.is_empty() => {
                     self.thread_locals.push(Symbol { name: name().into(), range });
                 }
@@ -169,6 +179,11 @@ impl Image {
 
     pub(super) fn imports_any(&self, parts: &[&str]) -> bool {
         self.imports.iter().any(|name| parts.iter().any(|part| name.contains(part)))
+    }
+
+    /// Whether the instruction at `offset` is the object's own.
+    pub(super) fn has_code_at(&self, offset: usize) -> bool {
+        self.functions.last().is_some_and(|last| offset < last.end)
     }
 
     /// The size of the `__shared__` variables that the function at `offset` can reach.

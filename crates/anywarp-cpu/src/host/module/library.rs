@@ -66,6 +66,36 @@ impl Library {
         self.base
     }
 
+    /// The address of this thread's block of the object's thread-locals, which must have some.
+    pub(super) fn thread_locals(&self) -> usize {
+        unsafe extern "C" {
+            fn __tls_get_addr(module_and_offset: *const [usize; 2]) -> usize;
+        }
+        let mut index = [0; 2];
+        // SAFETY: the handle is live, the request stores one number, and that is of a module with
+        // thread-locals.
+        unsafe {
+            libc::dlinfo(
+                self.handle as *mut c_void,
+                libc::RTLD_DI_TLS_MODID,
+                index.as_mut_ptr().cast(),
+            );
+            __tls_get_addr(&index)
+        }
+    }
+
+    /// Whether a function that the object imports is the math library's.
+    pub(super) fn is_from_libm(&self, name: &str) -> bool {
+        let Ok(name) = CString::new(name) else { return false };
+        // SAFETY: the handle is live, the name is a C string, and `dladdr` gives one on success.
+        unsafe {
+            let address = libc::dlsym(self.handle as *mut c_void, name.as_ptr());
+            let mut owner: libc::Dl_info = std::mem::zeroed();
+            libc::dladdr(address, &mut owner) != 0
+                && CStr::from_ptr(owner.dli_fname).to_string_lossy().contains("/libm.so")
+        }
+    }
+
     /// The address of a symbol of this object, and not of the libraries that it needs.
     pub(super) fn symbol(&self, name: &str) -> Option<usize> {
         let name = CString::new(name).ok()?;

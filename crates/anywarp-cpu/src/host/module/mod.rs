@@ -15,12 +15,34 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+/// How the imports start that take no lock, besides the math library's, or that no kernel calls.
+const LOCK_FREE: &[&str] = &[
+    "mem",
+    "str",
+    "bcmp",
+    "vsnprintf",
+    "clock_gettime",
+    "__tls_get_addr",
+    "__cxa_finalize",
+    "__cxa_pure_virtual",
+    "__gmon_start__",
+    "__gxx_personality",
+    "_ITM_",
+    "_Unwind_Resume",
+    "_ZTH",
+    "_ZTV",
+    "_ZSt9terminate",
+    "__cxa_begin_catch",
+];
+
 /// A shared object in memory.
 pub(crate) struct Code {
     library: Library,
     pub(crate) image: Image,
     /// Whether any of it writes to standard output.
     pub(crate) prints: bool,
+    /// Whether it calls a library's function that may take a lock.
+    calls_locking: bool,
     lines: Mutex<HashMap<usize, Arc<[String]>>>,
 }
 
@@ -30,6 +52,26 @@ impl Code {
         let offset = address.wrapping_sub(self.library.base());
         let find = || lines::find(self.image.bytes(), offset).unwrap_or_default().into();
         lock(&self.lines).entry(offset).or_insert_with(find).clone()
+    }
+
+    /// Whether code that was stopped at this instruction can't safely be abandoned.
+    pub(crate) fn may_hold_a_lock(&self, instruction: usize) -> bool {
+        self.calls_locking && !self.image.has_code_at(instruction.wrapping_sub(self.library.base()))
+    }
+
+    /// The address of this system thread's block of the thread-locals, if there are any.
+    pub(crate) fn thread_locals(&self) -> Option<usize> {
+        (!self.image.thread_locals.is_empty()).then(|| self.library.thread_locals())
+    }
+
+    /// Marks this system thread's `__shared__` variables as constructed, since a GPU runs no
+    /// constructor for them. The oldest version's code needs its own to be run.
+    pub(crate) fn skip_shared_constructors(&self, version: u32) {
+        let guards = self.image.thread_locals.iter().filter(|symbol| symbol.is_guard());
+        for guard in guards.filter(|_| version > abi::OLDEST_VERSION) {
+            // SAFETY: the byte is a variable of this thread's, whose kernel code isn't running.
+            unsafe { *(guard.at(self.library.thread_locals()).start as *mut u8) = 1 };
+        }
     }
 
     /// The variables that kernels can change, at their addresses.
@@ -69,8 +111,15 @@ impl Module {
         // SAFETY: `Image` has removed everything that loading would run.
         let library = unsafe { Library::open(image.bytes()) }?;
         let prints = image.imports_any(&["printf", "puts", "putchar"]);
+        let is_lock_free = |name: &String| {
+            let name = name.split('@').next().unwrap_or(name);
+            name.is_empty()
+                || LOCK_FREE.iter().any(|start| name.starts_with(start))
+                || library.is_from_libm(name)
+        };
+        let calls_locking = !image.imports.iter().all(is_lock_free);
         Ok(Self {
-            code: Arc::new(Code { library, image, prints, lines: Mutex::default() }),
+            code: Arc::new(Code { library, image, prints, calls_locking, lines: Mutex::default() }),
             functions: Mutex::default(),
         })
     }
@@ -90,10 +139,10 @@ impl Module {
                 .note("compile it again from source, in this context")
         };
         // SAFETY: every version of an entry starts with its version.
-        if unsafe { *(entry as *const u32) } != abi::VERSION {
+        if !(abi::OLDEST_VERSION..=abi::VERSION).contains(unsafe { &*(entry as *const u32) }) {
             return Err(unfit("by another version of anywarp"));
         }
-        // SAFETY: a kernel's symbol names its entry, whose version is ours.
+        // SAFETY: a kernel's symbol names its entry, which is the same in each of those versions.
         let entry = unsafe { *(entry as *const KernelEntry) };
         if entry.warp_size != device.warp_size {
             return Err(unfit(&format!("for warps of {} lanes", entry.warp_size)));

@@ -94,11 +94,11 @@ ANYWARP_FN void __syncwarp(__anywarp::warp::mask members) {
 // 32 lanes may have left it waiting at a barrier.
 ANYWARP_FN void __syncwarp() {
     __syncwarp(~0u);
-    if (ANYWARP_LANES == 64) __syncwarp(__anywarp::arrived_lanes(~0u));
+    if (ANYWARP_LANES == 64) __syncwarp(__anywarp::arrived_lanes());
 }
 
-ANYWARP_FN unsigned __activemask(ANYWARP_CALLER) {
-    return unsigned(__anywarp::arrived_lanes(line) >> (__anywarp::lane_id() & 32));
+ANYWARP_FN unsigned __activemask() {
+    return unsigned(__anywarp::arrived_lanes() >> (__anywarp::lane_id() & 32));
 }
 
 template <class Mask>

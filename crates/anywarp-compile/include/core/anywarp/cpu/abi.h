@@ -6,12 +6,11 @@ namespace __anywarp {
 
 using lane_mask = unsigned long long;
 
-constexpr unsigned abi_version = 4;
+constexpr unsigned abi_version = 5;
 constexpr unsigned max_threads = 1024;
 
 // A worker's stacks lie in an arena that is aligned to its size, and starts with the `worker`.
 constexpr size_t arena_bytes = size_t(1) << 28;
-constexpr size_t dynamic_shared_offset = 2 << 20;
 
 // A suspended thread. The runnable ones lie in an array that ends with the scheduler's own.
 struct frame {
@@ -27,7 +26,7 @@ enum class wait : unsigned char {
     exited,
     whole_warp,
     part_of_warp,
-    converge,
+    step,
     yield,
     grid,
 };
@@ -39,6 +38,26 @@ struct failure {
     unsigned line;
     unsigned thread[3];
     unsigned block[3];
+};
+
+// What a thread has the scheduler do for it. The scheduler works on the system's stack, where it can
+// neither overflow nor be abandoned with a lock taken.
+enum class service : unsigned { none, allocate, release, print, check };
+
+struct request {
+    service what;
+    // `allocate` leaves its answer in `address`.
+    size_t address, bytes;
+    // An address just after the kernel's call.
+    size_t instruction;
+    frame* caller;
+};
+
+// Where a lane that takes a step stands. Lanes with the lowest path go first.
+struct position {
+    // The ranks of the calls that it is in, outermost first, each with its high byte first.
+    const unsigned char* path;
+    size_t bytes;
 };
 
 // The state of one system thread that runs blocks.
@@ -56,10 +75,14 @@ struct worker {
     failure failed;
     lane_mask live[max_threads / 32];
     wait waits[max_threads];
-    // A thread's lane mask, or for `converge` its position. Replaced by the lanes that took part.
+    // A thread's lane mask, or for a step the address of its `position`.
+    // Replaced by the lanes that took part.
     lane_mask masks[max_threads];
     unsigned long long offered[max_threads];
     unsigned long long published[max_threads];
+    request asked;
+    // How often each thread has changed memory that others may be polling.
+    unsigned changes[max_threads];
 };
 
 // What a module exports for each kernel.

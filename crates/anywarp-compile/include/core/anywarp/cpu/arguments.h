@@ -12,8 +12,25 @@ template <size_t N> using make_indices = __make_integer_seq<indices_of, size_t, 
 template <size_t N> using make_indices = indices<__integer_pack(N)...>;
 #endif
 
+// Whether the ABI passes a T as the address of a copy that the caller makes.
+template <class T>
+constexpr bool is_passed_by_address =
+    !__has_trivial_destructor(T) || !__has_trivial_copy(T) ||
+    (__is_constructible(T, T&&) ? !__is_trivially_constructible(T, T&&) && !__is_trivially_copyable(T)
+                                : !__is_constructible(T, const T&));
+
+// A launch copies its arguments as bytes, and runs no constructor or destructor. So a kernel is
+// called as if it took a reference wherever the call would have run one.
+template <class T, bool = is_passed_by_address<T>> struct passed {
+    using type = T;
+};
+template <class T> struct passed<T, true> {
+    using type = T&&;
+};
+
 // An argument, copied from where it may be unaligned.
 template <size_t I, class T> struct argument {
+    using type = typename passed<T>::type;
     static constexpr unsigned bytes = sizeof(T);
     union {
         T value;
@@ -23,11 +40,12 @@ template <size_t I, class T> struct argument {
         __builtin_memcpy(static_cast<void*>(this), from, sizeof(T));
     }
     ANYWARP_ENGINE ~argument() {}
-    ANYWARP_ENGINE T& get() { return value; }
+    ANYWARP_ENGINE T&& get() { return static_cast<T&&>(value); }
 };
 
 // The host passes a reference as an address.
 template <size_t I, class T> struct argument<I, T&> : argument<I, T*> {
+    using type = T&;
     using argument<I, T*>::argument;
     ANYWARP_ENGINE T& get() { return *this->value; }
 };
@@ -38,10 +56,15 @@ template <size_t... I, class... P> struct arguments<indices<I...>, P...> : argum
 
     template <size_t N> static constexpr size_t offset = (0 + ... + (I < N ? sizes[I + 1] : 0));
 
+    static constexpr size_t bytes = offset<sizeof...(P)>;
+
     ANYWARP_ENGINE explicit arguments([[maybe_unused]] const unsigned char* from)
         : argument<I, P>(from + offset<I>)... {}
 
-    template <auto Kernel> ANYWARP_ENGINE void call() { Kernel(argument<I, P>::get()...); }
+    // The kernel may change a copy that it is passed the address of, so each call needs its own.
+    template <auto Kernel> ANYWARP_ENGINE void call() {
+        reinterpret_cast<void (*)(typename argument<I, P>::type...)>(Kernel)(argument<I, P>::get()...);
+    }
 };
 
 template <class... P> arguments<make_indices<sizeof...(P)>, P...> arguments_for(void (*)(P...));

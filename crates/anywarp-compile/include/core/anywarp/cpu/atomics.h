@@ -3,32 +3,26 @@
 
 namespace __anywarp::atomic {
 
-// Adding or setting a literal zero is how kernels poll, so other threads must get a turn.
-template <class T> ANYWARP_FN T polled(T old, T operand) {
-    if (__builtin_constant_p(operand) && operand == 0) atomic_yield();
-    return old;
-}
+// `change` is what the operation makes of the old value.
+#define ANYWARP_FETCH(name, operation, change)                                                     \
+    template <class T> ANYWARP_FN T name(T* p, T x) {                                              \
+        T old = __atomic_##operation(p, x, __ATOMIC_SEQ_CST);                                      \
+        after_atomic(T(change) != old);                                                            \
+        return old;                                                                                \
+    }
+ANYWARP_FETCH(Add, fetch_add, old + x)
+ANYWARP_FETCH(Sub, fetch_sub, old - x)
+ANYWARP_FETCH(And, fetch_and, old & x)
+ANYWARP_FETCH(Or, fetch_or, old | x)
+ANYWARP_FETCH(Xor, fetch_xor, old ^ x)
+ANYWARP_FETCH(Exch, exchange_n, x)
+#undef ANYWARP_FETCH
 
-template <class T> ANYWARP_FN T Add(T* p, T x) {
-    return polled(__atomic_fetch_add(p, x, __ATOMIC_SEQ_CST), x);
-}
-template <class T> ANYWARP_FN T Or(T* p, T x) {
-    return polled(__atomic_fetch_or(p, x, __ATOMIC_SEQ_CST), x);
-}
-template <class T> ANYWARP_FN T Sub(T* p, T x) {
-    return __atomic_fetch_sub(p, x, __ATOMIC_SEQ_CST);
-}
-template <class T> ANYWARP_FN T And(T* p, T x) {
-    return __atomic_fetch_and(p, x, __ATOMIC_SEQ_CST);
-}
-template <class T> ANYWARP_FN T Xor(T* p, T x) {
-    return __atomic_fetch_xor(p, x, __ATOMIC_SEQ_CST);
-}
 template <class T> ANYWARP_FN T Min(T* p, T x) {
     return atomic_update(p, [x](T old) { return x < old ? x : old; });
 }
 template <class T> ANYWARP_FN T Max(T* p, T x) {
-    return polled(atomic_update(p, [x](T old) { return x > old ? x : old; }), x);
+    return atomic_update(p, [x](T old) { return x > old ? x : old; });
 }
 template <class T> ANYWARP_FN T Inc(T* p, T last) {
     return atomic_update(p, [last](T old) { return old >= last ? 0 : old + 1; });
@@ -37,17 +31,11 @@ template <class T> ANYWARP_FN T Dec(T* p, T last) {
     return atomic_update(p, [last](T old) { return old == 0 || old > last ? last : old - 1; });
 }
 
-// An exchange that changes nothing is a lock found taken.
-template <class T> ANYWARP_FN T Exch(T* p, T x) {
-    T old = __atomic_exchange_n(p, x, __ATOMIC_SEQ_CST);
-    if (old == x) atomic_yield();
-    return old;
-}
 template <class T> ANYWARP_FN T CAS(T* p, T expected, T x) {
     T old = expected;
     bool swapped =
         __atomic_compare_exchange_n(p, &old, x, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
-    if (!swapped || old == x) atomic_yield();
+    after_atomic(swapped && old != x);
     return old;
 }
 

@@ -1,5 +1,8 @@
 // What CUDA C++ needs from the machine under it, on the CPU: qualifiers, indices, barriers, the
 // warp primitives that the device library builds on, faults, and each kernel's entry point.
+//
+// ANYWARP_SURVEY is set for the first compilation, which is only read. ANYWARP_LOCKSTEP is set for
+// a unit whose lanes are kept in step, and ANYWARP_CHECK for the checker.
 #pragma once
 
 #include <anywarp/cpu/qualifiers.h>
@@ -23,18 +26,24 @@
 #include <anywarp/cpu/check/state.h>
 
 #include <anywarp/cpu/check/access.h>
-#include <anywarp/cpu/check/hooks.h>
 #include <anywarp/cpu/check/threads.h>
 #else
 #include <anywarp/cpu/threads.h>
-
-#include <anywarp/cpu/flat.h>
 #endif
 
+#include <anywarp/cpu/steps.h>
 #include <anywarp/cpu/sync.h>
 
 #include <anywarp/cpu/entry.h>
 #include <anywarp/cpu/services.h>
 
+#include <anywarp/cpu/limits.h>
 #include <anywarp/cpu/overrides.h>
+
+#if defined(ANYWARP_CHECK) || defined(ANYWARP_LOCKSTEP)
+#include <anywarp/cpu/hooks.h>
+#endif
+#ifdef ANYWARP_CHECK
+#include <anywarp/cpu/check/hooks.h>
+#endif
 #endif

@@ -1,4 +1,4 @@
-// What the compiled text ends with, and what stands for `extern __shared__`.
+// What the compiled text ends with.
 #pragma once
 
 namespace __anywarp {
@@ -16,32 +16,34 @@ constexpr kernel_entry describe_kernel(bool fibers, void (*start)(frame*), long 
             most,        start,    run_pass,   arguments_of<Kernel>::sizes};
 }
 
-template <class T> ANYWARP_ENGINE T& dynamic_shared() {
-    return *reinterpret_cast<T*>(arena() + dynamic_shared_offset);
+// The survey reads a kernel's launch bound from the name of this function, which the kernel calls.
+template <long long Threads> void bound();
+
+// A call that the survey can follow. It never runs.
+template <class T> T some() { __builtin_trap(); }
+template <auto Kernel, class... P> ANYWARP_ENGINE void call_directly(void (*)(P...)) {
+    Kernel(some<P>()...);
 }
 
 } // namespace __anywarp
 
 #define ANYWARP_EXPORT extern "C" __attribute__((visibility("default"), used))
 
-// `bound` is the kernel's launch bound, or 0. The last arguments name one of the `run` templates'
-// instances.
-#define ANYWARP_KERNEL(symbol, kernel, fibers, bound, ...)                                         \
+#ifdef ANYWARP_SURVEY
+#define ANYWARP_KERNEL(symbol, kernel, plan)                                                       \
+    ANYWARP_EXPORT void symbol() { __anywarp::call_directly<kernel>(kernel); }
+// A parameter may hide the constant that the bound names.
+#define ANYWARP_BOUND(...)                                                                         \
+    ::__anywarp::bound<(__builtin_constant_p(__VA_ARGS__) ? (long long)(__VA_ARGS__) : 0)>();
+#else
+// `plan` is what the survey found: how threads are started, whether as fibers, and the bound or 0.
+#define ANYWARP_KERNEL(symbol, kernel, plan) ANYWARP_PLANNED_KERNEL(symbol, kernel, plan)
+#define ANYWARP_PLANNED_KERNEL(symbol, kernel, run, fibers, bound)                                 \
     ANYWARP_EXPORT constexpr __anywarp::kernel_entry symbol =                                      \
-        __anywarp::describe_kernel<(kernel)>(fibers, __anywarp::__VA_ARGS__, bound);
+        __anywarp::describe_kernel<kernel>(fibers, __anywarp::run<kernel>, bound);
+#define ANYWARP_BOUND(...)
+#endif
 
 #define ANYWARP_GLOBAL(symbol, ...)                                                                \
     ANYWARP_EXPORT constexpr __anywarp::global_entry symbol = {__builtin_addressof(__VA_ARGS__),   \
                                                                sizeof(__VA_ARGS__)};
-
-// A system thread keeps one worker for life, so a thread-local reference stays right. A local one
-// is faster, but unlike the original must be captured by lambdas and can't be jumped over.
-#ifdef ANYWARP_PLAIN
-#define ANYWARP_DYNAMIC_SHARED(type, name)                                                         \
-    thread_local type& name = __anywarp::dynamic_shared<type>()
-#else
-#define ANYWARP_DYNAMIC_SHARED(type, name) type& name = __anywarp::dynamic_shared<type>()
-#endif
-
-#define ANYWARP_DYNAMIC_SHARED_GLOBAL(type, name)                                                  \
-    static thread_local type& name asm(#type) = __anywarp::dynamic_shared<type>()

@@ -7,26 +7,42 @@
 namespace __anywarp::libc {
 
 int format(char*, size_t, const char*, __builtin_va_list) asm("vsnprintf");
-size_t write(const void*, size_t, size_t, void*) asm("fwrite");
-extern void* output asm("stdout");
+
+// How many arguments a format takes, which is what a GPU's `printf` returns.
+ANYWARP_UNCHECKED inline int arguments_in(const char* format) {
+    int count = 0;
+    for (bool in_conversion = false; *format; format++) {
+        const char c = *format;
+        if (c == '%') {
+            in_conversion = !in_conversion;
+        } else if (in_conversion && c == '*') {
+            count++;
+        } else if (in_conversion && c >= 'A' && !__builtin_strchr("hlLzjt", c)) {
+            count++;
+            in_conversion = false;
+        }
+    }
+    return count;
+}
 
 } // namespace __anywarp::libc
 
-// It formats first and writes after. A fault while formatting would otherwise leave standard
-// output locked for good.
-extern "C" inline __attribute__((noinline, no_sanitize("thread"))) int
+// It formats here and has the scheduler write. A fault while formatting would otherwise leave
+// standard output locked for good.
+extern "C" inline __attribute__((noinline)) ANYWARP_UNCHECKED int
 printf(const char* __restrict format, ...) {
+    if (!format) return -1;
     __builtin_va_list values;
     __builtin_va_start(values, format);
     const int length = __anywarp::libc::format(nullptr, 0, format, values);
     __builtin_va_end(values);
-    if (length < 0) return length;
+    if (length < 0) return -2;
     char* text = static_cast<char*>(__builtin_alloca(length + 1));
     __builtin_va_start(values, format);
     __anywarp::libc::format(text, length + 1, format, values);
     __builtin_va_end(values);
-    __anywarp::libc::write(text, 1, length, __anywarp::libc::output);
-    return length;
+    __anywarp::serve(__anywarp::service::print, size_t(text), length, 0);
+    return __anywarp::libc::arguments_in(format);
 }
 
 extern "C" {
@@ -36,30 +52,37 @@ inline clock_t clock() noexcept { return clock64(); }
 // The C library's would end the host's process.
 inline __attribute__((always_inline, noreturn)) void abort() noexcept { __trap(); }
 
-#ifndef NDEBUG
 inline void __assert_fail(const char* condition, const char* file, unsigned line,
                           const char*) noexcept {
     __anywarp::fail("assertion failed", condition, file, line);
 }
-#endif
 
 } // extern "C"
 
-// g++ and clang++ are told to call this before dividing an integer by zero. A signal would do,
-// but for a kernel that runs as a loop it couldn't tell the thread.
 namespace __anywarp {
 
-struct source_location {
-    const char* file;
-    unsigned line, column;
-};
-
-__attribute__((used, no_sanitize("thread"))) void division_by_zero(const source_location*)
-    asm("__ubsan_handle_divrem_overflow_abort");
-
-void division_by_zero(const source_location* place) {
-    fail("integer division by zero", place->file, place->line);
+// The linker sends calls of the heap's functions to these, so that the context owns the memory.
+ANYWARP_HOOK(void*, __wrap_malloc, size_t bytes) {
+    return reinterpret_cast<void*>(serve(service::allocate, 0, bytes, 0));
 }
+
+// The memory is always zeroed. Compilers make this call of a `malloc` and a `memset`.
+ANYWARP_HOOK(void*, __wrap_calloc, size_t count, size_t each) {
+    size_t bytes;
+    return __builtin_mul_overflow(count, each, &bytes) ? nullptr : hook___wrap_malloc(bytes);
+}
+
+ANYWARP_HOOK(void, __wrap_free, void* memory) {
+    if (memory) serve(service::release, size_t(memory), 0, size_t(__builtin_return_address(0)));
+}
+
+// `new`, `new[]`, and the four forms of `delete`.
+ANYWARP_HOOK_ALIAS(__wrap__Znwm, __wrap_malloc)
+ANYWARP_HOOK_ALIAS(__wrap__Znam, __wrap_malloc)
+ANYWARP_HOOK_ALIAS(__wrap__ZdlPv, __wrap_free)
+ANYWARP_HOOK_ALIAS(__wrap__ZdaPv, __wrap_free)
+ANYWARP_HOOK_ALIAS(__wrap__ZdlPvm, __wrap_free)
+ANYWARP_HOOK_ALIAS(__wrap__ZdaPvm, __wrap_free)
 
 // Destructors of static and shared variables never run, as on a GPU. Were they registered, they
 // would be called after the module is gone.

@@ -43,11 +43,28 @@ ANYWARP_ENGINE size_t stack_pointer() {
     return sp;
 }
 
-// Reads a word that doesn't change while a thread runs, unseen by the sanitizers.
-template <size_t Offset> ANYWARP_ENGINE unsigned peek(size_t base) {
-    unsigned value;
-    asm("movl %c2(%1), %0" : "=r"(value) : "r"(base), "i"(Offset));
-    return value;
+// Has subnormal floats taken for zero while it lives, if the source asked for fast math.
+struct flushing {
+#ifdef ANYWARP_FAST_MATH
+    unsigned before;
+
+    ANYWARP_ENGINE flushing() : before(__builtin_ia32_stmxcsr()) {
+        __builtin_ia32_ldmxcsr(before | 0x8040);
+    }
+    ANYWARP_ENGINE ~flushing() { __builtin_ia32_ldmxcsr(before); }
+#endif
+};
+
+// The rank that `cpu/lockstep.rs` has put after a call, or 0.
+ANYWARP_ENGINE unsigned rank_after(const unsigned char* return_address) {
+    struct __attribute__((packed)) nop {
+        unsigned char opcode[3];
+        unsigned rank;
+    };
+    const nop* found = reinterpret_cast<const nop*>(return_address);
+    const bool is_rank =
+        found->opcode[0] == 0x0f && found->opcode[1] == 0x1f && found->opcode[2] == 0x80;
+    return is_rank ? found->rank : 0;
 }
 
 #else
@@ -58,5 +75,16 @@ template <size_t Offset> ANYWARP_ENGINE unsigned peek(size_t base) {
 ANYWARP_ENGINE size_t arena() { return stack_pointer() & ~(arena_bytes - 1); }
 
 ANYWARP_ENGINE worker& this_worker() { return *reinterpret_cast<worker*>(arena()); }
+
+// Has the scheduler do something, and goes on with this thread. If that fails, it never returns.
+ANYWARP_UNCHECKED __attribute__((noinline)) inline size_t
+serve(service what, size_t address, size_t bytes, size_t instruction) {
+    worker& w = this_worker();
+    frame self;
+    w.asked = {what, address, bytes, instruction, &self};
+    switch_to(&self, w.scheduler);
+    w.asked.what = service::none;
+    return w.asked.address;
+}
 
 } // namespace __anywarp

@@ -47,6 +47,11 @@ struct exchanged {
 ANYWARP_ENGINE exchanged warp_exchange(lane_mask mask, unsigned long long value) {
     constexpr lane_mask all = ~lane_mask(0) >> (64 - warpSize);
     const bool whole = (mask & all) == all;
+#ifdef ANYWARP_CHECK
+    if (!(mask >> lane_id() & 1)) {
+        check::ask({check::request::outside_mask, check::kind::read, 0, 0, check::here(), mask, nullptr});
+    }
+#endif
     const unsigned id = thread_id();
     worker& w = this_worker();
     w.offered[id] = value;
@@ -55,48 +60,7 @@ ANYWARP_ENGINE exchanged warp_exchange(lane_mask mask, unsigned long long value)
     return {whole ? w.live[id / warpSize] : w.masks[id], w.published + id / warpSize * warpSize};
 }
 
-// Waits for the lanes that are on their way to the same place, and returns them. Of the lanes of
-// a warp that wait here, those with the lowest position go first.
-ANYWARP_ENGINE lane_mask converge(unsigned position) {
-    const unsigned id = thread_id();
-    worker& w = this_worker();
-    w.masks[id] = position;
-    suspend(wait::converge);
-    return w.masks[id];
-}
-
-ANYWARP_ENGINE lane_mask active_mask() { return converge(0); }
-
 ANYWARP_ENGINE void grid_sync() { suspend(wait::grid); }
-
-#ifdef ANYWARP_STANDALONE
-inline void atomic_yield() {}
-#else
-ANYWARP_ENGINE void atomic_yield() { suspend(wait::yield); }
-#endif
-
-template <class T> constexpr bool is_class = __is_class(T);
-template <class T> constexpr bool is_class<T&> = __is_class(T);
-
-// Older kernels count on a warp's lanes reading volatile memory together and then writing it
-// together. `cpu/lockstep.rs` passes each value that they store there through this.
-template <class T> ANYWARP_ENGINE decltype(auto) in_lockstep(unsigned position, T&& value) {
-    if constexpr (is_class<T>) {
-        // A volatile object can't be copied, so it is read by the store.
-        converge(position);
-        return static_cast<T&&>(value);
-    } else {
-        auto copy = value;
-        converge(position);
-        return copy;
-    }
-}
-
-// Wraps the test of a loop that polls memory.
-ANYWARP_ENGINE bool polling(bool again) {
-    if (again) atomic_yield();
-    return again;
-}
 
 // A barrier that returns how many threads voted.
 ANYWARP_ENGINE unsigned vote_at_barrier(bool vote, unsigned line) {
@@ -118,10 +82,16 @@ ANYWARP_ENGINE int __syncthreads_or(int predicate, unsigned line = __builtin_LIN
     return __anywarp::vote_at_barrier(predicate, line) != 0;
 }
 
-// A block's threads share one system thread, so only the compiler could reorder for them.
-ANYWARP_ENGINE void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+// A block's threads share one system thread, so only the compiler could reorder for them. Older
+// kernels put this between the rounds of a warp's work, and count on its lanes being in step.
+ANYWARP_ENGINE void __threadfence_block() {
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+#ifndef ANYWARP_STANDALONE
+    __anywarp::active_lanes();
+#endif
+}
 ANYWARP_ENGINE void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 ANYWARP_ENGINE void __threadfence_system() { __threadfence(); }
 
 // A GPU may sleep for any time from zero to twice what was asked.
-ANYWARP_ENGINE void __nanosleep(unsigned) { __anywarp::atomic_yield(); }
+ANYWARP_ENGINE void __nanosleep(unsigned) { __anywarp::give_way(); }

@@ -10,6 +10,9 @@ static __thread uint3 blockIdx asm("__anywarp_block");
 static __thread dim3 blockDim asm("__anywarp_block_dim");
 static __thread dim3 gridDim asm("__anywarp_grid_dim");
 
+// The survey looks for calls of this.
+extern "C" void __anywarp_waits();
+
 namespace __anywarp {
 
 // The running thread's place among the runnable ones.
@@ -43,6 +46,9 @@ ANYWARP_ENGINE unsigned thread_id() { return current->id; }
 ANYWARP_ENGINE frame* switch_to_next() { return switch_to(current, current + 1); }
 
 ANYWARP_ENGINE void suspend([[maybe_unused]] unsigned line = 0) {
+#ifdef ANYWARP_SURVEY
+    __anywarp_waits();
+#endif
     const unsigned x = threadIdx.x, y = threadIdx.y, z = threadIdx.z;
     current = switch_to_next();
     set_thread(x, y, z);
@@ -54,7 +60,7 @@ ANYWARP_ENGINE frame* finish_thread() {
     return switch_to_next();
 }
 
-template <auto Kernel> __attribute__((flatten)) void run_as_fiber(frame* self) {
+template <auto Kernel> ANYWARP_FLATTEN void run_as_fiber(frame* self) {
     for (;; self = finish_thread()) {
         current = self;
         set_thread(self->x, self->y, self->z);
@@ -63,11 +69,13 @@ template <auto Kernel> __attribute__((flatten)) void run_as_fiber(frame* self) {
 }
 
 // Every thread of a run of blocks, one after another.
-template <auto Kernel> __attribute__((flatten)) void run_as_loop(frame* self) {
+template <auto Kernel> ANYWARP_FLATTEN void run_as_loop(frame* self) {
     for (;; self = finish_thread()) {
         current = self;
         const worker& w = this_worker();
-        arguments_of<Kernel> args(w.params);
+        // A copy of its own, which the compiler can see that no store changes.
+        unsigned char params[arguments_of<Kernel>::bytes + 1];
+        __builtin_memcpy(params, w.params, arguments_of<Kernel>::bytes);
         set_shape(w);
         const unsigned width = w.block_dim[0], height = w.block_dim[1], depth = w.block_dim[2];
         const unsigned by = w.block[1], bz = w.block[2];
@@ -77,7 +85,7 @@ template <auto Kernel> __attribute__((flatten)) void run_as_loop(frame* self) {
                 for (unsigned y = 0; y < height; y++) {
                     for (unsigned x = 0; x < width; x++) {
                         set_thread(x, y, z);
-                        args.template call<Kernel>();
+                        arguments_of<Kernel>(params).template call<Kernel>();
                     }
                 }
             }
@@ -86,8 +94,12 @@ template <auto Kernel> __attribute__((flatten)) void run_as_loop(frame* self) {
 }
 
 inline void run_pass(worker* w, frame* first) {
-    set_shape(*w);
-    set_block(w->block[0], w->block[1], w->block[2]);
+    [[maybe_unused]] const flushing flush;
+    // A thread that has been served may be in a later block of its loop.
+    if (w->asked.what == service::none) {
+        set_shape(*w);
+        set_block(w->block[0], w->block[1], w->block[2]);
+    }
     switch_to(w->scheduler, first);
 }
 

@@ -41,7 +41,6 @@ public:
     atomic_object() = default;
     ANYWARP_FN constexpr atomic_object(Storage initial) : stored(initial) {}
 
-    // Setting no bits is a poll, which on the CPU gives other threads a turn.
     ANYWARP_FN T load(Order order = strict) const {
         return fenced(order, [](Word* word) { return atomicOr(word, Word(0)); });
     }

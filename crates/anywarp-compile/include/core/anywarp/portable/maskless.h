@@ -8,10 +8,9 @@
 // Before Volta, NVRTC has its own.
 #if !defined(ANYWARP_CUDA) || ANYWARP_SM >= 700
 
-#define ANYWARP_MASKLESS(name, Lane)                                                      \
-    template <class T>                                                                    \
-    ANYWARP_FN auto name(T value, Lane lane, int width = ANYWARP_LANES, ANYWARP_CALLER) { \
-        return name##_sync(__anywarp::arrived_lanes(line), value, lane, width);           \
+#define ANYWARP_MASKLESS(name, Lane)                                                         \
+    template <class T> ANYWARP_FN auto name(T value, Lane lane, int width = ANYWARP_LANES) { \
+        return name##_sync(__anywarp::arrived_lanes(), value, lane, width);                  \
     }
 ANYWARP_MASKLESS(__shfl, int)
 ANYWARP_MASKLESS(__shfl_up, unsigned)
@@ -26,14 +25,14 @@ ANYWARP_MASKLESS(__shfl_xor, int)
 #define __all __anywarp_all
 #endif
 
-template <class = void> ANYWARP_FN __anywarp::warp_mask __ballot(int predicate, ANYWARP_CALLER) {
-    return __ballot_sync(__anywarp::arrived_lanes(line), predicate);
+template <class = void> ANYWARP_FN __anywarp::warp_mask __ballot(int predicate) {
+    return __ballot_sync(__anywarp::arrived_lanes(), predicate);
 }
-template <class = void> ANYWARP_FN int __any(int predicate, ANYWARP_CALLER) {
-    return __any_sync(__anywarp::arrived_lanes(line), predicate);
+template <class = void> ANYWARP_FN int __any(int predicate) {
+    return __any_sync(__anywarp::arrived_lanes(), predicate);
 }
-template <class = void> ANYWARP_FN int __all(int predicate, ANYWARP_CALLER) {
-    return __all_sync(__anywarp::arrived_lanes(line), predicate);
+template <class = void> ANYWARP_FN int __all(int predicate) {
+    return __all_sync(__anywarp::arrived_lanes(), predicate);
 }
 
 #endif

@@ -79,8 +79,8 @@ private:
     unsigned __meta_rank, __meta_size;
 };
 
-ANYWARP_FN coalesced_group coalesced_threads(ANYWARP_CALLER) {
-    return coalesced_group(__anywarp::arrived_lanes(line));
+ANYWARP_FN coalesced_group coalesced_threads() {
+    return coalesced_group(__anywarp::arrived_lanes());
 }
 
 ANYWARP_FN coalesced_group tiled_partition(const coalesced_group& parent, unsigned size) {

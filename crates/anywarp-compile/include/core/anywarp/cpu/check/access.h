@@ -13,8 +13,16 @@ template <bool Shared> ANYWARP_CHECKER_INLINE bool follows(const checker& c, sta
 }
 
 ANYWARP_CHECKER_INLINE bool follows_in_warp(const checker& c, stamp s) {
-    const bool same_warp = ((s ^ c.me) & ~(pass_bits | (warpSize - 1))) == 0;
-    return same_warp && s < c.warp_barrier[(s & thread_bits) / warpSize];
+    const bool same_warp = ((s ^ c.me) & ~(pass_bits | other_lanes | (warpSize - 1))) == 0;
+    return same_warp && s < c.warp_barrier[s % max_threads / warpSize];
+}
+
+// What stands for the read `s`, which the running thread doesn't follow, and for its own. Another
+// block's read stays, since no barrier of this block can come after it.
+ANYWARP_CHECKER_INLINE stamp with_my_read(const checker& c, stamp s) {
+    if ((s ^ c.me) >> 32) return s;
+    const bool same_warp = ((s ^ c.me) & thread_bits & ~(other_lanes | (warpSize - 1))) == 0;
+    return c.me | (same_warp ? other_lanes : other_warps);
 }
 
 ANYWARP_CHECKER_INLINE cell& cell_at(const span& s, size_t address) {
@@ -33,7 +41,8 @@ ANYWARP_CHECKER_INLINE bool touch_quickly(checker& c, cell& at, size_t address) 
         at.write = c.me;
     } else {
         if (Shared && write < c.shared_start) return false;
-        if (follows<Shared>(c, read)) at.read = c.me;
+        const bool after = follows<Shared>(c, read) || follows_in_warp(c, read);
+        at.read = after ? c.me : with_my_read(c, read);
     }
     return true;
 }
@@ -80,6 +89,8 @@ ANYWARP_CHECKER_INLINE void touch(checker& c, const span& s, kind k, size_t addr
             // An atomic counts as a read: it conflicts only with plain writes, since a plain read
             // is how a compare-and-swap loop starts.
             at.read = c.me;
+        } else {
+            at.read = with_my_read(c, at.read);
         }
     }
 }

@@ -2,17 +2,6 @@
 // mirrors it.
 #pragma once
 
-#if defined(__clang__) ? __clang_major__ < 14 : __GNUC__ < 11
-#error "the checker needs g++ 11 or clang++ 14, or a later version"
-#endif
-
-#ifdef __clang__
-// `no_sanitize("thread")` would leave atomics instrumented, and their hooks calling themselves.
-#define ANYWARP_UNCHECKED                                                                          \
-    __attribute__((disable_sanitizer_instrumentation, no_sanitize("undefined")))
-#else
-#define ANYWARP_UNCHECKED __attribute__((no_sanitize_thread, no_sanitize_undefined))
-#endif
 #define ANYWARP_CHECKER_INLINE inline __attribute__((always_inline)) ANYWARP_UNCHECKED
 #define ANYWARP_CHECKER_CALL inline __attribute__((noinline)) ANYWARP_UNCHECKED
 
@@ -21,7 +10,10 @@ namespace __anywarp::check {
 // Who made an access and when: a block's serial number, a pass of its scheduler, and a thread.
 // Serial numbers only grow, so stamps left by earlier launches need no clearing.
 using stamp = unsigned long long;
-constexpr stamp thread_bits = max_threads - 1;
+// A read's stamp has one of these if other lanes of its warp, or other warps of its block, have read
+// the same place with nothing to order them before it.
+constexpr stamp other_lanes = max_threads, other_warps = 2 * max_threads;
+constexpr stamp thread_bits = 4 * max_threads - 1;
 constexpr stamp pass_bits = 0xffffffff & ~thread_bits;
 
 // The last write, and one read that no later read is known to follow.
@@ -49,15 +41,14 @@ enum class request : unsigned {
     misaligned,
     bad_index,
     fence,
-    allocate,
-    release,
+    outside_mask,
 };
 
 struct question {
     request about;
     kind access;
     size_t address, bytes, instruction;
-    // The earlier access, the alignment, the index or the fence's scope; for `locate`, unused.
+    // The earlier access, the alignment, the index, the fence's scope or the mask.
     unsigned long long value;
     const char* text;
 };
@@ -75,23 +66,19 @@ constexpr unsigned site_count = 256;
 constexpr unsigned span_count = 32;
 
 struct checker {
-    stamp me;
+    // Where a store is about to land, for other workers to see.
+    size_t writing;
+    alignas(64) stamp me;
     // `me` without the thread.
     stamp now;
     // The lowest stamps of this launch (or since its last grid barrier), of this block likewise,
     // of this block since it started, and since its last barrier.
     stamp launch_start, block_start, shared_start, barrier;
-    // Where a store is about to land, for other workers to see.
-    size_t writing;
     // Whether the block has done an atomic or volatile read, which may have followed a fence.
     unsigned acquired;
     unsigned fibers;
     frame* current;
-    uint3 thread;
     uint3* thread_index;
-    // Returns false if the launch has failed.
-    bool (*ask)(void* host, const question*);
-    void* host;
     span answer;
     // The lowest stamp since each warp last synchronised as a whole.
     stamp warp_barrier[max_threads / 32];
@@ -109,12 +96,9 @@ ANYWARP_CHECKER_INLINE checker& this_checker() {
     return *reinterpret_cast<checker*>(arena() + checker_offset);
 }
 
-ANYWARP_CHECKER_INLINE void ask(const question& q) {
-    checker& c = this_checker();
-    if (c.ask(c.host, &q)) return;
-    frame last;
-    switch_to(&last, this_worker().scheduler);
-    __builtin_unreachable();
-}
+ANYWARP_CHECKER_INLINE void ask(const question& q) { serve(service::check, size_t(&q), 0, 0); }
+
+// An address just after the call of this function.
+ANYWARP_CHECKER_CALL size_t here() { return size_t(__builtin_return_address(0)); }
 
 } // namespace __anywarp::check

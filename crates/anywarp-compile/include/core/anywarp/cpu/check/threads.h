@@ -29,22 +29,7 @@ ANYWARP_CHECKER_INLINE uint3* writable(const uint3* variable) {
 ANYWARP_CHECKER_INLINE void become(checker& c, unsigned id, unsigned x, unsigned y, unsigned z) {
     c.me = c.now | id;
     *c.thread_index = {x, y, z};
-    c.thread = {x, y, z};
 }
-
-// The index variables again, for `cpu/checked.rs` to put in their place where it can. Finding a
-// thread-local in a shared object costs as much as checking an access does.
-template <size_t Offset> ANYWARP_ENGINE uint3 peek3() {
-    return {peek<Offset>(arena()), peek<Offset + 4>(arena()), peek<Offset + 8>(arena())};
-}
-
-#define ANYWARP_QUICK(name, offset)                                                                \
-    ANYWARP_ENGINE uint3 quick_##name() { return peek3<offset>(); }
-ANYWARP_QUICK(threadIdx, checker_offset + offsetof(checker, thread))
-ANYWARP_QUICK(blockIdx, offsetof(worker, block))
-ANYWARP_QUICK(blockDim, offsetof(worker, block_dim))
-ANYWARP_QUICK(gridDim, offsetof(worker, grid_dim))
-#undef ANYWARP_QUICK
 
 ANYWARP_CHECKER_CALL frame* leave(unsigned line) {
     checker& c = this_checker();
@@ -79,11 +64,11 @@ ANYWARP_ENGINE void suspend(unsigned line = 0) {
 }
 
 // The kernel takes its arguments by value, so that reading them isn't instrumented.
-template <auto Kernel, class = decltype(Kernel)> struct instrumented;
-template <auto Kernel, class... P, bool Noexcept>
-struct instrumented<Kernel, void (*)(P...) noexcept(Noexcept)> {
-    static __attribute__((noinline, flatten)) void run(P... args) {
-        Kernel(args...);
+template <auto Kernel, class = arguments_of<Kernel>> struct instrumented;
+template <auto Kernel, size_t... I, class... P>
+struct instrumented<Kernel, arguments<indices<I...>, P...>> {
+    static __attribute__((noinline)) ANYWARP_FLATTEN void run(typename argument<I, P>::type... args) {
+        reinterpret_cast<decltype(&run)>(Kernel)(static_cast<decltype(args)&&>(args)...);
         // A hook that was jumped to wouldn't know which line it serves.
         asm volatile("");
     }
@@ -102,7 +87,6 @@ template <auto Kernel> ANYWARP_UNCHECKED void run_as_loop(frame* self) {
         check::checker& c = check::this_checker();
         c.current = self;
         const worker& w = this_worker();
-        arguments_of<Kernel> args(w.params);
         const unsigned width = w.block_dim[0], height = w.block_dim[1], depth = w.block_dim[2];
         uint3& index = *c.thread_index;
         for (unsigned z = 0, id = 0; z < depth; z++) {
@@ -110,8 +94,8 @@ template <auto Kernel> ANYWARP_UNCHECKED void run_as_loop(frame* self) {
                 check::become(c, id, 0, y, z);
                 for (unsigned x = 0; x < width; x++, id++) {
                     c.me = c.now | id;
-                    c.thread.x = index.x = x;
-                    args.template call<instrumented<Kernel>::run>();
+                    index.x = x;
+                    arguments_of<Kernel>(w.params).template call<instrumented<Kernel>::run>();
                 }
             }
         }
@@ -119,6 +103,7 @@ template <auto Kernel> ANYWARP_UNCHECKED void run_as_loop(frame* self) {
 }
 
 ANYWARP_UNCHECKED inline void run_pass(worker* w, frame* first) {
+    [[maybe_unused]] const flushing flush;
     *check::writable(&blockIdx) = {w->block[0], w->block[1], w->block[2]};
     *check::writable(&blockDim) = {w->block_dim[0], w->block_dim[1], w->block_dim[2]};
     *check::writable(&gridDim) = {w->grid_dim[0], w->grid_dim[1], w->grid_dim[2]};

@@ -1,0 +1,72 @@
+// How a thread gives way to the others, and how a warp's lanes are kept in step. `cpu/lockstep.rs`
+// explains steps and ranks.
+#pragma once
+
+// The survey looks for calls of this.
+extern "C" void __anywarp_steps();
+
+namespace __anywarp {
+
+// Tells the scheduler that this thread is not merely polling.
+ANYWARP_UNCHECKED inline void note_change() { this_worker().changes[thread_id()]++; }
+
+#ifdef ANYWARP_LOCKSTEP
+
+// Waits until no lane of the warp is behind this one, and returns those that are at its side.
+ANYWARP_HOOK(lane_mask, __anywarp_step) {
+    struct call {
+        const call* outer;
+        const unsigned char* return_address;
+    };
+    const call* const innermost = static_cast<const call*>(__builtin_frame_address(0));
+    // A thread starts with no outer frame, and a library's code may keep none.
+    size_t depth = 0;
+    for (const call* c = innermost; c->outer > c && size_t(c->outer) - arena() < arena_bytes;
+         c = c->outer) {
+        depth++;
+    }
+    unsigned* const path = static_cast<unsigned*>(__builtin_alloca(4 * depth));
+    const call* c = innermost;
+    for (size_t at = depth; at > 0; c = c->outer) {
+        path[--at] = __builtin_bswap32(rank_after(c->return_address));
+    }
+    const unsigned id = thread_id();
+    worker& w = this_worker();
+    // The scheduler takes a lane whose stack comes back to the same state for one that spins.
+    [[maybe_unused]] volatile unsigned changes = w.changes[id];
+    const position here = {reinterpret_cast<const unsigned char*>(path), 4 * depth};
+    w.masks[id] = size_t(&here);
+    w.waits[id] = wait::step;
+    suspend();
+    return w.masks[id];
+}
+
+ANYWARP_ENGINE lane_mask active_lanes() { return hook___anywarp_step(); }
+ANYWARP_ENGINE void give_way() { active_lanes(); }
+// The access's hook has taken a step.
+ANYWARP_ENGINE void after_atomic(bool) {}
+
+#else
+
+// Only the survey keeps a call of this: a unit whose kernels reach it is then compiled in step.
+ANYWARP_ENGINE lane_mask active_lanes() {
+#ifdef ANYWARP_SURVEY
+    __anywarp_steps();
+#endif
+    __builtin_trap();
+}
+
+ANYWARP_ENGINE void give_way() {
+    this_worker().waits[thread_id()] = wait::yield;
+    suspend();
+}
+
+// Any atomic access may be a poll.
+ANYWARP_ENGINE void after_atomic(bool has_changed_memory) {
+    if (has_changed_memory) note_change();
+    give_way();
+}
+
+#endif
+
+} // namespace __anywarp

@@ -1,0 +1,263 @@
+//! What is left out of each declaration, and what follows from that for those that name it.
+//!
+//! The rule is that a use of what has been cut must be an error, and never a different overload,
+//! specialisation or layout. `stand_ins` writes the text that sees to it. Where no text can, the
+//! users are cut as well.
+
+use super::host;
+use super::outline::{Outline, Role};
+use std::ops::Range;
+use std::rc::Rc;
+
+/// How much of a declaration goes. Each is tried only if the one before it doesn't compile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Extent {
+    /// A function's body, for one that fails to link, or faults.
+    Body,
+    /// All of a function but its declaration.
+    Definition,
+    /// A class's bases and its objects' members, so that none can be made.
+    Layout,
+    /// All of it. A variable's or a type's name stays taken.
+    Whole,
+    /// That name too.
+    Name,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Reason {
+    /// It has no `__device__`.
+    Host,
+    /// It names a class that only the host's library has.
+    HostLibrary,
+    /// It is a kernel that nobody asked for.
+    Unwanted,
+    /// The token `at` needs a feature that the target lacks.
+    Lack { feature: Rc<str>, at: usize },
+    /// What the compiler said of it, or of something that it needs.
+    Error(Rc<str>),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Cut {
+    pub(super) extent: Extent,
+    pub(super) reason: Reason,
+}
+
+/// An outline, and what is cut from each of its items.
+pub(super) struct Cuts {
+    pub(super) outline: Outline,
+    pub(super) of: Vec<Option<Cut>>,
+}
+
+impl Cuts {
+    pub(super) fn new(outline: Outline) -> Self {
+        Self { of: vec![None; outline.items.len()], outline }
+    }
+
+    pub(super) fn extent(&self, index: usize) -> Option<Extent> {
+        self.of[index].as_ref().map(|cut| cut.extent)
+    }
+
+    /// The lack that has the item cut, if one does.
+    pub(super) fn lack(&self, index: usize) -> Option<&Reason> {
+        let reason = self.of[index].as_ref().map(|cut| &cut.reason);
+        reason.filter(|reason| matches!(reason, Reason::Lack { .. }))
+    }
+
+    /// Whether the token at `at` is in no cut. The members of a class with no layout count as
+    /// there, since some may stay.
+    pub(super) fn is_live(&self, at: usize) -> bool {
+        let hides = |index: usize| match self.extent(index) {
+            Some(Extent::Body | Extent::Definition) => self.outline.items[index].has_in_body(at),
+            Some(Extent::Whole | Extent::Name) => true,
+            Some(Extent::Layout) | None => false,
+        };
+        self.outline.owner(at).is_some_and(|owner| !self.outline.lineage(owner).any(hides))
+    }
+
+    /// Where the code that stays mentions a name.
+    pub(super) fn uses<'a>(&'a self, name: &str) -> impl Iterator<Item = usize> + 'a {
+        self.outline.mentions(name).iter().copied().filter(|&at| self.is_live(at))
+    }
+
+    /// The item that a fault at the token `at` costs, and how much more of it.
+    pub(super) fn casualty(&self, at: usize) -> Option<(usize, Extent)> {
+        let (outline, mut index) = (&self.outline, self.outline.owner(at)?);
+        let item = &outline.items[index];
+        if item.has_in_body(at) && self.extent(index) < Some(Extent::Definition) {
+            let is_first = self.extent(index).is_none();
+            return Some((index, if is_first { Extent::Body } else { Extent::Definition }));
+        }
+        if item.role == Role::Frame {
+            return None;
+        }
+        let mut is_class = item.declaration.members.is_some();
+        while let Some(class) = outline.items[index].class.filter(|_| self.shapes_class(index)) {
+            (index, is_class) = (class, true);
+        }
+        let is_own_fault = Some(index) == outline.owner(at);
+        Some(match self.extent(index) {
+            Some(extent) if !is_own_fault => (index, extent),
+            None if is_class && outline.items[index].role != Role::Global => {
+                (index, Extent::Layout)
+            }
+            Some(Extent::Whole | Extent::Name) => (index, Extent::Name),
+            _ => (index, Extent::Whole),
+        })
+    }
+
+    /// Whether a member has a part in its class's layout, or can't be told from one that has.
+    fn shapes_class(&self, index: usize) -> bool {
+        let (item, tokens) = (&self.outline.items[index], &self.outline.tokens);
+        item.role == Role::Field
+            || item.declaration.has(tokens, &["virtual"])
+            || item.is_function() && !host::is_plainly_a_function(tokens, &item.declaration)
+    }
+
+    /// Cuts an item, and then those that can't do without it. Returns whether anything changed.
+    pub(super) fn cut(&mut self, index: usize, extent: Extent, reason: Reason) -> bool {
+        let is_new = self.extent(index) < Some(extent);
+        let mut work = vec![(index, extent, reason)];
+        while let Some((index, extent, reason)) = work.pop() {
+            if self.extent(index) >= Some(extent) {
+                continue;
+            }
+            let first = self.of[index].take().map(|cut| cut.reason);
+            let reason = first.unwrap_or(reason);
+            self.of[index] = Some(Cut { extent, reason: reason.clone() });
+            let casualties = self.dependants(index).into_iter().filter_map(|at| self.casualty(at));
+            work.extend(casualties.map(|(index, extent)| (index, extent, reason.clone())));
+        }
+        is_new
+    }
+
+    /// The mentions of a cut item that must fail with it.
+    fn dependants(&self, index: usize) -> Vec<usize> {
+        let (outline, tokens) = (&self.outline, &self.outline.tokens);
+        let (item, extent) = (&outline.items[index], self.extent(index));
+        if item.role == Role::Host || item.role == Role::Ambient || outline.is_special_member(index)
+        {
+            return Vec::new();
+        }
+        let may_be_called = |at: usize| !item.is_function() || is_call(outline, at);
+        let mut found = Vec::new();
+        for name in outline.names(index) {
+            let uses = self.uses(name).filter(|&at| outline.owner(at) != Some(index));
+            if extent >= Some(Extent::Whole) && self.has_rivals(index) {
+                found.extend(uses.filter(|&at| may_be_called(at)));
+            } else if !self.is_gone(name) {
+                // The compiler or the linker will tell which of them is meant.
+            } else if self.lack(index).is_some() {
+                // A member's name may be anything's outside its class.
+                let scope = item.class.filter(|_| !item.is_function());
+                let scope = scope.map(|class| &outline.items[class].declaration.range);
+                let is_certain =
+                    |at: usize| extent > Some(Extent::Body) || !is_optional(outline, at);
+                found.extend(uses.filter(|&at| {
+                    may_be_called(at) && is_certain(at) && scope.is_none_or(|s| s.contains(&at))
+                }));
+            } else if !item.is_function() && item.class.is_none() {
+                // The compiler would find these too, but only one link of a chain in each run.
+                let needs_layout = |at: usize| {
+                    tokens.text(at + 1) == "{"
+                        || tokens.all.get(at + 1).is_some_and(|next| next.is_word())
+                            && outline
+                                .owner(at)
+                                .is_some_and(|by| outline.items[by].role == Role::Field)
+                };
+                found.extend(uses.filter(|&at| {
+                    is_plain_mention(outline, at)
+                        && (extent > Some(Extent::Layout) || needs_layout(at))
+                }));
+            }
+        }
+        found
+    }
+
+    /// Whether every definition with this name has been cut.
+    fn is_gone(&self, name: &str) -> bool {
+        self.outline.declarers(name).iter().all(|&index| {
+            let item = &self.outline.items[index];
+            let is_prototype = item.is_function() && item.declaration.body().is_none();
+            is_prototype || self.outline.lineage(index).any(|index| self.of[index].is_some())
+        })
+    }
+
+    /// Whether an overload or a template could stand in for the item, were it gone. None can if the item is
+    /// for a class of the host's, since device code that named that class would not compile.
+    pub(super) fn has_rivals(&self, index: usize) -> bool {
+        let (item, tokens) = (&self.outline.items[index], &self.outline.tokens);
+        let declaration = &item.declaration;
+        let is_imported = declaration.has(tokens, &["using"])
+            && declaration.names.first().is_some_and(|&at| tokens.before(at) == "::");
+        let is_unasked = self.of[index].as_ref().is_some_and(|cut| cut.reason == Reason::Unwanted);
+        item.role != Role::Host
+            && !is_unasked
+            && (item.is_function() || is_imported || declaration.is_specialisation(tokens))
+            && !host::is_hash(&self.outline, index)
+            && !self.selectors(index).any(|at| self.is_foreign_class(at))
+    }
+
+    /// The tokens by which an overload or a specialisation is chosen.
+    fn selectors(&self, index: usize) -> impl Iterator<Item = usize> + '_ {
+        let (declaration, tokens) = (&self.outline.items[index].declaration, &self.outline.tokens);
+        let ranges: Vec<Range<usize>> = match &declaration.function {
+            Some(function) => {
+                let mut params = tokens.split_commas(function.params.clone());
+                params.retain(|param| tokens.outer(param.clone()).all(|at| tokens.text(at) != "="));
+                params.push(function.name.clone());
+                params
+            }
+            None => {
+                let Range { start, end } = declaration.range;
+                let stop =
+                    tokens.outer(start..end).find(|&at| matches!(tokens.text(at), "{" | "="));
+                std::iter::once(start..stop.unwrap_or(end)).collect()
+            }
+        };
+        ranges.into_iter().flatten()
+    }
+
+    fn is_foreign_class(&self, at: usize) -> bool {
+        let is_cut_as_such = |&index: &usize| {
+            self.outline.items[index].role != Role::Host
+                && !self.outline.items[index].is_function()
+                && self.of[index]
+                    .as_ref()
+                    .is_some_and(|cut| !matches!(cut.reason, Reason::Error(_)))
+        };
+        let is_declared_here = self
+            .outline
+            .owner(at)
+            .is_some_and(|owner| self.outline.items[owner].declaration.names.contains(&at));
+        let declarers = self.outline.declarers(self.outline.tokens.text(at));
+        host::is_library_type(&self.outline, at)
+            || !is_declared_here && !declarers.is_empty() && declarers.iter().all(is_cut_as_such)
+    }
+}
+
+fn is_call(outline: &Outline, at: usize) -> bool {
+    matches!(outline.tokens.text(at + 1), "(" | "<")
+}
+
+/// Whether the code at `at` may never be used: it is in a class's member, or near `if constexpr`.
+pub(super) fn is_optional(outline: &Outline, at: usize) -> bool {
+    outline.owner(at).is_some_and(|owner| {
+        let item = &outline.items[owner];
+        item.class.is_some() || item.has_if_constexpr
+    })
+}
+
+/// Whether the name at `at` is outside any function, and can't be a member's or a template
+/// parameter's.
+fn is_plain_mention(outline: &Outline, at: usize) -> bool {
+    let (tokens, Some(owner)) = (&outline.tokens, outline.owner(at)) else { return false };
+    let is_a_parameter = |index: usize| {
+        let params = outline.items[index].declaration.template.clone();
+        params.unwrap_or_default().any(|param| tokens.text(param) == tokens.text(at))
+    };
+    !outline.items[owner].is_function()
+        && !matches!(tokens.before(at), "." | "->" | "::")
+        && !outline.lineage(owner).any(is_a_parameter)
+}
