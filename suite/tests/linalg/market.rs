@@ -6,7 +6,8 @@ use anywarp_suite::{Outcome, Suite, assert_fails, tests};
 use num_complex::Complex64 as Z;
 
 pub fn add(suite: &mut Suite) {
-    tests!(suite; every_kind_of_file_gives_its_matrix, way_of_saving_changes_nothing, bad_file_is_refused_with_its_line, damage_never_panics);
+    tests!(suite; every_kind_of_file_gives_its_matrix, way_of_saving_changes_nothing, bad_file_is_refused_with_its_line,
+        entry_listed_in_both_triangles_counts_once, triangles_that_disagree_are_refused, damage_never_panics);
 }
 
 /// By rows.
@@ -42,6 +43,50 @@ fn every_kind_of_file_gives_its_matrix() -> Outcome {
         let expected: Vec<Z> =
             expected.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
         assert_eq!(dense(&file(kind, body))?, expected, "{kind}: {body}");
+    }
+    Ok(())
+}
+
+fn entry_listed_in_both_triangles_counts_once() -> Outcome {
+    for (kind, body, expected) in [
+        ("real symmetric", "2 2 4, 1 1 4, 1 2 -1, 2 1 -1.0e0, 2 2 3", "4 -1 -1 3"),
+        ("real skew-symmetric", "2 2 2, 2 1 3, 1 2 -3", "0 -3 3 0"),
+        ("complex hermitian", "2 2 2, 1 2 1 -2, 2 1 1 2", "0 1-2i 1+2i 0"),
+        ("complex symmetric", "2 2 2, 1 2 1 2, 2 1 1 2", "0 1+2i 1+2i 0"),
+        ("pattern symmetric", "2 2 3, 2 1, 1 1, 1 2", "1 1 1 0"),
+        ("real symmetric", "2 2 2, 2 1 inf, 1 2 inf", "0 inf inf 0"),
+        // Only some places are listed twice, and the rest are on either side.
+        ("integer symmetric", "3 3 4, 2 1 5, 1 3 6, 3 2 7, 1 2 5", "0 5 6 5 0 7 6 7 0"),
+        // Entries at one place are parts of a sum, and it is the sums that must agree.
+        ("real symmetric", "2 2 2, 2 1 1, 2 1 1", "0 2 2 0"),
+        ("real symmetric", "2 2 4, 2 1 1, 1 2 2, 2 1 2, 1 2 1", "0 3 3 0"),
+        ("real symmetric", "2 2 3, 2 1 0.3, 1 2 0.1, 1 2 0.2", "0 0.3 0.3 0"),
+    ] {
+        let expected: Vec<Z> =
+            expected.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
+        let bytes = file(&format!("coordinate {kind}"), body);
+        assert_eq!(dense(&bytes)?, expected, "{kind}: {body}");
+        assert_eq!(dense(bytes.trim_ascii_end())?, expected, "with no last line end: {body}");
+    }
+    let unknown = file("coordinate real symmetric", "2 2 2, 2 1 nan, 1 2 nan");
+    assert_eq!(read_from::<f64>(&unknown[..])?.values.len(), 2);
+    Ok(())
+}
+
+fn triangles_that_disagree_are_refused() -> Outcome {
+    for (kind, body) in [
+        ("real symmetric", "2 2 3, 2 1 1, 1 1 4, 1 2 1.0000001"),
+        ("real symmetric", "2 2 3, 2 1 1, 1 1 4, 1 2 nan"),
+        ("real symmetric", "2 2 3, 2 1 1, 2 1 1, 1 2 1"),
+        ("real symmetric", "2 2 3, 2 1 inf, 2 1 1, 1 2 1"),
+        ("real skew-symmetric", "2 2 2, 2 1 3, % a comment, 1 2 3"),
+        ("complex hermitian", "2 2 3, 2 1 1 2, 1 1 4 0, 1 2 1 2"),
+    ] {
+        assert_fails(
+            read_from::<Z>(&file(&format!("coordinate {kind}"), body)[..]),
+            InvalidArgument,
+            &["line 5: (1, 2) doesn't mirror (2, 1) of line 3", "general"],
+        );
     }
     Ok(())
 }

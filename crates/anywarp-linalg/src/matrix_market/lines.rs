@@ -19,11 +19,16 @@ impl<R: BufRead> Lines<R> {
         Self { reader, line: Vec::new(), number: 0, after_return: false, has_failed: false }
     }
 
-    /// The error for a problem on the line that was read last.
-    pub(super) fn error(&self, problem: &str) -> Error {
+    /// The number of the line that was read last.
+    pub(super) fn number(&self) -> u64 {
+        self.number.max(1)
+    }
+
+    /// The error for a problem on a line.
+    pub(super) fn error(&self, line: u64, problem: &str) -> Error {
         let kind = if self.has_failed { ErrorKind::Io } else { ErrorKind::InvalidArgument };
         let problem: String = problem.chars().take(300).collect();
-        Error::custom(kind, format!("line {}: {problem}", self.number.max(1)))
+        Error::custom(kind, format!("line {line}: {problem}"))
     }
 
     /// Reads up to a line feed, a carriage return or both. Returns false at the end.

@@ -2,7 +2,11 @@
 //!
 //! Files may be `coordinate` or `array`; `real`, `integer`, `complex` or `pattern`; and `general`,
 //! `symmetric`, `skew-symmetric` or `hermitian`, in any case. The half that a file leaves out is
-//! filled in. Comments and blank lines may stand anywhere, and numbers may have Fortran's exponents.
+//! filled in; a place that it lists in both halves counts once, and the two must agree. Comments and
+//! blank lines may stand anywhere, and numbers may have Fortran's exponents.
+//!
+//! The last line needs no line end, so a file that was cut inside its last number can't be told from
+//! a whole one.
 //!
 //! ```
 //! let text = "%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 1.5D+02\n";
@@ -13,10 +17,12 @@
 //! ```
 
 mod lines;
+mod mirror;
 
 use crate::{Entries, Scalar};
 use anywarp::{Error, ErrorKind, Result};
 use lines::{Lines, integer, real};
+use mirror::Listed;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
@@ -59,7 +65,10 @@ pub fn read<T: Scalar>(path: impl AsRef<Path>) -> Result<Entries<T>> {
 /// Like [`read`], from any reader, such as one that decompresses.
 pub fn read_from<T: Scalar>(reader: impl Read) -> Result<Entries<T>> {
     let mut lines = Lines::new(BufReader::new(reader));
-    parse(&mut lines).map_err(|problem| lines.error(&problem))
+    let (mut all, listed) =
+        parse(&mut lines).map_err(|problem| lines.error(lines.number(), &problem))?;
+    mirror::count_once(&mut all, listed).map_err(|(line, problem)| lines.error(line, &problem))?;
+    Ok(all)
 }
 
 fn banner(line: &str) -> Result<Banner, String> {
@@ -124,7 +133,10 @@ fn size(line: &str, banner: &Banner) -> Result<([usize; 2], usize), String> {
     Ok(([rows, columns], count))
 }
 
-fn parse<T: Scalar>(lines: &mut Lines<impl std::io::BufRead>) -> Result<Entries<T>, String> {
+/// All the entries, and those of them that were given a mirror image.
+fn parse<T: Scalar>(
+    lines: &mut Lines<impl std::io::BufRead>,
+) -> Result<(Entries<T>, Vec<Listed>), String> {
     let banner = banner(lines.first()?)?;
     let (shape, count) = size(lines.next()?.ok_or("the file ends before its size")?, &banner)?;
     // Nothing is reserved on the file's word.
@@ -134,7 +146,7 @@ fn parse<T: Scalar>(lines: &mut Lines<impl std::io::BufRead>) -> Result<Entries<
         Symmetry::Skew => column + 1,
         _ => column,
     };
-    let mut next_place = [top(0), 0];
+    let (mut next_place, mut listed) = ([top(0), 0], Vec::new());
     for done in 0..count {
         let line = lines.next()?.ok_or_else(|| {
             format!("the file is cut short: it has {done} of its {count} entries")
@@ -161,6 +173,9 @@ fn parse<T: Scalar>(lines: &mut Lines<impl std::io::BufRead>) -> Result<Entries<
         if banner.is_dense && [re, im] == [0.0; 2] {
             continue;
         }
+        if banner.symmetry != Symmetry::General && row != column {
+            listed.push(Listed { at: all.values.len(), line: lines.number() });
+        }
         push(&mut all, [row, column], [re, im])?;
         match (banner.symmetry, row == column) {
             (Symmetry::Skew, true) if [re, im] != [0.0; 2] => {
@@ -174,7 +189,7 @@ fn parse<T: Scalar>(lines: &mut Lines<impl std::io::BufRead>) -> Result<Entries<
     }
     match lines.next()? {
         Some(_) => Err(format!("there are more entries than the {count} that the size promises")),
-        None => Ok(all),
+        None => Ok((all, listed)),
     }
 }
 
