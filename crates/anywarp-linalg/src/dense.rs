@@ -30,7 +30,8 @@ impl Triangle {
     }
 }
 
-/// Wherever there is a `beta` and it is zero, the output's old values are not read.
+/// If `beta` is zero, the output's old values are not read. If `alpha` is, nor is what it multiplies,
+/// except in `scal`.
 impl Linalg {
     /// `y += alpha x`.
     pub fn axpy<T: Scalar>(
@@ -46,7 +47,7 @@ impl Linalg {
         self.dense::<T>(stream, &[&input], &output, Work::Axpy { alpha: Number::new(alpha), x, y })
     }
 
-    /// `x *= alpha`.
+    /// `x *= alpha`. A NaN stays one, even if `alpha` is zero.
     pub fn scal<T: Scalar>(
         &self,
         stream: &Stream,
@@ -248,9 +249,10 @@ impl Linalg {
         work: Work,
     ) -> Result<Submission> {
         output.check_apart(inputs)?;
-        if output.span.is_empty() {
+        let work = work.without_zero_terms::<T::Factor>();
+        let Some(work) = work.filter(|_| !output.span.is_empty()) else {
             return self.check_stream(stream).map(|()| stream.last_submission());
-        }
+        };
         let mut accesses = [output.write(); 3];
         accesses.iter_mut().zip(inputs).for_each(|(access, input)| *access = input.read());
         // SAFETY: each vector and matrix lies within its operand's span, and only `output` is written.

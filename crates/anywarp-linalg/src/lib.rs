@@ -31,6 +31,7 @@ mod operand;
 mod random;
 mod sparse;
 mod support;
+mod zero;
 
 pub use dense::{Diagonal, Triangle};
 pub use element::{Element, Scalar};

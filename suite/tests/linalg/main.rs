@@ -7,6 +7,8 @@ mod random;
 mod reference;
 mod refusals;
 mod sparse;
+mod sums;
+mod zero;
 
 use anywarp::{Context, Device, Stream};
 use anywarp_linalg::{BackEnd, Linalg, Routine, Support, support};
@@ -14,7 +16,16 @@ use anywarp_suite::{Outcome, Suite, skip};
 
 fn main() {
     let mut suite = Suite::default();
-    for add in [dense::add, market::add, missing::add, random::add, refusals::add, sparse::add] {
+    for add in [
+        dense::add,
+        market::add,
+        missing::add,
+        random::add,
+        refusals::add,
+        sparse::add,
+        sums::add,
+        zero::add,
+    ] {
         add(&mut suite);
     }
     suite.run()

@@ -1,14 +1,21 @@
 //! The dense routines on the CPU. Products of matrices are `matrixmultiply`'s.
 
 use super::Grid;
+use super::sum::{halves, sum, sum_each};
 use crate::element::{Kind, Number, Sealed};
 use crate::{Diagonal, Element, Scalar, Triangle};
 use matrixmultiply::CGemmOption::Standard;
 use matrixmultiply::{cgemm, dgemm, sgemm, zgemm};
+use std::iter::repeat;
 use std::ops::Range;
 
-/// Up to this many terms, a sum or a solve is a plain loop.
+/// Up to this many unknowns, a solve is a plain loop.
 const SMALL: usize = 64;
+/// A long sum needs room for its halves, so this many rows, or rows and columns, are summed at a time.
+const TILE: usize = 2048;
+/// `matrixmultiply` keeps a running total of sums of 256 terms, so longer products than this are
+/// summed by halves.
+const LONG: usize = 64 * 256;
 
 pub(super) fn axpy<T: Scalar>(alpha: T, x: Grid<T>, y: Grid<T>) {
     (0..x.rows.min(y.rows)).for_each(|i| y.set(i, 0, y.get(i, 0) + alpha * x.get(i, 0)));
@@ -18,15 +25,6 @@ pub(super) fn scale<T: Scalar>(alpha: T, x: Grid<T>) {
     for column in 0..x.columns {
         (0..x.rows).for_each(|row| x.set(row, column, alpha * x.get(row, column)));
     }
-}
-
-/// By halves, so that the rounding error grows only with the logarithm of the length.
-fn sum<T: Scalar>(range: Range<usize>, term: &impl Fn(usize) -> T) -> T {
-    if range.len() <= SMALL {
-        return range.fold(T::zero(), |sum, at| sum + term(at));
-    }
-    let middle = range.start + range.len() / 2;
-    sum(range.start..middle, term) + sum(middle..range.end, term)
 }
 
 pub(super) fn dot<T: Scalar>(conjugate: bool, x: Grid<T>, y: Grid<T>) -> T {
@@ -51,18 +49,53 @@ pub(super) fn nrm2<T: Scalar>(x: Grid<T>) -> T::Real {
     Sealed::from_f64_parts([length, 0.0])
 }
 
+fn tiles(len: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..len).step_by(TILE).map(move |first| first..len.min(first + TILE))
+}
+
 pub(super) fn gemv<T: Scalar>(alpha: T, beta: T, [a, x, y]: [Grid<T>; 3]) {
-    if a.steps[0] != 1 {
+    if a.steps[0] != 1 || a.rows == 1 {
         for row in 0..a.rows {
             y.update(row, 0, alpha * sum(0..a.columns, &|k| a.get(row, k) * x.get(k, 0)), beta);
         }
         return;
     }
-    (0..y.rows).for_each(|row| y.update(row, 0, T::zero(), beta));
-    (0..a.columns).for_each(|k| axpy(alpha * x.get(k, 0), a.part(0..a.rows, k..k + 1), y));
+    // The columns are contiguous, so the rows are summed side by side.
+    for rows in tiles(a.rows) {
+        let (a, mut totals) = (a.part(rows.clone(), 0..a.columns), vec![T::zero(); rows.len()]);
+        sum_each(0..a.columns, &mut totals, &|k, totals| {
+            let factor = x.get(k, 0);
+            (0..a.rows.min(totals.len())).for_each(|row| totals[row] += factor * a.get(row, k));
+        });
+        rows.zip(totals).for_each(|(row, total)| y.update(row, 0, alpha * total, beta));
+    }
 }
 
 pub(super) fn gemm<T: Scalar>(alpha: T, beta: T, [a, b, c]: [Grid<T>; 3]) {
+    let (rows, columns, terms) = (0..c.rows, 0..c.columns, 0..a.columns);
+    if terms.len() <= LONG {
+        return short_gemm(alpha, beta, [a, b, c]);
+    }
+    if c.rows > TILE || c.columns > TILE {
+        for (rows, columns) in tiles(c.rows).flat_map(|rows| repeat(rows).zip(tiles(c.columns))) {
+            let (a, b) =
+                (a.part(rows.clone(), terms.clone()), b.part(terms.clone(), columns.clone()));
+            gemm(alpha, beta, [a, b, c.part(rows, columns)]);
+        }
+        return;
+    }
+    let mut memory = vec![T::zero(); c.rows * c.columns];
+    let rest = Grid { first: memory.as_mut_ptr(), steps: [1, c.rows as isize], ..c };
+    for (terms, (beta, c)) in halves(terms).into_iter().zip([(beta, c), (T::zero(), rest)]) {
+        let (a, b) = (a.part(rows.clone(), terms.clone()), b.part(terms, columns.clone()));
+        gemm(alpha, beta, [a, b, c]);
+    }
+    for column in columns {
+        rows.clone().for_each(|row| c.set(row, column, c.get(row, column) + rest.get(row, column)));
+    }
+}
+
+fn short_gemm<T: Scalar>(alpha: T, beta: T, [a, b, c]: [Grid<T>; 3]) {
     assert!((a.rows, a.columns, b.columns) == (c.rows, b.rows, c.columns));
     let (alpha, beta) = (Number::new(alpha), Number::new(beta));
     macro_rules! with {

@@ -2,6 +2,7 @@
 
 mod dense;
 mod sparse;
+mod sum;
 
 use crate::Scalar;
 use crate::call::{Call, Matrix, Work};

@@ -1,6 +1,7 @@
 //! The sparse routines on the CPU.
 
 use super::Grid;
+use super::sum::sum;
 use crate::call::Sparse;
 use crate::{Scalar, Triangle};
 use std::ops::Range;
@@ -38,19 +39,27 @@ impl<T: Scalar> Rows<'_, T> {
         self.offsets[row] as usize..self.offsets[row + 1] as usize
     }
 
+    /// The sum of these single entries, each times its element of a column of `x`.
+    #[inline]
+    fn product(&self, entries: Range<usize>, x: Grid<T>, column: usize) -> T {
+        sum(entries, &|entry| self.values[entry] * x.get(self.columns[entry] as usize, column))
+    }
+
     pub(super) fn multiply(&self, alpha: T, x: Grid<T>, beta: T, y: Grid<T>) {
         let block = self.block;
         for row in 0..y.rows {
             let (entries, within) = (self.entries(row / block), row % block);
             for column in 0..y.columns {
-                let mut sum = T::zero();
-                for entry in entries.clone() {
+                let of_block = |entry: usize| {
                     let values = &self.values[(entry * block + within) * block..][..block];
-                    for (k, &value) in (self.columns[entry] as usize * block..).zip(values) {
-                        sum += value * x.get(k, column);
-                    }
-                }
-                y.update(row, column, alpha * sum, beta);
+                    let first = self.columns[entry] as usize * block;
+                    sum(0..block, &|k| values[k] * x.get(first + k, column))
+                };
+                let total = match block {
+                    1 => self.product(entries.clone(), x, column),
+                    _ => sum(entries.clone(), &of_block),
+                };
+                y.update(row, column, alpha * total, beta);
             }
         }
     }
@@ -58,14 +67,14 @@ impl<T: Scalar> Rows<'_, T> {
     pub(super) fn solve(&self, alpha: T, triangle: Triangle, b: Grid<T>, x: Grid<T>) {
         for step in 0..x.rows {
             let row = if triangle == Triangle::Lower { step } else { x.rows - 1 - step };
-            let (mut left, mut diagonal) = (alpha * b.get(row, 0), T::one());
-            for entry in self.entries(row) {
-                match self.columns[entry] as usize {
-                    column if column == row => diagonal = self.values[entry],
-                    column => left -= self.values[entry] * x.get(column, 0),
-                }
-            }
-            x.set(row, 0, left / diagonal);
+            // A row is sorted and holds only the triangle, so the diagonal is at one end of it.
+            let Range { start, end } = self.entries(row);
+            let (known, diagonal) = match triangle {
+                Triangle::Lower => (start..end - 1, end - 1),
+                Triangle::Upper => (start + 1..end, start),
+            };
+            let left = alpha * b.get(row, 0) - self.product(known, x, 0);
+            x.set(row, 0, left / self.values[diagonal]);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::{Scalar, invalid};
 use anywarp::{Error, ErrorKind, Result};
+use num_complex::Complex64;
 use std::fmt::Display;
 
 const LIMIT: usize = i32::MAX as usize;
@@ -38,6 +39,12 @@ fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
     })?;
     all.resize(len, value);
     Ok(all)
+}
+
+/// Entries at one place are summed in double precision, since there may be millions of them.
+fn wide<T: Scalar>(value: T) -> Complex64 {
+    let [re, im] = value.to_f64_parts();
+    Complex64::new(re, im)
 }
 
 /// The shape in blocks.
@@ -107,7 +114,7 @@ impl<T: Scalar> Rows<T> {
             start = end;
         }
         Self::gather(shape, block, places, |sum, at| {
-            sum.iter_mut().zip(&values[at * area..]).for_each(|(sum, &value)| *sum += value);
+            sum.iter_mut().zip(&values[at * area..]).for_each(|(sum, &value)| *sum += wide(value));
         })
     }
 
@@ -134,7 +141,7 @@ impl<T: Scalar> Rows<T> {
             places.push(((row / block) as u32, (column / block) as u32, at as u32));
             within.push((row % block * block + column % block) as u32);
         }
-        Self::gather(shape, block, places, |sum, at| sum[within[at] as usize] += values[at])
+        Self::gather(shape, block, places, |sum, at| sum[within[at] as usize] += wide(values[at]))
     }
 
     /// `places` has each entry's row and column of blocks, and its position. `add` adds the entry at
@@ -143,7 +150,7 @@ impl<T: Scalar> Rows<T> {
         shape: [usize; 2],
         block: usize,
         mut places: Vec<(u32, u32, u32)>,
-        add: impl Fn(&mut [T], usize),
+        add: impl Fn(&mut [Complex64], usize),
     ) -> Result<Self> {
         places.sort_unstable();
         let blocks = || places.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
@@ -151,10 +158,15 @@ impl<T: Scalar> Rows<T> {
         let [rows, _] = check_shape(shape, block, count.saturating_mul(area))?;
         let (mut offsets, mut values) = (filled(rows + 1, 0)?, filled(count * area, T::zero())?);
         let mut columns = Vec::with_capacity(count);
-        for (entries, sum) in blocks().zip(values.chunks_mut(area)) {
+        let mut sums = filled(area.min(values.len()), Complex64::ZERO)?;
+        for (entries, values) in blocks().zip(values.chunks_mut(area)) {
             offsets[entries[0].0 as usize + 1] += 1;
             columns.push(entries[0].1 as i32);
-            entries.iter().for_each(|entry| add(sum, entry.2 as usize));
+            entries.iter().for_each(|entry| add(&mut sums, entry.2 as usize));
+            for (value, sum) in values.iter_mut().zip(&mut sums) {
+                let Complex64 { re, im } = std::mem::take(sum);
+                *value = T::from_f64_parts([re, im]);
+            }
         }
         (0..rows).for_each(|row| offsets[row + 1] += offsets[row]);
         Ok(Self { shape, block, offsets, columns, values })

@@ -29,7 +29,27 @@ __device__ T sum_of_lanes(T own) {
     return own;
 }
 
+// A sum of any length. One running total would drop more of each term as it grew, so this has three:
+// of terms, of runs of terms, and of runs of those.
+struct LongSum {
+    static constexpr unsigned RUN = 256;
+    T low{}, middle{}, high{};
+    unsigned count = 0;
+
+    __device__ void add(T term) {
+        low = plus(low, term);
+        if (++count % RUN != 0) return;
+        middle = plus(middle, low), low = T{};
+        if (count % (RUN * RUN) != 0) return;
+        high = plus(high, middle), middle = T{};
+    }
+
+    __device__ T total() const { return plus(high, plus(middle, low)); }
+};
+
+// As in BLAS, a factor of zero keeps out the NaNs of what it multiplies.
 __device__ void store(T alpha, T sum, T beta, T* y) {
+    if (is_zero(alpha)) sum = T{};
     *y = is_zero(beta) ? times(alpha, sum) : plus(times(alpha, sum), times(beta, *y));
 }
 
@@ -101,11 +121,11 @@ __global__ void join_pieces(const int* long_rows, const T* sums, T alpha, T beta
                             Step y_column, int count) {
     const int* own = long_rows + 3 * blockIdx.x;
     for (unsigned column = blockIdx.y; column < count; column += gridDim.y) {
-        T sum{};
+        LongSum pieces;
         for (int piece = threadIdx.x; piece < own[2]; piece += 32) {
-            sum = plus(sum, sums[Step(own[1] + piece) * count + column]);
+            pieces.add(sums[Step(own[1] + piece) * count + column]);
         }
-        sum = sum_of_lanes(sum);
+        const T sum = sum_of_lanes(pieces.total());
         if (threadIdx.x == 0) store(alpha, sum, beta, y + own[0] * y_row + column * y_column);
     }
 }
@@ -117,12 +137,12 @@ __global__ void by_blocks(int rows, int block, const int* offsets, const int* co
     const unsigned row = blockIdx.x * blockDim.x + threadIdx.x;
     if (row >= rows) return;
     for (unsigned column = blockIdx.y; column < count; column += gridDim.y) {
-        T sum{};
+        LongSum sum;
         for (int entry = offsets[row / block]; entry < offsets[row / block + 1]; entry++) {
             const T* line = values + (Step(entry) * block + row % block) * block;
             const T* from = x + columns[entry] * block * x_row + column * x_column;
-            for (int k = 0; k < block; k++) sum = plus(sum, times(line[k], from[k * x_row]));
+            for (int k = 0; k < block; k++) sum.add(times(line[k], from[k * x_row]));
         }
-        store(alpha, sum, beta, y + row * y_row + column * y_column);
+        store(alpha, sum.total(), beta, y + row * y_row + column * y_column);
     }
 }

@@ -21,7 +21,8 @@ pub(super) struct Product<'a, T> {
 }
 
 impl Linalg {
-    /// `y = alpha a x + beta y`. If `beta` is zero, `y` is not read.
+    /// `y = alpha a x + beta y`. If `beta` is zero, `y` is not read, and if `alpha` is, `a` and `x`
+    /// have no effect.
     pub fn spmv<T: Scalar>(
         &self,
         stream: &Stream,
@@ -44,7 +45,8 @@ impl Linalg {
         self.multiply(stream, &product, x.step == 1 && y.step == 1, work)
     }
 
-    /// `c = alpha a b + beta c`. If `beta` is zero, `c` is not read.
+    /// `c = alpha a b + beta c`. If `beta` is zero, `c` is not read, and if `alpha` is, `a` and `b`
+    /// have no effect.
     pub fn spmm<T: Scalar>(
         &self,
         stream: &Stream,
@@ -82,11 +84,21 @@ impl Linalg {
         // The libraries refuse blocks of 1, and leave the output unscaled if there are no entries.
         let suits =
             layout_suits_libraries && a.format != Format::Bsr { block: 1 } && !a.values.is_empty();
-        if !self.prefers_portable && (suits || self.gpu().is_none()) {
-            let call = || Call {
-                kind: T::KIND,
-                work: work(Number::new(alpha), a.plain(), Number::new(beta)),
+        let work = || work(Number::new(alpha), a.plain(), Number::new(beta));
+        if !self.prefers_portable && alpha.is_zero() {
+            self.check_matrix(a)?;
+            let Some(work) = work().without_zero_terms::<T>() else {
+                return Ok(stream.last_submission());
             };
+            let call = Call { kind: T::KIND, work };
+            // SAFETY: all that is left of the work is to scale the output, within its span.
+            match unsafe { self.attempt(stream, &[output.write()], &call, None) } {
+                Ok(()) => return Ok(stream.last_submission()),
+                Err(Failure::Other(error)) => return Err(error),
+                Err(Failure::Missing(_)) => {}
+            }
+        } else if !self.prefers_portable && (suits || self.gpu().is_none()) {
+            let call = || Call { kind: T::KIND, work: work() };
             let [indices, values] = a.reads();
             let accesses = [indices, values, input.read(), output.write()];
             // SAFETY: the matrix's indices are valid, the shapes fit, and only `output` is written.
@@ -101,6 +113,14 @@ impl Linalg {
         self.multiply_portably(stream, product)
     }
 
+    #[inline]
+    fn check_matrix<T: Scalar>(&self, a: &SparseMatrix<T>) -> Result<()> {
+        if a.context() != self.context() {
+            return Err(crate::invalid("the sparse matrix belongs to another context"));
+        }
+        Ok(())
+    }
+
     /// Sees that the matrix has the vendor's descriptor, if it is on a GPU.
     #[inline]
     pub(super) fn describe<T: Scalar>(
@@ -112,9 +132,7 @@ impl Linalg {
     ) -> Outcome {
         let Some(gpu) = self.gpu() else { return Ok(()) };
         gpu.check_exports(routine, T::KIND)?;
-        if a.context() != self.context() {
-            return Err(crate::invalid("the sparse matrix belongs to another context").into());
-        }
+        self.check_matrix(a)?;
         if a.descriptor.get().is_none() {
             // SAFETY: it enqueues nothing, and the matrix's buffers stay where they are.
             let made = unsafe {

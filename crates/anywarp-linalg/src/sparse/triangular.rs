@@ -86,7 +86,8 @@ impl Linalg {
         }
     }
 
-    /// Solves `a x = alpha b`, for contiguous vectors.
+    /// Solves `a x = alpha b`, for contiguous vectors. If `alpha` is zero, so is `x`, whatever `a`
+    /// and `b` hold.
     pub fn spsv<T: Scalar>(
         &self,
         stream: &Stream,
@@ -118,6 +119,7 @@ impl Linalg {
             (Number::new(alpha), analysis.map_or(0, |analysis| analysis.address));
         let work =
             Work::SparseSolve { alpha, a: a.matrix.plain(), triangle: a.triangle, analysis, b, x };
+        let work = work.without_zero_terms::<T>().unwrap_or(work);
         // SAFETY: the matrix is valid and analysed, the shapes fit, and what is written says so.
         unsafe { self.run(stream, &accesses, &Call { kind: T::KIND, work }) }
     }
