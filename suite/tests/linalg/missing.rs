@@ -145,7 +145,7 @@ fn kernels_compile_for_amd() -> Outcome {
     let sparse = include_str!("../../../crates/anywarp-linalg/src/sparse/portable.cu");
     let random = include_str!("../../../crates/anywarp-linalg/src/random.cu");
     let types = ["float", "double", "float2", "double2", "__half", "__nv_bfloat16"];
-    for (text, types, kernels) in [(sparse, &types[..4], 3), (random, &types, 2)] {
+    for (text, types, kernels) in [(sparse, &types[..4], 4), (random, &types, 2)] {
         for (ty, target) in types.iter().zip(["gfx90a", "gfx1100", "gfx942"].iter().cycle()) {
             let source = Source::new(Origin::Text {
                 name: "k.cu".into(),

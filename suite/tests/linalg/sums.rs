@@ -61,7 +61,7 @@ fn long_gemm_is_accurate() -> Outcome {
 fn halves_of_a_long_product_meet_the_right_terms() -> Outcome {
     let ((linalg, stream), mut random) = (start(&Device::cpu()?)?, fastrand::Rng::with_seed(14));
     let mut integers = |len| Vec::from_iter((0..len).map(|_| f32::from(random.i8(-3..4))));
-    for [m, n, k] in [[2100, 1, 131], [3, 2, 33_001]] {
+    for [m, n, k] in [[2100, 1, 131], [3, 2, 33_001], [2050, 2, 16_390]] {
         // All three are column-major.
         let [a, b, c] = [m * k, k * n, m * n].map(&mut integers);
         let expected = Vec::from_iter((0..m * n).map(|at| {

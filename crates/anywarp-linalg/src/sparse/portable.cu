@@ -47,9 +47,7 @@ struct LongSum {
     __device__ T total() const { return plus(high, plus(middle, low)); }
 };
 
-// As in BLAS, a factor of zero keeps out the NaNs of what it multiplies.
 __device__ void store(T alpha, T sum, T beta, T* y) {
-    if (is_zero(alpha)) sum = T{};
     *y = is_zero(beta) ? times(alpha, sum) : plus(times(alpha, sum), times(beta, *y));
 }
 
@@ -144,5 +142,14 @@ __global__ void by_blocks(int rows, int block, const int* offsets, const int* co
             for (int k = 0; k < block; k++) sum.add(times(line[k], from[k * x_row]));
         }
         store(alpha, sum.total(), beta, y + row * y_row + column * y_column);
+    }
+}
+
+// y = beta y, which is all that is left if alpha is zero. One thread for each row.
+__global__ void scale(int rows, T beta, T* y, Step y_row, Step y_column, int count) {
+    const unsigned row = blockIdx.x * blockDim.x + threadIdx.x;
+    if (row >= rows) return;
+    for (unsigned column = blockIdx.y; column < count; column += gridDim.y) {
+        store(T{}, T{}, beta, y + row * y_row + column * y_column);
     }
 }

@@ -61,6 +61,13 @@ impl Linalg {
         let (layers, mut span) =
             ((c.columns as usize).min(MAX_GRID_ROWS), output.span.clone().into_owned());
         let kernel = |name| self.kernel::<T>(Kernels::Sparse, name);
+        if alpha.is_zero() {
+            let grid = Grid::cover((a.shape[0], layers), (THREADS, 1));
+            let y = arg::typed_mut(&mut span, T::ELEMENT);
+            let arguments = (c.rows, beta, y, y_row, y_column, c.columns);
+            // SAFETY: it touches only the output's elements, each from one thread.
+            return unsafe { stream.launch(&kernel("scale")?, grid, arguments) };
+        }
         let (x, plan) = (arg::typed(&input.span, T::ELEMENT), &a.plan);
         // As bare addresses, the indices can't be replaced in a graph by some that nobody checked.
         let (offsets, columns) = (a.offsets.device_ptr(), a.columns.device_ptr());

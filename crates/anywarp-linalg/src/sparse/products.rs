@@ -22,7 +22,7 @@ pub(super) struct Product<'a, T> {
 
 impl Linalg {
     /// `y = alpha a x + beta y`. If `beta` is zero, `y` is not read, and if `alpha` is, `a` and `x`
-    /// have no effect.
+    /// are not.
     pub fn spmv<T: Scalar>(
         &self,
         stream: &Stream,
@@ -46,7 +46,7 @@ impl Linalg {
     }
 
     /// `c = alpha a b + beta c`. If `beta` is zero, `c` is not read, and if `alpha` is, `a` and `b`
-    /// have no effect.
+    /// are not.
     pub fn spmm<T: Scalar>(
         &self,
         stream: &Stream,
@@ -85,17 +85,19 @@ impl Linalg {
         let suits =
             layout_suits_libraries && a.format != Format::Bsr { block: 1 } && !a.values.is_empty();
         let work = || work(Number::new(alpha), a.plain(), Number::new(beta));
-        if !self.prefers_portable && alpha.is_zero() {
+        if alpha.is_zero() {
             self.check_matrix(a)?;
             let Some(work) = work().without_zero_terms::<T>() else {
                 return Ok(stream.last_submission());
             };
-            let call = Call { kind: T::KIND, work };
-            // SAFETY: all that is left of the work is to scale the output, within its span.
-            match unsafe { self.attempt(stream, &[output.write()], &call, None) } {
-                Ok(()) => return Ok(stream.last_submission()),
-                Err(Failure::Other(error)) => return Err(error),
-                Err(Failure::Missing(_)) => {}
+            if !self.prefers_portable {
+                let call = Call { kind: T::KIND, work };
+                // SAFETY: all that is left of the work is to scale the output, within its span.
+                match unsafe { self.attempt(stream, &[output.write()], &call, None) } {
+                    Ok(()) => return Ok(stream.last_submission()),
+                    Err(Failure::Other(error)) => return Err(error),
+                    Err(Failure::Missing(_)) => {}
+                }
             }
         } else if !self.prefers_portable && (suits || self.gpu().is_none()) {
             let call = || Call { kind: T::KIND, work: work() };
