@@ -12,7 +12,7 @@ pub enum Action {
         #[arg(long)]
         json: bool,
     },
-    /// Delete every entry
+    /// Delete every entry; tuning results are kept
     Clear,
 }
 

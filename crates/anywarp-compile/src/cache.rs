@@ -3,20 +3,20 @@
 //! It holds executable code, so it is private to the user, written atomically and verified on
 //! reading. It is bounded in size, and no trouble with it ever fails a compilation.
 
-use crate::{Code, private, wire};
+use crate::private::{self, UNFINISHED, is_ours};
+use crate::{Code, tuning, wire};
 use anywarp_hal::{Cause, Error, Result};
-use etcetera::BaseStrategy as _;
+use etcetera::BaseStrategy;
 use hmac_sha256::Hash as Sha256;
-use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::SystemTime;
-use std::{env, fs};
+use std::{env, fs, io};
 
 const DEFAULT_LIMIT: u64 = 1 << 30;
 const EXTENSION: &str = "code";
-/// How the names of entries that are still being written start.
-const UNFINISHED: &str = ".unfinished-";
+/// Every entry starts with its checksum.
+pub(crate) const CHECKSUM_BYTES: usize = 32;
 
 /// What the cache holds.
 #[derive(Clone, Debug)]
@@ -37,7 +37,7 @@ pub fn info() -> Result<Info> {
     if path.exists() {
         let _ = make_private(path.clone()).map_err(warn_once);
     }
-    let entries = entries(&path);
+    let (entries, _) = entries(&path);
     Ok(Info {
         entries: entries.len(),
         bytes: entries.iter().map(|entry| entry.bytes).sum(),
@@ -48,7 +48,7 @@ pub fn info() -> Result<Info> {
 
 /// Deletes every entry, and nothing else.
 pub fn clear() -> Result<()> {
-    entries(&folder()?).iter().try_for_each(|entry| match fs::remove_file(&entry.path) {
+    code_entries(&folder()?).iter().try_for_each(|entry| match fs::remove_file(&entry.path) {
         Err(error) if error.kind() != io::ErrorKind::NotFound => {
             Err(Error::new(Cause::Io, format!("can't delete {}: {error}", entry.path.display())))
         }
@@ -73,7 +73,7 @@ impl Key {
     }
 
     /// Covers the key too, so that an entry is good only under its own name.
-    fn checksum(&self, payload: &[u8]) -> [u8; 32] {
+    fn checksum(&self, payload: &[u8]) -> [u8; CHECKSUM_BYTES] {
         Sha256::hash(&[self.0, Sha256::hash(payload)].concat())
     }
 }
@@ -102,19 +102,10 @@ pub(crate) fn get_or_insert(
     Ok(code)
 }
 
-/// What was last [`remember`]ed under `key`, unless it has been evicted.
-pub fn recall(key: &str) -> Option<Vec<u8>> {
-    let key = Key::new(&[key.as_bytes()]);
-    read(&key, &folder().and_then(make_private).ok()?.join(key.file_name()))
-}
-
-/// Keeps a finding about kernels among them, such as the tuner's. Unlike code, it outlives releases,
-/// so its file's name and layout are fixed.
-pub fn remember(key: &str, finding: Vec<u8>) {
-    match folder().and_then(make_private) {
-        Ok(folder) if insert(&Key::new(&[key.as_bytes()]), &folder, &finding) => evict(&folder),
-        Ok(_) => {}
-        Err(error) => warn_once(error),
+/// Moves out the tuning results that the first release kept here.
+pub(crate) fn rescue_results() {
+    if let Ok(folder) = folder() {
+        code_entries(&folder);
     }
 }
 
@@ -134,17 +125,18 @@ fn warn_once(why: impl std::fmt::Display) {
     });
 }
 
-fn folder() -> Result<PathBuf> {
-    let root = match env::var_os("ANYWARP_CACHE_DIR").filter(|root| !root.is_empty()) {
-        Some(root) => PathBuf::from(root),
-        None => {
-            let home = etcetera::choose_base_strategy();
-            home.map_err(|_| Error::new(Cause::Io, "there is no home folder"))?
-                .cache_dir()
-                .join("anywarp")
-        }
-    };
-    Ok(root.join("kernels"))
+/// `ANYWARP_CACHE_DIR`, or else ours in one of the user's standard folders.
+pub(crate) fn root(standard: fn(&dyn BaseStrategy) -> PathBuf) -> Result<PathBuf> {
+    if let Some(root) = env::var_os("ANYWARP_CACHE_DIR").filter(|root| !root.is_empty()) {
+        return Ok(root.into());
+    }
+    let home = etcetera::choose_base_strategy();
+    let home = home.map_err(|_| Error::new(Cause::Io, "there is no home folder"))?;
+    Ok(standard(&home).join("anywarp"))
+}
+
+pub(crate) fn folder() -> Result<PathBuf> {
+    Ok(root(|home| home.cache_dir())?.join("kernels"))
 }
 
 fn limit() -> u64 {
@@ -155,7 +147,7 @@ fn limit() -> u64 {
 }
 
 /// Creates the folder, and refuses one in which somebody else could plant code.
-fn make_private(folder: PathBuf) -> Result<PathBuf> {
+pub(crate) fn make_private(folder: PathBuf) -> Result<PathBuf> {
     let found = private::create_folder(&folder, true).and_then(|()| folder.metadata());
     let name = folder.display();
     match found {
@@ -165,19 +157,7 @@ fn make_private(folder: PathBuf) -> Result<PathBuf> {
     }
 }
 
-#[cfg(unix)]
-fn is_ours(found: &fs::Metadata) -> bool {
-    use std::os::unix::fs::MetadataExt as _;
-    // SAFETY: `geteuid` has no preconditions.
-    found.uid() == unsafe { libc::geteuid() } && found.mode() & 0o022 == 0
-}
-
-#[cfg(not(unix))]
-fn is_ours(_: &fs::Metadata) -> bool {
-    true
-}
-
-fn read<T: wire::Wire>(key: &Key, path: &Path) -> Option<T> {
+pub(crate) fn read<T: wire::Wire>(key: &Key, path: &Path) -> Option<T> {
     let mut file = fs::File::open(path).ok()?;
     let mut bytes = Vec::new();
     file.metadata().ok().filter(is_ours)?;
@@ -192,14 +172,10 @@ fn read<T: wire::Wire>(key: &Key, path: &Path) -> Option<T> {
     code
 }
 
-fn write(key: &Key, folder: &Path, code: &impl wire::Wire) -> io::Result<()> {
+pub(crate) fn write(key: &Key, folder: &Path, code: &impl wire::Wire) -> io::Result<()> {
     let payload = wire::encode(code);
-    let unfinished = folder.join(private::random_name(UNFINISHED));
-    let written = private::create_file(&unfinished)?
-        .write_all(&[&key.checksum(&payload)[..], &payload].concat());
-    written
-        .and_then(|()| fs::rename(&unfinished, folder.join(key.file_name())))
-        .inspect_err(|_| drop(fs::remove_file(&unfinished)))
+    let bytes = [&key.checksum(&payload)[..], &payload].concat();
+    private::replace_file(&folder.join(key.file_name()), &bytes)
 }
 
 struct Entry {
@@ -208,7 +184,8 @@ struct Entry {
     path: PathBuf,
 }
 
-fn entries(folder: &Path) -> Vec<Entry> {
+/// The entries of code, and the tuning results that the first release kept among them.
+fn entries(folder: &Path) -> (Vec<Entry>, Vec<Entry>) {
     let describe = |entry: fs::DirEntry| {
         let (path, found) = (entry.path(), entry.metadata().ok()?);
         let name = path.file_name()?.to_str()?;
@@ -216,11 +193,25 @@ fn entries(folder: &Path) -> Vec<Entry> {
             || name.len() == 65 + EXTENSION.len() && name.ends_with(EXTENSION);
         ours.then_some(Entry { used: found.modified().ok()?, bytes: found.len(), path })
     };
-    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect()
+    let all = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe);
+    all.partition(|entry| {
+        entry.path.extension().is_none() || !tuning::is_result(&entry.path, entry.bytes)
+    })
+}
+
+/// The entries that may be deleted. Tuning results are never among them, and are moved out if they
+/// can be, unless another user could have planted them.
+fn code_entries(folder: &Path) -> Vec<Entry> {
+    let (code, results) = entries(folder);
+    let is_trusted = |path: &Path| path.metadata().is_ok_and(|found| is_ours(&found));
+    for result in results.iter().filter(|result| is_trusted(folder) && is_trusted(&result.path)) {
+        tuning::rescue(&result.path);
+    }
+    code
 }
 
 fn evict(folder: &Path) {
-    let mut entries = entries(folder);
+    let mut entries = code_entries(folder);
     entries.sort_unstable_by_key(|entry| std::cmp::Reverse(entry.used));
     let (mut total, limit) = (0, limit());
     for entry in entries {
@@ -235,6 +226,7 @@ fn evict(folder: &Path) {
 mod tests {
     use super::*;
     use sha2::{Digest as _, Sha256};
+    use std::io::Write as _;
 
     #[test]
     fn finding_of_the_first_release_is_read() {

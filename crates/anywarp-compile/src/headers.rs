@@ -1,8 +1,6 @@
 //! The device headers, which are embedded so that a program needs no files beside it.
 
-use crate::private;
-use anywarp_hal::{Cause, Error, Result};
-use std::path::PathBuf;
+pub(crate) use crate::scratch::Scratch;
 
 include!(concat!(env!("OUT_DIR"), "/headers.rs"));
 
@@ -18,7 +16,7 @@ pub(crate) enum Root {
 }
 
 impl Root {
-    fn folder(self) -> &'static str {
+    pub(crate) fn folder(self) -> &'static str {
         match self {
             Self::Core => "core",
             Self::Toolkit => "toolkit",
@@ -65,61 +63,7 @@ pub(crate) fn engine_version() -> &'static str {
     line.and_then(|line| line.split(['=', ';']).nth(1)).unwrap_or(DIGEST).trim()
 }
 
-/// A private folder that holds the headers and a compiler's files, and goes when it is dropped.
-pub(crate) struct Scratch(PathBuf);
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        let _ = std::fs::remove_dir_all(&self.0);
-    }
-}
-
-impl Scratch {
-    pub(crate) fn new() -> Result<Self> {
-        let folder =
-            std::path::absolute(std::env::temp_dir().join(private::random_name("anywarp-")))
-                .map_err(unwritable)?;
-        private::create_folder(&folder, false).map_err(unwritable)?;
-        let scratch = Self(folder);
-        for (name, text) in FILES {
-            scratch.write(name, text.as_bytes())?;
-        }
-        Ok(scratch)
-    }
-
-    /// The folder to give the compiler for `root`.
-    pub(crate) fn include(&self, root: Root) -> PathBuf {
-        self.path(root.folder())
-    }
-
-    pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.join(name)
-    }
-
-    pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
-        let path = self.path(name);
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(unwritable)?;
-        std::fs::write(&path, bytes).map_err(unwritable).map(|()| path)
-    }
-
-    pub(crate) fn read(&self, name: &str) -> Result<Vec<u8>> {
-        std::fs::read(self.path(name)).map_err(|error| {
-            Error::new(
-                Cause::Compile,
-                format!("the compiler succeeded but left no output: {error}"),
-            )
-        })
-    }
-
-    /// A compiler's messages, without this folder's name in them.
-    pub(crate) fn tidy_log(&self, log: &str) -> String {
-        log.replace(&*self.0.to_string_lossy(), "<anywarp>").trim().to_owned()
-    }
-}
-
-fn unwritable(error: std::io::Error) -> Error {
-    let folder = std::env::temp_dir();
-    let message =
-        format!("can't write in {}: {error}; set TMPDIR to a folder with room", folder.display());
-    Error::new(Cause::Io, message)
+/// Each header's path below `include/`, and its text.
+pub(crate) fn files() -> &'static [(&'static str, &'static str)] {
+    FILES
 }

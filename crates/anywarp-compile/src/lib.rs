@@ -20,10 +20,12 @@ mod private;
 mod process;
 mod program;
 mod resources;
+mod scratch;
 mod signature;
 mod source;
 mod target;
 mod toolchain;
+pub mod tuning;
 pub mod vendor;
 mod wire;
 

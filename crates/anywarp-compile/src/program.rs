@@ -73,10 +73,13 @@ impl Program {
         self.files().keys().cloned().collect()
     }
 
-    /// Whether a file is one of those, by any path.
+    /// Whether an ordinary file is one of those, by any path or link.
     pub fn has_read(&self, path: &Path) -> bool {
-        path.canonicalize()
-            .is_ok_and(|path| self.files().values().any(|file| file.identity == path))
+        // Comparing opens both, which for a pipe would block.
+        let is_it = |read: &PathBuf| {
+            read.is_file() && same_file::is_same_file(read, path).is_ok_and(|is_same| is_same)
+        };
+        path.is_file() && self.paths().iter().any(is_it)
     }
 
     pub(crate) fn files(&self) -> MutexGuard<'_, BTreeMap<PathBuf, File>> {

@@ -7,7 +7,7 @@ use super::runner::{self, Runner};
 use super::{Outcome, Trial, Tuned, Tuner, Variant};
 use crate::arg::{self, KernelArg, Plain};
 use crate::{Context, Error, ErrorKind, Function, Grid, Result, Stream};
-use anywarp_compile::{Code, Program, Target, cache, names};
+use anywarp_compile::{Code, Program, Target, names, tuning};
 use anywarp_hal::Element;
 use std::sync::Arc;
 use std::time::Duration;
@@ -79,7 +79,7 @@ pub(super) unsafe fn run(
         from_numbers([best as u64, time.as_nanos() as u64]),
         search.fingerprint(&variants[best].0).into(),
     ];
-    cache::remember(&key, record.concat());
+    tuning::remember(&key, record.concat());
     search.finish(&variants[best], time, trials)
 }
 
@@ -140,7 +140,7 @@ impl Search<'_, '_> {
 
     /// The index and the time of the variant that an earlier search chose.
     fn recall(&self, key: &str, variants: &[(Variant, Grid)]) -> Option<(usize, Duration)> {
-        let record = self.tuner.recall.then(|| cache::recall(key))??;
+        let record = self.tuner.recall.then(|| tuning::recall(key))??;
         let (head, fingerprint) = record.split_at_checked(16)?;
         let [best, nanoseconds] = numbers(head).try_into().ok()?;
         // It may include files that the first variant doesn't.
