@@ -2,8 +2,9 @@
 
 use crate::input::{Compiling, precompiled};
 use crate::output::{Usage, compiler_warnings, folder_of, print, save, say};
+use crate::overwrite;
 use anyhow::{Result, bail, ensure};
-use anywarp_compile::{BundledUnit, Code, Listing, Program, Resources, Source, Target, names};
+use anywarp_compile::{BundledUnit, Code, Listing, Program, Resources, Target, names};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -19,9 +20,6 @@ pub struct Options {
     /// What to write
     #[arg(long, value_enum, default_value = "bundle")]
     emit: Emit,
-    /// Link this file's device code in; repeatable
-    #[arg(long = "link", value_name = "FILE")]
-    linked: Vec<PathBuf>,
     /// Leave the source out of the bundle, which then runs on its targets only
     #[arg(long)]
     no_source: bool,
@@ -62,8 +60,7 @@ pub fn main(options: &Options) -> Result<()> {
     );
     folder_of(output)?;
     let instances = kernels.iter().filter(|name| names::is_instance(name)).cloned().collect();
-    let source = options.compiling.program(file, instances).source().clone();
-    let program = Program::new(Source { linked: options.linked.clone(), ..source });
+    let program = options.compiling.program(file, instances);
     let mut report = String::new();
     let bytes = match listing {
         Some(listing) => {
@@ -82,11 +79,7 @@ pub fn main(options: &Options) -> Result<()> {
                 .to_bundle()?
         }
     };
-    ensure!(
-        !program.has_read(output),
-        "{} is one of the source files; choose another output",
-        output.display()
-    );
+    overwrite::check(output, &program.paths(), "the source files")?;
     save(output, &bytes)?;
     match output.as_os_str() == "-" {
         true => compiler_warnings(report.trim_end()),

@@ -19,6 +19,9 @@ pub struct Compiling {
     /// Look for headers in this folder too
     #[arg(short = 'I', value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
+    /// Link this file's device code in; repeatable
+    #[arg(long = "link", value_name = "FILE")]
+    linked: Vec<PathBuf>,
     /// The __CUDA_ARCH__ that code sees on devices other than NVIDIA's [default: 800]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(100..10_000))]
     cuda_arch: Option<u32>,
@@ -32,6 +35,18 @@ impl Compiling {
         self.defines.iter().map(|define| define.split_once('=').unwrap_or((define, "1")))
     }
 
+    /// Like [`precompiled`], and refuses to link anything to such code.
+    pub fn precompiled(&self, path: &Path) -> Result<Option<Vec<u8>>> {
+        let code = precompiled(path)?;
+        if code.is_some() && !self.linked.is_empty() {
+            bail!(Usage(format!(
+                "{} is compiled already, so --link can't add to it; give its source",
+                path.display()
+            )));
+        }
+        Ok(code)
+    }
+
     /// For a context to compile.
     pub fn source(&self, path: &Path) -> anywarp::Source {
         let source = self.source_without_defines(path);
@@ -41,6 +56,7 @@ impl Compiling {
     pub fn source_without_defines(&self, path: &Path) -> anywarp::Source {
         let source = anywarp::Source::file(path).fast_math(self.fast_math);
         let source = self.include_dirs.iter().fold(source, anywarp::Source::include_dir);
+        let source = self.linked.iter().fold(source, anywarp::Source::link);
         self.cuda_arch.into_iter().fold(source, anywarp::Source::cuda_arch)
     }
 
@@ -49,6 +65,7 @@ impl Compiling {
         Program::new(Source {
             defines: self.defines().map(|(name, value)| (name.into(), value.into())).collect(),
             include_dirs: self.include_dirs.clone(),
+            linked: self.linked.clone(),
             cuda_arch: self.cuda_arch,
             fast_math: self.fast_math,
             instances,

@@ -1,6 +1,6 @@
 //! `anywarp kernels`.
 
-use crate::input::{Compiling, precompiled};
+use crate::input::Compiling;
 use crate::output::{compiler_warnings, print, print_json, say};
 use anyhow::{Context as _, Result};
 use anywarp_compile::{Bundle, Code, Target, Template, Unavailable, vendor};
@@ -24,7 +24,7 @@ pub struct Options {
 }
 
 pub fn main(options: &Options) -> Result<()> {
-    let code = match precompiled(&options.file)? {
+    let code = match options.compiling.precompiled(&options.file)? {
         Some(bytes) => stored(&bytes, options.target.as_ref())
             .with_context(|| options.file.display().to_string())?,
         None => compiled(options)?,

@@ -8,6 +8,7 @@ mod help;
 mod input;
 mod kernels;
 mod output;
+mod overwrite;
 mod port;
 mod run;
 mod support;
@@ -23,8 +24,8 @@ The exit status is 0 for success, 1 for a failure or a finding, and 2 for wrong 
 Environment:
   ANYWARP_DEVICE        The device to run on: auto, cpu, cuda:N or hip:N
   ANYWARP_TRACE         A file to write a timeline in
-  ANYWARP_CACHE_DIR     The folder of the cache of compiled kernels
-  ANYWARP_CACHE_LIMIT   Its size in bytes; 1 GiB by default
+  ANYWARP_CACHE_DIR     The folder for compiled kernels and tuning results
+  ANYWARP_CACHE_LIMIT   The compiled kernels' size in bytes; 1 GiB by default
   CXX                   The C++ compiler for the CPU
   CUDA_PATH, ROCM_PATH  Where to look first for the vendors' libraries";
 

@@ -1,6 +1,7 @@
 //! `anywarp port`.
 
 use crate::output::{folder_of, print, print_json, save, say};
+use crate::overwrite;
 use anyhow::{Context as _, Result, bail, ensure};
 use anywarp_port::{Basis, Finding, Kind, Place, Platform, Report, Tree};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -124,15 +125,16 @@ fn tree(options: &Options) -> Result<Tree> {
         folder_of(stubs)?;
     }
     // Stubs define what is missing, and would hide it from the next run.
-    let output = options.stubs.as_ref().and_then(|stubs| stubs.canonicalize().ok());
     tree.files.retain(|path| !is_stubs(path));
-    let is_output = |path: &PathBuf| {
-        output.is_some()
-            && path.canonicalize().ok() == output
-            && path.metadata().is_ok_and(|found| found.len() > 0)
-    };
-    if let Some(path) = tree.files.iter().find(|path| is_output(path)) {
-        bail!("{} is one of the source files; choose another name for the stubs", path.display());
+    if let Some(stubs) = &options.stubs {
+        overwrite::check(stubs, &tree.files, "the source files")?;
+        // A header outside the tree may be an input too: a toolkit's, or one that the tree includes.
+        let has_contents = overwrite::is_file(stubs) && stubs.metadata()?.len() > 0;
+        ensure!(
+            !has_contents || is_stubs(stubs),
+            "{} holds something other than stubs, which would be lost; choose another output",
+            stubs.display()
+        );
     }
     ensure!(!tree.files.is_empty(), "{name} holds no C, C++, CUDA or HIP source");
     Ok(tree)

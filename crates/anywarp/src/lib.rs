@@ -52,6 +52,7 @@ mod event;
 pub mod generated;
 mod graph;
 mod kernel;
+mod link;
 mod memory;
 mod order;
 mod state;

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 pub fn add(suite: &mut Suite) {
     device_tests!(suite; each_stream_has_its_work_at_the_devices_times, fault_leaves_a_whole_file);
-    tests!(suite; file_that_cant_be_written_is_an_error);
+    tests!(suite; file_that_cant_be_written_is_an_error, file_that_is_no_trace_is_kept);
 }
 
 /// The entries that `body` leaves, in a process of its own.
@@ -94,4 +94,16 @@ fn file_that_cant_be_written_is_an_error() -> Outcome {
         Ok(())
     };
     isolated_with(prepare, body).map(drop)
+}
+
+fn file_that_is_no_trace_is_kept() -> Outcome {
+    let body = || {
+        assert_fails(Context::new(&Device::cpu()?), ErrorKind::Io, &["other than a trace"]);
+        Ok(())
+    };
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, "[1, 2]")?;
+    isolated_with(|child| Ok(_ = child.env("ANYWARP_TRACE", file.path())), body)?;
+    assert_eq!(std::fs::read_to_string(&file)?, "[1, 2]");
+    Ok(())
 }

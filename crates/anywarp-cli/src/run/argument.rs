@@ -65,12 +65,21 @@ pub fn for_launch<'a>(
     list
 }
 
+/// The type that an argument states, as `f32:zeros:8` does, and the rest of it.
+fn split_type(text: &str) -> (Option<ElementType>, &str) {
+    match text.split_once(':').and_then(|(name, rest)| Some((number::named(name)?, rest))) {
+        Some((element, rest)) => (Some(element), rest),
+        None => (None, text),
+    }
+}
+
+/// The file that an argument is read from, if it turns out to name one.
+pub fn as_path(text: &str) -> &Path {
+    split_type(text.trim()).1.as_ref()
+}
+
 fn parse(text: &str, param: Option<&Param>) -> Result<Argument> {
-    let (stated, text) =
-        match text.split_once(':').and_then(|(name, rest)| Some((number::named(name)?, rest))) {
-            Some((element, rest)) => (Some(element), rest),
-            None => (None, text),
-        };
+    let (stated, text) = split_type(text);
     let declared = param.and_then(Param::element);
     let type_name = param.map_or("", Param::type_name);
     let is_pointer = param.is_some_and(Param::is_pointer);

@@ -6,8 +6,9 @@ mod npy;
 mod number;
 mod picture;
 
-use crate::input::{Compiling, precompiled};
+use crate::input::Compiling;
 use crate::output::{Usage, compiler_warnings, folder_of, print, save, say};
+use crate::overwrite::Inputs;
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use anywarp::{
     ArgList, Context, CpuOptions, Device, DeviceBuffer, ErrorKind, Function, Grid, Module, Stream,
@@ -184,7 +185,10 @@ fn device(options: &Options) -> Result<(Device, bool)> {
 
 fn load(options: &Options) -> Result<Module> {
     let (device, is_free) = device(options)?;
-    let code = precompiled(&options.file)?;
+    let code = options.compiling.precompiled(&options.file)?;
+    let program = options.compiling.program(&options.file, Vec::new());
+    let saves = Vec::from_iter(options.saves.iter().map(|(_, path)| &**path));
+    Inputs { program, arch: device.arch(), arguments: &options.arguments }.check(&saves)?;
     let load_on = |device: &Device| {
         let context = Context::new(device)?;
         let Some(code) = &code else {

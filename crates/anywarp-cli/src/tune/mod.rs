@@ -4,6 +4,7 @@ mod size;
 
 use crate::input::{Compiling, device, precompiled};
 use crate::output::{Usage, print, print_json, say};
+use crate::overwrite::Inputs;
 use crate::run::{argument, function};
 use anyhow::{Result, bail, ensure};
 use anywarp::tune::{Outcome, Trial, Tuned, Tuner, Variant};
@@ -132,7 +133,10 @@ pub fn main(options: &Options) -> Result<()> {
     );
     let macros: Vec<_> =
         options.compiling.defines().map(|(name, text)| (name, values(text))).collect();
-    let context = Context::new(&device(options.device.as_deref())?)?;
+    let device = device(options.device.as_deref())?;
+    let program = options.compiling.program(&options.file, Vec::new());
+    Inputs { program, arch: device.arch(), arguments: &options.arguments }.check(&[])?;
+    let context = Context::new(&device)?;
     let (stream, kernel) = (context.default_stream(), first_kernel(options, &context, &macros)?);
     let mut arguments = argument::parse_all(&kernel, &options.arguments)?;
     let mut buffers = argument::upload_all(&stream, &mut arguments)?;

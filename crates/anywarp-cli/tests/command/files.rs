@@ -24,8 +24,8 @@ fn either_byte_order_and_either_axis_order_are_read() -> Outcome {
         npy("'>f4'", "True", "(2, 3)", columns.map(f32::to_be_bytes).as_flattened()),
     ] {
         folder.write("x.npy", file)?;
-        assert_eq!(folder.ok(&format!("{KEEP} --save 0=x.npy -- x.npy"))?, "");
-        let saved = npyz::NpyFile::new(std::fs::File::open(folder.path("x.npy"))?)?;
+        assert_eq!(folder.ok(&format!("{KEEP} --save 0=out.npy -- x.npy"))?, "");
+        let saved = npyz::NpyFile::new(std::fs::File::open(folder.path("out.npy"))?)?;
         assert_eq!((saved.shape(), saved.order()), (&[2, 3][..], npyz::Order::C));
         assert_eq!(saved.into_vec::<f32>()?, rows);
     }

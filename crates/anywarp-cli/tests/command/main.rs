@@ -1,6 +1,7 @@
 //! The `anywarp` command, run as a user would.
 
 mod files;
+mod losses;
 mod manual;
 mod others;
 mod port;
@@ -15,6 +16,7 @@ use std::time::Duration;
 fn main() {
     let mut suite = Suite::default();
     files::add(&mut suite);
+    losses::add(&mut suite);
     manual::add(&mut suite);
     others::add(&mut suite);
     port::add(&mut suite);

@@ -9,7 +9,7 @@ pub fn add(suite: &mut Suite) {
     tests!(suite; manual_and_completions_have_every_command,
         devices_lists_the_cpu_and_each_library, no_vendor_library_is_linked, kernels_lists_signatures_and_templates,
         support_has_a_word_for_each_routine_and_back_end,
-        bundle_runs_with_no_compiler, nvidia_code_is_compiled_and_read_with_no_gpu,
+        bundle_runs_with_no_compiler, every_command_that_compiles_links, nvidia_code_is_compiled_and_read_with_no_gpu,
     );
 }
 
@@ -101,6 +101,26 @@ fn bundle_runs_with_no_compiler() -> Outcome {
     let bytes = std::fs::read(folder.path("k.bundle"))?;
     folder.write("k.bundle", &bytes[..bytes.len() - 1])?;
     folder.fails(run, 1, &["k.bundle", "cut short"])
+}
+
+fn every_command_that_compiles_links() -> Outcome {
+    let mut folder = Folder::new()?;
+    folder.variables.push(("ANYWARP_CACHE_DIR", folder.path("cache")));
+    folder.write(
+        "a.cu",
+        "__device__ int twice(int); __global__ void k(int* x) { *x = twice(*x); }",
+    )?;
+    folder.write("b.cu", "__device__ int twice(int x) { return 2 * x; }")?;
+    let run = "--device cpu --grid 1 --block 1 -- [21]";
+    folder.fails(&format!("run a.cu {run}"), 1, &["--link"])?;
+    assert_eq!(
+        folder.ok(&format!("run a.cu --link b.cu {run}"))?,
+        "argument 0 (x): i32[1] = [42]\n"
+    );
+    assert!(folder.ok(&format!("tune a.cu --link b.cu {run}"))?.contains("best for k"));
+    assert_eq!(folder.ok("kernels a.cu --link b.cu")?, "k(int* x)\n");
+    folder.ok("compile a.cu --link b.cu --target cpu -o a.bundle")?;
+    folder.fails(&format!("run a.bundle --link b.cu {run}"), 2, &["compiled already"])
 }
 
 fn nvidia_code_is_compiled_and_read_with_no_gpu() -> Outcome {

@@ -39,6 +39,14 @@ fn main() -> ExitCode {
 }
 
 fn run(file: &Path, save: Option<&Path>) -> Outcome {
+    let is_input = |out: &Path| {
+        file.is_file()
+            && out.is_file()
+            && same_file::is_same_file(file, out).is_ok_and(|is_same| is_same)
+    };
+    if save.is_some_and(is_input) {
+        return Err("--save names the matrix's own file; choose another output".into());
+    }
     let entries = matrix_market::read::<Complex64>(file)?;
     let diagonal = diagonal(&entries)?;
     check_symmetry(&entries, &diagonal)?;
@@ -201,4 +209,5 @@ fn solution_is_all_ones_and_bad_matrices_are_named() {
         assert!(error.contains(text), "{error}");
     }
     attempt("real general", "2 2 5\n1 1 3\n2 2 2\n2 1 1\n1 2 0.25\n1 2 0.75\n").unwrap();
+    assert!(run(&file, Some(&file)).unwrap_err().to_string().contains("own file"));
 }

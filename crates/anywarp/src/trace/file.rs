@@ -5,10 +5,12 @@ use crate::sync::lock;
 use crate::{Error, Result};
 use anywarp_hal::Cause;
 use std::fmt::{self, Write as _};
-use std::io::{self, Seek as _, SeekFrom, Write as _};
+use std::io::{self, Read as _, Seek as _, SeekFrom, Write as _};
 use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
+/// How every trace starts, in every release.
+const START: &str = r#"[{"ph":"M","name":"process_name","pid":0,"args":{"name":"anywarp"}}"#;
 const ENDING: &str = "\n]\n";
 /// How long entries are gathered before they are written.
 const DELAY: Duration = Duration::from_millis(100);
@@ -37,23 +39,36 @@ pub(super) fn get() -> Result<Option<&'static TraceFile>> {
             path = text.replace("%p", &std::process::id().to_string()).into();
         }
         TraceFile::create(path.as_ref()).map(Some).map_err(|error| {
-            let message = format!("can't write the trace {}: {error}; set ANYWARP_TRACE to a file that can be written", path.display());
+            let message = format!(
+                "can't write the trace {}: {error}; give ANYWARP_TRACE or --trace another file",
+                path.display()
+            );
             Error::new(Cause::Io, message)
         })
     });
     FILE.as_ref().map(Option::as_ref).map_err(Error::clone)
 }
 
+/// The trace starts before the program has read its kernels or its data, so there is no telling which
+/// files are its inputs. To spare them all, it replaces only an earlier trace or an empty file.
+fn check_replaceable(path: &std::path::Path) -> io::Result<()> {
+    let Ok(found) = path.metadata() else { return Ok(()) };
+    if !found.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    let mut start = Vec::new();
+    std::fs::File::open(path)?.take(START.len() as u64).read_to_end(&mut start)?;
+    if !start.is_empty() && start != START.as_bytes() {
+        return Err(io::Error::other("it holds something other than a trace, which would be lost"));
+    }
+    Ok(())
+}
+
 impl TraceFile {
     fn create(path: &std::path::Path) -> io::Result<Self> {
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(io::Error::other("it is not an ordinary file"));
-        }
+        check_replaceable(path)?;
         let (file, began) = (Some(std::fs::File::create(path)?), Instant::now());
-        let unwritten =
-            "[{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":0,\"args\":{\"name\":\"anywarp\"}}"
-                .into();
-        let mut output = Output { file, unwritten, written_at: began };
+        let mut output = Output { file, unwritten: START.into(), written_at: began };
         output.write().map(|()| Self { began, output: Mutex::new(output) })
     }
 
