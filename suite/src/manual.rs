@@ -16,6 +16,7 @@ macro_rules! pages {
 pages! {
     readme "README.md"
     architecture "ARCHITECTURE.md"
+    changelog "CHANGELOG.md"
     amd "docs/amd.md"
     bundles "docs/bundles.md"
     checker "docs/checker.md"

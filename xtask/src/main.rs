@@ -1,6 +1,7 @@
 //! The project's developer commands: `cargo xtask <command>`.
 
 mod bindings;
+mod breaks;
 mod build_time;
 mod cross;
 mod debian;

@@ -1,13 +1,16 @@
-//! Holds the offered crates to the API of the last release.
+//! Holds the offered crates to the API of the last release, but for the breaks that the changelog
+//! lists.
 
 use crate::workspace::{self, OFFERED};
-use crate::{cargo, export, has_mpi, root, run, target, tools};
-use anyhow::{Context as _, Result};
+use crate::{breaks, cargo, export, has_mpi, root, run, target, tools};
+use anyhow::{Context as _, Result, ensure};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 const CHECKER: &str = "cargo-semver-checks@0.51.0";
+/// The checker's exit status when it has run to its end and found breaks.
+const FOUND_BREAKS: i32 = 100;
 
 pub fn check() -> Result<()> {
     let metadata = workspace::metadata()?;
@@ -21,15 +24,40 @@ pub fn check() -> Result<()> {
     export(commit, &released).context("in a shallow clone, run `git fetch --unshallow` first")?;
     let old = describe(&released, &crates, "old")?;
     let new = describe(root(), &crates, "new")?;
-    for (old, new) in old.iter().zip(new) {
-        // Whatever the versions say: no release may break a program.
-        run(Command::new(checker.join("bin/cargo-semver-checks"))
-            .args(["semver-checks", "--release-type=minor", "--baseline-rustdoc"])
-            .arg(old)
-            .arg("--current-rustdoc")
-            .arg(new))?;
+    let listed = breaks::listed(&std::fs::read_to_string(root().join("CHANGELOG.md"))?);
+    let mut unlisted = Vec::new();
+    for (old, new) in old.iter().zip(&new) {
+        let broken = broken_items(&checker, old, new)?;
+        unlisted.extend(broken.into_iter().filter(|item| !listed.contains(item)));
     }
+    ensure!(
+        unlisted.is_empty(),
+        "CHANGELOG.md doesn't list these breaks; undo them, or add under `{}`, `{}`:\n{}",
+        breaks::SECTION,
+        breaks::SUBSECTION,
+        String::from_iter(unlisted.iter().map(|item| format!("- `{item}`: how to upgrade\n")))
+    );
+    println!("the API has no break that CHANGELOG.md doesn't list");
     Ok(())
+}
+
+/// The items of one crate that a program written against `old` can't use in `new`.
+fn broken_items(checker: &Path, old: &Path, new: &Path) -> Result<Vec<String>> {
+    // As a minor release, whatever the versions say, so that every break is reported.
+    let output = Command::new(checker.join("bin/cargo-semver-checks"))
+        .args(["semver-checks", "--color=never", "--release-type=minor", "--baseline-rustdoc"])
+        .arg(old)
+        .arg("--current-rustdoc")
+        .arg(new)
+        .stderr(Stdio::inherit())
+        .output()
+        .with_context(|| format!("can't run {CHECKER}"))?;
+    let report = String::from_utf8(output.stdout)?;
+    print!("{report}");
+    let items = Vec::from_iter(breaks::reported(&report).into_iter().map(breaks::item));
+    let expected = if items.is_empty() { 0 } else { FOUND_BREAKS };
+    ensure!(output.status.code() == Some(expected), "{CHECKER} ended with {}", output.status);
+    Ok(items)
 }
 
 /// Optimising it would take four times as long.
