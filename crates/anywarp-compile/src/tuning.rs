@@ -4,7 +4,7 @@
 //! or cleared. It outlives releases too, so its file's name and layout are fixed: they are those of
 //! a cache entry that holds a list of bytes.
 //!
-//! The first release kept results in the cache, among the code. [`rescue`] moves them here.
+//! The first release kept results in the cache, among the code. `rescue` moves them here.
 
 use crate::cache::{self, Key};
 use crate::private;
