@@ -1,13 +1,17 @@
-//! Compiles for NVIDIA with NVRTC, to the device's own machine code, so that a toolkit newer than
-//! the driver still works.
+//! Compiles for NVIDIA with NVRTC, to the device's own machine code, so that a toolkit of a later
+//! minor version than the driver still works.
+
+mod choice;
 
 use crate::CudaArch;
 use crate::front::{Unit, emit};
 use crate::headers::Root;
 use crate::process::{c_strings, c_text, file_stamp, find_program, run, sized_output};
 use crate::toolchain::{Job, Listing, Object, Toolchain};
+use anywarp_cuda_sys::compilers::Compiler;
 use anywarp_cuda_sys::nvrtc::*;
 use anywarp_hal::{Cause, Error, Result};
+pub(crate) use choice::driver_mismatch;
 use std::ffi::{CStr, CString, c_char};
 use std::path::{Path, PathBuf};
 use std::ptr::{null, null_mut};
@@ -23,10 +27,11 @@ const TOOLKIT_LANDMARKS: &[&str] = &[
 ];
 
 pub(crate) struct Nvrtc {
+    api: Compiler,
     path: &'static Path,
     version: (u32, u32),
     arch: CudaArch,
-    /// The driver gets PTX for `arch`: that was asked for, or the device is newer than NVRTC.
+    /// The driver gets PTX for `arch`: that was asked for, or NVRTC has no cubin for the device.
     through_ptx: bool,
     toolkit: Vec<PathBuf>,
 }
@@ -38,24 +43,10 @@ pub(crate) fn describe() -> Result<(PathBuf, String)> {
 
 impl Nvrtc {
     pub(crate) fn find(wanted: CudaArch, toolkit_headers: bool) -> Result<Self> {
-        let (path, version) = load().map_err(|why| Error::new(Cause::Unavailable, why))?;
-        let known = known_archs()?;
-        let newest = known.last().copied().unwrap_or(0);
-        let through_ptx = wanted.number > newest && wanted.suffix.is_none();
-        if !through_ptx && !known.contains(&wanted.number) {
-            let known: Vec<_> = known.iter().map(|number| format!("sm_{number}")).collect();
-            let message = format!(
-                "NVRTC {}.{} can't compile for {wanted}, only for {}; CUDA 12's goes back to sm_50",
-                version.0,
-                version.1,
-                known.join(", ")
-            );
-            return Err(Error::new(Cause::Unavailable, message));
-        }
-        let arch = CudaArch { number: wanted.number.min(newest), is_ptx: false, ..wanted };
-        let through_ptx = through_ptx || wanted.is_ptx;
+        let (api @ Compiler { path, version, .. }, arch) = choice::choose(wanted)?;
+        let (through_ptx, arch) = (arch.is_ptx, CudaArch { is_ptx: false, ..arch });
         let toolkit = if toolkit_headers { toolkit_folders(path) } else { Vec::new() };
-        Ok(Self { path, version, arch, through_ptx, toolkit })
+        Ok(Self { api, path, version, arch, through_ptx, toolkit })
     }
 
     fn compile(&self, job: &Job<'_>) -> Result<Compiled> {
@@ -86,11 +77,12 @@ impl Nvrtc {
         let names = c_strings(kernels.chain(globals))?;
         let (text, options) = (c_strings([job.text.to_owned()])?, c_strings(options)?);
         let options: Vec<_> = options.iter().map(|option| option.as_ptr()).collect();
-        let mut compiled = Compiled { program: null_mut(), names, log: String::new() };
+        let mut compiled =
+            Compiled { api: self.api, program: null_mut(), names, log: String::new() };
         // SAFETY: every string is a C string that outlives the call, and the counts are right.
         let status = unsafe {
             let name = c"<anywarp>".as_ptr();
-            check(nvrtcCreateProgram(
+            check((self.api.nvrtcCreateProgram)(
                 &mut compiled.program,
                 text[0].as_ptr(),
                 name,
@@ -99,11 +91,11 @@ impl Nvrtc {
                 null(),
             ))?;
             for name in &compiled.names {
-                check(nvrtcAddNameExpression(compiled.program, name.as_ptr()))?;
+                check((self.api.nvrtcAddNameExpression)(compiled.program, name.as_ptr()))?;
             }
-            nvrtcCompileProgram(compiled.program, options.len() as i32, options.as_ptr())
+            (self.api.nvrtcCompileProgram)(compiled.program, options.len() as i32, options.as_ptr())
         };
-        let log = compiled.text(nvrtcGetProgramLogSize, nvrtcGetProgramLog)?;
+        let log = compiled.text(self.api.nvrtcGetProgramLogSize, self.api.nvrtcGetProgramLog)?;
         compiled.log = job.scratch.tidy_log(&log);
         match status {
             NVRTC_ERROR_COMPILATION => Err(Error::new(Cause::Compile, &*compiled.log)),
@@ -145,9 +137,12 @@ impl Toolchain for Nvrtc {
 
     fn build(&self, job: &Job<'_>) -> Result<Object> {
         let compiled = self.compile(job)?;
-        let cubin = compiled.bytes(nvrtcGetCUBINSize, nvrtcGetCUBIN)?;
+        let cubin = compiled.bytes(self.api.nvrtcGetCUBINSize, self.api.nvrtcGetCUBIN)?;
         let (image, tables) = match self.through_ptx {
-            true => (compiled.text(nvrtcGetPTXSize, nvrtcGetPTX)?.into_bytes(), Some(cubin)),
+            true => (
+                compiled.text(self.api.nvrtcGetPTXSize, self.api.nvrtcGetPTX)?.into_bytes(),
+                Some(cubin),
+            ),
             false => (cubin, None),
         };
         Ok(Object { image, tables, symbols: compiled.symbols()?, log: compiled.log.clone() })
@@ -155,9 +150,16 @@ impl Toolchain for Nvrtc {
 
     fn list(&self, job: &Job<'_>, listing: Listing) -> Result<Option<String>> {
         match listing {
-            Listing::Ptx => self.compile(job)?.text(nvrtcGetPTXSize, nvrtcGetPTX).map(Some),
+            Listing::Ptx => {
+                self.compile(job)?.text(self.api.nvrtcGetPTXSize, self.api.nvrtcGetPTX).map(Some)
+            }
             Listing::Isa => self
-                .disassemble(job, &self.compile(job)?.bytes(nvrtcGetCUBINSize, nvrtcGetCUBIN)?)
+                .disassemble(
+                    job,
+                    &self
+                        .compile(job)?
+                        .bytes(self.api.nvrtcGetCUBINSize, self.api.nvrtcGetCUBIN)?,
+                )
                 .map(Some),
             Listing::LlvmIr => Ok(None),
         }
@@ -168,6 +170,7 @@ type GetSize = unsafe extern "C" fn(nvrtcProgram, *mut usize) -> nvrtcResult;
 type Get = unsafe extern "C" fn(nvrtcProgram, *mut c_char) -> nvrtcResult;
 
 struct Compiled {
+    api: Compiler,
     program: nvrtcProgram,
     names: Vec<CString>,
     log: String,
@@ -190,7 +193,7 @@ impl Compiled {
             let mut lowered = null();
             // SAFETY: on success the answer is a C string that lives as long as the program.
             unsafe {
-                check(nvrtcGetLoweredName(self.program, name.as_ptr(), &mut lowered))?;
+                check((self.api.nvrtcGetLoweredName)(self.program, name.as_ptr(), &mut lowered))?;
                 Ok(CStr::from_ptr(lowered).to_string_lossy().into_owned())
             }
         };
@@ -201,7 +204,7 @@ impl Compiled {
 impl Drop for Compiled {
     fn drop(&mut self) {
         // SAFETY: the program is ours; a null one is refused with a status.
-        unsafe { nvrtcDestroyProgram(&mut self.program) };
+        unsafe { (self.api.nvrtcDestroyProgram)(&mut self.program) };
     }
 }
 
@@ -216,16 +219,6 @@ fn check(status: nvrtcResult) -> Result<()> {
         _ => (Cause::Driver, "failed"),
     };
     Err(Error::new(cause, format!("NVRTC {what} (status {})", status.0)).with_code(status.0 as i32))
-}
-
-fn known_archs() -> Result<Vec<u32>> {
-    let mut count = 0;
-    // SAFETY: the second call writes as many numbers as the first said.
-    unsafe {
-        check(nvrtcGetNumSupportedArchs(&mut count))?;
-        let mut archs = vec![0u32; count as usize];
-        check(nvrtcGetSupportedArchs(archs.as_mut_ptr().cast())).map(|()| archs)
-    }
 }
 
 /// The include folders of the installation that NVRTC came with, if it has them all.

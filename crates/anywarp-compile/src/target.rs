@@ -51,6 +51,23 @@ pub struct CudaArch {
     pub is_ptx: bool,
 }
 
+impl CudaArch {
+    /// Whether its code runs on a device of this architecture.
+    pub(crate) fn runs_on(self, device: u32) -> bool {
+        /// Tegra's GPUs, as in Jetson. They take no other architecture's cubin, nor the reverse.
+        const TEGRA: [u32; 6] = [53, 62, 72, 87, 101, 110];
+        let is_sibling = self.number / 10 == device / 10
+            && !TEGRA.contains(&self.number)
+            && !TEGRA.contains(&device);
+        match self.suffix {
+            _ if self.number >= device => self.number == device,
+            Some('a') => false,
+            None if self.is_ptx => true,
+            _ => is_sibling,
+        }
+    }
+}
+
 /// How kernels are compiled for the host's processor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CpuTarget {
@@ -74,6 +91,14 @@ impl Target {
             Self::Hip(arch) => Self::Hip(HipArch { warp_size: device.warp_size, ..arch }),
             other => other,
         })
+    }
+
+    /// Why this machine's driver would refuse what is compiled for it here, with the remedy.
+    pub fn driver_mismatch(&self) -> Option<String> {
+        match self {
+            Self::Cuda(arch) => crate::nvrtc::driver_mismatch(*arch),
+            Self::Hip(_) | Self::Cpu(_) => None,
+        }
     }
 }
 

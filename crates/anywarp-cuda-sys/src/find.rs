@@ -2,55 +2,99 @@
 
 use crate::driver::{CUDA_ERROR_STUB_LIBRARY, CUDA_SUCCESS, CUresult};
 use crate::files::{self, OLDEST};
+use crate::machine;
 use crate::nvrtc::{NVRTC_SUCCESS, nvrtcResult};
 use anywarp_loader::{Candidate, Library, Spec, Version};
 use std::ffi::{c_int, c_void};
 use std::mem::transmute;
 
-pub(crate) static DRIVER: Library = Library::new(Spec {
-    files: &files::DRIVER,
-    landmark: "cuDriverGetVersion",
-    accept: accept_driver,
-    remedy: "to use an NVIDIA GPU, install its driver, version 525 or later",
+pub(crate) static DRIVER: Library =
+    Library::new(Spec::new(&files::DRIVER, "cuDriverGetVersion", accept_driver, || {
+        "to use an NVIDIA GPU, install its driver, version 525 or later".into()
+    }));
+
+/// One that is too new for the driver is still a last resort, since it compiles for other machines.
+pub(crate) static NVRTC: Library = Library::new(Spec {
+    prefer: |version| machine::driver_runs(version.0),
+    ..Spec::new(&files::NVRTC, "nvrtcVersion", accept_nvrtc, || {
+        nvrtc_remedy(machine::best_major(&[]))
+    })
 });
 
-pub(crate) static NVRTC: Library = Library::new(Spec {
-    files: &files::NVRTC,
-    landmark: "nvrtcVersion",
-    accept: accept_nvrtc,
-    remedy: "install the CUDA toolkit and set CUDA_PATH, or run `pip install nvidia-cuda-nvrtc` \
-             in an active virtual environment, or `conda install -c conda-forge cuda-nvrtc`",
-});
+/// NVRTC 12 and 13 by themselves, for an architecture that the usual one lacks.
+pub(crate) static NVRTC_BY_MAJOR: [Library; 2] = [nvrtc_of::<12>(), nvrtc_of::<13>()];
+
+const fn nvrtc_of<const MAJOR: u32>() -> Library {
+    let accept = |file: &Candidate| match accept_nvrtc(file)? {
+        version if version.0 == MAJOR => Ok(version),
+        version => Err(format!("it is for CUDA {version}")),
+    };
+    Library::new(Spec::new(&files::NVRTC, "nvrtcVersion", accept, || nvrtc_remedy(MAJOR)))
+}
+
+pub(crate) fn nvrtc_remedy(cuda: u32) -> String {
+    remedy("nvidia-cuda-nvrtc", "cuda-nvrtc", cuda)
+}
 
 #[cfg(feature = "collectives")]
-pub(crate) static NCCL: Library = Library::new(Spec {
-    files: &files::NCCL,
-    landmark: "ncclGetVersion",
-    accept: anywarp_loader::accept_nccl,
-    remedy: "install NCCL, or run `pip install nvidia-nccl-cu13` in an active virtual environment, \
-             or `conda install -c conda-forge nccl`",
-});
+pub(crate) static NCCL: Library =
+    Library::new(Spec::new(&files::NCCL, "ncclGetVersion", anywarp_loader::accept_nccl, || {
+        let cuda = machine::best_major(&machine::architectures());
+        format!(
+            "install NCCL for CUDA {cuda}, or run `pip install nvidia-nccl-cu{cuda}` in an active \
+         virtual environment, or `conda install -c conda-forge nccl cuda-version={cuda}`"
+        )
+    }));
 
 #[cfg(feature = "blas")]
 pub(crate) static CUBLAS: Library = Library::new(Spec {
-    files: &files::CUBLAS,
-    landmark: "cublasGetProperty",
-    accept: |file| accept_library(file, "cublasGetProperty"),
-    remedy: "install the CUDA toolkit and set CUDA_PATH, or run `pip install nvidia-cublas` in \
-             an active virtual environment, or `conda install -c conda-forge libcublas`",
+    prefer: |version| suits_every_gpu(version.0),
+    ..Spec::new(
+        &files::CUBLAS,
+        "cublasGetProperty",
+        |file| accept_library(file, "cublasGetProperty", |version| version.0),
+        || remedy("nvidia-cublas", "libcublas", machine::best_major(&machine::architectures())),
+    )
 });
 
 #[cfg(feature = "sparse")]
 pub(crate) static CUSPARSE: Library = Library::new(Spec {
-    files: &files::CUSPARSE,
-    landmark: "cusparseGetProperty",
-    accept: |file| accept_library(file, "cusparseGetProperty"),
-    remedy: "install the CUDA toolkit and set CUDA_PATH, or run `pip install nvidia-cusparse` in \
-             an active virtual environment, or `conda install -c conda-forge libcusparse`",
+    prefer: |version| suits_every_gpu(cuda_of_cusparse(version)),
+    ..Spec::new(
+        &files::CUSPARSE,
+        "cusparseGetProperty",
+        |file| accept_library(file, "cusparseGetProperty", cuda_of_cusparse),
+        || remedy("nvidia-cusparse", "libcusparse", machine::best_major(&machine::architectures())),
+    )
 });
 
+/// cuSPARSE kept its major version, and so its file's name: CUDA 13.0 came with 12.6.
+#[cfg(feature = "sparse")]
+fn cuda_of_cusparse(version: Version) -> u32 {
+    if version < Version(12, 6) { 12 } else { 13 }
+}
+
 #[cfg(any(feature = "blas", feature = "sparse"))]
-fn accept_library(file: &Candidate, get_property: &str) -> Result<Version, String> {
+fn suits_every_gpu(cuda: u32) -> bool {
+    machine::architectures().iter().all(|&architecture| machine::has_code_for(cuda, architecture))
+}
+
+/// How to install a library of the toolkit, for this major version of CUDA.
+fn remedy(wheel: &str, package: &str, cuda: u32) -> String {
+    let suffix = if cuda == 12 { "-cu12" } else { "" };
+    format!(
+        "install the CUDA {cuda} toolkit and set CUDA_PATH, or run `pip install {wheel}{suffix}` in \
+         an active virtual environment, or `conda install -c conda-forge {package} cuda-version={cuda}`"
+    )
+}
+
+/// `cuda_of` gives the major version of CUDA that a version of the library came with.
+#[cfg(any(feature = "blas", feature = "sparse"))]
+fn accept_library(
+    file: &Candidate,
+    get_property: &str,
+    cuda_of: fn(Version) -> u32,
+) -> Result<Version, String> {
     use crate::library_types::{MAJOR_VERSION, MINOR_VERSION, libraryPropertyType};
     type Get = unsafe extern "C" fn(libraryPropertyType, *mut c_int) -> u32;
     let address = file.symbol(get_property).ok_or("it doesn't tell its version")?;
@@ -60,9 +104,19 @@ fn accept_library(file: &Candidate, get_property: &str) -> Result<Version, Strin
         let get = transmute::<*mut c_void, Get>(address);
         get(MAJOR_VERSION, &mut major).max(get(MINOR_VERSION, &mut minor))
     };
-    match status {
-        0 => Ok(Version(major as u32, minor as u32)),
-        _ => Err(format!("asking for its version gave status {status}")),
+    if status != 0 {
+        return Err(format!("asking for its version gave status {status}"));
+    }
+    let version = Version(major as u32, minor as u32);
+    let cuda = cuda_of(version);
+    if let Some(driver) = machine::driver_major().filter(|&driver| driver < cuda) {
+        return Err(format!("it is for CUDA {cuda}, and the driver for CUDA {driver}"));
+    }
+    match machine::architectures().into_iter().max() {
+        Some(newest) if !machine::has_code_for(cuda, newest) => {
+            Err(format!("it is for CUDA {cuda}, which has no code for sm_{newest}"))
+        }
+        _ => Ok(version),
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! With the `dynamic-loading` feature, which is the default, building needs only Rust. Each library
 //! is found and opened at its first call. If it is missing, or too old for a function, that call
-//! returns an error status; nothing panics.
+//! returns an error status; nothing panics. A copy that the process has already loaded comes first,
+//! and one that is too new for the driver is passed over.
 //!
 //! Without the feature, on Unix, the build machine's libraries are linked, and to use a function
 //! that its toolkit lacks is a compile error. Types and signatures are the same in both modes,
@@ -24,6 +25,9 @@
 //! ```
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
 
+#[cfg(feature = "dynamic-loading")]
+#[doc(hidden)]
+pub mod compilers;
 #[cfg(feature = "blas")]
 pub mod cublas;
 #[cfg(feature = "sparse")]
@@ -35,6 +39,8 @@ mod files;
 mod find;
 #[cfg(any(feature = "blas", feature = "sparse"))]
 pub mod library_types;
+#[cfg(feature = "dynamic-loading")]
+mod machine;
 #[cfg(feature = "collectives")]
 pub mod nccl;
 pub mod nvrtc;

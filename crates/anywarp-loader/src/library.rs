@@ -16,10 +16,26 @@ pub struct Spec {
     pub files: &'static Files,
     /// A function that every version has, by which the file is located once it is open.
     pub landmark: &'static str,
+    /// Returns why a file of this name must not even be opened, if it mustn't.
+    pub screen: fn(&Path) -> Result<(), String>,
     /// Returns the version of a library that opened, or why the search must go on.
     pub accept: fn(&Candidate) -> Result<Version, String>,
+    /// Whether an accepted version ends the search. If none does, the first that was accepted is used.
+    pub prefer: fn(Version) -> bool,
     /// How to install it.
-    pub remedy: &'static str,
+    pub remedy: fn() -> String,
+}
+
+impl Spec {
+    /// A library of which the first file that `accept` takes is used.
+    pub const fn new(
+        files: &'static Files,
+        landmark: &'static str,
+        accept: fn(&Candidate) -> Result<Version, String>,
+        remedy: fn() -> String,
+    ) -> Self {
+        Self { files, landmark, screen: |_| Ok(()), accept, prefer: |_| true, remedy }
+    }
 }
 
 /// An open library.
@@ -93,6 +109,11 @@ impl Library {
         self.state.get_or_init(|| search(&self.spec)).as_ref().map_err(|failure| &*failure.message)
     }
 
+    /// The library, if it has been opened. It is not looked for.
+    pub fn get(&self) -> Option<&Loaded> {
+        self.state.get()?.as_ref().ok()
+    }
+
     /// Whether a file of its name was found, usable or not.
     pub fn is_installed(&self) -> bool {
         self.load().is_ok()
@@ -137,10 +158,15 @@ impl Slot {
     }
 }
 
+/// Tries the copies that the process has loaded, and then the search path. A second copy of a
+/// runtime would know nothing of the first one's streams and memory.
 fn search(spec: &Spec) -> Result<Loaded, Failure> {
-    let (mut refused, mut is_installed) = (String::new(), false);
+    let (mut refused, mut is_installed, mut second_best) = (String::new(), false, None);
     let mut empty: Vec<String> = Vec::new();
-    for path in spec.files.candidates(Platform::CURRENT, &ThisHost) {
+    let names = spec.files.names(Platform::CURRENT).iter();
+    let in_process = names.filter_map(|name| Some((name.into(), Some(open_if_loaded(name)?))));
+    let on_disk = spec.files.candidates(Platform::CURRENT, &ThisHost);
+    for (path, handle) in in_process.chain(on_disk.into_iter().map(|path| (path, None))) {
         if let Some(folder) = path.parent().filter(|_| path.is_absolute() && !path.exists()) {
             let folder = folder.display().to_string();
             if !empty.contains(&folder) {
@@ -149,22 +175,11 @@ fn search(spec: &Spec) -> Result<Loaded, Failure> {
             continue;
         }
         is_installed |= path.is_absolute();
-        let attempt = open(&path).and_then(|handle| {
-            is_installed = true;
-            let mut file = Candidate { handle, path: path.clone() };
-            let landmark = file.symbol(spec.landmark);
-            let landmark = landmark.ok_or_else(|| format!("it has no {}", spec.landmark))?;
-            if !path.is_absolute() {
-                file.path = file_of(landmark).unwrap_or(file.path);
-            }
-            match (spec.accept)(&file) {
-                Ok(version) => Ok(Loaded { file, version }),
-                Err(why) if file.path == path => Err(why),
-                Err(why) => Err(format!("{}: {why}", file.path.display())),
-            }
-        });
-        match attempt {
-            Ok(loaded) => return Ok(loaded),
+        let opened = (spec.screen)(&path).and_then(|()| handle.map_or_else(|| open(&path), Ok));
+        is_installed |= opened.is_ok();
+        match opened.and_then(|handle| examine(spec, handle, &path)) {
+            Ok(loaded) if (spec.prefer)(loaded.version) => return Ok(loaded),
+            Ok(loaded) => second_best = second_best.or(Some(loaded)),
             Err(why) => {
                 let name = path.display().to_string();
                 let why = why.strip_prefix(&format!("{name}: ")).unwrap_or(&why);
@@ -172,13 +187,38 @@ fn search(spec: &Spec) -> Result<Loaded, Failure> {
             }
         }
     }
-    let message = format!(
-        "no usable {} was found; {}{refused}\n  not in: {}",
-        spec.files.name,
-        spec.remedy,
-        empty.join(", ")
-    );
-    Err(Failure { message, is_installed })
+    second_best.ok_or_else(|| {
+        let (name, remedy, empty) = (spec.files.name, (spec.remedy)(), empty.join(", "));
+        let message = format!("no usable {name} was found; {remedy}{refused}\n  not in: {empty}");
+        Failure { message, is_installed }
+    })
+}
+
+/// Accepts the library that `path` opened, or says why not.
+fn examine(spec: &Spec, handle: libloading::Library, path: &Path) -> Result<Loaded, String> {
+    let mut file = Candidate { handle, path: path.to_owned() };
+    let landmark = file.symbol(spec.landmark);
+    let landmark = landmark.ok_or_else(|| format!("it has no {}", spec.landmark))?;
+    if !path.is_absolute() {
+        file.path = file_of(landmark).unwrap_or(file.path);
+    }
+    match (spec.accept)(&file) {
+        Ok(version) => Ok(Loaded { file, version }),
+        Err(why) if file.path == path => Err(why),
+        Err(why) => Err(format!("{}: {why}", file.path.display())),
+    }
+}
+
+/// The library that the process has loaded under this name, from whichever folder.
+fn open_if_loaded(name: &str) -> Option<libloading::Library> {
+    // SAFETY: with `RTLD_NOLOAD` nothing is loaded, so no initialiser runs.
+    #[cfg(unix)]
+    let library = unsafe {
+        libloading::os::unix::Library::open(Some(name), libc::RTLD_NOLOAD | libc::RTLD_LAZY)
+    };
+    #[cfg(windows)]
+    let library = libloading::os::windows::Library::open_already_loaded(name);
+    library.ok().map(Into::into)
 }
 
 fn open(path: &Path) -> Result<libloading::Library, String> {

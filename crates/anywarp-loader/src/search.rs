@@ -80,8 +80,12 @@ pub struct Files {
 impl Files {
     /// The paths to try, best first. A bare name is for the system's loader.
     pub fn candidates(&self, platform: Platform, host: &dyn Host) -> Vec<PathBuf> {
-        let names = if platform == Platform::Windows { self.windows } else { self.unix };
-        candidates(self.vendor, names, platform, host)
+        candidates(self.vendor, self.names(platform), platform, host)
+    }
+
+    /// Its file names, best first.
+    pub fn names(&self, platform: Platform) -> &'static [&'static str] {
+        if platform == Platform::Windows { self.windows } else { self.unix }
     }
 }
 

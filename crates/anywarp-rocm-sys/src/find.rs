@@ -7,60 +7,112 @@ use std::ffi::{c_int, c_void};
 use std::mem::transmute;
 
 const OLDEST: Version = Version(5, 7);
+const RUNTIME_LANDMARK: &str = "hipRuntimeGetVersion";
 
-pub(crate) static HIP: Library = Library::new(Spec {
-    files: &files::HIP,
-    landmark: "hipRuntimeGetVersion",
-    accept: accept_runtime,
-    remedy: "to use an AMD GPU, install ROCm 6 or 7, and set ROCM_PATH if it is not in /opt/rocm",
-});
+pub(crate) static HIP: Library =
+    Library::new(Spec::new(&files::HIP, RUNTIME_LANDMARK, accept_runtime, || {
+        "to use an AMD GPU, install ROCm 6 or 7, and set ROCM_PATH if it is not in /opt/rocm".into()
+    }));
 
 pub(crate) static HIPRTC: Library = Library::new(Spec {
-    files: &files::HIPRTC,
-    landmark: "hiprtcVersion",
-    accept: accept_hiprtc,
-    remedy: "install ROCm 6 or 7 and set ROCM_PATH, or run \
-             `conda install -c conda-forge hip-runtime-amd`",
+    // A runtime may refuse a later ROCm's code. Compiling alone must not start one, though.
+    prefer: |version| HIP.get().is_none_or(|runtime| runtime.version.0 == version.0),
+    ..Spec::new(&files::HIPRTC, "hiprtcVersion", accept_hiprtc, || {
+        "install ROCm 6 or 7 and set ROCM_PATH, or run \
+         `conda install -c conda-forge hip-runtime-amd`"
+            .into()
+    })
 });
 
 #[cfg(feature = "collectives")]
-pub(crate) static RCCL: Library = Library::new(Spec {
-    files: &files::RCCL,
-    landmark: "ncclGetVersion",
-    accept: anywarp_loader::accept_nccl,
-    remedy: "install ROCm's rccl, and set ROCM_PATH if it is not in /opt/rocm",
-});
+pub(crate) static RCCL: Library = Library::new(Spec::new(
+    &files::RCCL,
+    "ncclGetVersion",
+    |file| uses_our_runtime(file).and_then(|()| anywarp_loader::accept_nccl(file)),
+    || remedy("rccl"),
+));
+
+/// The major versions that come with ROCm 6 and 7.
+#[cfg(feature = "blas")]
+const HIPBLAS_MAJORS: [u32; 2] = [2, 3];
+#[cfg(feature = "sparse")]
+const HIPSPARSE_MAJORS: [u32; 2] = [1, 4];
 
 #[cfg(feature = "blas")]
 pub(crate) static HIPBLAS: Library = Library::new(Spec {
-    files: &files::HIPBLAS,
-    landmark: "hipblasCreate",
-    accept: |file| accept_library(file, [2, 3]),
-    remedy: "install ROCm's hipblas, and set ROCM_PATH if it is not in /opt/rocm",
+    screen: |path| is_named_for_our_runtime(path, HIPBLAS_MAJORS),
+    ..Spec::new(
+        &files::HIPBLAS,
+        "hipblasCreate",
+        |file| accept_library(file, HIPBLAS_MAJORS),
+        || remedy("hipblas"),
+    )
 });
 
 #[cfg(feature = "sparse")]
 pub(crate) static HIPSPARSE: Library = Library::new(Spec {
-    files: &files::HIPSPARSE,
-    landmark: "hipsparseCreate",
-    accept: |file| accept_library(file, [1, 4]),
-    remedy: "install ROCm's hipsparse, and set ROCM_PATH if it is not in /opt/rocm",
+    screen: |path| is_named_for_our_runtime(path, HIPSPARSE_MAJORS),
+    ..Spec::new(
+        &files::HIPSPARSE,
+        "hipsparseCreate",
+        |file| accept_library(file, HIPSPARSE_MAJORS),
+        || remedy("hipsparse"),
+    )
 });
 
+#[cfg(any(feature = "blas", feature = "sparse", feature = "collectives"))]
+fn remedy(package: &str) -> String {
+    let rocm = HIP.load().map_or("ROCm".into(), |runtime| format!("ROCm {}", runtime.version.0));
+    format!("install {rocm}'s {package}, and set ROCM_PATH if it is not in /opt/rocm")
+}
+
+/// Refuses a library that is linked to another copy of the runtime, which wouldn't know our streams.
+#[cfg(any(feature = "blas", feature = "sparse", feature = "collectives"))]
+fn uses_our_runtime(file: &Candidate) -> Result<(), String> {
+    // A look-up in a library also searches those that it depends on.
+    match (file.symbol(RUNTIME_LANDMARK), HIP.load()) {
+        (Some(theirs), Ok(ours)) if Some(theirs) != ours.file.symbol(RUNTIME_LANDMARK) => {
+            Err(format!("it uses another HIP runtime than {}", ours.file.path().display()))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Of a library's `majors` for ROCm 6 and 7, the one that comes with the runtime in use.
+#[cfg(any(feature = "blas", feature = "sparse"))]
+fn major_for_runtime(majors: [u32; 2]) -> Option<u32> {
+    majors.get(HIP.load().ok()?.version.0.checked_sub(6)? as usize).copied()
+}
+
+/// Refuses another ROCm's library by its name, since opening it would load that ROCm's runtime too.
+#[cfg(any(feature = "blas", feature = "sparse"))]
+fn is_named_for_our_runtime(path: &std::path::Path, majors: [u32; 2]) -> Result<(), String> {
+    let Ok(runtime) = HIP.load() else { return Ok(()) };
+    let rocm = Version::of_file(path)
+        .and_then(|version| (6..).zip(majors).find(|(_, major)| *major == version.0));
+    match rocm {
+        Some((rocm, _)) if rocm != runtime.version.0 => {
+            Err(format!("it is for ROCm {rocm}, and the runtime is from ROCm {}", runtime.version))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// These can't tell their version without a GPU. If the file's name doesn't either, it is the one
-/// that came with the runtime: `majors` is for ROCm 6 and 7.
+/// that came with the runtime.
 #[cfg(any(feature = "blas", feature = "sparse"))]
 fn accept_library(file: &Candidate, majors: [u32; 2]) -> Result<Version, String> {
-    let by_runtime =
-        || Some(Version(*majors.get(HIP.load().ok()?.version.0.checked_sub(6)? as usize)?, 0));
+    // The system's loader may have resolved a bare name to one with a version.
+    is_named_for_our_runtime(file.path(), majors)?;
+    uses_our_runtime(file)?;
     Version::of_file(file.path())
-        .or_else(by_runtime)
+        .or_else(|| Some(Version(major_for_runtime(majors)?, 0)))
         .ok_or_else(|| "its name doesn't say which version it is".into())
 }
 
 fn accept_runtime(file: &Candidate) -> Result<Version, String> {
     type GetVersion = unsafe extern "C" fn(*mut c_int) -> hipError_t;
-    let address = file.symbol("hipRuntimeGetVersion").ok_or("it is not the HIP runtime")?;
+    let address = file.symbol(RUNTIME_LANDMARK).ok_or("it is not the HIP runtime")?;
     let mut number = 0;
     // SAFETY: the function has had this type in every version, and needs no device.
     let status = unsafe { transmute::<*mut c_void, GetVersion>(address)(&mut number) };

@@ -161,6 +161,10 @@ anywarp_loader::declare! {
         stream: CUstream, mode: CUstreamCaptureMode,
     ) -> CUresult;
     since (10, 0) fn cuStreamEndCapture(stream: CUstream, graph: *mut CUgraph) -> CUresult;
+    since (10, 0) fn cuStreamIsCapturing(
+        stream: CUstream, status: *mut CUstreamCaptureStatus,
+    ) -> CUresult;
+    since (10, 1) fn cuThreadExchangeStreamCaptureMode(mode: *mut CUstreamCaptureMode) -> CUresult;
     since (10, 0) fn cuGraphCreate(graph: *mut CUgraph, flags: c_uint) -> CUresult;
     since (10, 0) fn cuGraphDestroy(graph: CUgraph) -> CUresult;
     since (12, 0) fn cuGraphAddKernelNode_v2(
