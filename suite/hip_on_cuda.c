@@ -29,6 +29,7 @@ SAME(hipErrorStreamCaptureInvalidated, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
 SAME(hipStreamNonBlocking, CU_STREAM_NON_BLOCKING);
 SAME(hipEventDisableTiming, CU_EVENT_DISABLE_TIMING);
 SAME(hipMemAttachGlobal, CU_MEM_ATTACH_GLOBAL);
+SAME(hipErrorStreamCaptureImplicit, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
 SAME(hipHostMallocPortable, CU_MEMHOSTALLOC_PORTABLE);
 SAME(hipHostMallocMapped, CU_MEMHOSTALLOC_DEVICEMAP);
 SAME(hipStreamCaptureModeRelaxed, CU_STREAM_CAPTURE_MODE_RELAXED);
@@ -285,6 +286,8 @@ HIP(hipStreamBeginCapture, (hipStream_t s, hipStreamCaptureMode mode),
 HIP(hipStreamEndCapture, (hipStream_t s, hipGraph_t* graph), cuStreamEndCapture(H(s), H(graph)))
 HIP(hipStreamIsCapturing, (hipStream_t s, hipStreamCaptureStatus* to),
     cuStreamIsCapturing(H(s), H(to)))
+HIP(hipThreadExchangeStreamCaptureMode, (hipStreamCaptureMode* mode),
+    cuThreadExchangeStreamCaptureMode(H(mode)))
 HIP(hipGraphCreate, (hipGraph_t* graph, unsigned flags), cuGraphCreate(H(graph), flags))
 HIP(hipGraphDestroy, (hipGraph_t graph), cuGraphDestroy(H(graph)))
 HIP(hipGraphAddEmptyNode, (NODE), cuGraphAddEmptyNode(PLACE))

@@ -104,8 +104,13 @@ pub trait Context: Send + Sync + 'static {
         code();
         Ok(())
     }
-    /// Waits for all work in the context.
+    /// Waits for all work in the context. That ends any capture that another library has under way.
     fn synchronize(&self) -> Result<()>;
+    /// Marks the calling thread, for good, as one whose calls have no part in any capture. Drivers
+    /// otherwise end another library's capture when any thread frees memory or queries an event.
+    fn ignore_captures(&self) -> Result<()> {
+        Ok(())
+    }
 
     /// Allocates `bytes` (not 0), aligned to 256 and uninitialised.
     fn alloc(&self, kind: MemoryKind, bytes: usize) -> Result<Address>;
@@ -162,6 +167,10 @@ pub trait Context: Send + Sync + 'static {
     }
     /// Whether everything enqueued so far has completed.
     unsafe fn query_stream(&self, stream: Stream) -> Result<bool>;
+    /// Whether a capture is under way that querying the stream, or marking it, would spoil.
+    unsafe fn is_capturing(&self, _: Stream) -> Result<bool> {
+        Ok(false)
+    }
     /// Waits for everything enqueued so far.
     unsafe fn sync_stream(&self, stream: Stream) -> Result<()>;
 

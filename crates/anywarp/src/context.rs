@@ -23,6 +23,8 @@ pub struct Context(pub(crate) Arc<Shared>);
 
 pub(crate) struct Shared {
     pub(crate) state: Arc<State>,
+    /// Nobody can open it again once its last handle is gone.
+    pub(crate) is_separate: bool,
     default_native: hal::Stream,
     /// Opened on first use, so that a program with one stream of its own counts as having one.
     default_timeline: OnceLock<Arc<Timeline>>,
@@ -129,7 +131,7 @@ impl Context {
                 let native = backend.native();
                 let shared = match find(&|known| is_primary && known.native == native) {
                     Some(borrowed) => borrowed,
-                    None => Self::start(device, backend, &mut lender)?,
+                    None => Self::start(device, kind, backend, &mut lender)?,
                 };
                 known.push(Known {
                     device: device.clone(),
@@ -154,6 +156,7 @@ impl Context {
 
     fn start(
         device: &Device,
+        kind: ContextKind,
         backend: Box<dyn hal::Context>,
         lender: &mut Option<Owner>,
     ) -> Result<Arc<Shared>> {
@@ -164,6 +167,7 @@ impl Context {
             device_blocks: Blocks::on_device(&state)?,
             pinned_blocks: Blocks::of_kind(&state, MemoryKind::Pinned),
             default_native: state.call(|backend| backend.create_stream(0))?,
+            is_separate: kind == ContextKind::Separate,
             default_timeline: OnceLock::new(),
             other_blocks: Mutex::default(),
             built_in: OnceLock::new(),

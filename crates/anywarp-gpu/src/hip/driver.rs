@@ -25,9 +25,10 @@ pub(super) use anywarp_rocm_sys::hip::{
     hipDeviceAttributeMultiprocessorCount as MULTIPROCESSORS,
     hipDeviceAttributeWarpSize as WARP_SIZE, hipError_t as Status, hipErrorNoDevice as NO_DEVICE,
     hipErrorNotReady as NOT_READY, hipErrorPeerAccessAlreadyEnabled as PEER_ALREADY_ENABLED,
-    hipEventDisableTiming as NO_TIMING, hipIpcMemHandle_t as IpcHandle,
-    hipIpcMemLazyEnablePeerAccess as IPC_FLAGS, hipMemAttachGlobal as MANAGED_FLAGS,
-    hipStreamCaptureModeRelaxed as CAPTURE_MODE, hipStreamNonBlocking as STREAM_FLAGS,
+    hipErrorStreamCaptureImplicit as JOINS_CAPTURE, hipEventDisableTiming as NO_TIMING,
+    hipIpcMemHandle_t as IpcHandle, hipIpcMemLazyEnablePeerAccess as IPC_FLAGS,
+    hipMemAttachGlobal as MANAGED_FLAGS, hipStreamCaptureModeRelaxed as CAPTURE_MODE,
+    hipStreamCaptureStatusNone as NOT_CAPTURING, hipStreamNonBlocking as STREAM_FLAGS,
     hipStreamPerThread as PER_THREAD_STREAM, hipSuccess as SUCCESS, is_installed, load,
 };
 
@@ -36,6 +37,8 @@ table! {
     alloc_pinned = hipHostMalloc,
     capture_begin = hipStreamBeginCapture,
     capture_end = hipStreamEndCapture,
+    capture_mode_exchange = hipThreadExchangeStreamCaptureMode,
+    capture_status = hipStreamIsCapturing,
     context_device = hipGetDevice,
     context_sync = hipDeviceSynchronize,
     device_attribute = hipDeviceGetAttribute,

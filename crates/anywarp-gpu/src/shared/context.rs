@@ -71,6 +71,11 @@ impl Context for Gpu {
         within!(self, self.captures.with_none(|| call!(context_sync())))
     }
 
+    fn ignore_captures(&self) -> Result<()> {
+        let mut mode = CAPTURE_MODE;
+        within!(self, call!(capture_mode_exchange(&mut mode)))
+    }
+
     fn alloc(&self, kind: MemoryKind, bytes: usize) -> Result<Address> {
         within!(
             self,
@@ -233,6 +238,15 @@ impl Context for Gpu {
 
     unsafe fn query_stream(&self, stream: Stream) -> Result<bool> {
         within!(self, is_done(stream_query(handle(stream.0)), "stream_query"))
+    }
+
+    unsafe fn is_capturing(&self, stream: Stream) -> Result<bool> {
+        let mut state = NOT_CAPTURING;
+        match within!(self, capture_status(handle(stream.0), &mut state)) {
+            // It is the null stream, which would join the capture of a blocking one.
+            JOINS_CAPTURE => Ok(true),
+            status => check(status, "capture_status").map(|()| state != NOT_CAPTURING),
+        }
     }
 
     unsafe fn sync_stream(&self, stream: Stream) -> Result<()> {

@@ -3,7 +3,6 @@
 use super::abi::{self, DataType, Description, Legacy, Versioned};
 use super::{Abi, ManagedTensor, ReadOnlyTensor, device_numbers};
 use crate::graph::check_not_recorded;
-use crate::state::Resource;
 use crate::{
     ConflictPolicy, DType, DeviceSlice, Error, RawDeviceBuffer, Result, Stream, Tensor, TensorBase,
 };
@@ -63,7 +62,9 @@ pub unsafe fn hand_over<T: DType>(
 impl<T: DType> Tensor<T> {
     /// Gives the tensor to a consumer with no copy, after a [`hand_over`](super::hand_over). To keep
     /// it too, give a [`share`](Self::share). The storage lives until the deleter has run, and the
-    /// work that the consumer had enqueued by then has completed.
+    /// work that the consumer had enqueued by then has completed. The deleter never waits for the
+    /// device, so on a GPU the memory is reused only after
+    /// [`Context::synchronize`](crate::Context::synchronize), or once memory runs short.
     ///
     /// # Safety
     /// As for `hand_over`. The consumer writes only valid values. If the storage has another handle,
@@ -113,25 +114,12 @@ struct Exported<Header> {
     storage: RawDeviceBuffer,
 }
 
-/// Storage that a consumer has let go of, though its streams may still be using it.
-struct Returned(RawDeviceBuffer);
-
-impl Drop for Returned {
-    /// The consumer's stream may be gone by now, so only the whole context can be waited for.
-    fn drop(&mut self) {
-        if self.0.context().state().call(|backend| backend.synchronize()).is_err() {
-            std::mem::forget(self.0.clone());
-        }
-    }
-}
-
 unsafe extern "C" fn delete<Header>(pointer: *mut c_void) {
     // SAFETY: `export` boxed it, and the consumer calls this once.
     let Exported { storage, .. } = *unsafe { Box::from_raw(pointer.cast::<Exported<Header>>()) };
-    // Another library's memory goes back to it under DLPack's rules, as if we had not been between.
-    if !storage.is_lent() && !storage.context().device().is_cpu() {
-        let context = storage.context().clone();
-        context.state().retire(Vec::new(), Resource::Value(Box::new(Returned(storage))));
+    // The CPU has no streams on which a consumer could have left work.
+    if !storage.context().device().is_cpu() {
+        storage.mark_exported();
     }
 }
 

@@ -135,7 +135,12 @@ impl Blocks {
     ) -> Result<Block> {
         self.state.enter()?;
         let size = size_class(bytes);
-        let block = match self.reuse(stream, size)? {
+        let mut reused = self.reuse(stream, size)?;
+        let is_short = || self.state.holds_back_much() || self.is_over_limit(bytes);
+        if reused.is_none() && is_short() && self.state.take_back()? {
+            reused = self.reuse(stream, size)?;
+        }
+        let block = match reused {
             Some(block) => block,
             None => {
                 let size = self.reserve(bytes, size)?;
@@ -168,6 +173,12 @@ impl Blocks {
         if let Some(tracer) = &self.state.tracer {
             tracer.allocation(stream.map(|stream| stream.timeline().native), self.kind, bytes);
         }
+    }
+
+    /// Whether the limit leaves no room for `bytes` beside the blocks that are in use.
+    fn is_over_limit(&self, bytes: usize) -> bool {
+        let PoolStats { used, limit, .. } = self.stats();
+        limit.is_some_and(|limit| used.saturating_add(bytes) > limit)
     }
 
     /// Whether so much is cached that a miss should free it.
@@ -276,6 +287,7 @@ impl Blocks {
 
     /// Gives all unused memory back to the system, waiting for the work that last used it.
     pub(super) fn trim(&self) -> Result<()> {
+        self.state.take_back()?;
         self.flush();
         self.state.reclaim()?;
         // SAFETY: the pool is alive while `self` is.

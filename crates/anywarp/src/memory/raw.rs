@@ -2,7 +2,7 @@
 
 use super::blocks::{Block, Blocks};
 use crate::order::{Claim, Key};
-use crate::state::{Owner, Resource};
+use crate::state::{Owner, Resource, State};
 use crate::sync::lock;
 use crate::{Context, Error, Result, Stream};
 use anywarp_hal::{Address, MemoryKind, Mode};
@@ -46,6 +46,8 @@ pub(super) struct Allocation {
     pub(super) recorded: AtomicUsize,
     /// Another process may be given it: it is whole pages, in which any bytes are valid.
     pub(super) is_shareable: AtomicBool,
+    /// Another library has had it, and may have work on it that no lease covers.
+    was_exported: AtomicBool,
     source: Source,
     /// After the source, which must be retired before the context closes.
     context: Context,
@@ -63,18 +65,53 @@ enum Source {
     Global(#[expect(dead_code, reason = "it keeps the module loaded")] crate::Module),
 }
 
+impl Source {
+    /// Gives the memory back to where it came from, to be reused once its leases have ended.
+    fn release(&self, state: &State, base: Address, key: Key) {
+        let resource = match self {
+            Self::Global(_) => return,
+            Self::Pool(blocks, size) => {
+                return blocks.give_back(Block { address: base, size: *size, key });
+            }
+            Self::Empty => None,
+            Self::Driver(kind, size) => Some(Resource::Memory(*kind, base, *size)),
+            Self::Lent(owner) => lock(owner).take().map(Resource::Value),
+        };
+        state.retire_leased(&[key], resource);
+    }
+}
+
+/// What is left of an exported allocation while it is held back.
+struct HeldBack {
+    base: Address,
+    key: Key,
+    source: Source,
+    state: Arc<State>,
+    /// A context that can be opened again stays open, so that its next user gets the memory back.
+    _context: Option<Context>,
+}
+
+impl Drop for HeldBack {
+    fn drop(&mut self) {
+        self.source.release(&self.state, self.base, self.key);
+    }
+}
+
 impl Drop for Allocation {
     fn drop(&mut self) {
-        let resource = match &self.source {
-            Source::Global(_) => return,
-            Source::Pool(blocks, size) => {
-                return blocks.give_back(Block { address: self.base, size: *size, key: self.key });
-            }
-            Source::Empty => None,
-            Source::Driver(kind, size) => Some(Resource::Memory(*kind, self.base, *size)),
-            Source::Lent(owner) => lock(owner).take().map(Resource::Value),
+        let (state, base, key) = (self.context.state(), self.base, self.key);
+        let bytes = match (*self.was_exported.get_mut(), &self.source) {
+            (true, Source::Pool(_, size) | Source::Driver(_, size)) => *size,
+            (true, Source::Global(_)) => 0,
+            // Lent memory goes back to its owner under DLPack's rules, as if we had not been between.
+            _ => return self.source.release(state, base, key),
         };
-        self.context.state().retire_leased(&[self.key], resource);
+        let source = std::mem::replace(&mut self.source, Source::Empty);
+        let _context = (!self.context.0.is_separate).then(|| self.context.clone());
+        state.hold_back(
+            Box::new(HeldBack { base, key, source, state: state.clone(), _context }),
+            bytes,
+        );
     }
 }
 
@@ -88,6 +125,7 @@ impl RawDeviceBuffer {
                 key,
                 recorded: AtomicUsize::new(0),
                 is_shareable: AtomicBool::new(false),
+                was_exported: AtomicBool::new(false),
                 source,
             }),
             address: base,
@@ -214,10 +252,11 @@ impl RawDeviceBuffer {
         }
     }
 
-    /// Whether its allocation is another library's.
+    /// Notes that another library may have enqueued work on it.
     #[cfg(feature = "dlpack")]
-    pub(crate) fn is_lent(&self) -> bool {
-        matches!(self.allocation.source, Source::Lent(_))
+    pub(crate) fn mark_exported(&self) {
+        // Whoever drops the last handle sees this, since dropping an `Arc` orders what came before.
+        self.allocation.was_exported.store(true, std::sync::atomic::Ordering::Relaxed);
     }
 
     /// Another handle, to these of its bytes.

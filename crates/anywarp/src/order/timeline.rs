@@ -197,6 +197,12 @@ impl Timeline {
             Some((covered, event)) => unsafe { backend.query_event(*event)? }.then_some(covered),
             None if submitted < number => None,
             None => self.unless_complete(number, || {
+                // A borrowed stream's owner may be capturing on it. The answer has to wait for the end
+                // of that, since a query would spoil the capture and a fence would become part of it.
+                // SAFETY: the stream is open.
+                if unsafe { backend.is_capturing(self.native)? } {
+                    return Ok(0);
+                }
                 // SAFETY: the stream is open.
                 let is_idle = unsafe { backend.query_stream(self.native)? };
                 // A stream that is kept busy may never be seen idle.

@@ -3,6 +3,7 @@
 
 pub(crate) mod process;
 mod retire;
+mod returned;
 mod waker;
 mod worker;
 
@@ -41,6 +42,8 @@ pub(crate) struct State {
     reaping: Mutex<()>,
     /// The size of the retired memory that waits for an idle device.
     retired_bytes: AtomicUsize,
+    /// Never held across a driver call or a drop, since a consumer's deleter takes it.
+    returned: Mutex<returned::Returned>,
     waiters: waker::Waiters,
     /// For what the back end doesn't see.
     pub(crate) tracer: Option<Arc<Tracer>>,
@@ -63,6 +66,7 @@ impl State {
             changed: Condvar::new(),
             reaping: Mutex::default(),
             retired_bytes: AtomicUsize::new(0),
+            returned: Mutex::default(),
             waiters: Default::default(),
             tracer,
             locals: Mutex::default(),
@@ -73,9 +77,15 @@ impl State {
 
     fn spawn(self: &Arc<Self>, name: &str, code: fn(Arc<Self>)) -> Result<()> {
         let state = self.clone();
-        std::thread::Builder::new().name(name.into()).spawn(move || code(state)).map(drop).map_err(
-            |error| crate::Error::new(Cause::Unavailable, format!("can't start a thread: {error}")),
-        )
+        let run = move || {
+            // This thread calls the driver at times that the program can't foresee. If marking it
+            // fails, the context is lost, which its next call finds out.
+            let _ = process::unless_exiting(|| state.order.backend.ignore_captures());
+            code(state)
+        };
+        std::thread::Builder::new().name(name.into()).spawn(run).map(drop).map_err(|error| {
+            crate::Error::new(Cause::Unavailable, format!("can't start a thread: {error}"))
+        })
     }
 
     /// Fails if this thread may not use the device now. Every call that reaches it starts here.
@@ -126,7 +136,7 @@ impl State {
     pub(crate) fn synchronize(&self) -> Result<()> {
         self.enter()?;
         let tickets = self.last_submissions();
-        self.call(|backend| backend.synchronize())?;
+        self.wait_for_all()?;
         tickets.iter().for_each(|ticket| ticket.timeline.advance(ticket.number));
         self.reap(retire::Reaper::Tidying);
         self.await_drops();

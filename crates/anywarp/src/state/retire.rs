@@ -102,6 +102,9 @@ impl State {
 
     /// Reclaims if much is waiting, as it would for good on a device that is never idle.
     pub(crate) fn reclaim_if_much(&self) -> Result<()> {
+        if self.holds_back_much() {
+            self.take_back()?;
+        }
         if self.retired_bytes.load(Ordering::Relaxed) > MAX_RETIRED_BYTES {
             self.reclaim()
         } else {

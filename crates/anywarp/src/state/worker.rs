@@ -76,6 +76,11 @@ impl State {
             self.changed.notify_all();
             if is_done && queue.closed {
                 drop(queue);
+                // Only a separate context closes with memory held back, and any capture in it is
+                // about to lose its context anyway.
+                if let Some(Ok(true)) = process::unless_exiting(|| self.take_back()) {
+                    continue;
+                }
                 return self.end();
             }
             if is_done {

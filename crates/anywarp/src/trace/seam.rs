@@ -63,6 +63,8 @@ impl Context for Traced {
         native() -> usize;
         free_memory() -> Result<u64>;
         with_current(code: &mut dyn FnMut()) -> Result<()>;
+        ignore_captures() -> Result<()>;
+        @unsafe is_capturing(stream: Stream) -> Result<bool>;
         create_pool() -> Result<Option<Pool>>;
         @unsafe destroy_pool(pool: Pool) -> Result<()>;
         @unsafe trim_pool(pool: Pool) -> Result<()>;
