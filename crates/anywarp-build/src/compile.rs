@@ -3,9 +3,10 @@
 //! Results are stored under a key made of the preprocessed device code, so a compiler starts only
 //! for a unit whose own code has changed.
 
-use crate::bindings::{Layouts, layouts, same_signature};
+use crate::bindings::same_signature;
 use crate::error::invalid;
 use crate::{Unit, cargo, jobs};
+use anywarp_compile::layout::Layouts;
 use anywarp_compile::{BundledUnit, Code, Extras, Program, Source, Target};
 use anywarp_hal::{Cause, Error, Kernel, Result};
 use std::collections::{HashMap, HashSet};
@@ -152,7 +153,11 @@ fn finish(unit: &Unit, program: &Program, compiled: &[Option<Code>], plan: &Plan
                 )));
             }
         }
-        layouts(&kernels[known..], source, target, plan, &mut structs);
+        plan.program(source, Extras::default()).add_layouts(
+            &kernels[known..],
+            target,
+            &mut structs,
+        );
     }
     if kernels.is_empty() && codes.iter().chain(&extra).any(|(_, code)| !code.templates.is_empty())
     {

@@ -1,6 +1,6 @@
 //! A compiled unit: its code object, and what is known of the things in it.
 
-use anywarp_hal::{Kernel, Mode, Type};
+use anywarp_hal::{Field, Kernel, Mode, Type};
 
 /// A code object for one target.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -48,6 +48,10 @@ pub struct Global {
     pub host: Mode,
     /// What kernels may do to it.
     pub device: Mode,
+    /// The C++ type of its address, or empty.
+    pub spelling: String,
+    /// The fields of `element`, if that is a struct and they are known.
+    pub fields: Vec<Field>,
 }
 
 /// A kernel template.

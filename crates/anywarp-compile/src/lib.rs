@@ -13,6 +13,7 @@ mod cpu;
 mod elf;
 mod front;
 mod headers;
+pub mod layout;
 mod mangled;
 pub mod names;
 mod nvrtc;

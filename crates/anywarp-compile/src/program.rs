@@ -59,6 +59,12 @@ impl Program {
         Self { extras, ..self }
     }
 
+    /// The same source with the files that have been read so far, compiled as `extras` say.
+    pub(crate) fn variant(&self, extras: Extras) -> Self {
+        let files = Mutex::new(self.files().clone());
+        Self { source: self.source.clone(), files, sealed: self.sealed, extras }
+    }
+
     pub(crate) fn sealed(source: Source, files: BTreeMap<PathBuf, File>) -> Self {
         Self { source, files: Mutex::new(files), sealed: true, extras: Extras::default() }
     }

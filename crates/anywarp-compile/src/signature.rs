@@ -48,7 +48,8 @@ pub(crate) fn describe(unit: &Unit, object: Object) -> Result<Code> {
         code.kernels.push(Kernel { name: entry.name.clone(), symbol, params: Some(params) });
     }
     for (variable, (at, symbol)) in unit.globals.iter().zip(symbols) {
-        if let [Param { passing: Passing::Pointer { to, mode }, .. }] = table(at)?[..] {
+        if let [Param { passing: Passing::Pointer { to, mode }, ref spelling, .. }] = table(at)?[..]
+        {
             let device = if variable.is_constant { Mode::Read } else { mode };
             code.globals.push(Global {
                 name: variable.name.clone(),
@@ -56,6 +57,8 @@ pub(crate) fn describe(unit: &Unit, object: Object) -> Result<Code> {
                 element: to,
                 host: mode,
                 device,
+                spelling: spelling.clone(),
+                fields: Vec::new(),
             });
         }
     }
@@ -93,7 +96,7 @@ fn params(mut table: &[u8]) -> Option<Vec<Param>> {
             1 => Passing::Pointer { to: ty, mode: Mode::Write },
             _ => Passing::Pointer { to: ty, mode: Mode::Read },
         };
-        params.push(Param { name: String::new(), spelling, passing });
+        params.push(Param { name: String::new(), spelling, passing, fields: Vec::new() });
     }
     Some(params)
 }

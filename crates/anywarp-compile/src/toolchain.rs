@@ -107,7 +107,7 @@ impl Program {
                 toolchain.build(&self.job(unit, &text(unit), scratch))
             };
             let (unit, object) = self.settle(draft, target, &build)?;
-            let code = signature::describe(&unit, object)?;
+            let code = self.with_fields(signature::describe(&unit, object)?, &unit.tokens, target);
             Ok(Code { templates: unit.templates, unavailable: unit.unavailable, ..code })
         })
     }

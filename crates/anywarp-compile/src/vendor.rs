@@ -165,6 +165,7 @@ pub fn set_sizes(kernel: &mut Kernel, sizes: &[u32]) {
         name: String::new(),
         spelling: String::new(),
         passing: Passing::Value(Type::UNKNOWN),
+        fields: Vec::new(),
     };
     let params = kernel.params.get_or_insert_default();
     if params.len() != sizes.len() {
@@ -189,6 +190,8 @@ pub(crate) fn global(symbol: &str, is_constant: bool) -> Option<Global> {
             element: Type::UNKNOWN,
             host: Mode::Write,
             device: if is_constant { Mode::Read } else { Mode::Write },
+            spelling: String::new(),
+            fields: Vec::new(),
         })
 }
 
@@ -217,5 +220,5 @@ fn param(text: &str) -> Param {
         },
         None => (text.clone(), Passing::Value(ty(&text))),
     };
-    Param { name: String::new(), spelling, passing }
+    Param { name: String::new(), spelling, passing, fields: Vec::new() }
 }

@@ -3,7 +3,7 @@
 
 use crate::program::File;
 use crate::{Code, Global, Origin, Source, Template, Unavailable};
-use anywarp_hal::{Class, Element, Kernel, Mode, Param, Passing, Type};
+use anywarp_hal::{Class, Element, Field, Kernel, Mode, Param, Passing, Type};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -143,16 +143,20 @@ stored_as! {
         });
 }
 
-/// A struct that is stored as its fields, in this order.
+/// A struct that is stored as its fields, in this order. Those after `..` are stored elsewhere, and
+/// start out empty.
 macro_rules! stored_fields {
-    ($($ty:ident { $($field:ident)* })*) => {$(
+    ($($ty:ident { $($field:ident)* $(.. $($absent:ident)*)? })*) => {$(
         impl $crate::wire::Wire for $ty {
             fn put(&self, out: &mut Vec<u8>) {
                 $($crate::wire::Wire::put(&self.$field, out);)*
             }
 
             fn take(input: &mut &[u8]) -> Option<Self> {
-                Some(Self { $($field: $crate::wire::Wire::take(input)?),* })
+                Some(Self {
+                    $($field: $crate::wire::Wire::take(input)?,)*
+                    $($($absent: Default::default(),)*)?
+                })
             }
         }
     )*};
@@ -162,12 +166,57 @@ pub(crate) use stored_fields;
 
 stored_fields! {
     Type { class size align }
-    Param { name spelling passing }
+    Field { name offset ty count }
+    Param { name spelling passing .. fields }
     Kernel { name symbol params }
-    Global { name symbol element host device }
+    Global { name symbol element host device .. spelling fields }
     Template { name template_params params }
     Unavailable { name reason }
-    Code { image kernels globals templates unavailable has_hidden_state is_opaque warnings }
     Source { origin linked defines include_dirs headers instances cuda_arch fast_math toolkit_headers }
     File { identity text }
+}
+
+/// Code is stored as in format 1, followed by the fields of each parameter and of each global.
+impl Wire for Code {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.image.put(out);
+        self.kernels.put(out);
+        self.globals.put(out);
+        self.templates.put(out);
+        self.unavailable.put(out);
+        self.has_hidden_state.put(out);
+        self.is_opaque.put(out);
+        self.warnings.put(out);
+        for param in self.kernels.iter().flat_map(|kernel| kernel.params.iter().flatten()) {
+            param.fields.put(out);
+        }
+        for global in &self.globals {
+            global.spelling.put(out);
+            global.fields.put(out);
+        }
+    }
+
+    fn take(input: &mut &[u8]) -> Option<Self> {
+        let mut code = take_code_of_format_1(input)?;
+        for param in code.kernels.iter_mut().flat_map(|kernel| kernel.params.iter_mut().flatten()) {
+            param.fields = Wire::take(input)?;
+        }
+        for global in &mut code.globals {
+            (global.spelling, global.fields) = Wire::take(input)?;
+        }
+        Some(code)
+    }
+}
+
+pub(crate) fn take_code_of_format_1(input: &mut &[u8]) -> Option<Code> {
+    Some(Code {
+        image: Wire::take(input)?,
+        kernels: Wire::take(input)?,
+        globals: Wire::take(input)?,
+        templates: Wire::take(input)?,
+        unavailable: Wire::take(input)?,
+        has_hidden_state: Wire::take(input)?,
+        is_opaque: Wire::take(input)?,
+        warnings: Wire::take(input)?,
+    })
 }

@@ -20,4 +20,4 @@ pub use device::{ContextKind, Device, DeviceInfo};
 pub use element::Element;
 pub use error::{Cause, Error, Result};
 pub use graph::{Node, Work};
-pub use signature::{Class, Kernel, Param, Passing, Type};
+pub use signature::{Class, Field, Kernel, Param, Passing, Type};

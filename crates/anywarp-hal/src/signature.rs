@@ -22,6 +22,48 @@ pub struct Param {
     pub spelling: String,
     /// What it takes.
     pub passing: Passing,
+    /// The fields of the struct that it is or points to; none if they aren't known.
+    pub fields: Vec<Field>,
+}
+
+/// A field of a flattened struct: nested structs are replaced by their own fields, where known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    /// Its path from the outermost struct, such as `corners[1].x`.
+    pub name: String,
+    /// Where it starts in the outermost struct, in bytes.
+    pub offset: u32,
+    /// Its type or, for an array, its elements'.
+    pub ty: Type,
+    /// How many elements it has: 1 unless it is an array.
+    pub count: u32,
+}
+
+impl Field {
+    /// Of an array of structs, so many are flattened. The others are alike, and stay one field.
+    const FLATTENED: u32 = 4;
+
+    /// The flattened form of this field, given that of its type. With no `inner` ones it is itself.
+    pub fn flattened(self, inner: &[Self]) -> Vec<Self> {
+        let spread = if inner.is_empty() { 0 } else { self.count.min(Self::FLATTENED) };
+        let start = |index: u32| self.offset + index * self.ty.size;
+        let mut all = Vec::new();
+        for index in 0..spread {
+            let index_text = if self.count > 1 { format!("[{index}]") } else { String::new() };
+            for field in inner {
+                let dot =
+                    if field.name.is_empty() || field.name.starts_with('[') { "" } else { "." };
+                let name = format!("{}{index_text}{dot}{}", self.name, field.name);
+                all.push(Self { name, offset: start(index) + field.offset, ..*field });
+            }
+        }
+        if spread < self.count {
+            let rest = if spread > 0 { format!("[{spread}..]") } else { String::new() };
+            let (name, count) = (format!("{}{rest}", self.name), self.count - spread);
+            all.push(Self { name, offset: start(spread), count, ty: self.ty });
+        }
+        all
+    }
 }
 
 impl Param {
@@ -80,7 +122,7 @@ pub enum Class {
     Char,
     /// A pointer.
     Pointer,
-    /// A struct, union or array, known by size and alignment alone.
+    /// A struct, union or array.
     Struct,
     /// `void`, an incomplete type, or a type that vendor code doesn't describe.
     Unknown,

@@ -30,7 +30,13 @@ pub fn device_repr(input: TokenStream) -> TokenStream {
     derive(input, |shape| {
         let name = quote!(::anywarp::DeviceRepr);
         let info = match shape.fixed_layout()? {
-            Repr::C => quote!(),
+            Repr::C => {
+                let fields = shape.field_infos();
+                quote! {
+                    const INFO: ::anywarp::TypeInfo =
+                        ::anywarp::TypeInfo::of_fields::<Self>(const { &[#fields] });
+                }
+            }
             Repr::Same(inner) => quote!(const INFO: ::anywarp::TypeInfo = <#inner as #name>::INFO;),
         };
         let repr = shape.implement(&name, &name, quote!(type Inner = Self; #info));

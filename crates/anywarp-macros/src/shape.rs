@@ -4,7 +4,7 @@ use proc_macro2::TokenStream as Tokens;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt as _;
 use syn::punctuated::Punctuated;
-use syn::{Data, DeriveInput, Meta, Token, Type, parse_quote};
+use syn::{Data, DeriveInput, Member, Meta, Token, Type, parse_quote};
 
 const INTEGERS: &[&str] = &["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64"];
 
@@ -85,6 +85,19 @@ impl Shape {
         );
         let (name, (declared, used, bounds)) = (&self.input.ident, generics.split_for_impl());
         quote!(unsafe impl #declared #implemented for #name #used #bounds { #items })
+    }
+
+    /// A `FieldInfo` for each field of a struct, with commas between them.
+    pub(crate) fn field_infos(&self) -> Tokens {
+        let Data::Struct(data) = &self.input.data else { return quote!() };
+        let infos = data.fields.members().zip(&self.fields).map(|(member, ty)| {
+            let name = match &member {
+                Member::Named(name) => name.unraw().to_string(),
+                Member::Unnamed(place) => place.index.to_string(),
+            };
+            quote!(::anywarp::generated::FieldInfo::new::<#ty>(#name, ::core::mem::offset_of!(Self, #member)))
+        });
+        quote!(#(#infos),*)
     }
 
     pub(crate) fn assert_no_padding(&self) -> syn::Result<Tokens> {

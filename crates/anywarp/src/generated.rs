@@ -1,5 +1,6 @@
-//! What the bindings that `anywarp-build` generates are made of. Not for use by hand.
+//! What the derives, and the bindings that `anywarp-build` generates, are made of. Not for use by hand.
 
+pub use crate::types::FieldInfo;
 use crate::{Context, Function, Module, Result};
 use std::sync::OnceLock;
 

@@ -1,14 +1,12 @@
 //! Writes the Rust source of a bundle's bindings: a method for each kernel, and a type for each
 //! struct that they take.
 
-mod layout;
-mod members;
 mod names;
 mod types;
 
 use crate::compile::Built;
+use anywarp_compile::layout::{self, Layouts};
 use anywarp_hal::{Class, Kernel, Mode, Passing, Type};
-pub(crate) use layout::{Layouts, layouts};
 use names::Names;
 use std::collections::HashMap;
 use types::Types;
@@ -124,7 +122,7 @@ fn method(
             Passing::Pointer { to, mode: Mode::Write } => (to, Some("&mut ")),
         };
         let rust = types.rust(ty, &layout::type_name(&param.spelling), layouts);
-        holds_pointers |= layout::holds_pointers(ty, &param.spelling, layouts);
+        holds_pointers |= types::holds_pointers(ty, &param.spelling, layouts);
         let rust = reference
             .map_or(rust.clone(), |reference| format!("{reference}::anywarp::DeviceSlice<{rust}>"));
         params += &format!("        {name}: {rust},\n");

@@ -1,8 +1,8 @@
 //! The Rust type for each C++ type, and the definitions of the structs among them. rustc checks each
 //! struct's size, alignment and offsets against the figures of the kernels' compiler.
 
-use super::layout::{Field, Layouts};
 use super::names::{self, Names};
+use anywarp_compile::layout::{Layouts, Member, type_name};
 use anywarp_hal::{Class, Element, Type};
 use std::collections::HashMap;
 
@@ -139,8 +139,20 @@ unsafe impl ::anywarp::KernelArg for {own} {{
     }
 }
 
+/// Whether a kernel can reach other buffers through a value of this type.
+pub(super) fn holds_pointers(ty: Type, spelling: &str, layouts: &Layouts) -> bool {
+    match (ty.class, layouts.get(&type_name(spelling))) {
+        (Class::Struct, Some(Some(fields))) => {
+            fields.iter().any(|field| holds_pointers(field.item.0, &field.item.1, layouts))
+        }
+        // Its fields aren't known, and it has room for one.
+        (Class::Struct, _) => ty.align >= 8,
+        (class, _) => class == Class::Pointer,
+    }
+}
+
 /// A struct's fields, if Rust can put them where C++ does.
-fn fields<'a>(ty: Type, name: &str, layouts: &'a Layouts) -> Option<&'a [Field]> {
+fn fields<'a>(ty: Type, name: &str, layouts: &'a Layouts) -> Option<&'a [Member]> {
     let fields = layouts.get(name).filter(|_| ty.class == Class::Struct)?.as_deref()?;
     let end = fields.iter().try_fold(0, |end, field| {
         let item = field.item.0;
@@ -161,7 +173,7 @@ fn has_rust_layout(ty: Type) -> bool {
 }
 
 fn describe(ty: Type, name: &str, layouts: &Layouts) -> String {
-    let field = |field: &Field| {
+    let field = |field: &Member| {
         let (item, pointee) =
             (describe(field.item.0, &field.item.1, layouts), names::of_type(&field.pointee.1));
         format!("{} {} {} {item} {pointee};", field.name, field.offset, field.size)

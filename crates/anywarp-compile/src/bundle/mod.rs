@@ -10,11 +10,14 @@ use hmac_sha256::Hash as Sha256;
 pub use unit::BundledUnit;
 
 const MAGIC: &[u8; 8] = b"ANYWARP\0";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// A stored bundle whose directory has been verified.
 #[derive(Clone, Debug)]
-pub struct Bundle<'a>(Vec<(Listed, &'a [u8])>);
+pub struct Bundle<'a> {
+    version: u32,
+    units: Vec<(Listed, &'a [u8])>,
+}
 
 /// A unit in the directory.
 #[derive(Clone, Debug)]
@@ -86,7 +89,7 @@ impl<'a> Bundle<'a> {
         let (checksum, mut rest) = rest.split_first_chunk::<32>().ok_or_else(short)?;
         let len = u64::from_le_bytes(*len).try_into().unwrap_or(usize::MAX);
         let directory = rest.split_off(..len).ok_or_else(short)?;
-        let is_intact = version == VERSION && Sha256::hash(directory) == *checksum;
+        let is_intact = version > 0 && Sha256::hash(directory) == *checksum;
         let directory: Vec<Listed> =
             is_intact.then(|| wire::decode(directory)).flatten().ok_or_else(damaged)?;
         let mut units = Vec::new();
@@ -94,17 +97,17 @@ impl<'a> Bundle<'a> {
             let bytes = rest.split_off(..listed.len as usize).ok_or_else(short)?;
             units.push((listed, bytes));
         }
-        if rest.is_empty() { Ok(Self(units)) } else { Err(damaged()) }
+        if rest.is_empty() { Ok(Self { version, units }) } else { Err(damaged()) }
     }
 
     /// Its units' names.
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.0.iter().map(|(listed, _)| &*listed.name)
+        self.units.iter().map(|(listed, _)| &*listed.name)
     }
 
     /// Verifies and reads every unit.
     pub fn units(&self) -> Result<Vec<BundledUnit>> {
-        self.0.iter().map(read).collect()
+        self.units.iter().map(|unit| self.read(unit)).collect()
     }
 
     /// Verifies and reads one.
@@ -114,11 +117,12 @@ impl<'a> Bundle<'a> {
                 Error::new(Cause::NotFound, format!("the bundle has no unit named `{name}`"));
             crate::names::suggest(self.names(), name).into_iter().fold(error, Error::note)
         };
-        read(self.0.iter().find(|(listed, _)| listed.name == name).ok_or_else(absent)?)
+        self.read(self.units.iter().find(|(listed, _)| listed.name == name).ok_or_else(absent)?)
     }
-}
 
-fn read((listed, bytes): &(Listed, &[u8])) -> Result<BundledUnit> {
-    let is_intact = Sha256::hash(bytes)[..] == listed.checksum[..];
-    is_intact.then(|| wire::decode(bytes)).flatten().ok_or_else(damaged)
+    fn read(&self, (listed, bytes): &(Listed, &[u8])) -> Result<BundledUnit> {
+        let is_intact = Sha256::hash(bytes)[..] == listed.checksum[..];
+        let decode = if self.version == 1 { BundledUnit::decode_format_1 } else { wire::decode };
+        is_intact.then(|| decode(bytes)).flatten().ok_or_else(damaged)
+    }
 }

@@ -1,7 +1,7 @@
 //! One unit of a bundle: its code for several targets, its source, and the choice among them.
 
 use crate::program::File;
-use crate::wire::stored_fields;
+use crate::wire::{self, Wire, stored_fields};
 use crate::{Code, CpuTarget, Program, Source, Target, headers};
 use anywarp_hal::{Cause, Error, Result};
 use std::collections::HashMap;
@@ -12,6 +12,7 @@ use std::path::PathBuf;
 pub struct BundledUnit {
     entries: Vec<Entry>,
     source: Option<Embedded>,
+    is_format_1: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +31,7 @@ struct Embedded {
 }
 
 stored_fields! {
-    BundledUnit { entries source }
+    BundledUnit { entries source .. is_format_1 }
     Entry { target host code }
     Embedded { source files }
 }
@@ -71,7 +72,28 @@ impl BundledUnit {
             }
             Embedded { source: program.source().clone(), files }
         };
-        Self { entries: codes.into_iter().map(entry).collect(), source: embed_source.then(embed) }
+        Self {
+            entries: codes.into_iter().map(entry).collect(),
+            source: embed_source.then(embed),
+            is_format_1: false,
+        }
+    }
+
+    /// Reads a unit of format 1, whose code lists no struct's fields.
+    pub(super) fn decode_format_1(mut bytes: &[u8]) -> Option<Self> {
+        let input = &mut bytes;
+        let entries = (0..u32::take(input)?).map(|_| {
+            let (target, host) = Wire::take(input)?;
+            Some(Entry { target, host, code: wire::take_code_of_format_1(input)? })
+        });
+        let entries = entries.collect::<Option<_>>()?;
+        Some(Self { entries, source: wire::decode(bytes)?, is_format_1: true })
+    }
+
+    /// Whether its code is a last resort. The front end that wrote format 1 could change a file's
+    /// meaning, so what is compiled from the source today is to be preferred.
+    pub fn is_code_suspect(&self) -> bool {
+        self.is_format_1
     }
 
     /// A bundle of this unit alone.
@@ -90,31 +112,30 @@ impl BundledUnit {
         Some(Program::sealed(source, files.into_iter().collect()))
     }
 
-    /// The best precompiled code for a target: its own, then compatible machine code, then PTX.
+    /// The best precompiled code for a target.
     pub fn best(&self, target: &Target) -> Option<&Code> {
-        let rank = |entry: &Entry| match (target, entry.target.parse().ok()?) {
-            (Target::Cpu(_), Target::Cpu(_)) => {
-                (entry.host == host(target)).then_some((true, 0, false))
-            }
-            (Target::Hip(device), Target::Hip(arch)) => (arch.number == device.number
-                && entry.host == host(target))
-            .then_some((true, 0, false)),
-            (Target::Cuda(device), Target::Cuda(arch)) => {
-                let is_binary = !arch.is_ptx;
-                let same_family = arch.number / 10 == device.number / 10;
-                let fits = match arch.suffix {
-                    Some('a') => arch.number == device.number,
-                    suffix => {
-                        arch.number <= device.number
-                            && (same_family || !is_binary && suffix.is_none())
-                    }
-                };
-                fits.then_some((is_binary, arch.number, arch.suffix.is_some()))
-            }
-            _ => None,
-        };
+        self.usable(target).next()
+    }
+
+    /// All the precompiled code for a target: its own, then compatible machine code, then PTX.
+    pub fn usable(&self, target: &Target) -> impl Iterator<Item = &Code> + use<'_> {
+        let rank =
+            |entry: &Entry| match (target, entry.target.parse().ok()?) {
+                (Target::Cpu(_), Target::Cpu(_)) => {
+                    (entry.host == host(target)).then_some((true, 0, false))
+                }
+                (Target::Hip(device), Target::Hip(arch)) => (arch.number == device.number
+                    && entry.host == host(target))
+                .then_some((true, 0, false)),
+                (Target::Cuda(device), Target::Cuda(arch)) => arch
+                    .runs_on(device.number)
+                    .then_some((!arch.is_ptx, arch.number, arch.suffix.is_some())),
+                _ => None,
+            };
         let ranked = self.entries.iter().filter_map(|entry| Some((rank(entry)?, &entry.code)));
-        ranked.max_by_key(|(rank, _)| *rank).map(|(_, code)| code)
+        let mut ranked: Vec<_> = ranked.collect();
+        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.into_iter().rev().map(|(_, code)| code)
     }
 
     /// The error for a target that the bundle has neither code nor usable source for.

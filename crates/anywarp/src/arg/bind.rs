@@ -1,5 +1,6 @@
 //! Gathers a launch's slots and claims. In a tuple whose arguments have exactly their parameters'
 //! types, each costs one comparison of precomputed codes; any other list gets the full check.
+//! So does a struct, the first time that its type is given for that parameter.
 
 use super::check::{check, subject};
 use super::forms::zero_slot;
@@ -99,6 +100,9 @@ impl<'a, const N: usize, const M: usize> Exact<'a, N, M> {
             }
             _ => false,
         };
+        // For any other type, the first half is known at compile time.
+        let suits =
+            suits && (info.fields.is_empty() || self.function.accepted(self.slot_count).has(&info));
         self.slots[self.slot_count] = arg.as_kernel_arg_ptr();
         self.slot_count += 1;
         suits.then_some(())

@@ -1,7 +1,7 @@
 //! Checks one argument against its parameter, and says what is wrong with it.
 
-use super::{ArgInfo, Form, Grant};
-use crate::{Error, Function, Result};
+use super::{ArgInfo, Form, Grant, difference};
+use crate::{Error, Function, Param, Result};
 use anywarp_hal::{Class, Element, Mode, Passing, Type};
 
 const POINTER_SIZE: u32 = 8;
@@ -18,7 +18,25 @@ enum Problem {
 pub(super) fn check(function: &Function, index: usize, arg: &ArgInfo<'_>) -> Result<Mode> {
     let param = function.params().and_then(|params| params.get(index));
     let passing = param.map_or(Passing::Value(Type::UNKNOWN), |param| param.0.passing);
-    suits(&passing, arg).map_err(|problem| explain(function, index, arg, problem))
+    let mode = suits(&passing, arg).map_err(|problem| explain(function, index, arg, problem))?;
+    param.map_or(Ok(()), |param| check_fields(function, index, param, arg)).map(|()| mode)
+}
+
+/// Compares a struct's fields, unless its type has passed for this parameter before.
+fn check_fields(function: &Function, index: usize, param: &Param, arg: &ArgInfo<'_>) -> Result<()> {
+    let is_vector = matches!(arg.ty.class, Class::Elements(_, 2..)) && arg.values.is_some();
+    let is_comparable = !arg.fields.is_empty() || is_vector && !param.0.fields.is_empty();
+    if !is_comparable || function.accepted(index).has(arg) {
+        return Ok(());
+    }
+    if let Some(difference) = difference((param.ty(), &param.0.fields), (arg.ty, arg.fields)) {
+        let (subject, given) = (subject(function, index), arg.type_name);
+        return Err(Error::invalid(format!(
+            "{subject} has other fields than {given}\n  {difference}"
+        )));
+    }
+    function.accepted(index).add(arg);
+    Ok(())
 }
 
 /// Whether the argument suits the parameter, and what the kernel may then do through it.

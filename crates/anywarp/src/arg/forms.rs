@@ -71,6 +71,7 @@ fn loose(raw: &RawDeviceBuffer, element: ElementType, grant: Grant) -> Arg<'_> {
     ArgInfo {
         form: Form::Buffer { raw, grant, is_loose: true },
         ty: element.ty(),
+        fields: &[],
         type_name: element.name(),
         values: None,
         name: None,

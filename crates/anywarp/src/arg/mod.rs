@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `int`, `float`, an enum | The number, of the same size and sign |
 //! | A number or struct that changes between a graph's replays | [`variable`] |
-//! | A struct | A [`DeviceRepr`] value of the same size and alignment, or [`bytes`] |
+//! | A struct | A [`DeviceRepr`] value with the same fields, or [`bytes`] |
 //! | `const T*` | `&buffer` |
 //! | `T*` | `&mut buffer` |
 //! | `T*` that is only read | [`read_only`] |
@@ -17,12 +17,14 @@
 
 mod bind;
 mod check;
+mod fields;
 mod forms;
 mod list;
 #[cfg(feature = "tune")]
 mod plain;
 mod stored;
 
+use crate::types::FieldInfo;
 use crate::{
     DeviceBuffer, DeviceRepr, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer, RawDeviceBuffer,
     ReadOnlyBuffer,
@@ -30,6 +32,7 @@ use crate::{
 use anywarp_hal::{Mode, Type};
 pub(crate) use bind::{Bound, Code};
 pub(crate) use check::{same, type_text};
+pub(crate) use fields::{Accepted, difference};
 pub use forms::{
     Arg, Null, also_reads, also_writes, bytes, read_only, shared_mut, twice, typed, typed_mut,
     variable,
@@ -64,6 +67,8 @@ pub struct ArgInfo<'a> {
     form: Form<'a>,
     /// Of the value, or of the buffer's elements.
     ty: Type,
+    /// The fields of that type, if it is a struct and they are known.
+    fields: &'static [FieldInfo],
     type_name: &'static str,
     /// Equal for types with the same valid values. Layouts can't tell an enum from its integer.
     values: Option<TypeId>,
@@ -110,7 +115,7 @@ impl<'a> ArgInfo<'a> {
     #[inline]
     fn of<T: DeviceRepr>(form: Form<'a>) -> Self {
         let (type_name, values) = (std::any::type_name::<T>(), Some(TypeId::of::<T::Inner>()));
-        Self { form, ty: T::INFO.ty, type_name, values, name: None }
+        Self { form, ty: T::INFO.ty, fields: T::INFO.fields, type_name, values, name: None }
     }
 
     #[inline]
@@ -121,7 +126,7 @@ impl<'a> ArgInfo<'a> {
     }
 
     fn untyped(form: Form<'a>) -> Self {
-        Self { form, ty: Type::UNKNOWN, type_name: "bytes", values: None, name: None }
+        Self { form, ty: Type::UNKNOWN, fields: &[], type_name: "bytes", values: None, name: None }
     }
 }
 

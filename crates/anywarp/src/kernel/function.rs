@@ -1,6 +1,6 @@
 //! A kernel that is loaded and ready to launch.
 
-use crate::arg::Code;
+use crate::arg::{Accepted, Code};
 use crate::sync::lock;
 use crate::{Context, ElementType, Error, Module, Result};
 use anywarp_hal::{self as hal, Class, Mode, Passing, Type};
@@ -21,6 +21,8 @@ pub(super) struct Kernel {
     params: Option<Vec<Param>>,
     /// For the quick check of arguments, unless the device needs what the full one gathers.
     codes: Option<Box<[Code]>>,
+    /// For each parameter, the structs whose fields have been found to suit it.
+    accepted: Box<[Accepted]>,
     native: hal::Function,
     info: hal::FunctionInfo,
     /// The device's largest grid and block, here so that a launch need not look further.
@@ -45,6 +47,7 @@ impl Kernel {
             name: described.name,
             codes: params
                 .map(|params| params.iter().map(|param| Code::of_param(param.passing)).collect()),
+            accepted: described.params.iter().flatten().map(|_| Accepted::default()).collect(),
             params: described.params.map(|params| params.into_iter().map(Param).collect()),
             native,
             allowed_shared: AtomicU32::new(info.max_dynamic_shared),
@@ -145,6 +148,12 @@ impl Function {
     #[inline]
     pub(crate) fn codes(&self) -> Option<&[Code]> {
         self.kernel.codes.as_deref()
+    }
+
+    /// The caller has checked that there is a parameter at `index`.
+    #[inline]
+    pub(crate) fn accepted(&self, index: usize) -> &Accepted {
+        &self.kernel.accepted[index]
     }
 
     #[inline]
@@ -252,7 +261,7 @@ impl Param {
         Some(self.ty().size as usize).filter(|&size| size > 0)
     }
 
-    fn ty(&self) -> Type {
+    pub(crate) fn ty(&self) -> Type {
         let (Passing::Value(ty) | Passing::Pointer { to: ty, .. }) = self.0.passing;
         ty
     }

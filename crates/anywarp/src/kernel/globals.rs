@@ -1,17 +1,18 @@
 //! A module's `__device__` and `__constant__` variables, as buffers.
 
 use super::Loaded;
-use crate::arg::{same, type_text};
+use crate::arg::{difference, same, type_text};
 use crate::{
     AnyBitPattern, DeviceBuffer, DeviceRepr, Error, Module, NoUninit, RawDeviceBuffer,
     ReadOnlyBuffer, Result,
 };
 use anywarp_compile::names;
-use anywarp_hal::{self as hal, Cause, Class, Mode, Type};
+use anywarp_hal::{self as hal, Cause, Class, Field, Mode, Type};
 
 struct Found {
     raw: RawDeviceBuffer,
     element: Type,
+    fields: Vec<Field>,
     is_writable: bool,
 }
 
@@ -24,6 +25,14 @@ impl Found {
             let held = type_text(self.element, "a struct");
             let asked = type_text(T::INFO.ty, std::any::type_name::<T>());
             return Err(Error::invalid(format!("the global `{name}` holds {held}, not {asked}")));
+        }
+        if let Some(difference) =
+            difference((self.element, &self.fields), (T::INFO.ty, T::INFO.fields))
+        {
+            let asked = std::any::type_name::<T>();
+            return Err(Error::invalid(format!(
+                "the global `{name}` has other fields than {asked}\n  {difference}"
+            )));
         }
         // SAFETY: any bytes are a valid `T`, and it has no padding to spoil another handle's. The
         // callers see to it that a constant is not written.
@@ -88,6 +97,7 @@ impl Module {
         Ok(Found {
             raw: RawDeviceBuffer::global(self, address, bytes, key),
             element: global.map_or(Type::UNKNOWN, |global| global.element),
+            fields: global.map(|global| global.fields.clone()).unwrap_or_default(),
             is_writable: is_writable && global.is_none_or(|global| global.host == Mode::Write),
         })
     }

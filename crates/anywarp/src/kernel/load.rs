@@ -2,9 +2,9 @@
 
 use super::Loaded;
 use crate::state::Owner;
-use crate::{Context, Error, Module, Result, Source};
+use crate::{Context, Device, Error, Module, Result, Source};
 use anywarp_compile::{Bundle, BundledUnit, Code, Program, Target, vendor};
-use anywarp_hal as hal;
+use anywarp_hal::{self as hal, Cause};
 use std::ffi::c_void;
 use std::sync::Arc;
 
@@ -54,25 +54,57 @@ impl Context {
         unsafe { self.load_bundled(Bundle::open(bundle)?.unit(unit)?) }
     }
 
-    unsafe fn load_bundled(&self, bundle: BundledUnit) -> Result<Module> {
+    /// Loads the first of a unit's codes that the driver takes, or else compiles its source.
+    unsafe fn load_bundled(&self, unit: BundledUnit) -> Result<Module> {
         let target = Target::of(&self.device().info)?;
-        match (bundle.best(&target), bundle.program()) {
-            // SAFETY: the caller's duty.
-            (Some(code), program) => unsafe { self.load_code(code.clone(), program) },
-            (None, None) => Err(bundle.nothing_for(&target).into()),
-            (None, Some(program)) => self.compile_program(program).map_err(|error| {
-                bundle
-                    .nothing_for(&target)
-                    .note(format_args!("its source can't be used either: {error}"))
-                    .into()
+        let compile = || unit.program().map(|program| self.compile_program(program));
+        let source_error = match unit.is_code_suspect().then(compile).flatten() {
+            Some(Ok(module)) => return Ok(module),
+            Some(Err(error)) => Some(error),
+            None => None,
+        };
+        let mut refusal = None;
+        for code in unit.usable(&target) {
+            // SAFETY: the caller says that a compiler made the bundle.
+            match unsafe { self.load_code(code.clone(), unit.program()) } {
+                Err(Error(error)) if is_refusal(&error) => refusal = refusal.or(Some(error)),
+                result => {
+                    if let Some(error) = source_error.filter(|_| result.is_ok()) {
+                        log::warn!(
+                            "a bundle of format 1 runs its stored code; build it again: {error}"
+                        );
+                    }
+                    return result;
+                }
+            }
+        }
+        let error = match refusal {
+            Some(error) => error.during("the bundle's code doesn't load"),
+            None => unit.nothing_for(&target),
+        };
+        match source_error.map(Err).or_else(compile) {
+            Some(result) => result.map_err(|why| {
+                error.note(format_args!("its source can't be used either: {why}")).into()
             }),
+            None => Err(error.into()),
         }
     }
 
     fn compile_program(&self, program: Program) -> Result<Module> {
         let code = program.compile(&Target::of(&self.device().info)?)?;
         // SAFETY: the compiler has just made it, or the user's own cache held it.
-        unsafe { self.load_code(code, Some(program)) }
+        unsafe { self.load_compiled(code, Some(program)) }
+    }
+
+    /// Like `load_code`, for code that this machine's compiler made.
+    pub(crate) unsafe fn load_compiled(
+        &self,
+        code: Code,
+        program: Option<Program>,
+    ) -> Result<Module> {
+        // SAFETY: the caller says that the image is well formed.
+        unsafe { self.load_code(code, program) }
+            .map_err(|error| blame_compiler(error, self.device()))
     }
 
     pub(crate) unsafe fn load_code(&self, code: Code, program: Option<Program>) -> Result<Module> {
@@ -80,6 +112,20 @@ impl Context {
         let native = self.state().call(|backend| unsafe { backend.load_module(&code.image) })?;
         let program = program.filter(|_| !code.templates.is_empty());
         Ok(Module::new(self, code, native, program, None))
+    }
+}
+
+/// Whether the driver has refused this code, and so may take other code.
+fn is_refusal(error: &hal::Error) -> bool {
+    !matches!(error.cause(), Cause::Fault | Cause::OutOfMemory | Cause::Peer)
+}
+
+/// Explains the refusal of freshly compiled code, if the compiler is too new for the driver.
+pub(super) fn blame_compiler(Error(error): Error, device: &Device) -> Error {
+    let target = Target::of(&device.info).ok().filter(|_| is_refusal(&error));
+    match target.and_then(|target| target.driver_mismatch()) {
+        Some(why) => hal::Error::new(Cause::Unavailable, why).note(error).into(),
+        None => error.into(),
     }
 }
 

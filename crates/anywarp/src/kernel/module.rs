@@ -1,6 +1,7 @@
 //! Loaded code, and finding kernels in it.
 
 use super::function::Kernel;
+use super::load::blame_compiler;
 use crate::order::{Claim, Key};
 use crate::state::{Owner, Resource, State};
 use crate::sync::lock;
@@ -114,7 +115,8 @@ impl Loaded {
         let at =
             names::find_kernel(&code, name)?.ok_or_else(|| names::no_kernel(name, &self.code))?;
         // SAFETY: the compiler has just made the image.
-        let native = self.state.call(|backend| unsafe { backend.load_module(&code.image) })?;
+        let native = self.state.call(|backend| unsafe { backend.load_module(&code.image) });
+        let native = native.map_err(|error| blame_compiler(error, &self.state.device))?;
         rest.resources.push(Resource::Module(native));
         Ok((native, code.kernels[at].clone()))
     }

@@ -152,7 +152,7 @@ impl Search<'_, '_> {
     fn compile(&self, variant: &Variant) -> Result<(Code, Function)> {
         let code = self.program(variant).compile(&self.target)?;
         // SAFETY: the compiler has just made it, or the user's own cache held it.
-        let module = unsafe { self.stream.context().load_code(code.clone(), None)? };
+        let module = unsafe { self.stream.context().load_compiled(code.clone(), None)? };
         Ok((code, module.function(&self.tuner.kernel)?))
     }
 

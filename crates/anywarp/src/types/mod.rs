@@ -5,7 +5,7 @@ mod element;
 mod pointer;
 pub mod vector;
 
-use anywarp_hal::{Class, Type};
+use anywarp_hal::{Class, Field, Type};
 pub use atomic::DeviceAtomic;
 pub use element::ElementType;
 pub use pointer::DevicePtr;
@@ -48,12 +48,45 @@ pub struct TypeInfo {
     pub(crate) ty: Type,
     /// Kernels may write it through a shared reference.
     pub(crate) is_atomic: bool,
+    /// A struct's fields; none if they aren't known.
+    pub(crate) fields: &'static [FieldInfo],
+}
+
+/// A field of a struct, as the derive of [`DeviceRepr`] describes it. Not for use by hand.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FieldInfo {
+    name: &'static str,
+    offset: u32,
+    count: u32,
+    info: TypeInfo,
+}
+
+impl FieldInfo {
+    /// A `T` at this offset.
+    pub const fn new<T: DeviceRepr>(name: &'static str, offset: usize) -> Self {
+        Self { name, offset: offset as u32, count: 1, info: T::INFO }
+    }
+}
+
+/// A struct's fields with nested ones spread out, as the compiler gives them for C++.
+pub(crate) fn flatten(fields: &[FieldInfo]) -> Vec<Field> {
+    let spread = |&FieldInfo { name, offset, count, info }: &FieldInfo| {
+        Field { name: name.into(), offset, ty: info.ty, count }.flattened(&flatten(info.fields))
+    };
+    fields.iter().filter(|field| field.info.ty.size > 0).flat_map(spread).collect()
 }
 
 impl TypeInfo {
-    /// A struct with `T`'s size and alignment.
+    /// A struct with `T`'s size and alignment, whose fields are not checked.
     pub const fn of_struct<T>() -> Self {
         Self::new::<T>(Class::Struct)
+    }
+
+    /// A struct with these fields. It is for the derive.
+    #[doc(hidden)]
+    pub const fn of_fields<T>(fields: &'static [FieldInfo]) -> Self {
+        Self { fields, ..Self::of_struct::<T>() }
     }
 
     const fn new<T>(class: Class) -> Self {
@@ -61,6 +94,7 @@ impl TypeInfo {
         Self {
             ty: Type { class, size: size_of::<T>() as u32, align: align_of::<T>() as u32 },
             is_atomic: false,
+            fields: &[],
         }
     }
 }
@@ -89,6 +123,9 @@ unsafe impl<T: DeviceCopy, const N: usize> DeviceCopy for [T; N] {}
 // SAFETY: it has the layout of a C array, or of a struct that holds one.
 unsafe impl<T: DeviceRepr, const N: usize> DeviceRepr for [T; N] {
     type Inner = Self;
+    const INFO: TypeInfo = TypeInfo::of_fields::<Self>(
+        const { &[FieldInfo { count: N as u32, ..FieldInfo::new::<T>("", 0) }] },
+    );
 }
 
 crate::arg::by_value!([T: DeviceRepr, const N: usize] [T; N]);
