@@ -1,6 +1,7 @@
 //! Bundles and vendor code as they may be found on disk: old, damaged, or from a later version.
 
 use anywarp_compile::{Bundle, BundledUnit, vendor};
+use anywarp_hal::{Element, Field, Type};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use sha2::{Digest as _, Sha256};
@@ -34,11 +35,26 @@ fn version_1_opens_whole() {
     assert_eq!(params.collect::<Vec<_>>(), ["int n", "float a", "const float* x", "float* y"]);
     assert_eq!(vendor::inspect(&code.image, None).unwrap().kernels[0].name, "saxpy<float>");
     assert!(
-        ["sm_75", "sm_100", "cpu"]
+        ["sm_75", "sm_87", "sm_100", "cpu"]
             .iter()
             .all(|target| bundle.best(&target.parse().unwrap()).is_none())
     );
     bundle.program().unwrap().read_files(&"cpu".parse().unwrap()).unwrap();
+}
+
+#[test]
+fn version_1_opens_with_its_source_or_without() {
+    let fixtures: [(&[u8], _); 2] = [
+        (include_bytes!("version-1-source.bundle"), true),
+        (include_bytes!("version-1-no-source.bundle"), false),
+    ];
+    for (bytes, has_source) in fixtures {
+        let unit = &read(bytes).unwrap()[0];
+        let held: Vec<_> =
+            unit.entries().map(|(target, code)| (target, &*code.kernels[0].name)).collect();
+        assert_eq!(held, [("sm_80", "apply"), ("compute_80", "apply"), ("cpu", "apply")]);
+        assert_eq!((unit.program().is_some(), unit.is_code_suspect()), (has_source, true));
+    }
 }
 
 #[test]
@@ -68,13 +84,14 @@ proptest! {
         in_directory in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 0..2),
         in_unit in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..30),
         huge_count_at: prop::sample::Index,
+        version in 1u32..=2,
     ) {
-        let mut unit = damage(first_unit(), &in_unit);
+        let mut unit = damage(&if version == 1 { first_unit().into() } else { unit_of_version_2() }, &in_unit);
         let at = huge_count_at.index(unit.len() - 4);
         if at % 2 == 0 {
             unit[at..at + 4].fill(0xff);
         }
-        let bytes = sealed(&unit, &in_directory);
+        let bytes = sealed(version, &unit, &in_directory);
         LARGEST.set(0);
         for unit in read(&bytes).unwrap_or_default() {
             unit.entries().for_each(|(_, code)| drop(vendor::inspect(&code.image, None)));
@@ -91,17 +108,49 @@ fn first_unit() -> &'static [u8] {
 }
 
 /// A bundle of one unit with the right checksums, written from the manual.
-fn sealed(unit: &[u8], in_directory: &[(prop::sample::Index, u8)]) -> Vec<u8> {
+fn sealed(version: u32, unit: &[u8], in_directory: &[(prop::sample::Index, u8)]) -> Vec<u8> {
     let [one, len, sum] = [1, unit.len() as u32, 32].map(u32::to_le_bytes);
     let directory =
         damage(&[&one[..], &one, b"u", &len, &sum, &Sha256::digest(unit)].concat(), in_directory);
     let len = (directory.len() as u64).to_le_bytes();
-    [b"ANYWARP\0", &one[..], &len, &Sha256::digest(&directory), &directory, unit].concat()
+    [b"ANYWARP\0", &version.to_le_bytes()[..], &len, &Sha256::digest(&directory), &directory, unit]
+        .concat()
 }
 
 #[test]
 fn manual_describes_the_format() {
-    assert_eq!(read(&sealed(first_unit(), &[])).unwrap(), read(VERSION_1).unwrap()[..1]);
+    assert_eq!(read(&sealed(1, first_unit(), &[])).unwrap(), read(VERSION_1).unwrap()[..1]);
+    let unit = &read(&sealed(2, &unit_of_version_2(), &[])).unwrap()[0];
+    let code = unit.best(&"sm_90".parse().unwrap()).unwrap();
+    let field = Field { name: "x".into(), offset: 4, ty: Type::of(Element::F32), count: 3 };
+    assert_eq!(code.kernels[0].params.as_ref().unwrap()[0].fields, [field.clone()]);
+    assert_eq!((&*code.globals[0].spelling, &code.globals[0].fields[..]), ("S*", &[field][..]));
+    assert!(!unit.is_code_suspect());
+    assert_eq!(Bundle::write(&[("u", unit)]).unwrap(), sealed(2, &unit_of_version_2(), &[]));
+}
+
+/// A kernel `k(S s)` and a global `S g`, where `S` has `float x[3]` at byte 4. It is written from the
+/// manual.
+fn unit_of_version_2() -> Vec<u8> {
+    let number = |value: u32| value.to_le_bytes().to_vec();
+    let text = |text: &str| [number(text.len() as u32), text.into()].concat();
+    let list = |item: &[Vec<u8>]| [number(1), item.concat()].concat();
+    let ty = |element, lanes, size| [vec![element, lanes], number(size), number(4)].concat();
+    let fields = list(&[text("x"), number(4), ty(12, 1, 4), number(3)]);
+    let params = list(&[text("s"), text("S"), ty(0, 3, 16), vec![0]]);
+    let code = [
+        text("image"),
+        list(&[text("k"), text("_Z1k1S"), vec![1], params]),
+        list(&[text("g"), text("g"), ty(0, 3, 16), vec![1, 1]]),
+        number(0),
+        number(0),
+        vec![0, 0],
+        text(""),
+        fields.clone(),
+        text("S*"),
+        fields,
+    ];
+    [list(&[text("sm_90"), text(""), code.concat()]), vec![0]].concat()
 }
 
 thread_local! {

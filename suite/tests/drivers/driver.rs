@@ -1,61 +1,35 @@
 //! Drivers that are old, broken, shadowed or absent.
 
+use crate::mock::{self, calls};
 use anywarp::ErrorKind::{Unavailable, Unsupported};
 use anywarp::{Context, Device, Function, Grid, Source, Stream};
 use anywarp_cuda_sys::driver;
-use anywarp_suite::{Outcome, Suite, assert_fails, isolated_with, need_program, skip, tests, tool};
-use std::process::Command;
+use anywarp_suite::{Outcome, Suite, assert_fails, skip, tests, tool};
+use std::path::Path;
 
 pub fn add(suite: &mut Suite) {
     tests!(suite;
-        cuda_12_driver_runs_a_cubin_from_a_newer_toolkit, missing_symbol_fails_that_call_alone,
+        cuda_12_driver_gets_nvrtc_12_though_13_comes_first, missing_symbol_fails_that_call_alone,
         stub_is_skipped_for_the_real_driver, stub_alone_is_named_as_the_cause, failing_driver_gives_a_warning_and_the_cpu,
         driver_that_is_too_old_is_named, no_driver_means_the_cpu_quietly,
     );
 }
 
-/// Runs `body` where `CUDA_HOME` has only `libcuda.so.1`, a mock built with `flags`, and
-/// `CUDA_PATH`, which is searched first, has the toolkit's stub if `stub` is set.
+/// Runs `body` with a mock driver built with `flags`, and NVRTC 13 before 12. With `stub`, the
+/// toolkit's stub is found before that driver.
 fn with_libraries(
     flags: Option<&[&str]>,
     stub: bool,
     body: impl FnOnce() -> Outcome,
 ) -> Outcome<String> {
-    let root = tempfile::tempdir()?;
-    let prepare = |child: &mut Command| {
-        let [home, path] = ["home", "path"].map(|name| root.path().join(name));
-        [&home, &path].iter().try_for_each(|folder| std::fs::create_dir_all(folder.join("lib")))?;
-        if let Some(flags) = flags {
-            let source = root.path().join("mock.c");
-            std::fs::write(&source, include_str!("mock.c"))?;
-            let mut compiler = Command::new(need_program("gcc")?);
-            compiler
-                .args(["-shared", "-fPIC", "-Werror", "-I"])
-                .arg(crate::headers("cuda12")?)
-                .args(flags);
-            assert!(
-                compiler
-                    .arg(source)
-                    .arg("-o")
-                    .arg(home.join("lib/libcuda.so.1"))
-                    .status()?
-                    .success()
-            );
-        }
-        if stub {
-            std::fs::copy(
-                tool("cuda13")?.join("lib/stubs/libcuda.so"),
-                path.join("lib/libcuda.so.1"),
-            )?;
-        }
-        child
-            .env("CUDA_HOME", home)
-            .env("CUDA_PATH", path)
-            .env("CONDA_PREFIX", tool("cuda13")?)
-            .env_remove("ANYWARP_DEVICE");
-        Ok(())
+    let install = |first: &Path| match stub {
+        true => Ok(_ = std::fs::copy(
+            tool("cuda13")?.join("lib/stubs/libcuda.so"),
+            first.join("libcuda.so.1"),
+        )?),
+        false => Ok(()),
     };
-    isolated_with(prepare, body)
+    mock::with_machine(flags, &["cuda13", "cuda12"], |first, _| install(first), body)
 }
 
 fn need_no_real_driver() -> Outcome {
@@ -77,12 +51,12 @@ fn launch(stream: &Stream, kernel: &Function, grid: Grid) -> anywarp::Result<()>
     unsafe { stream.launch(kernel, grid, (77,)) }?.wait()
 }
 
-fn cuda_12_driver_runs_a_cubin_from_a_newer_toolkit() -> Outcome {
+fn cuda_12_driver_gets_nvrtc_12_though_13_comes_first() -> Outcome {
     let log = with_libraries(Some(&[]), false, || {
         let (stream, kernel) = start()?;
         assert_eq!(
             (driver::load().unwrap().1, anywarp_cuda_sys::nvrtc::load().unwrap().1),
-            ((12, 4), (13, 0))
+            ((12, 4), (12, 4))
         );
         assert_eq!(stream.download(&stream.upload(&[1, 2, 3])?)?, [1, 2, 3]);
         // CUDA 13's headers would call a function that this driver lacks.
@@ -92,12 +66,10 @@ fn cuda_12_driver_runs_a_cubin_from_a_newer_toolkit() -> Outcome {
         launch(&stream, &kernel, Grid::new((4, 3, 2), (8, 1, 5)))?;
         Ok(launch(&stream, &kernel, Grid::new(4, 1).cluster(2))?)
     })?;
-    let calls: Vec<_> =
-        log.lines().filter_map(|line| line.split_once("mock: ")).map(|(_, call)| call).collect();
     assert_eq!(
-        calls,
+        calls(&log),
         [
-            "module from a cubin",
+            "module from sm_86",
             "load k",
             "launch k <<<4,3,2 8,1,5>>> (77, ...)",
             "launch in clusters of 2"

@@ -1,17 +1,22 @@
-//! Finding and using the vendors' libraries, in the layouts and versions that users have. It needs
-//! no GPU.
+//! Finding and using the vendors' libraries, in the layouts and versions that users have. Only the
+//! captures also run on a GPU.
 
 mod abi;
+mod captures;
+mod choice;
 mod collectives;
 mod driver;
 mod headers;
 mod math;
+mod mock;
 mod nvrtc;
 mod rocm;
 
 fn main() {
     let mut suite = anywarp_suite::Suite::default();
     abi::add(&mut suite);
+    captures::add(&mut suite);
+    choice::add(&mut suite);
     collectives::add(&mut suite);
     driver::add(&mut suite);
     math::add(&mut suite);

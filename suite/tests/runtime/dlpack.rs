@@ -175,8 +175,15 @@ fn consumer_is_ordered_and_keeps_the_memory() -> Outcome {
         drop(managed);
         linger();
         assert_eq!(pool.stats().used, used);
-        drop(held);
-        assert!(eventually(|| pool.stats().used < used));
+        // Waiting for the context is what gives the memory back, and that covers the consumer's work.
+        std::thread::scope(|scope| {
+            let waiting = scope.spawn(|| stream.context().synchronize());
+            linger();
+            assert_eq!(pool.stats().used, used);
+            drop(held);
+            waiting.join().unwrap()
+        })?;
+        assert!(pool.stats().used < used);
         Ok(())
     };
     isolated(check).map(drop)

@@ -2,6 +2,7 @@
 
 mod across;
 mod arguments;
+mod bundles;
 mod candle;
 mod dlpack;
 mod examples;
@@ -17,6 +18,7 @@ mod rejected;
 mod replacing;
 mod sources;
 mod streams;
+mod structs;
 mod tensors;
 mod tracing;
 mod transfers;
@@ -32,6 +34,7 @@ fn main() {
     for add in [
         across::add,
         arguments::add,
+        bundles::add,
         candle::add,
         dlpack::add,
         examples::add,
@@ -47,6 +50,7 @@ fn main() {
         replacing::add,
         sources::add,
         streams::add,
+        structs::add,
         tensors::add,
         tracing::add,
         transfers::add,

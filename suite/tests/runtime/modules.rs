@@ -54,9 +54,10 @@ fn template_loads_from_a_cold_and_a_warm_cache(device: &Device) -> Outcome {
                     (1, 3i64, &x, &mut y),
                 )?
             };
+            // The file, the probe of its structs, and the instance.
             assert_eq!(
                 (stream.download(&y)?, anywarp_compile::cache::info()?.entries),
-                (vec![7], 2)
+                (vec![7], 3)
             );
         }
         Ok(())
