@@ -123,7 +123,7 @@ fn manual_describes_the_format() {
     let unit = &read(&sealed(2, &unit_of_version_2(), &[])).unwrap()[0];
     let code = unit.best(&"sm_90".parse().unwrap()).unwrap();
     let field = Field { name: "x".into(), offset: 4, ty: Type::of(Element::F32), count: 3 };
-    assert_eq!(code.kernels[0].params.as_ref().unwrap()[0].fields, [field.clone()]);
+    assert_eq!(code.kernels[0].params.as_ref().unwrap()[0].fields, std::slice::from_ref(&field));
     assert_eq!((&*code.globals[0].spelling, &code.globals[0].fields[..]), ("S*", &[field][..]));
     assert!(!unit.is_code_suspect());
     assert_eq!(Bundle::write(&[("u", unit)]).unwrap(), sealed(2, &unit_of_version_2(), &[]));

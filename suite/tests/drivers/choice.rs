@@ -207,10 +207,10 @@ fn loaded_runtime_is_preferred_to_a_path() -> Outcome {
     };
     let log = isolated_with(prepare, || {
         let bundled = std::env::var("BUNDLED")?;
+        let path = CString::new(&*bundled)?;
         // SAFETY: the path is a C string, and the library's initialiser only prints.
-        assert!(
-            !unsafe { libc::dlopen(CString::new(&*bundled)?.as_ptr(), libc::RTLD_LAZY) }.is_null()
-        );
+        let handle = unsafe { libc::dlopen(path.as_ptr(), libc::RTLD_LAZY) };
+        assert!(!handle.is_null());
         assert_eq!(hip::load(), Ok((Path::new(&bundled), (6, 2))));
         Ok(())
     })?;

@@ -128,6 +128,8 @@ fn other_fields_are_refused(device: &Device) -> Outcome {
         "`second` (i32) at byte 12, where Rust has padding",
     );
     rig.refuses("vector", value!(#[repr(align(8))] x: f32 = 1.0, y: i32 = 2), "`y` (i32)");
+    let as_integers = value!(origin: [u32; 3] = [0; 3], parts: [Mixed; 6] = [MIXED; 6]);
+    rig.refuses("nested", as_integers, "`origin` (3 × f32)");
     rig.refuses("holder", value!(inner: Mixed = MIXED, last: i32 = 3), "`last` (f32)");
     Ok(())
 }
@@ -181,6 +183,8 @@ fn other_spellings_launch(device: &Device) -> Outcome {
         )?,
         23.0
     );
+    let as_words = value!(origin: [f32; 3] = [3.0; 3], parts: [u32; 12] = [two; 12]);
+    assert_eq!(rig.run("nested", as_words)?, 23.0);
     let spelled_out = value!(
         is_on: bool = true, _pad0: [u8; 3] = [0; 3], _pad1: f32 = 0.0, weight: f64 = 2.0, mode: i32 = 1,
         pad: u32 = 0, bias: [u16; 2] = [0; 2], tag: u32 = 0

@@ -81,6 +81,12 @@ impl<'a> Run<'a> {
         self.kind == Kind::Integer && self.size == 1
     }
 
+    /// Whether it is an array of unsigned integers, which is how Rust keeps bytes aligned.
+    fn is_words(&self) -> bool {
+        use Element::*;
+        self.field.count > 1 && matches!(self.field.ty.class, Class::Elements(U16 | U32 | U64, 1))
+    }
+
     fn own_name(&self) -> &str {
         self.field.name.rsplit('.').next().unwrap_or_default()
     }
@@ -101,6 +107,12 @@ impl<'a> Run<'a> {
             || given.kind == Kind::Unknown
             || given.is_bytes()
             || given.is_padding()
+        {
+            return true;
+        }
+        // Words hold the bytes of something else, unless they mirror this field one for one.
+        if given.is_words()
+            && (self.start, self.end, self.size) != (given.start, given.end, given.size)
         {
             return true;
         }
@@ -153,13 +165,10 @@ pub(crate) fn difference(wanted: (Type, &[Field]), given: (Type, &[FieldInfo])) 
 }
 
 fn mistyped(wanted: &[Field], given: &[Field]) -> Option<String> {
-    // An array of words is how Rust holds a struct's bytes with their alignment.
-    if let [Field { ty, count: 2.., .. }] = given
-        && matches!(ty.class, Class::Elements(Element::U16 | Element::U32 | Element::U64, 1))
-    {
+    let [wanted, given] = [wanted, given].map(|fields| Vec::from_iter(fields.iter().map(Run::new)));
+    if matches!(&given[..], [only] if only.is_words()) {
         return None;
     }
-    let [wanted, given] = [wanted, given].map(|fields| Vec::from_iter(fields.iter().map(Run::new)));
     let pairs = || {
         let all = wanted.iter().flat_map(|wanted| given.iter().map(move |given| (wanted, given)));
         all.filter(|(wanted, given)| wanted.overlaps(given))
