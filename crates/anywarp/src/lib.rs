@@ -52,7 +52,6 @@ mod event;
 pub mod generated;
 mod graph;
 mod kernel;
-mod link;
 mod memory;
 mod order;
 mod state;

@@ -36,14 +36,18 @@ stored_fields! {
     Embedded { source files }
 }
 
+/// The version of the CPU's engine that format 1's code is for. Today's engine runs that too.
+const ENGINE_OF_FORMAT_1: &str = "4";
+
 fn host(target: &Target) -> String {
+    host_with_engine(target, headers::engine_version())
+}
+
+fn host_with_engine(target: &Target, engine: &str) -> String {
     use std::env::consts::{ARCH, OS};
     match target {
         Target::Cpu(CpuTarget { warp_size, check, .. }) => {
-            format!(
-                "{ARCH}-{OS} warp {warp_size} check {check} engine {}",
-                headers::engine_version()
-            )
+            format!("{ARCH}-{OS} warp {warp_size} check {check} engine {engine}")
         }
         Target::Hip(arch) => format!("warp {}", arch.warp_size),
         Target::Cuda(_) => String::new(),
@@ -122,7 +126,8 @@ impl BundledUnit {
         let rank =
             |entry: &Entry| match (target, entry.target.parse().ok()?) {
                 (Target::Cpu(_), Target::Cpu(_)) => {
-                    (entry.host == host(target)).then_some((true, 0, false))
+                    let hosts = [host(target), host_with_engine(target, ENGINE_OF_FORMAT_1)];
+                    hosts.contains(&entry.host).then_some((true, 0, false))
                 }
                 (Target::Hip(device), Target::Hip(arch)) => (arch.number == device.number
                     && entry.host == host(target))

@@ -55,6 +55,7 @@
 #include <anywarp/portable/simd.h>
 #endif
 
+#include <anywarp/portable/grid_dependency.h>
 #include <anywarp/portable/maskless.h>
 
 #endif
