@@ -64,8 +64,8 @@ impl Shared {
     }
 }
 
+/// It holds no `Device`, which would keep a CPU's threads after its last context.
 struct Known {
-    device: Device,
     native: usize,
     kind: ContextKind,
     shared: Weak<Shared>,
@@ -111,12 +111,13 @@ impl Context {
         let find = |matches: &dyn Fn(&Known) -> bool| {
             known
                 .iter()
-                .filter(|known| known.device == *device && matches(known))
+                .filter(|known| matches(known))
                 // Its native handle then names the primary context.
                 .filter(|known| {
                     !(device.info.has_one_context && known.kind == ContextKind::Separate)
                 })
-                .find_map(|known| known.shared.upgrade())
+                .filter_map(|known| known.shared.upgrade())
+                .find(|shared| shared.state.device == *device)
         };
         let found = find(&|known| {
             is_primary && known.kind == kind || kind == ContextKind::Borrowed(known.native)
@@ -133,12 +134,7 @@ impl Context {
                     Some(borrowed) => borrowed,
                     None => Self::start(device, kind, backend, &mut lender)?,
                 };
-                known.push(Known {
-                    device: device.clone(),
-                    native,
-                    kind,
-                    shared: Arc::downgrade(&shared),
-                });
+                known.push(Known { native, kind, shared: Arc::downgrade(&shared) });
                 shared
             }
         };

@@ -7,6 +7,15 @@ namespace cg = cooperative_groups;
 #define ARGS const int* in, int* out, int n
 #define GLOBAL_ID (blockIdx.x * blockDim.x + threadIdx.x)
 
+// With IN_STEP, the file has kernels that need a warp's lanes in step, and all are compiled for that.
+#ifdef IN_STEP
+#define SHUFFLE_DOWN __shfl_down
+#define POLL(at) (*(volatile int*)&(at))
+#else
+#define SHUFFLE_DOWN(...) __shfl_down_sync(0xffffffff, __VA_ARGS__)
+#define POLL(at) atomicAdd(&(at), n < 0)
+#endif
+
 __global__ void indices(ARGS) {
     int block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
     int thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
@@ -57,7 +66,7 @@ __global__ void return_before_barrier(ARGS) {
 
 __global__ void shuffle_sum(ARGS) {
     int value = GLOBAL_ID < n ? in[GLOBAL_ID] : 0;
-    for (int step = warpSize / 2; step > 0; step /= 2) value += __shfl_down(value, step);
+    for (int step = warpSize / 2; step > 0; step /= 2) value += SHUFFLE_DOWN(value, step);
     if (threadIdx.x % warpSize == 0) atomicAdd(out, value);
 }
 
@@ -68,6 +77,7 @@ __global__ void syncwarp_halves(ARGS) {
     out[GLOBAL_ID] = values[threadIdx.x ^ 15];
 }
 
+#ifdef IN_STEP
 __device__ void warp_sum(volatile int* s, int t) {
     s[t] += s[t + 32];
     s[t] += s[t + 16];
@@ -96,6 +106,7 @@ __global__ void volatile_scan(ARGS) {
         if (lane >= step) s[t] = s[t] + s[t - step];
     out[GLOBAL_ID] = s[t] + s[t | 31];
 }
+#endif
 
 __global__ void group_sum(ARGS) {
     __shared__ int total;
@@ -161,13 +172,12 @@ __global__ void compare_and_swap_sum(ARGS) {
 
 // The first thread waits for the last, which is in a block that may not have started.
 __global__ void wait_for_last(ARGS) {
-    volatile int* flags = out;
     if (GLOBAL_ID == 0) {
-        while (flags[1] == 0) {
+        while (POLL(out[1]) == 0) {
         }
-        flags[0] = flags[1];
+        out[0] = POLL(out[1]);
     }
-    if (GLOBAL_ID == n - 1) flags[1] = n;
+    if (GLOBAL_ID == n - 1) atomicExch(out + 1, n);
 }
 
 __global__ void same_value_from_all(ARGS) { out[0] = n; }

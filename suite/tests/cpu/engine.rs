@@ -6,25 +6,33 @@ use anywarp::{CpuOptions, DevicePtr, ErrorKind, Grid, Source};
 use anywarp_suite::{Outcome, Suite, assert_fails};
 
 pub const CORRECT: File = File("correct.cu", include_str!("correct.cu"));
+const IN_STEP: File = File("correct.cu", concat!("#define IN_STEP\n", include_str!("correct.cu")));
 
 macro_rules! checked_and_not {
-    ($suite:expr; $($test:ident),* $(,)?) => {$(
+    ($suite:expr, $file:ident; $($test:ident),* $(,)?) => {$(
         for (check, mode) in [(false, "fast"), (true, "checked")] {
-            let name = format!("{}::{mode}", anywarp_suite::test_name!($test));
+            let (test, file) = (anywarp_suite::test_name!($test), stringify!($file).to_lowercase());
             let options = CpuOptions::new().threads(3).check(check);
-            with_each_compiler($suite, &name, move || $test(&Rig::with(CORRECT, options.clone())?));
+            let name = format!("{test}::{file}::{mode}");
+            with_each_compiler($suite, &name, move || $test(&Rig::with($file, options.clone())?));
         }
     )*};
 }
 
 pub fn register(suite: &mut Suite) {
-    checked_and_not!(suite;
+    checked_and_not!(suite, IN_STEP;
+        every_kind_of_sum_is_right,
+        half_warps_synchronise_apart,
+        volatile_code_runs_in_lockstep,
+        a_block_can_wait_for_a_later_one,
+        objects_outlive_the_kernel_that_made_them,
+    );
+    checked_and_not!(suite, CORRECT;
         every_thread_of_a_3d_grid_runs_once,
         every_kind_of_sum_is_right,
         dynamic_shared_memory_is_one_array_under_any_name,
         threads_that_returned_are_not_waited_for,
         half_warps_synchronise_apart,
-        volatile_code_runs_in_lockstep,
         a_cooperative_grid_synchronises,
         a_block_can_wait_for_a_later_one,
         harmless_sharing_is_allowed,
@@ -52,7 +60,7 @@ fn every_thread_of_a_3d_grid_runs_once(rig: &Rig) -> Outcome {
 }
 
 fn every_kind_of_sum_is_right(rig: &Rig) -> Outcome {
-    let kinds = "tree shuffle volatile group last_block locked compare_and_swap";
+    let kinds = "tree shuffle group last_block locked compare_and_swap";
     for kernel in kinds.split(' ').map(|kind| format!("{kind}_sum")) {
         // Twice, because the second launch meets what the first left behind.
         for n in [3000, 1001] {
@@ -93,6 +101,7 @@ fn volatile_code_runs_in_lockstep(rig: &Rig) -> Outcome {
     let scan = |i: i32| (i / 32 * 32 + 1..=i + 1).sum::<i32>();
     let expected: Vec<_> = (0..256).map(|i| scan(i) + scan(i | 31)).collect();
     assert_eq!(rig.run("volatile_scan", Grid::new(2, 128), 256)?, expected);
+    assert_eq!(rig.run("volatile_sum", Grid::cover(3000, 128), 3000)?[0], 3000 * 3001 / 2);
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 // Kernels that fail. The line that a report must name ends in a mark.
 #include <cassert>
+#include <cstdio>
 #include <cooperative_groups.h>
 
 #define ARGS const int* in, int* out, int n
@@ -51,6 +52,29 @@ __device__ int descend(const int* in, int depth) {
 __global__ void recurses(ARGS) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i == 69) out[i] = descend(in, 0);
+}
+
+template <bool Prints> __device__ __noinline__ int descend_through_library(int* out, int depth) {
+    int* own = static_cast<int*>(malloc(5000));
+    *own = Prints ? printf("%.0s", "") : depth;
+    out[1] = *own + int(size_t(own));
+    free(own);
+    int below = out[0] == 0 ? descend_through_library<Prints>(out, depth + 1) : 0;
+    return out[2] = below ^ depth;
+}
+
+__global__ void recurses_in_malloc(ARGS) {
+    if (blockIdx.x == 0 && threadIdx.x == 0) descend_through_library<false>(out, 0);
+}
+
+__global__ void recurses_in_printf(ARGS) {
+    if (blockIdx.x == 0 && threadIdx.x == 0) descend_through_library<true>(out, 0);
+}
+
+__global__ void leaks(ARGS) {
+    char* own = static_cast<char*>(malloc(1 << 20));
+    memset(own, 1, 1 << 20);
+    out[threadIdx.x] = own[in[threadIdx.x]] && size_t(own) % 4096 != 1;
 }
 
 __global__ void huge_frame(ARGS) {

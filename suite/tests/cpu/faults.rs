@@ -3,7 +3,7 @@
 use crate::compiler_tests;
 use crate::rig::{File, Rig, assert_faults};
 use anywarp::{CpuOptions, ErrorKind, Grid};
-use anywarp_suite::{Outcome, Stop, Suite, assert_fails, isolated, tests};
+use anywarp_suite::{Outcome, Stop, Suite, assert_fails, eventually, isolated, tests};
 
 const FAULTS: File = File("faults.cu", include_str!("faults.cu"));
 
@@ -17,7 +17,7 @@ pub fn register(suite: &mut Suite) {
         abort_ends_the_kernel_alone,
         a_fault_is_sticky_and_ends_the_blocks_that_wait,
     );
-    tests!(suite; a_wild_pointer_names_its_kernel);
+    tests!(suite; a_wild_pointer_names_its_kernel, a_closed_context_gives_back_its_threads_and_memory);
 }
 
 fn run(kernel: &str, check: bool) -> anywarp::Result<Vec<i32>> {
@@ -51,6 +51,9 @@ fn abort_ends_the_kernel_alone() -> Outcome {
 fn a_stack_overflow_is_an_error() -> Outcome {
     for check in [false, true] {
         assert_faults(run("recurses", check), &["stack overflow in kernel `recurses`", CULPRIT]);
+        for kernel in ["recurses_in_malloc", "recurses_in_printf"] {
+            assert_faults(run(kernel, check), &["stack overflow", kernel]);
+        }
         assert_faults(run("huge_frame", check), &["stack overflow in kernel `huge_frame`"]);
     }
     Ok(())
@@ -63,6 +66,36 @@ fn a_fault_is_sticky_and_ends_the_blocks_that_wait() -> Outcome {
     assert_fails(later, ErrorKind::DeviceFault, &["strands_the_grid"]);
     assert_eq!(Rig::new(FAULTS)?.run("divides", Grid::new(1, 1), 69)?[0], -1);
     Ok(())
+}
+
+/// A line of `/proc/self/status`.
+fn status(field: &str) -> u64 {
+    let all = std::fs::read_to_string("/proc/self/status").expect("Linux has it");
+    let line = all.lines().find_map(|line| line.strip_prefix(field)).expect("it has the field");
+    line.split_whitespace().next().and_then(|number| number.parse().ok()).expect("it is a number")
+}
+
+fn a_closed_context_gives_back_its_threads_and_memory() -> Outcome {
+    isolated(|| {
+        // The first large upload starts threads that serve the whole process.
+        let first = Rig::new(FAULTS)?;
+        first.stream.upload(&vec![1u8; 16 << 20])?;
+        let (threads, kibibytes) = (status("Threads:"), status("VmRSS:"));
+        for round in 0..40 {
+            let rig = Rig::new(FAULTS)?;
+            let kept = rig.stream.upload(&vec![1u8; 16 << 20])?;
+            assert_eq!(rig.run("leaks", Grid::new(1, 16), 16)?, [1; 16]);
+            if round % 4 != 0 {
+                assert_faults(rig.run("traps", Grid::new(4, 64), 256), &["trap"]);
+            }
+            drop(kept);
+        }
+        // Each round held 32 MiB.
+        let now = || (status("Threads:"), status("VmRSS:").saturating_sub(kibibytes) >> 10);
+        assert!(eventually(|| now().0 <= threads && now().1 < 150), "threads and MiB: {:?}", now());
+        Ok(())
+    })
+    .map(drop)
 }
 
 fn a_wild_pointer_names_its_kernel() -> Outcome {

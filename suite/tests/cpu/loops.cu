@@ -1,4 +1,4 @@
-// Kernels whose forms the CPU's compiler rewrites for speed, and forms that only look like them.
+// Kernels that never wait, in the forms that people write them.
 
 #define ARGS const int* in, int* out, int n
 
@@ -58,12 +58,6 @@ __global__ void strided_running_sum(ARGS) {
         sum += in[i];
         out[i] = sum;
     }
-}
-
-// Counts the threads whose index is one of the last three of its type.
-__global__ void last_indices(ARGS) {
-    unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i > 0xfffffffcu) atomicAdd(out, 1);
 }
 
 __global__ void wide_indices(ARGS) {

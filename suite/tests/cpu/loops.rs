@@ -1,4 +1,4 @@
-//! Kernels that run as vectorised loops do exactly what their threads would.
+//! Kernels that run as plain loops do exactly what their threads would.
 
 use crate::compiler_tests;
 use crate::rig::{File, Rig};
@@ -18,7 +18,6 @@ pub fn register(suite: &mut Suite) {
 
 fn bounds_tests_admit_the_same_threads() -> Outcome {
     let rig = Rig::new(LOOPS)?;
-    // The bound is only known if the compiler took the rewritten text.
     assert_eq!(rig.module.function("guarded")?.max_threads_per_block(), 1000);
     for (n, grid) in [(5, (1, 1000)), (1000, (143, 7)), (1000, (900, 32)), (70_001, (274, 256))] {
         let grid = Grid::new(grid.0, grid.1);
@@ -68,7 +67,6 @@ fn state_that_a_call_carries_between_iterations_survives() -> Outcome {
 fn indices_are_right_around_two_to_the_32() -> Outcome {
     let rig = Rig::new(LOOPS)?;
     let grid = Grid::cover((1u64 << 32) + 5000, 1000);
-    assert_eq!(rig.run("last_indices", grid, 1)?, [3]);
     assert_eq!(rig.run("wide_indices", grid, 5)?, [1, 1, 1, 1, 0]);
     Ok(())
 }

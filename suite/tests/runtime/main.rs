@@ -15,6 +15,7 @@ mod memory;
 mod modules;
 mod ranks;
 mod rejected;
+mod removals;
 mod replacing;
 mod sources;
 mod streams;
@@ -47,6 +48,7 @@ fn main() {
         modules::add,
         ranks::add,
         rejected::add,
+        removals::add,
         replacing::add,
         sources::add,
         streams::add,

@@ -1,5 +1,6 @@
 //! The `anywarp` command, run as a user would.
 
+mod cases;
 mod files;
 mod losses;
 mod manual;
@@ -15,6 +16,7 @@ use std::time::Duration;
 
 fn main() {
     let mut suite = Suite::default();
+    cases::add(&mut suite);
     files::add(&mut suite);
     losses::add(&mut suite);
     manual::add(&mut suite);

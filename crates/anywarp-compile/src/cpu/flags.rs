@@ -59,8 +59,6 @@ const CLANG: &[&str] = &[
     // nvcc lets these pass.
     "-Wno-c++11-narrowing",
     "-Wno-register",
-    // A lane may hand a shuffle a variable that only another lane has set.
-    "-ftrivial-auto-var-init=pattern",
 ];
 
 /// For code that is to run.
@@ -80,6 +78,10 @@ const RUNNING: &[&str] = &[
 /// The parts of -O3 that kernels gain from. The rest only lengthens compiling.
 const GCC_FAST: &[&str] =
     &["-ftree-vectorize", "-fvect-cost-model=dynamic", "-fpeel-loops", "-funswitch-loops"];
+
+/// A lane may hand a shuffle a variable that only another lane has set, and clang would take the
+/// branch that leaves it unset for dead.
+const CLANG_OPTIMISED: &[&str] = &["-ftrivial-auto-var-init=pattern"];
 
 /// A call before each access, by which volatile and atomic ones are known.
 const GCC_HOOKS: &[&str] = &[
@@ -148,8 +150,10 @@ pub(super) fn compiling(family: Family, target: CpuTarget, pass: Pass) -> Vec<&'
     }
     match pass {
         Pass::Survey => return [&flags[..], &["-O0", "-DANYWARP_SURVEY=1"]].concat(),
-        Pass::Optimised if target.check => flags.push("-O2"),
-        Pass::Optimised => flags.extend([&["-O2"], of_family(GCC_FAST, &[])].concat()),
+        Pass::Optimised => {
+            let gcc = if target.check { &[] } else { GCC_FAST };
+            flags.extend([&["-O2"], of_family(gcc, CLANG_OPTIMISED)].concat());
+        }
         Pass::Lockstep => {
             let blocks = of_family(
                 &["-fsanitize-coverage=trace-pc"],

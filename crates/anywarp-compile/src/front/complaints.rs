@@ -11,7 +11,7 @@ const CLASHES: &[&str] = &[
     "conflicts with",
     "already been de",
     "is incompatible with",
-    "multiple definition",
+    "using typedef-name",
 ];
 
 #[derive(Debug, PartialEq, Eq)]

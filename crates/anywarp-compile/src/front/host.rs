@@ -69,9 +69,8 @@ fn is_hosts(outline: &Outline, index: usize) -> bool {
 fn is_table_of_host_functions(outline: &Outline, index: usize) -> bool {
     let (item, tokens) = (&outline.items[index], &outline.tokens);
     let declaration = &item.declaration;
-    let is_host_function = |&by: &usize| {
-        outline.items[by].role == Role::Host && outline.items[by].is_function()
-    };
+    let is_host_function =
+        |&by: &usize| outline.items[by].role == Role::Host && outline.items[by].is_function();
     let is_address = |at: usize| {
         let declarers = outline.declarers(tokens.text(at));
         matches!(tokens.text(at + 1), "," | "}" | ";")
@@ -83,7 +82,10 @@ fn is_table_of_host_functions(outline: &Outline, index: usize) -> bool {
         && declaration.members.is_none()
         && declaration.is_constant(tokens)
         && !declaration.has(tokens, &["typedef", "__device__", "__constant__"])
-        && declaration.declarators.first().is_some_and(|&at| (at..declaration.range.end).any(is_address))
+        && declaration
+            .declarators
+            .first()
+            .is_some_and(|&at| (at..declaration.range.end).any(is_address))
 }
 
 /// Whether a host function could take part in choosing an overload, or in a class's layout.

@@ -75,15 +75,28 @@ impl Draft<'_> {
             return Ok(Repair::Made);
         }
         let (mut supports, mut entries) = (Vec::new(), Vec::new());
+        // The names of the declarations that are about to go, each with the first of those.
+        let mut doubtful: HashMap<&str, usize> = HashMap::new();
         for (complaint, chain) in located {
             let (cuts, outline) = (&self.cuts, &self.cuts.outline);
             let Some((index, extent)) = chain.last().and_then(|&at| cuts.casualty(at)) else {
                 continue;
             };
+            // A compiler makes what it can of a bad declaration, and then blames those that name it.
+            let item = &outline.items[index];
+            let mut words = item.declaration.range.clone().map(|at| outline.tokens.text(at));
+            let is_other = |&other: &usize| outline.lineage(other).all(|class| class != index);
+            if item.role != Role::Host && words.any(|word| doubtful.get(word).is_some_and(is_other))
+            {
+                continue;
+            }
             let context: Vec<_> = chain.iter().filter_map(|&at| outline.owner(at)).collect();
             let lack = lacks::explain(cuts, &context, &self.includes.missing);
             let list = if is_asked_for(cuts, index) { &mut entries } else { &mut supports };
             if lack.is_some() || may_go(cuts, index, extent, complaint) {
+                for name in outline.names(index).filter(|_| extent > Extent::Definition) {
+                    doubtful.entry(name).or_insert(index);
+                }
                 list.push((
                     index,
                     extent,
@@ -142,16 +155,28 @@ impl Draft<'_> {
     /// What was left out, and may explain the errors in a log.
     pub(crate) fn notes(&self, log: &str) -> Vec<String> {
         let (cuts, outline) = (&self.cuts, &self.cuts.outline);
-        let words: HashSet<_> = log.split(|c| !super::token::is_word_char(c)).collect();
-        let is_named = |&index: &usize| {
-            outline.names(index).any(|name| match outline.is_special_member(index) {
-                true => log.contains(name),
-                false => words.contains(name) && cuts.uses(name).next().is_some(),
-            })
-        };
-        let cut = (0..cuts.of.len()).filter(|&index| cuts.of[index].is_some());
-        let mut notes: Vec<_> =
-            cut.filter(is_named).filter_map(|index| self.note(index)).take(MAX_NOTES).collect();
+        let (mut notes, mut told, mut text) = (Vec::new(), HashSet::new(), log.to_owned());
+        // One note may name a declaration that is explained by the next.
+        while !text.is_empty() && notes.len() < MAX_NOTES {
+            let words: HashSet<_> = text.split(|c| !super::token::is_word_char(c)).collect();
+            let is_named = |&index: &usize| {
+                outline.names(index).any(|name| match outline.is_special_member(index) {
+                    true => notes.is_empty() && text.contains(name),
+                    false if notes.is_empty() => {
+                        words.contains(name) && cuts.uses(name).next().is_some()
+                    }
+                    false => words.contains(name) && outline.items[index].role != Role::Host,
+                })
+            };
+            let cut = (0..cuts.of.len()).filter(|&index| cuts.of[index].is_some()).filter(is_named);
+            let more: Vec<_> = cut
+                .filter(|&index| told.insert(index))
+                .filter_map(|index| self.note(index))
+                .collect();
+            text = more.join("\n");
+            notes.extend(more);
+        }
+        notes.truncate(MAX_NOTES);
         if !self.includes.missing.is_empty() {
             let names = self.includes.missing.join(", ");
             notes.push(format!(
@@ -193,10 +218,8 @@ fn may_go(cuts: &Cuts, index: usize, extent: Extent, complaint: &Complaint<'_>) 
     let is_clash = complaint.is_clash() && !item.is_function() && cuts.of[index].is_none();
     // No name leads to an operator's users.
     let is_operator = item.is_function() && item.declaration.names.is_empty();
-    !is_asked_for(cuts, index)
-        && !is_assertion
-        && !is_clash
-        && !(is_operator && extent >= Extent::Whole && cuts.has_rivals(index))
+    let has_rivals = is_operator && extent >= Extent::Whole && cuts.has_rivals(index);
+    !(is_asked_for(cuts, index) || is_assertion || is_clash || has_rivals)
 }
 
 /// A complaint's line, without the label that `Draft::unit` may have put before its file's name.

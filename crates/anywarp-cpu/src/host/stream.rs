@@ -269,3 +269,24 @@ impl Drop for Stream {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use anywarp_hal::{Cause, Command, ContextKind, Rows};
+
+    #[test]
+    fn a_panic_on_a_streams_thread_is_a_fault_and_no_hang() {
+        let device = crate::device(crate::Options::default()).unwrap();
+        let nowhere = Rows { address: 0, pitch: 0 };
+        // The seam allows no row of no bytes, and the copy divides by the width.
+        let command = Command::CopyRows { dst: nowhere, src: nowhere, width: 0, height: 1 };
+        // SAFETY: the stream is this context's, and the command panics before it touches memory.
+        let error = unsafe {
+            let context = device.open(ContextKind::Separate).unwrap();
+            let stream = context.create_stream(0).unwrap();
+            context.execute(stream, command).unwrap();
+            context.sync_stream(stream).unwrap_err()
+        };
+        assert!(error.cause() == Cause::Fault && error.to_string().contains("panicked"), "{error}");
+    }
+}

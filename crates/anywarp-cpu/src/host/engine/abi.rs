@@ -65,6 +65,7 @@ pub(crate) struct Request {
 pub(crate) struct Position {
     pub(crate) path: *const u8,
     pub(crate) bytes: usize,
+    pub(crate) own_frames: usize,
 }
 
 /// `worker` in the header. All zeros is a valid value.

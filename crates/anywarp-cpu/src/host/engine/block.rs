@@ -6,8 +6,8 @@
 
 use super::MAX_THREADS;
 use super::abi::{Frame, Position, State, wait};
-use super::warp::{Warp, lanes};
-use std::hash::{DefaultHasher, Hasher as _};
+use super::warp::{Iteration, Warp, lanes};
+use std::hash::{DefaultHasher, Hash, Hasher as _};
 
 /// What follows a pass.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -197,13 +197,15 @@ impl Scheduler {
         } else {
             // Only now, because lanes that are busy with exchanges may be on their way here.
             let (frames, tops) = (&self.stopped[first..], &self.tops[first..]);
-            // SAFETY: a stopped thread's stack is in use from its pointer up to where it started,
-            // and nothing changes it before the next pass.
-            let digest = |lane: usize| unsafe { digest(frames[lane].sp..tops[lane]) };
+            let changes = &state.changes[first..];
             released = match self.has_paths {
-                // SAFETY: a thread that takes a step leaves the address of its position there.
-                true => warp.step(masks, |_, address| unsafe { path(address) }, digest),
-                false => warp.step(masks, |lane, number| (number, frames[lane].ip), digest),
+                // SAFETY: a thread that takes a step leaves the address of its position in its
+                // mask, and stays stopped during this call.
+                true => unsafe {
+                    let state = |lane, at| iteration(at, tops[lane], (lane, changes[lane]));
+                    warp.step(masks, |_, at| path(at), state)
+                },
+                false => warp.step(masks, |lane, number| (number, frames[lane].ip), |_, _| None),
             };
         }
         released | std::mem::take(&mut warp.yielded)
@@ -255,18 +257,28 @@ impl Scheduler {
 unsafe fn path<'a>(address: u64) -> &'a [u8] {
     // SAFETY: a position and its path are on the stack of a thread that is stopped.
     unsafe {
-        let Position { path, bytes } = *(address as *const Position);
+        let Position { path, bytes, .. } = *(address as *const Position);
         std::slice::from_raw_parts(path, bytes)
     }
 }
 
+/// A digest of the kernel's frames and of `more`, if the position is the top of a loop.
+///
 /// # Safety
-/// The addresses can be read.
-unsafe fn digest(stack: std::ops::Range<usize>) -> u64 {
+/// `address` is that of the position of a stopped thread, whose stack starts at `top`.
+unsafe fn iteration(address: u64, top: usize, more: impl Hash) -> Option<Iteration> {
+    // SAFETY: the position and the frames are on that stack, whose bytes all have a value since the
+    // system mapped them.
+    let (path, frames) = unsafe {
+        let start = Some((*(address as *const Position)).own_frames).filter(|&start| start != 0)?;
+        (path(address), std::slice::from_raw_parts(start as *const u8, top.saturating_sub(start)))
+    };
     let mut hasher = DefaultHasher::new();
-    // SAFETY: the caller says so, and the system gave the stack's bytes a value when it mapped them.
-    hasher.write(unsafe { std::slice::from_raw_parts(stack.start as *const u8, stack.len()) });
-    hasher.finish()
+    (frames, more).hash(&mut hasher);
+    Some(Iteration {
+        site: path.iter().map(|&byte| usize::from(byte)).sum(),
+        digest: hasher.finish(),
+    })
 }
 
 fn pass_barrier(state: &mut State) -> Next {

@@ -7,8 +7,13 @@ use std::cmp::Ordering;
 /// for those, even if they never come back to the same state.
 const MAX_STEPS_BEHIND: u32 = 1 << 18;
 
-/// The state of the lanes that are behind is looked at once in so many steps.
-const SAMPLING: u32 = 8;
+/// What a lane's state is at the top of a loop.
+#[derive(Clone, Copy)]
+pub(super) struct Iteration {
+    /// Differs between loops that are near each other.
+    pub(super) site: usize,
+    pub(super) digest: u64,
+}
 
 /// The set bits of `mask`, lowest first.
 pub(crate) fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {
@@ -31,8 +36,8 @@ pub(super) struct Warp {
     pub(super) stepping: u64,
     /// How many steps in a row some lanes have been behind the others.
     steps_behind: u32,
-    /// A digest of an earlier state of the first of those.
-    sample: u64,
+    /// The digests of their last iterations, by site.
+    iterations: [u64; 16],
 }
 
 impl Warp {
@@ -91,16 +96,16 @@ impl Warp {
     /// Releases the stepping lanes with the lowest position, and tells each, in `masks`, which lanes
     /// are at its side.
     ///
-    /// Lanes that spin may be waiting for one further on, as for a lock. Then all take a step, as
-    /// they would on a GPU. `digest` sums up a lane's whole state, by which spinning is known.
+    /// Lanes that spin may be waiting for some further on, as for a lock. Then the next lowest take
+    /// a step too, as they would on a GPU. Lanes spin if a whole iteration left them as they were.
     pub(super) fn step<P: Ord>(
         &mut self,
         masks: &mut [u64],
         position: impl Fn(usize, u64) -> P,
-        digest: impl Fn(usize) -> u64,
+        iteration: impl Fn(usize, u64) -> Option<Iteration>,
     ) -> u64 {
-        let (mut waiting, mut released, mut is_stuck) = (self.stepping, 0, false);
-        while waiting != 0 && (released == 0 || is_stuck) {
+        let (mut waiting, mut released, mut is_stuck) = (self.stepping, 0, true);
+        while waiting != 0 && is_stuck {
             let (mut lowest, mut group) = (None, 0);
             for lane in lanes(waiting) {
                 let here = position(lane, masks[lane]);
@@ -113,8 +118,11 @@ impl Warp {
             if released == 0 {
                 self.steps_behind =
                     if group == waiting { 0 } else { self.steps_behind.saturating_add(1) };
-                is_stuck = self.is_stuck(|| digest(group.trailing_zeros() as usize));
             }
+            let first = group.trailing_zeros() as usize;
+            let now = (group != waiting).then(|| iteration(first, masks[first])).flatten();
+            is_stuck =
+                now.is_some_and(|now| self.repeats(now)) || self.steps_behind > MAX_STEPS_BEHIND;
             lanes(group).for_each(|lane| masks[lane] = group);
             (waiting, released) = (waiting & !group, released | group);
         }
@@ -122,21 +130,9 @@ impl Warp {
         released
     }
 
-    /// Looks for a cycle as Brent does: each sample is compared with the one at the last power of 2.
-    fn is_stuck(&mut self, digest: impl Fn() -> u64) -> bool {
-        let steps = self.steps_behind;
-        if steps == 0 || !steps.is_multiple_of(SAMPLING) || steps > MAX_STEPS_BEHIND {
-            return steps > MAX_STEPS_BEHIND;
-        }
-        let now = digest();
-        let is_a_cycle = steps > SAMPLING && now == self.sample;
-        if is_a_cycle {
-            // Or a later cycle would take as long to be seen as all the earlier ones together.
-            self.steps_behind = SAMPLING;
-        } else if steps.is_power_of_two() {
-            self.sample = now;
-        }
-        is_a_cycle
+    fn repeats(&mut self, Iteration { site, digest }: Iteration) -> bool {
+        let slot = site % self.iterations.len();
+        std::mem::replace(&mut self.iterations[slot], digest) == digest
     }
 }
 
@@ -175,9 +171,9 @@ mod tests {
         let mut warp = Warp::new(0b111);
         let mut masks = [9, 4, 4];
         warp.stop(0b111, wait::STEP);
-        assert_eq!(warp.step(&mut masks, |_, at| at, |_| 0), 0b110);
+        assert_eq!(warp.step(&mut masks, |_, at| at, |_, _| None), 0b110);
         assert_eq!(masks, [9, 0b110, 0b110]);
-        assert_eq!(warp.step(&mut masks, |_, at| at, |_| 0), 0b001);
+        assert_eq!(warp.step(&mut masks, |_, at| at, |_, _| None), 0b001);
     }
 
     /// How many steps lane 0 takes before lane 1, which is further on, takes one.
@@ -185,14 +181,18 @@ mod tests {
         let mut warp = Warp::new(0b11);
         let is_overtaken = |&step: &u32| {
             warp.stop(0b11, wait::STEP);
-            warp.step(&mut [1, 2], |_, at| at, |_| digest(step)) == 0b11
+            warp.step(
+                &mut [1, 2],
+                |_, at| at,
+                |_, _| Some(Iteration { site: 0, digest: digest(step) }),
+            ) == 0b11
         };
         (1..).find(is_overtaken).unwrap()
     }
 
     #[test]
     fn only_a_lane_that_spins_is_overtaken_soon() {
-        assert!(steps_until_overtaken(|step| u64::from(step % 3)) < 100);
+        assert_eq!(steps_until_overtaken(|step| u64::from(step.min(5))), 6);
         assert_eq!(steps_until_overtaken(u64::from), MAX_STEPS_BEHIND + 1);
     }
 }

@@ -58,6 +58,8 @@ struct position {
     // The ranks of the calls that it is in, outermost first, each with its high byte first.
     const unsigned char* path;
     size_t bytes;
+    // At the top of a loop, where the kernel's own frames end on the stack. Otherwise 0.
+    size_t own_frames;
 };
 
 // The state of one system thread that runs blocks.

@@ -106,7 +106,9 @@ ANYWARP_HOOK(void, __tsan_atomic_thread_fence) {
 
 #ifdef ANYWARP_LOCKSTEP
 // Of the compiler's calls at the start of each basic block, only those at the top of a loop stay.
-ANYWARP_HOOK(void, __sanitizer_cov_trace_pc) { active_lanes(); }
+ANYWARP_HOOK(void, __sanitizer_cov_trace_pc) {
+    hook___anywarp_step(size_t(__builtin_frame_address(0)));
+}
 #endif
 
 #ifndef ANYWARP_CHECK

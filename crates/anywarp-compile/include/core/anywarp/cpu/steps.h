@@ -13,7 +13,7 @@ ANYWARP_UNCHECKED inline void note_change() { this_worker().changes[thread_id()]
 #ifdef ANYWARP_LOCKSTEP
 
 // Waits until no lane of the warp is behind this one, and returns those that are at its side.
-ANYWARP_HOOK(lane_mask, __anywarp_step) {
+ANYWARP_HOOK(lane_mask, __anywarp_step, size_t own_frames) {
     struct call {
         const call* outer;
         const unsigned char* return_address;
@@ -32,16 +32,14 @@ ANYWARP_HOOK(lane_mask, __anywarp_step) {
     }
     const unsigned id = thread_id();
     worker& w = this_worker();
-    // The scheduler takes a lane whose stack comes back to the same state for one that spins.
-    [[maybe_unused]] volatile unsigned changes = w.changes[id];
-    const position here = {reinterpret_cast<const unsigned char*>(path), 4 * depth};
+    const position here = {reinterpret_cast<const unsigned char*>(path), 4 * depth, own_frames};
     w.masks[id] = size_t(&here);
     w.waits[id] = wait::step;
     suspend();
     return w.masks[id];
 }
 
-ANYWARP_ENGINE lane_mask active_lanes() { return hook___anywarp_step(); }
+ANYWARP_ENGINE lane_mask active_lanes() { return hook___anywarp_step(0); }
 ANYWARP_ENGINE void give_way() { active_lanes(); }
 // The access's hook has taken a step.
 ANYWARP_ENGINE void after_atomic(bool) {}

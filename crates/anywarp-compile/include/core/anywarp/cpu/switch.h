@@ -81,7 +81,12 @@ ANYWARP_UNCHECKED __attribute__((noinline)) inline size_t
 serve(service what, size_t address, size_t bytes, size_t instruction) {
     worker& w = this_worker();
     frame self;
-    w.asked = {what, address, bytes, instruction, &self};
+    // One by one, since a whole struct may be copied by `memcpy`, which the checker has a hook in.
+    w.asked.what = what;
+    w.asked.address = address;
+    w.asked.bytes = bytes;
+    w.asked.instruction = instruction;
+    w.asked.caller = &self;
     switch_to(&self, w.scheduler);
     w.asked.what = service::none;
     return w.asked.address;

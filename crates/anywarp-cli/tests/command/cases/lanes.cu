@@ -1,0 +1,337 @@
+//// aggregate_in_loop
+// run: --grid 1 --block 32 -- 4 zeros:4
+// gives: [8,8,8,8]
+__device__ void count_once(int* counter) {
+    unsigned peers = __activemask();
+    if (threadIdx.x % 32 == __ffs(peers) - 1) atomicAdd(counter, __popc(peers));
+}
+__global__ void histogram(int bins, int* counts) {
+    for (int bin = 0; bin < bins; ++bin) {
+        if (threadIdx.x % bins == bin) count_once(&counts[bin]);
+    }
+}
+
+//// aggregate_noinline
+// run: --warp 64 --grid 1 --block 64 -- zeros:1 zeros:1
+// gives: [16] [96]
+#include <hip/hip_runtime.h>
+__device__ __noinline__ void count_once(int* counter) {
+    unsigned long long peers = __ballot(1);
+    if (threadIdx.x == __ffsll(peers) - 1) atomicAdd(counter, __popcll(peers));
+}
+__global__ void split(int* few, int* many) {
+    if (threadIdx.x % 4 == 0) { count_once(few); }
+    else { count_once(many); count_once(many); }
+}
+
+//// ballot_in_loop
+// run: --warp 64 --grid 1 --block 4 -- 2 zeros:4
+// gives: [5,10,5,10]
+#include <hip/hip_runtime.h>
+__global__ void rounds(int n, unsigned long long* out) {
+    for (int round = 0; round < n; ++round) {
+        if (threadIdx.x % n == round) out[threadIdx.x] = __ballot(1);
+    }
+}
+
+//// barrier_in_two_calls
+// run: --check --grid 1 --block 64 -- zeros:64
+// reports: barrier
+__device__ void w() { __syncthreads(); }
+__global__ void k(int* o) {
+    if (threadIdx.x < 32) { o[threadIdx.x] = 1; w(); o[threadIdx.x] += 2; }
+    else { o[threadIdx.x] = 5; w(); o[threadIdx.x] *= 7; }
+}
+
+//// cg_shfl_uninit
+// run: --grid 1 --block 32 -- zeros:1 zeros:32
+// gives: [32]
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int* count, int* slot) {
+    auto g = cg::coalesced_threads();
+    int base;
+    if (g.thread_rank() == 0) base = atomicAdd(count, g.size());
+    slot[threadIdx.x] = g.shfl(base, 0) + g.thread_rank();
+}
+
+//// contract_off
+// run: --grid 1 --block 1 -- 4097 -16785408 zeros:1
+// gives: [0]
+#include <hip/hip_runtime.h>
+__global__ void unfused(float a, float c, float* out) {
+#pragma clang fp contract(off)
+    *out = a * a + c;
+}
+
+//// div_zero_unused
+// run: --grid 1 --block 4 -- '[2,0,1,3]' zeros:4
+// cpu refuses: division by zero
+// gives: [3,0,6,2]
+__global__ void k(const int* c, int* out) { int t = threadIdx.x; int q = 6 / c[t]; out[t] = c[t] ? q : 0; }
+
+//// fast_math_flush
+// run: --fast-math --grid 1 --block 1 -- 1e-30 1e-10 zeros:1
+// gives: [0]
+__global__ void tiny(float a, float b, int* out) { *out = __float_as_int(a * b); }
+
+//// float_to_int
+// run: --grid 1 --block 1 -- -1.5 3e9 33 zeros:5
+// cpu refuses: cast of a float
+// gives: [0,2147483647,0,0,0]
+__global__ void k(float neg, float big, int s, unsigned* out) {
+    out[0] = (unsigned)neg; out[1] = (int)big; out[2] = (int)(big * 0.f / 0.f); out[3] = 1u << s; out[4] = 0xffffffffu >> (s - 1);
+}
+
+//// hip_wavefront_macro
+// run: --warp 64 --grid 1 --block 64 -- zeros:1
+// gives: [32]
+#include <hip/hip_runtime.h>
+#if __AMDGCN_WAVEFRONT_SIZE == 64
+using Mask = unsigned long long;
+#else
+using Mask = unsigned;
+#endif
+__global__ void odd(int* out) {
+    Mask m = __ballot(threadIdx.x & 1);
+    if (threadIdx.x == 0) *out = __popcll(m);
+}
+
+//// lane_outside_mask
+// run: --check --grid 1 --block 32 -- zeros:1
+// reports: mask
+__global__ void spread(int* out) {
+    int v = __shfl_sync(0x0000ffffu, (int)threadIdx.x + 1, 3, 16);
+    if (threadIdx.x == 20) *out = v;
+}
+
+//// missing_return
+// run: --grid 1 --block 1 -- 1 zeros:2
+// cpu refuses: missing `return`
+// gives: [0,5]
+__device__ int mark(int* p, int bad) { if (bad == 0) { *p = 1; return 1; } }
+__global__ void k(int bad, int* out) { mark(out, bad); out[1] = 5; }
+
+//// param_copy_ctor
+// run: --grid 1 --block 2 -- bytes:05000000 zeros:2
+// gives: [5,5]
+struct P { int depth; P() = default; __host__ __device__ P(const P& o) : depth(o.depth + 1) {} };
+__global__ void k(P p, int* out) { out[threadIdx.x] = p.depth; }
+
+//// printf_result
+// run: --grid 1 --block 1 -- zeros:2
+// gives: [2,0]
+#include <cstdio>
+__global__ void say(int* out) {
+    out[0] = printf("pair %d and %d\n", 10, 20);
+    out[1] = printf("plain\n");
+}
+
+//// ptx_saturate
+// run: --grid 1 --block 1 -- 1e20 zeros:1
+// cpu refuses: inline PTX
+// gives: [2147483647]
+__global__ void pin(float x, int* out) {
+    int n;
+    asm("cvt.rni.sat.s32.f32 %0, %1;" : "=r"(n) : "f"(x));
+    *out = n;
+}
+
+//// race_after_shuffle
+// run: --check --grid 1 --block 64 -- zeros:64
+// reports: race
+__global__ void k(int* out) {
+    __shared__ int s[1];
+    if (threadIdx.x == 0) s[0] = 1;
+    __syncthreads();
+    int v = s[0];
+    v += __shfl_down_sync(0xffffffff, v, 1);
+    if (threadIdx.x == 0) s[0] = v;
+    __syncthreads();
+    out[threadIdx.x] = v + s[0];
+}
+
+//// shared_constructor
+// run: --check --grid 2 --block 4 -- zeros:8
+// gives: [3,2,1,0,3,2,1,0]
+struct Sum {
+    float v;
+    __device__ Sum() : v(0) {}
+};
+__global__ void flip(float* out) {
+    __shared__ Sum part[4];
+    part[threadIdx.x].v = threadIdx.x;
+    __syncthreads();
+    out[blockIdx.x * 4 + threadIdx.x] = part[3 - threadIdx.x].v;
+}
+
+//// shared_offset
+// run: --grid 1 --block 1 -- zeros:2
+// cpu refuses: address spaces
+// gives: [12,1]
+__global__ void offsets(int* out) {
+    __shared__ int tile[8];
+    out[0] = (int)(__cvta_generic_to_shared(tile + 3) - __cvta_generic_to_shared(tile));
+    out[1] = __isShared(tile) && __isGlobal(out);
+}
+
+//// vol_aligned
+// run: --grid 1 --block 32 -- zeros:1
+// gives: [32]
+__global__ void k(int* out) {
+    volatile __shared__ __align__(16) int v[32];
+    int t = threadIdx.x;
+    v[t] = 1;
+    __syncthreads();
+    for (int d = 16; d > 0; d /= 2) if (t < d) v[t] += v[t + d];
+    if (t == 0) *out = v[0];
+}
+
+//// vol_auto
+// run: --grid 1 --block 32 -- zeros:1
+// gives: [64]
+__global__ void k(int* out) {
+    __shared__ int s[64];
+    int t = threadIdx.x;
+    s[t] = s[t + 32] = 1;
+    __syncthreads();
+    auto* v = reinterpret_cast<volatile int*>(s);
+    v[t] += v[t + 32]; v[t] += v[t + 16]; v[t] += v[t + 8]; v[t] += v[t + 4]; v[t] += v[t + 2]; v[t] += v[t + 1];
+    if (t == 0) *out = v[0];
+}
+
+//// vol_long_else_if
+// run: --grid 1 --block 32 -- zeros:1
+// gives: [32]
+#define ARM(n) if (x == n) y = 0; else
+#define TEN(n) ARM(n##0) ARM(n##1) ARM(n##2) ARM(n##3) ARM(n##4) ARM(n##5) ARM(n##6) ARM(n##7) ARM(n##8) ARM(n##9)
+__global__ void k(int* o) {
+    __shared__ volatile int v[32];
+    int t = threadIdx.x, x = *o, y;
+    TEN(1) TEN(2) TEN(3) TEN(4) TEN(5) TEN(6) TEN(7) TEN(8) TEN(9) TEN(10) TEN(11) TEN(12) y = 1;
+    v[t] = y;
+    __syncthreads();
+    for (int d = 16; d > 0; d /= 2) if (t < d) v[t] += v[t + d];
+    if (t == 0) *o = v[0];
+}
+
+//// vol_scan_temp
+// run: --grid 1 --block 32 -- zeros:32
+// gives: [1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31,32]
+template <class A, class B> __device__ A add(A a, B b) { return a + b; }
+__global__ void k(int* out) {
+    __shared__ volatile int v[32];
+    int t = threadIdx.x;
+    v[t] = 1;
+    for (int d = 1; d < 32; d *= 2) if (t >= d) v[t] = add<int, int>(v[t], v[t - d]);
+    out[t] = v[t];
+}
+
+//// vol_spmv_csr_vector
+// run: --grid 1 --block 32 -- 3 '[0,32,96,192]' zeros:3
+// gives: [32,64,96]
+__global__ void k(int rows, const int* ptr, float* y) {
+    __shared__ volatile float sdata[32];
+    int t = threadIdx.x, lane = t & 31;
+    for (int row = blockIdx.x; row < rows; row += gridDim.x) {
+        float sum = 0;
+        for (int j = ptr[row] + lane; j < ptr[row + 1]; j += 32) sum += 1.f;
+        sdata[t] = sum;
+        if (lane < 16) sdata[t] += sdata[t + 16];
+        if (lane < 8) sdata[t] += sdata[t + 8];
+        if (lane < 4) sdata[t] += sdata[t + 4];
+        if (lane < 2) sdata[t] += sdata[t + 2];
+        if (lane < 1) sdata[t] += sdata[t + 1];
+        if (lane == 0) y[row] = sdata[t];
+    }
+}
+
+//// vol_typedef
+// run: --grid 1 --block 32 -- zeros:1
+// gives: [32]
+typedef volatile int vint;
+__global__ void k(int* out) {
+    __shared__ vint v[32];
+    int t = threadIdx.x;
+    v[t] = 1;
+    __syncthreads();
+    for (int d = 16; d > 0; d /= 2) if (t < d) v[t] += v[t + d];
+    if (t == 0) *out = v[0];
+}
+
+//// shift_by_the_width
+// run: --grid 1 --block 1 -- 32 zeros:1
+// cpu refuses: shift by
+// gives: [-1]
+__global__ void k(int lanes, int* out) { *out = (1u << lanes) - 1; }
+
+//// signed_overflow_wraps
+// run: --grid 1 --block 1 -- 2147483647 zeros:1
+// gives: [-1073741824]
+__global__ void k(int x, int* out) { *out = (x + 1) >> 1; }
+
+//// continue_in_endless_loop
+// run: --grid 1 --block 4 -- zeros:8
+// gives: [15,15,15,15,5,10,5,10]
+__global__ void k(unsigned* out) {
+    int round = 0;
+    for (;;) {
+        if (round == 2) break;
+        out[threadIdx.x] = __activemask();
+        if (threadIdx.x % 2 != round++) continue;
+        out[4 + threadIdx.x] = __activemask();
+    }
+}
+
+//// aggregate_before_break
+// run: --grid 1 --block 32 -- zeros:4
+// gives: [8,8,8,8]
+__device__ void count_once(int* counter) {
+    unsigned peers = __activemask();
+    if (threadIdx.x % 32 == __ffs(peers) - 1) atomicAdd(counter, __popc(peers));
+}
+__global__ void k(int* counts) {
+    int bin = -1;
+    while (true) {
+        if (threadIdx.x % 4 == ++bin) { count_once(&counts[bin]); break; }
+    }
+}
+
+//// vol_after_long_loop
+// run: --grid 1 --block 32 -- zeros:1 zeros:1
+// gives: [5031]
+__global__ void k(volatile int* zero, int* out) {
+    __shared__ volatile int v[32];
+    int t = threadIdx.x, sum = 0;
+    for (int j = 0; j < (t == 31 ? 5000 : 1); j++) sum += *zero + 1;
+    __syncwarp();
+    v[t] = sum;
+    for (int d = 16; d > 0; d /= 2) if (t < d) v[t] += v[t + d];
+    if (t == 0) *out = v[0];
+}
+
+//// lock_within_a_warp
+// run: --grid 2 --block 64 -- zeros:1 zeros:1
+// gives: [0] [128]
+__global__ void k(int* lock, volatile int* total) {
+    for (unsigned wait = 8; atomicCAS(lock, 0, 1) != 0; wait = min(2 * wait, 256u)) __nanosleep(wait);
+    __threadfence();
+    *total = *total + 1;
+    __threadfence();
+    atomicExch(lock, 0);
+}
+
+//// spin_that_counts
+// run: --grid 1 --block 2 -- zeros:1 zeros:1
+// gives: [1] [1]
+__global__ void k(volatile int* flag, int* out) {
+    long long spins = 0;
+    if (threadIdx.x == 0) { while (*flag == 0) spins++; *out = spins >= 0; }
+    else *flag = 1;
+}
+
+//// param_with_destructor
+// run: --grid 1 --block 2 -- bytes:05000000 zeros:2
+// gives: [6,6]
+struct Owner { int n; Owner() {} Owner(const Owner& o) : n(o.n * 2) {} ~Owner() { n = 0; } };
+__global__ void k(Owner owner, int* out) { out[threadIdx.x] = ++owner.n; }
