@@ -228,8 +228,14 @@ impl Program {
                 repair = draft.repair(&unit, &log.unwrap_or_default())?;
             }
             rounds += 1;
-            if repair != Repair::Made || rounds == MAX_REPAIRS {
+            if repair != Repair::Made {
                 return Err(self.failed(error, target, &draft));
+            }
+            if rounds == MAX_REPAIRS {
+                return Err(self.failed(error, target, &draft).note(format_args!(
+                    "note: errors remain after the limit of {MAX_REPAIRS} rounds of setting host \
+                     code aside; move that to another file"
+                )));
             }
         }
     }

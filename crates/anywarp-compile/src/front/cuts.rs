@@ -4,8 +4,9 @@
 //! specialisation or layout. `stand_ins` writes the text that sees to it. Where no text can, the
 //! users are cut as well.
 
-use super::host;
 use super::outline::{Outline, Role};
+use super::{host, host_library};
+use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -16,7 +17,7 @@ pub(super) enum Extent {
     Body,
     /// All of a function but its declaration.
     Definition,
-    /// A class's bases and its objects' members, so that none can be made.
+    /// What a class's objects hold. Whatever would need that goes too.
     Layout,
     /// All of it. A variable's or a type's name stays taken.
     Whole,
@@ -79,6 +80,23 @@ impl Cuts {
     /// Where the code that stays mentions a name.
     pub(super) fn uses<'a>(&'a self, name: &str) -> impl Iterator<Item = usize> + 'a {
         self.outline.mentions(name).iter().copied().filter(|&at| self.is_live(at))
+    }
+
+    /// The declared names that the code that stays mentions.
+    pub(super) fn used_names(&self) -> HashSet<&str> {
+        self.outline.mentioned().filter(|name| self.uses(name).next().is_some()).collect()
+    }
+
+    /// Whether a class with no layout keeps its bases, constants and types, because code names
+    /// something in its scope. Otherwise it is left incomplete.
+    pub(super) fn keeps_scope(&self, class: usize) -> bool {
+        let (outline, declaration) = (&self.outline, &self.outline.items[class].declaration);
+        let is_outside = |at: &usize| !declaration.range.contains(at);
+        !declaration.is_specialisation(&outline.tokens)
+            && outline.names(class).any(|name| {
+                self.is_gone(name)
+                    && self.uses(name).filter(is_outside).any(|at| is_scope(outline, at))
+            })
     }
 
     /// The item that a fault at the token `at` costs, and how much more of it.
@@ -157,29 +175,50 @@ impl Cuts {
                 found.extend(uses.filter(|&at| {
                     may_be_called(at) && is_certain(at) && scope.is_none_or(|s| s.contains(&at))
                 }));
+            } else if extent == Some(Extent::Layout) && self.is_object(index, name) {
+                // Any use of it needs the layout, and so is an error.
+            } else if extent == Some(Extent::Layout) {
+                // A template could tell from its traits that it has changed, with no error.
+                let head = item.declaration.range.start
+                    ..item.declaration.members.clone().unwrap_or_default().start;
+                let has_bases = tokens.outer(head).any(|at| tokens.text(at) == ":");
+                let allows_pointers = !has_bases && !self.keeps_scope(index);
+                let is_harmless = |at: usize| {
+                    let by = outline.owner(at).unwrap_or(index);
+                    let is_member = matches!(tokens.before(at), "." | "->");
+                    is_member
+                        || is_scope(outline, at)
+                        || allows_pointers
+                            && matches!(tokens.text(after_name(outline, at)), "*" | "&")
+                        || outline.items[by].is_function() && outline.items[by].class == Some(index)
+                };
+                found.extend(uses.filter(|&at| !is_harmless(at)));
             } else if !item.is_function() && item.class.is_none() {
                 // The compiler would find these too, but only one link of a chain in each run.
-                let needs_layout = |at: usize| {
-                    tokens.text(at + 1) == "{"
-                        || tokens.all.get(at + 1).is_some_and(|next| next.is_word())
-                            && outline
-                                .owner(at)
-                                .is_some_and(|by| outline.items[by].role == Role::Field)
-                };
-                found.extend(uses.filter(|&at| {
-                    is_plain_mention(outline, at)
-                        && (extent > Some(Extent::Layout) || needs_layout(at))
-                }));
+                found.extend(uses.filter(|&at| is_plain_mention(outline, at)));
             }
         }
         found
     }
 
+    /// Whether `name` is a variable of an incomplete class, as in `struct S { .. } name;`.
+    fn is_object(&self, class: usize, name: &str) -> bool {
+        let (declaration, tokens) = (&self.outline.items[class].declaration, &self.outline.tokens);
+        let end = declaration.members.as_ref().map_or(0, |members| members.end);
+        !declaration.has(tokens, &["typedef"])
+            && !self.keeps_scope(class)
+            && declaration.names.iter().all(|&at| at > end || tokens.text(at) != name)
+    }
+
     /// Whether every definition with this name has been cut.
     fn is_gone(&self, name: &str) -> bool {
-        self.outline.declarers(name).iter().all(|&index| {
+        // From the last, which is the least likely to have been cut yet.
+        self.outline.declarers(name).iter().rev().all(|&index| {
             let item = &self.outline.items[index];
-            let is_prototype = item.is_function() && item.declaration.body().is_none();
+            let is_prototype = match &item.declaration.function {
+                Some(function) => function.body.is_none(),
+                None => item.declaration.is_forward(&self.outline.tokens),
+            };
             is_prototype || self.outline.lineage(index).any(|index| self.of[index].is_some())
         })
     }
@@ -190,51 +229,56 @@ impl Cuts {
         let (item, tokens) = (&self.outline.items[index], &self.outline.tokens);
         let declaration = &item.declaration;
         let is_imported = declaration.has(tokens, &["using"])
-            && declaration.names.first().is_some_and(|&at| tokens.before(at) == "::");
+            && declaration.names.first().is_some_and(|&at| {
+                // What device code lacks of `std` is the host's, and no call of its could mean it.
+                tokens.before(at) == "::" && tokens.before(at - 1) != "std"
+            });
         let is_unasked = self.of[index].as_ref().is_some_and(|cut| cut.reason == Reason::Unwanted);
         item.role != Role::Host
             && !is_unasked
             && (item.is_function() || is_imported || declaration.is_specialisation(tokens))
             && !host::is_hash(&self.outline, index)
-            && !self.selectors(index).any(|at| self.is_foreign_class(at))
+            && !self.selectors(index).into_iter().any(|range| self.is_foreign_class(range))
     }
 
-    /// The tokens by which an overload or a specialisation is chosen.
-    fn selectors(&self, index: usize) -> impl Iterator<Item = usize> + '_ {
+    /// The parameters and template arguments by which an overload or a specialisation is chosen.
+    fn selectors(&self, index: usize) -> Vec<Range<usize>> {
         let (declaration, tokens) = (&self.outline.items[index].declaration, &self.outline.tokens);
-        let ranges: Vec<Range<usize>> = match &declaration.function {
-            Some(function) => {
-                let mut params = tokens.split_commas(function.params.clone());
-                params.retain(|param| tokens.outer(param.clone()).all(|at| tokens.text(at) != "="));
-                params.push(function.name.clone());
-                params
-            }
-            None => {
-                let Range { start, end } = declaration.range;
-                let stop =
-                    tokens.outer(start..end).find(|&at| matches!(tokens.text(at), "{" | "="));
-                std::iter::once(start..stop.unwrap_or(end)).collect()
-            }
-        };
-        ranges.into_iter().flatten()
+        let params = declaration.function.as_ref().map(|function| function.params.clone());
+        let mut ranges = tokens.split_commas(params.unwrap_or_default());
+        ranges.retain(|param| tokens.outer(param.clone()).all(|at| tokens.text(at) != "="));
+        let open = declaration.names.first().map(|at| at + 1).filter(|&at| tokens.text(at) == "<");
+        if let Some((open, end)) =
+            open.and_then(|at| Some((at, tokens.after_angles(at, declaration.range.end)?)))
+        {
+            ranges.extend(tokens.split_commas(open + 1..end - 1));
+        }
+        ranges
     }
 
-    fn is_foreign_class(&self, at: usize) -> bool {
-        let is_cut_as_such = |&index: &usize| {
-            self.outline.items[index].role != Role::Host
-                && !self.outline.items[index].is_function()
-                && self.of[index]
-                    .as_ref()
-                    .is_some_and(|cut| !matches!(cut.reason, Reason::Error(_)))
+    /// Whether `range` is a class that device code can't name without an error.
+    fn is_foreign_class(&self, range: Range<usize>) -> bool {
+        let Some(at) = host_library::type_name(&self.outline.tokens, range) else { return false };
+        let name = self.outline.tokens.text(at);
+        let is_class = |&index: &usize| {
+            let item = &self.outline.items[index];
+            item.declaration.members.is_some() || self.lack(index).is_some()
         };
-        let is_declared_here = self
-            .outline
-            .owner(at)
-            .is_some_and(|owner| self.outline.items[owner].declaration.names.contains(&at));
-        let declarers = self.outline.declarers(self.outline.tokens.text(at));
-        host::is_library_type(&self.outline, at)
-            || !is_declared_here && !declarers.is_empty() && declarers.iter().all(is_cut_as_such)
+        host_library::is_class(&self.outline, at)
+            || self.is_gone(name) && self.outline.declarers(name).iter().any(is_class)
     }
+}
+
+/// The position after the name at `at`, and after any template arguments of its.
+fn after_name(outline: &Outline, at: usize) -> usize {
+    let tokens = &outline.tokens;
+    let arguments =
+        (tokens.text(at + 1) == "<").then(|| tokens.after_angles(at + 1, tokens.all.len()));
+    arguments.flatten().unwrap_or(at + 1)
+}
+
+fn is_scope(outline: &Outline, at: usize) -> bool {
+    outline.tokens.text(after_name(outline, at)) == "::"
 }
 
 fn is_call(outline: &Outline, at: usize) -> bool {

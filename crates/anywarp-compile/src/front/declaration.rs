@@ -112,11 +112,19 @@ impl Declaration {
     pub(crate) fn is_constant(&self, tokens: &Tokens) -> bool {
         let is_const = |&at: &usize| match tokens.before(at) {
             "const" => true,
-            "*" | "__restrict__" => false,
+            "*" | "__restrict__" | "volatile" => false,
             _ => self.has(tokens, &["const"]),
         };
         self.has(tokens, &["constexpr"])
             || !self.declarators.is_empty() && self.declarators.iter().all(is_const)
+    }
+
+    /// Whether it only says that a class exists.
+    pub(crate) fn is_forward(&self, tokens: &Tokens) -> bool {
+        self.has(tokens, &["struct", "class", "union"])
+            && self.members.is_none()
+            && self.declarators.is_empty()
+            && self.function.is_none()
     }
 
     /// Whether it specialises or explicitly instantiates a template.

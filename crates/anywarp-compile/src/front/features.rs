@@ -97,8 +97,16 @@ impl Features<'_> {
         if !tokens.all[at].is_word() {
             return None;
         }
+        let is_template = || {
+            let close = tokens.after_angles(at + 1, (at + 16).min(tokens.all.len()));
+            close
+                .and_then(|at| tokens.all.get(at))
+                .is_some_and(|name| name.is_word() || name.is("&"))
+                && (at + 2..close.unwrap_or(0))
+                    .all(|at| !matches!(tokens.text(at), ")" | "&&" | "||"))
+        };
         let is_member = matches!(tokens.before(at), "." | "->");
-        let feature = if matches!(word, "texture" | "surface") && next == "<" {
+        let feature = if matches!(word, "texture" | "surface") && next == "<" && is_template() {
             "a texture reference, which CUDA 12 removed"
         } else if !matches!(self.target, Target::Cuda(_)) && is_texture(word, next) {
             "textures or surfaces"

@@ -3,19 +3,9 @@
 use super::cuts::{Cut, Cuts, Extent, Reason};
 use super::declaration::{Declaration, Tokens};
 use super::entries::{kernel_name, param_list};
-use super::features;
+use super::host_library;
 use super::outline::{Item, Outline, Role, is_for_device};
 use std::collections::{HashMap, HashSet};
-
-/// What only the host's standard library has.
-const HOST_ONLY: &str = "string wstring string_view vector list deque queue stack map set \
-    unordered_map unordered_set unique_ptr shared_ptr function mutex \
-    thread chrono filesystem ostream istream ofstream ifstream \
-    stringstream ostringstream cout cerr endl mt19937 exception \
-    runtime_error optional variant";
-
-/// How the names of the vendors' host libraries start. Their types are handles, enums and structs.
-const VENDORS: &str = "cuda cublas cudnn cufft cusolver cusparse nccl hip roc __nv_ MPI_";
 
 pub(super) fn set_aside(cuts: &mut Cuts) {
     let count = cuts.of.len();
@@ -23,26 +13,29 @@ pub(super) fn set_aside(cuts: &mut Cuts) {
     for &index in &hosts {
         cuts.of[index] = Some(Cut { extent: Extent::Whole, reason: Reason::Host });
     }
-    let declared: Vec<_> = {
-        let (signatures, virtuals) = (device_signatures(&cuts.outline), virtuals(&cuts.outline));
-        let stays = |&index: &usize| stays_declared(cuts, index, &signatures, &virtuals);
-        hosts.into_iter().filter(stays).collect()
-    };
+    let known = Known::new(cuts);
+    let declared: Vec<_> = hosts.into_iter().filter(|&index| known.stays(index)).collect();
     for index in declared {
         let extent = declared_extent(&cuts.outline, index);
         cuts.of[index] = extent.map(|extent| Cut { extent, reason: Reason::Host });
     }
     // The compiler would complain of these too, but that takes another run of it.
-    let tokens = &cuts.outline.tokens;
-    let uses_std = (0..tokens.all.len())
-        .position(|at| tokens.before(at) == "namespace" && tokens.text(at) == "std");
     for at in 0..cuts.outline.tokens.all.len() {
-        let is_unqualified = uses_std.is_some_and(|directive| directive < at);
-        if is_host_only(&cuts.outline, at, is_unqualified)
+        let outline = &cuts.outline;
+        let is_a_variables = || {
+            let item = outline.owner(at).map(|owner| &outline.items[owner]);
+            item.is_some_and(|item| {
+                item.role != Role::Field
+                    && item.declaration.is_constant(&outline.tokens)
+                    && !item.declaration.has(&outline.tokens, &["constexpr", "typedef", "using"])
+            })
+        };
+        if (host_library::is_absent(outline, at)
+            || host_library::header(outline, at).is_some() && is_a_variables())
             && cuts.is_live(at)
             && let Some((index, extent)) = cuts.casualty(at)
             && extent > Extent::Definition
-            && !cuts.outline.items[index].is_entry()
+            && !outline.items[index].is_entry()
         {
             cuts.cut(index, extent, Reason::HostLibrary);
         }
@@ -69,8 +62,10 @@ fn is_hosts(outline: &Outline, index: usize) -> bool {
 fn is_table_of_host_functions(outline: &Outline, index: usize) -> bool {
     let (item, tokens) = (&outline.items[index], &outline.tokens);
     let declaration = &item.declaration;
-    let is_host_function =
-        |&by: &usize| outline.items[by].role == Role::Host && outline.items[by].is_function();
+    let is_host_function = |&by: &usize| {
+        let item = &outline.items[by];
+        item.role == Role::Host && item.is_function() && item.class.is_none()
+    };
     let is_address = |at: usize| {
         let declarers = outline.declarers(tokens.text(at));
         matches!(tokens.text(at + 1), "," | "}" | ";")
@@ -79,7 +74,9 @@ fn is_table_of_host_functions(outline: &Outline, index: usize) -> bool {
     };
     item.role == Role::Support
         && !item.is_function()
+        && item.class.is_none()
         && declaration.members.is_none()
+        && declaration.template.is_none()
         && declaration.is_constant(tokens)
         && !declaration.has(tokens, &["typedef", "__device__", "__constant__"])
         && declaration
@@ -88,37 +85,69 @@ fn is_table_of_host_functions(outline: &Outline, index: usize) -> bool {
             .is_some_and(|&at| (at..declaration.range.end).any(is_address))
 }
 
-/// Whether a host function could take part in choosing an overload, or in a class's layout.
-fn stays_declared(
-    cuts: &Cuts,
-    index: usize,
-    device: &HashSet<Signature>,
-    virtuals: &HashSet<&str>,
-) -> bool {
-    let (outline, tokens) = (&cuts.outline, &cuts.outline.tokens);
-    let (item, name) = (&outline.items[index], outline.names(index).last());
-    let Some(function) = &item.declaration.function else { return false };
-    // HIP lets a function have a version for each side.
-    if signature(tokens, item).is_some_and(|own| device.contains(&own)) {
-        return false;
-    }
-    if is_virtual(outline, index, virtuals) {
-        return true;
-    }
-    // A member's class has its declaration, and device code has a `new` of its own.
-    let is_new = function.name.clone().any(|at| matches!(tokens.text(at), "new" | "delete"));
-    if item.class.is_none() && (is_qualified(tokens, &item.declaration) || is_new) {
-        return false;
-    }
-    let is_a_kernels =
-        |name| outline.declarers(name).iter().any(|&index| outline.items[index].is_entry());
-    let is_implicit = outline.is_special_member(index)
-        || item.class.is_some() && !is_plainly_a_function(tokens, &item.declaration);
-    match name {
-        Some(name) if !is_implicit => {
-            (item.class.is_some() || !is_a_kernels(name)) && cuts.uses(name).next().is_some()
+/// What decides whether something of the host's stays declared.
+struct Known<'a> {
+    outline: &'a Outline,
+    device: HashSet<Signature>,
+    virtuals: HashSet<&'a str>,
+    kernels: HashSet<&'a str>,
+    used: HashSet<&'a str>,
+    /// Those of them that stand anywhere but under `sizeof` or `decltype`.
+    evaluated: HashSet<&'a str>,
+}
+
+impl<'a> Known<'a> {
+    fn new(cuts: &'a Cuts) -> Self {
+        let (outline, tokens) = (&cuts.outline, &cuts.outline.tokens);
+        let entries = (0..outline.items.len()).filter(|&index| outline.items[index].is_entry());
+        let mut measured = HashSet::new();
+        for at in 0..tokens.all.len().saturating_sub(1) {
+            if matches!(tokens.text(at), "sizeof" | "alignof" | "decltype")
+                && !measured.contains(&at)
+            {
+                let operand = at + 1 + usize::from(tokens.text(at + 1) == "*");
+                measured.extend(at..tokens.after(operand.min(tokens.all.len() - 1)));
+            }
         }
-        _ => true,
+        let used = cuts.used_names();
+        let is_evaluated = |name: &&str| cuts.uses(name).any(|at| !measured.contains(&at));
+        Self {
+            outline,
+            device: device_signatures(outline),
+            virtuals: virtuals(outline),
+            kernels: entries.flat_map(|index| outline.names(index)).collect(),
+            evaluated: used.iter().copied().filter(is_evaluated).collect(),
+            used,
+        }
+    }
+
+    /// A function stays if it could take part in choosing an overload, or in a class's layout. A
+    /// variable does if only its type is asked for.
+    fn stays(&self, index: usize) -> bool {
+        let (outline, tokens) = (self.outline, &self.outline.tokens);
+        let (item, name) = (&outline.items[index], outline.names(index).last());
+        let Some(function) = &item.declaration.function else {
+            return outline.names(index).any(|name| self.used.contains(name))
+                && outline.names(index).all(|name| !self.evaluated.contains(name))
+                && !is_qualified(tokens, &item.declaration);
+        };
+        // HIP lets a function have a version for each side.
+        if signature(tokens, item).is_some_and(|own| self.device.contains(&own)) {
+            return false;
+        }
+        if is_virtual(outline, index, &self.virtuals) {
+            return true;
+        }
+        // A member's class has its declaration, and device code has a `new` of its own.
+        let is_new = function.name.clone().any(|at| matches!(tokens.text(at), "new" | "delete"));
+        if item.class.is_none() && (is_qualified(tokens, &item.declaration) || is_new) {
+            return false;
+        }
+        let is_implicit = outline.is_special_member(index)
+            || item.class.is_some() && !is_plainly_a_function(tokens, &item.declaration);
+        name.filter(|_| !is_implicit).is_none_or(|name| {
+            self.used.contains(name) && (item.class.is_some() || !self.kernels.contains(name))
+        })
     }
 }
 
@@ -167,35 +196,6 @@ pub(super) fn is_plainly_a_function(tokens: &Tokens, declaration: &Declaration) 
         __attribute__ __device__ __host__";
     let next = declaration.function.as_ref().map(|function| tokens.text(function.params.end + 1));
     NEXT.split(' ').any(|word| Some(word) == next)
-}
-
-/// Whether the word at `at` names something of the host's standard library. After
-/// `using namespace std`, one that stands as a type does so too, unless the source declares it.
-fn is_host_only(outline: &Outline, at: usize, is_unqualified: bool) -> bool {
-    let (tokens, word) = (&outline.tokens, outline.tokens.text(at));
-    let is_type = || {
-        matches!(tokens.text(at + 1), "<" | "::" | "&")
-            || tokens.all.get(at + 1).is_some_and(|next| next.is_word())
-    };
-    let is_std = match tokens.before(at) {
-        "::" => tokens.before(at - 1) == "std",
-        "." | "->" | "class" | "typename" => false,
-        _ => is_unqualified && is_type() && !outline.declares(word),
-    };
-    is_std && HOST_ONLY.split(' ').any(|name| name == word)
-}
-
-/// Whether the word at `at` is a type of a library that is left out, and no name for a number.
-pub(super) fn is_library_type(outline: &Outline, at: usize) -> bool {
-    let (tokens, word) = (&outline.tokens, outline.tokens.text(at));
-    let is_vendors = VENDORS.split(' ').any(|start| word.starts_with(start))
-        && (word.ends_with("_t") || word.contains(char::is_uppercase) || word.starts_with("__nv_"));
-    let is_name =
-        outline.owner(at).is_some_and(|by| outline.items[by].declaration.names.contains(&at));
-    is_host_only(outline, at, true)
-        || !is_name
-            && !outline.declares(word)
-            && (is_vendors || features::is_of_a_library(tokens, at))
 }
 
 /// Whether an item specialises `std::hash`, which device code doesn't have.

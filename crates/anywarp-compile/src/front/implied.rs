@@ -3,6 +3,7 @@
 
 use super::includes::Includes;
 use super::token::Token;
+use std::collections::BTreeSet;
 
 /// Headers, and how the names that they declare in `std` start.
 const STANDARD: &[(&str, &[&str])] = &[
@@ -52,6 +53,7 @@ pub(super) fn preamble(
     tokens: &[Token],
     includes: &Includes<'_>,
     vendor_headers: &[&String],
+    host_headers: BTreeSet<&str>,
 ) -> String {
     let mut text: String =
         includes.switches.iter().map(|name| format!("#define {name} 1\n")).collect();
@@ -66,6 +68,7 @@ pub(super) fn preamble(
     let own = ["anywarp/prelude.h", "anywarp/signature.h", "anywarp/removed.h"];
     let mut named: Vec<String> =
         own.into_iter().chain(standard_headers(tokens)).map(String::from).collect();
+    named.extend(host_headers.into_iter().map(String::from));
     named.extend(handles(tokens).map(String::from));
     named.extend(includes.supplied.iter().cloned());
     for &header in vendor_headers {
@@ -97,7 +100,12 @@ fn standard_headers(tokens: &[Token]) -> Vec<&'static str> {
 fn handles(tokens: &[Token]) -> Option<&'static str> {
     let is_handle = |word: &str| matches!(word, "Stream_t" | "Event_t" | "Error_t");
     let used = tokens.iter().any(|token| {
-        token.text.strip_prefix("cuda").or(token.text.strip_prefix("hip")).is_some_and(is_handle)
+        token.is("FILE")
+            || token
+                .text
+                .strip_prefix("cuda")
+                .or(token.text.strip_prefix("hip"))
+                .is_some_and(is_handle)
     });
     used.then_some("anywarp/handles.h")
 }

@@ -111,6 +111,7 @@ impl<'a> Includes<'a> {
     pub(super) fn exists(&self, name: &str, from: Option<&Path>) -> Result<bool> {
         Ok(self.user_file(name, from)?.is_some()
             || headers::is_supplied(name)
+            || left_out::is_present(name)
             || self.vendor_has(name))
     }
 

@@ -75,6 +75,19 @@ const PREFIXES: &[(&str, &str)] = &[
     ("Python.h", "PY_"),
 ];
 
+/// How the macros of a library's version end.
+const VERSIONS: &str = "VERSION VERSION_CODE MAJOR MINOR PATCH PATCHLEVEL VER_MAJOR VER_MINOR \
+    VERSION_MAJOR VERSION_MINOR MAJOR_VERSION MINOR_VERSION";
+
+/// The macros of the system's headers that conditions ask about.
+const SYSTEM_MACROS: &[(&str, &str)] = &[
+    ("unistd.h", "#define _POSIX_VERSION 200809L\n#define _POSIX_TIMERS 200809L\n"),
+    (
+        "errno.h cerrno",
+        "#define ENOMEM 12\n#define EINVAL 22\n#define EDOM 33\n#define ERANGE 34\n",
+    ),
+];
+
 /// Where CCCL states its version.
 const CCCL_VERSION_FILES: &[&str] =
     &["cuda/std/__cccl/version.h", "cub/version.cuh", "thrust/version.h"];
@@ -134,6 +147,19 @@ pub(super) fn macros(header: &str, dialect: &Dialect<'_>) -> Vec<String> {
     } else {
         // `#ifdef` learns that the version exists, and `#if` that its value is unknown.
         let prefixes = rows(PREFIXES, header).filter(|prefix| prefix.ends_with('_'));
-        prefixes.map(|prefix| format!("#define {prefix}VERSION {prefix}VERSION\n")).collect()
+        let names = prefixes
+            .flat_map(|prefix| VERSIONS.split(' ').map(move |end| format!("{prefix}{end}")));
+        let own =
+            SYSTEM_MACROS.iter().filter(|(names, _)| names.split(' ').any(|name| name == header));
+        let own = own.map(|(_, text)| text.to_string());
+        names.map(|name| format!("#define {name} {name}\n")).chain(own).collect()
     }
+}
+
+/// Whether `__has_include` finds a header, as it would under nvcc. One that device code could use
+/// but that isn't supplied counts as absent, so that a file takes its fallback.
+pub(super) fn is_present(header: &str) -> bool {
+    let is_lacking = matches!(header, "any" | "optional" | "string_view" | "variant");
+    SYSTEM.split(' ').any(|name| name == header) && !is_lacking
+        || ["cublas", "cusparse", "cusolver", "cufft"].iter().any(|start| header.starts_with(start))
 }

@@ -20,6 +20,7 @@ pub(crate) mod emit;
 mod entries;
 mod features;
 mod host;
+mod host_library;
 mod implied;
 mod includes;
 mod lacks;

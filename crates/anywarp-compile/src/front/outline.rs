@@ -66,19 +66,27 @@ pub(super) struct Outline {
     /// In the source's order, so a class's members follow it.
     pub(super) items: Vec<Item>,
     pub(super) namespaces: HashSet<Rc<str>>,
+    /// Whether it has `using namespace std`, or takes a name from there with `using`.
+    pub(super) uses_std: bool,
     /// For each token, the innermost item that holds it.
     owners: Vec<Option<u32>>,
     /// The items that declare each name, other than constructors and destructors.
     declarers: HashMap<Rc<str>, Vec<usize>>,
+    /// Those of them that the source gives to something other than the host's.
+    device_names: HashSet<Rc<str>>,
     /// Where else each of those names stands.
     mentions: HashMap<Rc<str>, Vec<usize>>,
 }
 
 impl Outline {
     pub(super) fn new(tokens: Tokens) -> Result<Self> {
-        let (items, namespaces, declarers, mentions) = Default::default();
+        let (items, namespaces, declarers, device_names, mentions) = Default::default();
         let owners = vec![None; tokens.all.len()];
-        let mut outline = Self { tokens, items, namespaces, owners, declarers, mentions };
+        let is_import =
+            |at| tokens.text(at) == "std" && matches!(tokens.before(at), "namespace" | "using");
+        let uses_std = (0..tokens.all.len()).any(is_import);
+        let mut outline =
+            Self { tokens, items, namespaces, uses_std, owners, declarers, device_names, mentions };
         outline.scope(0..outline.tokens.all.len(), &"".into(), 0)?;
         super::host::inherit_execution_spaces(&outline.tokens, &mut outline.items);
         outline.index_names();
@@ -114,10 +122,13 @@ impl Outline {
         self.mentions.get(name).map_or(&[], Vec::as_slice)
     }
 
+    pub(super) fn mentioned(&self) -> impl Iterator<Item = &str> {
+        self.mentions.keys().map(|name| &**name)
+    }
+
     /// Whether device code may mean something of the source's own by this name.
     pub(super) fn declares(&self, name: &str) -> bool {
-        self.declarers(name).iter().any(|&index| self.items[index].role != Role::Host)
-            || self.namespaces.contains(name)
+        self.device_names.contains(name) || self.namespaces.contains(name)
     }
 
     /// Whether an item is a constructor or a destructor.
@@ -145,6 +156,11 @@ impl Outline {
                 || item.declaration.has(&self.tokens, &["using"]);
             for &at in &item.declaration.names {
                 self.declarers.entry(self.tokens.all[at].text.clone()).or_default().push(index);
+                let is_from_std =
+                    self.tokens.before(at) == "::" && self.tokens.before(at - 1) == "std";
+                if item.role != Role::Host && !is_from_std {
+                    self.device_names.insert(self.tokens.all[at].text.clone());
+                }
                 if !is_mention || self.tokens.text(at + 1) == "=" {
                     declaring.insert(at);
                 }

@@ -140,6 +140,11 @@
 #define _POSIX_C_SOURCE 200809L
 #define __STDC_IEC_559__ 1
 #define SSIZE_MAX __LONG_MAX__
+#define PATH_MAX 4096
+#define NAME_MAX 255
+#define EOF (-1)
+#define NULL NULL
+#define __GLIBCXX__ 20220819
 #define LONG_BIT 64
 #define WORD_BIT 32
 #include <assert.h>

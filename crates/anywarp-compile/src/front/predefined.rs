@@ -19,7 +19,10 @@ pub(super) const QUESTIONS: &[(&str, &str)] = &[
          packed pure unused used visibility warn_unused_result",
     ),
     ("__has_cpp_attribute", "deprecated fallthrough maybe_unused nodiscard noreturn"),
-    ("__has_builtin", "__builtin_expect __builtin_unreachable __builtin_bit_cast"),
+    (
+        "__has_builtin",
+        "__builtin_expect __builtin_unreachable __builtin_bit_cast __builtin_memcpy __builtin_memset",
+    ),
 ];
 
 /// The host's processor, which a device pass is told of too.

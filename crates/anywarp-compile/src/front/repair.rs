@@ -156,15 +156,14 @@ impl Draft<'_> {
     pub(crate) fn notes(&self, log: &str) -> Vec<String> {
         let (cuts, outline) = (&self.cuts, &self.cuts.outline);
         let (mut notes, mut told, mut text) = (Vec::new(), HashSet::new(), log.to_owned());
+        let used = cuts.used_names();
         // One note may name a declaration that is explained by the next.
         while !text.is_empty() && notes.len() < MAX_NOTES {
             let words: HashSet<_> = text.split(|c| !super::token::is_word_char(c)).collect();
             let is_named = |&index: &usize| {
                 outline.names(index).any(|name| match outline.is_special_member(index) {
                     true => notes.is_empty() && text.contains(name),
-                    false if notes.is_empty() => {
-                        words.contains(name) && cuts.uses(name).next().is_some()
-                    }
+                    false if notes.is_empty() => words.contains(name) && used.contains(name),
                     false => words.contains(name) && outline.items[index].role != Role::Host,
                 })
             };

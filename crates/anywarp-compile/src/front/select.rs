@@ -7,11 +7,11 @@ use super::features::{Features, is_trap, needed_headers};
 use super::outline::{Item, Outline, Role};
 use super::stand_ins::{Edit, StandIns};
 use super::token::{Kind, Token, quote, spell, tokenize};
-use super::{Draft, Unit, clashes, implied, repair, state};
+use super::{Draft, Unit, clashes, host_library, implied, repair, state};
 use crate::names::{is_called, tidy};
 use crate::{Target, Unavailable};
 use anywarp_hal::{Cause, Error, Result};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 /// The tokens of a template instance's name, which must be a name and nothing more.
 pub(super) fn instance_tokens(name: &str) -> Result<Vec<Token>> {
@@ -62,7 +62,17 @@ impl Draft<'_> {
         unit.has_hidden_state = state::has_hidden_state(cuts, state::has_mutable(cuts));
         let live = unit.origins.iter().copied().filter(|&at| cuts.is_live(at));
         let vendor_headers = needed_headers(&self.includes.vendor, &outline.tokens, live);
-        unit.preamble = implied::preamble(&unit.tokens, &self.includes, &vendor_headers);
+        let in_declarations = unit.origins.iter().copied().filter(|&at| {
+            cuts.is_live(at)
+                && outline.owner(at).is_some_and(|by| !outline.items[by].has_in_body(at))
+        });
+        let mut host_headers: BTreeSet<_> =
+            in_declarations.filter_map(|at| host_library::header(outline, at)).collect();
+        if !host_headers.is_empty() && !matches!(self.target, Target::Cpu(_)) {
+            host_headers = ["anywarp/libraries/host_types.h"].into();
+        }
+        unit.preamble =
+            implied::preamble(&unit.tokens, &self.includes, &vendor_headers, host_headers);
         Ok(unit)
     }
 

@@ -10,6 +10,11 @@ pub(super) fn normalise(tokens: Vec<Token>) -> Vec<Token> {
     let mut rest = &tokens[..];
     while let Some((token, after)) = rest.split_first() {
         rest = after;
+        if token.text.starts_with("NLOHMANN_DEFINE_") || token.is("MSGPACK_DEFINE") {
+            // These declare only host functions, and their header has been left out.
+            rest = &after[group_len(after).unwrap_or(0)..];
+            continue;
+        }
         let list = token.is("__attribute__").then(|| group_len(after)).flatten();
         let Some(len) = list.filter(|&len| len > 4) else {
             push(&mut output, token.clone());

@@ -16,6 +16,7 @@ pub(super) struct Edit {
 pub(super) struct StandIns<'a> {
     cuts: &'a Cuts,
     virtuals: HashSet<&'a str>,
+    used: HashSet<&'a str>,
     /// Makes an expression that faults the launch, for a feature at a token.
     fault: &'a dyn Fn(&str, usize) -> String,
     edits: Vec<Edit>,
@@ -25,7 +26,7 @@ impl<'a> StandIns<'a> {
     /// The edits, in the source's order. One may lie inside an earlier one, and then has no effect.
     pub(super) fn of(cuts: &'a Cuts, fault: &'a dyn Fn(&str, usize) -> String) -> Vec<Edit> {
         let virtuals = host::virtuals(&cuts.outline);
-        let mut this = Self { cuts, virtuals, fault, edits: Vec::new() };
+        let mut this = Self { cuts, virtuals, used: cuts.used_names(), fault, edits: Vec::new() };
         for index in 0..cuts.of.len() {
             match &cuts.of[index] {
                 Some(cut) if cut.extent <= Extent::Definition => this.function(index, cut),
@@ -81,10 +82,9 @@ impl<'a> StandIns<'a> {
         }
     }
 
-    /// Makes a class incomplete. If the code that stays needs its constants or types, it keeps those
-    /// and is made abstract and final, so that nothing can hold one.
+    /// Leaves a class only its bases, constants and types, or makes it incomplete.
     fn class(&mut self, index: usize) {
-        let (cuts, outline, tokens) = (self.cuts, &self.cuts.outline, &self.cuts.outline.tokens);
+        let (outline, tokens) = (&self.cuts.outline, &self.cuts.outline.tokens);
         let declaration = &outline.items[index].declaration;
         let Some(members) = declaration.members.clone() else { return };
         let is_tag = |&at: &usize| tokens.all[at].is_any(&["struct", "class", "union"]);
@@ -92,27 +92,15 @@ impl<'a> StandIns<'a> {
         let Some(tag) = head.find(|at| is_tag(at) && declaration.has_word_at(*at)) else { return };
         let ends_name = |&at: &usize| matches!(tokens.text(at), "final" | ":" | "{");
         let bases = head.find(ends_name).unwrap_or(members.start - 1);
-        let is_named = declaration.names.first().is_some_and(|&at| tag < at && at < bases);
-        let is_static = |&member: &usize| {
-            let item = &outline.items[member];
-            item.role != Role::Field
-                && (!item.is_function() || item.declaration.has(tokens, &["static"]))
-        };
-        let is_outside = |at: &usize| !declaration.range.contains(at);
-        let is_needed = |member: usize| {
-            let mut uses = outline.names(member).flat_map(|name| cuts.uses(name));
-            uses.any(|at| tokens.before(at) == "::" && is_outside(&at))
-        };
-        let is_measured = outline.names(index).flat_map(|name| cuts.uses(name)).any(|at| {
-            is_outside(&at) && matches!(tokens.text(at.wrapping_sub(2)), "sizeof" | "alignof")
-        });
-        let keeps_statics = outline.members(index).filter(is_static).any(is_needed);
-        if is_named && keeps_statics && !is_measured && tokens.text(tag) != "union" {
-            self.put(bases..members.start, "final { virtual void __anywarp_has_no_layout() = 0;");
-            for member in outline.members(index).filter(|member| !is_static(member)) {
-                self.put(outline.items[member].declaration.range.clone(), "");
+        if self.cuts.keeps_scope(index) {
+            for member in outline.members(index).map(|member| &outline.items[member]) {
+                let is_static = member.declaration.has(tokens, &["static"]);
+                if member.role == Role::Field || member.is_function() && !is_static {
+                    self.put(member.declaration.range.clone(), "");
+                }
             }
         } else {
+            let is_named = declaration.names.first().is_some_and(|&at| tag < at && at < bases);
             let name = if is_named { String::new() } else { format!("__anywarp_unnamed_{index}") };
             self.put(bases..members.end + 1, name);
         }
@@ -145,7 +133,7 @@ impl<'a> StandIns<'a> {
         let storage = if outline.items[index].class.is_some() { "static" } else { "" };
         let own = names.iter().filter(|&&at| tokens.before(at) != "::").map(|&at| tokens.text(at));
         let used: std::collections::BTreeSet<_> =
-            own.filter(|name| self.cuts.uses(name).next().is_some()).collect();
+            own.filter(|name| self.used.contains(name)).collect();
         let marker = marker(index);
         used.into_iter().map(|name| format!("{storage} void {name}({marker}) = delete; ")).collect()
     }
@@ -154,7 +142,10 @@ impl<'a> StandIns<'a> {
     fn variables(&mut self, index: usize) {
         let (outline, tokens) = (&self.cuts.outline, &self.cuts.outline.tokens);
         let (item, declaration) = (&outline.items[index], &outline.items[index].declaration);
-        if item.role != Role::Support || item.class.is_some() || item.is_function() {
+        if !matches!(item.role, Role::Support | Role::Host)
+            || item.class.is_some()
+            || item.is_function()
+        {
             return;
         }
         let Range { start, end } = declaration.range;
@@ -163,14 +154,18 @@ impl<'a> StandIns<'a> {
         let type_end = type_end.filter(|end| declaration.declarators.iter().all(|at| at >= end));
         const OTHERS: &[&str] =
             &["constexpr", "typedef", "using", "__device__", "__constant__", "__shared__"];
-        if let Some(type_end) = type_end.filter(|_| is_host_variable(tokens, declaration)) {
+        if let Some(type_end) =
+            type_end.filter(|_| item.role == Role::Support && is_host_variable(tokens, declaration))
+        {
             let first = start + usize::from(matches!(tokens.text(start), "static" | "extern"));
             self.put(start..first, "");
             self.put(
                 type_end..end,
                 format!("; {}", self.placeholders(index, &declaration.declarators)),
             );
-        } else if declaration.is_constant(tokens) && !declaration.has(tokens, OTHERS) {
+        } else if item.role == Role::Host
+            || declaration.is_constant(tokens) && !declaration.has(tokens, OTHERS)
+        {
             let is_specifier =
                 |&at: &usize| declaration.has_word_at(at) && tokens.text(at) != "extern";
             let at = (start..end).find(is_specifier).unwrap_or(start);

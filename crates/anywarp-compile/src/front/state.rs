@@ -20,14 +20,16 @@ pub(super) fn has_hidden_state(cuts: &Cuts, has_mutable: bool) -> bool {
         match item.role {
             Role::Global => is_constant && has_mutable,
             Role::Support if !item.is_function() => !is_constant || has_mutable,
-            // `__device__ T name(value);` reads like a prototype, but nothing calls it.
-            Role::Support if item.class.is_none() => outline.names(index).any(|name| {
-                outline
-                    .declarers(name)
-                    .iter()
-                    .all(|&by| outline.items[by].declaration.body().is_none())
-                    && cuts.uses(name).any(|at| !matches!(tokens.text(at + 1), "(" | "<"))
-            }),
+            // `__device__ T name(value);` reads like a prototype. A function that is used but never
+            // defined wouldn't link.
+            Role::Support if item.class.is_none() && declaration.template.is_none() => {
+                let is_undefined = |&by: &usize| outline.items[by].declaration.body().is_none();
+                let is_used = |name| {
+                    outline.declarers(name).iter().all(is_undefined)
+                        && cuts.uses(name).next().is_some()
+                };
+                declaration.body().is_none() && outline.names(index).any(is_used)
+            }
             _ => false,
         }
     };

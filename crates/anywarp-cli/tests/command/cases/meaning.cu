@@ -455,3 +455,91 @@ __global__ void k(int* out) { *out = sizeof(uchar); }
 // run: --grid 1 --block 1 -- zeros:1
 // gives: [1]
 __global__ void k(int* out) { cudaGridDependencySynchronize(); *out = 1; cudaTriggerProgrammaticLaunchCompletion(); }
+
+//// base_of_a_class_with_host_data
+// run: --grid 1 --block 1 -- zeros:1
+// gives: [1]
+#include <type_traits>
+#include <vector>
+struct Base{};
+struct Model:Base{std::vector<float> w; static constexpr int dim=4;};
+template<class T> __device__ int kind(){return std::is_base_of<Base,T>::value?1:2;}
+__global__ void k(int*o){*o=kind<Model>()*Model::dim/4;}
+
+//// system_limit_macro
+// run: --grid 1 --block 1 -- zeros:1
+// gives: [4096]
+#include <limits.h>
+#ifndef PATH_MAX
+#define PATH_MAX 256
+#endif
+struct Cfg{char path[PATH_MAX];};
+__global__ void k(int*o){*o=sizeof(Cfg);}
+
+//// type_inherited_by_a_host_class
+// run: --grid 1 --block 1 -- zeros:1
+// gives: [2]
+#include <type_traits>
+#include <vector>
+struct Base{using scalar=double;};
+struct Model:Base{std::vector<float> w;};
+template<class T,class=void> struct scalar_of{using type=float;};
+template<class T> struct scalar_of<T,std::void_t<typename T::scalar>>{using type=typename T::scalar;};
+__global__ void k(int*o){*o=sizeof(scalar_of<Model>::type)/4;}
+
+//// overload_for_a_host_class_base
+// run: --grid 1 --block 1 -- zeros:1
+// gives: [2]
+#include <vector>
+struct Shape{int id;};
+struct Mesh:Shape{std::vector<float> v;};
+__device__ int kind(const void*){return 1;}
+__device__ int kind(const Shape*){return 2;}
+__global__ void k(int*o){const Mesh*m=nullptr;*o=kind(m);}
+
+//// traits_of_a_host_class
+// run: --grid 1 --block 1 -- zeros:1
+// gives: [2]
+#include <type_traits>
+#include <vector>
+struct Base{ virtual ~Base(){} };
+struct Net{ std::vector<float> w; static constexpr int dim=1; };
+__global__ void k(int*o){*o=Net::dim+(std::is_default_constructible<Net>::value&&!std::is_polymorphic<Net>::value);}
+
+//// parameter_named_like_a_host_method
+// run: --grid 1 --block 1 -- zeros:1
+// gives: [3]
+#include <type_traits>
+struct Img{ int w; int channels() const {return w;} };
+template<int channels> struct Px{ static constexpr int N=channels; };
+template<class T,class=void> struct lanes{static constexpr int v=1;};
+template<class T> struct lanes<T,std::enable_if_t<(T::N>1)>>{static constexpr int v=T::N;};
+__global__ void k(int*o){*o=lanes<Px<3>>::v;}
+
+//// specialisation_that_names_std_string
+// run: --grid 1 --block 1 -- zeros:1
+// gives: [2]
+#include <type_traits>
+#include <string>
+template<class T,class=void> struct Codec{static constexpr int id=1;};
+template<class T> struct Codec<T,std::enable_if_t<!std::is_same_v<T,std::string>>>{static constexpr int id=2;};
+__global__ void k(int*o){*o=Codec<float>::id;}
+
+//// typedef_from_a_host_container
+// run: --grid 1 --block 1 -- zeros:1
+// gives: [64]
+#include <vector>
+typedef std::vector<float>::size_type index_t;
+__device__ int bits(int){return 32;}
+__device__ int bits(index_t){return 64;}
+__global__ void k(int*o){size_t n=1;*o=bits(n);}
+
+//// detection_of_a_host_method
+// run: --grid 1 --block 1 -- zeros:1
+// gives: [2]
+#include <type_traits>
+#include <string>
+struct Relu{static std::string name(){return "relu";} };
+template<class T,class=void> struct named{static constexpr int v=1;};
+template<class T> struct named<T,std::void_t<decltype(T::name())>>{static constexpr int v=2;};
+__global__ void k(int*o){*o=named<Relu>::v;}

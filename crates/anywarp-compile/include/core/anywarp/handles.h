@@ -1,4 +1,4 @@
-// The runtime's handles, for structs that host and device code share. Kernels can't use them.
+// The runtime's handles and C's, for structs that host and device code share. Kernels can't use them.
 #pragma once
 
 #ifndef ANYWARP_CUDA
@@ -10,3 +10,4 @@ typedef enum cudaError { cudaSuccess } cudaError_t;
 typedef cudaStream_t hipStream_t;
 typedef cudaEvent_t hipEvent_t;
 typedef cudaError_t hipError_t;
+typedef struct _IO_FILE FILE;
