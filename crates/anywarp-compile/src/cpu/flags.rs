@@ -173,8 +173,8 @@ pub(super) fn compiling(family: Family, target: CpuTarget, pass: Pass) -> Vec<&'
 pub(super) fn arithmetic(fast_math: bool, forbids_fusing: bool) -> Vec<&'static str> {
     // nvcc fuses wherever it can.
     let mut flags = vec![if forbids_fusing { "-ffp-contract=off" } else { "-ffp-contract=fast" }];
-    // Not -ffast-math: CUDA's keeps infinities, NaNs and the order of sums.
-    flags.extend(["-freciprocal-math", "-DANYWARP_FAST_MATH=1"].iter().filter(|_| fast_math));
+    // Not -ffast-math: CUDA's keeps infinities, NaNs, the order of sums and the division of doubles.
+    flags.extend(fast_math.then_some("-DANYWARP_FAST_MATH=1"));
     flags
 }
 
@@ -186,6 +186,8 @@ pub(super) fn linking(target: CpuTarget) -> impl Iterator<Item = &'static str> {
         // `overrides.h` has the heap's functions, and the forms of `new` and `delete`.
         "-Wl,--wrap=malloc,--wrap=calloc,--wrap=free,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,\
          --wrap=_ZdaPv,--wrap=_ZdlPvm,--wrap=_ZdaPvm",
+        "-Wl,--wrap=_ZnwmSt11align_val_t,--wrap=_ZnamSt11align_val_t,--wrap=_ZdlPvSt11align_val_t,\
+         --wrap=_ZdaPvSt11align_val_t,--wrap=_ZdlPvmSt11align_val_t,--wrap=_ZdaPvmSt11align_val_t",
     ];
     let checked = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset";
     always.into_iter().chain(target.check.then_some(checked))

@@ -8,7 +8,8 @@
 //! flow of control within a function. Each stands in an instruction that does nothing, right after
 //! its call, where `anywarp/cpu/steps.h` finds it. The top of a loop that has steps is a step too,
 //! which ranks after the whole loop, so that no lane starts an iteration before the others have
-//! finished the last.
+//! finished the last. So is a place where branches with steps join, so that no lane goes on to read
+//! what the others have yet to write.
 //!
 //! The code must be unoptimised, or branches are merged and copied and no longer match the source's.
 
@@ -20,32 +21,54 @@ use std::ops::Range;
 
 /// What the compiler is told to call at the start of each basic block. Its definition takes a step.
 const BLOCK_HOOK: &str = "__sanitizer_cov_trace_pc";
+const JOIN_HOOK: &str = "__anywarp_join";
 const STEP: &str = "__anywarp_step";
 /// Its loop is over blocks of the grid, and not the kernel's own.
 const RUNNER: &str = "_ZN9__anywarp12run_as_fiber";
 
-/// `is_checked` keeps the hooks of plain accesses, which only the checker has a use for.
-pub(super) fn mark(text: &str, is_checked: bool) -> String {
+/// Why a line has a rank.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    /// It is a call that can take a step.
+    Call,
+    /// It is the hook of a block where branches join.
+    Join,
+    /// It jumps back to a top that an inner loop has too, and needs a step of its own.
+    OuterJump,
+}
+
+/// Ranks count through the whole unit, so that lanes in different functions are never side by side.
+#[derive(Default)]
+struct Marks {
+    by_line: HashMap<usize, (Mark, u32)>,
+    last_rank: u32,
+}
+
+pub(super) fn mark(text: &str) -> String {
     let mut assembly = Assembly::read(text);
     assembly.forget(BLOCK_HOOK);
     let mut stepping = assembly.reaching(|name| name == STEP);
     stepping.remove(BLOCK_HOOK);
-    let mut ranks = HashMap::new();
+    let mut marks = Marks::default();
     for (name, lines) in assembly.symbols.iter().filter(|(name, _)| stepping.contains(name)) {
         let function = Function::new(&assembly.lines, lines.clone());
-        function.rank(&stepping, !name.starts_with(RUNNER), &mut ranks);
+        function.rank(&stepping, !name.starts_with(RUNNER), &mut marks);
     }
-    let is_unwanted = |name: &str| {
-        let is_plain = name.starts_with("__tsan_")
-            && !["volatile", "atomic", "_mem"].iter().any(|word| name.contains(word));
-        name == BLOCK_HOOK || is_plain && !is_checked
-    };
     let mut marked = String::with_capacity(text.len());
     for (at, (line, text)) in assembly.lines.iter().zip(&assembly.texts).enumerate() {
-        let _ = match (line, ranks.get(&at)) {
-            // `nopl rank(%rax)`, at its full length whatever the number.
-            (_, Some(rank)) => writeln!(marked, "{text}\n.byte 0x0f, 0x1f, 0x80\n.long {rank}"),
-            (Line::Call(name), None) if is_unwanted(name) => Ok(()),
+        // `nopl rank(%rax)`, at its full length whatever the number.
+        let nop = |rank| format!(".byte 0x0f, 0x1f, 0x80\n.long {rank}");
+        let _ = match (*line, marks.by_line.get(&at).copied()) {
+            // A block starts with a call, so no register that this one changes is in use.
+            (Line::Jump(top, _), Some((_, rank))) => writeln!(
+                marked,
+                "{}\njmp .Lpast{at}\n.Lagain{at}: call {BLOCK_HOOK}\n{}\njmp {top}\n.Lpast{at}:",
+                text.replace(top, &format!(".Lagain{at}")),
+                nop(rank)
+            ),
+            (_, Some((Mark::Join, rank))) => writeln!(marked, "call {JOIN_HOOK}\n{}", nop(rank)),
+            (_, Some((_, rank))) => writeln!(marked, "{text}\n{}", nop(rank)),
+            (Line::Call(BLOCK_HOOK), None) => Ok(()),
             _ => writeln!(marked, "{text}"),
         };
     }
@@ -132,15 +155,26 @@ impl<'a> Function<'a> {
         order
     }
 
-    /// Each loop's top, and its blocks.
-    fn loops(&self, back_edges: &HashSet<(usize, usize)>) -> HashMap<usize, HashSet<usize>> {
+    fn predecessors(&self) -> Vec<Vec<usize>> {
         let mut predecessors = vec![Vec::new(); self.blocks.len()];
         for (block, successors) in self.successors.iter().enumerate() {
             successors.iter().for_each(|&next| predecessors[next].push(block));
         }
-        let mut loops = HashMap::new();
+        predecessors
+    }
+
+    /// The blocks of each loop, by its top and whether it is closed from further down.
+    ///
+    /// g++ puts a `while`'s body before its test. So if a top is reached again both from above and
+    /// from below, the `while` is the first statement of an endless loop.
+    fn loops(
+        &self,
+        back_edges: &HashSet<(usize, usize)>,
+    ) -> HashMap<(usize, bool), HashSet<usize>> {
+        let (predecessors, mut loops) = (self.predecessors(), HashMap::new());
         for &(last, top) in back_edges {
-            let (blocks, mut work) = (loops.entry(top).or_insert(HashSet::from([top])), vec![last]);
+            let blocks = loops.entry((top, last >= top)).or_insert(HashSet::from([top]));
+            let mut work = vec![last];
             while let Some(block) = work.pop() {
                 work.extend(predecessors[block].iter().filter(|_| !blocks.contains(&block)));
                 blocks.insert(block);
@@ -149,8 +183,24 @@ impl<'a> Function<'a> {
         loops
     }
 
-    /// Gives a rank to the line of each call that can take a step.
-    fn rank(&self, stepping: &HashSet<&str>, has_own_loops: bool, ranks: &mut HashMap<usize, u32>) {
+    /// For each place in `order`, the last place that every way to it goes through.
+    fn dominators(&self, order: &[usize], places: &HashMap<usize, usize>) -> Vec<usize> {
+        let (predecessors, mut dominators) = (self.predecessors(), Vec::new());
+        for (place, &block) in order.iter().enumerate() {
+            let before = predecessors[block].iter().filter_map(|block| places.get(block).copied());
+            let common = before.filter(|&other| other < place).reduce(|mut a, mut b| {
+                while a != b {
+                    (a, b) = (dominators[a.max(b)], a.min(b));
+                }
+                a
+            });
+            dominators.push(common.unwrap_or(0));
+        }
+        dominators
+    }
+
+    /// Marks each line that can take a step.
+    fn rank(&self, stepping: &HashSet<&str>, has_own_loops: bool, marks: &mut Marks) {
         let calls = |block: usize| {
             let name = |at: usize| {
                 if let Line::Call(name) = self.lines[at] { Some((at, name)) } else { None }
@@ -159,28 +209,51 @@ impl<'a> Function<'a> {
         };
         let steps =
             |block| calls(block).filter(|(_, name)| stepping.contains(name)).map(|(at, _)| at);
+        let hook = |block| calls(block).find(|(_, name)| *name == BLOCK_HOOK).map(|(at, _)| at);
         let back_edges = self.back_edges();
         let order = self.order(&back_edges);
         let places: HashMap<_, _> =
             order.iter().enumerate().map(|(place, &block)| (block, place)).collect();
         // By the place of the block that each follows, with an inner loop's top before an outer's.
-        let mut sites = Vec::new();
-        for (place, &block) in order.iter().enumerate() {
-            sites.extend(steps(block).map(|at| (place, None, at)));
-        }
-        for blocks in self.loops(&back_edges).into_values().filter(|_| has_own_loops) {
-            let mut inside: Vec<_> =
-                blocks.iter().filter_map(|block| places.get(block).copied()).collect();
-            inside.sort_unstable();
-            let mut all = inside.iter().flat_map(|&place| calls(order[place]));
-            let top = all.find(|(_, name)| *name == BLOCK_HOOK);
-            if let Some((at, _)) =
-                top.filter(|_| blocks.iter().any(|&block| steps(block).next().is_some()))
-            {
-                sites.push((inside[inside.len() - 1], Some(Reverse(inside[0])), at));
+        let (mut sites, mut joins, mut last_step) = (Vec::new(), HashSet::new(), 0);
+        for (place, dominator) in self.dominators(&order, &places).into_iter().enumerate() {
+            joins.extend((last_step > dominator).then_some(order[place]));
+            for at in steps(order[place]) {
+                sites.push((place, None, Mark::Call, vec![at]));
+                last_step = place;
             }
         }
-        sites.sort_unstable();
-        ranks.extend(sites.into_iter().map(|(.., at)| at).zip(1..));
+        let loops = if has_own_loops { self.loops(&back_edges) } else { HashMap::new() };
+        for (&(top, is_from_below), blocks) in &loops {
+            let inner = loops.get(&(top, false)).filter(|_| is_from_below);
+            let blocks: HashSet<_> = blocks.iter().chain(inner.into_iter().flatten()).collect();
+            if blocks.iter().all(|&&block| steps(block).next().is_none()) {
+                continue;
+            }
+            let next = blocks.iter().flat_map(|&&block| &self.successors[block]);
+            joins.extend(next.filter(|next| !blocks.contains(next)));
+            let mut inside: Vec<_> = blocks.iter().filter_map(|block| places.get(block)).collect();
+            inside.sort_unstable();
+            let (mark, lines) = if inner.is_some() {
+                let closing = back_edges.iter().filter(|&&(last, to)| to == top && last >= top);
+                (Mark::OuterJump, closing.map(|&(last, _)| self.blocks[last].end - 1).collect())
+            } else {
+                let first = inside.iter().find_map(|&&place| hook(order[place]));
+                (Mark::Call, Vec::from_iter(first))
+            };
+            sites.push((*inside[inside.len() - 1], Some(Reverse(*inside[0])), mark, lines));
+        }
+        let taken: HashSet<_> = sites.iter().flat_map(|(.., lines)| lines.clone()).collect();
+        for block in joins.into_iter().filter(|_| has_own_loops) {
+            let at = hook(block).filter(|at| !taken.contains(at));
+            sites.extend(at.map(|at| (places[&block], None, Mark::Join, vec![at])));
+        }
+        sites.sort_unstable_by_key(|(place, top, mark, lines)| {
+            (*place, *top, *mark == Mark::OuterJump, lines.first().copied())
+        });
+        for (.., mark, lines) in sites {
+            marks.last_rank += 1;
+            marks.by_line.extend(lines.into_iter().map(|at| (at, (mark, marks.last_rank))));
+        }
     }
 }

@@ -155,7 +155,7 @@ impl Toolchain for HostCompiler {
         let [object, library] = ["unit.o", "unit.so"].map(|name| scratch.path(name));
         let to_object = ["-c".as_ref(), "-o".as_ref(), object.as_os_str()];
         let log = if pass == Pass::Lockstep {
-            let marked = lockstep::mark(&self.assembly(&run_of, pass, &macros)?, self.target.check);
+            let marked = lockstep::mark(&self.assembly(&run_of, pass, &macros)?);
             let file = scratch.write("unit.s", marked.as_bytes())?;
             run(self.command().arg(file).args(to_object), scratch).map(|_| String::new())?
         } else {

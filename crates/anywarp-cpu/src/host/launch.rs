@@ -165,9 +165,8 @@ impl Job<'_> {
         let share = self.unclaimed() / (4 * self.context.pool.threads() as u64);
         let most = match self.function.entry.fibers {
             0 => ((1 << 18) / self.threads_per_block()) as u64,
-            // Blocks that may all be resident on a GPU may wait for each other.
-            _ if self.barrier.is_some() || self.blocks <= MAX_RECRUITS as u64 => 1,
-            _ => 4,
+            // It may wait for the next.
+            _ => 1,
         };
         let count = share.clamp(1, most);
         let first = self.next.fetch_add(count, Relaxed);

@@ -335,3 +335,103 @@ __global__ void k(volatile int* flag, int* out) {
 // gives: [6,6]
 struct Owner { int n; Owner() {} Owner(const Owner& o) : n(o.n * 2) {} ~Owner() { n = 0; } };
 __global__ void k(Owner owner, int* out) { out[threadIdx.x] = ++owner.n; }
+
+//// loop_that_starts_with_a_while
+// run: --grid 1 --block 32 -- zeros:3
+// gives: [80,80,80]
+__global__ void k(int*o){ __shared__ volatile int s[48]; int t=threadIdx.x,r=0,j=0; if(t<16)s[32+t]=0; s[t]=0;
+ while(true){
+  while(j<=t%4){ s[t]+=1; j++; }
+  s[t]+=s[t+16];s[t]+=s[t+8];s[t]+=s[t+4];s[t]+=s[t+2];s[t]+=s[t+1];
+  if(t==0)o[r]=s[0];
+  s[t]=0; j=0;
+  if(++r==3)break; } }
+
+//// loop_that_starts_with_a_do
+// run: --grid 1 --block 32 -- zeros:2
+// gives: [80,80]
+__device__ int cnt;
+__global__ void k(int*o){ __shared__ volatile int s[48]; int t=threadIdx.x,r=0,j=0; if(t<16)s[32+t]=0; s[t]=0;
+ do{ do{ s[t]+=1; }while(++j<=t%4);
+  s[t]+=s[t+16];s[t]+=s[t+8];s[t]+=s[t+4];s[t]+=s[t+2];s[t]+=s[t+1]; if(t==0)o[r]=s[0]; s[t]=0; j=0; }while(++r<2); }
+
+//// lanes_in_different_callees
+// run: --grid 1 --block 32 -- zeros:2
+// gives: [16,16]
+#include <cooperative_groups.h>
+namespace cg=cooperative_groups;
+__device__ void a(int*o){auto g=cg::coalesced_threads(); if(g.thread_rank()==0) atomicAdd(o,g.size());}
+__device__ void b(int*o){auto g=cg::coalesced_threads(); if(g.thread_rank()==0) atomicAdd(o+1,g.size());}
+typedef void(*F)(int*); __device__ F t[2]={a,b};
+__global__ void k(int*o){ t[threadIdx.x&1](o);}
+
+//// plain_read_after_a_branch
+// run: --grid 1 --block 32 -- zeros:1
+// gives: [1024]
+__global__ void k(int*o){ __shared__ int s[32]; int t=threadIdx.x; s[t]=1; __syncthreads(); volatile int*v=s;
+ if(t<16){v[t]+=v[t+16];v[t]+=v[t+8];v[t]+=v[t+4];v[t]+=v[t+2];v[t]+=v[t+1];} int tot=s[0]; atomicAdd(o,tot); }
+
+//// plain_read_after_a_call
+// run: --grid 1 --block 32 -- zeros:1
+// gives: [32]
+__device__ void scan(volatile int*s,int t){ if(t>=1)s[t]+=s[t-1]; if(t>=2)s[t]+=s[t-2]; if(t>=4)s[t]+=s[t-4]; if(t>=8)s[t]+=s[t-8]; if(t>=16)s[t]+=s[t-16]; }
+__global__ void k(int*o){ __shared__ int s[32]; int t=threadIdx.x; s[t]=1; scan(s,t); if(t==0) o[0]=s[31]; }
+
+//// plain_read_after_a_store
+// run: --grid 1 --block 32 -- zeros:1
+// gives: [496]
+__global__ void k(int*o){ __shared__ int s[32]; int t=threadIdx.x; s[t]=0; __syncthreads(); volatile int*v=s; v[t]=t; int y=s[31-t]; atomicAdd(o,y);}
+
+//// loop_whose_state_is_in_memory
+// run: --grid 1 --block 32 -- zeros:1
+// gives: [32]
+__global__ void k(int*o){ __shared__ int left[32]; __shared__ volatile int w[32]; __shared__ int acc[32]; int t=threadIdx.x; left[t]=t==5?100:1; w[t]=1; acc[t]=0;
+ while(left[t]>0){ acc[t]+=w[t]; left[t]--; }
+ unsigned m=__activemask(); if(t==0)o[0]=__popc(m);}
+
+//// rounds_between_device_fences
+// run: --grid 1 --block 32 -- zeros:1
+// gives: [32]
+__global__ void k(int*o){ __shared__ int s[64]; int t=threadIdx.x; s[t]=1; s[t+32]=0; __syncthreads(); for(int d=16;d;d/=2){ int x=s[t+d]; __threadfence(); s[t]+=x; __threadfence(); } if(!t)o[0]=s[0];}
+
+//// poll_round_a_fence
+// run: --grid 1 --block 64 -- zeros:1
+// gives: [7]
+__device__ int flag;
+__global__ void k(int*o){ if(threadIdx.x==0){ while(flag==0) __threadfence(); o[0]=flag;} if(threadIdx.x==32){ flag=7; __threadfence();}}
+
+//// poll_with_an_uncached_load
+// run: --grid 1 --block 64 -- zeros:1
+// gives: [7]
+__device__ int flag;
+__global__ void k(int*o){ if(threadIdx.x==0){ int v; while((v=__ldcv(&flag))==0); o[0]=v;} if(threadIdx.x==32){ atomicExch(&flag,7);}}
+
+//// lock_that_a_leader_takes
+// run: --grid 1 --block 128 -- zeros:1
+// gives: [128]
+__device__ int l; __device__ volatile int v[32];
+__global__ void k(int*o){ int lane=threadIdx.x&31; if(lane==0) while(atomicCAS(&l,0,1)!=0); 
+ v[lane]+=1; __threadfence(); if(lane==0) atomicExch(&l,0); __syncthreads(); if(threadIdx.x<32) atomicAdd(o,v[lane]); }
+
+//// neighbour_in_a_large_grid
+// run: --grid 1100 --block 32 -- zeros:1
+// gives: [1100]
+__device__ int f[2048];
+__global__ void k(int*o){ if(!threadIdx.x){ atomicExch(&f[blockIdx.x],1); while(atomicAdd(&f[blockIdx.x^1],0)==0); atomicAdd(o,1);} }
+
+//// param_with_forwarding_constructor
+// run: --grid 1 --block 1 -- zeros:1 bytes:07000000
+// gives: [7]
+struct P{int a; P(const P&)=default; template<class T> __device__ P(T&&o):a(o.a+100){} __device__ P& operator=(const P&o){a=o.a;return *this;} };
+__global__ void k(int*o,P p){ o[0]=p.a; }
+
+//// aligned_new
+// run: --check --grid 1 --block 1 -- zeros:1
+// gives: [1]
+struct alignas(32) W{ float v[8]; };
+__global__ void k(int*o){ W*w=new W; w->v[0]=size_t(w)%32==0; o[0]=w->v[0]; delete w; }
+
+//// fast_math_divides_doubles
+// run: --fast-math --grid 1 --block 1 -- 49 zeros:1
+// gives: [1]
+__global__ void k(double v, int* out) { *out = floor(v / 49.0); }

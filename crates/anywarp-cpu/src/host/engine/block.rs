@@ -194,18 +194,24 @@ impl Scheduler {
         let mut released = warp.exchange(masks, &mut met);
         if released != 0 {
             published.copy_from_slice(offered);
-        } else {
-            // Only now, because lanes that are busy with exchanges may be on their way here.
+        } else if warp.yielded == 0 || !self.has_paths {
+            // Only now, because lanes that exchange or yield may be on their way here.
             let (frames, tops) = (&self.stopped[first..], &self.tops[first..]);
             let changes = &state.changes[first..];
+            let elsewhere = || {
+                let others = state.changes[..first].iter().chain(&changes[size..]);
+                others.take(self.threads.saturating_sub(size)).map(|&n| u64::from(n / 2)).sum()
+            };
             released = match self.has_paths {
                 // SAFETY: a thread that takes a step leaves the address of its position in its
                 // mask, and stays stopped during this call.
                 true => unsafe {
                     let state = |lane, at| iteration(at, tops[lane], (lane, changes[lane]));
-                    warp.step(masks, |_, at| path(at), state)
+                    warp.step(masks, |_, at| path(at), state, elsewhere)
                 },
-                false => warp.step(masks, |lane, number| (number, frames[lane].ip), |_, _| None),
+                false => {
+                    warp.step(masks, |lane, number| (number, frames[lane].ip), |_, _| None, || 0)
+                }
             };
         }
         released | std::mem::take(&mut warp.yielded)

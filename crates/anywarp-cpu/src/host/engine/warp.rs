@@ -7,6 +7,10 @@ use std::cmp::Ordering;
 /// for those, even if they never come back to the same state.
 const MAX_STEPS_BEHIND: u32 = 1 << 18;
 
+/// How many iterations lanes may spin, while no other warp changes memory, before they are taken to
+/// be waiting for their own warp.
+const MAX_SPINS: u32 = 16;
+
 /// What a lane's state is at the top of a loop.
 #[derive(Clone, Copy)]
 pub(super) struct Iteration {
@@ -38,6 +42,8 @@ pub(super) struct Warp {
     steps_behind: u32,
     /// The digests of their last iterations, by site.
     iterations: [u64; 16],
+    /// How many of those in a row were repeats, and the other warps' changes when they began.
+    spins: (u32, u64),
 }
 
 impl Warp {
@@ -98,11 +104,13 @@ impl Warp {
     ///
     /// Lanes that spin may be waiting for some further on, as for a lock. Then the next lowest take
     /// a step too, as they would on a GPU. Lanes spin if a whole iteration left them as they were.
+    /// `elsewhere` counts the other warps' changes to memory.
     pub(super) fn step<P: Ord>(
         &mut self,
         masks: &mut [u64],
         position: impl Fn(usize, u64) -> P,
         iteration: impl Fn(usize, u64) -> Option<Iteration>,
+        elsewhere: impl Fn() -> u64,
     ) -> u64 {
         let (mut waiting, mut released, mut is_stuck) = (self.stepping, 0, true);
         while waiting != 0 && is_stuck {
@@ -121,8 +129,8 @@ impl Warp {
             }
             let first = group.trailing_zeros() as usize;
             let now = (group != waiting).then(|| iteration(first, masks[first])).flatten();
-            is_stuck =
-                now.is_some_and(|now| self.repeats(now)) || self.steps_behind > MAX_STEPS_BEHIND;
+            is_stuck = now.is_some_and(|now| self.repeats(now, released == 0, &elsewhere))
+                || self.steps_behind > MAX_STEPS_BEHIND;
             lanes(group).for_each(|lane| masks[lane] = group);
             (waiting, released) = (waiting & !group, released | group);
         }
@@ -130,9 +138,22 @@ impl Warp {
         released
     }
 
-    fn repeats(&mut self, Iteration { site, digest }: Iteration) -> bool {
-        let slot = site % self.iterations.len();
-        std::mem::replace(&mut self.iterations[slot], digest) == digest
+    /// Only the lanes that are furthest behind are waited for with patience.
+    fn repeats(&mut self, now: Iteration, is_last: bool, elsewhere: impl Fn() -> u64) -> bool {
+        let slot = now.site % self.iterations.len();
+        let is_repeat = std::mem::replace(&mut self.iterations[slot], now.digest) == now.digest;
+        if is_last {
+            let (count, before) = self.spins;
+            self.spins = match (is_repeat, count) {
+                (false, _) => (0, 0),
+                (true, MAX_SPINS) => self.spins,
+                (true, _) => {
+                    let changes = elsewhere();
+                    (if changes == before { count + 1 } else { 1 }, changes)
+                }
+            };
+        }
+        is_repeat && self.spins.0 == MAX_SPINS
     }
 }
 
@@ -171,13 +192,13 @@ mod tests {
         let mut warp = Warp::new(0b111);
         let mut masks = [9, 4, 4];
         warp.stop(0b111, wait::STEP);
-        assert_eq!(warp.step(&mut masks, |_, at| at, |_, _| None), 0b110);
+        assert_eq!(warp.step(&mut masks, |_, at| at, |_, _| None, || 0), 0b110);
         assert_eq!(masks, [9, 0b110, 0b110]);
-        assert_eq!(warp.step(&mut masks, |_, at| at, |_, _| None), 0b001);
+        assert_eq!(warp.step(&mut masks, |_, at| at, |_, _| None, || 0), 0b001);
     }
 
     /// How many steps lane 0 takes before lane 1, which is further on, takes one.
-    fn steps_until_overtaken(digest: impl Fn(u32) -> u64) -> u32 {
+    fn steps_until_overtaken(digest: impl Fn(u32) -> u64, others: impl Fn(u32) -> u64) -> u32 {
         let mut warp = Warp::new(0b11);
         let is_overtaken = |&step: &u32| {
             warp.stop(0b11, wait::STEP);
@@ -185,6 +206,7 @@ mod tests {
                 &mut [1, 2],
                 |_, at| at,
                 |_, _| Some(Iteration { site: 0, digest: digest(step) }),
+                || others(step),
             ) == 0b11
         };
         (1..).find(is_overtaken).unwrap()
@@ -192,7 +214,8 @@ mod tests {
 
     #[test]
     fn only_a_lane_that_spins_is_overtaken_soon() {
-        assert_eq!(steps_until_overtaken(|step| u64::from(step.min(5))), 6);
-        assert_eq!(steps_until_overtaken(u64::from), MAX_STEPS_BEHIND + 1);
+        assert_eq!(steps_until_overtaken(|step| u64::from(step.min(5)), |_| 0), 5 + MAX_SPINS);
+        assert_eq!(steps_until_overtaken(|_| 1, |step| u64::from(step.min(99))), 98 + MAX_SPINS);
+        assert_eq!(steps_until_overtaken(u64::from, |_| 0), MAX_STEPS_BEHIND + 1);
     }
 }

@@ -12,25 +12,29 @@ template <size_t N> using make_indices = __make_integer_seq<indices_of, size_t, 
 template <size_t N> using make_indices = indices<__integer_pack(N)...>;
 #endif
 
-// Whether the ABI passes a T as the address of a copy that the caller makes.
-template <class T>
-constexpr bool is_passed_by_address =
-    !__has_trivial_destructor(T) || !__has_trivial_copy(T) ||
-    (__is_constructible(T, T&&) ? !__is_trivially_constructible(T, T&&) && !__is_trivially_copyable(T)
-                                : !__is_constructible(T, const T&));
+// A launch copies its arguments as bytes, and runs no constructor or destructor. So a T is passed as
+// whichever kind of reference it is trivially made from.
+template <class T, class From>
+constexpr bool is_copied_as_bytes = __has_trivial_destructor(T) && __is_trivially_constructible(T, From);
 
-// A launch copies its arguments as bytes, and runs no constructor or destructor. So a kernel is
-// called as if it took a reference wherever the call would have run one.
-template <class T, bool = is_passed_by_address<T>> struct passed {
-    using type = T;
+template <bool First, class A, class B> struct either {
+    using type = A;
 };
-template <class T> struct passed<T, true> {
-    using type = T&&;
+template <class A, class B> struct either<false, A, B> {
+    using type = B;
 };
+
+template <class T>
+using source_of = typename either<
+    is_copied_as_bytes<T, const T&>, const T&,
+    typename either<is_copied_as_bytes<T, T&>, T&, T&&>::type>::type;
+
+// If there is none, the ABI passes the address of a copy, so the kernel is called as if it took that.
+template <class T> using passed = typename either<is_copied_as_bytes<T, source_of<T>>, T, source_of<T>>::type;
 
 // An argument, copied from where it may be unaligned.
 template <size_t I, class T> struct argument {
-    using type = typename passed<T>::type;
+    using type = passed<T>;
     static constexpr unsigned bytes = sizeof(T);
     union {
         T value;
@@ -40,7 +44,7 @@ template <size_t I, class T> struct argument {
         __builtin_memcpy(static_cast<void*>(this), from, sizeof(T));
     }
     ANYWARP_ENGINE ~argument() {}
-    ANYWARP_ENGINE T&& get() { return static_cast<T&&>(value); }
+    ANYWARP_ENGINE source_of<T> get() { return static_cast<source_of<T>>(value); }
 };
 
 // The host passes a reference as an address.

@@ -1,23 +1,38 @@
-// What the compiler's thread sanitizer calls for volatile and atomic accesses. Each takes a step if
-// lanes are in step, and is checked under the checker. No sanitizer's own run-time is linked.
+// What the compiler's thread sanitizer calls before each access. If lanes are in step, a volatile or
+// atomic one takes a step. Under the checker all are checked. No sanitizer's own run-time is linked.
 #pragma once
 
 #ifdef ANYWARP_CHECK
 #define ANYWARP_ACCESS(how, pointer, bytes)                                                        \
     check::access<check::kind::how>(pointer, bytes, __builtin_return_address(0))
+#define ANYWARP_PLAIN_ACCESS(how, pointer, bytes)                                                  \
+    check::plain_access<check::kind::how, bytes>(pointer, __builtin_return_address(0))
 #else
 #define ANYWARP_ACCESS(how, pointer, bytes) void()
+#define ANYWARP_PLAIN_ACCESS ANYWARP_ACCESS
 #endif
 
 #ifdef ANYWARP_LOCKSTEP
 #define ANYWARP_STEP(how, pointer, bytes) (active_lanes(), ANYWARP_ACCESS(how, pointer, bytes))
 #define ANYWARP_CHANGES(condition) ((condition) ? note_change() : void())
+#define ANYWARP_BEFORE_PLAIN before_plain_access
 #else
+#define ANYWARP_BEFORE_PLAIN(pointer, is_write) void()
 #define ANYWARP_STEP ANYWARP_ACCESS
 #define ANYWARP_CHANGES(condition) void()
 #endif
 
-#define ANYWARP_VOLATILE_HOOKS(n)                                                                  \
+#define ANYWARP_SIZED_HOOKS(n)                                                                     \
+    ANYWARP_HOOK(void, __tsan_read##n, void* p) {                                                  \
+        ANYWARP_BEFORE_PLAIN(p, false);                                                            \
+        ANYWARP_PLAIN_ACCESS(read, p, n);                                                          \
+    }                                                                                              \
+    ANYWARP_HOOK(void, __tsan_write##n, void* p) {                                                 \
+        ANYWARP_BEFORE_PLAIN(p, true);                                                             \
+        ANYWARP_PLAIN_ACCESS(write, p, n);                                                         \
+    }                                                                                              \
+    ANYWARP_HOOK_ALIAS(__tsan_unaligned_read##n, __tsan_read##n)                                   \
+    ANYWARP_HOOK_ALIAS(__tsan_unaligned_write##n, __tsan_write##n)                                 \
     ANYWARP_HOOK(void, __tsan_volatile_read##n, void* p) { ANYWARP_STEP(unordered_read, p, n); }   \
     ANYWARP_HOOK(void, __tsan_volatile_write##n, void* p) {                                        \
         ANYWARP_STEP(unordered_write, p, n);                                                       \
@@ -83,11 +98,24 @@ ANYWARP_UNCHECKED inline void note_fence([[maybe_unused]] bool is_for_device) {
 #endif
 }
 
-ANYWARP_VOLATILE_HOOKS(1)
-ANYWARP_VOLATILE_HOOKS(2)
-ANYWARP_VOLATILE_HOOKS(4)
-ANYWARP_VOLATILE_HOOKS(8)
-ANYWARP_VOLATILE_HOOKS(16)
+ANYWARP_SIZED_HOOKS(1)
+ANYWARP_SIZED_HOOKS(2)
+ANYWARP_SIZED_HOOKS(4)
+ANYWARP_SIZED_HOOKS(8)
+ANYWARP_SIZED_HOOKS(16)
+
+ANYWARP_HOOK(void, __tsan_read_range, void* p, size_t n) {
+    ANYWARP_BEFORE_PLAIN(p, false);
+    ANYWARP_ACCESS(read, p, n);
+}
+
+ANYWARP_HOOK(void, __tsan_write_range, void* p, size_t n) {
+    ANYWARP_BEFORE_PLAIN(p, true);
+    ANYWARP_ACCESS(write, p, n);
+}
+
+ANYWARP_HOOK(void, __tsan_vptr_update, void* p) { ANYWARP_ACCESS(write, p, sizeof(void*)); }
+ANYWARP_HOOK_ALIAS(__tsan_vptr_read, __tsan_read8)
 
 ANYWARP_ATOMIC_HOOKS(8, unsigned char)
 ANYWARP_ATOMIC_HOOKS(16, unsigned short)
@@ -105,10 +133,13 @@ ANYWARP_HOOK(void, __tsan_atomic_thread_fence) {
 }
 
 #ifdef ANYWARP_LOCKSTEP
-// Of the compiler's calls at the start of each basic block, only those at the top of a loop stay.
+// Of the compiler's calls at the start of each basic block, those at the top of a loop lead here.
 ANYWARP_HOOK(void, __sanitizer_cov_trace_pc) {
     hook___anywarp_step(size_t(__builtin_frame_address(0)));
 }
+
+// Those where branches join lead here, and the rest are removed.
+ANYWARP_HOOK(void, __anywarp_join) { active_lanes(); }
 #endif
 
 #ifndef ANYWARP_CHECK
@@ -119,7 +150,9 @@ asm(".set __tsan_memcpy, memcpy\n.set __tsan_memmove, memmove\n.set __tsan_memse
 } // namespace __anywarp
 
 #undef ANYWARP_STEP
+#undef ANYWARP_PLAIN_ACCESS
+#undef ANYWARP_BEFORE_PLAIN
 #undef ANYWARP_CHANGES
-#undef ANYWARP_VOLATILE_HOOKS
+#undef ANYWARP_SIZED_HOOKS
 #undef ANYWARP_UPDATE_HOOK
 #undef ANYWARP_ATOMIC_HOOKS

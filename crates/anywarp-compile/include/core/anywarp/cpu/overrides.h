@@ -84,6 +84,25 @@ ANYWARP_HOOK_ALIAS(__wrap__ZdaPv, __wrap_free)
 ANYWARP_HOOK_ALIAS(__wrap__ZdlPvm, __wrap_free)
 ANYWARP_HOOK_ALIAS(__wrap__ZdaPvm, __wrap_free)
 
+// The same for types that are aligned past the heap's 16 bytes. The allocation's start is kept just
+// before the object.
+ANYWARP_HOOK(void*, __wrap__ZnwmSt11align_val_t, size_t bytes, size_t alignment) {
+    void* const start = bytes + alignment < bytes ? nullptr : hook___wrap_malloc(bytes + alignment);
+    if (!start) return nullptr;
+    void** const object = reinterpret_cast<void**>((size_t(start) + alignment) & -alignment);
+    object[-1] = start;
+    return object;
+}
+
+ANYWARP_HOOK(void, __wrap__ZdlPvSt11align_val_t, void** object) {
+    if (object) hook___wrap_free(object[-1]);
+}
+
+ANYWARP_HOOK_ALIAS(__wrap__ZnamSt11align_val_t, __wrap__ZnwmSt11align_val_t)
+ANYWARP_HOOK_ALIAS(__wrap__ZdaPvSt11align_val_t, __wrap__ZdlPvSt11align_val_t)
+ANYWARP_HOOK_ALIAS(__wrap__ZdlPvmSt11align_val_t, __wrap__ZdlPvSt11align_val_t)
+ANYWARP_HOOK_ALIAS(__wrap__ZdaPvmSt11align_val_t, __wrap__ZdlPvSt11align_val_t)
+
 // Destructors of static and shared variables never run, as on a GPU. Were they registered, they
 // would be called after the module is gone.
 __attribute__((used)) int at_exit(void (*)(void*), void*, void*) asm("__cxa_atexit");

@@ -8,9 +8,23 @@ extern "C" void __anywarp_steps();
 namespace __anywarp {
 
 // Tells the scheduler that this thread is not merely polling.
-ANYWARP_UNCHECKED inline void note_change() { this_worker().changes[thread_id()]++; }
+ANYWARP_UNCHECKED inline void note_change() { this_worker().changes[thread_id()] += 2; }
+
+ANYWARP_ENGINE void yield() {
+    this_worker().waits[thread_id()] = wait::yield;
+    suspend();
+}
 
 #ifdef ANYWARP_LOCKSTEP
+
+// Set in a thread's count of changes from a step until its next plain access.
+constexpr unsigned has_stepped = 1;
+
+// g++ gives a loop and a `do` that starts it one top, and the two could then not be told apart.
+#ifndef __clang__
+constexpr bool never() { return false; }
+#define do if (::__anywarp::never()) {} else do
+#endif
 
 // Waits until no lane of the warp is behind this one, and returns those that are at its side.
 ANYWARP_HOOK(lane_mask, __anywarp_step, size_t own_frames) {
@@ -35,8 +49,21 @@ ANYWARP_HOOK(lane_mask, __anywarp_step, size_t own_frames) {
     const position here = {reinterpret_cast<const unsigned char*>(path), 4 * depth, own_frames};
     w.masks[id] = size_t(&here);
     w.waits[id] = wait::step;
+    w.changes[id] &= ~has_stepped;
     suspend();
+    w.changes[id] |= has_stepped;
     return w.masks[id];
+}
+
+// Lanes that took a step together all make its access before one of them makes a plain one.
+ANYWARP_UNCHECKED inline void before_plain_access(void* pointer, bool is_write) {
+    if (size_t(pointer) - arena() < arena_bytes || is_the_engines(pointer)) return;
+    unsigned& changes = this_worker().changes[thread_id()];
+    if (changes & has_stepped) {
+        changes &= ~has_stepped;
+        yield();
+    }
+    if (is_write) note_change();
 }
 
 ANYWARP_ENGINE lane_mask active_lanes() { return hook___anywarp_step(0); }
@@ -54,10 +81,7 @@ ANYWARP_ENGINE lane_mask active_lanes() {
     __builtin_trap();
 }
 
-ANYWARP_ENGINE void give_way() {
-    this_worker().waits[thread_id()] = wait::yield;
-    suspend();
-}
+ANYWARP_ENGINE void give_way() { yield(); }
 
 // Any atomic access may be a poll.
 ANYWARP_ENGINE void after_atomic(bool has_changed_memory) {

@@ -82,15 +82,23 @@ ANYWARP_ENGINE int __syncthreads_or(int predicate, unsigned line = __builtin_LIN
     return __anywarp::vote_at_barrier(predicate, line) != 0;
 }
 
-// A block's threads share one system thread, so only the compiler could reorder for them. Older
-// kernels put this between the rounds of a warp's work, and count on its lanes being in step.
-ANYWARP_ENGINE void __threadfence_block() {
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+// Kernels poll in a loop round a fence. Older ones put one between the rounds of a warp's work, and
+// count on its lanes being in step.
+ANYWARP_ENGINE void __anywarp_step_at_fence() {
 #ifndef ANYWARP_STANDALONE
     __anywarp::active_lanes();
 #endif
 }
-ANYWARP_ENGINE void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+// A block's threads share one system thread, so only the compiler could reorder for them.
+ANYWARP_ENGINE void __threadfence_block() {
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    __anywarp_step_at_fence();
+}
+ANYWARP_ENGINE void __threadfence() {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    __anywarp_step_at_fence();
+}
 ANYWARP_ENGINE void __threadfence_system() { __threadfence(); }
 
 // A GPU may sleep for any time from zero to twice what was asked.

@@ -1,7 +1,7 @@
 // Running a kernel's threads at full speed: as fibers, or as a loop if none ever waits.
 //
 // The index variables are private to the translation unit and the engine never takes their
-// addresses, not even for an inline call. So the compiler can prove that a kernel's stores leave
+// addresses in optimised code. So the compiler can prove that a kernel's stores leave
 // them alone, and keep them in registers.
 #pragma once
 
@@ -42,6 +42,14 @@ ANYWARP_ENGINE void set_shape(const worker& w) {
 #undef ANYWARP_SET
 
 ANYWARP_ENGINE unsigned thread_id() { return current->id; }
+
+// Whether it is the running thread's frame or a variable above. No switch may come at those.
+ANYWARP_ENGINE bool is_the_engines(const void* pointer) {
+    const size_t p = size_t(pointer), bytes = sizeof(uint3);
+    return pointer == &current || p - size_t(current) < sizeof(frame) ||
+           p - size_t(&threadIdx) < bytes || p - size_t(&blockIdx) < bytes ||
+           p - size_t(&blockDim) < bytes || p - size_t(&gridDim) < bytes;
+}
 
 ANYWARP_ENGINE frame* switch_to_next() { return switch_to(current, current + 1); }
 
@@ -93,7 +101,7 @@ template <auto Kernel> ANYWARP_FLATTEN void run_as_loop(frame* self) {
     }
 }
 
-inline void run_pass(worker* w, frame* first) {
+ANYWARP_UNCHECKED inline void run_pass(worker* w, frame* first) {
     [[maybe_unused]] const flushing flush;
     // A thread that has been served may be in a later block of its loop.
     if (w->asked.what == service::none) {

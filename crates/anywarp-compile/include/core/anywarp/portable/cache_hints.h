@@ -15,6 +15,9 @@ template <class T> ANYWARP_FN T __ldcg(const T* address) {
 #if defined(ANYWARP_HIP)
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
 #else
+#ifndef ANYWARP_STANDALONE
+    __anywarp::give_way();
+#endif
     __asm__ volatile("" ::: "memory");
 #endif
     return *address;

@@ -1,28 +1,7 @@
-// What the compiler's sanitizers call for plain accesses, and for what only the checker looks for.
+// What the compiler's sanitizers call for what only the checker looks for.
 #pragma once
 
-#define ANYWARP_PLAIN_HOOKS(n)                                                                     \
-    ANYWARP_HOOK(void, __tsan_read##n, void* p) {                                                  \
-        plain_access<kind::read, n>(p, __builtin_return_address(0));                               \
-    }                                                                                              \
-    ANYWARP_HOOK(void, __tsan_write##n, void* p) {                                                 \
-        plain_access<kind::write, n>(p, __builtin_return_address(0));                              \
-    }                                                                                              \
-    ANYWARP_HOOK_ALIAS(__tsan_unaligned_read##n, __tsan_read##n)                                   \
-    ANYWARP_HOOK_ALIAS(__tsan_unaligned_write##n, __tsan_write##n)
-
 namespace __anywarp::check {
-
-ANYWARP_PLAIN_HOOKS(1)
-ANYWARP_PLAIN_HOOKS(2)
-ANYWARP_PLAIN_HOOKS(4)
-ANYWARP_PLAIN_HOOKS(8)
-ANYWARP_PLAIN_HOOKS(16)
-
-ANYWARP_HOOK(void, __tsan_read_range, void* p, size_t n) { ANYWARP_ACCESS(read, p, n); }
-ANYWARP_HOOK(void, __tsan_write_range, void* p, size_t n) { ANYWARP_ACCESS(write, p, n); }
-ANYWARP_HOOK(void, __tsan_vptr_update, void* p) { ANYWARP_ACCESS(write, p, sizeof(void*)); }
-ANYWARP_HOOK_ALIAS(__tsan_vptr_read, __tsan_read8)
 
 // The linker sends calls of the C library's functions to these.
 
@@ -79,5 +58,3 @@ ANYWARP_HOOK(void, __ubsan_handle_out_of_bounds_abort, const violation* v, size_
 }
 
 } // namespace __anywarp::check
-
-#undef ANYWARP_PLAIN_HOOKS

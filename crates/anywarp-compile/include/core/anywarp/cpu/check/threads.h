@@ -57,6 +57,9 @@ ANYWARP_CHECKER_INLINE frame* finish_thread() {
 
 ANYWARP_CHECKER_CALL unsigned thread_id() { return check::this_checker().current->id; }
 
+// The engine's own variables are never instrumented here.
+ANYWARP_ENGINE bool is_the_engines(const void*) { return false; }
+
 // The switch stays inline, so that a frame tells where in the kernel its thread waits.
 ANYWARP_ENGINE void suspend(unsigned line = 0) {
     frame* const self = check::leave(line);
