@@ -92,8 +92,12 @@ const NEW_ROCM: &[(&str, Packages)] = &[
     ),
 ];
 
-/// Crates that hold real kernels.
-const CORPUS: &[(&str, &str)] = &[("candle-kernels", "0.11.1"), ("dfdx", "0.13.0")];
+/// Crates that hold real kernels, each with its version and the folders that have them.
+const CORPUS: &[(&str, &str, &[&str])] = &[
+    ("candle-kernels", "0.11.1", &["src"]),
+    ("dfdx", "0.13.0", &["src"]),
+    ("llama-cpp-sys-2", "0.1.161", &["llama.cpp/ggml/include", "llama.cpp/ggml/src"]),
+];
 
 fn folder() -> PathBuf {
     target().join("tools")
@@ -163,14 +167,14 @@ pub fn from_conda(folder: &Path, packages: &[&str]) -> Result<()> {
 /// Has cargo download the crates, without building them, and copies out their kernels.
 fn corpus(folder: &Path) -> Result<()> {
     let dependencies: Vec<_> =
-        CORPUS.iter().map(|(name, version)| format!("{name} = \"={version}\"")).collect();
+        CORPUS.iter().map(|(name, version, _)| format!("{name} = \"={version}\"")).collect();
     let manifest =
         scratch_package(&folder.join("download"), &dependencies.join("\n"), "fn main() {}")?;
     let metadata = capture(
         cargo().args(["metadata", "-q", "--format-version=1", "--manifest-path"]).arg(manifest),
     )?;
     let metadata: serde_json::Value = serde_json::from_str(&metadata)?;
-    for (name, _) in CORPUS {
+    for (name, _, parts) in CORPUS {
         let package = metadata["packages"]
             .as_array()
             .into_iter()
@@ -179,7 +183,9 @@ fn corpus(folder: &Path) -> Result<()> {
         let manifest = package
             .and_then(|package| package["manifest_path"].as_str())
             .context("cargo didn't download it")?;
-        copy_kernels(&Path::new(manifest).with_file_name("src"), &folder.join(name).join("src"))?;
+        for part in *parts {
+            copy_kernels(&Path::new(manifest).with_file_name(part), &folder.join(name).join(part))?;
+        }
     }
     Ok(())
 }

@@ -36,19 +36,24 @@ impl Generator {
                 Own(format!("if ({}) {word};\n", test.text), Box::new(run))
             }
             1 => {
-                // One lane adds for all that have come with it, so their counter must be the same.
-                let (level, first) = (self.loops.checked_sub(1), self.random.u32(..4));
+                // One lane adds for all that have come with it. A GPU may bring lanes together that are
+                // in different turns of a loop, so where the counter varies they are matched by it.
+                let level = self.loops.checked_sub(1).filter(|_| self.random.bool());
+                let first = self.random.u32(..4);
                 let counter = level.map_or("0u".into(), |level| format!("j{level}"));
                 let counter = format!("out + ({counter} + {first}u) % {COUNTERS}u");
+                let peers = match level {
+                    Some(_) => "__match_any_sync(__activemask(), (unsigned long long)counter)",
+                    None => "__activemask()",
+                };
+                let count = "__device__ void $n(unsigned* counter, unsigned t) {
+    unsigned peers = PEERS;
+    if (t % 32 == __ffs(peers) - 1) atomicAdd(counter, __popc(peers));
+}";
                 let call = match in_step {
                     true => {
-                        self.declare(
-                            "count",
-                            "__device__ void $n(unsigned* counter, unsigned t) {
-    unsigned peers = __activemask();
-    if (t % 32 == __ffs(peers) - 1) atomicAdd(counter, __popc(peers));
-}",
-                        ) + &format!("({counter}, t);\n")
+                        let name = self.declare("count", &count.replace("PEERS", peers));
+                        format!("{name}({counter}, t);\n")
                     }
                     false => format!("atomicAdd({counter}, 1u);\n"),
                 };
@@ -126,6 +131,9 @@ impl Generator {
     }
 
     /// Each thread offers a value `x`, and a variable gets what comes of them all.
+    ///
+    /// Since Volta, lanes that have diverged need not reconverge by themselves, so code that counts on
+    /// their being in step starts with a barrier.
     pub fn together(&mut self, in_step: bool) -> Together {
         type Meaning = fn(&[u32], usize, usize) -> u32;
         fn warp(all: &[u32], t: usize) -> &[u32] {
@@ -206,7 +214,7 @@ __syncthreads(); y = s[t / 32 * 32];",
             10 => (
                 "",
                 "__shared__ volatile unsigned s[128];
-s[t] = x;
+__syncwarp(); s[t] = x;
 for (unsigned d = 1; d < 32; d *= 2) if (t % 32 >= d) s[t] = s[t] + s[t - d];
 y = s[t];",
                 |all, t, _| sum(&all[t / 32 * 32..=t]),
@@ -218,7 +226,7 @@ y = 0;
 for (unsigned row = 0; row < 2; row++) {
     unsigned part = 0;
     for (unsigned j = 0; j < (x + row) % 4; j++) part += x >> j;
-    s[t] = part;
+    __syncwarp(); s[t] = part;
     if (t % 32 < 16) s[t] += s[t + 16];
     if (t % 32 < 8) s[t] += s[t + 8];
     if (t % 32 < 4) s[t] += s[t + 4];
@@ -234,7 +242,8 @@ for (unsigned row = 0; row < 2; row++) {
             ),
             12 => (
                 "",
-                "y = 0; for (unsigned round = 0; round < 3; round++) if (x % 3 == round) y = __activemask();",
+                "y = 0; __syncwarp();
+for (unsigned round = 0; round < 3; round++) if (x % 3 == round) y = __activemask();",
                 |all, t, _| {
                     warp(all, t)
                         .iter()

@@ -12,6 +12,8 @@ use std::ops::Range;
 const MARGIN: usize = 4 * PAGE;
 const ALIGNMENT: usize = 256;
 const LARGE_PAGE: usize = 2 << 20;
+/// From this size a kernel's allocation is a mapping, since the C library keeps what each thread frees.
+const LARGE_FOR_HEAP: usize = 256 << 10;
 
 /// A GPU's `malloc` aligns to 16 bytes.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +23,7 @@ struct HeapUnit(#[expect(dead_code, reason = "kernels use it through its address
 #[derive(Debug)]
 struct Allocation {
     bytes: usize,
-    /// Whether a kernel made it, under the checker.
+    /// Whether a kernel made it.
     by_kernel: bool,
     _mapping: Mapping,
 }
@@ -29,7 +31,7 @@ struct Allocation {
 #[derive(Debug)]
 pub(crate) struct Memory {
     live: BTreeMap<usize, Allocation>,
-    /// What kernels have allocated outside the checker. A mapping for each would be too many.
+    /// The small allocations of kernels that aren't checked. A mapping for each would be too many.
     heap: HashMap<usize, Vec<HeapUnit>>,
     unused: u64,
     made: usize,
@@ -69,7 +71,7 @@ impl Memory {
 
     /// Zeroed memory for a kernel's `malloc`, or null. It lives at most as long as the context.
     pub(crate) fn alloc_for_kernel(&mut self, bytes: usize, is_checked: bool) -> usize {
-        if is_checked {
+        if is_checked || bytes >= LARGE_FOR_HEAP {
             return self.alloc(bytes.max(1), true).unwrap_or(0);
         }
         let (count, mut units) = (bytes.div_ceil(size_of::<HeapUnit>()).max(1), Vec::new());

@@ -53,6 +53,12 @@ impl Package {
     }
 }
 
+impl AsRef<Path> for File {
+    fn as_ref(&self) -> &Path {
+        &self.path
+    }
+}
+
 impl File {
     pub fn source(&self) -> Source {
         Source::file(&self.path).include_dir(&self.include_dir)
@@ -68,7 +74,10 @@ impl File {
 }
 
 /// The result for each file, in order. If any fail, the error has all of their reasons.
-pub fn each<T: Send>(files: &[File], work: impl Fn(&File) -> Outcome<T> + Sync) -> Outcome<Vec<T>> {
+pub fn each<F: AsRef<Path> + Sync, T: Send>(
+    files: &[F],
+    work: impl Fn(&F) -> Outcome<T> + Sync,
+) -> Outcome<Vec<T>> {
     let queue = Mutex::new(files.iter().enumerate());
     let next = || queue.lock().unwrap().next();
     let done = Mutex::new(Vec::new());
@@ -89,7 +98,7 @@ pub fn each<T: Send>(files: &[File], work: impl Fn(&File) -> Outcome<T> + Sync) 
         match result {
             Ok(value) => results.push(value),
             Err(Stop::Fail(why) | Stop::Skip(why)) => {
-                reasons.push(format!("{}.cu: {why}", files[index].stem));
+                reasons.push(format!("{}: {why}", files[index].as_ref().display()));
             }
         }
     }

@@ -9,6 +9,7 @@ mod compare;
 mod compilers;
 mod dfdx;
 mod files;
+mod ggml;
 mod launch;
 #[path = "../random.rs"]
 mod random;
@@ -57,6 +58,9 @@ fn main() {
         });
     }
     suite.test("candle::agrees_with_the_cpu::clang_64_lanes", agrees_under_clang);
+    suite.test("ggml::loads::cuda13", || {
+        with_nvrtc("cuda13", || need_headers(true).and_then(|()| ggml::loads()))
+    });
     suite.test("comparison_notices_differences", compare::notices_differences);
     suite.run()
 }

@@ -283,20 +283,6 @@ __global__ void k(unsigned* out) {
     }
 }
 
-//// aggregate_before_break
-// run: --grid 1 --block 32 -- zeros:4
-// gives: [8,8,8,8]
-__device__ void count_once(int* counter) {
-    unsigned peers = __activemask();
-    if (threadIdx.x % 32 == __ffs(peers) - 1) atomicAdd(counter, __popc(peers));
-}
-__global__ void k(int* counts) {
-    int bin = -1;
-    while (true) {
-        if (threadIdx.x % 4 == ++bin) { count_once(&counts[bin]); break; }
-    }
-}
-
 //// vol_after_long_loop
 // run: --grid 1 --block 32 -- zeros:1 zeros:1
 // gives: [5031]
@@ -403,12 +389,14 @@ __global__ void k(int*o){ if(threadIdx.x==0){ while(flag==0) __threadfence(); o[
 //// poll_with_an_uncached_load
 // run: --grid 1 --block 64 -- zeros:1
 // gives: [7]
+// not on a GPU: NVIDIA's compiler drops the loop
 __device__ int flag;
 __global__ void k(int*o){ if(threadIdx.x==0){ int v; while((v=__ldcv(&flag))==0); o[0]=v;} if(threadIdx.x==32){ atomicExch(&flag,7);}}
 
 //// lock_that_a_leader_takes
 // run: --grid 1 --block 128 -- zeros:1
 // gives: [128]
+// not on a GPU: since Volta, the other lanes don't wait for the leader
 __device__ int l; __device__ volatile int v[32];
 __global__ void k(int*o){ int lane=threadIdx.x&31; if(lane==0) while(atomicCAS(&l,0,1)!=0); 
  v[lane]+=1; __threadfence(); if(lane==0) atomicExch(&l,0); __syncthreads(); if(threadIdx.x<32) atomicAdd(o,v[lane]); }

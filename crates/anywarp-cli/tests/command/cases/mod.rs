@@ -7,6 +7,7 @@
 //! | `// reports: WORDS` | The command fails, and says so |
 //! | `// loads: KERNEL` | That kernel compiles |
 //! | `// cpu refuses: WORDS` | The reference engine names this limit, with the line |
+//! | `// not on a GPU: WHY` | The values are those of a warp in lockstep |
 //!
 //! The values are an NVIDIA GPU's, or where a case is for the CPU alone, the language's.
 
@@ -31,7 +32,7 @@ pub fn add(suite: &mut Suite) {
             });
             let is_for_cpu =
                 ["--check", "--warp"].iter().any(|option| case.arguments().contains(option));
-            if case.says("reports").is_some() || is_for_cpu {
+            if case.says("reports").or(case.says("not on a GPU")).is_some() || is_for_cpu {
                 continue;
             }
             suite.test(&format!("{test}::gpu"), move || case.holds(case.folder()?, gpu()?.id()));
