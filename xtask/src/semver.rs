@@ -73,20 +73,20 @@ fn install(folder: &Path) -> Result<()> {
 fn describe(tree: &Path, crates: &[&&str], label: &str) -> Result<Vec<PathBuf>> {
     let flags = "-Zunstable-options --output-format=json --document-private-items \
                  --document-hidden-items --cap-lints=allow";
+    // In one folder, cargo would take one tree's build of a crate for the other's.
+    let folder = target().join("api").join(label);
     run(cargo()
         .current_dir(tree)
         .args(["doc", "-q", "--locked", "--no-deps", "--all-features"])
         .args(crates.iter().flat_map(|name| ["-p", name]))
         .envs([("RUSTC_BOOTSTRAP", "1"), ("RUSTDOCFLAGS", flags)])
-        .env("CARGO_TARGET_DIR", target().join("api")))?;
+        .env("CARGO_TARGET_DIR", &folder))?;
     let keep = |name: &&&str| {
-        let written = target().join(format!("api/doc/{}.json", name.replace('-', "_")));
-        let kept = written.with_extension(format!("{label}.json"));
+        let written = folder.join(format!("doc/{}.json", name.replace('-', "_")));
+        let kept = written.with_extension("kept.json");
         let mut api: Value = serde_json::from_slice(&std::fs::read(&written)?)?;
         tell_namesakes_apart(&mut api["index"]);
         std::fs::write(&kept, api.to_string())?;
-        // Or cargo could take it for another tree's.
-        std::fs::remove_file(written)?;
         Ok(kept)
     };
     crates.iter().map(keep).collect()
