@@ -1,8 +1,9 @@
-//! The GPU back end: one implementation of the seam over a thin driver table.
+//! The GPU back end: one implementation of the HAL's traits, generic over a vendor's driver.
 //!
-//! `shared` is written against the names that a vendor's `driver` module gives, and is compiled
-//! once for each vendor, so every call is direct and checked against the real bindings. This crate
-//! is internal and has no stable interface.
+//! `driver` says what a driver must do, `generic` builds devices, contexts and graphs on that, and
+//! `cuda` and `hip` each supply a driver. This crate is internal and has no stable interface.
 
 pub mod cuda;
+mod driver;
+mod generic;
 pub mod hip;

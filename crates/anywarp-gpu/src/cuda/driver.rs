@@ -1,295 +1,315 @@
-//! The CUDA driver under the names that the shared implementation uses: a new name where the
-//! vendors agree, and a small adapter where they don't. The duties of the unsafe adapters' callers
-//! are those of the calls that they wrap.
+//! The CUDA driver as a [`Driver`].
 
-use super::shared::{call, check, handle, out, table};
+use super::params::{self, Node};
+use crate::driver::{
+    DeviceAttribute, Driver, Executable, FunctionAttribute, NativeContext, NativeGraph, NativeNode,
+    call, forward, out,
+};
 use anywarp_cuda_sys::driver::*;
-use anywarp_hal::{Direct, Launch, Result, Rows};
-use std::ffi::{c_int, c_void};
+use anywarp_hal::{
+    Address, Cause, Command, Direct, Error, Event, Function, HostFn, IpcName, Launch, Module, Pool,
+    Result, Rows, Stream,
+};
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr::null_mut;
 
-pub(super) use anywarp_cuda_sys::driver::{
-    CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS as CONCURRENT_MANAGED_ACCESS,
-    CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH as COOPERATIVE_LAUNCH,
-    CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN as MAX_SHARED,
-    CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK as MAX_THREADS,
-    CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED as POOLS_SUPPORTED,
-    CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT as MULTIPROCESSORS,
-    CU_DEVICE_ATTRIBUTE_WARP_SIZE as WARP_SIZE,
-    CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES as FUNCTION_LOCAL,
-    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES as FUNCTION_MAX_DYNAMIC_SHARED,
-    CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK as FUNCTION_MAX_THREADS,
-    CU_FUNC_ATTRIBUTE_NUM_REGS as FUNCTION_REGISTERS,
-    CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES as FUNCTION_STATIC_SHARED,
-    CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS as IPC_FLAGS,
-    CU_STREAM_CAPTURE_MODE_RELAXED as CAPTURE_MODE, CU_STREAM_CAPTURE_STATUS_NONE as NOT_CAPTURING,
-    CU_STREAM_PER_THREAD as PER_THREAD_STREAM, CUDA_ERROR_NO_DEVICE as NO_DEVICE,
-    CUDA_ERROR_NOT_READY as NOT_READY,
-    CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED as PEER_ALREADY_ENABLED,
-    CUDA_ERROR_STREAM_CAPTURE_IMPLICIT as JOINS_CAPTURE, CUDA_SUCCESS as SUCCESS,
-    CUdevice_attribute as Attribute, CUipcMemHandle as IpcHandle, CUresult as Status, is_installed,
-    load,
-};
+pub(super) enum Cuda {}
 
-table! {
-    anywarp_cuda_sys::driver;
-    address_range = cuMemGetAddressRange_v2,
-    alloc = cuMemAlloc_v2,
-    alloc_managed = cuMemAllocManaged,
-    alloc_ordered = cuMemAllocFromPoolAsync,
-    alloc_pinned = cuMemHostAlloc,
-    capture_begin = cuStreamBeginCapture_v2,
-    capture_end = cuStreamEndCapture,
-    capture_mode_exchange = cuThreadExchangeStreamCaptureMode,
-    capture_status = cuStreamIsCapturing,
-    context_create = cuCtxCreate_v2,
-    context_current = cuCtxGetCurrent,
-    context_destroy = cuCtxDestroy_v2,
-    context_device = cuCtxGetDevice,
-    context_pop = cuCtxPopCurrent_v2,
-    context_set = cuCtxSetCurrent,
-    context_sync = cuCtxSynchronize,
-    copy = cuMemcpyAsync,
-    device_attribute = cuDeviceGetAttribute,
-    device_count = cuDeviceGetCount,
-    device_get = cuDeviceGet,
-    device_memory = cuDeviceTotalMem_v2,
-    device_name = cuDeviceGetName,
-    event_create = cuEventCreate,
-    event_destroy = cuEventDestroy_v2,
-    event_query = cuEventQuery,
-    event_record = cuEventRecord,
-    event_sync = cuEventSynchronize,
-    fill16 = cuMemsetD16Async,
-    fill32 = cuMemsetD32Async,
-    fill8 = cuMemsetD8Async,
-    free = cuMemFree_v2,
-    free_ordered = cuMemFreeAsync,
-    free_pinned = cuMemFreeHost,
-    function_attribute = cuFuncGetAttribute,
-    function_set = cuFuncSetAttribute,
-    graph_add_child = cuGraphAddChildGraphNode,
-    graph_add_empty = cuGraphAddEmptyNode,
-    graph_create = cuGraphCreate,
-    graph_destroy = cuGraphDestroy,
-    graph_exec_destroy = cuGraphExecDestroy,
-    graph_instantiate = cuGraphInstantiateWithFlags,
-    graph_launch = cuGraphLaunch,
-    init = cuInit,
-    ipc_close = cuIpcCloseMemHandle,
-    ipc_get = cuIpcGetMemHandle,
-    ipc_open = cuIpcOpenMemHandle_v2,
-    launch = cuLaunchKernel,
-    launch_host = cuLaunchHostFunc,
-    memory_info = cuMemGetInfo_v2,
-    module_function = cuModuleGetFunction,
-    module_global = cuModuleGetGlobal_v2,
-    module_unload = cuModuleUnload,
-    occupancy = cuOccupancyMaxActiveBlocksPerMultiprocessor,
-    peer_possible = cuDeviceCanAccessPeer,
-    pool_destroy = cuMemPoolDestroy,
-    pool_trim = cuMemPoolTrimTo,
-    primary_retain = cuDevicePrimaryCtxRetain,
-    priority_range = cuCtxGetStreamPriorityRange,
-    stream_context = cuStreamGetCtx,
-    stream_create = cuStreamCreateWithPriority,
-    stream_destroy = cuStreamDestroy_v2,
-    stream_query = cuStreamQuery,
-    stream_sync = cuStreamSynchronize,
-    stream_wait = cuStreamWaitEvent,
-    upload = cuMemcpyHtoDAsync_v2,
-}
+impl Driver for Cuda {
+    const ID_PREFIX: &str = "cuda";
+    const HAS_ONE_CONTEXT: bool = false;
+    const MAX_GRID_THREADS: Option<u32> = None;
+    type Status = CUresult;
+    const SUCCESS: CUresult = CUDA_SUCCESS;
 
-/// The error for a failed call, under either of its names.
-pub(super) fn explain(status: Status, call: &str) -> anywarp_hal::Error {
-    super::status::explain(status, vendor_name(call))
-}
+    forward! {
+        fn device(ordinal: c_int) -> c_int = cuDeviceGet(ordinal);
+        fn device_name(device: c_int, name: &mut [u8; 256]) = cuDeviceGetName(name.as_mut_ptr().cast(), 256, device);
+        fn device_memory(device: c_int) -> u64 = cuDeviceTotalMem_v2(device);
+        fn can_access_peer(device: c_int, peer: c_int) -> bool = cuDeviceCanAccessPeer(device, peer);
+        fn retain_primary_context(device: c_int) -> NativeContext = cuDevicePrimaryCtxRetain(device);
+        fn destroy_context(context: NativeContext) = cuCtxDestroy_v2(context.0 as _);
+        fn current_context() -> NativeContext = cuCtxGetCurrent();
+        fn set_current_context(context: NativeContext) = cuCtxSetCurrent(context.0 as _);
+        fn current_device() -> c_int = cuCtxGetDevice();
+        fn synchronize() = cuCtxSynchronize();
 
-pub(super) const ID_PREFIX: &str = "cuda";
-pub(super) const STREAM_FLAGS: u32 = CU_STREAM_NON_BLOCKING.0;
-pub(super) const NO_TIMING: u32 = CU_EVENT_DISABLE_TIMING.0;
-pub(super) const MANAGED_FLAGS: u32 = CU_MEM_ATTACH_GLOBAL.0;
-pub(super) const PINNED_FLAGS: u32 = CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP;
-pub(super) const CLUSTER_LAUNCH: Option<Attribute> = Some(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH);
-pub(super) const HAS_ONE_CONTEXT: bool = false;
-pub(super) const MAX_GRID_THREADS: Option<u32> = None;
-pub(super) const MAX_BLOCK: [Attribute; 3] = [
-    CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X,
-    CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y,
-    CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z,
-];
-pub(super) const MAX_GRID: [Attribute; 3] = [
-    CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X,
-    CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y,
-    CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z,
-];
+        fn free_memory() -> u64 = cuMemGetInfo_v2(&mut 0);
+        fn alloc(bytes: usize) -> Address = cuMemAlloc_v2(bytes);
+        fn alloc_managed(bytes: usize) -> Address = cuMemAllocManaged(bytes, CU_MEM_ATTACH_GLOBAL.0);
+        fn alloc_pinned(bytes: usize) -> Address =
+            cuMemHostAlloc(bytes, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
+        fn free(address: Address) = cuMemFree_v2(address);
+        fn free_pinned(address: Address) = cuMemFreeHost(address as _);
+        fn create_pool(device: c_int) -> Pool = cuMemPoolCreate(&params::pool(device));
+        fn keep_freed_memory(pool: Pool) =
+            cuMemPoolSetAttribute(pool.0 as _, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, [u64::MAX].as_mut_ptr().cast());
+        fn open_pool_to(pool: Pool, device: c_int) = cuMemPoolSetAccess(pool.0 as _, &params::access(device), 1);
+        fn trim_pool(pool: Pool) = cuMemPoolTrimTo(pool.0 as _, 0);
+        fn destroy_pool(pool: Pool) = cuMemPoolDestroy(pool.0 as _);
+        fn alloc_ordered(pool: Pool, stream: Stream, bytes: usize) -> Address =
+            cuMemAllocFromPoolAsync(bytes, pool.0 as _, stream.0 as _);
+        fn free_ordered(stream: Stream, address: Address) = cuMemFreeAsync(address, stream.0 as _);
+        fn ipc_open(name: &IpcName) -> Address = cuIpcOpenMemHandle_v2(
+            CUipcMemHandle { reserved: name.map(|byte| byte as c_char) }, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS,
+        );
+        fn ipc_close(address: Address) = cuIpcCloseMemHandle(address);
+        fn allocation_at(address: Address, bytes: &mut usize) -> Address = cuMemGetAddressRange_v2(bytes, address);
 
-pub(super) fn arch(device: c_int) -> Result<String> {
-    // SAFETY: the pointer is to a local.
-    let get = |which| -> Result<c_int> { unsafe { out!(cuDeviceGetAttribute(which, device)) } };
-    let major = get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
-    let minor = get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
-    Ok(format!("sm_{major}{minor}"))
-}
+        fn create_stream(priority: c_int) -> Stream = cuStreamCreateWithPriority(CU_STREAM_NON_BLOCKING.0, priority);
+        fn destroy_stream(stream: Stream) = cuStreamDestroy_v2(stream.0 as _);
+        fn sync_stream(stream: Stream) = cuStreamSynchronize(stream.0 as _);
 
-/// A device that shares the host's page tables might read an upload's source later.
-pub(super) fn stages_uploads(attribute: impl Fn(Attribute) -> Result<u32>) -> Result<bool> {
-    Ok(attribute(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES)? == 0)
-}
+        fn launch(stream: Stream, work: &Launch<'_>) = cuLaunchKernel(
+            work.function.0 as _, work.grid[0], work.grid[1], work.grid[2], work.block[0], work.block[1],
+            work.block[2], work.shared, stream.0 as _, work.params.as_ptr().cast_mut(), null_mut(),
+        );
+        fn launch_extended(stream: Stream, work: &Launch<'_>) = cuLaunchKernelEx(
+            &params::launch(stream, work, &mut params::launch_attributes(work)), work.function.0 as _,
+            work.params.as_ptr().cast_mut(), null_mut(),
+        );
+        fn run_on_host(stream: Stream, job: HostFn) = cuLaunchHostFunc(stream.0 as _, Some(job.call), job.data);
+        fn copy(stream: Stream, dst: Address, src: Address, bytes: usize) = cuMemcpyAsync(dst, src, bytes, stream.0 as _);
+        fn copy_rows(stream: Stream, dst: Rows, src: Rows, size: [usize; 2]) =
+            cuMemcpy2DAsync_v2(&params::rows(dst, src, size), stream.0 as _);
+        fn fill8(stream: Stream, dst: Address, value: u8, count: usize) = cuMemsetD8Async(dst, value, count, stream.0 as _);
+        fn fill16(stream: Stream, dst: Address, value: u16, count: usize) = cuMemsetD16Async(dst, value, count, stream.0 as _);
+        fn fill32(stream: Stream, dst: Address, value: u32, count: usize) = cuMemsetD32Async(dst, value, count, stream.0 as _);
+        fn upload(stream: Stream, dst: Address, src: Address, bytes: usize) =
+            cuMemcpyHtoDAsync_v2(dst, src as _, bytes, stream.0 as _);
 
-/// NVIDIA's guide says that uploads of up to 64 KB don't wait. Past 1 MiB, ours are faster.
-#[inline]
-pub(super) fn direct_upload(bytes: usize) -> Direct {
-    match bytes {
-        ..=0x1_0000 => Direct::Always,
-        0x1_0001..=0x10_0000 => Direct::WhenIdle,
-        _ => Direct::Never,
+        fn create_event(is_timed: bool) -> Event = cuEventCreate(if is_timed { 0 } else { CU_EVENT_DISABLE_TIMING.0 });
+        fn destroy_event(event: Event) = cuEventDestroy_v2(event.0 as _);
+        fn record_event(stream: Stream, event: Event) = cuEventRecord(event.0 as _, stream.0 as _);
+        fn wait_event(stream: Stream, event: Event) = cuStreamWaitEvent(stream.0 as _, event.0 as _, 0);
+        fn sync_event(event: Event) = cuEventSynchronize(event.0 as _);
+
+        fn relax_capture_mode() = cuThreadExchangeStreamCaptureMode(&mut { CU_STREAM_CAPTURE_MODE_RELAXED });
+        fn begin_capture(stream: Stream) = cuStreamBeginCapture_v2(stream.0 as _, CU_STREAM_CAPTURE_MODE_RELAXED);
+        fn create_graph() -> NativeGraph = cuGraphCreate(0);
+        fn destroy_graph(graph: NativeGraph) = cuGraphDestroy(graph.0 as _);
+        fn add_empty_node(graph: NativeGraph, after: &[NativeNode]) -> NativeNode =
+            cuGraphAddEmptyNode(graph.0 as _, after.as_ptr().cast(), after.len());
+        fn add_child(graph: NativeGraph, after: &[NativeNode], child: NativeGraph) -> NativeNode =
+            cuGraphAddChildGraphNode(graph.0 as _, after.as_ptr().cast(), after.len(), child.0 as _);
+        fn instantiate(graph: NativeGraph) -> Executable = cuGraphInstantiateWithFlags(graph.0 as _, 0);
+        fn launch_graph(stream: Stream, executable: Executable) = cuGraphLaunch(executable.0 as _, stream.0 as _);
+        fn destroy_executable(executable: Executable) = cuGraphExecDestroy(executable.0 as _);
+
+        fn unload_module(module: Module) = cuModuleUnload(module.0 as _);
+        fn function(module: Module, symbol: &CStr) -> Function = cuModuleGetFunction(module.0 as _, symbol.as_ptr());
+        fn global(module: Module, symbol: &CStr, bytes: &mut usize) -> Address =
+            cuModuleGetGlobal_v2(bytes, module.0 as _, symbol.as_ptr());
+        fn function_attribute(function: Function, which: FunctionAttribute) -> u32 =
+            cuFuncGetAttribute(params::function_attribute(which), function.0 as _);
+        fn allow_dynamic_shared(function: Function, bytes: u32) =
+            cuFuncSetAttribute(function.0 as _, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, bytes as c_int);
+        fn occupancy(function: Function, threads: u32, shared: u32) -> u32 =
+            cuOccupancyMaxActiveBlocksPerMultiprocessor(function.0 as _, threads as c_int, shared as usize);
     }
-}
 
-/// Whether the driver knows nothing of the memory. It would read pinned or managed memory later.
-pub(super) fn is_pageable(address: u64) -> bool {
-    let (mut which, mut kind) = (CU_POINTER_ATTRIBUTE_MEMORY_TYPE, u32::MAX);
-    // SAFETY: the pointers are to locals, and the attribute is a 32-bit integer.
-    let status =
-        unsafe { cuPointerGetAttributes(1, &mut which, &mut (&raw mut kind).cast(), address) };
-    status == CUDA_SUCCESS && kind == 0
-}
-
-/// A pool that holds on to freed memory: by default every synchronisation would empty it.
-pub(super) fn pool_create(device: c_int) -> Result<usize> {
-    let properties = CUmemPoolProps {
-        allocType: CU_MEM_ALLOCATION_TYPE_PINNED,
-        handleTypes: CU_MEM_HANDLE_TYPE_NONE,
-        location: CUmemLocation { r#type: CU_MEM_LOCATION_TYPE_DEVICE, id: device },
-        win32SecurityAttributes: null_mut(),
-        maxSize: 0,
-        usage: 0,
-        reserved: [0; 54],
-    };
-    let mut keep = u64::MAX;
-    // SAFETY: the pointers are to locals, and the threshold is a 64-bit integer.
-    unsafe {
-        let pool = out!(cuMemPoolCreate(&properties))?;
-        let threshold = CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
-        call!(cuMemPoolSetAttribute(pool, threshold, (&raw mut keep).cast()))
-            .inspect_err(|_| _ = cuMemPoolDestroy(pool))?;
-        Ok(pool as usize)
+    fn per_thread_stream() -> Stream {
+        Stream(CU_STREAM_PER_THREAD as usize)
     }
-}
 
-/// Lets the current context reach that one's memory.
-pub(super) unsafe fn peer_enable(context: usize, _device: c_int) -> Status {
-    // SAFETY: the caller's duty.
-    unsafe { cuCtxEnablePeerAccess(handle(context), 0) }
-}
+    fn explain(status: CUresult, call: &str) -> Error {
+        super::status::explain(status, call)
+    }
 
-pub(super) unsafe fn pool_allow(pool: usize, device: c_int) -> Result<()> {
-    let location = CUmemLocation { r#type: CU_MEM_LOCATION_TYPE_DEVICE, id: device };
-    let access = CUmemAccessDesc { location, flags: CU_MEM_ACCESS_FLAGS_PROT_READWRITE };
-    // SAFETY: the caller's duty.
-    unsafe { call!(cuMemPoolSetAccess(handle(pool), &access, 1)) }
-}
+    fn start() -> Result<c_int> {
+        if !is_installed() {
+            return Ok(0);
+        }
+        load().map_err(|why| Error::new(Cause::Unavailable, why))?;
+        // SAFETY: initialising has no precondition, and the count goes to a local.
+        unsafe {
+            match cuInit(0) {
+                CUDA_ERROR_NO_DEVICE => Ok(0),
+                status => Self::check(status, "cuInit").and_then(|()| out!(cuDeviceGetCount())),
+            }
+        }
+    }
 
-pub(super) unsafe fn copy_rows(
-    dst: Rows,
-    src: Rows,
-    width: usize,
-    height: usize,
-    stream: CUstream,
-) -> Result<()> {
-    let copy = CUDA_MEMCPY2D {
-        srcMemoryType: CU_MEMORYTYPE_UNIFIED,
-        srcDevice: src.address,
-        srcPitch: src.pitch,
-        dstMemoryType: CU_MEMORYTYPE_UNIFIED,
-        dstDevice: dst.address,
-        dstPitch: dst.pitch,
-        WidthInBytes: width,
-        Height: height,
-        ..Default::default()
-    };
-    // SAFETY: the caller's duty.
-    unsafe { call!(cuMemcpy2DAsync_v2(&copy, stream)) }
-}
+    unsafe fn device_arch(device: c_int) -> Result<String> {
+        // SAFETY: the device is the driver's, and the answer goes to a local.
+        let get = |which| -> Result<u32> { unsafe { out!(cuDeviceGetAttribute(which, device)) } };
+        let major = get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
+        Ok(format!("sm_{major}{}", get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?))
+    }
 
-/// A launch that is cooperative or in clusters.
-pub(super) unsafe fn launch_extended(work: &Launch<'_>, stream: CUstream) -> Result<()> {
-    let attribute =
-        |id| CUlaunchAttribute { id, pad: [0; 4], value: CUlaunchAttributeValue { pad: [0; 64] } };
-    let mut attributes =
-        [CU_LAUNCH_ATTRIBUTE_COOPERATIVE, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION].map(attribute);
-    attributes[0].value.cooperative = work.cooperative.into();
-    attributes[1].value.clusterDim = work.cluster.unwrap_or_default();
-    let config = CUlaunchConfig {
-        gridDimX: work.grid[0],
-        gridDimY: work.grid[1],
-        gridDimZ: work.grid[2],
-        blockDimX: work.block[0],
-        blockDimY: work.block[1],
-        blockDimZ: work.block[2],
-        sharedMemBytes: work.shared,
-        hStream: stream,
-        attrs: attributes.as_mut_ptr(),
-        numAttrs: 1 + u32::from(work.cluster.is_some()),
-    };
-    let params = work.params.as_ptr().cast_mut();
-    // SAFETY: the caller's duty.
-    unsafe { call!(cuLaunchKernelEx(&config, handle(work.function.0), params, null_mut())) }
-}
+    unsafe fn device_attribute(device: c_int, which: DeviceAttribute) -> Result<u32> {
+        // SAFETY: the device is the driver's, and the answer goes to a local.
+        let value = unsafe { out!(cuDeviceGetAttribute(params::device_attribute(which), device))? };
+        // A device that shares the host's page tables might read an upload's source later.
+        Ok(if let DeviceAttribute::StagesUploads = which { (value == 0).into() } else { value })
+    }
 
-/// Milliseconds between two events, through the function that this driver's headers would choose.
-pub(super) unsafe fn event_elapsed(start: CUevent, end: CUevent) -> Result<f32> {
-    // SAFETY: the caller's duty.
-    unsafe {
-        if is_available("cuEventElapsedTime_v2") {
-            out!(cuEventElapsedTime_v2(start, end))
-        } else {
-            out!(cuEventElapsedTime(start, end))
+    unsafe fn create_context(device: c_int) -> Result<NativeContext> {
+        // SAFETY: creating a context pushes it on this thread's stack, so it can be popped.
+        unsafe {
+            out!(cuCtxCreate_v2(0, device)).inspect(|_| _ = cuCtxPopCurrent_v2(&mut null_mut()))
+        }
+    }
+
+    unsafe fn enable_peer_access(owner: NativeContext, _: c_int) -> bool {
+        // SAFETY: `owner` is alive, and the context that is to reach it is current.
+        let status = unsafe { cuCtxEnablePeerAccess(owner.0 as _, 0) };
+        matches!(status, CUDA_SUCCESS | CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED)
+    }
+
+    unsafe fn ipc_name(address: Address) -> Result<IpcName> {
+        let mut name = CUipcMemHandle { reserved: [0; 64] };
+        // SAFETY: the address starts a live allocation, and the name goes to a local.
+        unsafe { call!(cuIpcGetMemHandle(&mut name, address))? };
+        Ok(name.reserved.map(|byte| byte.to_ne_bytes()[0]))
+    }
+
+    unsafe fn most_urgent_priority() -> Result<c_int> {
+        let mut greatest = 0;
+        // SAFETY: a context is current, and both pointers are to locals.
+        unsafe { call!(cuCtxGetStreamPriorityRange(&mut 0, &mut greatest)) }.map(|()| greatest)
+    }
+
+    unsafe fn stream_context(stream: Stream) -> Result<NativeContext> {
+        let mut context = null_mut();
+        // SAFETY: the stream is alive, and the answer goes to a local.
+        unsafe { call!(cuStreamGetCtx(stream.0 as _, &mut context))? };
+        Ok(NativeContext(context as usize))
+    }
+
+    unsafe fn is_stream_idle(stream: Stream) -> Result<bool> {
+        // SAFETY: the stream is alive.
+        is_done(unsafe { cuStreamQuery(stream.0 as _) }, "cuStreamQuery")
+    }
+
+    /// NVIDIA's guide says that uploads of up to 64 KB don't wait. Past 1 MiB, ours are faster.
+    #[inline]
+    fn direct_upload(bytes: usize) -> Direct {
+        match bytes {
+            ..=0x1_0000 => Direct::Always,
+            0x1_0001..=0x10_0000 => Direct::WhenIdle,
+            _ => Direct::Never,
+        }
+    }
+
+    fn is_pageable(address: Address) -> bool {
+        let (mut which, mut kind) = (CU_POINTER_ATTRIBUTE_MEMORY_TYPE, u32::MAX);
+        // SAFETY: the pointers are to locals, and the attribute is a 32-bit integer.
+        let status =
+            unsafe { cuPointerGetAttributes(1, &mut which, &mut (&raw mut kind).cast(), address) };
+        status == CUDA_SUCCESS && kind == 0
+    }
+
+    unsafe fn is_event_complete(event: Event) -> Result<bool> {
+        // SAFETY: the event is alive.
+        is_done(unsafe { cuEventQuery(event.0 as _) }, "cuEventQuery")
+    }
+
+    /// It calls the function that this driver's own headers would choose.
+    unsafe fn milliseconds_between(start: Event, end: Event) -> Result<f32> {
+        let (mut time, start, end) = (0.0, start.0 as _, end.0 as _);
+        // SAFETY: both events are alive, and the answer goes to a local.
+        unsafe {
+            match is_available("cuEventElapsedTime_v2") {
+                true => call!(cuEventElapsedTime_v2(&mut time, start, end))?,
+                false => call!(cuEventElapsedTime(&mut time, start, end))?,
+            }
+        }
+        Ok(time)
+    }
+
+    unsafe fn end_capture(stream: Stream) -> Result<NativeGraph> {
+        let mut graph = null_mut();
+        // SAFETY: the stream is alive, and the answer goes to a local.
+        unsafe { call!(cuStreamEndCapture(stream.0 as _, &mut graph))? };
+        Ok(anywarp_hal::Capture(graph as usize))
+    }
+
+    unsafe fn is_capturing(stream: Stream) -> Result<bool> {
+        let mut state = CU_STREAM_CAPTURE_STATUS_NONE;
+        // SAFETY: the stream is alive, and the answer goes to a local.
+        match unsafe { cuStreamIsCapturing(stream.0 as _, &mut state) } {
+            CUDA_ERROR_STREAM_CAPTURE_IMPLICIT => Ok(true),
+            status => Self::check(status, "cuStreamIsCapturing")
+                .map(|()| state != CU_STREAM_CAPTURE_STATUS_NONE),
+        }
+    }
+
+    unsafe fn add_command(
+        context: NativeContext,
+        graph: NativeGraph,
+        after: &[NativeNode],
+        command: Command<'_>,
+    ) -> Option<Result<NativeNode>> {
+        let (graph, context) = (graph.0 as _, context.0 as _);
+        let (after, count) = (after.as_ptr().cast(), after.len());
+        // SAFETY: the handles are alive, and the parameters point into the command, which is too.
+        Some(unsafe {
+            match &Node::of(command)? {
+                Node::Kernel(work) => out!(cuGraphAddKernelNode_v2(graph, after, count, work)),
+                Node::Copy(work) => out!(cuGraphAddMemcpyNode(graph, after, count, work, context)),
+                Node::Fill(work) => out!(cuGraphAddMemsetNode(graph, after, count, work, context)),
+            }
+        })
+    }
+
+    unsafe fn set_command(
+        context: NativeContext,
+        executable: Executable,
+        node: NativeNode,
+        command: Command<'_>,
+    ) -> Option<Result<()>> {
+        let (exec, node, context) = (executable.0 as _, node.0 as _, context.0 as _);
+        // SAFETY: the handles are alive, and the parameters point into the command, which is too.
+        Some(unsafe {
+            match &Node::of(command)? {
+                Node::Kernel(to) => call!(cuGraphExecKernelNodeSetParams_v2(exec, node, to)),
+                Node::Copy(to) => call!(cuGraphExecMemcpyNodeSetParams(exec, node, to, context)),
+                Node::Fill(to) => call!(cuGraphExecMemsetNodeSetParams(exec, node, to, context)),
+            }
+        })
+    }
+
+    unsafe fn load_module(image: Vec<u64>) -> Result<Module> {
+        let mut log = vec![0u8; 4096];
+        let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
+        let mut values: [*mut c_void; 2] = [log.as_mut_ptr().cast(), log.len() as _];
+        let (options, values) = (options.as_mut_ptr(), values.as_mut_ptr());
+        // SAFETY: a compiler made the image, and the log's size is as stated.
+        let module = unsafe { out!(cuModuleLoadDataEx(image.as_ptr().cast(), 2, options, values)) };
+        log.truncate(log.iter().position(|&byte| byte == 0).unwrap_or(0));
+        match module {
+            Err(error) if !log.is_empty() => {
+                Err(error.note(String::from_utf8_lossy(&log).trim_end()))
+            }
+            module => module,
+        }
+    }
+
+    /// Before CUDA 12.4, looking the function up has loaded it, and its sizes can't be had.
+    unsafe fn prepare_function(function: Function) -> Result<Option<Vec<u32>>> {
+        let function = function.0 as _;
+        if is_available("cuFuncLoad") {
+            // SAFETY: the function's module is loaded.
+            unsafe { call!(cuFuncLoad(function))? };
+        }
+        let (mut sizes, mut offset, mut size) = (Vec::new(), 0, 0);
+        loop {
+            // SAFETY: the module is loaded. An index past the last parameter is refused as invalid.
+            match unsafe { cuFuncGetParamInfo(function, sizes.len(), &mut offset, &mut size) } {
+                CUDA_SUCCESS => sizes.push(size as u32),
+                CUDA_ERROR_INVALID_VALUE => return Ok(Some(sizes)),
+                _ => return Ok(None),
+            }
         }
     }
 }
 
-/// Loads a cubin, a fatbin or PTX text.
-pub(super) unsafe fn module_load(image: &[u8]) -> Result<usize> {
-    // The driver wants the image aligned, and PTX ended by a zero.
-    let mut words = vec![0u64; image.len() / 8 + 1];
-    let mut log = vec![0u8; 4096];
-    let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
-    let mut values: [*mut c_void; 2] = [log.as_mut_ptr().cast(), handle(log.len())];
-    // SAFETY: `words` is longer than the image, the log's size is as stated, and the caller
-    // answers for the image.
-    let module = unsafe {
-        words.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(image.as_ptr(), image.len());
-        out!(cuModuleLoadDataEx(
-            words.as_ptr().cast(),
-            2,
-            options.as_mut_ptr(),
-            values.as_mut_ptr()
-        ))
-    };
-    log.truncate(log.iter().position(|&byte| byte == 0).unwrap_or(0));
-    match module {
-        Ok(module) => Ok(module as usize),
-        Err(error) if log.is_empty() => Err(error),
-        Err(error) => Err(error.note(String::from_utf8_lossy(&log).trim_end())),
-    }
-}
-
-/// Finishes loading a function, and returns its parameters' sizes if the driver can tell. Before
-/// CUDA 12.4, looking the function up has loaded it.
-pub(super) unsafe fn function_prepare(function: CUfunction) -> Result<Option<Vec<u32>>> {
-    if is_available("cuFuncLoad") {
-        // SAFETY: the caller's duty.
-        unsafe { call!(cuFuncLoad(function))? };
-    }
-    let (mut sizes, mut offset, mut size) = (Vec::new(), 0, 0);
-    loop {
-        // SAFETY: the caller's duty. An index past the last parameter is refused as invalid.
-        match unsafe { cuFuncGetParamInfo(function, sizes.len(), &mut offset, &mut size) } {
-            CUDA_SUCCESS => sizes.push(size as u32),
-            CUDA_ERROR_INVALID_VALUE => return Ok(Some(sizes)),
-            _ => return Ok(None),
-        }
+/// The answer to a query of a stream or an event.
+fn is_done(status: CUresult, call: &str) -> Result<bool> {
+    if status == CUDA_ERROR_NOT_READY {
+        Ok(false)
+    } else {
+        Cuda::check(status, call).map(|()| true)
     }
 }

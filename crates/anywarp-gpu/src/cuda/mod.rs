@@ -1,10 +1,14 @@
 //! NVIDIA GPUs, through the CUDA driver.
 
 mod driver;
-mod nodes;
-#[path = "../shared/mod.rs"]
-mod shared;
+mod params;
 mod status;
 
 pub use anywarp_cuda_sys::driver::load;
-pub use shared::devices;
+use anywarp_hal::{Device, Result};
+use std::sync::Arc;
+
+/// NVIDIA's devices: none if there is no driver or no GPU, and an error if the driver fails.
+pub fn devices() -> Result<Vec<Arc<dyn Device>>> {
+    crate::generic::devices::<driver::Cuda>()
+}

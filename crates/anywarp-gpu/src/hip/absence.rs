@@ -1,7 +1,7 @@
 //! Why there is no AMD device. HIP gives one status for every reason.
 
-use super::load;
 use anywarp_hal::{Cause, Error, Result};
+use anywarp_rocm_sys::hip::load;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 

@@ -1,215 +1,326 @@
-//! The HIP runtime under the names that the shared implementation uses: a new name where the
-//! vendors agree, and a small adapter where they don't. The duties of the unsafe adapters' callers
-//! are those of the calls that they wrap.
+//! The HIP runtime as a [`Driver`].
 
-use super::shared::{call, check, handle, out, table};
-use anywarp_hal::{Cause, Direct, Error, Launch, Result, Rows};
+use super::contexts;
+use super::params::{self, Node};
+use crate::driver::{
+    DeviceAttribute, Driver, Executable, FunctionAttribute, NativeContext, NativeGraph, NativeNode,
+    call, forward, out,
+};
+use anywarp_hal::{
+    Address, Cause, Command, Direct, Error, Event, Function, HostFn, IpcName, Launch, Module, Pool,
+    Result, Rows, Stream,
+};
 use anywarp_rocm_sys::hip::*;
 use std::collections::BTreeMap;
-use std::ffi::c_int;
+use std::ffi::{CStr, c_char, c_int};
+use std::ptr::null_mut;
 use std::sync::{Mutex, PoisonError};
-
-pub(super) use super::adapters::{copy as upload, *};
-pub(super) use anywarp_rocm_sys::hip::{
-    HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES as FUNCTION_LOCAL,
-    HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES as FUNCTION_MAX_DYNAMIC_SHARED,
-    HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK as FUNCTION_MAX_THREADS,
-    HIP_FUNC_ATTRIBUTE_NUM_REGS as FUNCTION_REGISTERS,
-    HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES as FUNCTION_STATIC_SHARED,
-    hipDeviceAttribute_t as Attribute,
-    hipDeviceAttributeConcurrentManagedAccess as CONCURRENT_MANAGED_ACCESS,
-    hipDeviceAttributeCooperativeLaunch as COOPERATIVE_LAUNCH,
-    hipDeviceAttributeMaxSharedMemoryPerBlock as MAX_SHARED,
-    hipDeviceAttributeMaxThreadsPerBlock as MAX_THREADS,
-    hipDeviceAttributeMemoryPoolsSupported as POOLS_SUPPORTED,
-    hipDeviceAttributeMultiprocessorCount as MULTIPROCESSORS,
-    hipDeviceAttributeWarpSize as WARP_SIZE, hipError_t as Status, hipErrorNoDevice as NO_DEVICE,
-    hipErrorNotReady as NOT_READY, hipErrorPeerAccessAlreadyEnabled as PEER_ALREADY_ENABLED,
-    hipErrorStreamCaptureImplicit as JOINS_CAPTURE, hipEventDisableTiming as NO_TIMING,
-    hipIpcMemHandle_t as IpcHandle, hipIpcMemLazyEnablePeerAccess as IPC_FLAGS,
-    hipMemAttachGlobal as MANAGED_FLAGS, hipStreamCaptureModeRelaxed as CAPTURE_MODE,
-    hipStreamCaptureStatusNone as NOT_CAPTURING, hipStreamNonBlocking as STREAM_FLAGS,
-    hipStreamPerThread as PER_THREAD_STREAM, hipSuccess as SUCCESS, is_installed, load,
-};
-
-table! {
-    anywarp_rocm_sys::hip;
-    alloc_pinned = hipHostMalloc,
-    capture_begin = hipStreamBeginCapture,
-    capture_end = hipStreamEndCapture,
-    capture_mode_exchange = hipThreadExchangeStreamCaptureMode,
-    capture_status = hipStreamIsCapturing,
-    context_device = hipGetDevice,
-    context_sync = hipDeviceSynchronize,
-    device_attribute = hipDeviceGetAttribute,
-    device_count = hipGetDeviceCount,
-    device_get = hipDeviceGet,
-    device_memory = hipDeviceTotalMem,
-    device_name = hipDeviceGetName,
-    event_create = hipEventCreateWithFlags,
-    event_destroy = hipEventDestroy,
-    event_query = hipEventQuery,
-    event_record = hipEventRecord,
-    event_sync = hipEventSynchronize,
-    free_pinned = hipHostFree,
-    function_attribute = hipFuncGetAttribute,
-    graph_add_child = hipGraphAddChildGraphNode,
-    graph_add_empty = hipGraphAddEmptyNode,
-    graph_create = hipGraphCreate,
-    graph_destroy = hipGraphDestroy,
-    graph_exec_destroy = hipGraphExecDestroy,
-    graph_instantiate = hipGraphInstantiateWithFlags,
-    graph_launch = hipGraphLaunch,
-    init = hipInit,
-    launch = hipModuleLaunchKernel,
-    launch_host = hipLaunchHostFunc,
-    memory_info = hipMemGetInfo,
-    module_function = hipModuleGetFunction,
-    occupancy = hipModuleOccupancyMaxActiveBlocksPerMultiprocessor,
-    peer_possible = hipDeviceCanAccessPeer,
-    pool_destroy = hipMemPoolDestroy,
-    pool_trim = hipMemPoolTrimTo,
-    primary_retain = hipDevicePrimaryCtxRetain,
-    priority_range = hipDeviceGetStreamPriorityRange,
-    stream_create = hipStreamCreateWithPriority,
-    stream_destroy = hipStreamDestroy,
-    stream_query = hipStreamQuery,
-    stream_sync = hipStreamSynchronize,
-    stream_wait = hipStreamWaitEvent,
-}
-
-/// The error for a failed call, under either of its names.
-pub(super) fn explain(status: Status, call: &str) -> Error {
-    super::status::explain(status, adapted_name(vendor_name(call)))
-}
-
-pub(super) const ID_PREFIX: &str = "hip";
-pub(super) const PINNED_FLAGS: u32 = hipHostMallocPortable | hipHostMallocMapped;
-pub(super) const CLUSTER_LAUNCH: Option<Attribute> = None;
-pub(super) const HAS_ONE_CONTEXT: bool = true;
-/// Past this the runtime refuses a grid, or in 6.3 silently wraps it in y and z.
-pub(super) const MAX_GRID_THREADS: Option<u32> = Some(u32::MAX);
-pub(super) const MAX_BLOCK: [Attribute; 3] = [
-    hipDeviceAttributeMaxBlockDimX,
-    hipDeviceAttributeMaxBlockDimY,
-    hipDeviceAttributeMaxBlockDimZ,
-];
-pub(super) const MAX_GRID: [Attribute; 3] =
-    [hipDeviceAttributeMaxGridDimX, hipDeviceAttributeMaxGridDimY, hipDeviceAttributeMaxGridDimZ];
-
-/// Without the features that follow it, as in `gfx90a:sramecc+:xnack-`.
-pub(super) fn arch(device: c_int) -> Result<String> {
-    // SAFETY: zeroes are valid for the struct, and the pointer is to a local.
-    let properties = unsafe {
-        let mut properties: hipDeviceProp_t = std::mem::zeroed();
-        call!(hipGetDeviceProperties(&mut properties, device)).map(|()| properties)?
-    };
-    let name = properties.gcnArchName.iter().map(|&byte| char::from(byte as u8));
-    Ok(name.take_while(|c| !matches!(c, '\0' | ':')).collect())
-}
-
-/// What the runtime does with ordinary memory has not been measured, so it is never given any.
-pub(super) fn stages_uploads(_: impl Fn(Attribute) -> Result<u32>) -> Result<bool> {
-    Ok(false)
-}
-
-pub(super) fn direct_upload(_: usize) -> Direct {
-    Direct::Never
-}
-
-pub(super) fn is_pageable(_: u64) -> bool {
-    false
-}
-
-/// A pool that holds on to freed memory: by default every synchronisation would empty it.
-pub(super) fn pool_create(device: c_int) -> Result<usize> {
-    let mut keep = u64::MAX;
-    // SAFETY: zeroes are valid for the struct, the pointers are to locals, and the threshold is a
-    // 64-bit integer.
-    unsafe {
-        let properties = hipMemPoolProps {
-            allocType: hipMemAllocationTypePinned,
-            location: hipMemLocation { type_: hipMemLocationTypeDevice, id: device },
-            ..std::mem::zeroed()
-        };
-        let pool = out!(hipMemPoolCreate(&properties))?;
-        call!(hipMemPoolSetAttribute(pool, hipMemPoolAttrReleaseThreshold, (&raw mut keep).cast()))
-            .inspect_err(|_| _ = hipMemPoolDestroy(pool))?;
-        Ok(pool as usize)
-    }
-}
-
-pub(super) unsafe fn pool_allow(pool: usize, device: c_int) -> Result<()> {
-    let location = hipMemLocation { type_: hipMemLocationTypeDevice, id: device };
-    let access = hipMemAccessDesc { location, flags: hipMemAccessFlagsProtReadWrite };
-    // SAFETY: the caller's duty.
-    unsafe { call!(hipMemPoolSetAccess(handle(pool), &access, 1)) }
-}
-
-pub(super) unsafe fn copy_rows(
-    dst: Rows,
-    src: Rows,
-    width: usize,
-    height: usize,
-    stream: hipStream_t,
-) -> Result<()> {
-    let (to, from, kind) = (pointer(dst.address), pointer(src.address), hipMemcpyDefault);
-    // SAFETY: the caller's duty.
-    unsafe { call!(hipMemcpy2DAsync(to, dst.pitch, from, src.pitch, width, height, kind, stream)) }
-}
-
-/// A cooperative launch. No device has clusters.
-pub(super) unsafe fn launch_extended(work: &Launch<'_>, stream: hipStream_t) -> Result<()> {
-    let ([gx, gy, gz], [bx, by, bz], shared) = (work.grid, work.block, work.shared);
-    let (kernel, params) = (handle(work.function.0), work.params.as_ptr().cast_mut());
-    // SAFETY: the caller's duty.
-    unsafe {
-        let mut capture = hipStreamCaptureStatusNone;
-        call!(hipStreamIsCapturing(stream, &mut capture))?;
-        if capture != hipStreamCaptureStatusNone {
-            // ROCm 6.3 would run it there and then.
-            let message = "ROCm can't record a cooperative launch; make it outside the graph";
-            return Err(Error::new(Cause::Unsupported, message));
-        }
-        call!(hipModuleLaunchCooperativeKernel(
-            kernel, gx, gy, gz, bx, by, bz, shared, stream, params
-        ))
-    }
-}
-
-/// Milliseconds between two events.
-pub(super) unsafe fn event_elapsed(start: hipEvent_t, end: hipEvent_t) -> Result<f32> {
-    // SAFETY: the caller's duty.
-    unsafe { out!(hipEventElapsedTime(start, end)) }
-}
 
 /// Each loaded module's code. The runtime points into it, where CUDA's driver takes a copy.
 static IMAGES: Mutex<BTreeMap<usize, Vec<u64>>> = Mutex::new(BTreeMap::new());
 
-/// Loads a code object or an offload bundle.
-pub(super) unsafe fn module_load(image: &[u8]) -> Result<usize> {
-    let mut words = vec![0u64; image.len() / 8 + 1];
-    // SAFETY: `words` is longer than the image, and the caller answers for the image.
-    let module: hipModule_t = unsafe {
-        words.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(image.as_ptr(), image.len());
-        out!(hipModuleLoadData(words.as_ptr().cast()))?
-    };
-    IMAGES.lock().unwrap_or_else(PoisonError::into_inner).insert(module as usize, words);
-    Ok(module as usize)
-}
+pub(super) enum Hip {}
 
-pub(super) unsafe fn module_unload(module: hipModule_t) -> Status {
-    // It is taken out first, since another module may have the same handle straight after.
-    let image = IMAGES.lock().unwrap_or_else(PoisonError::into_inner).remove(&(module as usize));
-    // SAFETY: the caller's duty.
-    let status = unsafe { hipModuleUnload(module) };
-    if status != SUCCESS {
-        std::mem::forget(image);
+impl Driver for Hip {
+    const ID_PREFIX: &str = "hip";
+    const HAS_ONE_CONTEXT: bool = true;
+    /// Past this the runtime refuses a grid, or in 6.3 silently wraps it in y and z.
+    const MAX_GRID_THREADS: Option<u32> = Some(u32::MAX);
+    type Status = hipError_t;
+    const SUCCESS: hipError_t = hipSuccess;
+
+    forward! {
+        fn device(ordinal: c_int) -> c_int = hipDeviceGet(ordinal);
+        fn device_name(device: c_int, name: &mut [u8; 256]) = hipDeviceGetName(name.as_mut_ptr().cast(), 256, device);
+        fn device_memory(device: c_int) -> u64 = hipDeviceTotalMem(device);
+        fn can_access_peer(device: c_int, peer: c_int) -> bool = hipDeviceCanAccessPeer(device, peer);
+        fn retain_primary_context(device: c_int) -> NativeContext = hipDevicePrimaryCtxRetain(device);
+        fn create_context(device: c_int) -> NativeContext = hipDevicePrimaryCtxRetain(device);
+        fn current_device() -> c_int = hipGetDevice();
+        fn synchronize() = hipDeviceSynchronize();
+
+        fn free_memory() -> u64 = hipMemGetInfo(&mut 0);
+        fn alloc(bytes: usize) -> Address = hipMalloc(bytes);
+        fn alloc_managed(bytes: usize) -> Address = hipMallocManaged(bytes, hipMemAttachGlobal);
+        fn alloc_pinned(bytes: usize) -> Address = hipHostMalloc(bytes, hipHostMallocPortable | hipHostMallocMapped);
+        fn free(address: Address) = hipFree(address as _);
+        fn free_pinned(address: Address) = hipHostFree(address as _);
+        fn create_pool(device: c_int) -> Pool = hipMemPoolCreate(&params::pool(device));
+        fn keep_freed_memory(pool: Pool) =
+            hipMemPoolSetAttribute(pool.0 as _, hipMemPoolAttrReleaseThreshold, [u64::MAX].as_mut_ptr().cast());
+        fn open_pool_to(pool: Pool, device: c_int) = hipMemPoolSetAccess(pool.0 as _, &params::access(device), 1);
+        fn trim_pool(pool: Pool) = hipMemPoolTrimTo(pool.0 as _, 0);
+        fn destroy_pool(pool: Pool) = hipMemPoolDestroy(pool.0 as _);
+        fn alloc_ordered(pool: Pool, stream: Stream, bytes: usize) -> Address =
+            hipMallocFromPoolAsync(bytes, pool.0 as _, stream.0 as _);
+        fn free_ordered(stream: Stream, address: Address) = hipFreeAsync(address as _, stream.0 as _);
+        fn ipc_open(name: &IpcName) -> Address = hipIpcOpenMemHandle(
+            hipIpcMemHandle_t { reserved: name.map(|byte| byte as c_char) }, hipIpcMemLazyEnablePeerAccess,
+        );
+        fn ipc_close(address: Address) = hipIpcCloseMemHandle(address as _);
+        fn allocation_at(address: Address, bytes: &mut usize) -> Address = hipMemGetAddressRange(bytes, address as _);
+
+        fn create_stream(priority: c_int) -> Stream = hipStreamCreateWithPriority(hipStreamNonBlocking, priority);
+        fn destroy_stream(stream: Stream) = hipStreamDestroy(stream.0 as _);
+        fn sync_stream(stream: Stream) = hipStreamSynchronize(stream.0 as _);
+
+        fn launch(stream: Stream, work: &Launch<'_>) = hipModuleLaunchKernel(
+            work.function.0 as _, work.grid[0], work.grid[1], work.grid[2], work.block[0], work.block[1],
+            work.block[2], work.shared, stream.0 as _, work.params.as_ptr().cast_mut(), null_mut(),
+        );
+        fn run_on_host(stream: Stream, job: HostFn) = hipLaunchHostFunc(stream.0 as _, Some(job.call), job.data);
+        fn copy(stream: Stream, dst: Address, src: Address, bytes: usize) =
+            hipMemcpyAsync(dst as _, src as _, bytes, hipMemcpyDefault, stream.0 as _);
+        fn copy_rows(stream: Stream, dst: Rows, src: Rows, size: [usize; 2]) = hipMemcpy2DAsync(
+            dst.address as _, dst.pitch, src.address as _, src.pitch, size[0], size[1], hipMemcpyDefault, stream.0 as _,
+        );
+        fn fill8(stream: Stream, dst: Address, value: u8, count: usize) =
+            hipMemsetD8Async(dst as _, value, count, stream.0 as _);
+        fn fill16(stream: Stream, dst: Address, value: u16, count: usize) =
+            hipMemsetD16Async(dst as _, value, count, stream.0 as _);
+        fn fill32(stream: Stream, dst: Address, value: u32, count: usize) =
+            hipMemsetD32Async(dst as _, value as c_int, count, stream.0 as _);
+        fn upload(stream: Stream, dst: Address, src: Address, bytes: usize) =
+            hipMemcpyAsync(dst as _, src as _, bytes, hipMemcpyDefault, stream.0 as _);
+
+        fn create_event(is_timed: bool) -> Event = hipEventCreateWithFlags(if is_timed { 0 } else { hipEventDisableTiming });
+        fn destroy_event(event: Event) = hipEventDestroy(event.0 as _);
+        fn record_event(stream: Stream, event: Event) = hipEventRecord(event.0 as _, stream.0 as _);
+        fn wait_event(stream: Stream, event: Event) = hipStreamWaitEvent(stream.0 as _, event.0 as _, 0);
+        fn sync_event(event: Event) = hipEventSynchronize(event.0 as _);
+
+        fn relax_capture_mode() = hipThreadExchangeStreamCaptureMode(&mut { hipStreamCaptureModeRelaxed });
+        fn begin_capture(stream: Stream) = hipStreamBeginCapture(stream.0 as _, hipStreamCaptureModeRelaxed);
+        fn create_graph() -> NativeGraph = hipGraphCreate(0);
+        fn destroy_graph(graph: NativeGraph) = hipGraphDestroy(graph.0 as _);
+        fn add_empty_node(graph: NativeGraph, after: &[NativeNode]) -> NativeNode =
+            hipGraphAddEmptyNode(graph.0 as _, after.as_ptr().cast(), after.len());
+        fn add_child(graph: NativeGraph, after: &[NativeNode], child: NativeGraph) -> NativeNode =
+            hipGraphAddChildGraphNode(graph.0 as _, after.as_ptr().cast(), after.len(), child.0 as _);
+        fn instantiate(graph: NativeGraph) -> Executable = hipGraphInstantiateWithFlags(graph.0 as _, 0);
+        fn launch_graph(stream: Stream, executable: Executable) = hipGraphLaunch(executable.0 as _, stream.0 as _);
+        fn destroy_executable(executable: Executable) = hipGraphExecDestroy(executable.0 as _);
+
+        fn function(module: Module, symbol: &CStr) -> Function = hipModuleGetFunction(module.0 as _, symbol.as_ptr());
+        fn global(module: Module, symbol: &CStr, bytes: &mut usize) -> Address =
+            hipModuleGetGlobal(bytes, module.0 as _, symbol.as_ptr());
+        fn function_attribute(function: Function, which: FunctionAttribute) -> u32 =
+            hipFuncGetAttribute(params::function_attribute(which), function.0 as _);
+        fn occupancy(function: Function, threads: u32, shared: u32) -> u32 =
+            hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(function.0 as _, threads as c_int, shared as usize);
     }
-    status
+
+    fn per_thread_stream() -> Stream {
+        Stream(hipStreamPerThread as usize)
+    }
+
+    fn explain(status: hipError_t, call: &str) -> Error {
+        super::status::explain(status, call)
+    }
+
+    fn start() -> Result<c_int> {
+        if !is_installed() {
+            return Ok(0);
+        }
+        load().map_err(|why| Error::new(Cause::Unavailable, why))?;
+        // SAFETY: initialising has no precondition.
+        let status = unsafe { hipInit(0) };
+        if status == hipErrorNoDevice {
+            return Ok(0);
+        }
+        Self::check(status, "hipInit")?;
+        // SAFETY: the runtime is initialised, and the count goes to a local.
+        unsafe { out!(hipGetDeviceCount()) }
+    }
+
+    /// It leaves out the features that follow the name, as in `gfx90a:sramecc+:xnack-`.
+    unsafe fn device_arch(device: c_int) -> Result<String> {
+        // SAFETY: zeroes are valid for the struct, and the pointer is to a local.
+        let properties = unsafe {
+            let mut properties: hipDeviceProp_t = std::mem::zeroed();
+            call!(hipGetDeviceProperties(&mut properties, device)).map(|()| properties)?
+        };
+        let name = properties.gcnArchName.iter().map(|&byte| char::from(byte as u8));
+        Ok(name.take_while(|c| !matches!(c, '\0' | ':')).collect())
+    }
+
+    unsafe fn device_attribute(device: c_int, which: DeviceAttribute) -> Result<u32> {
+        let Some(which) = params::device_attribute(which) else { return Ok(0) };
+        // SAFETY: the device is the runtime's, and the answer goes to a local.
+        unsafe { out!(hipDeviceGetAttribute(which, device)) }
+    }
+
+    /// `create_context` has created nothing.
+    unsafe fn destroy_context(_: NativeContext) -> Result<()> {
+        Ok(())
+    }
+
+    #[inline]
+    unsafe fn current_context() -> Result<NativeContext> {
+        // SAFETY: in HIP some device is always current.
+        unsafe { Self::current_device() }.map(contexts::of_device)
+    }
+
+    unsafe fn set_current_context(context: NativeContext) -> Result<()> {
+        let status = contexts::device_of(context).map_or(hipErrorInvalidContext, |device| {
+            // SAFETY: the call has no precondition.
+            unsafe { hipSetDevice(device) }
+        });
+        Self::check(status, "hipSetDevice")
+    }
+
+    unsafe fn enable_peer_access(_: NativeContext, device: c_int) -> bool {
+        // SAFETY: the device is the runtime's, and the one that is to reach it is current.
+        let status = unsafe { hipDeviceEnablePeerAccess(device, 0) };
+        [hipSuccess, hipErrorPeerAccessAlreadyEnabled].contains(&status)
+    }
+
+    unsafe fn ipc_name(address: Address) -> Result<IpcName> {
+        let mut name = hipIpcMemHandle_t { reserved: [0; 64] };
+        // SAFETY: the address starts a live allocation, and the name goes to a local.
+        unsafe { call!(hipIpcGetMemHandle(&mut name, address as _))? };
+        Ok(name.reserved.map(|byte| byte.to_ne_bytes()[0]))
+    }
+
+    unsafe fn most_urgent_priority() -> Result<c_int> {
+        let mut greatest = 0;
+        // SAFETY: both pointers are to locals.
+        unsafe { call!(hipDeviceGetStreamPriorityRange(&mut 0, &mut greatest)) }.map(|()| greatest)
+    }
+
+    unsafe fn stream_context(stream: Stream) -> Result<NativeContext> {
+        let mut device = 0;
+        // SAFETY: the stream is alive, and the answer goes to a local.
+        unsafe { call!(hipStreamGetDevice(stream.0 as _, &mut device))? };
+        Ok(contexts::of_device(device))
+    }
+
+    unsafe fn is_stream_idle(stream: Stream) -> Result<bool> {
+        // SAFETY: the stream is alive.
+        is_done(unsafe { hipStreamQuery(stream.0 as _) }, "hipStreamQuery")
+    }
+
+    /// No device has clusters, so the launch is cooperative.
+    unsafe fn launch_extended(stream: Stream, work: &Launch<'_>) -> Result<()> {
+        let ([gx, gy, gz], [bx, by, bz], shared) = (work.grid, work.block, work.shared);
+        let (kernel, params) = (work.function.0 as _, work.params.as_ptr().cast_mut());
+        // SAFETY: the stream and the kernel are alive, and the arguments suit the kernel.
+        unsafe {
+            if Self::is_capturing(stream)? {
+                // ROCm 6.3 would run it there and then.
+                let message = "ROCm can't record a cooperative launch; make it outside the graph";
+                return Err(Error::new(Cause::Unsupported, message));
+            }
+            let stream = stream.0 as _;
+            call!(hipModuleLaunchCooperativeKernel(
+                kernel, gx, gy, gz, bx, by, bz, shared, stream, params
+            ))
+        }
+    }
+
+    /// What the runtime does with pageable memory has not been measured, so it is never given any.
+    fn direct_upload(_: usize) -> Direct {
+        Direct::Never
+    }
+
+    fn is_pageable(_: Address) -> bool {
+        false
+    }
+
+    unsafe fn is_event_complete(event: Event) -> Result<bool> {
+        // SAFETY: the event is alive.
+        is_done(unsafe { hipEventQuery(event.0 as _) }, "hipEventQuery")
+    }
+
+    unsafe fn milliseconds_between(start: Event, end: Event) -> Result<f32> {
+        let mut time = 0.0;
+        // SAFETY: both events are alive, and the answer goes to a local.
+        unsafe { call!(hipEventElapsedTime(&mut time, start.0 as _, end.0 as _)) }.map(|()| time)
+    }
+
+    unsafe fn end_capture(stream: Stream) -> Result<NativeGraph> {
+        let mut graph = null_mut();
+        // SAFETY: the stream is alive, and the answer goes to a local.
+        unsafe { call!(hipStreamEndCapture(stream.0 as _, &mut graph))? };
+        Ok(anywarp_hal::Capture(graph as usize))
+    }
+
+    unsafe fn is_capturing(stream: Stream) -> Result<bool> {
+        let mut state = hipStreamCaptureStatusNone;
+        // SAFETY: the stream is alive, and the answer goes to a local.
+        let status = unsafe { hipStreamIsCapturing(stream.0 as _, &mut state) };
+        if status == hipErrorStreamCaptureImplicit {
+            return Ok(true);
+        }
+        Self::check(status, "hipStreamIsCapturing").map(|()| state != hipStreamCaptureStatusNone)
+    }
+
+    unsafe fn add_command(
+        _: NativeContext,
+        graph: NativeGraph,
+        after: &[NativeNode],
+        command: Command<'_>,
+    ) -> Option<Result<NativeNode>> {
+        let (graph, after, count) = (graph.0 as _, after.as_ptr().cast(), after.len());
+        let kind = hipMemcpyDefault;
+        // SAFETY: the handles are alive, and the parameters point into the command, which is too.
+        Some(unsafe {
+            match &Node::of(command)? {
+                Node::Kernel(work) => out!(hipGraphAddKernelNode(graph, after, count, work)),
+                &Node::Copy(dst, src, bytes) => {
+                    out!(hipGraphAddMemcpyNode1D(graph, after, count, dst, src, bytes, kind))
+                }
+                Node::Fill(work) => out!(hipGraphAddMemsetNode(graph, after, count, work)),
+            }
+        })
+    }
+
+    unsafe fn set_command(
+        _: NativeContext,
+        executable: Executable,
+        node: NativeNode,
+        command: Command<'_>,
+    ) -> Option<Result<()>> {
+        let (exec, node, kind) = (executable.0 as _, node.0 as _, hipMemcpyDefault);
+        // SAFETY: the handles are alive, and the parameters point into the command, which is too.
+        Some(unsafe {
+            match &Node::of(command)? {
+                Node::Kernel(work) => call!(hipGraphExecKernelNodeSetParams(exec, node, work)),
+                &Node::Copy(dst, src, bytes) => {
+                    call!(hipGraphExecMemcpyNodeSetParams1D(exec, node, dst, src, bytes, kind))
+                }
+                Node::Fill(work) => call!(hipGraphExecMemsetNodeSetParams(exec, node, work)),
+            }
+        })
+    }
+
+    unsafe fn load_module(image: Vec<u64>) -> Result<Module> {
+        // SAFETY: a compiler made the image, which is kept until the module is unloaded.
+        let module: Module = unsafe { out!(hipModuleLoadData(image.as_ptr().cast()))? };
+        IMAGES.lock().unwrap_or_else(PoisonError::into_inner).insert(module.0, image);
+        Ok(module)
+    }
+
+    unsafe fn unload_module(module: Module) -> Result<()> {
+        // It is taken out first, since another module may have the same handle straight after.
+        let image = IMAGES.lock().unwrap_or_else(PoisonError::into_inner).remove(&module.0);
+        // SAFETY: the module is loaded, and isn't used again. If it stays, so does its image.
+        unsafe { call!(hipModuleUnload(module.0 as _)) }.inspect_err(|_| std::mem::forget(image))
+    }
+
+    /// A module is loaded whole, and only its own metadata tells the parameters' sizes.
+    unsafe fn prepare_function(_: Function) -> Result<Option<Vec<u32>>> {
+        Ok(None)
+    }
+
+    /// A kernel can have all of the shared memory without asking, and `hipFuncSetAttribute` doesn't
+    /// take a module's function.
+    unsafe fn allow_dynamic_shared(_: Function, _: u32) -> Result<()> {
+        Ok(())
+    }
 }
 
-/// A module is loaded whole, and only its own metadata tells the parameters' sizes.
-pub(super) unsafe fn function_prepare(_: hipFunction_t) -> Result<Option<Vec<u32>>> {
-    Ok(None)
+/// The answer to a query of a stream or an event.
+fn is_done(status: hipError_t, call: &str) -> Result<bool> {
+    if status == hipErrorNotReady { Ok(false) } else { Hip::check(status, call).map(|()| true) }
 }

@@ -1,12 +1,9 @@
 //! AMD GPUs, through the HIP runtime.
 
 mod absence;
-mod adapters;
+mod contexts;
 mod driver;
-mod nodes;
-#[allow(clippy::duplicate_mod)]
-#[path = "../shared/mod.rs"]
-mod shared;
+mod params;
 mod status;
 
 pub use absence::why_none;
@@ -21,7 +18,7 @@ pub fn devices() -> Result<Vec<Arc<dyn Device>>> {
         // Other packages bring an old ROCm to machines that have no use for it.
         return if absence::has_driver() { Err(error) } else { Ok(Vec::new()) };
     }
-    let devices = shared::devices()?;
+    let devices = crate::generic::devices::<driver::Hip>()?;
     if devices.is_empty() && load().is_ok() {
         absence::check_permission()?;
     }
