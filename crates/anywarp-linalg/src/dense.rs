@@ -3,32 +3,8 @@
 use crate::call::{Call, Matrix, Work};
 use crate::element::Number;
 use crate::operand::{Operand, Sealed as _, check_fit};
-use crate::{Element, Input, Linalg, Output, Scalar};
+use crate::{Diagonal, Element, Input, Linalg, Output, Scalar, Triangle};
 use anywarp::{DeviceBuffer, DeviceSlice, Result, Stream, Submission};
-
-/// The half of a matrix that a triangular solve reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Triangle {
-    /// The diagonal and below.
-    Lower,
-    /// The diagonal and above.
-    Upper,
-}
-
-/// What a triangular solve takes for the diagonal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Diagonal {
-    /// The matrix's own.
-    Stored,
-    /// Ones, whatever is stored.
-    Unit,
-}
-
-impl Triangle {
-    pub(crate) fn transposed(self) -> Self {
-        if self == Self::Lower { Self::Upper } else { Self::Lower }
-    }
-}
 
 /// If `beta` is zero, the output's old values are not read. If `alpha` is, nor is what it multiplies,
 /// except in `scal`.

@@ -2,8 +2,11 @@
 
 use crate::call::Call;
 use crate::element::Kind;
+use crate::failure::Failure;
 use crate::gpu::{Gpu, Library};
-use crate::support::{BackEnd, Routine};
+use crate::options::Compute;
+use crate::routine::Routine;
+use crate::support::BackEnd;
 use crate::{cpu, invalid, lock};
 use anywarp::{
     Access, Context, Error, ErrorKind, Function, Module, Native, Result, Source, Stream, Submission,
@@ -13,32 +16,18 @@ use std::fmt;
 use std::io::Write as _;
 use std::sync::{Arc, Mutex, OnceLock};
 
-/// How much precision a matrix product may give up for speed. A device that has no use for it
-/// computes in [`Full`](Self::Full).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Compute {
-    /// In the operands' own type, or in `f32` for `f16` and `bf16`.
-    #[default]
-    Full,
-    /// Operands of `f32` and `Complex<f32>` may be rounded to 10 bits of fraction first.
-    Tf32,
-    /// Products of `f16` may be summed in `f16`.
-    F16,
-}
-
 /// The routines, for one context.
 ///
 /// Keep one: it holds the libraries' workspaces and our compiled kernels. Clones share those, and
 /// work from any thread.
 #[derive(Clone)]
 pub struct Linalg {
-    shared: Arc<Shared>,
+    inner: Arc<LinalgInner>,
     pub(crate) compute: Compute,
     pub(crate) prefers_portable: bool,
 }
 
-struct Shared {
+struct LinalgInner {
     /// `None` on the CPU. It comes before the context, which must be the last to hold the handles.
     gpu: Option<Gpu>,
     context: Context,
@@ -53,25 +42,12 @@ pub(crate) enum Kernels {
     Random,
 }
 
-/// Why a call didn't happen.
-pub(crate) enum Failure {
-    /// The library lacks the routine, or this case of it. Nothing was changed.
-    Missing(String),
-    Other(Error),
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Other(error)
-    }
-}
-
 impl Linalg {
     /// A vendor's library is loaded when a routine first needs it.
     pub fn new(context: &Context) -> Self {
         let gpu = BackEnd::of(context.device()).vendor().map(|vendor| Gpu::new(vendor, context));
-        let shared = Shared { context: context.clone(), gpu, modules: Default::default() };
-        Self { shared: Arc::new(shared), compute: Compute::Full, prefers_portable: false }
+        let inner = LinalgInner { context: context.clone(), gpu, modules: Default::default() };
+        Self { inner: Arc::new(inner), compute: Compute::Full, prefers_portable: false }
     }
 
     /// A clone whose [`gemm`](Self::gemm) and [`gemm_batched`](Self::gemm_batched) compute so.
@@ -89,7 +65,7 @@ impl Linalg {
 
     /// The context that it belongs to.
     pub fn context(&self) -> &Context {
-        &self.shared.context
+        &self.inner.context
     }
 
     /// Lends the `cublasHandle_t` or `hipblasHandle_t`, set to this stream and to take scalars from
@@ -144,7 +120,7 @@ impl Linalg {
     }
 
     pub(crate) fn gpu(&self) -> Option<&Gpu> {
-        self.shared.gpu.as_ref()
+        self.inner.gpu.as_ref()
     }
 
     #[inline]
@@ -221,7 +197,7 @@ impl Linalg {
     }
 
     pub(crate) fn kernel<T: crate::Element>(&self, file: Kernels, name: &str) -> Result<Function> {
-        let slot = &self.shared.modules[file as usize][T::KIND as usize];
+        let slot = &self.inner.modules[file as usize][T::KIND as usize];
         if let Some(module) = slot.get() {
             return module.function(name);
         }

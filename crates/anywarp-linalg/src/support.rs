@@ -2,68 +2,9 @@
 
 use crate::element::Kind;
 use crate::gpu::{self, Vendor};
+use crate::routine::Routine;
 use anywarp::{Device, ElementType};
 use std::fmt;
-
-macro_rules! routines {
-    ($($(#[$doc:meta])* $variant:ident $name:literal)*) => {
-        /// Something that [`Linalg`](crate::Linalg) does.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum Routine {
-            $(#[doc = concat!("`", $name, "`")] $(#[$doc])* $variant,)*
-        }
-
-        impl Routine {
-            /// Every one.
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-        }
-
-        impl fmt::Display for Routine {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(match self { $(Self::$variant => $name,)* })
-            }
-        }
-    };
-}
-
-routines! {
-    Axpy "axpy"
-    Scal "scal"
-    Dot "dot"
-    Dotc "dotc"
-    Nrm2 "nrm2"
-    Gemv "gemv"
-    Gemm "gemm"
-    GemmBatched "gemm_batched"
-    Trsm "trsm"
-    SpmvCsr "spmv_csr"
-    SpmvCoo "spmv_coo"
-    SpmvBsr "spmv_bsr"
-    SpmmCsr "spmm_csr"
-    SpmmCoo "spmm_coo"
-    SpmmBsr "spmm_bsr"
-    Spsv "spsv"
-    FillUniform "fill_uniform"
-    FillNormal "fill_normal"
-}
-
-impl Routine {
-    /// The types that it takes.
-    pub fn element_types(self) -> impl Iterator<Item = ElementType> {
-        Kind::ALL.into_iter().filter(move |&kind| self.takes(kind)).map(Kind::element)
-    }
-
-    pub(crate) fn takes(self, kind: Kind) -> bool {
-        !kind.is_narrow()
-            || matches!(self, Self::Gemm | Self::GemmBatched | Self::FillUniform | Self::FillNormal)
-    }
-
-    fn is_sparse_product(self) -> bool {
-        use Routine::*;
-        matches!(self, SpmvCsr | SpmvCoo | SpmvBsr | SpmmCsr | SpmmCoo | SpmmBsr)
-    }
-}
 
 /// A kind of device, and the libraries that go with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,8 +35,8 @@ impl BackEnd {
     pub(crate) fn vendor(self) -> Option<&'static dyn Vendor> {
         match self {
             Self::Cpu => None,
-            Self::Cuda => Some(&gpu::cuda::Libraries),
-            Self::Hip => Some(&gpu::hip::Libraries),
+            Self::Cuda => Some(gpu::CUDA),
+            Self::Hip => Some(gpu::HIP),
         }
     }
 }

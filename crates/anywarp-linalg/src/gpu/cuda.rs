@@ -1,113 +1,144 @@
-//! cuBLAS and cuSPARSE under the names that the shared implementation uses.
+//! cuBLAS and cuSPARSE as a [`Driver`].
 
-#[path = "shared/mod.rs"]
-mod shared;
-
-use anywarp_cuda_sys::library_types::{
-    CUDA_C_32F, CUDA_C_64F, CUDA_R_16BF, CUDA_R_16F, CUDA_R_32F, CUDA_R_64F,
+use super::driver::{
+    Api, Basics, Blas, BlasRoutines, BlasTable, BlockRoutines, Driver, Gemm, SparseApi,
+    SparseTable, table,
 };
-pub(crate) use shared::Libraries;
+use anywarp_cuda_sys::cublas::{self, *};
+use anywarp_cuda_sys::cusparse::{self, *};
+use anywarp_cuda_sys::driver::CUstream_st;
+use anywarp_cuda_sys::library_types::*;
 
-/// In the order of `Kind`.
-const DATA_TYPES: [anywarp_cuda_sys::library_types::cudaDataType; 6] =
+const DATA_TYPES: [cudaDataType; 6] =
     [CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F, CUDA_R_16F, CUDA_R_16BF];
-const HAS_HIDDEN_WORKSPACE: bool = false;
 
-mod blas {
-    pub(super) const NAME: &str = "cuBLAS";
+pub(crate) enum Cuda {}
+pub(crate) enum CuBlas {}
+pub(crate) enum CuSparse {}
 
-    super::shared::table! {
-        anywarp_cuda_sys::cublas;
-        Status = cublasStatus_t,
-        SUCCESS = CUBLAS_STATUS_SUCCESS,
-        NO_MEMORY = CUBLAS_STATUS_ALLOC_FAILED,
-        NOT_SUPPORTED = CUBLAS_STATUS_NOT_SUPPORTED,
-        WRONG_DEVICE = CUBLAS_STATUS_ARCH_MISMATCH,
-        AS_IS = CUBLAS_OP_N,
-        TRANSPOSED = CUBLAS_OP_T,
-        LOWER = CUBLAS_FILL_MODE_LOWER,
-        UPPER = CUBLAS_FILL_MODE_UPPER,
-        UNIT = CUBLAS_DIAG_UNIT,
-        STORED = CUBLAS_DIAG_NON_UNIT,
-        LEFT = CUBLAS_SIDE_LEFT,
-        RIGHT = CUBLAS_SIDE_RIGHT,
-        ON_HOST = CUBLAS_POINTER_MODE_HOST,
-        ON_DEVICE = CUBLAS_POINTER_MODE_DEVICE,
-        IN_F16 = CUBLAS_COMPUTE_16F,
-        IN_F32 = CUBLAS_COMPUTE_32F,
-        IN_TF32 = CUBLAS_COMPUTE_32F_FAST_TF32,
-        IN_F64 = CUBLAS_COMPUTE_64F,
-        ANY_ALGORITHM = CUBLAS_GEMM_DEFAULT,
-        create = cublasCreate_v2,
-        destroy = cublasDestroy_v2,
-        set_stream = cublasSetStream_v2,
-        set_pointer_mode = cublasSetPointerMode_v2,
-        gemm = cublasGemmEx,
-        gemm_batched = cublasGemmStridedBatchedEx,
-        set_workspace = cublasSetWorkspace_v2,
-        ;
-        axpy = [cublasSaxpy_v2 cublasDaxpy_v2 cublasCaxpy_v2 cublasZaxpy_v2],
-        scal = [cublasSscal_v2 cublasDscal_v2 cublasCscal_v2 cublasZscal_v2],
-        dot = [cublasSdot_v2 cublasDdot_v2 cublasCdotu_v2 cublasZdotu_v2],
-        dotc = [cublasSdot_v2 cublasDdot_v2 cublasCdotc_v2 cublasZdotc_v2],
-        nrm2 = [cublasSnrm2_v2 cublasDnrm2_v2 cublasScnrm2_v2 cublasDznrm2_v2],
-        gemv = [cublasSgemv_v2 cublasDgemv_v2 cublasCgemv_v2 cublasZgemv_v2],
-        trsm = [cublasStrsm_v2 cublasDtrsm_v2 cublasCtrsm_v2 cublasZtrsm_v2],
-    }
+impl Driver for Cuda {
+    type Blas = CuBlas;
+    type Sparse = CuSparse;
+    const HAS_HIDDEN_WORKSPACE: bool = false;
+}
 
-    /// The functions for one product and for a batch.
-    pub(super) fn gemm_names() -> [&'static str; 2] {
-        ["gemm", "gemm_batched"].map(vendor_name)
+impl Api for CuBlas {
+    type Handle = cublasContext;
+    type Stream = CUstream_st;
+    type Status = cublasStatus_t;
+    type DataType = cudaDataType;
+    type Complex32 = cuComplex;
+    type Complex64 = cuDoubleComplex;
+
+    const BASICS: Basics<Self> = table! { Basics {
+        create: cublasCreate_v2, destroy: cublasDestroy_v2, set_stream: cublasSetStream_v2;
+        name: "cuBLAS", load: cublas::load, is_available: cublas::is_available,
+        code: |status| status.0, success: CUBLAS_STATUS_SUCCESS,
+        no_memory: CUBLAS_STATUS_ALLOC_FAILED,
+        unsupported: [CUBLAS_STATUS_NOT_SUPPORTED, CUBLAS_STATUS_ARCH_MISMATCH],
+        data_types: DATA_TYPES,
+    }};
+}
+
+impl Blas for CuBlas {
+    type Operation = cublasOperation_t;
+    type Fill = cublasFillMode_t;
+    type Diagonal = cublasDiagType_t;
+    type Side = cublasSideMode_t;
+    type PointerMode = cublasPointerMode_t;
+    type Compute = cublasComputeType_t;
+    type Algorithm = cublasGemmAlgo_t;
+
+    const TABLE: BlasTable<Self> = table! { BlasTable {
+        set_pointer_mode: cublasSetPointerMode_v2, set_workspace: cublasSetWorkspace_v2;
+        as_is: CUBLAS_OP_N, transposed: CUBLAS_OP_T, lower: CUBLAS_FILL_MODE_LOWER,
+        upper: CUBLAS_FILL_MODE_UPPER, unit: CUBLAS_DIAG_UNIT, stored: CUBLAS_DIAG_NON_UNIT,
+        left: CUBLAS_SIDE_LEFT, right: CUBLAS_SIDE_RIGHT, on_host: CUBLAS_POINTER_MODE_HOST,
+        on_device: CUBLAS_POINTER_MODE_DEVICE, in_f16: CUBLAS_COMPUTE_16F,
+        in_f32: CUBLAS_COMPUTE_32F, in_tf32: CUBLAS_COMPUTE_32F_FAST_TF32,
+        in_f64: CUBLAS_COMPUTE_64F, any_algorithm: CUBLAS_GEMM_DEFAULT,
+    }};
+    const F32: BlasRoutines<Self, f32, f32> = table! { BlasRoutines {
+        axpy: cublasSaxpy_v2, scal: cublasSscal_v2, dot: cublasSdot_v2, dotc: cublasSdot_v2,
+        nrm2: cublasSnrm2_v2, gemv: cublasSgemv_v2, trsm: cublasStrsm_v2,
+    }};
+    const F64: BlasRoutines<Self, f64, f64> = table! { BlasRoutines {
+        axpy: cublasDaxpy_v2, scal: cublasDscal_v2, dot: cublasDdot_v2, dotc: cublasDdot_v2,
+        nrm2: cublasDnrm2_v2, gemv: cublasDgemv_v2, trsm: cublasDtrsm_v2,
+    }};
+    const C32: BlasRoutines<Self, cuComplex, f32> = table! { BlasRoutines {
+        axpy: cublasCaxpy_v2, scal: cublasCscal_v2, dot: cublasCdotu_v2, dotc: cublasCdotc_v2,
+        nrm2: cublasScnrm2_v2, gemv: cublasCgemv_v2, trsm: cublasCtrsm_v2,
+    }};
+    const C64: BlasRoutines<Self, cuDoubleComplex, f64> = table! { BlasRoutines {
+        axpy: cublasZaxpy_v2, scal: cublasZscal_v2, dot: cublasZdotu_v2, dotc: cublasZdotc_v2,
+        nrm2: cublasDznrm2_v2, gemv: cublasZgemv_v2, trsm: cublasZtrsm_v2,
+    }};
+
+    #[inline(always)]
+    fn gemm() -> Gemm<Self> {
+        table!(Gemm { one: cublasGemmEx, batched: cublasGemmStridedBatchedEx })
     }
 }
 
-mod sparse {
-    pub(super) const NAME: &str = "cuSPARSE";
+impl Api for CuSparse {
+    type Handle = cusparseContext;
+    type Stream = CUstream_st;
+    type Status = cusparseStatus_t;
+    type DataType = cudaDataType;
+    type Complex32 = cuComplex;
+    type Complex64 = cuDoubleComplex;
 
-    super::shared::table! {
-        anywarp_cuda_sys::cusparse;
-        Status = cusparseStatus_t,
-        SUCCESS = CUSPARSE_STATUS_SUCCESS,
-        NO_MEMORY = CUSPARSE_STATUS_ALLOC_FAILED,
-        NOT_SUPPORTED = CUSPARSE_STATUS_NOT_SUPPORTED,
-        WRONG_DEVICE = CUSPARSE_STATUS_ARCH_MISMATCH,
-        AS_IS = CUSPARSE_OPERATION_NON_TRANSPOSE,
-        TRANSPOSED = CUSPARSE_OPERATION_TRANSPOSE,
-        LOWER = CUSPARSE_FILL_MODE_LOWER,
-        UPPER = CUSPARSE_FILL_MODE_UPPER,
-        WHICH_TRIANGLE = CUSPARSE_SPMAT_FILL_MODE,
-        BLOCKS_BY_ROW = CUSPARSE_DIRECTION_ROW,
-        ROW_MAJOR = CUSPARSE_ORDER_ROW,
-        COLUMN_MAJOR = CUSPARSE_ORDER_COL,
-        INDEX = CUSPARSE_INDEX_32I,
-        FROM_ZERO = CUSPARSE_INDEX_BASE_ZERO,
-        ANY_MV = CUSPARSE_SPMV_ALG_DEFAULT,
-        ANY_MM = CUSPARSE_SPMM_ALG_DEFAULT,
-        ANY_SOLVE = CUSPARSE_SPSV_ALG_DEFAULT,
-        create = cusparseCreate,
-        destroy = cusparseDestroy,
-        set_stream = cusparseSetStream,
-        create_general = cusparseCreateMatDescr,
-        destroy_general = cusparseDestroyMatDescr,
-        create_csr = cusparseCreateCsr,
-        create_coo = cusparseCreateCoo,
-        set_attribute = cusparseSpMatSetAttribute,
-        destroy_sparse = cusparseDestroySpMat,
-        create_vector = cusparseCreateDnVec,
-        destroy_vector = cusparseDestroyDnVec,
-        create_matrix = cusparseCreateDnMat,
-        destroy_matrix = cusparseDestroyDnMat,
-        mv_bytes = cusparseSpMV_bufferSize,
-        mv = cusparseSpMV,
-        mm_bytes = cusparseSpMM_bufferSize,
-        mm = cusparseSpMM,
-        create_analysis = cusparseSpSV_createDescr,
-        destroy_analysis = cusparseSpSV_destroyDescr,
-        analysis_bytes = cusparseSpSV_bufferSize,
-        analyse = cusparseSpSV_analysis,
-        solve = cusparseSpSV_solve,
-        ;
-        bsrmv = [cusparseSbsrmv cusparseDbsrmv cusparseCbsrmv cusparseZbsrmv],
-        bsrmm = [cusparseSbsrmm cusparseDbsrmm cusparseCbsrmm cusparseZbsrmm],
-    }
+    const BASICS: Basics<Self> = table! { Basics {
+        create: cusparseCreate, destroy: cusparseDestroy, set_stream: cusparseSetStream;
+        name: "cuSPARSE", load: cusparse::load, is_available: cusparse::is_available,
+        code: |status| status.0, success: CUSPARSE_STATUS_SUCCESS,
+        no_memory: CUSPARSE_STATUS_ALLOC_FAILED,
+        unsupported: [CUSPARSE_STATUS_NOT_SUPPORTED, CUSPARSE_STATUS_ARCH_MISMATCH],
+        data_types: DATA_TYPES,
+    }};
+}
+
+impl SparseApi for CuSparse {
+    type General = cusparseMatDescr;
+    type Matrix = cusparseSpMatDescr;
+    type DenseVector = cusparseDnVecDescr;
+    type DenseMatrix = cusparseDnMatDescr;
+    type Analysis = cusparseSpSVDescr;
+    type Operation = cusparseOperation_t;
+    type Fill = cusparseFillMode_t;
+    type Attribute = cusparseSpMatAttribute_t;
+    type Direction = cusparseDirection_t;
+    type Order = cusparseOrder_t;
+    type IndexType = cusparseIndexType_t;
+    type IndexBase = cusparseIndexBase_t;
+    type MvAlgorithm = cusparseSpMVAlg_t;
+    type MmAlgorithm = cusparseSpMMAlg_t;
+    type SolveAlgorithm = cusparseSpSVAlg_t;
+
+    const TABLE: SparseTable<Self> = table! { SparseTable {
+        create_general: cusparseCreateMatDescr, destroy_general: cusparseDestroyMatDescr,
+        create_csr: cusparseCreateCsr, create_coo: cusparseCreateCoo,
+        set_attribute: cusparseSpMatSetAttribute, destroy_sparse: cusparseDestroySpMat,
+        create_vector: cusparseCreateDnVec, destroy_vector: cusparseDestroyDnVec,
+        create_matrix: cusparseCreateDnMat, destroy_matrix: cusparseDestroyDnMat,
+        mv_bytes: cusparseSpMV_bufferSize, mv: cusparseSpMV, mm_bytes: cusparseSpMM_bufferSize,
+        mm: cusparseSpMM, create_analysis: cusparseSpSV_createDescr,
+        destroy_analysis: cusparseSpSV_destroyDescr, analysis_bytes: cusparseSpSV_bufferSize,
+        analyse: cusparseSpSV_analysis, solve: cusparseSpSV_solve;
+        as_is: CUSPARSE_OPERATION_NON_TRANSPOSE, transposed: CUSPARSE_OPERATION_TRANSPOSE,
+        lower: CUSPARSE_FILL_MODE_LOWER, upper: CUSPARSE_FILL_MODE_UPPER,
+        which_triangle: CUSPARSE_SPMAT_FILL_MODE, blocks_by_row: CUSPARSE_DIRECTION_ROW,
+        row_major: CUSPARSE_ORDER_ROW, column_major: CUSPARSE_ORDER_COL, index: CUSPARSE_INDEX_32I,
+        from_zero: CUSPARSE_INDEX_BASE_ZERO, any_mv: CUSPARSE_SPMV_ALG_DEFAULT,
+        any_mm: CUSPARSE_SPMM_ALG_DEFAULT, any_solve: CUSPARSE_SPSV_ALG_DEFAULT,
+    }};
+    const F32: BlockRoutines<Self, f32> =
+        table!(BlockRoutines { bsrmv: cusparseSbsrmv, bsrmm: cusparseSbsrmm });
+    const F64: BlockRoutines<Self, f64> =
+        table!(BlockRoutines { bsrmv: cusparseDbsrmv, bsrmm: cusparseDbsrmm });
+    const C32: BlockRoutines<Self, cuComplex> =
+        table!(BlockRoutines { bsrmv: cusparseCbsrmv, bsrmm: cusparseCbsrmm });
+    const C64: BlockRoutines<Self, cuDoubleComplex> =
+        table!(BlockRoutines { bsrmv: cusparseZbsrmv, bsrmm: cusparseZbsrmm });
 }

@@ -4,10 +4,17 @@
 //! Where a handle has memory of its own, its calls must take turns. They do so by leasing one byte,
 //! and since only one `Linalg` knows that byte, no other gets those handles until its work is over.
 
-use super::{Handle, Library};
+use super::vendor::{Library, Object, Scratch};
 use crate::lock;
 use anywarp::{Context, RawDeviceBuffer, Result, Stream};
 use std::sync::{Arc, Mutex, OnceLock};
+
+/// A library's handle, and what it was last set to.
+pub(super) struct Handle {
+    pub(super) object: Object,
+    pub(super) stream: Option<usize>,
+    pub(super) scratch: Scratch,
+}
 
 /// One for each library.
 type Pair = [Mutex<Option<Handle>>; 2];

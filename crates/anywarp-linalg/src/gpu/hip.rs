@@ -1,159 +1,182 @@
-//! hipBLAS and hipSPARSE under the names that the shared implementation uses.
+//! hipBLAS and hipSPARSE as a [`Driver`].
 
-#[allow(clippy::duplicate_mod)]
-#[path = "shared/mod.rs"]
-mod shared;
+use super::driver::{
+    Api, Basics, Blas, BlasRoutines, BlasTable, BlockRoutines, Driver, Gemm, Named, SparseApi,
+    SparseTable, table,
+};
+use anywarp_rocm_sys::complex::{hipComplex, hipDoubleComplex};
+use anywarp_rocm_sys::hip::{
+    HIP_C_32F, HIP_C_64F, HIP_R_16BF, HIP_R_16F, HIP_R_32F, HIP_R_64F, hipDataType, ihipStream_t,
+};
+use anywarp_rocm_sys::hipblas::{self, *};
+use anywarp_rocm_sys::hipsparse::{self, *};
+use std::ffi::c_void;
+use std::sync::LazyLock;
 
-use anywarp_rocm_sys::hip::{HIP_C_32F, HIP_C_64F, HIP_R_16BF, HIP_R_16F, HIP_R_32F, HIP_R_64F};
-pub(crate) use shared::Libraries;
-
-/// In the order of `Kind`.
-const DATA_TYPES: [anywarp_rocm_sys::hip::hipDataType; 6] =
+const DATA_TYPES: [hipDataType; 6] =
     [HIP_R_32F, HIP_R_64F, HIP_C_32F, HIP_C_64F, HIP_R_16F, HIP_R_16BF];
-const HAS_HIDDEN_WORKSPACE: bool = true;
 
-mod blas {
-    pub(super) const NAME: &str = "hipBLAS";
+pub(crate) enum Hip {}
+pub(crate) enum HipBlas {}
+pub(crate) enum HipSparse {}
 
-    super::shared::table! {
-        anywarp_rocm_sys::hipblas;
-        Status = hipblasStatus_t,
-        SUCCESS = HIPBLAS_STATUS_SUCCESS,
-        NO_MEMORY = HIPBLAS_STATUS_ALLOC_FAILED,
-        NOT_SUPPORTED = HIPBLAS_STATUS_NOT_SUPPORTED,
-        WRONG_DEVICE = HIPBLAS_STATUS_ARCH_MISMATCH,
-        AS_IS = HIPBLAS_OP_N,
-        TRANSPOSED = HIPBLAS_OP_T,
-        LOWER = HIPBLAS_FILL_MODE_LOWER,
-        UPPER = HIPBLAS_FILL_MODE_UPPER,
-        UNIT = HIPBLAS_DIAG_UNIT,
-        STORED = HIPBLAS_DIAG_NON_UNIT,
-        LEFT = HIPBLAS_SIDE_LEFT,
-        RIGHT = HIPBLAS_SIDE_RIGHT,
-        ON_HOST = HIPBLAS_POINTER_MODE_HOST,
-        ON_DEVICE = HIPBLAS_POINTER_MODE_DEVICE,
-        IN_F16 = HIPBLAS_COMPUTE_16F,
-        IN_F32 = HIPBLAS_COMPUTE_32F,
-        IN_TF32 = HIPBLAS_COMPUTE_32F_FAST_TF32,
-        IN_F64 = HIPBLAS_COMPUTE_64F,
-        ANY_ALGORITHM = HIPBLAS_GEMM_DEFAULT,
-        create = hipblasCreate,
-        destroy = hipblasDestroy,
-        set_stream = hipblasSetStream,
-        set_pointer_mode = hipblasSetPointerMode,
-        ;
-        axpy = [hipblasSaxpy hipblasDaxpy hipblasCaxpy hipblasZaxpy],
-        scal = [hipblasSscal hipblasDscal hipblasCscal hipblasZscal],
-        dot = [hipblasSdot hipblasDdot hipblasCdotu hipblasZdotu],
-        dotc = [hipblasSdot hipblasDdot hipblasCdotc hipblasZdotc],
-        nrm2 = [hipblasSnrm2 hipblasDnrm2 hipblasScnrm2 hipblasDznrm2],
-        gemv = [hipblasSgemv hipblasDgemv hipblasCgemv hipblasZgemv],
-        trsm = [hipblasStrsm hipblasDtrsm hipblasCtrsm hipblasZtrsm],
-    }
+impl Driver for Hip {
+    type Blas = HipBlas;
+    type Sparse = HipSparse;
+    const HAS_HIDDEN_WORKSPACE: bool = true;
+}
 
-    use anywarp_rocm_sys::hip::hipDataType as Type;
-    use anywarp_rocm_sys::hipblas::*;
-    use std::ffi::c_void;
-    use std::sync::LazyLock;
+impl Api for HipBlas {
+    type Handle = c_void;
+    type Stream = ihipStream_t;
+    type Status = hipblasStatus_t;
+    type DataType = hipDataType;
+    type Complex32 = hipComplex;
+    type Complex64 = hipDoubleComplex;
 
-    /// Before version 3 the plain names of the two products take other enums, and the library has
-    /// no workspace but its own.
-    static IS_RECENT: LazyLock<bool> =
-        LazyLock::new(|| load().is_ok_and(|(_, (major, _))| major >= 3));
+    const BASICS: Basics<Self> = table! { Basics {
+        create: hipblasCreate, destroy: hipblasDestroy, set_stream: hipblasSetStream;
+        name: "hipBLAS", load: hipblas::load, is_available: hipblas::is_available,
+        code: |status| status.0, success: HIPBLAS_STATUS_SUCCESS,
+        no_memory: HIPBLAS_STATUS_ALLOC_FAILED,
+        unsupported: [HIPBLAS_STATUS_NOT_SUPPORTED, HIPBLAS_STATUS_ARCH_MISMATCH],
+        data_types: DATA_TYPES,
+    }};
+}
 
-    /// The functions for one product and for a batch.
-    pub(super) fn gemm_names() -> [&'static str; 2] {
+impl Blas for HipBlas {
+    type Operation = hipblasOperation_t;
+    type Fill = hipblasFillMode_t;
+    type Diagonal = hipblasDiagType_t;
+    type Side = hipblasSideMode_t;
+    type PointerMode = hipblasPointerMode_t;
+    type Compute = hipblasComputeType_t;
+    type Algorithm = hipblasGemmAlgo_t;
+
+    const TABLE: BlasTable<Self> = table! { BlasTable {
+        set_pointer_mode: hipblasSetPointerMode;
+        set_workspace: Named { name: "hipblasSetWorkspace", call: set_workspace },
+        as_is: HIPBLAS_OP_N, transposed: HIPBLAS_OP_T, lower: HIPBLAS_FILL_MODE_LOWER,
+        upper: HIPBLAS_FILL_MODE_UPPER, unit: HIPBLAS_DIAG_UNIT, stored: HIPBLAS_DIAG_NON_UNIT,
+        left: HIPBLAS_SIDE_LEFT, right: HIPBLAS_SIDE_RIGHT, on_host: HIPBLAS_POINTER_MODE_HOST,
+        on_device: HIPBLAS_POINTER_MODE_DEVICE, in_f16: HIPBLAS_COMPUTE_16F,
+        in_f32: HIPBLAS_COMPUTE_32F, in_tf32: HIPBLAS_COMPUTE_32F_FAST_TF32,
+        in_f64: HIPBLAS_COMPUTE_64F, any_algorithm: HIPBLAS_GEMM_DEFAULT,
+    }};
+    const F32: BlasRoutines<Self, f32, f32> = table! { BlasRoutines {
+        axpy: hipblasSaxpy, scal: hipblasSscal, dot: hipblasSdot, dotc: hipblasSdot,
+        nrm2: hipblasSnrm2, gemv: hipblasSgemv, trsm: hipblasStrsm,
+    }};
+    const F64: BlasRoutines<Self, f64, f64> = table! { BlasRoutines {
+        axpy: hipblasDaxpy, scal: hipblasDscal, dot: hipblasDdot, dotc: hipblasDdot,
+        nrm2: hipblasDnrm2, gemv: hipblasDgemv, trsm: hipblasDtrsm,
+    }};
+    const C32: BlasRoutines<Self, hipComplex, f32> = table! { BlasRoutines {
+        axpy: hipblasCaxpy, scal: hipblasCscal, dot: hipblasCdotu, dotc: hipblasCdotc,
+        nrm2: hipblasScnrm2, gemv: hipblasCgemv, trsm: hipblasCtrsm,
+    }};
+    const C64: BlasRoutines<Self, hipDoubleComplex, f64> = table! { BlasRoutines {
+        axpy: hipblasZaxpy, scal: hipblasZscal, dot: hipblasZdotu, dotc: hipblasZdotc,
+        nrm2: hipblasDznrm2, gemv: hipblasZgemv, trsm: hipblasZtrsm,
+    }};
+
+    /// Before version 3, the plain names take other enums.
+    fn gemm() -> Gemm<Self> {
+        static IS_RECENT: LazyLock<bool> =
+            LazyLock::new(|| hipblas::load().is_ok_and(|(_, (major, _))| major >= 3));
         match *IS_RECENT {
-            true => ["hipblasGemmEx", "hipblasGemmStridedBatchedEx"],
-            false => ["hipblasGemmEx_v2", "hipblasGemmStridedBatchedEx_v2"],
-        }
-    }
-
-    macro_rules! by_version {
-        ($name:ident = $recent:ident $older:ident ($($param:ident: $ty:ty),*)) => {
-            #[allow(clippy::too_many_arguments)]
-            pub(super) unsafe fn $name($($param: $ty),*) -> Status {
-                // SAFETY: the caller's duty.
-                unsafe { if *IS_RECENT { $recent($($param),*) } else { $older($($param),*) } }
+            true => table!(Gemm { one: hipblasGemmEx, batched: hipblasGemmStridedBatchedEx }),
+            false => {
+                table!(Gemm { one: hipblasGemmEx_v2, batched: hipblasGemmStridedBatchedEx_v2 })
             }
-        };
-    }
-
-    by_version! { gemm = hipblasGemmEx hipblasGemmEx_v2 (
-        handle: hipblasHandle_t, op_a: hipblasOperation_t, op_b: hipblasOperation_t, m: i32, n: i32,
-        k: i32, alpha: *const c_void, a: *const c_void, a_type: Type, lda: i32, b: *const c_void,
-        b_type: Type, ldb: i32, beta: *const c_void, c: *mut c_void, c_type: Type, ldc: i32,
-        compute: hipblasComputeType_t, algorithm: hipblasGemmAlgo_t
-    )}
-
-    by_version! { gemm_batched = hipblasGemmStridedBatchedEx hipblasGemmStridedBatchedEx_v2 (
-        handle: hipblasHandle_t, op_a: hipblasOperation_t, op_b: hipblasOperation_t, m: i32, n: i32,
-        k: i32, alpha: *const c_void, a: *const c_void, a_type: Type, lda: i32, a_step: i64,
-        b: *const c_void, b_type: Type, ldb: i32, b_step: i64, beta: *const c_void, c: *mut c_void,
-        c_type: Type, ldc: i32, c_step: i64, count: i32, compute: hipblasComputeType_t,
-        algorithm: hipblasGemmAlgo_t
-    )}
-
-    pub(super) unsafe fn set_workspace(
-        handle: hipblasHandle_t,
-        at: *mut c_void,
-        bytes: usize,
-    ) -> Status {
-        if !is_available("hipblasSetWorkspace") {
-            return SUCCESS;
         }
-        // SAFETY: the caller's duty.
-        unsafe { hipblasSetWorkspace(handle, at, bytes) }
     }
 }
 
-mod sparse {
-    pub(super) const NAME: &str = "hipSPARSE";
-
-    super::shared::table! {
-        anywarp_rocm_sys::hipsparse;
-        Status = hipsparseStatus_t,
-        SUCCESS = HIPSPARSE_STATUS_SUCCESS,
-        NO_MEMORY = HIPSPARSE_STATUS_ALLOC_FAILED,
-        NOT_SUPPORTED = HIPSPARSE_STATUS_NOT_SUPPORTED,
-        WRONG_DEVICE = HIPSPARSE_STATUS_ARCH_MISMATCH,
-        AS_IS = HIPSPARSE_OPERATION_NON_TRANSPOSE,
-        TRANSPOSED = HIPSPARSE_OPERATION_TRANSPOSE,
-        LOWER = HIPSPARSE_FILL_MODE_LOWER,
-        UPPER = HIPSPARSE_FILL_MODE_UPPER,
-        WHICH_TRIANGLE = HIPSPARSE_SPMAT_FILL_MODE,
-        BLOCKS_BY_ROW = HIPSPARSE_DIRECTION_ROW,
-        ROW_MAJOR = HIPSPARSE_ORDER_ROW,
-        COLUMN_MAJOR = HIPSPARSE_ORDER_COL,
-        INDEX = HIPSPARSE_INDEX_32I,
-        FROM_ZERO = HIPSPARSE_INDEX_BASE_ZERO,
-        ANY_MV = HIPSPARSE_SPMV_ALG_DEFAULT,
-        ANY_MM = HIPSPARSE_SPMM_ALG_DEFAULT,
-        ANY_SOLVE = HIPSPARSE_SPSV_ALG_DEFAULT,
-        create = hipsparseCreate,
-        destroy = hipsparseDestroy,
-        set_stream = hipsparseSetStream,
-        create_general = hipsparseCreateMatDescr,
-        destroy_general = hipsparseDestroyMatDescr,
-        create_csr = hipsparseCreateCsr,
-        create_coo = hipsparseCreateCoo,
-        set_attribute = hipsparseSpMatSetAttribute,
-        destroy_sparse = hipsparseDestroySpMat,
-        create_vector = hipsparseCreateDnVec,
-        destroy_vector = hipsparseDestroyDnVec,
-        create_matrix = hipsparseCreateDnMat,
-        destroy_matrix = hipsparseDestroyDnMat,
-        mv_bytes = hipsparseSpMV_bufferSize,
-        mv = hipsparseSpMV,
-        mm_bytes = hipsparseSpMM_bufferSize,
-        mm = hipsparseSpMM,
-        create_analysis = hipsparseSpSV_createDescr,
-        destroy_analysis = hipsparseSpSV_destroyDescr,
-        analysis_bytes = hipsparseSpSV_bufferSize,
-        analyse = hipsparseSpSV_analysis,
-        solve = hipsparseSpSV_solve,
-        ;
-        bsrmv = [hipsparseSbsrmv hipsparseDbsrmv hipsparseCbsrmv hipsparseZbsrmv],
-        bsrmm = [hipsparseSbsrmm hipsparseDbsrmm hipsparseCbsrmm hipsparseZbsrmm],
+/// Before version 3, the library has no workspace but its own.
+unsafe extern "C" fn set_workspace(
+    handle: hipblasHandle_t,
+    at: *mut c_void,
+    bytes: usize,
+) -> hipblasStatus_t {
+    if !hipblas::is_available("hipblasSetWorkspace") {
+        return HIPBLAS_STATUS_SUCCESS;
     }
+    // SAFETY: it is called in that function's place, with a live handle and memory of that size.
+    unsafe { hipblasSetWorkspace(handle, at, bytes) }
+}
+
+impl Api for HipSparse {
+    type Handle = c_void;
+    type Stream = ihipStream_t;
+    type Status = hipsparseStatus_t;
+    type DataType = hipDataType;
+    type Complex32 = hipComplex;
+    type Complex64 = hipDoubleComplex;
+
+    const BASICS: Basics<Self> = table! { Basics {
+        create: hipsparseCreate, destroy: hipsparseDestroy, set_stream: hipsparseSetStream;
+        name: "hipSPARSE", load: hipsparse::load, is_available: hipsparse::is_available,
+        code: |status| status.0, success: HIPSPARSE_STATUS_SUCCESS,
+        no_memory: HIPSPARSE_STATUS_ALLOC_FAILED,
+        unsupported: [HIPSPARSE_STATUS_NOT_SUPPORTED, HIPSPARSE_STATUS_ARCH_MISMATCH],
+        data_types: DATA_TYPES,
+    }};
+}
+
+impl SparseApi for HipSparse {
+    type General = c_void;
+    type Matrix = hipsparseSpMatDescr_st;
+    type DenseVector = c_void;
+    type DenseMatrix = c_void;
+    type Analysis = hipsparseSpSVDescr;
+    type Operation = hipsparseOperation_t;
+    type Fill = hipsparseFillMode_t;
+    type Attribute = hipsparseSpMatAttribute_t;
+    type Direction = hipsparseDirection_t;
+    type Order = hipsparseOrder_t;
+    type IndexType = hipsparseIndexType_t;
+    type IndexBase = hipsparseIndexBase_t;
+    type MvAlgorithm = hipsparseSpMVAlg_t;
+    type MmAlgorithm = hipsparseSpMMAlg_t;
+    type SolveAlgorithm = hipsparseSpSVAlg_t;
+
+    const TABLE: SparseTable<Self> = table! { SparseTable {
+        create_general: hipsparseCreateMatDescr, destroy_general: hipsparseDestroyMatDescr,
+        create_csr: hipsparseCreateCsr, create_coo: hipsparseCreateCoo,
+        destroy_sparse: hipsparseDestroySpMat, create_vector: hipsparseCreateDnVec,
+        destroy_vector: hipsparseDestroyDnVec, create_matrix: hipsparseCreateDnMat,
+        destroy_matrix: hipsparseDestroyDnMat, mv_bytes: hipsparseSpMV_bufferSize,
+        mv: hipsparseSpMV, mm_bytes: hipsparseSpMM_bufferSize, mm: hipsparseSpMM,
+        create_analysis: hipsparseSpSV_createDescr, destroy_analysis: hipsparseSpSV_destroyDescr,
+        analysis_bytes: hipsparseSpSV_bufferSize, analyse: hipsparseSpSV_analysis,
+        solve: hipsparseSpSV_solve;
+        set_attribute: Named { name: "hipsparseSpMatSetAttribute", call: set_attribute },
+        as_is: HIPSPARSE_OPERATION_NON_TRANSPOSE, transposed: HIPSPARSE_OPERATION_TRANSPOSE,
+        lower: HIPSPARSE_FILL_MODE_LOWER, upper: HIPSPARSE_FILL_MODE_UPPER,
+        which_triangle: HIPSPARSE_SPMAT_FILL_MODE, blocks_by_row: HIPSPARSE_DIRECTION_ROW,
+        row_major: HIPSPARSE_ORDER_ROW, column_major: HIPSPARSE_ORDER_COL,
+        index: HIPSPARSE_INDEX_32I, from_zero: HIPSPARSE_INDEX_BASE_ZERO,
+        any_mv: HIPSPARSE_SPMV_ALG_DEFAULT, any_mm: HIPSPARSE_SPMM_ALG_DEFAULT,
+        any_solve: HIPSPARSE_SPSV_ALG_DEFAULT,
+    }};
+    const F32: BlockRoutines<Self, f32> =
+        table!(BlockRoutines { bsrmv: hipsparseSbsrmv, bsrmm: hipsparseSbsrmm });
+    const F64: BlockRoutines<Self, f64> =
+        table!(BlockRoutines { bsrmv: hipsparseDbsrmv, bsrmm: hipsparseDbsrmm });
+    const C32: BlockRoutines<Self, hipComplex> =
+        table!(BlockRoutines { bsrmv: hipsparseCbsrmv, bsrmm: hipsparseCbsrmm });
+    const C64: BlockRoutines<Self, hipDoubleComplex> =
+        table!(BlockRoutines { bsrmv: hipsparseZbsrmv, bsrmm: hipsparseZbsrmm });
+}
+
+/// hipSPARSE takes the value as `const`, where cuSPARSE doesn't.
+unsafe extern "C" fn set_attribute(
+    matrix: hipsparseSpMatDescr_t,
+    which: hipsparseSpMatAttribute_t,
+    value: *mut c_void,
+    bytes: usize,
+) -> hipsparseStatus_t {
+    // SAFETY: it is called in that function's place, with a live descriptor and a value of that size.
+    unsafe { hipsparseSpMatSetAttribute(matrix, which, value, bytes) }
 }

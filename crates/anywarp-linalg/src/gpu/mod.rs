@@ -1,117 +1,33 @@
 //! Calls through a vendor's libraries. Handles, workspaces and what is missing are settled here.
-//! `shared` makes the calls, and is compiled once beside each vendor's table of names.
+//!
+//! `cuda` and `hip` each describe their libraries as a `driver::Driver`. `generic` makes the calls for
+//! either, and offers them as a [`Vendor`].
 
-pub(crate) mod cuda;
+mod cuda;
+mod driver;
+mod generic;
 mod handles;
-pub(crate) mod hip;
+mod hip;
+mod vendor;
 mod workspace;
 
-use crate::call::{Call, Sparse, Vector, Work};
+use crate::call::{Call, Work};
 use crate::element::Kind;
-use crate::linalg::Failure;
-use crate::{Routine, Triangle, lock};
+use crate::failure::{Failure, Outcome};
+use crate::lock;
+use crate::routine::Routine;
 use anywarp::{Access, Context, Native, Stream};
-use handles::Handles;
+use generic::Libraries;
+use handles::{Handle, Handles};
 use smallvec::SmallVec;
 use std::ffi::c_void;
 use std::sync::OnceLock;
+use vendor::library_of;
+pub(crate) use vendor::{Library, Object, Scratch, Vendor, lack};
 use workspace::Workspaces;
 
-pub(crate) type Outcome<T = ()> = Result<T, Failure>;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Library {
-    Blas,
-    Sparse,
-}
-
-/// Memory on the device that a library may use during one call.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Scratch {
-    pub(crate) at: u64,
-    pub(crate) bytes: usize,
-}
-
-/// A library's object, which is destroyed when this is dropped.
-pub(crate) struct Object {
-    pub(crate) address: usize,
-    destroy: unsafe fn(usize),
-}
-
-impl Drop for Object {
-    fn drop(&mut self) {
-        // SAFETY: that function goes with that object, which nothing uses any more.
-        unsafe { (self.destroy)(self.address) }
-    }
-}
-
-/// A library's handle, and what it was last set to.
-pub(crate) struct Handle {
-    object: Object,
-    stream: Option<usize>,
-    scratch: Scratch,
-}
-
-/// One vendor's pair of libraries. The unsafe methods need the context current, and valid handles,
-/// objects and addresses.
-pub(crate) trait Vendor: Sync {
-    /// The library's name and version, or why there is none.
-    fn identify(&self, library: Library) -> Result<String, String>;
-    /// A function that the routine needs and the library doesn't export.
-    fn absent(&self, routine: Routine, kind: Kind) -> Option<&'static str>;
-    /// Whether the libraries keep memory of their own, which two streams must not use at once.
-    fn has_hidden_workspace(&self) -> bool;
-
-    unsafe fn create(&self, library: Library) -> Outcome<Object>;
-    unsafe fn set_stream(
-        &self,
-        library: Library,
-        handle: *mut c_void,
-        stream: *mut c_void,
-    ) -> Outcome;
-    unsafe fn set_blas_workspace(&self, handle: *mut c_void, scratch: Scratch) -> Outcome;
-    /// With too little scratch it enqueues nothing, and returns how many bytes it needs. A
-    /// sparse matrix's product with a vector remembers that number in `mv_bytes`.
-    unsafe fn run(
-        &self,
-        handle: *mut c_void,
-        scratch: Scratch,
-        call: &Call,
-        mv_bytes: Option<&OnceLock<usize>>,
-    ) -> Outcome<Option<usize>>;
-    /// A descriptor of a matrix, which is triangular if `triangle` says so.
-    unsafe fn describe(&self, kind: Kind, a: Sparse, triangle: Option<Triangle>)
-    -> Outcome<Object>;
-    unsafe fn create_analysis(&self) -> Outcome<Object>;
-    /// Fills in an analysis, which goes on using `scratch`. It returns as [`run`](Self::run) does.
-    unsafe fn analyse(
-        &self,
-        handle: *mut c_void,
-        scratch: Option<Scratch>,
-        kind: Kind,
-        a: Sparse,
-        analysis: usize,
-        vectors: [Vector; 2],
-    ) -> Outcome<Option<usize>>;
-}
-
-fn library_of(routine: Routine) -> Library {
-    use Routine::*;
-    match routine {
-        SpmvCsr | SpmvCoo | SpmvBsr | SpmmCsr | SpmmCoo | SpmmBsr | Spsv => Library::Sparse,
-        _ => Library::Blas,
-    }
-}
-
-/// Why the vendor's library can't do a routine, going by what it exports.
-pub(crate) fn lack(vendor: &dyn Vendor, routine: Routine, kind: Kind) -> Option<String> {
-    match vendor.identify(library_of(routine)) {
-        Ok(library) => {
-            vendor.absent(routine, kind).map(|function| format!("{library} has no {function}"))
-        }
-        Err(why) => Some(why),
-    }
-}
+pub(crate) static CUDA: &dyn Vendor = &Libraries::<cuda::Cuda>::NEW;
+pub(crate) static HIP: &dyn Vendor = &Libraries::<hip::Hip>::NEW;
 
 /// What native work is lent.
 pub(crate) struct Lent<'a> {
@@ -161,7 +77,7 @@ impl Gpu {
         self.check_exports(routine, call.kind)?;
         let mut bytes = (!matches!(call.work, Work::Axpy { .. } | Work::Scal { .. })).then_some(0);
         loop {
-            // SAFETY: the caller's duty, and the scratch is leased too.
+            // SAFETY: the call stays within `accesses` and the scratch, which are all leased.
             bytes = unsafe {
                 self.lend(library_of(routine), stream, accesses, bytes, |lent| {
                     self.vendor.run(lent.handle, lent.scratch, call, mv_bytes)
@@ -200,7 +116,8 @@ impl Gpu {
         }
         let accesses = if workspace.is_some() { &with_workspace } else { accesses };
         let slot = self.handles.slot(library);
-        // SAFETY: the caller's duty. `submit` makes the context current, and the handle is locked.
+        // SAFETY: `work` keeps to `accesses` and the workspace, which are all claimed. `submit` makes
+        // the context current, and the handle is locked.
         unsafe {
             stream.submit(accesses, |native| {
                 let mut slot = lock(slot);
@@ -210,6 +127,10 @@ impl Gpu {
         }
     }
 
+    /// Sets a handle to a stream and a workspace, creating it if need be.
+    ///
+    /// # Safety
+    /// The context is current, and the stream and the scratch are alive and of it.
     #[inline]
     unsafe fn prepare(
         &self,
@@ -218,7 +139,7 @@ impl Gpu {
         stream: *mut c_void,
         scratch: Option<Scratch>,
     ) -> Outcome<*mut c_void> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the context is current, and the handle in `slot` is this vendor's and ours alone.
         unsafe {
             let handle = match slot {
                 Some(handle) => handle,

@@ -3,7 +3,7 @@
 //! A call leases its workspace like any buffer, so sharing one is always sound. Each stream has its
 //! own only so that streams don't wait for each other.
 
-use super::Library;
+use super::vendor::Library;
 use crate::lock;
 use anywarp::{RawDeviceBuffer, Result, Stream};
 use std::sync::Mutex;

@@ -7,34 +7,13 @@ mod triangular;
 
 use crate::call::Sparse;
 use crate::gpu::Object;
-use crate::{Scalar, invalid};
+use crate::{Format, Scalar, invalid};
 use anywarp::{Access, Context, DeviceBuffer, DeviceSlice, Result, Stream};
 pub use host::Entries;
 use host::Rows;
 use std::fmt::{self, Display};
 use std::sync::{Arc, OnceLock};
 pub use triangular::Triangular;
-
-/// How a [`SparseMatrix`] is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// By rows: where each starts, and each entry's column.
-    Csr,
-    /// Each entry's row and column, in order of rows.
-    Coo,
-    /// Like CSR, but each entry is a dense square, in row-major order.
-    Bsr {
-        /// The squares' side, which divides both dimensions.
-        block: usize,
-    },
-}
-
-impl Format {
-    pub(crate) fn block(self) -> usize {
-        if let Self::Bsr { block } = self { block } else { 1 }
-    }
-}
 
 /// A sparse matrix on a device.
 ///

@@ -4,8 +4,7 @@
 use super::SparseMatrix;
 use crate::call::{Call, Matrix, Work};
 use crate::element::Number;
-use crate::gpu::Outcome;
-use crate::linalg::Failure;
+use crate::failure::{Failure, Outcome};
 use crate::operand::{Operand, misfit};
 use crate::{Format, Input, Linalg, Output, Scalar, Triangle};
 use anywarp::{Result, Stream, Submission};

@@ -3,7 +3,8 @@
 use super::{Entries, SparseMatrix};
 use crate::call::{Call, Vector, Work};
 use crate::element::Number;
-use crate::gpu::{Gpu, Library, Object, Outcome, Scratch};
+use crate::failure::Outcome;
+use crate::gpu::{Gpu, Library, Object, Scratch};
 use crate::operand::{Sealed as _, misfit};
 use crate::{Diagonal, Format, Input, Linalg, Output, Routine, Scalar, Triangle, invalid};
 use anywarp::{Access, RawDeviceBuffer, Result, Stream, Submission};

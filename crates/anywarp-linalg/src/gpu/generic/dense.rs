@@ -1,44 +1,46 @@
 //! The dense routines as BLAS calls, in which every matrix is column-major: a row-major one is the
 //! transpose of what lies there.
 
-use super::blas_table::*;
-use super::{DATA_TYPES, call, object};
+use super::{by_kind, call};
 use crate::call::{Call, Matrix, Work};
 use crate::element::{Kind, Number};
-use crate::gpu::{Object, Outcome};
-use crate::linalg::Failure;
-use crate::{Compute, Diagonal, Routine, Triangle};
+use crate::failure::{Failure, Outcome};
+use crate::gpu::driver::Blas;
+use crate::gpu::vendor::Scratch;
+use crate::options::{Compute, Diagonal, Triangle};
+use crate::routine::Routine;
 use std::ffi::c_void;
 
 /// The function that a routine calls.
-pub(super) fn function(routine: Routine, kind: Kind) -> &'static str {
-    let names = match routine {
-        Routine::Axpy => axpy::NAMES,
-        Routine::Scal => scal::NAMES,
-        Routine::Dot => dot::NAMES,
-        Routine::Dotc => dotc::NAMES,
-        Routine::Nrm2 => nrm2::NAMES,
-        Routine::Gemv => gemv::NAMES,
-        Routine::Trsm => trsm::NAMES,
-        _ => return gemm_names()[usize::from(routine == Routine::GemmBatched)],
-    };
-    names[kind as usize]
+pub(super) fn function<L: Blas>(routine: Routine, kind: Kind) -> &'static str {
+    by_kind!(kind, |routines| match routine {
+        Routine::Axpy => routines.axpy.name,
+        Routine::Scal => routines.scal.name,
+        Routine::Dot => routines.dot.name,
+        Routine::Dotc => routines.dotc.name,
+        Routine::Nrm2 => routines.nrm2.name,
+        Routine::Gemv => routines.gemv.name,
+        Routine::Trsm => routines.trsm.name,
+        Routine::GemmBatched => L::gemm().batched.name,
+        _ => L::gemm().one.name,
+    })
 }
 
-pub(super) unsafe fn create_handle() -> Outcome<Object> {
-    // SAFETY: the caller's duty.
-    unsafe { object!(create(), destroy) }
+pub(super) unsafe fn set_workspace<L: Blas>(handle: *mut c_void, scratch: Scratch) -> Outcome {
+    // SAFETY: the handle is this library's, and the scratch has that size.
+    unsafe { call!(L::TABLE.set_workspace => (handle.cast(), scratch.at as _, scratch.bytes)) }
 }
 
 #[rustfmt::skip]
-pub(super) unsafe fn run(handle: *mut c_void, &Call { kind, work }: &Call) -> Outcome {
-    let h = handle.cast();
-    let op = |matrix: Matrix| if matrix.is_row_major { TRANSPOSED } else { AS_IS };
-    // SAFETY: the caller's duty.
+pub(super) unsafe fn run<L: Blas>(handle: *mut c_void, &Call { kind, work }: &Call) -> Outcome {
+    let (h, t) = (handle.cast(), L::TABLE);
+    let op = |matrix: Matrix| if matrix.is_row_major { t.transposed } else { t.as_is };
+    // SAFETY: the handle is this library's, and the call's sizes have been checked against its
+    // operands, which are leased and hold numbers of this kind.
     unsafe {
         let into_device = |reduce: &dyn Fn() -> Outcome| {
-            call!(set_pointer_mode(h, ON_DEVICE))?;
-            reduce().and(call!(set_pointer_mode(h, ON_HOST)))
+            call!(t.set_pointer_mode => (h, t.on_device))?;
+            reduce().and(call!(t.set_pointer_mode => (h, t.on_host)))
         };
         match work {
             Work::Axpy { alpha, x, y } => {
@@ -64,25 +66,25 @@ pub(super) unsafe fn run(handle: *mut c_void, &Call { kind, work }: &Call) -> Ou
                 ))
             }
             Work::Gemm { alpha, a, b, beta, c, batch, compute } => {
-                let (ty, name) = (DATA_TYPES[kind as usize], if batch.is_some() { "gemm_batched" } else { "gemm" });
-                let multiply = |compute, [alpha, beta]: [Number; 2]| check(match batch {
-                    None => gemm(
+                let (ty, gemm) = (L::BASICS.data_types[kind as usize], L::gemm());
+                let multiply = |compute, [alpha, beta]: [Number; 2]| match batch {
+                    None => call!(gemm.one => (
                         h, op(a), op(b), c.rows, c.columns, a.columns, alpha.as_ptr(),
                         a.at as _, ty, a.lead, b.at as _, ty, b.lead, beta.as_ptr(),
-                        c.at as _, ty, c.lead, compute, ANY_ALGORITHM,
-                    ),
-                    Some(count) => gemm_batched(
+                        c.at as _, ty, c.lead, compute, t.any_algorithm,
+                    )),
+                    Some(count) => call!(gemm.batched => (
                         h, op(a), op(b), c.rows, c.columns, a.columns, alpha.as_ptr(),
                         a.at as _, ty, a.lead, a.batch_step, b.at as _, ty, b.lead, b.batch_step,
                         beta.as_ptr(), c.at as _, ty, c.lead, c.batch_step, count, compute,
-                        ANY_ALGORITHM,
-                    ),
-                }, name);
-                let full = if matches!(kind, Kind::F64 | Kind::C64) { IN_F64 } else { IN_F32 };
+                        t.any_algorithm,
+                    )),
+                };
+                let full = if matches!(kind, Kind::F64 | Kind::C64) { t.in_f64 } else { t.in_f32 };
                 let narrowed = |factor: Number| Number::new(half::f16::from_f32(factor.get()));
                 let faster = match (compute, kind) {
-                    (Compute::Tf32, Kind::F32 | Kind::C32) => multiply(IN_TF32, [alpha, beta]),
-                    (Compute::F16, Kind::F16) => multiply(IN_F16, [alpha, beta].map(narrowed)),
+                    (Compute::Tf32, Kind::F32 | Kind::C32) => multiply(t.in_tf32, [alpha, beta]),
+                    (Compute::F16, Kind::F16) => multiply(t.in_f16, [alpha, beta].map(narrowed)),
                     _ => return multiply(full, [alpha, beta]),
                 };
                 match faster {
@@ -92,11 +94,11 @@ pub(super) unsafe fn run(handle: *mut c_void, &Call { kind, work }: &Call) -> Ou
             }
             Work::Trsm { alpha, a, triangle, diagonal, b } => {
                 let (side, a, triangle, b) = match b.is_row_major {
-                    true => (RIGHT, a.transposed(), triangle.transposed(), b.transposed()),
-                    false => (LEFT, a, triangle, b),
+                    true => (t.right, a.transposed(), triangle.transposed(), b.transposed()),
+                    false => (t.left, a, triangle, b),
                 };
-                let half = if (triangle == Triangle::Lower) != a.is_row_major { LOWER } else { UPPER };
-                let diagonal = if diagonal == Diagonal::Unit { UNIT } else { STORED };
+                let half = if (triangle == Triangle::Lower) != a.is_row_major { t.lower } else { t.upper };
+                let diagonal = if diagonal == Diagonal::Unit { t.unit } else { t.stored };
                 call!(kind => trsm(
                     h, side, half, op(a), diagonal, b.rows, b.columns, alpha.as_ptr(),
                     a.at as _, a.lead, b.at as _, b.lead,

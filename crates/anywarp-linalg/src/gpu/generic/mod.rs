@@ -1,120 +1,107 @@
-//! [`Vendor`], implemented over whichever tables `blas` and `sparse` stand beside this module. The
-//! duties of the unsafe functions' callers are that trait's.
+//! [`Vendor`], implemented over any [`Driver`]. Every unsafe function here has that trait's conditions.
 
 mod dense;
 mod sparse;
 
-use super::{DATA_TYPES, HAS_HIDDEN_WORKSPACE, blas as blas_table, sparse as sparse_table};
-use crate::call::{Call, Sparse, Vector, Work};
+use super::driver::{Api, Driver};
+use super::vendor::{Library, Object, Scratch, Vendor, library_of};
+use crate::call::{Call, Sparse, Vector};
 use crate::element::Kind;
-use crate::gpu::{Library, Object, Outcome, Scratch, Vendor};
-use crate::{Routine, Triangle};
+use crate::failure::Outcome;
+use crate::options::Triangle;
+use crate::routine::Routine;
 use std::ffi::c_void;
+use std::marker::PhantomData;
 use std::sync::OnceLock;
 
-/// Gives a library's items the names that this module uses. After the semicolon, each name is a
-/// module with the function for each of the four types.
-macro_rules! table {
-    (
-        $sys:ident::$module:ident;
-        $($name:ident = $vendor:ident,)*;
-        $($routine:ident = [$s:ident $d:ident $c:ident $z:ident],)*
-    ) => {
-        pub(super) use $sys::$module::{$($vendor as $name,)* is_available};
-
-        $(pub(super) mod $routine {
-            pub(crate) use $sys::$module::{$c as c, $d as d, $s as s, $z as z};
-            pub(crate) const NAMES: [&str; 4] = [stringify!($s), stringify!($d), stringify!($c), stringify!($z)];
-        })*
-
-        pub(super) fn vendor_name(name: &'static str) -> &'static str {
-            match name {
-                $(stringify!($name) => stringify!($vendor),)*
-                other => other,
+/// Evaluates `$then` with `$routines` as the table of the library `L` for a type of number.
+macro_rules! by_kind {
+    ($kind:expr, |$routines:ident| $then:expr) => {
+        match $kind {
+            Kind::F32 => {
+                let $routines = L::F32;
+                $then
             }
-        }
-
-        pub(super) fn identify() -> Result<String, String> {
-            let (_, (major, minor)) = $sys::$module::load()?;
-            Ok(format!("{NAME} {major}.{minor}"))
-        }
-
-        #[inline(always)]
-        pub(super) fn check(status: Status, call: &'static str) -> $crate::gpu::Outcome {
-            if status == SUCCESS { Ok(()) } else { failure(status, call) }
-        }
-
-        #[cold]
-        fn failure(status: Status, call: &'static str) -> $crate::gpu::Outcome {
-            use anywarp::{Error, ErrorKind};
-            use $crate::linalg::Failure;
-            let (library, call) = (identify().unwrap_or(NAME.into()), vendor_name(call));
-            if status == NOT_SUPPORTED || status == WRONG_DEVICE {
-                return Err(Failure::Missing(format!("{library} refuses this case of {call}")));
+            Kind::F64 => {
+                let $routines = L::F64;
+                $then
             }
-            let kind = if status == NO_MEMORY { ErrorKind::OutOfMemory } else { ErrorKind::Driver };
-            let message = format!("{call} of {library} failed with status {}", status.0);
-            Err(Failure::Other(Error::custom(kind, message).with_code(status.0 as i32)))
+            Kind::C32 => {
+                let $routines = L::C32;
+                $then
+            }
+            _ => {
+                let $routines = L::C64;
+                $then
+            }
         }
     };
 }
 
-/// Calls a function of a table, or with a type first, that type's function.
+/// Calls a function of the library `L`: one of a table, or the one for a type of number.
 macro_rules! call {
-    ($kind:expr => $routine:ident $arguments:tt) => {
-        check(
-            match $kind {
-                Kind::F32 => $routine::s $arguments,
-                Kind::F64 => $routine::d $arguments,
-                Kind::C32 => $routine::c $arguments,
-                _ => $routine::z $arguments,
-            },
-            $routine::NAMES[$kind as usize],
-        )
+    ($kind:ident => $routine:ident $arguments:tt) => {
+        super::by_kind!($kind, |routines| call!(routines.$routine => $arguments))
     };
-    ($function:ident $arguments:tt) => {
-        check($function $arguments, stringify!($function))
+    ($function:expr => $arguments:tt) => {
+        L::check(($function.call) $arguments, $function.name)
     };
 }
 
 /// Makes an [`Object`] with a function that returns it through its first parameter.
 macro_rules! object {
-    ($create:ident($($argument:expr),*), $destroy:ident) => {{
+    ($table:expr, $create:ident($($argument:expr),*), $destroy:ident) => {{
         let mut made = std::ptr::null_mut();
-        call!($create(&mut made $(, $argument)*))
-            .map(|()| Object { address: made as usize, destroy: |address| _ = $destroy(address as _) })
+        call!($table.$create => (&mut made $(, $argument)*)).map(|()| Object {
+            address: made as usize,
+            destroy: |address| _ = ($table.$destroy.call)(address as _),
+        })
     }};
 }
 
-pub(super) use table;
-use {call, object};
+use {by_kind, call, object};
 
-pub(crate) struct Libraries;
+pub(super) struct Libraries<D>(PhantomData<fn() -> D>);
 
-impl Vendor for Libraries {
+impl<D> Libraries<D> {
+    pub(super) const NEW: Self = Self(PhantomData);
+}
+
+unsafe fn create<L: Api>() -> Outcome<Object> {
+    // SAFETY: the context is current, and that function destroys such a handle.
+    unsafe { object!(L::BASICS, create(), destroy) }
+}
+
+unsafe fn set_stream<L: Api>(handle: *mut c_void, stream: *mut c_void) -> Outcome {
+    // SAFETY: the handle is this library's, and it and the stream are alive.
+    unsafe { call!(L::BASICS.set_stream => (handle.cast(), stream.cast())) }
+}
+
+impl<D: Driver> Vendor for Libraries<D> {
     fn identify(&self, library: Library) -> Result<String, String> {
-        if library == Library::Blas { blas_table::identify() } else { sparse_table::identify() }
+        if library == Library::Blas { D::Blas::identify() } else { D::Sparse::identify() }
     }
 
     fn absent(&self, routine: Routine, kind: Kind) -> Option<&'static str> {
-        match crate::gpu::library_of(routine) {
+        let (names, is_available) = match library_of(routine) {
             Library::Blas => {
-                Some(dense::function(routine, kind)).filter(|name| !blas_table::is_available(name))
+                (vec![dense::function::<D::Blas>(routine, kind)], D::Blas::BASICS.is_available)
             }
-            Library::Sparse => sparse::functions(routine, kind)
-                .into_iter()
-                .find(|name| !sparse_table::is_available(name)),
-        }
+            Library::Sparse => {
+                (sparse::functions::<D::Sparse>(routine, kind), D::Sparse::BASICS.is_available)
+            }
+        };
+        names.into_iter().find(|name| !is_available(name))
     }
 
     fn has_hidden_workspace(&self) -> bool {
-        HAS_HIDDEN_WORKSPACE
+        D::HAS_HIDDEN_WORKSPACE
     }
 
     unsafe fn create(&self, library: Library) -> Outcome<Object> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the context is current.
         unsafe {
-            if library == Library::Blas { dense::create_handle() } else { sparse::create_handle() }
+            if library == Library::Blas { create::<D::Blas>() } else { create::<D::Sparse>() }
         }
     }
 
@@ -124,26 +111,18 @@ impl Vendor for Libraries {
         handle: *mut c_void,
         stream: *mut c_void,
     ) -> Outcome {
-        // SAFETY: the caller's duty.
+        // SAFETY: the handle is that library's, and it and the stream are alive.
         unsafe {
             match library {
-                Library::Blas => blas_table::check(
-                    blas_table::set_stream(handle.cast(), stream.cast()),
-                    "set_stream",
-                ),
-                Library::Sparse => sparse_table::check(
-                    sparse_table::set_stream(handle.cast(), stream.cast()),
-                    "set_stream",
-                ),
+                Library::Blas => set_stream::<D::Blas>(handle, stream),
+                Library::Sparse => set_stream::<D::Sparse>(handle, stream),
             }
         }
     }
 
     unsafe fn set_blas_workspace(&self, handle: *mut c_void, scratch: Scratch) -> Outcome {
-        // SAFETY: the caller's duty.
-        let status =
-            unsafe { blas_table::set_workspace(handle.cast(), scratch.at as _, scratch.bytes) };
-        blas_table::check(status, "set_workspace")
+        // SAFETY: the handle is the BLAS's, and the scratch is leased.
+        unsafe { dense::set_workspace::<D::Blas>(handle, scratch) }
     }
 
     unsafe fn run(
@@ -153,13 +132,11 @@ impl Vendor for Libraries {
         call: &Call,
         mv_bytes: Option<&OnceLock<usize>>,
     ) -> Outcome<Option<usize>> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the handle is of the routine's library, and all that the call names is leased.
         unsafe {
-            match call.work {
-                Work::SparseMv { .. } | Work::SparseMm { .. } | Work::SparseSolve { .. } => {
-                    sparse::run(handle, scratch, call, mv_bytes)
-                }
-                _ => dense::run(handle, call).map(|()| None),
+            match library_of(call.routine()) {
+                Library::Blas => dense::run::<D::Blas>(handle, call).map(|()| None),
+                Library::Sparse => sparse::run::<D::Sparse>(handle, scratch, call, mv_bytes),
             }
         }
     }
@@ -170,13 +147,13 @@ impl Vendor for Libraries {
         a: Sparse,
         triangle: Option<Triangle>,
     ) -> Outcome<Object> {
-        // SAFETY: the caller's duty.
-        unsafe { sparse::describe(kind, a, triangle) }
+        // SAFETY: the context is current, and the matrix's buffers are alive.
+        unsafe { sparse::describe::<D::Sparse>(kind, a, triangle) }
     }
 
     unsafe fn create_analysis(&self) -> Outcome<Object> {
-        // SAFETY: the caller's duty.
-        unsafe { sparse::new_analysis() }
+        // SAFETY: the context is current.
+        unsafe { sparse::new_analysis::<D::Sparse>() }
     }
 
     unsafe fn analyse(
@@ -188,7 +165,7 @@ impl Vendor for Libraries {
         analysis: usize,
         vectors: [Vector; 2],
     ) -> Outcome<Option<usize>> {
-        // SAFETY: the caller's duty.
-        unsafe { sparse::fill_analysis(handle, scratch, kind, a, analysis, vectors) }
+        // SAFETY: the handle and the objects are the sparse library's, and the memory is leased.
+        unsafe { sparse::fill_analysis::<D::Sparse>(handle, scratch, kind, a, analysis, vectors) }
     }
 }

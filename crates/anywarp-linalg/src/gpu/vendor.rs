@@ -1,0 +1,99 @@
+//! A vendor's libraries in this crate's own terms, whichever vendor that is.
+
+use crate::call::{Call, Sparse, Vector};
+use crate::element::Kind;
+use crate::failure::Outcome;
+use crate::options::Triangle;
+use crate::routine::Routine;
+use std::ffi::c_void;
+use std::sync::OnceLock;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Library {
+    Blas,
+    Sparse,
+}
+
+/// Memory on the device that a library may use during one call.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Scratch {
+    pub(crate) at: u64,
+    pub(crate) bytes: usize,
+}
+
+/// A library's object, which is destroyed when this is dropped.
+pub(crate) struct Object {
+    pub(crate) address: usize,
+    pub(super) destroy: unsafe fn(usize),
+}
+
+impl Drop for Object {
+    fn drop(&mut self) {
+        // SAFETY: that function goes with that object, which nothing uses any more.
+        unsafe { (self.destroy)(self.address) }
+    }
+}
+
+/// One vendor's pair of libraries.
+///
+/// # Safety
+/// The unsafe methods need the context to be current, each handle and object to be alive and this
+/// vendor's, and each address to be of memory that is leased to the stream for that use.
+pub(crate) trait Vendor: Sync {
+    /// The library's name and version, or why there is none.
+    fn identify(&self, library: Library) -> Result<String, String>;
+    /// A function that the routine needs and the library doesn't export.
+    fn absent(&self, routine: Routine, kind: Kind) -> Option<&'static str>;
+    /// Whether the libraries keep memory of their own, which two streams must not use at once.
+    fn has_hidden_workspace(&self) -> bool;
+
+    unsafe fn create(&self, library: Library) -> Outcome<Object>;
+    unsafe fn set_stream(
+        &self,
+        library: Library,
+        handle: *mut c_void,
+        stream: *mut c_void,
+    ) -> Outcome;
+    unsafe fn set_blas_workspace(&self, handle: *mut c_void, scratch: Scratch) -> Outcome;
+    /// With too little scratch it enqueues nothing, and returns how many bytes it needs. A
+    /// sparse matrix's product with a vector remembers that number in `mv_bytes`.
+    unsafe fn run(
+        &self,
+        handle: *mut c_void,
+        scratch: Scratch,
+        call: &Call,
+        mv_bytes: Option<&OnceLock<usize>>,
+    ) -> Outcome<Option<usize>>;
+    /// A descriptor of a matrix, which is triangular if `triangle` says so.
+    unsafe fn describe(&self, kind: Kind, a: Sparse, triangle: Option<Triangle>)
+    -> Outcome<Object>;
+    unsafe fn create_analysis(&self) -> Outcome<Object>;
+    /// Fills in an analysis, which goes on using `scratch`. It returns as [`run`](Self::run) does.
+    unsafe fn analyse(
+        &self,
+        handle: *mut c_void,
+        scratch: Option<Scratch>,
+        kind: Kind,
+        a: Sparse,
+        analysis: usize,
+        vectors: [Vector; 2],
+    ) -> Outcome<Option<usize>>;
+}
+
+pub(super) fn library_of(routine: Routine) -> Library {
+    use Routine::*;
+    match routine {
+        SpmvCsr | SpmvCoo | SpmvBsr | SpmmCsr | SpmmCoo | SpmmBsr | Spsv => Library::Sparse,
+        _ => Library::Blas,
+    }
+}
+
+/// Why the vendor's library can't do a routine, going by what it exports.
+pub(crate) fn lack(vendor: &dyn Vendor, routine: Routine, kind: Kind) -> Option<String> {
+    match vendor.identify(library_of(routine)) {
+        Ok(library) => {
+            vendor.absent(routine, kind).map(|function| format!("{library} has no {function}"))
+        }
+        Err(why) => Some(why),
+    }
+}
