@@ -1,5 +1,5 @@
-//! Embeds every header under `include/`, with a digest of them and of this crate's source for the
-//! cache's keys.
+//! Embeds every header under `include/`, with a digest of them and of the compiler's own source for
+//! the cache's keys.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -15,7 +15,6 @@ fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=include");
-    println!("cargo::rerun-if-changed=src");
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("include");
     let mut files = Vec::new();
     for folder in ["core", "std", "toolkit"] {
@@ -30,13 +29,19 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     // What is made of a compiler's output is cached too, and depends on the code that made it.
     let mut sources = Vec::new();
-    collect(&root.with_file_name("src"), &mut sources)?;
+    // From a registry the other two aren't beside it, and its version stands for them.
+    for folder in ["src", "../anywarp-code/src", "../anywarp-front/src"].map(Path::new) {
+        if folder.is_dir() {
+            println!("cargo::rerun-if-changed={}", folder.display());
+            collect(folder, &mut sources)?;
+        }
+    }
     sources.sort();
     for path in sources {
         fs::read(path)?.hash(&mut digest);
     }
     let code = format!(
-        "static FILES: &[(&str, &str)] = &[{rows}];\npub(crate) const DIGEST: &str = \"{:x}\";",
+        "const FILES: &[(&str, &str)] = &[{rows}];\npub(crate) const DIGEST: &str = \"{:x}\";",
         digest.finish()
     );
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("headers.rs"), code)?)

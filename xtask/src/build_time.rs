@@ -1,7 +1,7 @@
 //! Times a clean release build of a small program on anywarp, and of the same on cudarc.
 
-use crate::{capture, cargo, root, run, scratch_package, target};
-use anyhow::{Result, ensure};
+use crate::{cargo, root, run, scratch_package, target};
+use anyhow::Result;
 use std::path::Path;
 use std::time::Instant;
 
@@ -31,8 +31,6 @@ pub fn measure() -> Result<()> {
     // Its default features, and the CUDA version that it can't build without.
     let cudarc = "cudarc = { version = \"=0.19.10\", features = [\"cuda-13000\"] }";
     let theirs = scratch_package(&folder.join("cudarc"), cudarc, THEIRS)?;
-    let tree = capture(cargo().args(["tree", "--manifest-path"]).arg(&ours))?;
-    ensure!(!tree.contains("(proc-macro)"), "anywarp's default tree has a proc-macro:\n{tree}");
 
     let mut ratios = Vec::new();
     for _ in 0..PAIRS {

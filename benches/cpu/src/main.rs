@@ -2,12 +2,11 @@
 //! pick benchmarks by name. Every kernel's output is checked before it is timed.
 
 mod cases;
-mod compare;
 mod opencl;
 
 use anywarp::{Context, CpuOptions, Device, Function, Grid, ManagedBuffer, Source, Stream};
+use anywarp_timing::Plan;
 use cases::{A, Case};
-use compare::compare;
 use std::cell::RefCell;
 use std::hint::black_box;
 
@@ -54,6 +53,19 @@ impl Ours {
         y.iter_mut().zip(x.iter()).for_each(|(y, x)| *y += a * x);
         Ok(())
     }
+}
+
+/// Prints both times, and the first over the second.
+fn compare(
+    name: &str,
+    mut first: impl FnMut() -> Result,
+    mut second: impl FnMut() -> Result,
+) -> Result {
+    let times = Plan::new(21, 1).measure(&mut [&mut first, &mut second], &mut || {})?;
+    let [first, second] = [0, 1].map(|side| times[side].median() * 1e3);
+    let [low, ratio, high] = times[0].ratio_to(&times[1]);
+    println!("  {name:<18} {first:8.2} ms / {second:8.2} ms = {ratio:5.2} ({low:.2} to {high:.2})");
+    Ok(())
 }
 
 fn plain_loop() -> Result {

@@ -1,11 +1,11 @@
 //! The host's cost of enqueuing an all-reduce, beside NCCL's own. Two processes share the GPU, and
 //! talk over loopback.
 
-use crate::compare::compare_between;
 use crate::{Bench, LEN, Result};
 use anywarp::Context;
 use anywarp_comm::{Communicator, Options, Reduction};
 use anywarp_cuda_sys::nccl::*;
+use anywarp_timing::Plan;
 use std::process::{Command, Stdio};
 
 /// Makes the program a rank. It holds the rank's number, a space, and a folder to meet in.
@@ -86,9 +86,7 @@ pub fn play(context: &Context, part: &str) -> Result {
             });
         }
     };
-    compare_between(
-        ROUNDS,
-        CALLS,
+    Plan::new(ROUNDS, CALLS).compare_between(
         &mut [
             ("NCCL, non-blocking", &mut || direct(polled)),
             ("anywarp-comm", &mut || {

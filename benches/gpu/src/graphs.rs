@@ -3,9 +3,9 @@
 #[path = "../../../crates/anywarp/examples/transformer/decoder/mod.rs"]
 mod decoder;
 
-use crate::compare::compare_for;
 use crate::{Bench, LEN, Lane, Result};
 use anywarp::Grid;
+use anywarp_timing::Plan;
 use cudarc::driver::{
     CudaContext, CudaFunction, CudaSlice, CudaStream, LaunchConfig, PushKernelArg,
 };
@@ -119,15 +119,11 @@ pub fn transformer(bench: &Bench) -> Result {
     }
     let [mut cudarc, mut eager, mut recorded] =
         steps.map(|step| move || (0..8).for_each(|at| drop(step(at, POSITIONS - 8 + at).unwrap())));
-    compare_for(
-        101,
-        8,
-        &mut [
-            ("cudarc", &mut cudarc),
-            ("anywarp, eager", &mut eager),
-            ("anywarp, recorded", &mut recorded),
-        ],
-    );
+    Plan::new(101, 8).compare(&mut [
+        ("cudarc", &mut cudarc),
+        ("anywarp, eager", &mut eager),
+        ("anywarp, recorded", &mut recorded),
+    ]);
     Ok(())
 }
 
@@ -150,10 +146,9 @@ pub fn recording(bench: &Bench) -> Result {
             graphs.push(recorded.unwrap());
         })
     };
-    compare_for(
-        3,
-        1,
-        &mut [("10,000 nodes", &mut rival(10_000)?), ("100,000 nodes", &mut rival(100_000)?)],
-    );
+    Plan::new(3, 1).compare(&mut [
+        ("10,000 nodes", &mut rival(10_000)?),
+        ("100,000 nodes", &mut rival(100_000)?),
+    ]);
     Ok(())
 }

@@ -1,10 +1,11 @@
 //! The cost of submitting work.
 
-use crate::compare::compare;
+use crate::ROUNDS;
 use crate::raw::{Raw, ok};
 use crate::{Bench, KERNELS, LEN, Lane, Result};
 use anywarp::Grid;
 use anywarp_cuda_sys::driver::*;
+use anywarp_timing::Plan;
 use cudarc::driver::{CudaContext, CudaStream, LaunchConfig, PushKernelArg};
 use std::sync::{Arc, Barrier};
 
@@ -51,15 +52,12 @@ pub fn one_stream(bench: &Bench) -> Result {
     let mut lane = Lane::new(bench)?;
     let (raw, addresses) = (Raw::new(&lane.stream, &bench.add), lane.addresses());
     let (plain, tracked) = (CudaContext::new(0)?, CudaContext::new(0)?);
-    compare(
-        COUNT,
-        &mut [
-            ("raw", &mut || raw_batch(raw, addresses)),
-            ("anywarp", &mut || our_batch(bench, &mut lane)),
-            ("cudarc, default stream", &mut cudarc_batch(&plain, plain.default_stream())?),
-            ("cudarc, a stream of its own", &mut cudarc_batch(&tracked, tracked.new_stream()?)?),
-        ],
-    );
+    Plan::new(ROUNDS, COUNT).compare(&mut [
+        ("raw", &mut || raw_batch(raw, addresses)),
+        ("anywarp", &mut || our_batch(bench, &mut lane)),
+        ("cudarc, default stream", &mut cudarc_batch(&plain, plain.default_stream())?),
+        ("cudarc, a stream of its own", &mut cudarc_batch(&tracked, tracked.new_stream()?)?),
+    ]);
     assert_eq!(lane.stream.download(&lane.c)?, [3.0; LEN]);
     Ok(())
 }
@@ -76,13 +74,10 @@ pub fn several_streams(bench: &Bench) -> Result {
         )?
     };
     let (raw, addresses) = (Raw::new(&lane.stream, &bench.add), lane.addresses());
-    compare(
-        COUNT,
-        &mut [
-            ("raw", &mut || raw_batch(raw, addresses)),
-            ("anywarp", &mut || our_batch(bench, &mut lane)),
-        ],
-    );
+    Plan::new(ROUNDS, COUNT).compare(&mut [
+        ("raw", &mut || raw_batch(raw, addresses)),
+        ("anywarp", &mut || our_batch(bench, &mut lane)),
+    ]);
     Ok(())
 }
 
@@ -96,29 +91,26 @@ pub fn ping_pong(bench: &Bench) -> Result {
     events
         .iter_mut()
         .for_each(|event| ok(unsafe { cuEventCreate(event, CU_EVENT_DISABLE_TIMING.0) }));
-    compare(
-        COUNT,
-        &mut [
-            ("raw", &mut || {
-                for (own, other) in (0..COUNT).map(|turn| (turn % 2, 1 - turn % 2)) {
-                    // SAFETY: the streams and events are alive.
-                    unsafe {
-                        ok(cuStreamWaitEvent(raws[own].stream, events[other], 0));
-                        raws[own].launch(addresses);
-                        ok(cuEventRecord(events[own], raws[own].stream));
-                    }
+    Plan::new(ROUNDS, COUNT).compare(&mut [
+        ("raw", &mut || {
+            for (own, other) in (0..COUNT).map(|turn| (turn % 2, 1 - turn % 2)) {
+                // SAFETY: the streams and events are alive.
+                unsafe {
+                    ok(cuStreamWaitEvent(raws[own].stream, events[other], 0));
+                    raws[own].launch(addresses);
+                    ok(cuEventRecord(events[own], raws[own].stream));
                 }
-                raws[1].synchronize();
-            }),
-            ("anywarp", &mut || {
-                for _ in 0..COUNT {
-                    lane.launch(&bench.add);
-                    std::mem::swap(&mut lane.stream, &mut other);
-                }
-                other.synchronize().unwrap();
-            }),
-        ],
-    );
+            }
+            raws[1].synchronize();
+        }),
+        ("anywarp", &mut || {
+            for _ in 0..COUNT {
+                lane.launch(&bench.add);
+                std::mem::swap(&mut lane.stream, &mut other);
+            }
+            other.synchronize().unwrap();
+        }),
+    ]);
     Ok(())
 }
 
@@ -137,14 +129,11 @@ pub fn eight_threads(bench: &Bench) -> Result {
             }
         });
     };
-    compare(
-        8 * COUNT,
-        &mut [
-            ("raw", &mut || {
-                together(&|lane| raw_batch(Raw::new(&lane.stream, &bench.add), lane.addresses()))
-            }),
-            ("anywarp", &mut || together(&|lane| our_batch(bench, lane))),
-        ],
-    );
+    Plan::new(ROUNDS, 8 * COUNT).compare(&mut [
+        ("raw", &mut || {
+            together(&|lane| raw_batch(Raw::new(&lane.stream, &bench.add), lane.addresses()))
+        }),
+        ("anywarp", &mut || together(&|lane| our_batch(bench, lane))),
+    ]);
     Ok(())
 }

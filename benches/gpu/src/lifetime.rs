@@ -1,8 +1,9 @@
 //! The cost of dropping things, and of remembering much pending work.
 
-use crate::compare::{compare, quartiles};
+use crate::ROUNDS;
 use crate::{Bench, LEN, Lane, Result};
 use anywarp::Grid;
+use anywarp_timing::{Plan, quartiles};
 use std::time::{Duration, Instant};
 
 /// Drops a buffer and a stream behind a kernel of 100 ms, while another thread launches.
@@ -79,13 +80,10 @@ pub fn many_leases(bench: &Bench) -> Result {
         batch(slices);
         Ok(move || batch(2000))
     };
-    compare(
-        2000,
-        &mut [
-            ("10 pending leases", &mut rival(10)?),
-            ("100,000 pending leases", &mut rival(100_000)?),
-        ],
-    );
+    Plan::new(ROUNDS, 2000).compare(&mut [
+        ("10 pending leases", &mut rival(10)?),
+        ("100,000 pending leases", &mut rival(100_000)?),
+    ]);
     Ok(())
 }
 

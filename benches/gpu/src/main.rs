@@ -2,7 +2,6 @@
 //! name. `anywarp bench` has more, which need no cudarc.
 
 mod collectives;
-mod compare;
 mod copies;
 mod graphs;
 mod launches;
@@ -26,6 +25,9 @@ extern "C" __global__ void spin(float* done, unsigned long long nanoseconds) {
     *done = 1;
 }
 "#;
+
+/// The rounds of a comparison, unless its rivals are too slow for so many.
+const ROUNDS: usize = 401;
 
 /// The elements in each buffer, and the threads of each launch.
 const LEN: usize = 32;

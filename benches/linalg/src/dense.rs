@@ -1,9 +1,11 @@
 //! Dense calls, large and small.
 
-use crate::{compare::compare, repeated};
+use crate::ROUNDS;
+use crate::repeated;
 use anywarp::{Result, Stream, Tensor};
 use anywarp_cuda_sys::{cublas::*, library_types::CUDA_R_32F as F32};
 use anywarp_linalg::{Generator, Linalg};
+use anywarp_timing::Plan;
 
 pub fn run(linalg: &Linalg, stream: &Stream) -> Result<()> {
     let (workspace, mut handle) = (stream.alloc_zeros::<u8>(32 << 20)?, std::ptr::null_mut());
@@ -30,13 +32,10 @@ pub fn run(linalg: &Linalg, stream: &Stream) -> Result<()> {
             zero, at_c as _, F32, n, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT,
         )}.0, 0);
         let ours = || _ = linalg.gemm(stream, 1.0, &a, &b, 0.0, &mut c).unwrap();
-        compare(
-            count,
-            &mut [
-                ("cuBLAS", &mut repeated(stream, count, direct)),
-                ("anywarp", &mut repeated(stream, count, ours)),
-            ],
-        );
+        Plan::new(ROUNDS, count).compare(&mut [
+            ("cuBLAS", &mut repeated(stream, count, direct)),
+            ("anywarp", &mut repeated(stream, count, ours)),
+        ]);
     }
     println!("axpy of 1,024, in f32");
     let (x, mut y) = (random(1024)?, random(1024)?);
@@ -45,12 +44,9 @@ pub fn run(linalg: &Linalg, stream: &Stream) -> Result<()> {
         assert_eq!(unsafe { cublasSaxpy_v2(handle, 1024, &0.5, at_x as _, 1, at_y as _, 1) }.0, 0)
     };
     let ours = || _ = linalg.axpy(stream, 0.5, &x, &mut y).unwrap();
-    compare(
-        200,
-        &mut [
-            ("cuBLAS", &mut repeated(stream, 200, direct)),
-            ("anywarp", &mut repeated(stream, 200, ours)),
-        ],
-    );
+    Plan::new(ROUNDS, 200).compare(&mut [
+        ("cuBLAS", &mut repeated(stream, 200, direct)),
+        ("anywarp", &mut repeated(stream, 200, ours)),
+    ]);
     Ok(())
 }

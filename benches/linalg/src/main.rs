@@ -3,8 +3,6 @@
 //! The direct calls keep their handles, descriptors and workspaces from one call to the next.
 #![allow(clippy::undocumented_unsafe_blocks)]
 
-#[path = "../../gpu/src/compare.rs"]
-mod compare;
 mod dense;
 mod poisson;
 #[path = "../../../crates/anywarp-linalg/examples/cg/solver.rs"]
@@ -13,6 +11,9 @@ mod sparse;
 
 use anywarp::{Context, Device, Result, Stream};
 use anywarp_linalg::Linalg;
+
+/// The rounds of a comparison, unless its rivals are too slow for so many.
+const ROUNDS: usize = 401;
 
 fn main() -> Result<()> {
     let Ok(device) = Device::get("cuda:0") else {

@@ -1,9 +1,9 @@
 //! The example's conjugate gradients beside CuPy's, on Poisson's equation in a square.
 
-use crate::compare::quartiles;
 use crate::solver::{BATCH, Solver};
 use anywarp::{Result, Stream};
 use anywarp_linalg::{Entries, Format, Linalg, SparseMatrix};
+use anywarp_timing::quartiles;
 use std::io::{BufRead as _, BufReader, Write as _};
 use std::process::{Command, Stdio};
 use std::time::Instant;

@@ -1,9 +1,11 @@
 //! A matrix in CSR times a vector, in f64.
 
-use crate::{compare::compare, poisson, repeated};
+use crate::ROUNDS;
+use crate::{poisson, repeated};
 use anywarp::{Result, Stream};
 use anywarp_cuda_sys::{cusparse::*, library_types::CUDA_R_64F as F64};
 use anywarp_linalg::{Entries, Format, Linalg, SparseMatrix};
+use anywarp_timing::Plan;
 use std::ptr::null_mut;
 
 const ROWS: usize = 1 << 20;
@@ -59,7 +61,7 @@ fn product(linalg: &Linalg, stream: &Stream, name: &str, entries: &Entries<f64>,
     let direct = || assert_eq!(unsafe {
         cusparseSpMV(handle, op, one, matrix, input, zero, output, F64, algorithm, workspace.raw().address() as _)
     }.0, 0);
-    compare(count, &mut [
+    Plan::new(ROUNDS, count).compare( &mut [
         ("cuSPARSE", &mut repeated(stream, count, direct)),
         ("anywarp", &mut repeated(stream, count, || _ = linalg.spmv(stream, 1.0, &a, &x, 0.0, &mut y_native).unwrap())),
         ("anywarp, portable", &mut repeated(stream, count, || _ = portable.spmv(stream, 1.0, &a, &x, 0.0, &mut y_portable).unwrap())),

@@ -3,7 +3,7 @@
 use crate::compile::{self, Plan, Wanted};
 use crate::error::{invalid, write};
 use crate::{Error, Result, Unit, bindings, cargo};
-use anywarp_compile::Bundle;
+use anywarp_code::Bundle;
 use anywarp_hal::{self as hal, Cause};
 use std::collections::HashMap;
 use std::fmt::Display;

@@ -6,8 +6,9 @@
 use crate::bindings::same_signature;
 use crate::error::invalid;
 use crate::{Unit, cargo, jobs};
+use anywarp_code::{BundledUnit, Code, Source, Target};
 use anywarp_compile::layout::Layouts;
-use anywarp_compile::{BundledUnit, Code, Extras, Program, Source, Target};
+use anywarp_compile::{Extras, Program};
 use anywarp_hal::{Cause, Error, Kernel, Result};
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
@@ -166,7 +167,7 @@ fn finish(unit: &Unit, program: &Program, compiled: &[Option<Code>], plan: &Plan
             unit.path.display()
         ));
     }
-    let bundled = BundledUnit::new(program, codes, plan.embeds_source);
+    let bundled = program.bundle(codes, plan.embeds_source);
     Ok(Built { name: unit.name.clone(), bundled, kernels, layouts: structs })
 }
 

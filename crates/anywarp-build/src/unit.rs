@@ -1,6 +1,6 @@
 //! A kernel file and its options.
 
-use anywarp_compile::{Origin, Source};
+use anywarp_code::{Origin, Source};
 use std::fmt::Display;
 use std::path::PathBuf;
 

@@ -2,7 +2,7 @@
 
 use crate::output::{print, print_json};
 use anyhow::Result;
-use anywarp_compile::cache::{self, Info};
+use anywarp_code::cache::{self, Info};
 
 #[derive(clap::Subcommand)]
 pub enum Action {

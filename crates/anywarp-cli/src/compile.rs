@@ -4,7 +4,8 @@ use crate::input::{Compiling, precompiled};
 use crate::output::{Usage, compiler_warnings, folder_of, print, save, say};
 use crate::overwrite;
 use anyhow::{Result, bail, ensure};
-use anywarp_compile::{BundledUnit, Code, Listing, Program, Resources, Target, names};
+use anywarp_code::{Code, Target, names};
+use anywarp_compile::{Listing, Program, Resources};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -75,8 +76,7 @@ pub fn main(options: &Options) -> Result<()> {
             let codes = targets
                 .iter()
                 .map(|target| Ok((target.clone(), compile(&program, target, kernels)?)));
-            BundledUnit::new(&program, codes.collect::<Result<_>>()?, !options.no_source)
-                .to_bundle()?
+            program.bundle(codes.collect::<Result<_>>()?, !options.no_source).to_bundle()?
         }
     };
     overwrite::check(output, &program.paths(), "the source files")?;

@@ -3,7 +3,8 @@
 use crate::output::Usage;
 use anyhow::{Context as _, Result, bail};
 use anywarp::{Device, ErrorKind};
-use anywarp_compile::{Bundle, Origin, Program, Source, vendor};
+use anywarp_code::{Bundle, Origin, Source, vendor};
+use anywarp_compile::Program;
 use std::io::Read as _;
 use std::path::{Path, PathBuf};
 

@@ -3,7 +3,7 @@
 use crate::input::Compiling;
 use crate::output::{compiler_warnings, print, print_json, say};
 use anyhow::{Context as _, Result};
-use anywarp_compile::{Bundle, Code, Target, Template, Unavailable, vendor};
+use anywarp_code::{Bundle, Code, Target, Template, Unavailable, vendor};
 use anywarp_hal::{Cause, Kernel, Param};
 use serde_json::json;
 use std::fmt::Write as _;

@@ -2,7 +2,8 @@
 
 use crate::run::argument;
 use anyhow::{Result, bail, ensure};
-use anywarp_compile::{Origin, Program, Target, lex};
+use anywarp_code::{Origin, Target, text};
+use anywarp_compile::Program;
 use std::path::{Path, PathBuf};
 
 /// Fails if `output` is one of `inputs`, which `what` describes.
@@ -60,7 +61,7 @@ impl Inputs<'_> {
         // or a picture that was saved before. The trace replaces nothing but a trace in any case.
         for output in saves.iter().filter(|output| is_piped && is_file(output)) {
             ensure!(
-                !std::fs::read(output).is_ok_and(|bytes| lex::decode(&bytes).is_some()),
+                !std::fs::read(output).is_ok_and(|bytes| text::decode(&bytes).is_some()),
                 "{} could be a header of the piped source; delete it, or choose another output",
                 output.display()
             );

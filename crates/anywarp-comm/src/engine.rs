@@ -1,4 +1,4 @@
-//! The seam between a communicator and what moves its data. It is for `anywarp-mpi`, which pins this
+//! The HAL between a communicator and what moves its data. It is for `anywarp-mpi`, which pins this
 //! crate's version, and has no stable interface.
 
 pub use crate::health::Health;

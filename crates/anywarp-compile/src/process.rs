@@ -1,6 +1,6 @@
 //! Finds and runs the programs that a toolchain needs.
 
-use crate::headers::Scratch;
+use crate::scratch::Scratch;
 use anywarp_hal::{Cause, Error, Result};
 use std::ffi::{CString, c_char};
 use std::path::{Path, PathBuf};

@@ -1,56 +1,41 @@
-//! A source together with the files that it has read. Each is read once, so a template that is
-//! instantiated later sees the same text, and a bundle can carry them all.
+//! A source that can be compiled for any target: this crate's way in.
 
-use crate::front::text;
-use crate::{Origin, Source};
-use anywarp_hal::{Cause, Error, Result};
-use std::collections::BTreeMap;
-use std::io::Read as _;
+use crate::compilation::Compilation;
+use crate::headers::{CUDA_VERSION, HEADERS};
+use crate::layout::{Layouts, Prober};
+use crate::resources::Resources;
+use crate::toolchain::Listing;
+use anywarp_code::{BundledUnit, Code, Source, Target};
+use anywarp_front::{Dialect, Files, Request};
+use anywarp_hal::{Kernel, Result};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-/// The largest source file, in bytes.
-const MAX_FILE: u64 = 32 << 20;
-
-/// A file that has been read.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct File {
-    /// The same for every path to it.
-    pub(crate) identity: PathBuf,
-    pub(crate) text: Arc<str>,
-}
 
 /// What a build script needs of a compilation, and a running program doesn't.
 #[derive(Clone, Debug, Default)]
 pub struct Extras {
     /// The folder that holds compiled code, in place of the user's cache.
     pub cache: Option<PathBuf>,
-    /// Code that follows the source, and that its macros don't reach.
-    pub epilogue: String,
     /// A kernel whose body needs what the target lacks is compiled to fault, for its signature.
     pub keeps_lacking: bool,
 }
 
-/// A source that can be compiled for any target.
+/// A source that can be compiled for any target. Each of its files is read once.
 #[derive(Debug)]
 pub struct Program {
-    source: Source,
-    files: Mutex<BTreeMap<PathBuf, File>>,
-    /// It came out of a bundle, and the disk is not consulted.
-    sealed: bool,
-    pub(crate) extras: Extras,
+    files: Files,
+    extras: Extras,
 }
 
 impl Program {
     /// A program whose files are on disk. Nothing is read yet.
-    pub fn new(mut source: Source) -> Self {
-        // The compiler reads the toolkit's and the system's headers, not the front end.
-        source.include_dirs.retain(|folder| {
-            !["cuda_runtime_api.h", "hip/hip_runtime_api.h", "cuda/std/version", "stdio.h"]
-                .iter()
-                .any(|landmark| folder.join(landmark).exists())
-        });
-        Self { source, files: Mutex::default(), sealed: false, extras: Extras::default() }
+    pub fn new(source: Source) -> Self {
+        Self { files: Files::new(source), extras: Extras::default() }
+    }
+
+    /// The source that a bundle's unit carries, if it does.
+    pub fn of_unit(unit: &BundledUnit) -> Option<Self> {
+        let files = Files::from_embedded(unit.source()?.clone());
+        Some(Self { files, extras: Extras::default() })
     }
 
     /// The same, compiled as `extras` say.
@@ -59,24 +44,14 @@ impl Program {
         Self { extras, ..self }
     }
 
-    /// The same source with the files that have been read so far, compiled as `extras` say.
-    pub(crate) fn variant(&self, extras: Extras) -> Self {
-        let files = Mutex::new(self.files().clone());
-        Self { source: self.source.clone(), files, sealed: self.sealed, extras }
-    }
-
-    pub(crate) fn sealed(source: Source, files: BTreeMap<PathBuf, File>) -> Self {
-        Self { source, files: Mutex::new(files), sealed: true, extras: Extras::default() }
-    }
-
     /// What was asked for.
     pub fn source(&self) -> &Source {
-        &self.source
+        self.files.source()
     }
 
     /// The files that have been read from disk.
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.files().keys().cloned().collect()
+        self.files.paths()
     }
 
     /// Whether an ordinary file is one of those, by any path or link.
@@ -88,82 +63,70 @@ impl Program {
         path.is_file() && self.paths().iter().any(is_it)
     }
 
-    pub(crate) fn files(&self) -> MutexGuard<'_, BTreeMap<PathBuf, File>> {
-        self.files.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Reads the files that the source includes for `target`, with no compiler.
+    pub fn read_files(&self, target: &Target) -> Result<()> {
+        let dialect = Dialect { target, cuda: CUDA_VERSION, toolkit: &[], headers: HEADERS };
+        anywarp_front::read_files(&self.files, &dialect)
     }
 
-    pub(crate) fn identity(&self, path: &Path) -> PathBuf {
-        self.files().get(path).map_or(path, |file| &file.identity).to_owned()
+    /// Text that changes with the options, and with any file that can be read for `target`. Tuning
+    /// results are stored under it, so it is the same in every release.
+    pub fn fingerprint(&self, target: &Target) -> String {
+        let _ = self.read_files(target);
+        self.files.fingerprint()
     }
 
-    pub(crate) fn main_file(&self) -> Result<(PathBuf, Arc<str>)> {
-        match &self.source.origin {
-            Origin::File(path) => Ok((path.clone(), self.read(path)?)),
-            Origin::Text { name, text } => Ok((name.into(), in_memory(name, text)?)),
+    /// Compiles the source and its listed instances, or takes the result from the cache.
+    pub fn compile(&self, target: &Target) -> Result<Code> {
+        self.compile_only(target, &[])
+    }
+
+    /// Like [`compile`](Self::compile), for only these kernels and instances if any are named.
+    pub fn compile_only(&self, target: &Target, only: &[String]) -> Result<Code> {
+        let with_fields = |code, tokens: &[_]| self.prober(target).add_fields(code, tokens);
+        self.compilation(target, only)?.code(self.extras.cache.as_deref(), &with_fields)
+    }
+
+    /// What [`compile_only`](Self::compile_only) compiles, in a readable form.
+    pub fn list(&self, target: &Target, only: &[String], listing: Listing) -> Result<String> {
+        self.compilation(target, only)?.listing(listing)
+    }
+
+    /// What each of those kernels takes of a GPU. The CPU has no such limits, and gives none.
+    pub fn resources(&self, target: &Target, only: &[String]) -> Result<Vec<Resources>> {
+        match target {
+            Target::Cpu(_) => Ok(Vec::new()),
+            _ => self.compilation(target, only)?.resources(),
         }
     }
 
-    /// Looks for a header beside the file `from`, then in memory, then in the include folders.
-    pub(crate) fn find_header(
-        &self,
-        name: &str,
-        from: Option<&Path>,
-    ) -> Result<Option<(PathBuf, Arc<str>)>> {
-        let beside = from.and_then(Path::parent).map(|folder| folder.join(name));
-        let memory =
-            |path: &Path| self.source.headers.iter().find(|(name, _)| Path::new(name) == path);
-        if let Some((name, text)) =
-            beside.as_deref().and_then(memory).or_else(|| memory(name.as_ref()))
-        {
-            return Ok(Some((name.into(), in_memory(name, text)?)));
-        }
-        // Text in memory has no folder to look beside.
-        let beside = beside.filter(|_| from.is_some_and(|from| self.files().contains_key(from)));
-        let folders = self.source.include_dirs.iter().map(|folder| folder.join(name));
-        let exists =
-            |path: &PathBuf| self.files().contains_key(path) || !self.sealed && path.is_file();
-        let found = beside.into_iter().chain(folders).find(exists);
-        found.map(|path| Ok((path.clone(), self.read(&path)?))).transpose()
+    /// Adds the structs that these kernels take, and those that they hold or point to.
+    pub fn add_layouts(&self, kernels: &[Kernel], target: &Target, known: &mut Layouts) {
+        self.prober(target).add_layouts(kernels, known);
     }
 
-    pub(crate) fn read(&self, path: &Path) -> Result<Arc<str>> {
-        if let Some(file) = self.files().get(path) {
-            return Ok(file.text.clone());
-        }
-        let name = path.display();
-        if self.sealed {
-            return Err(Error::new(
-                Cause::Invalid,
-                format!("the bundle lacks {name}; build it again"),
-            ));
-        }
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_FILE + 1).read_to_end(&mut bytes))
-            .map_err(|error| Error::new(Cause::Io, format!("can't read {name}: {error}")))?;
-        check_size(&name, bytes.len())?;
-        let text: Arc<str> = text::decode(&bytes).ok_or_else(|| not_text(&name))?.into();
-        let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        self.files().insert(path.to_owned(), File { identity, text: text.clone() });
-        Ok(text)
+    /// Bundles code that was compiled from it, and its source if `embed_source` is set.
+    pub fn bundle(&self, codes: Vec<(Target, Code)>, embed_source: bool) -> BundledUnit {
+        let embed = || {
+            // Other targets may include other files. One that fails here would fail there too.
+            for target in ["cpu", "sm_75", "sm_90", "sm_120", "gfx90a", "gfx1100"] {
+                let _ = target.parse().and_then(|target| self.read_files(&target));
+            }
+            self.files.to_embedded()
+        };
+        BundledUnit::new(codes, embed_source.then(embed))
     }
-}
 
-fn in_memory(name: &str, source: &str) -> Result<Arc<str>> {
-    check_size(&name, source.len())?;
-    let text = text::clean(source);
-    if text.contains('\0') { Err(not_text(&name)) } else { Ok(text.into()) }
-}
-
-fn check_size(name: &dyn std::fmt::Display, len: usize) -> Result<()> {
-    if len as u64 > MAX_FILE {
-        let message =
-            format!("{name} is larger than the limit of {} MiB for a source file", MAX_FILE >> 20);
-        return Err(Error::new(Cause::Invalid, message));
+    fn compilation<'a>(
+        &'a self,
+        target: &'a Target,
+        only: &'a [String],
+    ) -> Result<Compilation<'a>> {
+        let request = Request { only, epilogue: "", keeps_lacking: self.extras.keeps_lacking };
+        Compilation::new(&self.files, target, request)
     }
-    Ok(())
-}
 
-fn not_text(name: &dyn std::fmt::Display) -> Error {
-    Error::new(Cause::Invalid, format!("{name} is not source text: it holds zero bytes"))
+    fn prober<'a>(&'a self, target: &'a Target) -> Prober<'a> {
+        Prober { files: &self.files, target, cache: self.extras.cache.as_deref() }
+    }
 }

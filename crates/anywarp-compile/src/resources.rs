@@ -1,6 +1,6 @@
 //! What each kernel takes of a GPU, as its compiler reports it.
 
-use crate::amd::Metadata;
+use anywarp_code::vendor::Metadata;
 use anywarp_hal::Result;
 use std::collections::HashMap;
 

@@ -4,14 +4,16 @@
 //! owner holds a lock on a file in the folder, which the system releases however the process ends,
 //! and each compilation first removes this user's folders whose lock is free.
 
-use crate::headers::{self, Root};
-use crate::private;
+use crate::headers::{HEADERS, Root};
+use anywarp_code::private;
 use anywarp_hal::{Cause, Error, Result};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
 const PREFIX: &str = "anywarp-";
+/// How many random characters follow it.
+const RANDOM: usize = 16;
 const LOCK: &str = "anywarp.lock";
 /// The lock file's name until it is locked, so that a sweep never finds it free in a folder in use.
 const NEW_LOCK: &str = "anywarp.lock.new";
@@ -39,17 +41,19 @@ impl Scratch {
         let parent = std::path::absolute(std::env::temp_dir()).map_err(unwritable)?;
         sweep(&parent);
         let scratch = Self::empty_in(&parent).map_err(unwritable)?;
-        for (name, text) in headers::files() {
+        for (name, text) in HEADERS.0 {
             scratch.write(name, text.as_bytes())?;
         }
         Ok(scratch)
     }
 
     fn empty_in(parent: &Path) -> io::Result<Self> {
-        let folder = parent.join(private::random_name(PREFIX));
-        private::create_folder(&folder, false)?;
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix(PREFIX).rand_bytes(RANDOM).tempdir_in(parent)?.keep();
         let mut scratch = Self { folder, lock: None };
-        let lock = private::create_file(&scratch.path(NEW_LOCK))?;
+        let lock = fs::File::create_new(scratch.path(NEW_LOCK))?;
         if lock.try_lock().is_ok() {
             fs::rename(scratch.path(NEW_LOCK), scratch.path(LOCK))?;
             scratch.lock = Some(lock);
@@ -99,7 +103,9 @@ fn unwritable(error: io::Error) -> Error {
 fn sweep(parent: &Path) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         // `DirEntry::metadata` doesn't follow a link, so nobody can lead the sweep elsewhere.
-        if private::is_random_name(&entry.file_name(), PREFIX)
+        if let Some(random) = entry.file_name().as_encoded_bytes().strip_prefix(PREFIX.as_bytes())
+            && random.len() == RANDOM
+            && random.iter().all(u8::is_ascii_alphanumeric)
             && let Ok(found) = entry.metadata()
             && found.is_dir()
             && private::is_ours(&found)
@@ -150,7 +156,7 @@ mod tests {
         let root = tempfile::tempdir()?;
         let make = |name: &str, file: &str, age: Duration| {
             let (folder, path) = (root.path().join(name), root.path().join(name).join(file));
-            private::create_folder(path.parent().unwrap(), true)?;
+            private::create_folder(path.parent().unwrap())?;
             fs::write(path, "")?;
             fs::File::open(&folder)?.set_modified(SystemTime::now() - age).map(|()| folder)
         };

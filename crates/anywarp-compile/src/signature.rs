@@ -1,11 +1,11 @@
 //! Asks the compiler to describe a unit's kernels and globals, and reads its answer from the code
 //! object. `anywarp/signature.h` is the writer.
 
-use crate::front::Unit;
-use crate::front::token::quote;
-use crate::names::tidy;
 use crate::toolchain::Object;
-use crate::{Code, Global, elf};
+use anywarp_code::names::tidy;
+use anywarp_code::{Code, Global, elf, named_type};
+use anywarp_front::Unit;
+use anywarp_front::token::quote;
 use anywarp_hal::{Cause, Class, Element, Error, Kernel, Mode, Param, Passing, Result, Type};
 
 /// How the tables' symbols start.
@@ -86,7 +86,7 @@ fn params(mut table: &[u8]) -> Option<Vec<Param>> {
             4 => element(&[U8, U16, U32, U64]),
             5 => element(&[F32, F64]),
             6 => Class::Pointer,
-            _ => named(base_name(&spelling))
+            _ => named_type(base_name(&spelling))
                 .filter(|ty| ty.size == size)
                 .map_or(Class::Struct, |ty| ty.class),
         };
@@ -122,42 +122,4 @@ fn spelling(function: &str) -> Option<String> {
 fn base_name(spelling: &str) -> &str {
     let name = spelling.trim_start_matches("const ").trim_start_matches("volatile ");
     name.split(['*', '&', '(', '[']).next().unwrap_or(name)
-}
-
-/// The type that C++ or the CUDA headers know by this name.
-pub(crate) fn named(name: &str) -> Option<Type> {
-    use Element::*;
-    let (long, ulong) = if size_of::<std::ffi::c_long>() == 8 { (I64, U64) } else { (I32, U32) };
-    let scalars = Element::ALL.iter().map(|&element| (element.cpp_name(), element));
-    let mut scalars = scalars.chain([
-        ("long", long),
-        ("unsigned long", ulong),
-        ("__hip_bfloat16", Bf16),
-        ("hip_bfloat16", Bf16),
-    ]);
-    if let Some((_, element)) = scalars.find(|(known, _)| *known == name) {
-        return Some(Type::of(element));
-    }
-    let vectors = [
-        ("char", I8),
-        ("uchar", U8),
-        ("short", I16),
-        ("ushort", U16),
-        ("int", I32),
-        ("uint", U32),
-        ("long", long),
-        ("ulong", ulong),
-        ("longlong", I64),
-        ("ulonglong", U64),
-        ("float", F32),
-        ("double", F64),
-        ("__half", F16),
-        ("__nv_bfloat16", Bf16),
-    ];
-    let name = name.trim_end_matches("_16a").trim_end_matches("_32a");
-    let lanes = name.bytes().last().filter(|last| (b'1'..=b'4').contains(last))? - b'0';
-    let (_, element) = vectors.into_iter().find(|(stem, _)| *stem == &name[..name.len() - 1])?;
-    let size = element.size() as u32 * u32::from(lanes);
-    let align = if lanes == 3 { element.size() as u32 } else { size.min(16) };
-    Some(Type { class: Class::Elements(element, lanes), size, align })
 }

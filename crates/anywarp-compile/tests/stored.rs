@@ -1,6 +1,7 @@
 //! Bundles and vendor code as they may be found on disk: old, damaged, or from a later version.
 
-use anywarp_compile::{Bundle, BundledUnit, vendor};
+use anywarp_code::{Bundle, BundledUnit, vendor};
+use anywarp_compile::Program;
 use anywarp_hal::{Element, Field, Type};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -21,7 +22,7 @@ fn read(bytes: &[u8]) -> anywarp_hal::Result<Vec<BundledUnit>> {
 fn version_1_opens_whole() {
     let whole = Bundle::open(VERSION_1).unwrap();
     assert_eq!(whole.names().collect::<Vec<_>>(), ["saxpy", "set"]);
-    let linked = whole.unit("set").unwrap().program().unwrap();
+    let linked = Program::of_unit(&whole.unit("set").unwrap()).unwrap();
     assert_eq!(linked.source().linked, [std::path::Path::new("kernels/one.cu")]);
     linked.read_files(&"cpu".parse().unwrap()).unwrap();
     let bundle = whole.unit("saxpy").unwrap();
@@ -39,7 +40,7 @@ fn version_1_opens_whole() {
             .iter()
             .all(|target| bundle.best(&target.parse().unwrap()).is_none())
     );
-    bundle.program().unwrap().read_files(&"cpu".parse().unwrap()).unwrap();
+    Program::of_unit(&bundle).unwrap().read_files(&"cpu".parse().unwrap()).unwrap();
 }
 
 #[test]
@@ -53,7 +54,7 @@ fn version_1_opens_with_its_source_or_without() {
         let held: Vec<_> =
             unit.entries().map(|(target, code)| (target, &*code.kernels[0].name)).collect();
         assert_eq!(held, [("sm_80", "apply"), ("compute_80", "apply"), ("cpu", "apply")]);
-        assert_eq!((unit.program().is_some(), unit.is_code_suspect()), (has_source, true));
+        assert_eq!((Program::of_unit(&unit).is_some(), unit.is_code_suspect()), (has_source, true));
     }
 }
 
@@ -96,7 +97,7 @@ proptest! {
         for unit in read(&bytes).unwrap_or_default() {
             unit.entries().for_each(|(_, code)| drop(vendor::inspect(&code.image, None)));
             unit.best(&"sm_90".parse().unwrap());
-            drop(unit.program());
+            drop(Program::of_unit(&unit));
         }
         prop_assert!(LARGEST.get() < 32 * bytes.len());
     }
@@ -181,9 +182,23 @@ unsafe impl GlobalAlloc for Watching {
 #[test]
 fn fingerprint_is_the_first_releases() {
     use sha2::Digest as _;
-    let origin = anywarp_compile::Origin::Text { name: "k".into(), text: ";".into() };
-    let program = anywarp_compile::Program::new(anywarp_compile::Source::new(origin));
+    let origin = anywarp_code::Origin::Text { name: "k".into(), text: ";".into() };
+    let program = anywarp_compile::Program::new(anywarp_code::Source::new(origin));
     let source = [&b"\x01\0\0\0k\x01\x01\0\0\0;"[..], &[0; 5 * 4], &[0, 0, 1]].concat();
     let digest = sha2::Sha256::digest([&(source.len() as u64).to_le_bytes()[..], &source].concat());
     assert_eq!(program.fingerprint(&"cpu".parse().unwrap()), format!("{digest:x}.code"));
+}
+
+/// The first release read such a comment as Latin-1, and stored its results under that text.
+#[test]
+fn fingerprint_of_a_file_that_is_not_utf_8_is_the_first_releases() {
+    let folder = tempfile::tempdir().unwrap();
+    let fingerprint = |bytes: &[u8]| {
+        let path = folder.path().join("k.cu");
+        std::fs::write(&path, bytes).unwrap();
+        let source = anywarp_code::Source::new(anywarp_code::Origin::File(path));
+        Program::new(source).fingerprint(&"cpu".parse().unwrap())
+    };
+    assert_eq!(fingerprint(b"// caf\xe9\r\n"), fingerprint("// café\n".as_bytes()));
+    assert_ne!(fingerprint(b"// caf\xe9\r\n"), fingerprint(b"// caf\xe8\r\n"));
 }

@@ -9,10 +9,7 @@ mod host;
 #[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
 #[path = "unsupported.rs"]
 mod host;
-mod pool;
-mod sync;
 
-pub use pool::Pool;
 use std::sync::Arc;
 
 /// How the CPU plays a GPU.

@@ -38,7 +38,7 @@ pub(crate) fn nvrtc_remedy(cuda: u32) -> String {
 
 #[cfg(feature = "collectives")]
 pub(crate) static NCCL: Library =
-    Library::new(Spec::new(&files::NCCL, "ncclGetVersion", anywarp_loader::accept_nccl, || {
+    Library::new(Spec::new(&files::NCCL, "ncclGetVersion", anywarp_nccl::version, || {
         let cuda = machine::best_major(&machine::architectures());
         format!(
             "install NCCL for CUDA {cuda}, or run `pip install nvidia-nccl-cu{cuda}` in an active \

@@ -5,4 +5,4 @@
 
 use crate::driver::CUstream;
 
-anywarp_loader::declare_nccl!(NCCL, CUstream);
+anywarp_nccl::declare_nccl!(NCCL, CUstream);

@@ -175,7 +175,7 @@ pub trait Context: Send + Sync + 'static {
     unsafe fn sync_stream(&self, stream: Stream) -> Result<()>;
 
     /// Calls `code` once, with the context current, and returns what it enqueued on the idle
-    /// `stream`, none of which runs. Of the seam's own commands, it may enqueue only host functions.
+    /// `stream`, none of which runs. Of the HAL's own commands, it may enqueue only host functions.
     unsafe fn capture(&self, stream: Stream, code: &mut dyn FnMut()) -> Result<Capture>;
     /// Destroys a capture that no graph has.
     unsafe fn destroy_capture(&self, capture: Capture) -> Result<()>;

@@ -1,4 +1,4 @@
-//! The seam between the anywarp runtime and its back ends.
+//! The HAL between the anywarp runtime and its back ends.
 //!
 //! The runtime checks, orders and retires; a back end only carries out what it is told, and may
 //! trust it. Nothing here knows a vendor. This crate is internal and has no stable interface.
@@ -16,7 +16,7 @@ pub use context::{
     Address, Capture, Context, Direct, Event, Function, FunctionInfo, Global, Graph, IpcName,
     MemoryKind, Module, Pool, Stream,
 };
-pub use device::{ContextKind, Device, DeviceInfo};
+pub use device::{CPU_ABI_VERSIONS, ContextKind, Device, DeviceInfo};
 pub use element::Element;
 pub use error::{Cause, Error, Result};
 pub use graph::{Node, Work};

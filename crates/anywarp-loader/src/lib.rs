@@ -5,14 +5,11 @@ mod declare;
 #[cfg(feature = "open")]
 mod library;
 pub mod link;
-mod nccl;
 mod search;
 mod version;
 
 pub use declare::{Declaration, Linked, Since, Status};
 #[cfg(feature = "open")]
 pub use library::{Candidate, Library, Loaded, Slot, Spec};
-#[cfg(feature = "open")]
-pub use nccl::accept_nccl;
 pub use search::{Files, Host, Platform, ThisHost, Vendor, candidates};
 pub use version::Version;

@@ -2,10 +2,9 @@
 //! branch counts as taken.
 
 use crate::{Options, Platform};
-use anywarp_compile::lex::{Kind, Token};
+use anywarp_front::condition::evaluate;
+use anywarp_front::token::{Kind, Token};
 use std::collections::HashMap;
-
-const MAX_DEPTH: usize = 100;
 
 /// Macros that one platform defines and the others don't.
 const MARKS: &[(Platform, &str)] = &[
@@ -49,53 +48,22 @@ impl Known {
     }
 
     /// Whether a condition holds, if that is certain.
-    pub(crate) fn holds(&self, condition: &[Token]) -> Option<bool> {
-        self.at_depth(condition, 0)
+    pub(crate) fn holds(&self, mut condition: &[Token]) -> Option<bool> {
+        let mut answered = Vec::new();
+        while let [first, rest @ ..] = condition {
+            let (name, after) = match rest {
+                [open, name, _, after @ ..] if first.is("defined") && open.is("(") => (name, after),
+                [name, after @ ..] if first.is("defined") => (name, after),
+                _ => (first, rest),
+            };
+            // A name that isn't known stays, and so has no known value either.
+            answered.push(match self.is_defined(name).filter(|_| first.is("defined")) {
+                Some(is_defined) => name.replaced(Kind::Number, if is_defined { "1" } else { "0" }),
+                None => name.clone(),
+            });
+            condition = after;
+        }
+        let value = |name: &Token| Ok(self.0.get(&*name.text).map(|value| value.unwrap_or(0)));
+        evaluate(answered.first()?, &answered, &value).ok()?
     }
-
-    fn at_depth(&self, tokens: &[Token], depth: usize) -> Option<bool> {
-        if depth > MAX_DEPTH || split(tokens, "?").len() > 1 {
-            return None;
-        }
-        for (operator, decisive) in [("||", true), ("&&", false)] {
-            let parts = split(tokens, operator);
-            if parts.len() > 1 {
-                let values: Vec<_> =
-                    parts.iter().map(|part| self.at_depth(part, depth + 1)).collect();
-                return match values.contains(&Some(decisive)) {
-                    true => Some(decisive),
-                    false => (!values.contains(&None)).then_some(!decisive),
-                };
-            }
-        }
-        match tokens {
-            [not, rest @ ..] if not.is("!") => self.at_depth(rest, depth + 1).map(|holds| !holds),
-            [word, name] | [word, _, name, _] if word.is("defined") => self.is_defined(name),
-            [open, inner @ .., close] if open.is("(") && close.is(")") && is_balanced(inner) => {
-                self.at_depth(inner, depth + 1)
-            }
-            [number] if number.kind == Kind::Number => {
-                number.text.parse().ok().map(|n: i64| n != 0)
-            }
-            [name] => self.0.get(&*name.text).map(|value| value.unwrap_or(0) != 0),
-            _ => None,
-        }
-    }
-}
-
-/// The parts between the operators that stand outside parentheses.
-fn split<'a>(tokens: &'a [Token], operator: &str) -> Vec<&'a [Token]> {
-    let mut open = 0;
-    let is_cut = |token: &Token| {
-        open += i32::from(token.is("(")) - i32::from(token.is(")"));
-        open == 0 && token.is(operator)
-    };
-    tokens.split(is_cut).collect()
-}
-
-fn is_balanced(tokens: &[Token]) -> bool {
-    let step = |open: usize, token: &Token| {
-        (open + usize::from(token.is("("))).checked_sub(token.is(")").into())
-    };
-    tokens.iter().try_fold(0, step) == Some(0)
 }

@@ -1,43 +1,36 @@
-//! Tells a name's declaration from its use by the tokens around it, so that a variable called
-//! `cudaStatus` or a wrapper called `cudaCheck` isn't taken for the vendor's.
+//! Tells a name's declaration from its use, so that a variable called `cudaStatus` or a wrapper
+//! called `cudaCheck` isn't taken for the vendor's.
+//!
+//! A file with every branch of its `#if`s taken can't be outlined. So the statement or the parameter
+//! around the name is cut out, and the front end reads that as a declaration.
 
 use crate::reader::{before, close, text};
-use anywarp_compile::lex::Token;
+use anywarp_front::declaration::{Declaration, KEYWORDS, Tokens};
+use anywarp_front::token::{Kind, Token};
 
-/// Words that a name can follow without being declared.
-const NOT_TYPES: &[&str] = &[
+/// The most tokens before or after a name that are looked at.
+const REACH: usize = 1000;
+
+/// Words with which a name is used, where a type would have it declared.
+const USING_WORDS: &[&str] = &[
     "return",
     "case",
     "else",
     "do",
-    "const",
-    "constexpr",
-    "typename",
     "sizeof",
     "new",
     "delete",
     "throw",
     "goto",
-    "static",
-    "extern",
-    "inline",
-    "volatile",
-    "typedef",
-    "using",
     "operator",
-    "public",
-    "private",
-    "protected",
-    "virtual",
-    "friend",
     "and",
     "or",
     "not",
     "co_return",
-];
-
-const BUILT_IN_TYPES: &[&str] = &[
-    "int", "char", "long", "short", "unsigned", "float", "double", "bool", "void", "auto", "const",
+    "if",
+    "while",
+    "for",
+    "switch",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,70 +45,99 @@ pub(crate) enum Declared {
 /// since something else must supply the function.
 pub(crate) fn declared(tokens: &[Token], at: usize) -> Option<Declared> {
     let (previous, next) = (before(tokens, at, 1), text(tokens, at + 1));
-    let is_word = |text: &str| text.starts_with(|c: char| c.is_alphabetic() || c == '_');
-    if matches!(previous, "struct" | "class" | "union" | "enum" | "namespace") {
-        return matches!(next, "{" | ":" | "final" | "=").then_some(Declared::Other);
+    // These need no reading: no name of a vendor's is an object, `} name;` ends a `typedef struct`,
+    // and `(*name)(` is a pointer to a function.
+    let is_pointer =
+        [before(tokens, at, 2), previous, next, text(tokens, at + 2)] == ["(", "*", ")", "("];
+    if matches!(next, "=" | "." | "->")
+        || previous == "}" && matches!(next, ";" | ",")
+        || is_pointer
+    {
+        return Some(Declared::Other);
     }
-    let after_type = is_word(previous) && !NOT_TYPES.contains(&previous);
-    if next == "(" {
-        if !after_type && !matches!(previous, "*" | "&" | ">" | "const" | "inline" | "static") {
-            return None;
+    let (start, ending) = (start_of(tokens, at), ending(tokens, at)?);
+    if previous == "," || previous == "{" {
+        let head = tokens[..start.saturating_sub(1)].iter().rev().take(6);
+        if head.take_while(|token| !token.is_any(&[";", "{", "}"])).any(|token| token.is("enum")) {
+            return (before(tokens, start, 1) == "{").then_some(Declared::Other);
         }
-        let end = close(tokens, at + 1)?;
-        if matches!(text(tokens, end + 1), "{" | "const" | "noexcept" | "override" | "->")
-            && after_head(tokens, end)
-        {
-            return Some(Declared::Function);
-        }
-        let is_class =
-            previous.starts_with(char::is_uppercase) && previous.contains(char::is_lowercase);
-        let is_object = is_class && !previous.ends_with("_t") && previous != "CUresult";
-        return (is_object || matches!(previous, "dim3" | "void")).then_some(Declared::Other);
     }
-    let earlier = before(tokens, at, 2);
-    let looks_like_type = BUILT_IN_TYPES.contains(&earlier)
-        || earlier.ends_with("_t")
-        || earlier.starts_with(char::is_uppercase) && earlier.contains(char::is_lowercase)
-        || earlier == ">";
-    let is_declared = match (previous, next) {
-        // No name of a vendor's is an object.
-        (_, "=" | "." | "->") => true,
-        ("}", ";" | ",") => true,
-        ("*", ";" | "," | ")" | "[" | "{") => earlier != "(" || text(tokens, at + 2) == "(",
-        ("&", ";" | "," | ")" | "{") => {
-            // `T& x` and `T &x`, but not `flags & x`.
-            looks_like_type
-                || is_word(earlier) && tokens[at].after_space != tokens[at - 1].after_space
+    let ending = ending.iter().map(|symbol| tokens[at].replaced(Kind::Symbol, symbol));
+    let cut = Tokens::new(tokens[start..=at].iter().cloned().chain(ending).collect()).ok()?;
+    let declaration = Declaration::read(&cut, 0, cut.all.len());
+    let is_named = declaration.names.contains(&(at - start));
+    if !is_named || declaration.is_forward(&cut) || !starts_with_a_type(&cut, declaration.names[0])
+    {
+        return None;
+    }
+    if declaration.body().is_some() {
+        return Some(Declared::Function);
+    }
+    // With no body, only what doesn't return a status is the tree's own: an object, or a `void`.
+    let is_object = is_class(previous) && !previous.ends_with("_t") && previous != "CUresult";
+    let is_own = match next {
+        "(" => is_object || matches!(previous, "dim3" | "void"),
+        // `T& x` and `T &x`, but not `flags & x`.
+        _ if previous == "&" => {
+            let ty = before(tokens, at, 2);
+            let is_lopsided = tokens[at].after_space != tokens[at - 1].after_space;
+            is_lopsided || is_class(ty) || ty.ends_with("_t") || ty == ">" || KEYWORDS.contains(&ty)
         }
-        (">", ";" | "[" | "{") => true,
-        ("{" | ",", "," | "}") if is_enumerator(tokens, at) => true,
-        (",", ";") => true,
-        (",", ",") => is_in_list(tokens, at),
-        (_, ";" | "," | ")" | "[" | "{" | ":" | "<") => after_type,
-        _ => false,
+        _ => true,
     };
-    is_declared.then_some(Declared::Other)
+    is_own.then_some(Declared::Other)
 }
 
-/// Whether a body comes before the next `;`.
-fn after_head(tokens: &[Token], close: usize) -> bool {
-    let stop = tokens[close + 1..].iter().take(40).find(|token| token.is_any(&["{", ";", ")"]));
-    stop.is_some_and(|stop| stop.is("{"))
+fn is_class(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase)
 }
 
-/// Whether only names and commas lead from here to a `;`, as in `int a, b, c;`.
-fn is_in_list(tokens: &[Token], at: usize) -> bool {
-    let stop =
-        tokens[at..].iter().take(40).find(|token| !token.is_word() && !token.is_any(&[",", "*"]));
-    stop.is_some_and(|stop| stop.is(";"))
+/// Where the statement or the parameter that holds `at` starts.
+fn start_of(tokens: &[Token], at: usize) -> usize {
+    let (mut depth, mut after_comma) = (0, None);
+    for earlier in (at.saturating_sub(REACH)..at).rev() {
+        match text(tokens, earlier) {
+            ")" | "]" => depth += 1,
+            "(" | "[" if depth > 0 => depth -= 1,
+            "(" | "[" => return after_comma.unwrap_or(earlier + 1),
+            "," if depth == 0 => after_comma = after_comma.or(Some(earlier + 1)),
+            ";" | "{" | "}" => return earlier + 1,
+            ":" if depth == 0 => return earlier + 1,
+            _ => {}
+        }
+    }
+    at
 }
 
-fn is_enumerator(tokens: &[Token], at: usize) -> bool {
-    let mut earlier = tokens[..at].iter().rev().take(1000);
-    let brace = earlier.find(|token| token.is_any(&["{", ";", "}"]));
-    brace.is_some_and(|brace| brace.is("{"))
-        && earlier
-            .take(6)
-            .take_while(|token| !token.is_any(&[";", "{", "}"]))
-            .any(|token| token.is("enum"))
+/// The shortest tokens that end a declaration as those after `at` do, if they can end one.
+fn ending(tokens: &[Token], at: usize) -> Option<&'static [&'static str]> {
+    Some(match text(tokens, at + 1) {
+        "(" => {
+            let after = &tokens[close(tokens, at + 1)? + 1..];
+            let is_head = matches!(text(after, 0), "{" | "const" | "noexcept" | "override" | "->");
+            let stop = after.iter().take(40).find(|token| token.is_any(&["{", ";", ")"]));
+            let has_body = is_head && stop.is_some_and(|stop| stop.is("{"));
+            if has_body { &["(", ")", "{", "}"] } else { &["(", ")", ";"] }
+        }
+        "{" | ":" | "final" => &["{", "}", ";"],
+        ";" | "," | ")" | "[" => &[";"],
+        _ => return None,
+    })
+}
+
+/// Whether only a type comes before the name at `first`, so that it isn't part of an expression.
+fn starts_with_a_type(cut: &Tokens, first: usize) -> bool {
+    let (mut at, mut has_word) = (0, false);
+    while at < first {
+        let token = &cut.all[at];
+        has_word |= token.is_word() && cut.text(at + 1) != "::";
+        at = match &*token.text {
+            word if USING_WORDS.contains(&word) => return false,
+            "<" => cut.after_angles(at, first).unwrap_or(usize::MAX),
+            "(" | "[" | "*" | "&" | "&&" | "::" => cut.after(at),
+            _ if token.is_word() || token.kind == Kind::Literal => at + 1,
+            _ => return false,
+        };
+    }
+    at == first && has_word && cut.before(first) != ")"
 }

@@ -4,7 +4,8 @@
 //! can't be expanded stands as it is.
 
 use crate::conditions::Known;
-use anywarp_compile::lex::{Macros, Token};
+use anywarp_front::macros::Macros;
+use anywarp_front::token::Token;
 
 pub(crate) enum Piece<'a> {
     Include {

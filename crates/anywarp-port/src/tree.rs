@@ -1,6 +1,7 @@
 //! Finds a tree's source files, and reads them.
 
-use anywarp_compile::lex::{Token, decode, tokenize};
+use anywarp_code::text::decode;
+use anywarp_front::token::{Token, tokenize};
 use std::io::{self, Read as _};
 use std::path::{Path, PathBuf};
 

@@ -28,7 +28,7 @@ pub(crate) static HIPRTC: Library = Library::new(Spec {
 pub(crate) static RCCL: Library = Library::new(Spec::new(
     &files::RCCL,
     "ncclGetVersion",
-    |file| uses_our_runtime(file).and_then(|()| anywarp_loader::accept_nccl(file)),
+    |file| uses_our_runtime(file).and_then(|()| anywarp_nccl::version(file)),
     || remedy("rccl"),
 ));
 

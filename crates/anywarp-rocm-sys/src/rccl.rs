@@ -5,4 +5,4 @@
 
 use crate::hip::hipStream_t;
 
-anywarp_loader::declare_nccl!(RCCL, hipStream_t);
+anywarp_nccl::declare_nccl!(RCCL, hipStream_t);

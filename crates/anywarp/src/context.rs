@@ -1,13 +1,14 @@
 //! The handle to an execution context. There is one runtime state per native context, however many
 //! handles it has.
 
-use crate::kernel::Loaded;
-use crate::memory::Blocks;
+use crate::loaded::Loaded;
 use crate::order::Timeline;
-use crate::state::{Owner, Resource, State, process};
+use crate::pools::Pools;
+use crate::process;
+use crate::state::{Owner, Resource, State};
 use crate::sync::lock;
 use crate::{Device, Error, Result};
-use anywarp_hal::{self as hal, ContextKind, MemoryKind};
+use anywarp_hal::{self as hal, ContextKind};
 use std::any::Any;
 use std::ffi::c_void;
 use std::fmt;
@@ -19,19 +20,16 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 /// Cloning is cheap and gives the same context. Everything made from a context keeps it alive, and
 /// works from any thread, whichever native context is current there.
 #[derive(Clone)]
-pub struct Context(pub(crate) Arc<Shared>);
+pub struct Context(pub(crate) Arc<ContextInner>);
 
-pub(crate) struct Shared {
+pub(crate) struct ContextInner {
     pub(crate) state: Arc<State>,
     /// Nobody can open it again once its last handle is gone.
     pub(crate) is_separate: bool,
     default_native: hal::Stream,
     /// Opened on first use, so that a program with one stream of its own counts as having one.
     default_timeline: OnceLock<Arc<Timeline>>,
-    pub(crate) device_blocks: Arc<Blocks>,
-    pub(crate) pinned_blocks: Arc<Blocks>,
-    /// The pools that users have made.
-    pub(crate) other_blocks: Mutex<Vec<Weak<Blocks>>>,
+    pub(crate) pools: Pools,
     /// The runtime's own kernels, compiled on first use.
     pub(crate) built_in: OnceLock<Result<Arc<Loaded>>>,
     /// It comes last, so that the state is closed after the fields above have retired theirs.
@@ -46,7 +44,7 @@ impl Drop for Close {
     }
 }
 
-impl Drop for Shared {
+impl Drop for ContextInner {
     fn drop(&mut self) {
         if !process::is_forked() {
             let timeline = self.default_timeline();
@@ -58,7 +56,7 @@ impl Drop for Shared {
     }
 }
 
-impl Shared {
+impl ContextInner {
     pub(crate) fn default_timeline(&self) -> &Arc<Timeline> {
         self.default_timeline.get_or_init(|| self.state.open_stream(self.default_native, false))
     }
@@ -68,7 +66,7 @@ impl Shared {
 struct Known {
     native: usize,
     kind: ContextKind,
-    shared: Weak<Shared>,
+    inner: Weak<ContextInner>,
 }
 
 impl Context {
@@ -106,7 +104,7 @@ impl Context {
         static KNOWN: Mutex<Vec<Known>> = Mutex::new(Vec::new());
         process::check()?;
         let mut known = lock(&KNOWN);
-        known.retain(|known| known.shared.strong_count() > 0);
+        known.retain(|known| known.inner.strong_count() > 0);
         let is_primary = kind == ContextKind::Primary;
         let find = |matches: &dyn Fn(&Known) -> bool| {
             known
@@ -116,38 +114,38 @@ impl Context {
                 .filter(|known| {
                     !(device.info.has_one_context && known.kind == ContextKind::Separate)
                 })
-                .filter_map(|known| known.shared.upgrade())
-                .find(|shared| shared.state.device == *device)
+                .filter_map(|known| known.inner.upgrade())
+                .find(|inner| inner.state.device == *device)
         };
         let found = find(&|known| {
             is_primary && known.kind == kind || kind == ContextKind::Borrowed(known.native)
         });
-        let shared = match found {
-            Some(shared) => shared,
+        let inner = match found {
+            Some(inner) => inner,
             None => {
                 // SAFETY: the caller's duty; the lender is kept until the back end is dropped.
                 let backend = unsafe { device.hal.open(kind) };
                 let backend =
                     backend.map_err(|error| error.during(format_args!("can't open {device}")))?;
                 let native = backend.native();
-                let shared = match find(&|known| is_primary && known.native == native) {
+                let inner = match find(&|known| is_primary && known.native == native) {
                     Some(borrowed) => borrowed,
                     None => Self::start(device, kind, backend, &mut lender)?,
                 };
-                known.push(Known { native, kind, shared: Arc::downgrade(&shared) });
-                shared
+                known.push(Known { native, kind, inner: Arc::downgrade(&inner) });
+                inner
             }
         };
         // One that is ours needs no lender, who might well hold this very context.
         let is_ours = |known: &Known| {
-            known.shared.as_ptr() == Arc::as_ptr(&shared)
+            known.inner.as_ptr() == Arc::as_ptr(&inner)
                 && !matches!(known.kind, ContextKind::Borrowed(_))
         };
         if !known.iter().any(is_ours) {
-            lock(&shared.state.lenders).extend(lender.take());
+            lock(&inner.state.lenders).extend(lender.take());
         }
         drop(known);
-        Ok(Self(shared))
+        Ok(Self(inner))
     }
 
     fn start(
@@ -155,17 +153,15 @@ impl Context {
         kind: ContextKind,
         backend: Box<dyn hal::Context>,
         lender: &mut Option<Owner>,
-    ) -> Result<Arc<Shared>> {
+    ) -> Result<Arc<ContextInner>> {
         let state = State::start(device, backend)?;
         lock(&state.lenders).extend(lender.take());
         let close = Close(state.clone());
-        Ok(Arc::new(Shared {
-            device_blocks: Blocks::on_device(&state)?,
-            pinned_blocks: Blocks::of_kind(&state, MemoryKind::Pinned),
+        Ok(Arc::new(ContextInner {
+            pools: Pools::new(&state)?,
             default_native: state.call(|backend| backend.create_stream(0))?,
             is_separate: kind == ContextKind::Separate,
             default_timeline: OnceLock::new(),
-            other_blocks: Mutex::default(),
             built_in: OnceLock::new(),
             state,
             _close: close,
@@ -212,7 +208,7 @@ impl Context {
     /// Waits for all work in the context, and releases what was waiting for that.
     pub fn synchronize(&self) -> Result<()> {
         self.state().enter()?;
-        crate::graph::check_not_recorded(self, None, "synchronize")?;
+        self.state().check_not_recorded(None, "synchronize")?;
         self.state().synchronize()
     }
 

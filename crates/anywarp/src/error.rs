@@ -82,19 +82,6 @@ impl Error {
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::new(Cause::Invalid, message)
     }
-
-    /// The error for something that a device lacks, which is also reported once on stderr.
-    #[cold]
-    pub(crate) fn unsupported(what: &'static str, device: &crate::Device) -> Self {
-        static REPORTED: std::sync::Mutex<Vec<&str>> = std::sync::Mutex::new(Vec::new());
-        let message = format!("{what} is not supported on {device}");
-        let mut reported = crate::sync::lock(&REPORTED);
-        if !reported.contains(&what) {
-            reported.push(what);
-            warn(&message);
-        }
-        Self::new(Cause::Unsupported, message)
-    }
 }
 
 /// Says something that the user must see even with no logger installed.

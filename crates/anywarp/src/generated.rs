@@ -103,7 +103,7 @@ macro_rules! with_feature {
         }
 
         #[cfg(not(feature = $feature))]
-        crate::arg::by_value!([] $stand_in);
+        crate::arg::values::by_value!([] $stand_in);
     )*};
 }
 

@@ -47,16 +47,19 @@ mod device;
 #[cfg(feature = "dlpack")]
 pub mod dlpack;
 mod error;
-mod event;
+mod factory;
 #[doc(hidden)]
 pub mod generated;
 mod graph;
 mod kernel;
+mod loaded;
 mod memory;
 mod order;
+mod pools;
+mod process;
+mod recording;
 mod state;
 mod stream;
-mod submission;
 mod suspension;
 mod sync;
 mod tensor;
@@ -67,7 +70,6 @@ mod trace;
 #[cfg(feature = "tune")]
 pub mod tune;
 mod types;
-mod vendors;
 
 #[cfg(feature = "derive")]
 pub use anywarp_macros::{AnyBitPattern, DType, DeviceCopy, DeviceRepr, NoUninit};
@@ -76,16 +78,19 @@ pub use byte_traits::*;
 pub use context::Context;
 pub use device::{CpuOptions, Device};
 pub use error::{Error, ErrorKind, Rejected, Result};
-pub use event::Event;
 pub use graph::Graph;
-pub use kernel::{Extent, Function, Grid, Module, Param, Source};
+pub use kernel::{Extent, Function, Grid, Module, Source};
+pub use loaded::Param;
 pub use memory::{
     DeviceAllocation, DeviceBuffer, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer, HostRead,
-    HostWrite, IpcHandle, ManagedBuffer, MemoryPool, PinnedBuffer, PoolStats, RawDeviceBuffer,
-    ReadOnlyBuffer, host,
+    HostWrite, IpcHandle, ManagedBuffer, MemoryPool, PinnedBuffer, RawDeviceBuffer, ReadOnlyBuffer,
+    host,
 };
-pub use stream::{Access, ConflictPolicy, Download, Native, Pitched, Stream, StreamOptions};
-pub use submission::{Completion, Submission};
+pub use pools::PoolStats;
+pub use stream::{
+    Access, Completion, ConflictPolicy, Download, Event, Native, Pitched, Stream, StreamOptions,
+    Submission,
+};
 pub use suspension::Suspension;
 pub use tensor::{Tensor, TensorBase, TensorView, TensorViewMut};
 pub use types::{

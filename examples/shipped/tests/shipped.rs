@@ -1,6 +1,6 @@
 //! The example, as it was built.
 
-use anywarp_compile::Bundle;
+use anywarp_code::Bundle;
 use anywarp_suite::{Outcome, Suite, need_hiprtc, need_nvrtc, run_within, skip};
 use std::process::Command;
 use std::time::Duration;

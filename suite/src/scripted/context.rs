@@ -1,4 +1,4 @@
-//! The seam, on the scripted machine.
+//! The HAL, on the scripted machine.
 
 use super::Scripted;
 use super::graph::{in_turn, shuffled};

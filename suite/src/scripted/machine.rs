@@ -21,7 +21,7 @@ pub(super) struct Work {
 impl Work {
     pub(super) fn host(job: HostFn) -> Self {
         let (call, data) = (job.call, job.data as usize);
-        // SAFETY: the seam says that it may be called on any thread.
+        // SAFETY: the HAL says that it may be called on any thread.
         Self { run: Some(Arc::new(move || unsafe { call(data as _) })), ..Self::default() }
     }
 }

@@ -1,6 +1,6 @@
 //! A back end that completes work only when it is told to or waited for, and fails on demand.
 //!
-//! It also keeps a list of every breach of the seam's rules: a race between streams, a double
+//! It also keeps a list of every breach of the HAL's rules: a race between streams, a double
 //! free, or the release of something that pending work still uses.
 
 mod context;
@@ -87,7 +87,7 @@ impl Scripted {
         self.machine().capacity = Some(bytes);
     }
 
-    /// How often a method of the seam has been called.
+    /// How often a method of the HAL has been called.
     pub fn calls(&self, method: &str) -> usize {
         self.machine().calls.get(method).copied().unwrap_or(0)
     }
@@ -102,7 +102,7 @@ impl Scripted {
         self.machine().allocated()
     }
 
-    /// Every breach of the seam's rules so far.
+    /// Every breach of the HAL's rules so far.
     pub fn breaches(&self) -> Vec<String> {
         self.machine().breaches.clone()
     }

@@ -1,7 +1,7 @@
-//! Every method of the seam, on every back end, below the runtime.
+//! Every method of the HAL, on every back end, below the runtime.
 //!
 //! Each test keeps its handles and memory alive until its work has completed, which is all that the
-//! seam's unsafe methods ask.
+//! HAL's unsafe methods ask.
 #![allow(clippy::undocumented_unsafe_blocks)]
 
 mod graphs;
@@ -14,7 +14,7 @@ use anywarp_suite::{Outcome, Suite, skip};
 use std::sync::Arc;
 
 /// A context on one back end, with a stream.
-struct Seam {
+struct Rig {
     device: Arc<dyn Device>,
     context: Box<dyn Context>,
     stream: Stream,
@@ -31,7 +31,7 @@ const BACK_ENDS: &[(&str, Open)] = &[
     ("hip", || anywarp_gpu::hip::devices()?.pop().map_or_else(|| skip("no AMD GPU"), Ok)),
 ];
 
-impl Seam {
+impl Rig {
     fn new(open: Open) -> Outcome<Self> {
         let device = open()?;
         let context = unsafe { device.open(ContextKind::Primary)? };
@@ -63,7 +63,7 @@ impl Seam {
 macro_rules! on_each_back_end {
     ($suite:expr; $($test:ident),*) => {
         for (name, open) in crate::BACK_ENDS {
-            $($suite.test(&format!("{}::{name}", anywarp_suite::test_name!($test)), || $test(&crate::Seam::new(*open)?));)*
+            $($suite.test(&format!("{}::{name}", anywarp_suite::test_name!($test)), || $test(&crate::Rig::new(*open)?));)*
         }
     };
 }
@@ -80,8 +80,8 @@ fn main() {
     suite.run()
 }
 
-fn attributes_are_plausible(seam: &Seam) -> Outcome {
-    let info = seam.device.info();
+fn attributes_are_plausible(rig: &Rig) -> Outcome {
+    let info = rig.device.info();
     assert!(!info.id.is_empty() && !info.name.is_empty() && info.multiprocessors > 0);
     assert!([32, 64].contains(&info.warp_size));
     assert!(
@@ -90,19 +90,19 @@ fn attributes_are_plausible(seam: &Seam) -> Outcome {
             && info.max_grid[1] >= 65535
     );
     assert!(info.max_shared_per_block >= 48 << 10);
-    assert!((1..=info.total_memory).contains(&seam.context.free_memory()?));
+    assert!((1..=info.total_memory).contains(&rig.context.free_memory()?));
     let mut calls = 0;
-    seam.context.with_current(&mut || calls += 1)?;
+    rig.context.with_current(&mut || calls += 1)?;
     assert_eq!(calls, 1);
     Ok(())
 }
 
-fn contexts_are_distinct_or_shared_as_asked(seam: &Seam) -> Outcome {
-    let separate = unsafe { seam.device.open(ContextKind::Separate)? };
-    assert_eq!(separate.native() == seam.context.native(), seam.device.info().has_one_context);
-    match unsafe { seam.device.open(ContextKind::Borrowed(separate.native())) } {
+fn contexts_are_distinct_or_shared_as_asked(rig: &Rig) -> Outcome {
+    let separate = unsafe { rig.device.open(ContextKind::Separate)? };
+    assert_eq!(separate.native() == rig.context.native(), rig.device.info().has_one_context);
+    match unsafe { rig.device.open(ContextKind::Borrowed(separate.native())) } {
         Ok(borrowed) => assert_eq!(borrowed.native(), separate.native()),
-        Err(error) => assert!(seam.device.info().is_host && error.cause() == Cause::Unsupported),
+        Err(error) => assert!(rig.device.info().is_host && error.cause() == Cause::Unsupported),
     }
     // Dropping the borrower has not destroyed it.
     Ok(separate.synchronize()?)

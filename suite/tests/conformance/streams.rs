@@ -1,6 +1,6 @@
 //! Streams, events and host functions.
 
-use crate::{Seam, on_each_back_end};
+use crate::{Rig, on_each_back_end};
 use anywarp_hal::*;
 use anywarp_suite::{Outcome, Suite, eventually, isolated, linger};
 use std::ffi::c_void;
@@ -10,22 +10,22 @@ pub fn add(suite: &mut Suite) {
     on_each_back_end!(suite; wait_holds_a_stream_until_the_recorded_work_is_done, events_time_the_work_between_them, streams_are_made_at_any_priority);
 }
 
-fn wait_holds_a_stream_until_the_recorded_work_is_done(seam: &Seam) -> Outcome {
+fn wait_holds_a_stream_until_the_recorded_work_is_done(rig: &Rig) -> Outcome {
     static OPEN: AtomicBool = AtomicBool::new(false);
     extern "C" fn gate(_: *mut c_void) {
         eventually(|| OPEN.load(Ordering::SeqCst));
     }
     let body = || unsafe {
-        let (context, first) = (&seam.context, seam.stream);
+        let (context, first) = (&rig.context, rig.stream);
         let (second, idle, event) =
             (context.create_stream(0)?, context.create_stream(0)?, context.create_event(false)?);
-        let (src, dst) = (context.alloc(MemoryKind::Device, 1)?, seam.pinned(&[0])?);
+        let (src, dst) = (context.alloc(MemoryKind::Device, 1)?, rig.pinned(&[0])?);
         assert!(context.query_event(event)? && context.query_stream(first)?);
-        seam.run(Command::Fill { dst: src, pattern: Pattern::U8(1), count: 1 })?;
+        rig.run(Command::Fill { dst: src, pattern: Pattern::U8(1), count: 1 })?;
         context.synchronize()?;
 
-        seam.run(Command::Host(HostFn { call: gate, data: std::ptr::null_mut() }))?;
-        seam.run(Command::Fill { dst: src, pattern: Pattern::U8(5), count: 1 })?;
+        rig.run(Command::Host(HostFn { call: gate, data: std::ptr::null_mut() }))?;
+        rig.run(Command::Fill { dst: src, pattern: Pattern::U8(5), count: 1 })?;
         context.record_event(first, event)?;
         context.wait_event(second, event)?;
         context.execute(second, Command::Copy { dst, src, bytes: 1 })?;
@@ -46,17 +46,17 @@ fn wait_holds_a_stream_until_the_recorded_work_is_done(seam: &Seam) -> Outcome {
     isolated(body).map(drop)
 }
 
-fn events_time_the_work_between_them(seam: &Seam) -> Outcome {
+fn events_time_the_work_between_them(rig: &Rig) -> Outcome {
     extern "C" fn pause(_: *mut c_void) {
         linger();
     }
     let (context, start, end) =
-        (&seam.context, seam.context.create_event(true)?, seam.context.create_event(true)?);
+        (&rig.context, rig.context.create_event(true)?, rig.context.create_event(true)?);
     unsafe {
-        context.record_event(seam.stream, start)?;
+        context.record_event(rig.stream, start)?;
         context.sync_event(start)?;
-        seam.run(Command::Host(HostFn { call: pause, data: std::ptr::null_mut() }))?;
-        context.record_event(seam.stream, end)?;
+        rig.run(Command::Host(HostFn { call: pause, data: std::ptr::null_mut() }))?;
+        context.record_event(rig.stream, end)?;
         context.sync_event(end)?;
         // The pause is 60 ms. The bounds only tell seconds from milliseconds.
         assert!((0.05..50.0).contains(&context.elapsed(start, end)?));
@@ -65,18 +65,18 @@ fn events_time_the_work_between_them(seam: &Seam) -> Outcome {
     Ok(())
 }
 
-fn streams_are_made_at_any_priority(seam: &Seam) -> Outcome {
+fn streams_are_made_at_any_priority(rig: &Rig) -> Outcome {
     for priority in [0, 1, u32::MAX] {
-        let stream = seam.context.create_stream(priority)?;
-        assert_ne!(stream, seam.stream);
+        let stream = rig.context.create_stream(priority)?;
+        assert_ne!(stream, rig.stream);
         unsafe {
-            seam.context.check_stream(stream)?;
-            assert!(seam.context.query_stream(stream)?);
-            seam.context.destroy_stream(stream)?;
+            rig.context.check_stream(stream)?;
+            assert!(rig.context.query_stream(stream)?);
+            rig.context.destroy_stream(stream)?;
         }
     }
-    let other = unsafe { seam.device.open(ContextKind::Separate)? };
-    let checked = unsafe { seam.context.check_stream(other.create_stream(0)?) };
-    assert_eq!(checked.is_ok(), seam.device.info().has_one_context);
+    let other = unsafe { rig.device.open(ContextKind::Separate)? };
+    let checked = unsafe { rig.context.check_stream(other.create_stream(0)?) };
+    assert_eq!(checked.is_ok(), rig.device.info().has_one_context);
     Ok(())
 }

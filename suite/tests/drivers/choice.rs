@@ -4,7 +4,8 @@ use crate::headers::shared_library;
 use crate::mock::{calls, on_mock, with_machine};
 use anywarp::ErrorKind::{InvalidArgument, Unavailable};
 use anywarp::{Context, Source};
-use anywarp_compile::{BundledUnit, Origin, Program};
+use anywarp_code::Origin;
+use anywarp_compile::Program;
 use anywarp_cuda_sys::{cublas, cusparse, nvrtc};
 use anywarp_rocm_sys::{hip, hipblas, hipsparse};
 use anywarp_suite::{Outcome, Suite, assert_fails, isolated_with, skip, tests};
@@ -38,7 +39,7 @@ fn compile(context: &Context) -> anywarp::Result<()> {
 }
 
 fn program() -> Program {
-    Program::new(anywarp_compile::Source::new(Origin::Text {
+    Program::new(anywarp_code::Source::new(Origin::Text {
         name: "k.cu".into(),
         text: KERNEL.into(),
     }))
@@ -51,7 +52,7 @@ fn load(context: &Context, targets: &[&str], with_source: bool) -> anywarp::Resu
         let target = target.parse()?;
         codes.push((Clone::clone(&target), program.compile(&target)?));
     }
-    let bundle = BundledUnit::new(&program, codes, with_source).to_bundle()?;
+    let bundle = program.bundle(codes, with_source).to_bundle()?;
     // SAFETY: a compiler has just made it.
     unsafe { context.load(&bundle) }.map(drop)
 }
@@ -124,7 +125,7 @@ fn refused_cubin_gives_way_to_ptx_and_then_the_source() -> Outcome {
         let ptx = program.compile(&"compute_75".parse()?)?;
         let codes = vec![("sm_86".parse()?, cubin), ("compute_75".parse()?, ptx)];
         // SAFETY: the mock runs no code.
-        unsafe { context.load(&BundledUnit::new(&program, codes, false).to_bundle()?)? };
+        unsafe { context.load(&program.bundle(codes, false).to_bundle()?)? };
         Ok(())
     })?;
     assert_eq!(calls(&log), ["module from sm_86", "module from compute_75"]);

@@ -1,6 +1,7 @@
 //! NVRTC 12 and 13, as conda and pip install them.
 
-use anywarp_compile::{Origin, Program, Source};
+use anywarp_code::{Origin, Source};
+use anywarp_compile::Program;
 use anywarp_hal::Cause;
 use anywarp_suite::{Outcome, Suite, corpus, isolated_with, tool};
 use std::path::Path;

@@ -1,7 +1,8 @@
 //! Runs a test with a chosen compiler. The choice is made through the environment, and once in a
 //! process, so each of these starts a child.
 
-use anywarp_compile::{Code, Origin, Program, Source};
+use anywarp_code::{Code, Origin, Source};
+use anywarp_compile::Program;
 use anywarp_suite::{Outcome, isolated_with, need_nvrtc, need_program, skip, tool};
 
 pub fn with_clang(body: impl FnOnce() -> Outcome) -> Outcome {

@@ -11,7 +11,8 @@ mod tables;
 mod word;
 
 use anywarp::{Context, CpuOptions, Device, Grid, Source};
-use anywarp_compile::{Origin, Program};
+use anywarp_code::Origin;
+use anywarp_compile::Program;
 use anywarp_suite::{Outcome, RUNNABLE_ROCM, Stop, Suite, gpu, skip, with_rocm};
 use compilers::{HEADERS, need_headers, with_clang, with_nvrtc};
 use table::{BLOCK, THREADS, Table};
@@ -127,9 +128,8 @@ fn evaluate(subject: &Subject, context: &Context, toolkit: bool) -> Outcome {
 fn compile_all(target: &str, lanes: u32, toolkit_headers: bool) -> Outcome {
     let tables = SUBJECTS.iter().map(|subject| (subject.name, filled(subject, lanes).source()));
     for (name, text) in tables.chain([("programs", programs::SOURCE.to_owned())]) {
-        let source =
-            anywarp_compile::Source::new(Origin::Text { name: format!("{name}.cu"), text });
-        let code = Program::new(anywarp_compile::Source { toolkit_headers, ..source })
+        let source = anywarp_code::Source::new(Origin::Text { name: format!("{name}.cu"), text });
+        let code = Program::new(anywarp_code::Source { toolkit_headers, ..source })
             .compile(&target.parse()?)?;
         assert!(!code.kernels.is_empty() && code.unavailable.is_empty(), "{name} lost a kernel");
     }

@@ -2,7 +2,8 @@
 
 use anywarp::ElementType::{ComplexF64, F16, F64};
 use anywarp::{Context, ErrorKind::Unsupported};
-use anywarp_compile::{Origin, Program, Source};
+use anywarp_code::{Origin, Source};
+use anywarp_compile::Program;
 use anywarp_linalg::{
     BackEnd, Diagonal, Format, Linalg, Routine, SparseMatrix, Support, Triangle, support,
 };

@@ -7,7 +7,8 @@
 use crate::{KERNELS, compile, one_thread, start};
 use anywarp::ErrorKind::{Compile, InvalidArgument, NotFound, Unsupported};
 use anywarp::{Context, Device, Grid, Source};
-use anywarp_compile::{BundledUnit, Listing, Origin, Program};
+use anywarp_code::Origin;
+use anywarp_compile::{Listing, Program};
 use anywarp_suite::{
     Outcome, Suite, assert_fails, device_tests, isolated_with, nvidia_gpu, skip, tests,
 };
@@ -55,10 +56,7 @@ fn template_loads_from_a_cold_and_a_warm_cache(device: &Device) -> Outcome {
                 )?
             };
             // The file, the probe of its structs, and the instance.
-            assert_eq!(
-                (stream.download(&y)?, anywarp_compile::cache::info()?.entries),
-                (vec![7], 3)
-            );
+            assert_eq!((stream.download(&y)?, anywarp_code::cache::info()?.entries), (vec![7], 3));
         }
         Ok(())
     };
@@ -104,10 +102,8 @@ fn instance_on_demand_is_refused_beside_globals(device: &Device) -> Outcome {
 }
 
 fn program() -> Program {
-    let mut source = anywarp_compile::Source::new(Origin::Text {
-        name: "kernels.cu".into(),
-        text: KERNELS.into(),
-    });
+    let mut source =
+        anywarp_code::Source::new(Origin::Text { name: "kernels.cu".into(), text: KERNELS.into() });
     source.instances.push("saxpy<float>".into());
     Program::new(source)
 }
@@ -136,10 +132,9 @@ fn run_saxpy(device: &Device, code: &[u8]) -> Outcome<anywarp::Module> {
 fn bundle_runs_from_code_or_source(device: &Device) -> Outcome {
     let (program, target) = (program(), device.arch().parse()?);
     let code = program.compile(&target)?;
-    run_saxpy(device, &BundledUnit::new(&program, vec![(target, code)], false).to_bundle()?)?;
-    run_saxpy(device, &BundledUnit::new(&program, Vec::new(), true).to_bundle()?)?
-        .function("saxpy<int>")?;
-    let empty = BundledUnit::new(&program, Vec::new(), false).to_bundle()?;
+    run_saxpy(device, &program.bundle(vec![(target, code)], false).to_bundle()?)?;
+    run_saxpy(device, &program.bundle(Vec::new(), true).to_bundle()?)?.function("saxpy<int>")?;
+    let empty = program.bundle(Vec::new(), false).to_bundle()?;
     assert_fails(
         unsafe { Context::new(device)?.load(&empty) },
         Unsupported,

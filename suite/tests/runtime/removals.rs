@@ -16,7 +16,7 @@ fn use_of_what_is_left_out_is_an_error(device: &Device) -> Outcome {
         (
             "__device__ int f(int) { return 1; } __device__ int f(real) { return 2; }",
             "f(1.5f)",
-            "real",
+            "k at k.cu:3",
         ),
         (
             "template <class> struct T { enum { n = 1 }; }; template <> struct T<real> { enum { n = 2 }; };",

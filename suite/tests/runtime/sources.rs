@@ -127,10 +127,10 @@ fn encodings_and_odd_paths_work_like_clean_ones(device: &Device) -> Outcome {
         ("k.cu", "// café\n#include \"valeur é.h\"\n__global__ void k(int* x) { *x = VALUE; }\n"),
         ("valeur é.h", "// déjà\n#define VALUE 4 \\\n + 5\n"),
     ];
-    let encodings: [fn(&str) -> Vec<u8>; 5] = [
+    let latin_1 = |text: &str| text.chars().map(|c| c as u8).collect::<Vec<_>>();
+    let encodings: [fn(&str) -> Vec<u8>; 3] = [
         |text| text.replace('\n', "\r\n").into(),
         |text| format!("\u{feff}{text}").into(),
-        |text| text.chars().map(|c| c as u8).collect(),
         |text| {
             format!("\u{feff}{text}")
                 .replace('\n', "\r\n")
@@ -138,7 +138,6 @@ fn encodings_and_odd_paths_work_like_clean_ones(device: &Device) -> Outcome {
                 .flat_map(u16::to_le_bytes)
                 .collect()
         },
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
     for encode in encodings {
         texts
@@ -146,6 +145,19 @@ fn encodings_and_odd_paths_work_like_clean_ones(device: &Device) -> Outcome {
             .try_for_each(|(name, text)| std::fs::write(folder.join(name), encode(text)))?;
         assert_eq!(run(&context.compile(Source::file(folder.join("k.cu")))?, "k")?, 9);
     }
+    let compile = |bytes: Vec<u8>| {
+        std::fs::write(folder.join("k.cu"), bytes).unwrap();
+        context.compile(Source::file(folder.join("k.cu")))
+    };
+    let kernel = |value| {
+        format!("// café\n#if 0\ndéjà\n#endif\n__global__ void k(int* x) {{ *x = {value}; }}")
+    };
+    assert_eq!(run(&compile(latin_1(&kernel("/* é */ 9")))?, "k")?, 9);
+    assert_eq!(run(&compile(kernel("sizeof \"\u{fffd}\"").into())?, "k")?, 4);
+    assert_fails(compile(latin_1(&kernel("sizeof \"é\""))), Compile, &["k.cu:5", "UTF-8"]);
+    assert_fails(compile(latin_1(texts[0].1)), Compile, &["k.cu:2", "UTF-8"]);
+    let unmarked = texts[0].1.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert_fails(compile(unmarked), InvalidArgument, &["UTF-16", "save it as UTF-8"]);
     Ok(())
 }
 

@@ -10,7 +10,8 @@ use anywarp::{
     AnyBitPattern, Device, DeviceCopy, DevicePtr, DeviceRepr, KernelArg, Module, NoUninit, Stream,
     arg,
 };
-use anywarp_compile::{Bundle, BundledUnit, Origin, Program, Source};
+use anywarp_code::{Bundle, Origin, Source};
+use anywarp_compile::Program;
 use anywarp_suite::{
     Outcome, Suite, assert_fails, device_tests, isolated_with, need_hiprtc, need_nvrtc,
     need_program, tests,
@@ -226,8 +227,7 @@ fn bundle_has_the_fields(target: &str) -> Outcome {
     }
     let (program, target) = (program(KERNELS), target.parse()?);
     let code = program.compile(&target)?;
-    let bundle =
-        BundledUnit::new(&program, vec![(target.clone(), code.clone())], false).to_bundle()?;
+    let bundle = program.bundle(vec![(target.clone(), code.clone())], false).to_bundle()?;
     assert_eq!(Bundle::open(&bundle)?.unit("main")?.best(&target), Some(&code));
     let list = |fields: &[anywarp_hal::Field]| {
         let each =

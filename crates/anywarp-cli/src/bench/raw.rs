@@ -3,7 +3,8 @@
 
 use super::{KERNEL, LEN};
 use anyhow::{Context as _, Result};
-use anywarp_compile::{Origin, Program, Source, Target};
+use anywarp_code::{Origin, Source, Target};
+use anywarp_compile::Program;
 use anywarp_hal::{
     Command, Context, ContextKind, Device, Function, Graph, Launch, MemoryKind, Node, Pool, Stream,
     Work,

@@ -193,7 +193,7 @@ fn load(options: &Options) -> Result<Module> {
         let context = Context::new(device)?;
         let Some(code) = &code else {
             let instance =
-                options.kernel.iter().filter(|name| anywarp_compile::names::is_instance(name));
+                options.kernel.iter().filter(|name| anywarp_code::names::is_instance(name));
             let module = context.compile(
                 instance
                     .fold(options.compiling.source(&options.file), anywarp::Source::instantiate),

@@ -106,8 +106,7 @@ fn first_kernel(
             source = source.define(*name, values[rest % values.len()]);
             rest /= values.len();
         }
-        let instance =
-            options.kernel.iter().filter(|name| anywarp_compile::names::is_instance(name));
+        let instance = options.kernel.iter().filter(|name| anywarp_code::names::is_instance(name));
         function(
             &context.compile(instance.fold(source, anywarp::Source::instantiate))?,
             options.kernel.as_deref(),

@@ -1,12 +1,12 @@
 //! Compiles for AMD with hiprtc, against our device library alone: hiprtc's own header differs from
 //! one ROCm to the next, and lacks most of CUDA's spellings.
 
-use crate::front::Unit;
-use crate::front::token::quote;
-use crate::headers::Root;
+use crate::headers::{CUDA_VERSION, Root};
 use crate::process::{c_strings, c_text, file_stamp, sized_output};
 use crate::toolchain::{Job, Listing, Object, Toolchain};
-use crate::{HipArch, cpu, elf};
+use anywarp_code::{HipArch, elf};
+use anywarp_front::Unit;
+use anywarp_front::token::quote;
 use anywarp_hal::{Cause, Error, Result};
 use anywarp_rocm_sys::hiprtc::*;
 use std::ffi::c_char;
@@ -130,7 +130,7 @@ impl Hiprtc {
 
 impl Toolchain for Hiprtc {
     fn dialect(&self) -> ((u32, u32), &[PathBuf]) {
-        (cpu::CUDA_VERSION, &[])
+        (CUDA_VERSION, &[])
     }
 
     fn identity(&self) -> String {

@@ -1,8 +1,8 @@
 //! Respells what clang takes more strictly than nvcc does.
 
-use crate::front::declaration::{Declaration, Tokens};
-use crate::front::token::{Kind, Token};
-use crate::front::{Unit, emit};
+use anywarp_front::declaration::{Declaration, Tokens};
+use anywarp_front::token::{Kind, Token};
+use anywarp_front::{Unit, emit};
 
 pub(super) fn body(unit: &Unit) -> String {
     let tokens = Tokens::new(unit.tokens.clone()).expect("the front end cuts whole groups");

@@ -1,7 +1,7 @@
 //! Changes to a unit's tokens, applied as the text is written.
 
-use crate::front::emit::Writer;
-use crate::front::token::{Kind, Token};
+use anywarp_front::emit::Writer;
+use anywarp_front::token::{Kind, Token};
 use std::ops::Range;
 
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! What the host's compiler and linker are told, and why.
 
-use crate::CpuTarget;
+use anywarp_code::CpuTarget;
 use std::io::{BufRead, BufReader};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -183,6 +183,8 @@ pub(super) fn linking(target: CpuTarget) -> impl Iterator<Item = &'static str> {
     let always = [
         "-shared",
         "-Wl,--emit-relocs,--gc-sections,--as-needed,--no-undefined",
+        // Reports read the line tables, and some linkers compress them unasked.
+        "-Wl,--compress-debug-sections=none",
         // `overrides.h` has the heap's functions, and the forms of `new` and `delete`.
         "-Wl,--wrap=malloc,--wrap=calloc,--wrap=free,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,\
          --wrap=_ZdaPv,--wrap=_ZdlPvm,--wrap=_ZdaPvm",

@@ -1,6 +1,6 @@
 //! What an object file needs beside it to become a module.
 
-use crate::elf;
+use anywarp_code::elf;
 use anywarp_hal::Result;
 
 /// The most dynamic shared memory of a block, and some more, for an overrun to land in.

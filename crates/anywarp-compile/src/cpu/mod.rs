@@ -11,20 +11,17 @@ mod lockstep;
 mod survey;
 mod text;
 
-use crate::CpuTarget;
-use crate::front::Unit;
-use crate::headers::Root;
+use crate::headers::{CUDA_VERSION, Root};
 use crate::process::{Output, file_stamp, find_program, run};
 use crate::toolchain::{Job, Listing, Object, Toolchain};
+use anywarp_code::CpuTarget;
+use anywarp_front::Unit;
 use anywarp_hal::{Cause, Error, Result};
 use flags::{Family, Pass};
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::process::Command;
 use survey::Survey;
-
-/// The CUDA version whose device library our headers follow.
-pub(crate) const CUDA_VERSION: (u32, u32) = (13, 0);
 
 pub(crate) struct HostCompiler {
     program: PathBuf,

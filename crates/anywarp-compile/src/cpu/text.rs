@@ -2,9 +2,9 @@
 //! the entry points. No statement of the user's changes.
 
 use super::edits::Edits;
-use crate::front::Unit;
-use crate::front::declaration::{Declaration, Tokens};
-use crate::front::token::{Kind, quote, spell};
+use anywarp_front::Unit;
+use anywarp_front::declaration::{Declaration, Tokens};
+use anywarp_front::token::{Kind, quote, spell};
 
 /// The exported name of each kernel, and then of each global.
 pub(super) fn symbols(unit: &Unit) -> impl Iterator<Item = String> {

@@ -1,7 +1,7 @@
 //! Reads the names of a struct's data members from its definition. Their types and places are asked
 //! of the compiler, and a struct that isn't plainly made gives no names.
 
-use crate::front::token::Token;
+use anywarp_front::token::Token;
 
 /// Words whose parentheses are not a function's parameters.
 const SPECIFIERS: &[&str] =

@@ -7,10 +7,13 @@
 
 mod members;
 
-use crate::front::token::Token;
-use crate::{Code, Extras, Program, Target};
+use crate::compilation::Compilation;
+use anywarp_code::{Code, Global, Target};
+use anywarp_front::token::Token;
+use anywarp_front::{Files, Request};
 use anywarp_hal::{Class, Field, Kernel, Param, Passing, Result, Type};
 use std::collections::BTreeMap;
+use std::path::Path;
 
 /// Structs that point to ever new instances of a template would never end.
 const MAX_DEPTH: usize = 16;
@@ -70,27 +73,32 @@ fn named(param: &Param) -> Named {
     (ty, type_name(&param.spelling))
 }
 
-impl Program {
+/// Compiles probes after one source, for one target.
+pub(crate) struct Prober<'a> {
+    pub(crate) files: &'a Files,
+    pub(crate) target: &'a Target,
+    /// The folder that holds compiled code, in place of the user's cache.
+    pub(crate) cache: Option<&'a Path>,
+}
+
+impl Prober<'_> {
     /// Adds the structs that these kernels take, and those that they hold or point to.
-    pub fn add_layouts(&self, kernels: &[Kernel], target: &Target, known: &mut Layouts) {
+    pub(crate) fn add_layouts(&self, kernels: &[Kernel], known: &mut Layouts) {
         let found: Vec<_> = params(kernels).map(named).collect();
         if found.iter().any(|(ty, _)| ty.class == Class::Struct) {
-            let whole = self.variant(Extras { keeps_lacking: true, ..self.extras.clone() });
-            let tokens = whole.device_code(target).unwrap_or_default();
-            self.learn(found, &tokens, target, true, known);
+            let request = Request { keeps_lacking: true, ..Request::default() };
+            let whole = Compilation::new(self.files, self.target, request);
+            let tokens = whole.and_then(|whole| whole.device_code()).unwrap_or_default();
+            self.learn(found, &tokens, true, known);
         }
     }
 
     /// Gives the parameters and globals of `code`, which was compiled from `tokens`, their fields.
-    pub(crate) fn with_fields(&self, mut code: Code, tokens: &[Token], target: &Target) -> Code {
-        // Probes point to structs too, and must not be probed in their turn.
-        if self.extras.epilogue.starts_with(HELPERS) {
-            return code;
-        }
-        let of_global = |global: &crate::Global| (global.element, type_name(&global.spelling));
+    pub(crate) fn add_fields(&self, mut code: Code, tokens: &[Token]) -> Code {
+        let of_global = |global: &Global| (global.element, type_name(&global.spelling));
         let found = params(&code.kernels).map(named).chain(code.globals.iter().map(of_global));
         let mut known = Layouts::new();
-        self.learn(found.collect(), tokens, target, false, &mut known);
+        self.learn(found.collect(), tokens, false, &mut known);
         for param in code.kernels.iter_mut().flat_map(|kernel| kernel.params.iter_mut().flatten()) {
             param.fields = flatten(&named(param), &known, MAX_DEPTH);
         }
@@ -105,7 +113,6 @@ impl Program {
         &self,
         mut found: Vec<Named>,
         tokens: &[Token],
-        target: &Target,
         follows_pointers: bool,
         known: &mut Layouts,
     ) {
@@ -123,9 +130,8 @@ impl Program {
                 }
             }
             // One that the compiler refuses must not cost the others their fields.
-            let probed = probe(self, &asked, target).unwrap_or_else(|_| {
-                let alone =
-                    |one| probe(self, std::slice::from_ref(one), target).unwrap_or_default();
+            let probed = probe(self, &asked).unwrap_or_else(|_| {
+                let alone = |one| probe(self, std::slice::from_ref(one)).unwrap_or_default();
                 asked.iter().filter(|_| asked.len() > 1).flat_map(alone).collect()
             });
             for (name, members) in probed {
@@ -160,9 +166,8 @@ fn flatten((ty, name): &Named, known: &Layouts, depth: usize) -> Vec<Field> {
 }
 
 fn probe(
-    program: &Program,
+    prober: &Prober<'_>,
     asked: &[(String, Vec<String>)],
-    target: &Target,
 ) -> Result<Vec<(String, Vec<Member>)>> {
     if asked.is_empty() {
         return Ok(Vec::new());
@@ -182,8 +187,9 @@ fn probe(
             params.collect::<Vec<_>>().join(", ")
         );
     }
-    let extras = Extras { epilogue, keeps_lacking: false, ..program.extras.clone() };
-    let code = program.variant(extras).compile_only(target, &names)?;
+    let request = Request { only: &names, epilogue: &epilogue, keeps_lacking: false };
+    let code = Compilation::new(prober.files, prober.target, request)?
+        .code(prober.cache, &|code, _| code)?;
     let fields = |((name, members), probe): (&(String, Vec<String>), &String)| {
         let params = code.kernels.iter().find(|kernel| kernel.name == *probe)?.params.as_ref()?;
         let field = |(name, params): (&String, &[Param])| Member {

@@ -1,7 +1,7 @@
 //! Which copy of NVRTC compiles for an architecture, and to what.
 
 use super::check;
-use crate::CudaArch;
+use anywarp_code::CudaArch;
 use anywarp_cuda_sys::compilers::Compiler;
 use anywarp_hal::{Cause, Error, Result};
 
@@ -59,7 +59,7 @@ pub(crate) fn driver_mismatch(wanted: CudaArch) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::Target;
+    use anywarp_code::Target;
 
     #[test]
     fn unknown_architecture_gets_a_siblings_cubin_or_ptx() {

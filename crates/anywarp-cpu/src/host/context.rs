@@ -1,18 +1,18 @@
-//! The seam's context. A handle is the address of the object that it names.
+//! The HAL's context. A handle is the address of the object that it names.
 
-use super::device::memory_field;
-use super::engine::{MAX_SHARED, MAX_THREADS};
+use super::abi::{MAX_SHARED, MAX_THREADS};
 use super::event::Event;
 use super::graph::{Graph, Jobs};
+use super::machine::memory_field;
 use super::module::{Function, Module};
-use super::pool::Pool;
-use super::shared::Shared;
+use super::state::ContextState;
 use super::stream::{Queue, Stream};
-use super::sync::lock;
 use anywarp_hal::{
     self as hal, Address, Cause, Command, DeviceInfo, Error, FunctionInfo, Kernel, MemoryKind,
     Result,
 };
+use anywarp_pool::Pool;
+use anywarp_pool::sync::lock;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex};
@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex};
 const DEFAULT_SHARED: u32 = 48 * 1024;
 
 pub(crate) struct Context {
-    shared: Arc<Shared>,
+    shared: Arc<ContextState>,
     streams: Mutex<HashMap<usize, Stream>>,
     /// What each stream that is being captured has been given.
     capturing: Mutex<HashMap<usize, Jobs>>,
@@ -29,7 +29,7 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn new(info: DeviceInfo, pool: Arc<Pool>) -> Self {
-        let shared = Arc::new(Shared::new(info, pool));
+        let shared = Arc::new(ContextState::new(info, pool));
         Self { shared, streams: Mutex::default(), capturing: Mutex::default() }
     }
 }
@@ -136,7 +136,7 @@ impl hal::Context for Context {
             if launch.cluster.is_some_and(|cluster| cluster != [1; 3]) {
                 return Err(Error::new(Cause::Unsupported, "the CPU can't launch clusters"));
             }
-            // SAFETY: the seam's handles are live.
+            // SAFETY: the HAL's handles are live.
             let function: &Function = unsafe { object(launch.function.0) };
             let blocks: u64 = launch.grid.iter().map(|&n| u64::from(n)).product();
             let most = || {
@@ -153,7 +153,7 @@ impl hal::Context for Context {
                     .note("size the grid by the kernel's occupancy"));
             }
         }
-        // SAFETY: the seam's handles are live, and its commands are sound to run.
+        // SAFETY: the HAL's handles are live, and its commands are sound to run.
         unsafe { object::<Queue>(stream.0).submit(command) }
     }
 
@@ -168,19 +168,19 @@ impl hal::Context for Context {
         src: Address,
         bytes: usize,
     ) -> Result<()> {
-        // SAFETY: the seam's memory is live, and with the stream idle, this is the copy's turn.
+        // SAFETY: the HAL's memory is live, and with the stream idle, this is the copy's turn.
         unsafe { super::copy::run(&self.shared.pool, Command::Copy { dst, src, bytes }) };
         Ok(())
     }
 
     unsafe fn query_stream(&self, stream: hal::Stream) -> Result<bool> {
-        // SAFETY: the seam's handles are live.
+        // SAFETY: the HAL's handles are live.
         let done = unsafe { object::<Queue>(stream.0) }.end().is_reached();
         self.shared.health().map(|()| done)
     }
 
     unsafe fn sync_stream(&self, stream: hal::Stream) -> Result<()> {
-        // SAFETY: the seam's handles are live.
+        // SAFETY: the HAL's handles are live.
         unsafe { object::<Queue>(stream.0) }.end().wait();
         self.shared.health()
     }
@@ -202,7 +202,7 @@ impl hal::Context for Context {
 
     unsafe fn create_graph(&self, nodes: &[hal::Node<'_>]) -> Result<hal::Graph> {
         self.shared.health()?;
-        // SAFETY: the seam's handles are live.
+        // SAFETY: the HAL's handles are live.
         Ok(hal::Graph(Box::into_raw(Box::new(unsafe { Graph::new(nodes)? })) as usize))
     }
 
@@ -212,13 +212,13 @@ impl hal::Context for Context {
         index: usize,
         command: Command<'_>,
     ) -> Result<bool> {
-        // SAFETY: the seam's handles are live.
+        // SAFETY: the HAL's handles are live.
         unsafe { object::<Graph>(graph.0).update(index, command) }.map(|()| true)
     }
 
     unsafe fn run_graph(&self, stream: hal::Stream, graph: hal::Graph) -> Result<()> {
         self.shared.health()?;
-        // SAFETY: the seam's handles are live, and its graphs are sound to run.
+        // SAFETY: the HAL's handles are live, and its graphs are sound to run.
         unsafe { object::<Queue>(stream.0).submit_graph(object::<Graph>(graph.0).plan()) };
         Ok(())
     }
@@ -240,13 +240,13 @@ impl hal::Context for Context {
     }
 
     unsafe fn record_event(&self, stream: hal::Stream, event: hal::Event) -> Result<()> {
-        // SAFETY: the seam's handles are live.
+        // SAFETY: the HAL's handles are live.
         unsafe { object::<Event>(event.0).record(object(stream.0)) };
         Ok(())
     }
 
     unsafe fn wait_event(&self, stream: hal::Stream, event: hal::Event) -> Result<()> {
-        // SAFETY: the seam's handles are live.
+        // SAFETY: the HAL's handles are live.
         let (queue, event) = unsafe { (object::<Queue>(stream.0), object::<Event>(event.0)) };
         if let Some(point) = event.pending() {
             queue.wait_for(point);
@@ -255,13 +255,13 @@ impl hal::Context for Context {
     }
 
     unsafe fn query_event(&self, event: hal::Event) -> Result<bool> {
-        // SAFETY: the seam's handles are live.
+        // SAFETY: the HAL's handles are live.
         let done = unsafe { object::<Event>(event.0) }.pending().is_none();
         self.shared.health().map(|()| done)
     }
 
     unsafe fn sync_event(&self, event: hal::Event) -> Result<()> {
-        // SAFETY: the seam's handles are live.
+        // SAFETY: the HAL's handles are live.
         if let Some(point) = unsafe { object::<Event>(event.0) }.pending() {
             point.wait();
         }
@@ -270,7 +270,7 @@ impl hal::Context for Context {
 
     unsafe fn elapsed(&self, start: hal::Event, end: hal::Event) -> Result<f64> {
         self.shared.health()?;
-        // SAFETY: the seam's handles are live.
+        // SAFETY: the HAL's handles are live.
         let [start, end] = [start, end].map(|event| unsafe { object::<Event>(event.0) }.time());
         let (start, end) = (start?, end?);
         Ok((end.saturating_duration_since(start).as_secs_f64())
@@ -279,7 +279,7 @@ impl hal::Context for Context {
 
     unsafe fn load_module(&self, image: &[u8]) -> Result<hal::Module> {
         self.shared.health()?;
-        // SAFETY: the seam's images are well formed.
+        // SAFETY: the HAL's images are well formed.
         let module = Arc::new(unsafe { Module::load(image) }?);
         let handle = Arc::as_ptr(&module) as usize;
         lock(&self.shared.modules).insert(handle, module);
@@ -297,7 +297,7 @@ impl hal::Context for Context {
         module: hal::Module,
         kernel: &Kernel,
     ) -> Result<(hal::Function, FunctionInfo)> {
-        // SAFETY: the seam's handles are live.
+        // SAFETY: the HAL's handles are live.
         let function = unsafe { object::<Module>(module.0) }.function(kernel, &self.shared.info)?;
         let info = FunctionInfo {
             max_threads_per_block: function.max_threads(),
@@ -311,12 +311,12 @@ impl hal::Context for Context {
     }
 
     unsafe fn global(&self, module: hal::Module, symbol: &str) -> Result<anywarp_hal::Global> {
-        // SAFETY: the seam's handles are live.
+        // SAFETY: the HAL's handles are live.
         unsafe { object::<Module>(module.0) }.global(symbol)
     }
 
     unsafe fn allow_shared(&self, function: hal::Function, bytes: u32) -> Result<()> {
-        // SAFETY: the seam's handles are live.
+        // SAFETY: the HAL's handles are live.
         let fixed = unsafe { object::<Function>(function.0) }.static_shared;
         if fixed as usize + bytes as usize <= MAX_SHARED {
             return Ok(());
@@ -329,7 +329,7 @@ impl hal::Context for Context {
     }
 
     unsafe fn occupancy(&self, function: hal::Function, threads: u32, shared: u32) -> Result<u32> {
-        // SAFETY: the seam's handles are live.
+        // SAFETY: the HAL's handles are live.
         Ok(resident_blocks(unsafe { object(function.0) }, threads, shared))
     }
 }

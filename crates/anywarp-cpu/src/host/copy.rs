@@ -1,7 +1,7 @@
 //! Copies and fills. Large ones are shared with the pool, since one core can't saturate memory.
 
-use super::pool::Pool;
 use anywarp_hal::{Address, Command, Pattern};
+use anywarp_pool::Pool;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::ptr::copy_nonoverlapping;
@@ -26,7 +26,7 @@ pub(crate) unsafe fn run(pool: &Pool, command: Command<'_>) {
                 unsafe { copy_nonoverlapping(from, to, width) }
             }
         }),
-        // SAFETY: the caller's duty; the seam aligns `dst` to the pattern.
+        // SAFETY: the caller's duty; the HAL aligns `dst` to the pattern.
         Command::Fill { dst, pattern, count } => unsafe {
             match pattern {
                 Pattern::U8(value) => fill(pool, dst, value, count),
@@ -68,4 +68,17 @@ fn in_pieces(pool: &Pool, count: usize, item_bytes: usize, work: impl Fn(Range<u
         }
     };
     pool.share((count / step).saturating_sub(1), &drain);
+}
+
+/// Any command but a launch, which alone borrows.
+pub(crate) fn detached(command: Command<'_>) -> Command<'static> {
+    match command {
+        Command::Copy { dst, src, bytes } => Command::Copy { dst, src, bytes },
+        Command::CopyRows { dst, src, width, height } => {
+            Command::CopyRows { dst, src, width, height }
+        }
+        Command::Fill { dst, pattern, count } => Command::Fill { dst, pattern, count },
+        Command::Host(function) => Command::Host(function),
+        Command::Launch(_) => unreachable!("a launch has steps of its own"),
+    }
 }

@@ -1,12 +1,11 @@
 //! The CPU's attributes. Its limits are an H100's, so that what launches here launches there.
 
+use super::abi::{MAX_SHARED, MAX_THREADS};
 use super::context::Context;
-use super::engine::{MAX_SHARED, MAX_THREADS};
-use super::pool::Pool;
+use super::machine::{field, memory_field};
 use crate::Options;
 use anywarp_hal::{self as hal, Cause, ContextKind, DeviceInfo, Error, Result};
-use std::fs::File;
-use std::io::{BufRead, BufReader};
+use anywarp_pool::Pool;
 use std::sync::Arc;
 
 const MOST_WORKERS: usize = 1024;
@@ -62,17 +61,4 @@ impl hal::Device for Device {
         }
         Ok(Box::new(Context::new(self.info.clone(), self.pool.clone())))
     }
-}
-
-/// A line of `/proc/meminfo`, in bytes.
-pub(crate) fn memory_field(name: &str) -> Option<u64> {
-    let kibibytes: u64 = field("/proc/meminfo", name)?.strip_suffix(" kB")?.parse().ok()?;
-    Some(kibibytes * 1024)
-}
-
-fn field(path: &str, name: &str) -> Option<String> {
-    BufReader::new(File::open(path).ok()?).lines().map_while(|line| line.ok()).find_map(|line| {
-        let (key, value) = line.split_once(':')?;
-        (key.trim() == name).then(|| value.trim().to_owned())
-    })
 }

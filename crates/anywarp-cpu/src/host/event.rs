@@ -2,8 +2,8 @@
 //! queues a reading of the clock.
 
 use super::stream::{Point, Queue};
-use super::sync::lock;
 use anywarp_hal::{Cause, Error, Result};
+use anywarp_pool::sync::lock;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 

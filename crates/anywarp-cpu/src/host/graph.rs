@@ -1,12 +1,12 @@
 //! Graphs. The nodes run in waves, each of which holds the nodes whose longest path from the start
 //! is the same. A wave that takes long enough is shared with the pool.
 
-use super::copy;
-use super::launch::{Byte, Launcher, Request, WORTH_SHARING};
-use super::shared::Shared;
-use super::stream::detached;
-use super::sync::lock;
+use super::copy::{self, detached};
+use super::engine::{Byte, WORTH_SHARING};
+use super::launch::{Launcher, Request};
+use super::state::ContextState;
 use anywarp_hal::{Command, HostFn, Node, Region, Result, Work};
+use anywarp_pool::sync::lock;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
@@ -15,7 +15,7 @@ use std::time::Instant;
 #[derive(Default)]
 pub(crate) struct Jobs(pub(crate) Vec<HostFn>);
 
-// SAFETY: the seam lets a host function be called from any thread.
+// SAFETY: the HAL lets a host function be called from any thread.
 unsafe impl Send for Jobs {}
 
 enum Task {
@@ -24,7 +24,7 @@ enum Task {
     Host(Vec<HostFn>),
 }
 
-// SAFETY: the seam lets a command's addresses and host functions be used from any thread.
+// SAFETY: the HAL lets a command's addresses and host functions be used from any thread.
 unsafe impl Send for Task {}
 // SAFETY: likewise, and a task is never changed.
 unsafe impl Sync for Task {}
@@ -33,7 +33,7 @@ impl Task {
     unsafe fn new(work: Work<'_>) -> Result<Arc<Self>> {
         Ok(Arc::new(match work {
             Work::Command(Command::Launch(launch)) => {
-                // SAFETY: the seam's handles are live, and so are the arguments during this call.
+                // SAFETY: the HAL's handles are live, and so are the arguments during this call.
                 let (request, params) = unsafe { Request::of(launch)? };
                 let params = params.collect::<Vec<_>>().concat();
                 Self::Launch { request, params, regions: launch.regions.to_vec() }
@@ -45,7 +45,7 @@ impl Task {
         }))
     }
 
-    unsafe fn run(&self, shared: &Shared, launcher: &mut Launcher) {
+    unsafe fn run(&self, shared: &ContextState, launcher: &mut Launcher) {
         // SAFETY: whoever submitted the graph vouched for it.
         unsafe {
             match self {
@@ -79,7 +79,7 @@ pub(crate) struct Plan {
 impl Plan {
     /// # Safety
     /// Each node is sound to run once those that it waits for have.
-    pub(crate) unsafe fn run(&self, shared: &Shared, launcher: &mut Launcher) {
+    pub(crate) unsafe fn run(&self, shared: &ContextState, launcher: &mut Launcher) {
         for Wave { nodes, is_brief } in self.waves.iter() {
             if let [only] = nodes[..] {
                 // SAFETY: all that it waits for is in earlier waves.

@@ -1,5 +1,12 @@
-//! The back end proper, from the seam down: context, stream, launch, pool, engine.
+//! The back end proper. Each group uses only those before it:
+//!
+//! 1. `abi`: the memory that Rust shares with compiled kernels.
+//! 2. `mapping`, `memory`, `module`, `report` and `state`: what a context holds.
+//! 3. `engine`: runs a launch's blocks.
+//! 4. `check`: watches the engine for a kernel's bugs.
+//! 5. `launch`, `copy`, `graph`, `stream`, `event`, `context` and `device`: the HAL's objects.
 
+mod abi;
 mod check;
 mod context;
 mod copy;
@@ -7,15 +14,14 @@ mod device;
 mod engine;
 mod event;
 mod graph;
-mod grid_barrier;
 mod launch;
+mod machine;
 mod mapping;
 mod memory;
 mod module;
 mod report;
-mod shared;
+mod state;
 mod stream;
 
-use crate::{pool, sync};
 pub(crate) use device::device;
 pub(crate) use engine::report_crashes;

@@ -3,12 +3,13 @@
 //! That thread runs blocks itself and only invites the pool to help, so a stream makes progress
 //! whatever the others do. The queue's storage is allocated once.
 
-use super::copy;
+use super::copy::{self, detached};
+use super::engine::Byte;
 use super::graph::Plan;
-use super::launch::{Byte, Launcher, Request};
-use super::shared::Shared;
-use super::sync::{lock, poll, sleep};
+use super::launch::{Launcher, Request};
+use super::state::ContextState;
 use anywarp_hal::{Cause, Command, Error, Launch, Region, Result};
+use anywarp_pool::sync::{lock, poll, sleep};
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering::*};
@@ -34,21 +35,8 @@ enum Step {
     ReadClock(Arc<OnceLock<Instant>>),
 }
 
-// SAFETY: the seam lets a command's addresses and host function be used from any thread.
+// SAFETY: the HAL lets a command's addresses and host function be used from any thread.
 unsafe impl Send for Step {}
-
-/// Any command but a launch, which alone borrows.
-pub(crate) fn detached(command: Command<'_>) -> Command<'static> {
-    match command {
-        Command::Copy { dst, src, bytes } => Command::Copy { dst, src, bytes },
-        Command::CopyRows { dst, src, width, height } => {
-            Command::CopyRows { dst, src, width, height }
-        }
-        Command::Fill { dst, pattern, count } => Command::Fill { dst, pattern, count },
-        Command::Host(function) => Command::Host(function),
-        Command::Launch(_) => unreachable!("a launch has steps of its own"),
-    }
-}
 
 struct Pending {
     steps: VecDeque<Step>,
@@ -114,7 +102,7 @@ impl Queue {
     }
 
     unsafe fn submit_launch(&self, launch: &Launch<'_>) -> Result<()> {
-        // SAFETY: the seam's handles are live, and so are the arguments during this call.
+        // SAFETY: the HAL's handles are live, and so are the arguments during this call.
         let (request, params) = unsafe { Request::of(launch)? };
         let param_bytes = params.clone().map(<[_]>::len).sum();
         let mut pending = self.room(param_bytes, launch.regions.len());
@@ -191,7 +179,7 @@ impl Queue {
         }
     }
 
-    fn serve(&self, shared: &Shared) {
+    fn serve(&self, shared: &ContextState) {
         let mut launcher = Launcher::default();
         while let Some(step) = self.take(&mut launcher) {
             // The step must count as complete whatever happens, or its waiters would wait for good.
@@ -204,7 +192,7 @@ impl Queue {
     }
 }
 
-fn run(step: Step, shared: &Shared, launcher: &mut Launcher) {
+fn run(step: Step, shared: &ContextState, launcher: &mut Launcher) {
     // SAFETY: whoever submitted the step vouched that it is sound to run after the earlier ones.
     unsafe {
         match step {
@@ -226,7 +214,7 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    pub(crate) fn start(shared: Arc<Shared>) -> Result<Self> {
+    pub(crate) fn start(shared: Arc<ContextState>) -> Result<Self> {
         let regions = if shared.info.checks_accesses { MAX_REGIONS } else { 0 };
         let queue = Arc::new_cyclic(|this| Queue {
             this: this.clone(),
@@ -278,7 +266,7 @@ mod tests {
     fn a_panic_on_a_streams_thread_is_a_fault_and_no_hang() {
         let device = crate::device(crate::Options::default()).unwrap();
         let nowhere = Rows { address: 0, pitch: 0 };
-        // The seam allows no row of no bytes, and the copy divides by the width.
+        // The HAL allows no row of no bytes, and the copy divides by the width.
         let command = Command::CopyRows { dst: nowhere, src: nowhere, width: 0, height: 1 };
         // SAFETY: the stream is this context's, and the command panics before it touches memory.
         let error = unsafe {

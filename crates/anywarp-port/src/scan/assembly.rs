@@ -2,13 +2,10 @@
 
 use crate::Platform;
 use crate::reader::{close, text};
-use anywarp_compile::lex::{Kind, Token};
+use anywarp_front::token::{Kind, Token};
 
 /// Instructions of PTX that need no type after a dot.
 const BARE_PTX: &[&str] = &["trap", "exit", "brkpt", "pmevent"];
-
-const AMD_STARTS: &[&str] =
-    &["v_", "s_", "ds_", "buffer_", "global_", "flat_", "scratch_", "image_"];
 
 /// How an instruction starts, and the function that does the same on every target.
 const FUNCTIONS: &[(&str, &str)] = &[
@@ -94,7 +91,7 @@ fn classify(code: &str) -> Option<Assembly> {
         .filter(|(opcode, _)| opcode.starts_with(char::is_alphabetic))
         .collect();
     let &(opcode, statement) = instructions.first()?;
-    let is_amd = AMD_STARTS.iter().any(|start| opcode.starts_with(start));
+    let is_amd = anywarp_front::is_amd_instruction(opcode);
     // Arm's `b.ne` and RISC-V's `fence.i` have dots too.
     let is_hosts = opcode.starts_with("b.") || opcode == "fence.i";
     let is_ptx = !is_amd

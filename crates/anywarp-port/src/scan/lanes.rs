@@ -1,7 +1,7 @@
 //! Recognises the usual ways in which code takes a warp to have 32 lanes.
 
 use crate::reader::{before, text};
-use anywarp_compile::lex::{Kind, Token};
+use anywarp_front::token::{Kind, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Assumption {

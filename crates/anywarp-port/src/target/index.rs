@@ -4,7 +4,8 @@ use crate::conditions::Known;
 use crate::declared::declared;
 use crate::reader::{self, Piece, text};
 use crate::tree;
-use anywarp_compile::lex::{Macros, device_header};
+use anywarp_compile::HEADERS;
+use anywarp_front::macros::Macros;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -18,6 +19,11 @@ pub(super) enum Headers {
     Folders(Vec<PathBuf>),
     /// anywarp's own device headers.
     BuiltIn,
+}
+
+/// The text of a header of anywarp's, other than its stand-ins for the standard ones.
+fn device_header(name: &str) -> Option<&'static str> {
+    HEADERS.find(name).filter(|(folder, _)| *folder != "std").map(|(_, text)| text)
 }
 
 impl Headers {

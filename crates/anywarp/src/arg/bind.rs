@@ -6,8 +6,9 @@ use super::check::{check, subject};
 use super::forms::zero_slot;
 use super::{Form, Grant, KernelArg};
 use crate::order::Claim;
-use crate::{Error, Function, Result, Submission};
-use anywarp_hal::{Class, Mode, Passing, Region, Type};
+use crate::types::TypeCode;
+use crate::{Error, Function, Result};
+use anywarp_hal::{Mode, Region};
 use smallvec::SmallVec;
 use std::ffi::c_void;
 
@@ -23,45 +24,16 @@ pub struct Bound<'a> {
     pub(crate) regions: &'a [Region],
 }
 
-/// What submits a launch.
-pub trait Submit: Fn(&Bound<'_>) -> Result<Submission> {}
+/// What submits a launch, and returns the submission's number.
+pub trait Submit: Fn(&Bound<'_>) -> Result<u64> {}
 
-impl<F: Fn(&Bound<'_>) -> Result<Submission>> Submit for F {}
-
-/// A parameter's or an argument's type as one number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Code(u64);
-
-impl Code {
-    const POINTER: u64 = 1;
-    const WRITES: u64 = 2;
-
-    /// A parameter whose type has no code gets one that no argument has.
-    pub(crate) fn of_param(passing: Passing) -> Self {
-        let (ty, how) = match passing {
-            Passing::Value(ty) => (ty, 0),
-            Passing::Pointer { to, mode: Mode::Read } => (to, Self::POINTER),
-            Passing::Pointer { to, mode: Mode::Write } => (to, Self::POINTER | Self::WRITES),
-        };
-        Self(Self::of_type(ty).unwrap_or(0) | how)
-    }
-
-    #[inline(always)]
-    fn of_type(Type { class, size, align }: Type) -> Option<u64> {
-        let class = match class {
-            Class::Elements(element, lanes) => (element as u64) << 8 | u64::from(lanes),
-            Class::Struct if size > 0 => 1,
-            _ => return None,
-        };
-        Some(u64::from(size) << 32 | u64::from(align.trailing_zeros()) << 24 | class << 8)
-    }
-}
+impl<F: Fn(&Bound<'_>) -> Result<u64>> Submit for F {}
 
 /// The quick check of `N` arguments, with room for `M` claims. Once it is inlined, all but the
 /// comparisons happens at compile time.
 pub(super) struct Exact<'a, const N: usize, const M: usize> {
     function: &'a Function,
-    codes: &'a [Code; N],
+    codes: &'a [TypeCode; N],
     slots: [*mut c_void; N],
     claims: [Claim; M],
     slot_count: usize,
@@ -85,24 +57,24 @@ impl<'a, const N: usize, const M: usize> Exact<'a, N, M> {
     /// Adds the next argument, if it certainly suits.
     #[inline(always)]
     pub(super) fn add(&mut self, arg: &impl KernelArg) -> Option<()> {
-        let (info, Code(code)) = (arg.describe(), self.codes[self.slot_count]);
+        let (info, TypeCode(code)) = (arg.describe(), self.codes[self.slot_count]);
         let suits = match info.form {
-            Form::Value => code == Code::of_type(info.ty)?,
-            Form::Null => code & Code::POINTER != 0,
+            Form::Value => code == TypeCode::of_type(info.ty)?,
+            Form::Null => code & TypeCode::POINTER != 0,
             // A typed buffer is aligned for its elements.
             Form::Buffer { raw, grant, is_loose: false } => {
-                let writes = grant == Grant::Exclusive && code & Code::WRITES != 0;
-                let allowed = if grant == Grant::Shared { 0 } else { Code::WRITES };
+                let writes = grant == Grant::Exclusive && code & TypeCode::WRITES != 0;
+                let allowed = if grant == Grant::Shared { 0 } else { TypeCode::WRITES };
                 self.claim(raw.claim(if writes { Mode::Write } else { Mode::Read }));
-                code & !allowed == Code::of_type(info.ty)? | Code::POINTER
+                code & !allowed == TypeCode::of_type(info.ty)? | TypeCode::POINTER
                     && raw.context() == self.function.context()
                     && !raw.is_empty()
             }
             _ => false,
         };
         // For any other type, the first half is known at compile time.
-        let suits =
-            suits && (info.fields.is_empty() || self.function.accepted(self.slot_count).has(&info));
+        let suits = suits
+            && (info.fields.is_empty() || self.function.accepted(self.slot_count).has(info.values));
         self.slots[self.slot_count] = arg.as_kernel_arg_ptr();
         self.slot_count += 1;
         suits.then_some(())
@@ -136,7 +108,7 @@ pub(super) fn bind(
     function: &Function,
     args: &[&dyn KernelArg],
     submit: &dyn Submit,
-) -> Result<Submission> {
+) -> Result<u64> {
     let given = args.iter().filter(|arg| !matches!(arg.describe().form, Form::Also(..))).count();
     if let Some(expected) = function.params().map(<[_]>::len).filter(|&expected| expected != given)
     {

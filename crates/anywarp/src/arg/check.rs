@@ -1,8 +1,9 @@
 //! Checks one argument against its parameter, and says what is wrong with it.
 
-use super::{ArgInfo, Form, Grant, difference};
+use super::{ArgInfo, Form, Grant};
+use crate::types::{difference, same, type_text};
 use crate::{Error, Function, Param, Result};
-use anywarp_hal::{Class, Element, Mode, Passing, Type};
+use anywarp_hal::{Class, Mode, Passing, Type};
 
 const POINTER_SIZE: u32 = 8;
 
@@ -26,7 +27,7 @@ pub(super) fn check(function: &Function, index: usize, arg: &ArgInfo<'_>) -> Res
 fn check_fields(function: &Function, index: usize, param: &Param, arg: &ArgInfo<'_>) -> Result<()> {
     let is_vector = matches!(arg.ty.class, Class::Elements(_, 2..)) && arg.values.is_some();
     let is_comparable = !arg.fields.is_empty() || is_vector && !param.0.fields.is_empty();
-    if !is_comparable || function.accepted(index).has(arg) {
+    if !is_comparable || function.accepted(index).has(arg.values) {
         return Ok(());
     }
     if let Some(difference) = difference((param.ty(), &param.0.fields), (arg.ty, arg.fields)) {
@@ -35,7 +36,7 @@ fn check_fields(function: &Function, index: usize, param: &Param, arg: &ArgInfo<
             "{subject} has other fields than {given}\n  {difference}"
         )));
     }
-    function.accepted(index).add(arg);
+    function.accepted(index).add(arg.values);
     Ok(())
 }
 
@@ -82,22 +83,6 @@ fn suits(param: &Passing, arg: &ArgInfo<'_>) -> Result<Mode, Problem> {
     }
 }
 
-/// Whether a Rust type is the C++ one.
-pub(crate) fn same(wanted: Type, given: Type) -> bool {
-    match (wanted.class, given.class) {
-        (Class::Elements(..), Class::Elements(..)) | (Class::Pointer, Class::Pointer) => {
-            wanted.class == given.class
-        }
-        (Class::Char, Class::Elements(Element::I8 | Element::U8, 1)) => true,
-        // A complex number or a vector, which one side has declared as a struct of its own.
-        (Class::Struct, Class::Elements(_, 2..)) => wanted.size == given.size,
-        (Class::Struct | Class::Elements(_, 2..), Class::Struct) => {
-            wanted.size == given.size.max(1) && wanted.align == given.align
-        }
-        _ => false,
-    }
-}
-
 /// Whether elements whose type was given at run time can make up the C++ type.
 fn stands_for(wanted: Type, given: Type) -> bool {
     match (wanted.class, given.class) {
@@ -110,18 +95,6 @@ pub(super) fn subject(function: &Function, index: usize) -> String {
     let name = function.params().and_then(|params| params.get(index)?.name());
     let name = name.map(|name| format!(" (`{name}`)")).unwrap_or_default();
     format!("argument {index}{name} of `{}`", function.signature())
-}
-
-pub(crate) fn type_text(ty: Type, name: &str) -> String {
-    match ty.class {
-        Class::Elements(element, 1) => element.name().into(),
-        Class::Elements(element, lanes) => format!("{lanes} × {}", element.name()),
-        Class::Char => "i8 or u8".into(),
-        Class::Pointer => "DevicePtr".into(),
-        Class::Struct => format!("{name} ({} bytes, aligned to {})", ty.size, ty.align),
-        Class::Unknown if ty.size > 0 => format!("{} bytes", ty.size),
-        Class::Unknown => name.into(),
-    }
 }
 
 #[cold]

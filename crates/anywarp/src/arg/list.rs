@@ -2,22 +2,17 @@
 
 use super::KernelArg;
 use super::bind::{Exact, Submit, bind};
-use crate::{Function, Result, Submission};
+use crate::{Function, Result};
 use smallvec::SmallVec;
 use std::fmt;
 
 pub(super) mod sealed {
-    use super::{Function, Result, Submission, Submit};
+    use super::{Function, Result, Submit};
 
     pub trait Sealed {
         /// Checks the arguments against the kernel, and has them submitted. `in_full` rules out the
         /// quick check.
-        fn bind(
-            &self,
-            function: &Function,
-            in_full: bool,
-            submit: impl Submit,
-        ) -> Result<Submission>;
+        fn bind(&self, function: &Function, in_full: bool, submit: impl Submit) -> Result<u64>;
 
         #[cfg(feature = "tune")]
         fn with_each<T>(&self, borrower: impl FnOnce(&[&dyn super::KernelArg]) -> T) -> T;
@@ -60,7 +55,7 @@ macro_rules! lists {
         impl Args for $ty {}
 
         impl sealed::Sealed for $ty {
-            fn bind(&$this, function: &Function, _: bool, submit: impl Submit) -> Result<Submission> {
+            fn bind(&$this, function: &Function, _: bool, submit: impl Submit) -> Result<u64> {
                 let args: SmallVec<[&dyn KernelArg; 32]> = $items.iter().map(|arg| &**arg as _).collect();
                 bind(function, &args, &submit)
             }
@@ -94,7 +89,7 @@ macro_rules! tuples {
         impl<$($arg: KernelArg),*> sealed::Sealed for ($($arg,)*) {
             #[inline(always)]
             #[allow(non_snake_case)]
-            fn bind(&self, function: &Function, in_full: bool, submit: impl Submit) -> Result<Submission> {
+            fn bind(&self, function: &Function, in_full: bool, submit: impl Submit) -> Result<u64> {
                 const COUNT: usize = <[&str]>::len(&[$(stringify!($arg)),*]);
                 let ($($arg,)*) = self;
                 // A module makes up to two claims.

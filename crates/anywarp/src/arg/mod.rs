@@ -17,12 +17,12 @@
 
 mod bind;
 mod check;
-mod fields;
 mod forms;
 mod list;
 #[cfg(feature = "tune")]
 mod plain;
 mod stored;
+pub(crate) mod values;
 
 use crate::types::FieldInfo;
 use crate::{
@@ -30,9 +30,8 @@ use crate::{
     ReadOnlyBuffer,
 };
 use anywarp_hal::{Mode, Type};
-pub(crate) use bind::{Bound, Code};
-pub(crate) use check::{same, type_text};
-pub(crate) use fields::{Accepted, difference};
+pub(crate) use bind::Bound;
+
 pub use forms::{
     Arg, Null, also_reads, also_writes, bytes, read_only, shared_mut, twice, typed, typed_mut,
     variable,
@@ -42,7 +41,7 @@ pub use list::{ArgList, Args};
 pub(crate) use plain::{Plain, freeze, outputs, plain};
 use std::any::TypeId;
 use std::ffi::c_void;
-pub(crate) use stored::{Given, Slot, Value, snapshot};
+pub(crate) use stored::{Given, Slot, Use, Value, snapshot};
 
 /// A value that can be one argument of a kernel. The [module's table](self) lists them.
 ///
@@ -129,26 +128,6 @@ impl<'a> ArgInfo<'a> {
         Self { form, ty: Type::UNKNOWN, fields: &[], type_name: "bytes", values: None, name: None }
     }
 }
-
-/// Implements `KernelArg` for a `DeviceRepr` type.
-macro_rules! by_value {
-    ([$($generics:tt)*] $ty:ty) => {
-        // SAFETY: the pointer is to the value that is described.
-        unsafe impl<$($generics)*> $crate::KernelArg for $ty {
-            #[inline]
-            fn as_kernel_arg_ptr(&self) -> *mut std::ffi::c_void {
-                std::ptr::from_ref(self).cast_mut().cast()
-            }
-
-            #[inline]
-            fn describe(&self) -> $crate::ArgInfo<'_> {
-                $crate::ArgInfo::value::<Self>()
-            }
-        }
-    };
-}
-
-pub(crate) use by_value;
 
 /// Implements `KernelArg` from expressions for the slot and the description of `$this`.
 macro_rules! kernel_args {

@@ -3,7 +3,7 @@
 use super::bind::{Bound, bind};
 use super::check::check;
 use super::{Form, KernelArg};
-use crate::{Error, Function, RawDeviceBuffer, Result, Stream};
+use crate::{Error, Function, RawDeviceBuffer, Result};
 use anywarp_hal::{Address, Class, Element, Mode, Passing};
 
 pub(crate) enum Plain<'a> {
@@ -54,11 +54,10 @@ pub(crate) fn plain(arg: &dyn KernelArg) -> Result<Plain<'_>> {
 /// Checks the arguments as a launch would. For each that the kernel may write, returns its index and
 /// the type of its elements, which is bytes for a struct.
 pub(crate) fn outputs(
-    stream: &Stream,
     function: &Function,
     args: &[&dyn KernelArg],
 ) -> Result<Vec<(usize, Element)>> {
-    bind(function, args, &|_: &Bound<'_>| stream.nothing())?;
+    bind(function, args, &|_: &Bound<'_>| function.context().state().enter().map(|_| 0))?;
     let mut outputs = Vec::new();
     for (index, info) in args.iter().map(|arg| arg.describe()).enumerate() {
         if matches!(info.form, Form::Buffer { .. }) && check(function, index, &info)? == Mode::Write

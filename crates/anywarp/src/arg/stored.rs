@@ -1,15 +1,24 @@
 //! Arguments that outlive their call, in a graph.
 
-use super::check::{check, subject, type_text};
+use super::check::{check, subject};
 use super::{ArgInfo, Form, Grant, KernelArg};
-use crate::graph::Use;
 use crate::memory::Recorded;
+use crate::types::type_text;
 use crate::{Error, Function, RawDeviceBuffer, Result};
-use anywarp_hal::{Address, Passing, Type};
+use anywarp_hal::{Address, Mode, Passing, Type};
 use smallvec::{SmallVec, smallvec};
 use std::any::TypeId;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
+
+/// A buffer that recorded work uses.
+#[derive(Clone)]
+pub(crate) struct Use {
+    pub(crate) buffer: Recorded,
+    pub(crate) mode: Mode,
+    /// What a replacement must be aligned to, or `None` if the address is out of our reach.
+    pub(crate) align: Option<usize>,
+}
 
 /// What fills one parameter.
 #[derive(Clone)]

@@ -2,7 +2,6 @@
 
 use super::abi::{self, DataType, Description, Legacy, Versioned};
 use super::{Abi, ManagedTensor, ReadOnlyTensor, device_numbers};
-use crate::graph::check_not_recorded;
 use crate::{
     ConflictPolicy, DType, DeviceSlice, Error, RawDeviceBuffer, Result, Stream, Tensor, TensorBase,
 };
@@ -41,14 +40,14 @@ pub unsafe fn hand_over<T: DType>(
         }
         (_, None) => None,
     };
-    check_not_recorded(context, Some((span.raw(), Mode::Write)), "hand this tensor over")?;
+    span.raw().check_not_recorded(Mode::Write, "hand this tensor over")?;
     let claim = (!span.is_empty()).then(|| span.raw().claim(Mode::Write));
     let Some(waiter) = waiter else {
         return stream
             .enqueue_as(ConflictPolicy::Wait, claim.as_slice(), &mut |_, _| Ok(()))?
             .wait();
     };
-    let event = context.untimed_event()?;
+    let event = crate::Event::untimed(context)?;
     let handed = stream.enqueue_as(ConflictPolicy::Wait, claim.as_slice(), &mut |backend, own| {
         // SAFETY: our stream and the event are alive, and the caller answers for the consumer's.
         unsafe {

@@ -1,7 +1,7 @@
 //! A graph in Graphviz's language.
 
 use super::Graph;
-use super::node::{Node, Work};
+use crate::recording::{Node, Work};
 
 impl Graph {
     /// The graph in Graphviz's DOT language, for `dot -Tsvg`. Nodes are numbered in the order in

@@ -1,20 +1,14 @@
 //! Recorded work as a dependency graph, and its replay.
 
-mod depend;
 mod dot;
-mod node;
-mod reach;
-mod record;
 mod replace;
 
 use crate::order::{Claim, Key, Timeline};
+use crate::recording::{Node, Recorder, Steps, Work, lend};
 use crate::state::{Owner, Resource};
 use crate::sync::lock;
 use crate::{Context, Result, Stream, Submission};
 use anywarp_hal::{self as hal, Mode};
-pub(crate) use node::Use;
-use node::{Node, Work, lend};
-pub(crate) use record::{Recorder, check_not_recorded};
 use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -52,13 +46,8 @@ struct Prepared {
 }
 
 impl Graph {
-    fn new(
-        context: &Context,
-        origin: Arc<Timeline>,
-        nodes: Vec<Node>,
-        edges: Vec<Vec<u32>>,
-        kept: Vec<Owner>,
-    ) -> Result<Self> {
+    fn new(context: &Context, origin: Arc<Timeline>, steps: Steps) -> Result<Self> {
+        let Steps { nodes, edges, kept } = steps;
         let key = context.state().enter()?.table().add();
         let (kept, context) = (Arc::new(Mutex::new(kept)), context.clone());
         let graph = Self { nodes, edges, kept, origin, key, prepared: Mutex::default(), context };
@@ -135,6 +124,34 @@ fn merge(mut claims: Vec<Claim>) -> Vec<Claim> {
 }
 
 impl Stream {
+    /// Records work as a [`Graph`], which [`replay`](Self::replay) then runs at a fraction of the
+    /// cost. Returns that, and what `work` does.
+    ///
+    /// `work` is lent a stream of its own, which takes launches, copies, fills, uploads, replays and
+    /// [`submit`](Self::submit), and runs none of them. So any function that takes a stream can be
+    /// recorded, unless it waits: a download, an event, a callback or a wait is an error, after
+    /// which the recording can go on. Work on other streams, this one included, runs as usual.
+    ///
+    /// An upload's elements are copied now. A buffer that is allocated inside exists at once, and may
+    /// outlive the graph; until a replay writes it, it holds its first values, or else zeroes. Each
+    /// replay gives it those first values again, so allocate beforehand what must carry over.
+    ///
+    /// ```
+    /// # let stream = anywarp::Context::new(&anywarp::Device::best()?)?.default_stream();
+    /// let mut x = stream.upload(&[1, 2, 3])?;
+    /// let (graph, y) = stream.record(|r| r.duplicate(&x))?;
+    /// stream.fill(&mut x, 7)?;
+    /// // SAFETY: it has no kernel.
+    /// unsafe { stream.replay(&graph)? };
+    /// assert_eq!(stream.download(&y)?, [7, 7, 7]);
+    /// # Ok::<(), anywarp::Error>(())
+    /// ```
+    pub fn record<R>(&self, work: impl FnOnce(&Self) -> Result<R>) -> Result<(Graph, R)> {
+        let recorder = Recorder::new(self.context())?;
+        let (steps, value) = recorder.run(|| work(&self.lend_to(recorder.clone())))?;
+        Ok((Graph::new(self.context(), recorder.timeline.clone(), steps)?, value))
+    }
+
     /// Runs a graph, as one submission that is ordered like any other. Replays of one graph never
     /// overlap. A recording stream takes a copy of the graph's steps as they are now.
     ///

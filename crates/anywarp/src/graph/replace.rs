@@ -2,9 +2,9 @@
 //! keeps every overlap as it was, so the edges stay right.
 
 use super::Graph;
-use super::node::{Node, Use, Work};
-use crate::arg::{Given, KernelArg, Slot, Value};
+use crate::arg::{Given, KernelArg, Slot, Use, Value};
 use crate::memory::Recorded;
+use crate::recording::{Node, Work};
 use crate::{Error, RawDeviceBuffer, Result, Submission};
 use anywarp_hal::{Cause, Mode};
 use std::sync::Arc;

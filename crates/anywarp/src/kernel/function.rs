@@ -1,61 +1,20 @@
 //! A kernel that is loaded and ready to launch.
 
-use crate::arg::{Accepted, Code};
+use crate::loaded::{Kernel, Param};
 use crate::sync::lock;
-use crate::{Context, ElementType, Error, Module, Result};
-use anywarp_hal::{self as hal, Class, Mode, Passing, Type};
+use crate::types::{Accepted, TypeCode};
+use crate::{Context, Error, Module, Result};
+use anywarp_hal as hal;
 use std::ffi::c_void;
 use std::fmt;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 /// A kernel, from [`Module::function`]. Cloning is cheap.
 #[derive(Clone)]
 pub struct Function {
     pub(super) kernel: Arc<Kernel>,
     pub(super) module: Module,
-}
-
-pub(super) struct Kernel {
-    name: String,
-    params: Option<Vec<Param>>,
-    /// For the quick check of arguments, unless the device needs what the full one gathers.
-    codes: Option<Box<[Code]>>,
-    /// For each parameter, the structs whose fields have been found to suit it.
-    accepted: Box<[Accepted]>,
-    native: hal::Function,
-    info: hal::FunctionInfo,
-    /// The device's largest grid and block, here so that a launch need not look further.
-    limits: [[u32; 3]; 2],
-    /// The dynamic shared memory that the driver has been told to allow. It only grows.
-    allowed_shared: AtomicU32,
-    allowing: Mutex<()>,
-}
-
-impl Kernel {
-    pub(super) fn new(
-        mut described: hal::Kernel,
-        native: hal::Function,
-        info: hal::FunctionInfo,
-        device: &crate::Device,
-    ) -> Self {
-        if let Some(sizes) = &info.param_sizes {
-            anywarp_compile::vendor::set_sizes(&mut described, sizes);
-        }
-        let params = described.params.as_ref().filter(|_| !device.info.checks_accesses);
-        Self {
-            name: described.name,
-            codes: params
-                .map(|params| params.iter().map(|param| Code::of_param(param.passing)).collect()),
-            accepted: described.params.iter().flatten().map(|_| Accepted::default()).collect(),
-            params: described.params.map(|params| params.into_iter().map(Param).collect()),
-            native,
-            allowed_shared: AtomicU32::new(info.max_dynamic_shared),
-            allowing: Mutex::new(()),
-            limits: [device.max_grid(), device.max_block()],
-            info,
-        }
-    }
 }
 
 impl Function {
@@ -146,7 +105,7 @@ impl Function {
     }
 
     #[inline]
-    pub(crate) fn codes(&self) -> Option<&[Code]> {
+    pub(crate) fn codes(&self) -> Option<&[TypeCode]> {
         self.kernel.codes.as_deref()
     }
 
@@ -213,56 +172,5 @@ impl Function {
 impl fmt::Debug for Function {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Function({})", self.signature())
-    }
-}
-
-/// One parameter of a kernel, as its compiler reports it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Param(pub(crate) hal::Param);
-
-impl Param {
-    /// Its name in the source, if that is known.
-    pub fn name(&self) -> Option<&str> {
-        Some(&*self.0.name).filter(|name| !name.is_empty())
-    }
-
-    /// Its C++ type, such as `const float*`.
-    pub fn type_name(&self) -> &str {
-        &self.0.spelling
-    }
-
-    /// The bytes that its argument takes.
-    pub fn size(&self) -> usize {
-        self.0.size()
-    }
-
-    /// Whether it is known to be a pointer.
-    pub fn is_pointer(&self) -> bool {
-        matches!(self.0.passing, Passing::Pointer { .. })
-    }
-
-    /// Whether it is a pointer to `const`.
-    pub fn is_read_only(&self) -> bool {
-        matches!(self.0.passing, Passing::Pointer { mode: Mode::Read, .. })
-    }
-
-    /// The type of the value, or of what it points to, if that is a number or a vector of them.
-    /// Plain `char` counts as `I8`.
-    pub fn element(&self) -> Option<ElementType> {
-        match self.ty().class {
-            Class::Elements(element, _) => Some(ElementType::from_hal(element)),
-            Class::Char => Some(ElementType::I8),
-            _ => None,
-        }
-    }
-
-    /// The size of the value, or of one of what it points to, if that is known.
-    pub fn item_size(&self) -> Option<usize> {
-        Some(self.ty().size as usize).filter(|&size| size > 0)
-    }
-
-    pub(crate) fn ty(&self) -> Type {
-        let (Passing::Value(ty) | Passing::Pointer { to: ty, .. }) = self.0.passing;
-        ty
     }
 }

@@ -1,12 +1,12 @@
 //! A module's `__device__` and `__constant__` variables, as buffers.
 
-use super::Loaded;
-use crate::arg::{difference, same, type_text};
+use crate::loaded::Loaded;
+use crate::types::{difference, same, type_text};
 use crate::{
     AnyBitPattern, DeviceBuffer, DeviceRepr, Error, Module, NoUninit, RawDeviceBuffer,
     ReadOnlyBuffer, Result,
 };
-use anywarp_compile::names;
+use anywarp_code::names;
 use anywarp_hal::{self as hal, Cause, Class, Field, Mode, Type};
 
 struct Found {
@@ -95,7 +95,7 @@ impl Module {
             .filter(|_| global.is_none_or(|global| global.device == Mode::Write))
             .unwrap_or(*constants);
         Ok(Found {
-            raw: RawDeviceBuffer::global(self, address, bytes, key),
+            raw: RawDeviceBuffer::global(&self.context, &self.loaded, address, bytes, key),
             element: global.map_or(Type::UNKNOWN, |global| global.element),
             fields: global.map(|global| global.fields.clone()).unwrap_or_default(),
             is_writable: is_writable && global.is_none_or(|global| global.host == Mode::Write),

@@ -148,7 +148,7 @@ impl Grid {
         let device = function.context().device();
         if let Some(cluster) = self.cluster {
             if !device.supports_clusters() {
-                return Err(Error::unsupported("a launch in clusters", device));
+                return Err(device.unsupported("a launch in clusters"));
             }
             if !self.blocks.iter().zip(cluster).all(|(blocks, size)| blocks.is_multiple_of(size)) {
                 return Err(function.refusal(format_args!(
@@ -159,7 +159,7 @@ impl Grid {
         }
         if self.cooperative {
             if !device.supports_cooperative_launch() {
-                return Err(Error::unsupported("a cooperative launch", device));
+                return Err(device.unsupported("a cooperative launch"));
             }
             let most = u64::from(function.occupancy(threads, self.shared)?)
                 * u64::from(device.multiprocessors());

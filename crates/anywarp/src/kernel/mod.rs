@@ -8,8 +8,7 @@ mod module;
 mod source;
 mod units;
 
-pub use function::{Function, Param};
+pub use function::Function;
 pub use grid::{Extent, Grid};
-pub(crate) use module::Loaded;
 pub use module::Module;
 pub use source::Source;

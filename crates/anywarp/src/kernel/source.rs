@@ -1,6 +1,6 @@
 //! A kernel file and its options.
 
-use anywarp_compile::{self as compile, Origin};
+use anywarp_code::{self as code, Origin};
 use std::fmt::Display;
 use std::path::PathBuf;
 
@@ -9,17 +9,17 @@ use std::path::PathBuf;
 /// Host code beside the kernels is set aside, and the usual standard and CUDA headers are supplied.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Source(pub(crate) compile::Source);
+pub struct Source(pub(crate) code::Source);
 
 impl Source {
     /// A file, which is read when it is compiled.
     pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self(compile::Source::new(Origin::File(path.into())))
+        Self(code::Source::new(Origin::File(path.into())))
     }
 
     /// Text, with the name that diagnostics call it by.
     pub fn text(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self(compile::Source::new(Origin::Text { name: name.into(), text: text.into() }))
+        Self(code::Source::new(Origin::Text { name: name.into(), text: text.into() }))
     }
 
     /// Defines a macro, as `-D` does. It reaches this source and its own headers only.

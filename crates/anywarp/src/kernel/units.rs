@@ -2,7 +2,7 @@
 //! look-up to the one that has the name.
 
 use crate::{Error, Module, Result};
-use anywarp_compile::{Code, names};
+use anywarp_code::{Code, names};
 use anywarp_hal::Cause;
 
 impl Module {

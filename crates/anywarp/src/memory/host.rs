@@ -1,11 +1,9 @@
 //! Memory that both the host and a device can use. The host reaches it only through guards.
 
-use super::byte_size;
 use super::slice::acts_as_slice;
-use crate::graph::check_not_recorded;
-use crate::state::process;
-use crate::{Context, DeviceCopy, Error, RawDeviceBuffer, Result, Zeroable};
-use anywarp_hal::{MemoryKind, Mode};
+use crate::process;
+use crate::{DeviceCopy, RawDeviceBuffer, Result, Zeroable};
+use anywarp_hal::Mode;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
@@ -34,37 +32,14 @@ pub struct HostBuffer<T, Kind> {
 
 acts_as_slice!(mut [T, Kind] HostBuffer<T, Kind>);
 
-impl Context {
-    /// Allocates `len` zeroed elements of pinned memory.
-    pub fn alloc_pinned<T: DeviceCopy + Zeroable>(&self, len: usize) -> Result<PinnedBuffer<T>> {
-        HostBuffer::zeroed(RawDeviceBuffer::pooled(
-            self,
-            &self.0.pinned_blocks,
-            None,
-            byte_size::<T>(len)?,
-        )?)
-    }
-
-    /// Allocates `len` zeroed elements of managed memory. It is unsupported where the host can't
-    /// touch such memory while the device works, as on Windows.
-    pub fn alloc_managed<T: DeviceCopy + Zeroable>(&self, len: usize) -> Result<ManagedBuffer<T>> {
-        if !self.device().supports_managed_memory() {
-            return Err(Error::unsupported("managed memory", self.device()));
-        }
-        HostBuffer::zeroed(RawDeviceBuffer::synchronous(
-            self,
-            MemoryKind::Managed,
-            byte_size::<T>(len)?,
-        )?)
-    }
-}
-
 impl<T: DeviceCopy, Kind> HostBuffer<T, Kind> {
-    fn zeroed(raw: RawDeviceBuffer) -> Result<Self>
+    /// # Safety
+    /// The memory is new, and the host can reach it.
+    pub(crate) unsafe fn zeroed(raw: RawDeviceBuffer) -> Result<Self>
     where
         T: Zeroable,
     {
-        // SAFETY: the callers pass new memory that the host can reach.
+        // SAFETY: the host can reach the memory, and nobody else has it yet.
         unsafe { HostLease::new(&raw, Mode::Write)?.pointer::<u8>().write_bytes(0, raw.len()) };
         Ok(Self { raw, element: PhantomData })
     }
@@ -72,14 +47,14 @@ impl<T: DeviceCopy, Kind> HostBuffer<T, Kind> {
     /// Waits for the work that writes it, and lends its elements. Until the guard is dropped, a
     /// submission that would write them fails.
     pub fn read(&self) -> Result<HostRead<'_, T>> {
-        check_not_recorded(self.context(), Some((&self.raw, Mode::Read)), "read this buffer")?;
+        self.raw.check_not_recorded(Mode::Read, "read this buffer")?;
         // SAFETY: the host can reach the memory, and the borrow keeps a `write` guard away.
         Ok(HostRead(unsafe { HostLease::new(&self.raw, Mode::Read)? }, PhantomData))
     }
 
     /// Waits for all work that uses it, and lends its elements for writing.
     pub fn write(&mut self) -> Result<HostWrite<'_, T>> {
-        check_not_recorded(self.context(), Some((&self.raw, Mode::Write)), "write this buffer")?;
+        self.raw.check_not_recorded(Mode::Write, "write this buffer")?;
         // SAFETY: the host can reach the memory, and the borrow keeps other guards away.
         Ok(HostWrite(unsafe { HostLease::new(&self.raw, Mode::Write)? }, PhantomData))
     }

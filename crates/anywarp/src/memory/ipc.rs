@@ -1,16 +1,12 @@
 //! Shares a buffer with another process on the same GPU.
 
-use super::byte_size;
 use crate::{
     AnyBitPattern, Context, DeviceBuffer, DeviceSlice, Error, NoUninit, RawDeviceBuffer, Result,
-    Stream,
 };
 use anywarp_hal::{Address, IpcName};
 use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// Drivers share whole pages of this size, and would put other buffers in the rest of one.
-const PAGE: usize = 2 << 20;
 const MARK: &[u8; 4] = b"awi1";
 
 /// What another process on the same machine needs to open a buffer, from
@@ -28,14 +24,46 @@ fn vendor(context: &Context) -> [u8; 4] {
     std::array::from_fn(|_| name.next().unwrap_or(b' '))
 }
 
-fn check_gpu(context: &Context) -> Result<()> {
-    if context.device().is_cpu() {
-        return Err(Error::unsupported("sharing memory between processes", context.device()));
-    }
-    Ok(())
-}
-
 impl IpcHandle {
+    /// Drivers share whole pages of this size, and would put other buffers in the rest of one.
+    pub(crate) const PAGE: usize = 2 << 20;
+
+    pub(crate) fn check_supported(context: &Context) -> Result<()> {
+        if context.device().is_cpu() {
+            return Err(context.device().unsupported("sharing memory between processes"));
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// The conditions of [`Context::open_ipc`] hold.
+    pub(crate) unsafe fn open<T: AnyBitPattern + NoUninit>(
+        &self,
+        context: &Context,
+    ) -> Result<DeviceBuffer<T>> {
+        IpcHandle::check_supported(context)?;
+        if self.vendor != vendor(context) {
+            return Err(Error::invalid(format!(
+                "the buffer is on a {} device, and can't be opened on {}",
+                self.vendor.trim_ascii().escape_ascii(),
+                context.device()
+            )));
+        }
+        // SAFETY: the name is one that another process made, for a buffer that it still has.
+        let opened = context.state().call(|backend| unsafe { backend.ipc_open(&self.name) });
+        let (base, size) = opened.map_err(|error| {
+            let remedy = "it must be another process's, on this GPU, and still be allocated";
+            error.0.during("can't open the shared buffer").note(remedy)
+        })?;
+        // SAFETY: the mapping has that size, and the caller answers for the other process.
+        let whole = unsafe {
+            RawDeviceBuffer::from_raw_parts(context, base, size, Mapping(context.clone(), base))?
+        };
+        let (start, end) = (self.offset, self.offset.saturating_add(self.len));
+        // SAFETY: any bytes are valid elements.
+        Ok(unsafe { DeviceBuffer::from_raw(whole.slice(start as usize..end as usize)?)? })
+    }
+
     /// The handle as bytes, to send through a pipe, a socket or a file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let (offset, len) = (self.offset.to_le_bytes(), self.len.to_le_bytes());
@@ -66,31 +94,22 @@ impl fmt::Debug for IpcHandle {
     }
 }
 
-impl Stream {
-    /// Allocates `len` zeroed elements that can be shared with another process, in multiples of
-    /// 2 MiB. It is unsupported on the CPU.
-    pub fn alloc_shareable<T: AnyBitPattern + NoUninit>(
-        &self,
-        len: usize,
-    ) -> Result<DeviceBuffer<T>> {
-        check_gpu(self.context())?;
-        let bytes = byte_size::<T>(len)?;
-        let pages = self.alloc_unpooled::<u8>(bytes.max(1).next_multiple_of(PAGE))?;
-        pages.raw().allocation.is_shareable.store(true, Relaxed);
-        // SAFETY: the part is aligned and holds whole elements, for which any bytes are valid.
-        Ok(unsafe { DeviceBuffer::new(pages.raw().part(0..bytes)) })
+impl RawDeviceBuffer {
+    /// Notes that its allocation is whole pages, in which any bytes are valid.
+    pub(crate) fn mark_shareable(&self) {
+        self.allocation.is_shareable.store(true, Relaxed);
     }
 }
 
 impl<T: AnyBitPattern + NoUninit> DeviceSlice<T> {
     /// A handle with which another process can open these elements, which must be from
-    /// [`Stream::alloc_shareable`]. It doesn't keep them alive.
+    /// [`Stream::alloc_shareable`](crate::Stream::alloc_shareable). It doesn't keep them alive.
     ///
     /// Accesses are not ordered between processes: each waits for its own work, and then tells the
     /// other.
     pub fn ipc_handle(&self) -> Result<IpcHandle> {
         let (raw, context) = (self.raw(), self.context());
-        check_gpu(context)?;
+        IpcHandle::check_supported(context)?;
         if !raw.allocation.is_shareable.load(Relaxed) {
             return Err(Error::invalid(
                 "this buffer can't be shared with another process; get one from `alloc_shareable`",
@@ -113,40 +132,5 @@ impl Drop for Mapping {
         if let Err(error) = self.0.state().call(|backend| unsafe { backend.ipc_close(self.1) }) {
             log::warn!("another process's buffer stays mapped: {error}");
         }
-    }
-}
-
-impl Context {
-    /// Opens a buffer of another process on the same GPU, with no copy.
-    ///
-    /// # Safety
-    /// The handle is one that process made. It keeps the buffer until this one has been dropped and
-    /// the context synchronised. Neither process writes while the other's work uses the same bytes,
-    /// and likewise for two buffers that were opened on one allocation.
-    pub unsafe fn open_ipc<T: AnyBitPattern + NoUninit>(
-        &self,
-        handle: &IpcHandle,
-    ) -> Result<DeviceBuffer<T>> {
-        check_gpu(self)?;
-        if handle.vendor != vendor(self) {
-            return Err(Error::invalid(format!(
-                "the buffer is on a {} device, and can't be opened on {}",
-                handle.vendor.trim_ascii().escape_ascii(),
-                self.device()
-            )));
-        }
-        // SAFETY: the caller's duty.
-        let opened = self.state().call(|backend| unsafe { backend.ipc_open(&handle.name) });
-        let (base, size) = opened.map_err(|error| {
-            let remedy = "it must be another process's, on this GPU, and still be allocated";
-            error.0.during("can't open the shared buffer").note(remedy)
-        })?;
-        // SAFETY: the mapping has that size, and the caller answers for the other process.
-        let whole = unsafe {
-            RawDeviceBuffer::from_raw_parts(self, base, size, Mapping(self.clone(), base))?
-        };
-        let (start, end) = (handle.offset, handle.offset.saturating_add(handle.len));
-        // SAFETY: any bytes are valid elements.
-        Ok(unsafe { DeviceBuffer::from_raw(whole.slice(start as usize..end as usize)?)? })
     }
 }

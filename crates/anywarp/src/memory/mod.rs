@@ -1,6 +1,5 @@
 //! Memory on a device: one untyped representation with four kinds of owner, and typed views of it.
 
-mod blocks;
 mod buffer;
 pub mod host;
 mod ipc;
@@ -10,12 +9,11 @@ mod recorded;
 mod slice;
 
 use crate::{Error, Result};
-pub(crate) use blocks::Blocks;
 pub use buffer::{DeviceBuffer, ReadOnlyBuffer};
 pub(crate) use host::HostLease;
 pub use host::{HostBuffer, HostRead, HostWrite, ManagedBuffer, PinnedBuffer};
 pub use ipc::IpcHandle;
-pub use pool::{MemoryPool, PoolStats};
+pub use pool::MemoryPool;
 pub(crate) use raw::resolve;
 pub use raw::{DeviceAllocation, RawDeviceBuffer};
 pub(crate) use recorded::Recorded;

@@ -1,7 +1,6 @@
 //! The public face of a pool.
 
-use super::Blocks;
-use crate::sync::lock;
+use crate::pools::{Blocks, PoolStats};
 use crate::{Context, Result};
 use std::ffi::c_void;
 use std::fmt;
@@ -14,38 +13,7 @@ use std::sync::Arc;
 pub struct MemoryPool {
     pub(crate) blocks: Arc<Blocks>,
     /// After the blocks, which must be retired before the context closes.
-    context: Context,
-}
-
-/// A pool's use of memory, in bytes. A buffer counts as its size rounded up by at most an eighth,
-/// and to no less than 512.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PoolStats {
-    /// In buffers that are alive.
-    pub used: usize,
-    /// The most that `used` has been.
-    pub peak: usize,
-    /// Freed, and ready for reuse.
-    pub cached: usize,
-    /// The most that `used` may be.
-    pub limit: Option<usize>,
-}
-
-impl Context {
-    /// The pool that streams allocate from unless they are given another.
-    pub fn default_pool(&self) -> MemoryPool {
-        MemoryPool { blocks: self.0.device_blocks.clone(), context: self.clone() }
-    }
-
-    /// Creates a pool with statistics and a limit of its own.
-    pub fn new_pool(&self) -> Result<MemoryPool> {
-        let blocks = Blocks::on_device(self.state())?;
-        let mut others = lock(&self.0.other_blocks);
-        others.retain(|other| other.strong_count() > 0);
-        others.push(Arc::downgrade(&blocks));
-        Ok(MemoryPool { blocks, context: self.clone() })
-    }
+    pub(crate) context: Context,
 }
 
 impl MemoryPool {

@@ -1,10 +1,11 @@
 //! Untyped device memory: a shared allocation, an offset and a length.
 
-use super::blocks::{Block, Blocks};
-use crate::order::{Claim, Key};
-use crate::state::{Owner, Resource, State};
+use crate::loaded::Loaded;
+use crate::order::{Claim, Key, Timeline};
+use crate::pools::{Block, Blocks};
+use crate::state::{Owner, Resource, State, Touch};
 use crate::sync::lock;
-use crate::{Context, Error, Result, Stream};
+use crate::{Context, Error, Result};
 use anywarp_hal::{Address, MemoryKind, Mode};
 use std::ffi::c_void;
 use std::fmt;
@@ -62,7 +63,7 @@ enum Source {
     /// Somebody else's: a borrowed pointer's owner, or a [`DeviceAllocation`].
     Lent(Mutex<Option<Owner>>),
     /// A module's global, which has the module's leases.
-    Global(#[expect(dead_code, reason = "it keeps the module loaded")] crate::Module),
+    Global(#[expect(dead_code, reason = "it keeps the module loaded")] Arc<Loaded>),
 }
 
 impl Source {
@@ -137,9 +138,10 @@ impl RawDeviceBuffer {
         if bytes == 0 {
             return Self::empty(context);
         }
-        let address = context.retry_allocation(bytes, || {
-            context.state().call(|backend| backend.alloc(kind, bytes))
-        })?;
+        let address = context
+            .0
+            .pools
+            .retry(bytes, || context.state().call(|backend| backend.alloc(kind, bytes)))?;
         Ok(Self::new(context, address, bytes, None, Source::Driver(kind, bytes)))
     }
 
@@ -147,18 +149,24 @@ impl RawDeviceBuffer {
     pub(crate) fn pooled(
         context: &Context,
         blocks: &Arc<Blocks>,
-        stream: Option<&Stream>,
+        stream: Option<&Arc<Timeline>>,
         bytes: usize,
     ) -> Result<Self> {
         if bytes == 0 {
             return Self::empty(context);
         }
-        let Block { address, size, key } = blocks.take(context, stream, bytes)?;
+        let Block { address, size, key } = context.0.pools.take(blocks, stream, bytes)?;
         Ok(Self::new(context, address, bytes, Some(key), Source::Pool(blocks.clone(), size)))
     }
 
-    pub(crate) fn global(module: &crate::Module, address: Address, bytes: usize, key: Key) -> Self {
-        Self::new(module.context(), address, bytes, Some(key), Source::Global(module.clone()))
+    pub(crate) fn global(
+        context: &Context,
+        module: &Arc<Loaded>,
+        address: Address,
+        bytes: usize,
+        key: Key,
+    ) -> Self {
+        Self::new(context, address, bytes, Some(key), Source::Global(module.clone()))
     }
 
     fn empty(context: &Context) -> Result<Self> {
@@ -206,6 +214,23 @@ impl RawDeviceBuffer {
         unsafe { Self::from_raw_parts(&context, address, bytes, allocation) }
     }
 
+    /// What recorded work that uses it so touches. A buffer goes by its addresses, so two that were
+    /// borrowed over the same memory keep their order. A global goes by its module, whose launches
+    /// claim it unnamed.
+    pub(crate) fn touch(&self, mode: Mode) -> Touch {
+        let Claim { key, range, mode } = self.claim(mode);
+        Touch { space: if self.is_global() { key.index() } else { Touch::MEMORY }, range, mode }
+    }
+
+    /// Fails if this thread is recording work that the host's `call` would seem to wait for, if it used
+    /// the buffer so, and wouldn't.
+    pub(crate) fn check_not_recorded(&self, mode: Mode, call: &str) -> Result<()> {
+        if self.is_empty() {
+            return Ok(());
+        }
+        self.context().state().check_not_recorded(Some(&self.touch(mode)), call)
+    }
+
     /// The context that it belongs to.
     #[inline]
     pub fn context(&self) -> &Context {
@@ -213,7 +238,7 @@ impl RawDeviceBuffer {
     }
 
     /// The device's address of its first byte. Work that uses it must be told to the runtime, as
-    /// with [`Stream::submit`] or [`arg::also_reads`](crate::arg::also_reads).
+    /// with [`Stream::submit`](crate::Stream::submit) or [`arg::also_reads`](crate::arg::also_reads).
     pub fn address(&self) -> u64 {
         self.address
     }
@@ -247,7 +272,7 @@ impl RawDeviceBuffer {
     /// The driver's pool that it is from.
     pub(crate) fn native_pool(&self) -> Option<anywarp_hal::Pool> {
         match &self.allocation.source {
-            Source::Pool(blocks, _) => blocks.native_pool(),
+            Source::Pool(blocks, _) => blocks.native(),
             _ => None,
         }
     }

@@ -2,7 +2,7 @@
 //! handle unique, so a tensor in a graph can still be written.
 
 use super::raw::{Allocation, RawDeviceBuffer};
-use crate::state::process;
+use crate::process;
 use crate::sync::lock;
 use std::mem::ManuallyDrop;
 use std::sync::atomic::Ordering::Relaxed;

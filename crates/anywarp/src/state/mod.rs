@@ -1,17 +1,19 @@
 //! The runtime's state for one native context. Handles share it with a thread of its own, which
 //! outlives them until everything that they retired has been released.
 
-pub(crate) mod process;
+mod recordings;
 mod retire;
 mod returned;
 mod waker;
 mod worker;
 
 use crate::order::{Order, Timeline};
+use crate::process;
 use crate::sync::lock;
 use crate::trace::Tracer;
 use crate::{Device, Result};
 use anywarp_hal::{self as hal, Cause};
+pub(crate) use recordings::{InRecording, Recording, Touch, too_early};
 pub(crate) use retire::Resource;
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -32,7 +34,7 @@ pub(crate) struct State {
     pub(crate) order: Order,
     pub(crate) device: Device,
     /// A stream that only ever frees, so that it is never behind.
-    janitor: hal::Stream,
+    free_stream: hal::Stream,
     timelines: Mutex<Vec<Weak<Timeline>>>,
     /// Never held across a driver call or a drop, so that a driver's callback may take it.
     queue: Mutex<worker::Queue>,
@@ -58,7 +60,7 @@ impl State {
         let (backend, tracer) = Tracer::wrap(device, backend)?;
         process::install_handlers();
         let state = Arc::new(Self {
-            janitor: backend.create_stream(0)?,
+            free_stream: backend.create_stream(0)?,
             order: Order::new(backend),
             device: device.clone(),
             timelines: Mutex::default(),

@@ -3,9 +3,10 @@
 //! Dropping only queues, so it never waits and is safe in a driver's callback. A resource whose
 //! completion can't be established is kept for good.
 
-use super::{Owner, State, contain, process};
+use super::{Owner, State, contain};
 use crate::Result;
 use crate::order::{Key, Ticket, Timeline};
+use crate::process;
 use crate::sync::lock;
 use anywarp_hal::{self as hal, Address, MemoryKind};
 use std::mem::ManuallyDrop;
@@ -96,8 +97,8 @@ impl State {
             matches!(resource, Resource::Memory(..) | Resource::Block(..))
         })?;
         self.reap(Reaper::Reclaiming);
-        // SAFETY: the janitor lives as long as the state.
-        self.call(|backend| unsafe { backend.sync_stream(self.janitor) })
+        // SAFETY: the stream lives as long as the state.
+        self.call(|backend| unsafe { backend.sync_stream(self.free_stream) })
     }
 
     /// Reclaims if much is waiting, as it would for good on a device that is never idle.
@@ -205,7 +206,7 @@ impl State {
                     (backend.free(kind, address), None)
                 }
                 Resource::Block(address, pool) => {
-                    (backend.free_ordered(self.janitor, address), Some(pool))
+                    (backend.free_ordered(self.free_stream, address), Some(pool))
                 }
                 Resource::Pool(pool) => (backend.destroy_pool(pool), None),
                 Resource::Stream(timeline, None) => (backend.destroy_stream(timeline.native), None),

@@ -5,8 +5,9 @@
 //! whether there is one. So letting go never waits. The memory is held back until the user
 //! synchronises or trims, or until an allocation can't do without it.
 
-use super::{Owner, State, process};
+use super::{Owner, State};
 use crate::Result;
+use crate::process;
 use crate::sync::lock;
 
 /// An allocation takes the memory back once it is this fraction of the device's...

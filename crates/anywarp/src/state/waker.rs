@@ -4,8 +4,9 @@
 //! A driver's callback couldn't do that, since it is skipped after a fault; nor could the thread that
 //! releases resources, which may block in a free or in a user's destructor.
 
-use super::{State, contain, process};
+use super::{State, contain};
 use crate::Result;
+use crate::process;
 use crate::sync::lock;
 use std::sync::{Arc, Condvar, Mutex};
 use std::task::Waker;

@@ -2,7 +2,8 @@
 //! sleeps while nothing is pending.
 
 use super::retire::{Reaper, Retired};
-use super::{State, contain, process};
+use super::{State, contain};
+use crate::process;
 use crate::sync::lock;
 use std::sync::{Arc, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -109,8 +110,8 @@ impl State {
                 let mut clear = || contain(|| locals.clear());
                 let _ = state.order.backend.with_current(&mut clear);
                 std::mem::forget(locals);
-                // SAFETY: every handle is gone and all is released, so nothing uses the janitor.
-                let _ = unsafe { state.order.backend.destroy_stream(state.janitor) };
+                // SAFETY: every handle is gone and all is released, so nothing uses the stream.
+                let _ = unsafe { state.order.backend.destroy_stream(state.free_stream) };
                 contain(|| drop(state));
             }
         });

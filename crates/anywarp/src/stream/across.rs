@@ -2,7 +2,6 @@
 //! through the host.
 
 use super::copy::check_lengths;
-use crate::graph::check_not_recorded;
 use crate::sync::lock;
 use crate::{Context, DeviceCopy, DeviceSlice, RawDeviceBuffer, Result, Stream, Submission};
 use anywarp_hal::{self as hal, Command, Mode};
@@ -35,7 +34,7 @@ impl Stream {
         for (stream, buffer, mode) in [(self, src.raw(), Mode::Read), (to, dst.raw(), Mode::Write)]
         {
             stream.enter("copy between contexts")?;
-            check_not_recorded(stream.context(), Some((buffer, mode)), "copy between contexts")?;
+            buffer.check_not_recorded(mode, "copy between contexts")?;
         }
         if src.is_empty() {
             return to.nothing();
@@ -66,7 +65,7 @@ impl Stream {
         to: &Stream,
         dst: &RawDeviceBuffer,
     ) -> Result<Submission> {
-        let events = [self.context().untimed_event()?, to.context().untimed_event()?];
+        let events = [super::Event::untimed(self.context())?, super::Event::untimed(to.context())?];
         let [ready, done] = events.each_ref().map(|event| event.native());
         let copy = Command::Copy { dst: dst.address(), src: src.address(), bytes: src.len() };
         let write = |backend: &dyn hal::Context, stream| {

@@ -1,15 +1,17 @@
 //! Allocation on a stream.
 
-use crate::memory::{Blocks, byte_size};
+use crate::memory::byte_size;
+use crate::pools::Blocks;
 use crate::{
-    DeviceBuffer, DeviceCopy, MemoryPool, NoUninit, RawDeviceBuffer, Result, Stream, Zeroable,
+    AnyBitPattern, DeviceBuffer, DeviceCopy, IpcHandle, MemoryPool, NoUninit, RawDeviceBuffer,
+    Result, Stream, Zeroable,
 };
 use std::sync::Arc;
 
 impl Stream {
     /// Allocates `len` zeroed elements.
     pub fn alloc_zeros<T: Zeroable>(&self, len: usize) -> Result<DeviceBuffer<T>> {
-        self.zeroed(&self.context().0.device_blocks, len)
+        self.zeroed(&self.context().0.pools.device, len)
     }
 
     /// Allocates `len` elements that all have this value.
@@ -31,7 +33,7 @@ impl Stream {
     /// recording the write is enough if those are valid.
     pub unsafe fn alloc_uninit<T>(&self, len: usize) -> Result<DeviceBuffer<T>> {
         // SAFETY: the caller's duty.
-        unsafe { self.uninit(&self.context().0.device_blocks, len) }
+        unsafe { self.uninit(&self.context().0.pools.device, len) }
     }
 
     /// Like [`alloc_zeros`](Self::alloc_zeros), from a pool of the caller's.
@@ -72,6 +74,20 @@ impl Stream {
         }
     }
 
+    /// Allocates `len` zeroed elements that can be shared with another process, in multiples of
+    /// 2 MiB. It is unsupported on the CPU.
+    pub fn alloc_shareable<T: AnyBitPattern + NoUninit>(
+        &self,
+        len: usize,
+    ) -> Result<DeviceBuffer<T>> {
+        IpcHandle::check_supported(self.context())?;
+        let bytes = byte_size::<T>(len)?;
+        let pages = self.alloc_unpooled::<u8>(bytes.max(1).next_multiple_of(IpcHandle::PAGE))?;
+        pages.raw().mark_shareable();
+        // SAFETY: the part is aligned and holds whole elements, for which any bytes are valid.
+        Ok(unsafe { DeviceBuffer::new(pages.raw().part(0..bytes)) })
+    }
+
     fn zeroed<T: Zeroable>(&self, blocks: &Arc<Blocks>, len: usize) -> Result<DeviceBuffer<T>> {
         // SAFETY: it is zeroed before anything else can see it, and zeroes are a valid `T`.
         unsafe {
@@ -86,13 +102,13 @@ impl Stream {
     }
 
     fn bytes(&self, blocks: &Arc<Blocks>, bytes: usize) -> Result<RawDeviceBuffer> {
-        let Some(recorder) = self.recorder() else {
-            return RawDeviceBuffer::pooled(self.context(), blocks, Some(self), bytes);
+        let Some((recorder, parent)) = self.recorder().zip(self.parent()) else {
+            return RawDeviceBuffer::pooled(self.context(), blocks, Some(self.timeline()), bytes);
         };
         recorder.enter()?;
         // A function that fills its output with a kernel returns it before that has run.
-        let raw = recorder.parent.bytes(blocks, bytes)?;
+        let raw = parent.bytes(blocks, bytes)?;
         // SAFETY: the bytes have no type yet.
-        unsafe { recorder.parent.fill_bytes(&raw, &[0]).map(|_| raw) }
+        unsafe { parent.fill_bytes(&raw, &[0]).map(|_| raw) }
     }
 }

@@ -34,26 +34,26 @@ impl Stream {
         }
         let has_work = grid.check(function)?;
         let (shape, recorder) = (grid.launch_of(function), self.recorder());
-        args.bind(function, recorder.is_some(), |bound: &Bound<'_>| {
+        self.token(args.bind(function, recorder.is_some(), |bound: &Bound<'_>| {
             let launch = Launch { params: bound.slots, regions: bound.regions, ..shape };
             if !has_work {
-                return self.nothing();
+                return self.nothing().map(|last| last.number);
             }
             if let Some(recorder) = recorder {
-                return self.token(recorder.launch(function, grid, bound.args));
+                return recorder.launch(function, grid, bound.args);
             }
             // SAFETY: the arguments match the signature, and the claims cover them and the module.
             // The caller answers for what the kernel does.
             unsafe { self.enqueue_launch(&launch, bound.claims) }
-        })
+        }))
     }
 
-    unsafe fn enqueue_launch(&self, launch: &Launch<'_>, claims: &[Claim]) -> Result<Submission> {
-        // SAFETY: the caller's duty.
-        self.token(self.enqueue_numbered(
-            self.conflict_policy(),
-            claims,
-            |backend, stream| unsafe { backend.execute(stream, Command::Launch(launch)) },
-        ))
+    /// # Safety
+    /// The launch is sound to run, and touches only what `claims` cover.
+    unsafe fn enqueue_launch(&self, launch: &Launch<'_>, claims: &[Claim]) -> Result<u64> {
+        // SAFETY: the stream is alive, and the leases keep what the launch uses until it completes.
+        self.enqueue_numbered(self.conflict_policy(), claims, |backend, stream| unsafe {
+            backend.execute(stream, Command::Launch(launch))
+        })
     }
 }

@@ -4,23 +4,27 @@ mod across;
 mod alloc;
 mod bypass;
 mod copy;
+mod event;
 mod launch;
 mod native;
 mod staging;
+mod submission;
 mod transfer;
 
-use crate::graph::Recorder;
 use crate::order::{Claim, Order, Timeline};
+use crate::recording::Recorder;
 use crate::state::{Owner, Resource, State};
 use crate::sync::lock;
-use crate::{Context, RawDeviceBuffer, Result, Submission};
+use crate::{Context, RawDeviceBuffer, Result};
 use anywarp_hal::{self as hal, Command, Mode};
 pub use copy::Pitched;
+pub use event::Event;
 pub use native::{Access, Native};
 use std::ffi::c_void;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex};
+pub use submission::{Completion, Submission};
 pub use transfer::Download;
 
 /// A queue of work that a device runs in order, while the host goes on.
@@ -28,18 +32,19 @@ pub use transfer::Download;
 /// Across streams, reads of the same bytes run together, and a write is ordered against any other
 /// access to them, as the [`ConflictPolicy`] says. Cloning is cheap and gives the same stream.
 #[derive(Clone)]
-pub struct Stream(Arc<Shared>);
+pub struct Stream(Arc<StreamInner>);
 
-struct Shared {
+struct StreamInner {
     context: Context,
     timeline: Arc<Timeline>,
-    /// Takes all work, if the stream was lent by `record`.
-    recorder: Option<Arc<Recorder>>,
+    /// If the stream was lent by `record`: what takes all its work, and the real stream that allocates
+    /// for it.
+    recording: Option<(Arc<Recorder>, Stream)>,
     /// What to retire. The default stream has none, since it is its context's.
     resource: Mutex<Option<Resource>>,
 }
 
-impl Drop for Shared {
+impl Drop for StreamInner {
     fn drop(&mut self) {
         if let Some(resource) = lock(&self.resource).take() {
             let state = self.context.state();
@@ -91,41 +96,33 @@ impl StreamOptions {
     }
 }
 
-impl Context {
-    /// The context's own stream. It is not the driver's null stream, and is ordered with no other.
-    pub fn default_stream(&self) -> Stream {
-        Stream::new(self, self.0.default_timeline().clone(), None)
-    }
-
-    /// Creates a stream.
-    pub fn new_stream(&self) -> Result<Stream> {
-        self.new_stream_with(StreamOptions::new())
-    }
-
-    /// Creates a stream with a priority or a conflict policy.
-    pub fn new_stream_with(&self, options: StreamOptions) -> Result<Stream> {
-        let native = self.state().call(|backend| backend.create_stream(options.priority))?;
-        Ok(Stream::adopt(self, native, options.policy, None))
-    }
-}
-
 impl Stream {
     fn new(context: &Context, timeline: Arc<Timeline>, resource: Option<Resource>) -> Self {
-        Self(Arc::new(Shared {
+        Self(Arc::new(StreamInner {
             context: context.clone(),
             timeline,
-            recorder: None,
+            recording: None,
             resource: Mutex::new(resource),
         }))
     }
 
-    pub(crate) fn recording(recorder: Arc<Recorder>) -> Self {
-        Self(Arc::new(Shared {
-            context: recorder.parent.context().clone(),
+    /// A stream whose work goes to `recorder`.
+    pub(crate) fn lend_to(&self, recorder: Arc<Recorder>) -> Self {
+        Self(Arc::new(StreamInner {
+            context: self.context().clone(),
             timeline: recorder.timeline.clone(),
-            recorder: Some(recorder),
+            recording: Some((recorder, self.parent().unwrap_or(self).clone())),
             resource: Mutex::default(),
         }))
+    }
+
+    pub(crate) fn default_of(context: &Context) -> Self {
+        Self::new(context, context.0.default_timeline().clone(), None)
+    }
+
+    pub(crate) fn create(context: &Context, options: &StreamOptions) -> Result<Self> {
+        let native = context.state().call(|backend| backend.create_stream(options.priority))?;
+        Ok(Self::adopt(context, native, options.policy, None))
     }
 
     fn adopt(
@@ -174,7 +171,7 @@ impl Stream {
 
     /// Whether it was lent by [`record`](Self::record), and so runs nothing.
     pub fn is_recording(&self) -> bool {
-        self.0.recorder.is_some()
+        self.0.recording.is_some()
     }
 
     /// Blocks until all its work has completed.
@@ -203,7 +200,13 @@ impl Stream {
 
     #[inline]
     pub(crate) fn recorder(&self) -> Option<&Recorder> {
-        self.0.recorder.as_deref()
+        self.0.recording.as_ref().map(|(recorder, _)| &**recorder)
+    }
+
+    /// The real stream behind one that is recording.
+    #[inline]
+    fn parent(&self) -> Option<&Self> {
+        self.0.recording.as_ref().map(|(_, parent)| parent)
     }
 
     /// Fails if the device can't be used now, or the stream is recording and so can't do `call`.
@@ -275,7 +278,7 @@ impl Stream {
     /// Gives a new buffer its first values. While recording that also happens at once, since the
     /// buffer can be read before any replay.
     fn initialise(&self, mut write: impl FnMut(&Self) -> Result<Submission>) -> Result<()> {
-        self.recorder().map(|recorder| write(&recorder.parent)).transpose()?;
+        self.parent().map(&mut write).transpose()?;
         write(self).map(drop)
     }
 

@@ -1,7 +1,8 @@
 //! Work that isn't ours: other libraries' calls, and functions for the host.
 
 use crate::order::{Claim, Ticket};
-use crate::state::{Owner, Resource, State, process};
+use crate::process;
+use crate::state::{Owner, Resource, State};
 use crate::sync::lock;
 use crate::{DeviceSlice, RawDeviceBuffer, Result, Stream, Submission};
 use anywarp_hal::{self as hal, Cause, Command, HostFn, Mode};

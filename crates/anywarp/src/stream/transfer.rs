@@ -2,7 +2,6 @@
 
 use super::copy::check_lengths;
 use super::staging::{HUGE_PAGE, Transfer};
-use crate::graph::check_not_recorded;
 use crate::memory::HostLease;
 use crate::{
     Completion, DeviceBuffer, DeviceCopy, DeviceSlice, Error, RawDeviceBuffer, Result, Stream,
@@ -61,9 +60,9 @@ impl Stream {
         if src.is_empty() {
             return self.nothing();
         }
-        if let Some(recorder) = self.recorder() {
+        if let Some(parent) = self.parent() {
             // On the device, the snapshot is the quickest to copy and pins nothing.
-            return self.copy(&*recorder.parent.upload(src)?, dst);
+            return self.copy(&*parent.upload(src)?, dst);
         }
         self.state().enter()?;
         // SAFETY: the slice has as many elements, of the same type, and is only read.
@@ -120,11 +119,11 @@ impl Stream {
     fn check_download(&self, src: &RawDeviceBuffer) -> Result<()> {
         self.context().check_same(src.context(), "the buffer")?;
         self.enter("download")?;
-        check_not_recorded(self.context(), Some((src, Mode::Read)), "download this buffer")
+        src.check_not_recorded(Mode::Read, "download this buffer")
     }
 
     pub(super) fn pinned(&self, bytes: usize) -> Result<RawDeviceBuffer> {
-        RawDeviceBuffer::pooled(self.context(), &self.context().0.pinned_blocks, None, bytes)
+        RawDeviceBuffer::pooled(self.context(), &self.context().0.pools.pinned, None, bytes)
     }
 
     /// Pinned memory that holds `values`.

@@ -5,9 +5,9 @@
 //! tracer's own calls only loses an entry.
 
 mod file;
-mod seam;
+mod traced;
 
-use crate::state::process;
+use crate::process;
 use crate::sync::lock;
 use crate::{Device, Result};
 use anywarp_hal::{self as hal, Event, Stream};
@@ -99,7 +99,7 @@ impl Tracer {
         tracers.push(Arc::downgrade(&tracer));
         // Being registered after the driver's own, it runs before that.
         atexit(finish_all);
-        Ok((Box::new(seam::Traced(tracer.clone())), Some(tracer)))
+        Ok((Box::new(traced::Traced(tracer.clone())), Some(tracer)))
     }
 
     fn track(&self, track: Track) -> usize {

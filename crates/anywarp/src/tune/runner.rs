@@ -2,7 +2,7 @@
 
 use super::inputs::{Message, VALUE, as_bytes, download, from_numbers, garbled, numbers};
 use crate::{Context, DeviceBuffer, Grid, RawDeviceBuffer, Result, Stream};
-use anywarp_compile::Code;
+use anywarp_code::Code;
 use anywarp_hal::{Command, Launch, Mode, Region};
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
@@ -72,7 +72,7 @@ impl Runner {
         let grid = if is_cooperative == 0 { grid } else { grid.cooperative() };
         let (stream, code) = (&self.stream, Code::from_bytes(code).ok_or_else(garbled)?);
         // SAFETY: the search compiled it.
-        let module = unsafe { stream.context().load_code(code, None)? };
+        let module = unsafe { crate::Module::load_code(&stream.context(), code, None)? };
         let function = module.function(&String::from_utf8_lossy(kernel))?;
         grid.check(&function)?;
 

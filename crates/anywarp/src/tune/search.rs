@@ -7,7 +7,8 @@ use super::runner::{self, Runner};
 use super::{Outcome, Trial, Tuned, Tuner, Variant};
 use crate::arg::{self, KernelArg, Plain};
 use crate::{Context, Error, ErrorKind, Function, Grid, Result, Stream};
-use anywarp_compile::{Code, Program, Target, names, tuning};
+use anywarp_code::{Code, Target, names, tuning};
+use anywarp_compile::Program;
 use anywarp_hal::Element;
 use std::sync::Arc;
 use std::time::Duration;
@@ -152,7 +153,8 @@ impl Search<'_, '_> {
     fn compile(&self, variant: &Variant) -> Result<(Code, Function)> {
         let code = self.program(variant).compile(&self.target)?;
         // SAFETY: the compiler has just made it, or the user's own cache held it.
-        let module = unsafe { self.stream.context().load_compiled(code.clone(), None)? };
+        let module =
+            unsafe { crate::Module::load_compiled(&self.stream.context(), code.clone(), None)? };
         Ok((code, module.function(&self.tuner.kernel)?))
     }
 
@@ -189,7 +191,7 @@ impl Search<'_, '_> {
         function: &Function,
         grid: Grid,
     ) -> Result<Outcome> {
-        let outputs = match (grid.check(function), arg::outputs(self.stream, function, self.args)) {
+        let outputs = match (grid.check(function), arg::outputs(function, self.args)) {
             (Err(error), _) | (_, Err(error)) => {
                 return Ok(Outcome::NotLaunched(error.to_string()));
             }

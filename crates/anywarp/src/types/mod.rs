@@ -1,13 +1,17 @@
 //! What the runtime needs to know of a Rust type to put it on a device.
 
 mod atomic;
+mod compare;
 mod element;
+mod fields;
 mod pointer;
 pub mod vector;
 
 use anywarp_hal::{Class, Field, Type};
 pub use atomic::DeviceAtomic;
+pub(crate) use compare::{TypeCode, same, type_text};
 pub use element::ElementType;
+pub(crate) use fields::{Accepted, difference};
 pub use pointer::DevicePtr;
 
 /// A type whose valid values may be moved between host and device as bytes.
@@ -99,7 +103,7 @@ impl TypeInfo {
     }
 }
 
-/// Implements `DeviceCopy`, `DeviceRepr` and `KernelArg` for a type of plain numbers.
+/// Implements `DeviceCopy` and `DeviceRepr` for a type of plain numbers. `arg/values.rs` lists it too.
 macro_rules! plain {
     ($ty:ty, $class:expr) => {
         // SAFETY: it is plain numbers.
@@ -110,8 +114,6 @@ macro_rules! plain {
             type Inner = Self;
             const INFO: $crate::TypeInfo = $crate::TypeInfo::new::<Self>($class);
         }
-
-        $crate::arg::by_value!([] $ty);
     };
 }
 
@@ -127,5 +129,3 @@ unsafe impl<T: DeviceRepr, const N: usize> DeviceRepr for [T; N] {
         const { &[FieldInfo { count: N as u32, ..FieldInfo::new::<T>("", 0) }] },
     );
 }
-
-crate::arg::by_value!([T: DeviceRepr, const N: usize] [T; N]);

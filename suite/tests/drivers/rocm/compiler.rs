@@ -1,7 +1,8 @@
 //! Compiling for AMD with the real hiprtc. What it makes is read here, and never run.
 
-use anywarp_compile::amd::Metadata;
-use anywarp_compile::{Code, Listing, Origin, Program, Source};
+use anywarp_code::vendor::Metadata;
+use anywarp_code::{Code, Origin, Source};
+use anywarp_compile::{Listing, Program};
 use anywarp_hal::{Cause, Mode, Passing, Result};
 use anywarp_suite::{Outcome, RUNNABLE_ROCM, Suite, with_rocm};
 

@@ -2,7 +2,7 @@
 
 use super::compiler::compile;
 use anywarp::{Context, Device, ErrorKind};
-use anywarp_compile::vendor::{inspect, is_code};
+use anywarp_code::vendor::{inspect, is_code};
 use anywarp_suite::{Outcome, Suite, assert_fails, need_program, skip, tests, with_rocm};
 use std::process::Command;
 

@@ -2,7 +2,7 @@
 
 use crate::compilers::compile_for_sm_90;
 use crate::files::each;
-use anywarp_compile::{Origin, Source};
+use anywarp_code::{Origin, Source};
 use anywarp_suite::{Outcome, corpus};
 use std::path::PathBuf;
 

@@ -16,7 +16,8 @@ mod random;
 mod values;
 
 use anywarp::{Context, CpuOptions, Device, Source};
-use anywarp_compile::{Origin, Program, amd::Metadata};
+use anywarp_code::{Origin, vendor::Metadata};
+use anywarp_compile::Program;
 use anywarp_suite::{Outcome, RUNNABLE_ROCM, Stop, Suite, gpu, skip, with_rocm};
 use case::Case;
 use compilers::{HEADERS, compile_for_sm_90, need_headers, with_clang, with_nvrtc};
@@ -156,9 +157,9 @@ fn agrees_on_the_gpu(package: Package, toolkit: bool) -> Outcome {
 fn compiles_for_amd(package: Package, target: &str) -> Outcome {
     let mut count = 0;
     for file in package.files()? {
-        let source = anywarp_compile::Source {
+        let source = anywarp_code::Source {
             include_dirs: vec![file.include_dir],
-            ..anywarp_compile::Source::new(Origin::File(file.path))
+            ..anywarp_code::Source::new(Origin::File(file.path))
         };
         let code = Program::new(source).compile(&target.parse()?)?;
         let metadata = Metadata::read(&code.image)?;
@@ -177,10 +178,10 @@ fn compiles_for_amd(package: Package, target: &str) -> Outcome {
 fn compiles(package: Package, toolkit_headers: bool) -> Outcome {
     need_headers(toolkit_headers)?;
     let counts = each(&package.files()?, |file| {
-        let source = anywarp_compile::Source {
+        let source = anywarp_code::Source {
             include_dirs: vec![file.include_dir.clone()],
             toolkit_headers,
-            ..anywarp_compile::Source::new(Origin::File(file.path.clone()))
+            ..anywarp_code::Source::new(Origin::File(file.path.clone()))
         };
         Ok(compile_for_sm_90(source)?.kernels.len())
     })?;

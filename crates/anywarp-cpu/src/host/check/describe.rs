@@ -1,9 +1,9 @@
 //! Names an address in the user's terms: the nearest argument or variable, and an index.
 
-use super::abi::Question;
 use super::launch::range_of;
 use super::locate::is_spaced_shared;
 use super::worker::WorkerCheck;
+use crate::host::abi::check::Question;
 use crate::host::mapping::PAGE;
 use anywarp_hal::{Mode, Passing, Region};
 use std::ops::Range;
@@ -116,18 +116,13 @@ impl WorkerCheck<'_> {
     }
 }
 
-/// A variable's own name, which ends its mangled one but for a closing `E` or a number.
-fn source_name(symbol: &str) -> &str {
+/// A variable's own name, without the namespaces or the function that it is in.
+fn source_name(symbol: &str) -> String {
+    // Compilers add a number after a dot to tell a function's variables apart.
     let symbol = symbol.split('.').next().unwrap_or(symbol);
-    let Some(mangled) = symbol.strip_prefix("_Z") else { return symbol };
-    let name_at = |start: usize| {
-        let rest = mangled.get(start..)?;
-        let digits = rest.find(|c: char| !c.is_ascii_digit())?;
-        let (name, tail) = rest[digits..].split_at_checked(rest[..digits].parse().ok()?)?;
-        let is_number = tail.starts_with('_') && tail.trim_matches('_').parse::<u32>().is_ok();
-        (!name.is_empty() && (tail.is_empty() || tail == "E" || is_number)).then_some(name)
-    };
-    (0..mangled.len()).rev().find_map(name_at).unwrap_or(symbol)
+    let parsed = cpp_demangle::Symbol::new(symbol).ok().filter(|_| symbol.starts_with("_Z"));
+    let whole = parsed.and_then(|parsed| parsed.demangle().ok());
+    whole.as_deref().and_then(|whole| whole.rsplit("::").next()).unwrap_or(symbol).into()
 }
 
 #[cfg(test)]

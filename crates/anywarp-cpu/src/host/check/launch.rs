@@ -1,9 +1,9 @@
 //! What the workers of one checked launch share.
 
-use super::abi::{Span, Stamp};
 use super::shadow::Shadows;
-use crate::host::sync::lock;
+use crate::host::abi::check::{Span, Stamp};
 use anywarp_hal::{Mode, Region};
+use anywarp_pool::sync::lock;
 use std::collections::HashMap;
 use std::io;
 use std::ops::Range;

@@ -1,11 +1,11 @@
 //! Finds the memory that an address lies in, or says why a kernel may not touch it.
 
-use super::abi::{Question, Span};
 use super::launch::range_of;
 use super::worker::WorkerCheck;
+use crate::host::abi::check::{Question, Span};
 use crate::host::module::Symbol;
 use crate::host::report::Report;
-use crate::host::sync::lock;
+use anywarp_pool::sync::lock;
 use std::io;
 use std::ops::Range;
 

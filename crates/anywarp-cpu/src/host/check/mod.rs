@@ -4,7 +4,6 @@
 //! itself. It asks this module where an unfamiliar address lies, and whether two accesses that no
 //! barrier orders are a race.
 
-pub(crate) mod abi;
 mod describe;
 mod launch;
 mod locate;
@@ -14,4 +13,3 @@ mod worker;
 
 pub(crate) use launch::LaunchCheck;
 pub(crate) use shadow::Shadows;
-pub(crate) use worker::WorkerCheck;

@@ -4,8 +4,8 @@
 //! read preceded the second, or if the second stores the value that was there. Fences are tracked
 //! by block and not by thread, which may hide a race and never invents one.
 
-use super::abi::{Access, Question, Request, Stamp};
 use super::worker::WorkerCheck;
+use crate::host::abi::check::{Access, Question, Request, Stamp};
 use crate::host::engine::lanes;
 use crate::host::report::{Report, Xyz};
 use std::sync::atomic::Ordering::Relaxed;
@@ -52,7 +52,7 @@ impl WorkerCheck<'_> {
     }
 
     /// Notes that the lanes `met` of a warp synchronised, between passes.
-    pub(crate) fn pass_warp_barrier(&mut self, warp: usize, met: u64, is_whole: bool) {
+    pub(super) fn order_lanes(&mut self, warp: usize, met: u64, is_whole: bool) {
         let now = self.checker().now;
         if is_whole {
             self.checker_mut().warp_barrier[warp] = now;

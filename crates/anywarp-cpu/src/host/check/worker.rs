@@ -1,18 +1,18 @@
 //! One worker's checker: it keeps the time for stamps, and answers what kernel code asks.
 
-use super::abi::{Own, Question, Request, Span, Stamp};
 use super::launch::LaunchCheck;
 use super::races::Races;
-use crate::host::engine::Arena;
-use crate::host::engine::abi::Frame;
-use crate::host::launch::{Job, coordinates};
+use crate::host::abi::check::{Own, Question, Request, Span, Stamp};
+use crate::host::abi::engine::Frame;
+use crate::host::engine::{Arena, Monitor, Monitors};
+use crate::host::engine::{Job, coordinates};
 use crate::host::report::{Place, Report, Xyz};
-use crate::host::sync::lock;
+use anywarp_pool::sync::lock;
 use std::ffi::CStr;
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-pub(crate) struct WorkerCheck<'a> {
+pub(super) struct WorkerCheck<'a> {
     pub(super) job: &'a Job<'a>,
     pub(super) launch: &'a LaunchCheck<'a>,
     pub(super) arena: &'a Arena,
@@ -22,8 +22,14 @@ pub(crate) struct WorkerCheck<'a> {
     spans_found: usize,
 }
 
+impl Monitors for LaunchCheck<'_> {
+    fn for_worker<'a>(&'a self, job: &'a Job<'a>, arena: &'a Arena) -> Box<dyn Monitor + 'a> {
+        Box::new(WorkerCheck::new(job, self, arena))
+    }
+}
+
 impl<'a> WorkerCheck<'a> {
-    pub(crate) fn new(job: &'a Job<'a>, launch: &'a LaunchCheck<'a>, arena: &'a Arena) -> Self {
+    fn new(job: &'a Job<'a>, launch: &'a LaunchCheck<'a>, arena: &'a Arena) -> Self {
         // SAFETY: the checker's memory is this thread's, and zeros are a valid value. `drop`
         // removes the writer.
         unsafe {
@@ -50,20 +56,6 @@ impl<'a> WorkerCheck<'a> {
         unsafe { &(*self.arena.checker()).writing }
     }
 
-    pub(crate) fn start_block(&mut self, block: u64) {
-        let serial = self.launch.first_serial.wrapping_add(block as u32);
-        self.start_round(self.launch.first_serial, serial);
-        let checker = self.checker_mut();
-        checker.shared_start = checker.block_start;
-    }
-
-    /// After a grid barrier the blocks get new serial numbers, as in a new launch.
-    pub(crate) fn pass_grid_barrier(&mut self) {
-        let renumber = |stamp: Stamp| stamp.serial().wrapping_add(self.job.blocks as u32);
-        let checker = self.checker();
-        self.start_round(renumber(checker.launch_start), renumber(checker.block_start));
-    }
-
     fn start_round(&mut self, first_serial: u32, serial: u32) {
         self.races.start_block();
         let checker = self.checker_mut();
@@ -72,36 +64,6 @@ impl<'a> WorkerCheck<'a> {
         checker.now = Stamp::new(serial, 1);
         checker.barrier = checker.now;
         checker.acquired = 0;
-    }
-
-    /// Notes that every runnable thread has had its turn.
-    pub(crate) fn end_pass(&mut self) -> Result<(), Box<Report>> {
-        self.settle_writes()?;
-        self.writing().store(0, Relaxed);
-        let checker = self.checker_mut();
-        let pass = (checker.now.pass() + 1).min(Stamp::LAST_PASS);
-        checker.now = Stamp::new(checker.now.serial(), pass);
-        Ok(())
-    }
-
-    /// Notes that `threads` passed a barrier, and checks that it was the same one.
-    pub(crate) fn pass_barrier(&mut self, threads: &[Frame]) -> Result<(), Box<Report>> {
-        let checker = self.checker_mut();
-        checker.barrier = checker.now;
-        let Some(first) = threads.first() else { return Ok(()) };
-        let (lines, module) = (&self.checker().barrier_lines, &self.job.function.module);
-        let mut alike = first.ip;
-        for other in threads {
-            // The compiler may copy a barrier, so two addresses may be one place in the source.
-            if lines[other.id as usize] != lines[first.id as usize]
-                || other.ip != alike
-                    && module.source_lines(other.ip - 1) != module.source_lines(first.ip - 1)
-            {
-                return Err(self.divergence(first, other).into());
-            }
-            alike = other.ip;
-        }
-        Ok(())
     }
 
     fn divergence(&self, first: &Frame, other: &Frame) -> Report {
@@ -127,16 +89,6 @@ impl<'a> WorkerCheck<'a> {
         coordinates(index.into(), self.job.grid)
     }
 
-    /// The block that is running.
-    pub(crate) fn block(&self) -> [u32; 3] {
-        self.block_of(self.checker().now)
-    }
-
-    /// The thread that ran last.
-    pub(crate) fn thread(&self) -> [u32; 3] {
-        self.thread_of(self.checker().me)
-    }
-
     pub(super) fn thread_of(&self, stamp: Stamp) -> [u32; 3] {
         coordinates(stamp.thread() as u64, self.job.block)
     }
@@ -159,10 +111,61 @@ impl<'a> WorkerCheck<'a> {
         let note = format!("the checker needs four times a buffer's size to watch it: {error}");
         self.report(question, "lack of memory").note(note)
     }
+}
 
-    /// # Safety
-    /// `question` is the address of one that kernel code has just asked.
-    pub(crate) unsafe fn answer(&mut self, question: usize) -> Result<(), Box<Report>> {
+impl Monitor for WorkerCheck<'_> {
+    fn start_block(&mut self, block: u64) {
+        let serial = self.launch.first_serial.wrapping_add(block as u32);
+        self.start_round(self.launch.first_serial, serial);
+        let checker = self.checker_mut();
+        checker.shared_start = checker.block_start;
+    }
+
+    /// After a grid barrier the blocks get new serial numbers, as in a new launch.
+    fn pass_grid_barrier(&mut self) {
+        let renumber = |stamp: Stamp| stamp.serial().wrapping_add(self.job.blocks as u32);
+        let checker = self.checker();
+        self.start_round(renumber(checker.launch_start), renumber(checker.block_start));
+    }
+
+    fn end_pass(&mut self) -> Result<(), Box<Report>> {
+        self.settle_writes()?;
+        self.writing().store(0, Relaxed);
+        let checker = self.checker_mut();
+        let pass = (checker.now.pass() + 1).min(Stamp::LAST_PASS);
+        checker.now = Stamp::new(checker.now.serial(), pass);
+        Ok(())
+    }
+
+    /// It checks that they all passed the same one.
+    fn pass_barrier(&mut self, threads: &[Frame]) -> Result<(), Box<Report>> {
+        let checker = self.checker_mut();
+        checker.barrier = checker.now;
+        let Some(first) = threads.first() else { return Ok(()) };
+        let (lines, module) = (&self.checker().barrier_lines, &self.job.function.module);
+        let mut alike = first.ip;
+        for other in threads {
+            // The compiler may copy a barrier, so two addresses may be one place in the source.
+            if lines[other.id as usize] != lines[first.id as usize]
+                || other.ip != alike
+                    && module.source_lines(other.ip - 1) != module.source_lines(first.ip - 1)
+            {
+                return Err(self.divergence(first, other).into());
+            }
+            alike = other.ip;
+        }
+        Ok(())
+    }
+
+    fn block(&self) -> [u32; 3] {
+        self.block_of(self.checker().now)
+    }
+
+    fn thread(&self) -> [u32; 3] {
+        self.thread_of(self.checker().me)
+    }
+
+    unsafe fn answer(&mut self, question: usize) -> Result<(), Box<Report>> {
         // SAFETY: it is on the stack of a thread that is stopped until this returns.
         let question = unsafe { &*(question as *const Question) };
         let type_name = || {
@@ -212,8 +215,7 @@ impl<'a> WorkerCheck<'a> {
         Err(report.into())
     }
 
-    /// Drops what is known of freed memory, whose addresses may be used again for another size.
-    pub(crate) fn forget(&mut self, address: usize) {
+    fn forget(&mut self, address: usize) {
         let checker = self.checker_mut();
         let spans = checker.sites.as_flattened_mut().iter_mut().chain(&mut checker.spans);
         spans.filter(|span| span.base == address).for_each(|span| *span = Span::default());
@@ -221,6 +223,10 @@ impl<'a> WorkerCheck<'a> {
         shortcuts
             .filter(|known| known.base == address)
             .for_each(|known| *known = Default::default());
+    }
+
+    fn pass_warp_barrier(&mut self, warp: usize, lanes: u64, is_whole: bool) {
+        self.order_lanes(warp, lanes, is_whole);
     }
 }
 

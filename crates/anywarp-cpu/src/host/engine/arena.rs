@@ -3,27 +3,24 @@
 //! The arena is aligned to its size, so kernel code finds the state by masking its stack pointer.
 //! Inaccessible pages separate the parts.
 
-use super::abi::State;
-use super::{MAX_SHARED, MAX_THREADS};
-use crate::host::check::abi::Checker;
+use crate::host::abi::check::Checker;
+use crate::host::abi::engine::State;
+use crate::host::abi::{ARENA_BYTES, CHECKER_OFFSET, MAX_SHARED, MAX_THREADS};
 use crate::host::mapping::{Mapping, PAGE};
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// `arena_bytes` in the header.
-const BYTES: usize = 1 << 28;
-
 const STATE: Range<usize> = 0..size_of::<State>().next_multiple_of(PAGE);
 const SIGNAL_STACK: Range<usize> = 1 << 20..(1 << 20) + 32 * PAGE;
 /// Where code of the oldest version looks for its dynamic shared memory.
 const DYNAMIC_SHARED: Range<usize> = 2 << 20..(2 << 20) + MAX_SHARED.next_multiple_of(PAGE);
-/// It starts at `checker_offset` in the header.
-const CHECKER: Range<usize> = 3 << 20..(3 << 20) + size_of::<Checker>().next_multiple_of(PAGE);
+const CHECKER: Range<usize> =
+    CHECKER_OFFSET..CHECKER_OFFSET + size_of::<Checker>().next_multiple_of(PAGE);
 
 /// A guard page and a stack. An odd number of pages spreads the stacks over the TLB's sets.
 const SLOT: usize = 63 * PAGE;
-const STACKS: usize = BYTES - MAX_THREADS * SLOT;
+const STACKS: usize = ARENA_BYTES - MAX_THREADS * SLOT;
 
 /// How far each stack's top is from the one before, within a page. An odd number of cache lines
 /// spreads them over the cache's sets.
@@ -45,7 +42,7 @@ pub(crate) struct Arena {
 
 impl Arena {
     pub(super) fn new() -> io::Result<Self> {
-        let mapping = Mapping::reserved(BYTES)?;
+        let mapping = Mapping::reserved(ARENA_BYTES)?;
         for part in [STATE, SIGNAL_STACK, DYNAMIC_SHARED, CHECKER] {
             mapping.open(part)?;
         }
@@ -75,7 +72,7 @@ impl Arena {
 
     /// All the stacks, with their guards.
     pub(crate) fn stacks(&self) -> Range<usize> {
-        self.place(STACKS..BYTES)
+        self.place(STACKS..ARENA_BYTES)
     }
 
     /// Makes the first `count` stacks usable.

@@ -4,9 +4,11 @@
 //! A request, a trap or a signal comes back the same way. No Rust code runs on those stacks, so none
 //! is ever abandoned.
 
-pub(crate) mod abi;
 mod arena;
 mod block;
+mod grid_barrier;
+mod job;
+mod monitor;
 mod polling;
 mod services;
 mod signal;
@@ -14,13 +16,7 @@ mod warp;
 mod worker;
 
 pub(crate) use arena::Arena;
-pub(crate) use services::flush_output;
+pub(crate) use job::{Byte, Job, Shape, WORTH_SHARING, coordinates};
+pub(crate) use monitor::{Monitor, Monitors};
 pub(crate) use signal::report_crashes;
 pub(crate) use warp::lanes;
-pub(crate) use worker::work;
-
-/// The most threads in a block.
-pub(crate) const MAX_THREADS: usize = 1024;
-
-/// The most shared memory of a block.
-pub(crate) const MAX_SHARED: usize = 227 * 1024;

@@ -1,6 +1,6 @@
 //! Watches a block whose threads give way, in case it waits for a block that has no thread yet.
 
-use crate::host::launch::Job;
+use super::job::Job;
 use std::io;
 use std::time::{Duration, Instant};
 
@@ -41,7 +41,7 @@ impl Polling {
         std::thread::yield_now();
         if alone.min(idle) >= IDLE_PATIENCE || alone >= BUSY_PATIENCE {
             self.unclaimed = Unchanged::default();
-            job.recruit()?;
+            job.add_worker()?;
         }
         Ok(())
     }

@@ -2,9 +2,9 @@
 //!
 //! These take locks, so they can't run on a thread's own stack, which may overflow at any call.
 
-use super::abi::{Request, service};
-use crate::host::launch::Job;
-use crate::host::sync::lock;
+use super::job::Job;
+use crate::host::abi::engine::{Request, service};
+use anywarp_pool::sync::lock;
 
 unsafe extern "C" {
     static stdout: *mut libc::FILE;
@@ -16,7 +16,7 @@ unsafe extern "C" {
 /// The text that a request asks to print can be read.
 pub(super) unsafe fn serve(job: &Job<'_>, request: &Request) -> Option<usize> {
     let Request { what, address, bytes, .. } = *request;
-    let is_checked = job.check.is_some();
+    let is_checked = job.monitors.is_some();
     match what {
         service::ALLOCATE => Some(lock(&job.context.memory).alloc_for_kernel(bytes, is_checked)),
         service::RELEASE => lock(&job.context.memory).free_for_kernel(address).then_some(0),

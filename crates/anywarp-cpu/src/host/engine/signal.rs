@@ -5,9 +5,9 @@
 //! the process. So does an overflow inside a library that may have taken a lock, which no device
 //! code calls. A signal from any other code goes to the handler that was there before.
 
-use super::abi::{Frame, State};
 use super::arena::stack_owner;
-use crate::host::launch::{Job, coordinates};
+use super::job::{Job, coordinates};
+use crate::host::abi::engine::{Frame, State};
 use crate::host::mapping::PAGE;
 use libc::{c_int, c_void, sigaction, siginfo_t, ucontext_t};
 use std::cell::Cell;

@@ -1,6 +1,6 @@
 //! Which of a warp's stopped lanes may go on.
 
-use super::abi::wait;
+use crate::host::abi::engine::wait;
 use std::cmp::Ordering;
 
 /// How many steps lanes may take while others wait further on. Past it they are taken to be waiting

@@ -1,13 +1,13 @@
 //! A system thread's part in a launch: it claims blocks and runs each to its end.
 
-use super::abi::{self, Failure, Frame, State, service};
 use super::arena::{Arena, STACK_BYTES};
 use super::block::{Next, Scheduler};
+use super::job::{Job, coordinates};
+use super::monitor::Monitor;
 use super::polling::Polling;
 use super::services;
 use super::signal::{self, Caught, Kind, Watch};
-use crate::host::check::WorkerCheck;
-use crate::host::launch::{Job, coordinates};
+use crate::host::abi::engine::{self as abi, Failure, Frame, State, service};
 use crate::host::report::{Place, Report, Xyz};
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_char};
@@ -62,9 +62,9 @@ impl Worker {
         self.start_launch(job, if fibers { job.threads_per_block() } else { 1 })?;
         let (state, stacks) = (self.arena.state(), self.arena.stacks());
         let watch = Watch { job, state, stacks, caught: Cell::new(None) };
-        let check = job.check.as_ref().map(|launch| WorkerCheck::new(job, launch, &self.arena));
-        let batches = !fibers && check.is_none();
-        let mut run = Run { job, scheduler: &mut self.scheduler, watch: &watch, check };
+        let monitor = job.monitors.map(|monitors| monitors.for_worker(job, &self.arena));
+        let batches = !fibers && monitor.is_none();
+        let mut run = Run { job, scheduler: &mut self.scheduler, watch: &watch, monitor };
         watch.during(|| {
             while let Some(mut blocks) = job.claim() {
                 while !blocks.is_empty() {
@@ -72,8 +72,8 @@ impl Worker {
                     let rest_of_row = u64::from(job.grid[0] - block[0]);
                     let count =
                         if batches { rest_of_row.min(blocks.end - blocks.start) } else { 1 };
-                    if let Some(check) = &mut run.check {
-                        check.start_block(blocks.start);
+                    if let Some(monitor) = &mut run.monitor {
+                        monitor.start_block(blocks.start);
                     }
                     run.blocks(block, count as u32)?;
                     blocks.start += count;
@@ -124,7 +124,7 @@ struct Run<'a> {
     job: &'a Job<'a>,
     scheduler: &'a mut Scheduler,
     watch: &'a Watch<'a>,
-    check: Option<WorkerCheck<'a>>,
+    monitor: Option<Box<dyn Monitor + 'a>>,
 }
 
 impl Run<'_> {
@@ -147,12 +147,13 @@ impl Run<'_> {
                 return Err(Some(failure(&state.failed).into()));
             }
             if let Some(mut caught) = self.watch.caught.get() {
-                caught.thread = caught.thread.or(self.check.as_ref().map(WorkerCheck::thread));
+                caught.thread =
+                    caught.thread.or(self.monitor.as_ref().map(|monitor| monitor.thread()));
                 return Err(Some(signal(caught, (count == 1).then_some(first)).into()));
             }
             let next = self.scheduler.next(state, |warp, lanes, is_whole| {
-                if let Some(check) = &mut self.check {
-                    check.pass_warp_barrier(warp, lanes, is_whole);
+                if let Some(monitor) = &mut self.monitor {
+                    monitor.pass_warp_barrier(warp, lanes, is_whole);
                 }
             });
             match next {
@@ -164,8 +165,8 @@ impl Run<'_> {
                 _ if job.function.entry.fibers == 0 => return Err(misjudged()),
                 Next::Run => {}
                 Next::Barrier => {
-                    if let Some(check) = &mut self.check {
-                        check.pass_barrier(self.scheduler.runnable())?;
+                    if let Some(monitor) = &mut self.monitor {
+                        monitor.pass_barrier(self.scheduler.runnable())?;
                     }
                 }
                 Next::GridBarrier => self.wait_for_grid(state)?,
@@ -194,19 +195,21 @@ impl Run<'_> {
                 (*state).asked
             };
             if request.what == service::NONE || self.watch.caught.get().is_some() {
-                return Ok(self.check.as_mut().map_or(Ok(()), WorkerCheck::end_pass)?);
+                return Ok(self.monitor.as_mut().map_or(Ok(()), |monitor| monitor.end_pass())?);
             }
-            let answer = match &mut self.check {
+            let answer = match &mut self.monitor {
                 // SAFETY: such a request has the address of a question, on its caller's stack.
-                Some(check) if request.what == service::CHECK => unsafe {
-                    check.answer(request.address).map(|()| Some(0))?
+                Some(monitor) if request.what == service::CHECK => unsafe {
+                    monitor.answer(request.address).map(|()| Some(0))?
                 },
                 // SAFETY: `printf` has just written the text, on its caller's stack.
                 _ => unsafe { services::serve(job, &request) },
             };
             let Some(answer) = answer else { return Err(Some(self.bad_free(&request).into())) };
-            if let Some(check) = self.check.as_mut().filter(|_| request.what == service::RELEASE) {
-                check.forget(request.address);
+            if let Some(monitor) =
+                self.monitor.as_mut().filter(|_| request.what == service::RELEASE)
+            {
+                monitor.forget(request.address);
             }
             // SAFETY: kernel code is still stopped.
             unsafe { (*state).asked.address = answer };
@@ -217,7 +220,7 @@ impl Run<'_> {
     fn bad_free(&self, request: &abi::Request) -> Report {
         let place = Place::Code(request.instruction.wrapping_sub(1));
         let (block, thread) =
-            self.check.as_ref().map(|check| (check.block(), check.thread())).unzip();
+            self.monitor.as_ref().map(|monitor| (monitor.block(), monitor.thread())).unzip();
         Report { place, block, thread, ..Report::new("`free` of memory that no kernel allocated") }
     }
 
@@ -230,10 +233,10 @@ impl Run<'_> {
             );
             return Err(Some(report.note("launch the kernel cooperatively").into()));
         };
-        self.job.recruit().map_err(no_resources)?;
+        self.job.add_worker().map_err(no_resources)?;
         barrier.wait(|| self.job.context.has_failed());
-        if let Some(check) = &mut self.check {
-            check.pass_grid_barrier();
+        if let Some(monitor) = &mut self.monitor {
+            monitor.pass_grid_barrier();
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ pub(super) struct Library {
 }
 
 /// A nameless file that holds `bytes`.
-pub(super) fn memory_file(bytes: &[u8]) -> io::Result<File> {
+fn memory_file(bytes: &[u8]) -> io::Result<File> {
     // SAFETY: the name is a C string.
     let descriptor = unsafe { libc::memfd_create(c"anywarp-module".as_ptr(), libc::MFD_CLOEXEC) };
     if descriptor < 0 {

@@ -1,46 +1,48 @@
-//! From an instruction to the user's source lines, through binutils or LLVM.
-//!
-//! A machine that compiles kernels has a linker, and so nearly always has one of these tools.
+//! From an instruction to the user's source lines, through the module's own line tables.
 
-use super::library::memory_file;
-use std::process::{Command, Stdio};
+use addr2line::gimli::{Dwarf, EndianSlice, LittleEndian, SectionId};
+use object::LittleEndian as Le;
+use object::elf::FileHeader64;
+use object::read::elf::{FileHeader, SectionHeader};
 
 /// How the compiler is told to name anywarp's own headers in line tables.
 const OWN_HEADERS: &str = "<anywarp>";
 
 /// `file:line` for the instruction at `offset` and for each call that it was inlined through.
 pub(super) fn find(image: &[u8], offset: usize) -> Option<Vec<String>> {
-    ["addr2line", "llvm-addr2line"].into_iter().find_map(|tool| {
-        let output = Command::new(tool)
-            .args(["-i", "-e", "/proc/self/fd/0", &format!("{offset:#x}")])
-            .stdin(memory_file(image).ok()?)
-            .stderr(Stdio::null())
-            .output()
-            .ok()?;
-        output.status.success().then(|| users_lines(&String::from_utf8_lossy(&output.stdout)))
-    })
+    let sections = FileHeader64::<Le>::parse(image).ok()?.sections(Le, image).ok()?;
+    let dwarf = Dwarf::load(|id: SectionId| {
+        let section = sections.section_by_name(Le, id.name().as_bytes());
+        let bytes = section.map_or(Ok(&[][..]), |(_, section)| section.data(Le, image));
+        bytes.map(|bytes| EndianSlice::new(bytes, LittleEndian))
+    });
+    let tables = addr2line::Context::from_dwarf(dwarf.ok()?).ok()?;
+    let mut frames = tables.find_frames(offset as u64).skip_all_loads().ok()?;
+    let places = std::iter::from_fn(|| frames.next().ok()?).filter_map(|frame| frame.location);
+    Some(places.filter_map(|place| users_line(place.file?, place.line?)).collect())
 }
 
-fn users_lines(output: &str) -> Vec<String> {
-    let lines = output.lines().filter_map(|line| {
-        let line = line.split(" (discriminator").next()?;
-        let (file, number) = line.rsplit_once(':')?;
-        let system = file.starts_with("/usr/") && file.contains("/include/");
-        let number: u32 = number.parse().ok()?;
-        (number != 0 && !system && !file.contains(OWN_HEADERS))
-            .then(|| format!("{}:{number}", file.trim_start_matches("./")))
-    });
-    lines.collect()
+fn users_line(file: &str, line: u32) -> Option<String> {
+    let is_systems = file.starts_with("/usr/") && file.contains("/include/");
+    (line != 0 && !is_systems && !file.contains(OWN_HEADERS))
+        .then(|| format!("{}:{line}", file.trim_start_matches("./")))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::users_lines;
+    use super::users_line;
 
     #[test]
     fn only_the_users_lines_are_kept() {
-        let output = "./<anywarp>/core/anywarp/atomic.h:7\n/usr/include/c++/12/cmath:9\n\
-                      ./my dir/a:b.cu:12 (discriminator 3)\n??:?\n/src/k.cu:0\n/src/k.cu:40\n";
-        assert_eq!(users_lines(output), ["my dir/a:b.cu:12", "/src/k.cu:40"]);
+        let places = [
+            ("./<anywarp>/core/anywarp/atomic.h", 7),
+            ("/usr/include/c++/12/cmath", 9),
+            ("./my dir/a:b.cu", 12),
+            ("/src/k.cu", 0),
+            ("/src/k.cu", 40),
+        ];
+        let kept: Vec<_> =
+            places.iter().filter_map(|&(file, line)| users_line(file, line)).collect();
+        assert_eq!(kept, ["my dir/a:b.cu:12", "/src/k.cu:40"]);
     }
 }

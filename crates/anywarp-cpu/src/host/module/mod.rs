@@ -4,9 +4,9 @@ mod image;
 mod library;
 mod lines;
 
-use super::engine::abi::{self, GlobalEntry, KernelEntry};
-use super::sync::lock;
+use super::abi::engine::{self as abi, GlobalEntry, KernelEntry};
 use anywarp_hal::{Address, Cause, DeviceInfo, Error, Kernel, Result};
+use anywarp_pool::sync::lock;
 use image::Image;
 pub(crate) use image::Symbol;
 use library::Library;
@@ -100,7 +100,7 @@ pub(crate) struct Function {
     pub(crate) param_sizes: Vec<u32>,
     pub(crate) static_shared: u32,
     /// The bits of the seconds that one thread took in the last launch; 0 before the first.
-    pace: AtomicU64,
+    seconds_per_thread: AtomicU64,
 }
 
 impl Module {
@@ -139,7 +139,7 @@ impl Module {
                 .note("compile it again from source, in this context")
         };
         // SAFETY: every version of an entry starts with its version.
-        if !(abi::OLDEST_VERSION..=abi::VERSION).contains(unsafe { &*(entry as *const u32) }) {
+        if !anywarp_hal::CPU_ABI_VERSIONS.contains(unsafe { &*(entry as *const u32) }) {
             return Err(unfit("by another version of anywarp"));
         }
         // SAFETY: a kernel's symbol names its entry, which is the same in each of those versions.
@@ -158,7 +158,7 @@ impl Module {
             entry,
             param_sizes: sizes.to_vec(),
             static_shared: image.shared_bytes(entry.start as usize - library.base()),
-            pace: AtomicU64::new(0),
+            seconds_per_thread: AtomicU64::new(0),
         });
         functions.insert(kernel.symbol.clone(), function.clone());
         Ok(function)
@@ -181,11 +181,11 @@ impl Function {
         self.entry.max_threads
     }
 
-    pub(crate) fn pace(&self) -> Option<f64> {
-        Some(f64::from_bits(self.pace.load(Relaxed))).filter(|&pace| pace > 0.0)
+    pub(crate) fn seconds_per_thread(&self) -> Option<f64> {
+        Some(f64::from_bits(self.seconds_per_thread.load(Relaxed))).filter(|&seconds| seconds > 0.0)
     }
 
-    pub(crate) fn set_pace(&self, seconds: f64) {
-        self.pace.store(seconds.to_bits(), Relaxed);
+    pub(crate) fn set_seconds_per_thread(&self, seconds: f64) {
+        self.seconds_per_thread.store(seconds.to_bits(), Relaxed);
     }
 }

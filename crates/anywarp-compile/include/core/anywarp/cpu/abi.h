@@ -1,5 +1,5 @@
-// The memory that compiled kernels share with the scheduler. `abi.rs` in anywarp-cpu mirrors it,
-// and a change to either raises the version in both.
+// The memory that compiled kernels share with the scheduler. A test in anywarp-cpu holds its
+// `abi/engine.rs` to this. Any change raises `abi_version`.
 #pragma once
 
 namespace __anywarp {

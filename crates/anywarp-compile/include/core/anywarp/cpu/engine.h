@@ -23,7 +23,7 @@
 
 // Each of these two defines the index variables, `suspend`, and how threads are started.
 #ifdef ANYWARP_CHECK
-#include <anywarp/cpu/check/state.h>
+#include <anywarp/cpu/check/ask.h>
 
 #include <anywarp/cpu/check/access.h>
 #include <anywarp/cpu/check/threads.h>

@@ -1,0 +1,207 @@
+//! Recognises, by name, what a target lacks. A miss here is a compile error, never a result.
+
+use crate::declaration::Tokens;
+use anywarp_code::Target;
+
+/// A library that a kernel can use only if its header is found among the vendor's.
+pub(crate) struct Library {
+    /// What users call it.
+    name: &'static str,
+    /// Its namespaces.
+    namespaces: &'static [&'static str],
+    /// How its other names start.
+    prefixes: &'static [&'static str],
+    /// How its headers' names start.
+    headers: &'static [&'static str],
+}
+
+const LIBRARIES: &[Library] = &[
+    Library {
+        name: "CUB",
+        namespaces: &["cub", "hipcub", "rocprim"],
+        prefixes: &[],
+        headers: &["cub/"],
+    },
+    Library {
+        name: "Thrust",
+        namespaces: &["thrust"],
+        prefixes: &[],
+        headers: &["thrust/complex.h", "thrust/pair.h", "thrust/tuple.h", "thrust/swap.h"],
+    },
+    Library {
+        name: "WMMA",
+        namespaces: &["wmma", "nvcuda", "rocwmma"],
+        prefixes: &["mma_sync", "load_matrix_sync", "store_matrix_sync", "fill_fragment"],
+        headers: &["mma.h"],
+    },
+    Library {
+        name: "cuRAND",
+        namespaces: &[],
+        prefixes: &["curand", "hiprand"],
+        headers: &["curand_kernel.h"],
+    },
+    Library {
+        name: "fp4 or fp6",
+        namespaces: &[],
+        prefixes: &["__nv_fp4", "__nv_fp6"],
+        headers: &["cuda_fp4.h", "cuda_fp6.h"],
+    },
+    Library {
+        name: "PyTorch's headers",
+        namespaces: &["at", "c10", "torch"],
+        prefixes: &[],
+        headers: &[],
+    },
+];
+
+/// Vendor headers that are for device code and belong to no [`Library`].
+const DEVICE_HEADERS: &[&str] = &["cuda/", "cooperative_groups/", "cuda_awbarrier", "nv/"];
+
+const TEXTURES: &[&str] = &[
+    "tex1D",
+    "tex2D",
+    "tex3D",
+    "texCubemap",
+    "surf1D",
+    "surf2D",
+    "surf3D",
+    "cudaTextureObject_t",
+    "cudaSurfaceObject_t",
+    "hipTextureObject_t",
+    "hipSurfaceObject_t",
+];
+
+/// NVIDIA's questions about address spaces, and its conversions between them.
+const ADDRESS_SPACES: &[&str] =
+    &["__cvta_", "__isShared", "__isGlobal", "__isConstant", "__isLocal"];
+
+/// What the target can compile.
+pub(crate) struct Features<'a> {
+    pub(crate) target: &'a Target,
+    /// The vendor's headers that the source names.
+    pub(crate) vendor_headers: &'a [String],
+    /// Whether the source declares this name itself.
+    pub(crate) declares: &'a dyn Fn(&str) -> bool,
+}
+
+impl Features<'_> {
+    /// The feature that the token at `at` needs, if the target lacks it.
+    pub(crate) fn lacks(&self, tokens: &Tokens, at: usize) -> Option<&'static str> {
+        let (word, next) = (tokens.text(at), tokens.text(at + 1));
+        if word == "<<" && next == "<" && tokens.before(at) != "operator" {
+            return Some("a launch from device code");
+        }
+        if !tokens.all[at].is_word() {
+            return None;
+        }
+        let is_template = || {
+            let close = tokens.after_angles(at + 1, (at + 16).min(tokens.all.len()));
+            close
+                .and_then(|at| tokens.all.get(at))
+                .is_some_and(|name| name.is_word() || name.is("&"))
+                && (at + 2..close.unwrap_or(0))
+                    .all(|at| !matches!(tokens.text(at), ")" | "&&" | "||"))
+        };
+        let is_member = matches!(tokens.before(at), "." | "->");
+        let feature = if matches!(word, "texture" | "surface") && next == "<" && is_template() {
+            "a texture reference, which CUDA 12 removed"
+        } else if !matches!(self.target, Target::Cuda(_)) && is_texture(word, next) {
+            "textures or surfaces"
+        } else if !matches!(self.target, Target::Cuda(_))
+            && ADDRESS_SPACES.iter().any(|start| word.starts_with(start))
+        {
+            "NVIDIA's address spaces"
+        } else if !matches!(self.target, Target::Hip(_)) && word.starts_with("__builtin_amdgcn_") {
+            "an AMD built-in function"
+        } else if !matches!(self.target, Target::Hip(_))
+            && matches!(word, "ext_vector_type" | "__ext_vector_type__")
+        {
+            // Other compilers ignore the attribute, and would make it one number.
+            "clang's ext_vector_type"
+        } else {
+            let library = library_of(tokens, at)?;
+            let found = self.vendor_headers.iter().any(|header| library.has(header));
+            (!found).then_some(library.name)?
+        };
+        (!is_member && !(self.declares)(word)).then_some(feature)
+    }
+
+    /// The statement that starts at `at`, as far as its parentheses, if it is assembly that the
+    /// target can't take.
+    pub(crate) fn foreign_assembly(&self, tokens: &Tokens, at: usize) -> Option<usize> {
+        if !matches!(tokens.text(at), "asm" | "__asm__" | "__asm") {
+            return None;
+        }
+        let open = (at + 1..at + 4).find(|&at| tokens.text(at) == "(")?;
+        let code = tokens.text(open + 1).trim_start_matches(['"', ' ']);
+        let is_amd = is_amd_instruction(code);
+        let is_empty = tokens.text(open + 1) == "\"\"" && !tokens.text(open + 2).starts_with('"');
+        let has_operands =
+            tokens.outer(open + 1..tokens.after(open) - 1).any(|at| tokens.text(at) == "(");
+        let is_foreign = match self.target {
+            Target::Cuda(_) => is_amd,
+            Target::Hip(_) => !is_amd && !is_empty,
+            Target::Cpu(_) => !is_empty || has_operands,
+        };
+        is_foreign.then(|| tokens.after(open))
+    }
+}
+
+/// Whether assembly starts with one of AMD's instructions. None of PTX's starts as they do.
+pub fn is_amd_instruction(code: &str) -> bool {
+    ["v_", "s_", "ds_", "buffer_", "global_", "flat_", "scratch_", "image_"]
+        .iter()
+        .any(|start| code.starts_with(start))
+}
+
+/// Whether an assembly statement only traps, which every target can do.
+pub(crate) fn is_trap(tokens: &Tokens, statement: std::ops::Range<usize>) -> bool {
+    statement.len() <= 5 && tokens.text(statement.end - 2).trim_matches(['"', ';', ' ']) == "trap"
+}
+
+fn is_texture(word: &str, next: &str) -> bool {
+    TEXTURES.iter().any(|name| word.starts_with(name))
+        && (word.ends_with("_t") || matches!(next, "(" | "<"))
+}
+
+impl Library {
+    fn has(&self, header: &str) -> bool {
+        self.headers.iter().any(|start| header.starts_with(start))
+    }
+}
+
+fn library_of(tokens: &Tokens, at: usize) -> Option<&'static Library> {
+    let word = tokens.text(at);
+    let is_namespace = tokens.text(at + 1) == "::"
+        || tokens.before(at) == "namespace"
+        || tokens.before(at) == "=" && tokens.text(at.wrapping_sub(3)) == "namespace";
+    LIBRARIES.iter().find(|library| {
+        is_namespace && library.namespaces.contains(&word)
+            || library.prefixes.iter().any(|prefix| word.starts_with(prefix))
+    })
+}
+
+/// Those of the vendor's `headers` that the tokens at `positions` need. The rest are host code's,
+/// and a run-time compiler would reject them.
+pub(crate) fn needed_headers<'a>(
+    headers: &'a [String],
+    tokens: &Tokens,
+    positions: impl Iterator<Item = usize>,
+) -> Vec<&'a String> {
+    let mut used: Vec<&Library> = Vec::new();
+    for library in positions.filter_map(|at| library_of(tokens, at)) {
+        if !used.iter().any(|seen| seen.name == library.name) {
+            used.push(library);
+        }
+    }
+    let needed = |header: &&String| {
+        DEVICE_HEADERS.iter().any(|start| header.starts_with(start))
+            || used.iter().any(|library| library.has(header))
+    };
+    headers.iter().filter(needed).collect()
+}
+
+/// Whether a word is one of a library whose types are all classes.
+pub(crate) fn is_of_a_library(tokens: &Tokens, at: usize) -> bool {
+    library_of(tokens, at).is_some()
+}

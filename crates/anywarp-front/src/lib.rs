@@ -1,0 +1,226 @@
+//! The front end: from a file as people write it to the device code that a compiler is given.
+//!
+//! Run-time compilers can't preprocess on their own, reject host code, and can't list kernels. So
+//! this crate expands the user's macros itself, outlines the declarations, and sets the host's
+//! aside. Everything else stays, and only a compiler decides what it means:
+//!
+//! 1. `host` cuts what is certainly the host's, and `lacks` what the target can't have.
+//! 2. `select` writes the rest as a [`Unit`], with `stand_ins` in place of the cuts.
+//! 3. If that doesn't compile, `repair` cuts what the compiler complains of, and step 2 runs again.
+//!
+//! A wrong cut can make an error of valid code, but never changes a result. This crate is internal and
+//! has no stable interface.
+
+#![allow(missing_docs, missing_debug_implementations, reason = "only this workspace uses it")]
+
+mod brackets;
+mod clashes;
+mod complaints;
+pub mod condition;
+mod cuts;
+pub mod declaration;
+pub mod emit;
+mod entries;
+mod features;
+mod files;
+mod functions;
+mod headers;
+mod host;
+mod host_library;
+mod implied;
+mod includes;
+mod lacks;
+mod left_out;
+mod link;
+pub mod macros;
+mod outline;
+mod predefined;
+mod preprocess;
+mod repair;
+mod select;
+mod spellings;
+mod stand_ins;
+mod state;
+#[cfg(test)]
+mod tests;
+pub mod token;
+
+use anywarp_code::{Target, Template, Unavailable};
+use anywarp_hal::Result;
+pub use entries::{Entry, Variable};
+pub use features::is_amd_instruction;
+pub use files::Files;
+pub use headers::Headers;
+use predefined::Identity;
+use preprocess::Preprocessor;
+pub use repair::Repair;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use token::Token;
+
+/// What the front end needs to know of the compiler.
+#[derive(Clone, Copy)]
+pub struct Dialect<'a> {
+    pub target: &'a Target,
+    /// The CUDA version that the source is told of.
+    pub cuda: (u32, u32),
+    /// The folders of the vendor's own headers, if they are used.
+    pub toolkit: &'a [PathBuf],
+    /// The headers that the compiler is given.
+    pub headers: Headers,
+}
+
+/// What is wanted of a source.
+#[derive(Clone, Copy, Default)]
+pub struct Request<'a> {
+    /// The kernels and instances to compile. With none, it is the file's kernels and the source's
+    /// listed instances.
+    pub only: &'a [String],
+    /// Code that follows the source, and that its macros don't reach.
+    pub epilogue: &'a str,
+    /// A kernel whose body needs what the target lacks is compiled to fault, for its signature.
+    pub keeps_lacking: bool,
+}
+
+/// One translation unit's device code.
+#[derive(Default)]
+pub struct Unit {
+    /// The `#define` and `#include` lines that come first.
+    pub preamble: String,
+    pub tokens: Vec<Token>,
+    /// For each token, the one of the source that it is, or stands in for.
+    origins: Vec<usize>,
+    /// The positions in `tokens` at which a declaration at namespace scope starts.
+    pub declaration_starts: Vec<usize>,
+    pub kernels: Vec<Entry>,
+    pub globals: Vec<Variable>,
+    pub templates: Vec<Template>,
+    pub unavailable: Vec<Unavailable>,
+    /// Whether kernels can change a variable that is not among `globals`.
+    pub has_hidden_state: bool,
+    /// Whether the source forbids fusing a product and a sum, anywhere in it.
+    pub forbids_fusing: bool,
+}
+
+/// A source on its way to being a unit that compiles.
+pub struct Draft<'a> {
+    cuts: cuts::Cuts,
+    includes: includes::Includes<'a>,
+    /// The template instances to compile: each as it was asked for, and its tokens.
+    instances: Vec<(String, Vec<Token>)>,
+    /// The kernels that are not to be compiled.
+    unasked: HashSet<usize>,
+    target: &'a Target,
+    keeps_lacking: bool,
+    forbids_fusing: bool,
+}
+
+/// Preprocesses the main file, and links the source's other files into its output.
+fn gather<'a>(files: &'a Files, dialect: &Dialect<'a>) -> Result<Preprocessor<'a>> {
+    let (path, text) = files.main_file()?;
+    let mut main = preprocess(files, dialect, &path, &text)?;
+    let (mut outputs, mut seen) =
+        (vec![spellings::normalise(main.output)], vec![files.identity(&path)]);
+    for path in &files.source().linked {
+        let text = files.read(path)?;
+        if !seen.contains(&files.identity(path)) {
+            seen.push(files.identity(path));
+            let other = preprocess(files, dialect, path, &text)?;
+            main.forbids_fusing |= other.forbids_fusing;
+            main.includes.absorb(other.includes);
+            outputs.push(spellings::normalise(other.output));
+        }
+    }
+    main.output = if outputs.len() == 1 { outputs.remove(0) } else { link::merge(outputs)? };
+    Ok(main)
+}
+
+fn preprocess<'a>(
+    files: &'a Files,
+    dialect: &Dialect<'a>,
+    path: &Path,
+    text: &str,
+) -> Result<Preprocessor<'a>> {
+    let pass = |identity| {
+        let mut preprocessor = Preprocessor::new(includes::Includes::new(files, *dialect));
+        let result = predefined::text(files.source(), dialect, identity)
+            .and_then(|macros| preprocessor.read(Path::new("<command line>"), &macros))
+            .and_then(|()| preprocessor.read(path, text));
+        (preprocessor, result)
+    };
+    let (preprocessor, result) = match pass(Identity::Nvcc) {
+        (first, _) if first.asks_for_hip && matches!(dialect.target, Target::Hip(_)) => {
+            pass(Identity::Hipcc)
+        }
+        first => first,
+    };
+    result.map(|()| preprocessor)
+}
+
+/// Reads the files that a source includes for one target, and does no more.
+pub fn read_files(files: &Files, dialect: &Dialect<'_>) -> Result<()> {
+    let (path, text) = files.main_file()?;
+    preprocess(files, dialect, &path, &text)?;
+    let linked = |path: &PathBuf| preprocess(files, dialect, path, &files.read(path)?).map(drop);
+    files.source().linked.iter().try_for_each(linked)
+}
+
+/// Reads a source for one target.
+pub fn read<'a>(
+    files: &'a Files,
+    request: Request<'_>,
+    dialect: &Dialect<'a>,
+) -> Result<Draft<'a>> {
+    let Request { only, epilogue, keeps_lacking } = request;
+    let Preprocessor { mut macros, includes, mut output, forbids_fusing, .. } =
+        gather(files, dialect)?;
+    output.extend(token::tokenize(&"<anywarp>".into(), epilogue)?);
+    let expand = |name: &String| Ok((name.clone(), macros.expand(select::instance_tokens(name)?)?));
+    let (names, kernels) = match only {
+        [] => (files.source().instances.iter().collect(), Vec::new()),
+        _ => only.iter().partition(|name| anywarp_code::names::is_instance(name)),
+    };
+    let mut instances = names.into_iter().map(expand).collect::<Result<Vec<_>>>()?;
+    let mut tokens = declaration::Tokens::new(output)?;
+    tokens.check_depth()?;
+    let own_types = clashes::OwnTypes::find(&tokens);
+    own_types.rename(&mut tokens.all);
+    instances.iter_mut().for_each(|(_, tokens)| own_types.rename(tokens));
+    if matches!(dialect.target, Target::Cpu(_)) {
+        clashes::drop_c_linkage(&mut tokens.all);
+    }
+    let mut cuts = cuts::Cuts::new(crate::functions::outline(tokens)?);
+    let unasked = if only.is_empty() { HashSet::new() } else { unasked(&mut cuts, &kernels) };
+    host::set_aside(&mut cuts);
+    lacks::set_aside(&mut cuts, dialect.target, &includes.vendor);
+    let target = dialect.target;
+    Ok(Draft { cuts, includes, instances, unasked, target, keeps_lacking, forbids_fusing })
+}
+
+/// The kernels that none of `names` means. They are cut, unless other device code may name them.
+fn unasked(cuts: &mut cuts::Cuts, names: &[&String]) -> HashSet<usize> {
+    let outline = &cuts.outline;
+    let is_unasked = |&index: &usize| {
+        let item = &outline.items[index];
+        let name = entries::kernel_name(&outline.tokens, item);
+        let means = |asked: &&String| {
+            anywarp_code::names::is_called(&name, asked.split('(').next().unwrap_or(asked).trim())
+        };
+        item.role == outline::Role::Kernel && !names.iter().any(means)
+    };
+    let unasked: HashSet<_> = (0..outline.items.len()).filter(is_unasked).collect();
+    for &index in &unasked {
+        let item = &outline.items[index];
+        let is_devices = |&at: &usize| {
+            outline.owner(at).is_some_and(|by| outline.items[by].role != outline::Role::Host)
+        };
+        let is_named = outline.names(index).flat_map(|name| outline.mentions(name)).any(is_devices);
+        let is_instance = item.declaration.body().is_none();
+        // A specialisation may be the very instance that is asked for.
+        if is_instance || item.declaration.template.is_none() && !is_named {
+            let cut = cuts::Cut { extent: cuts::Extent::Whole, reason: cuts::Reason::Unwanted };
+            cuts.of[index] = Some(cut);
+        }
+    }
+    unasked
+}

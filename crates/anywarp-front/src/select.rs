@@ -1,0 +1,289 @@
+//! Builds a unit from a draft: the tokens that stay, and the lists of what they define.
+
+use crate::cuts::{Extent, Reason};
+use crate::declaration::Tokens;
+use crate::entries::{self, Entry, Variable};
+use crate::features::{Features, is_trap, needed_headers};
+use crate::outline::{Item, Outline, Role};
+use crate::stand_ins::{Edit, StandIns};
+use crate::token::{Kind, Token, quote, spell, tokenize};
+use crate::{Draft, Unit, clashes, host_library, implied, repair, state};
+use anywarp_code::names::{is_called, tidy};
+use anywarp_code::{Target, Unavailable};
+use anywarp_hal::{Cause, Error, Result};
+use std::collections::{BTreeSet, HashMap};
+
+/// The tokens of a template instance's name, which must be a name and nothing more.
+pub(crate) fn instance_tokens(name: &str) -> Result<Vec<Token>> {
+    let tokens = tokenize(&"<template instance>".into(), name).and_then(Tokens::new).ok();
+    let is_name = |tokens: &Tokens| {
+        let (all, open) = (&tokens.all, tokens.all.iter().position(|token| token.is("<")));
+        open.is_some_and(|open| {
+            open > 0
+                && all[..open].iter().all(|token| token.is_word() || token.is("::"))
+                && tokens.after_angles(open, all.len()) == Some(all.len())
+        }) && !all.iter().any(|token| token.is_any(&[";", "{", "#", "\"", "'", "\\"]))
+    };
+    tokens.filter(is_name).map(|tokens| tokens.all).ok_or_else(|| {
+        Error::new(
+            Cause::Invalid,
+            format!("{name:?} is not a template instance, such as \"saxpy<float>\""),
+        )
+    })
+}
+
+impl Draft<'_> {
+    /// The device code, as it now stands.
+    pub fn unit(&self) -> Result<Unit> {
+        let (cuts, outline) = (&self.cuts, &self.cuts.outline);
+        let is_lost = |&index: &usize| repair::is_asked_for(cuts, index);
+        if let Some(note) = (0..cuts.of.len()).filter(is_lost).find_map(|index| self.note(index)) {
+            return Err(Error::new(Cause::Compile, note));
+        }
+        let fault = |feature: &str, at: usize| self.fault(feature, at);
+        let mut builder = Builder {
+            draft: self,
+            outline,
+            edits: StandIns::of(cuts, &fault).into_iter().peekable(),
+            overloads: HashMap::new(),
+            unit: Unit { forbids_fusing: self.forbids_fusing, ..Unit::default() },
+        };
+        for item in outline.items.iter().filter(|item| item.role == Role::Kernel) {
+            *builder.overloads.entry(builder.name(item)).or_default() += 1;
+        }
+        for (index, item) in outline.items.iter().enumerate().filter(|(_, i)| i.class.is_none()) {
+            builder.write(index, item);
+            builder.list(index, item);
+        }
+        for (name, tokens) in &self.instances {
+            builder.instance(name, tokens)?;
+        }
+        let mut unit = builder.unit;
+        unit.has_hidden_state = state::has_hidden_state(cuts, state::has_mutable(cuts));
+        let live = unit.origins.iter().copied().filter(|&at| cuts.is_live(at));
+        let vendor_headers = needed_headers(&self.includes.vendor, &outline.tokens, live);
+        let in_declarations = unit.origins.iter().copied().filter(|&at| {
+            cuts.is_live(at)
+                && outline.owner(at).is_some_and(|by| !outline.items[by].has_in_body(at))
+        });
+        let mut host_headers: BTreeSet<_> =
+            in_declarations.filter_map(|at| host_library::header(outline, at)).collect();
+        if !host_headers.is_empty() && !matches!(self.target, Target::Cpu(_)) {
+            host_headers = ["anywarp/libraries/host_types.h"].into();
+        }
+        unit.preamble =
+            implied::preamble(&unit.tokens, &self.includes, &vendor_headers, host_headers);
+        Ok(unit)
+    }
+
+    /// The same, with a label before each token's file name that tells which declaration it is of.
+    pub fn labelled_unit(&self) -> Result<Unit> {
+        let mut unit = self.unit()?;
+        let mut labels = HashMap::new();
+        for (token, &at) in unit.tokens.iter_mut().zip(&unit.origins) {
+            let Some(part) = repair::part(&self.cuts.outline, at) else { continue };
+            let label = || format!("<part {part}>{}", token.file).into();
+            token.file =
+                std::rc::Rc::clone(labels.entry((part, token.file.clone())).or_insert_with(label));
+        }
+        Ok(unit)
+    }
+
+    /// Why code that has `feature` at the token `at` can't run.
+    pub(crate) fn lack(&self, feature: &str, at: usize) -> String {
+        format!("{} uses {}", self.cuts.outline.tokens.all[at].place(), self.absent(feature))
+    }
+
+    fn absent(&self, feature: &str) -> String {
+        let is_liftable = matches!(self.target, Target::Cpu(_))
+            && matches!(feature, "inline PTX" | "NVIDIA's address spaces");
+        let remedy =
+            if is_liftable { "; clang lifts this limit of the reference engine" } else { "" };
+        format!("{feature}, which is not available for {}{remedy}", self.target)
+    }
+
+    /// An expression that faults the launch.
+    fn fault(&self, feature: &str, at: usize) -> String {
+        let place = &self.cuts.outline.tokens.all[at];
+        let message = quote(&format!("reached {}", self.absent(feature)));
+        format!("ANYWARP_UNAVAILABLE({message}, {}, {})", quote(&place.file), place.line)
+    }
+}
+
+struct Builder<'a> {
+    draft: &'a Draft<'a>,
+    outline: &'a Outline,
+    edits: std::iter::Peekable<std::vec::IntoIter<Edit>>,
+    /// How many kernels have each name.
+    overloads: HashMap<String, usize>,
+    unit: Unit,
+}
+
+impl Builder<'_> {
+    fn name(&self, item: &Item) -> String {
+        entries::kernel_name(&self.outline.tokens, item)
+    }
+
+    /// Why a kernel or a template can't run, if it can't.
+    fn reason(&self, index: usize) -> Option<String> {
+        let cut = self.draft.cuts.of[index].as_ref()?;
+        let Reason::Lack { feature, at } = &cut.reason else { return None };
+        let is_kept = self.draft.keeps_lacking && cut.extent == Extent::Body;
+        (!is_kept).then(|| self.draft.lack(feature, *at))
+    }
+
+    fn push(&mut self, at: usize, token: Token) {
+        self.unit.tokens.push(token);
+        self.unit.origins.push(at);
+    }
+
+    /// Adds text of ours at the place of the token `at`.
+    fn insert(&mut self, at: usize, text: &str) {
+        let place = &self.outline.tokens.all[at];
+        for token in tokenize(&place.file, text).unwrap_or_default() {
+            self.push(at, place.replaced(token.kind, &token.text));
+        }
+    }
+
+    fn write(&mut self, index: usize, item: &Item) {
+        let (outline, tokens) = (self.outline, &self.outline.tokens);
+        let features =
+            Features { target: self.draft.target, vendor_headers: &[], declares: &|_| false };
+        let (mut at, end) = (item.declaration.range.start, item.declaration.range.end);
+        if item.role == Role::Kernel
+            && (self.reason(index).is_some() || self.instance_reason(item).is_some())
+        {
+            return;
+        }
+        let start = self.unit.tokens.len();
+        // A kernel whose prototype alone says so.
+        let is_unmarked = item.is_entry() && !item.declaration.has(tokens, &["__global__"]);
+        let unmarked = item.declaration.function.as_ref().filter(|_| is_unmarked);
+        while at < end {
+            if let Some(Edit { range, text }) = self.edits.next_if(|edit| edit.range.start <= at) {
+                if range.start == at {
+                    self.insert(at, &text);
+                    // These hold for what follows, wherever they stand.
+                    let is_pack = |&at: &usize| {
+                        tokens.all[at].kind == Kind::Pragma && tokens.text(at).starts_with("pack")
+                    };
+                    range
+                        .clone()
+                        .filter(is_pack)
+                        .for_each(|at| self.push(at, tokens.all[at].clone()));
+                    at = range.end;
+                }
+                continue;
+            }
+            if unmarked.is_some_and(|function| function.name.start == at) {
+                self.insert(at, "__global__");
+            }
+            let in_body = || outline.owner(at).is_some_and(|by| outline.items[by].has_in_body(at));
+            if let Some(end) = features.foreign_assembly(tokens, at).filter(|_| in_body()) {
+                let traps = is_trap(tokens, at..end);
+                let text =
+                    if traps { "__trap()".into() } else { self.draft.fault("inline PTX", at) };
+                self.insert(at, &text);
+                at = end;
+            } else {
+                self.push(at, tokens.all[at].clone());
+                at += 1;
+            }
+        }
+        self.unit.declaration_starts.extend((start < self.unit.tokens.len()).then_some(start));
+    }
+
+    /// Records what the item defines.
+    fn list(&mut self, index: usize, item: &Item) {
+        let (tokens, cut) = (&self.outline.tokens, self.draft.cuts.of[index].as_ref());
+        if item.role == Role::Global && cut.is_none() {
+            let is_constant = item.declaration.has(tokens, &["__constant__"]);
+            for &at in &item.declaration.declarators {
+                let expression = entries::qualified(tokens, item, at..at + 1);
+                let name = expression.trim_end_matches(clashes::SUFFIX).into();
+                self.unit.globals.push(Variable { name, expression, is_constant });
+            }
+        }
+        let Some(function) = item.declaration.function.as_ref().filter(|_| item.is_entry()) else {
+            return;
+        };
+        if item.role == Role::Template {
+            return self.unit.templates.push(entries::template(self.outline, item, function));
+        }
+        if self.draft.unasked.contains(&index) {
+            return;
+        }
+        let mut name = self.name(item);
+        if self.overloads[&name] > 1 {
+            let types = entries::param_list(tokens, function, false).replace(clashes::SUFFIX, "");
+            name = tidy(&format!("{name}({types})"));
+        }
+        if let Some(reason) = self.reason(index).or_else(|| self.instance_reason(item)) {
+            return self.unit.unavailable.push(Unavailable { name, reason });
+        }
+        // Other functions may have its name, and its types are named from inside its namespace, so
+        // it is picked out there, by its type.
+        let (alias, params) =
+            (format!("__anywarp_kernel_{index}"), entries::param_list(tokens, function, true));
+        let scope = &item.scope;
+        let (definition, address) = if item.declaration.template.is_some() {
+            let local = spell(&tokens.all[function.name.clone()]);
+            let pointer = format!("static_cast<void (*)({params})>(&{local})");
+            (format!("static constexpr auto {alias} = {pointer};"), format!("{scope}{alias}"))
+        } else {
+            let address = format!("static_cast<{scope}{alias}*>(&{})", self.name(item));
+            (format!("using {alias} = void({params});"), address)
+        };
+        self.unit.declaration_starts.push(self.unit.tokens.len());
+        self.insert(item.declaration.range.end - 1, &definition);
+        let param_names = entries::param_names(tokens, function);
+        self.unit.kernels.push(Entry { name, address, param_names });
+    }
+
+    /// Why an explicit instance can't run: all the templates of its name lack something.
+    fn instance_reason(&self, instance: &Item) -> Option<String> {
+        let name = self.name(instance);
+        let base = name.split('<').next().filter(|_| instance.declaration.body().is_none())?;
+        let reasons = self.templates_called(base).map(|index| self.reason(index));
+        reasons.collect::<Option<Vec<_>>>()?.pop()
+    }
+
+    fn templates_called<'s>(&'s self, base: &'s str) -> impl Iterator<Item = usize> + 's {
+        let own_name = base.rsplit("::").next().unwrap_or(base);
+        self.outline.declarers(own_name).iter().copied().filter(move |&index| {
+            let item = &self.outline.items[index];
+            item.role == Role::Template && is_called(&self.name(item), base)
+        })
+    }
+
+    fn instance(&mut self, asked: &str, tokens: &[Token]) -> Result<()> {
+        let open = tokens.iter().position(|token| token.is("<")).unwrap_or(0);
+        let base = tidy(&spell(&tokens[..open]));
+        let candidates: Vec<_> = self.templates_called(&base).collect();
+        let rank = |index: &&usize| {
+            (self.name(&self.outline.items[**index]) != base, self.reason(**index).is_some())
+        };
+        let Some(&index) = candidates.iter().min_by_key(rank) else {
+            return Err(anywarp_code::names::no_template(asked, &self.unit.templates));
+        };
+        let item = &self.outline.items[index];
+        let arguments = &asked[asked.find('<').unwrap_or(0)..];
+        let name = tidy(&format!("{}{arguments}", self.name(item)));
+        if self.unit.kernels.iter().any(|kernel| kernel.name == name) {
+            return Ok(());
+        }
+        if let Some(reason) = self.reason(index) {
+            self.unit.unavailable.push(Unavailable { name, reason });
+            return Ok(());
+        }
+        let function = item.declaration.function.as_ref().filter(|_| candidates.len() == 1);
+        self.unit.kernels.push(Entry {
+            address: format!("&{}{}", self.name(item), spell(&tokens[open..])),
+            name,
+            param_names: function
+                .map(|f| entries::param_names(&self.outline.tokens, f))
+                .unwrap_or_default(),
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,320 @@
+//! The cache of free blocks behind every pool.
+//!
+//! A freed block goes into the cache at once, with its leases, and its next owner waits for those.
+//! So in steady state neither allocating nor dropping calls the driver.
+
+use crate::order::{Claim, Key, Timeline};
+use crate::process;
+use crate::state::{Resource, State};
+use crate::sync::lock;
+use crate::{Error, Result};
+use anywarp_hal::{self as hal, Address, Cause, MemoryKind, Mode};
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Mutex};
+
+const SMALLEST: usize = 512;
+/// How many of a size's newest blocks are looked at for one that needs no waiting.
+const SEARCH: usize = 16;
+/// With more than this cached of one size, pinned memory is waited for rather than allocated.
+const PINNED_PLENTY: usize = 64 << 20;
+/// The most pinned memory that is cached, since the system can't page it out.
+const PINNED_LIMIT: usize = 256 << 20;
+
+/// A pool's use of memory, in bytes. A buffer counts as its size rounded up by at most an eighth,
+/// and to no less than 512.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PoolStats {
+    /// In buffers that are alive.
+    pub used: usize,
+    /// The most that `used` has been.
+    pub peak: usize,
+    /// Freed, and ready for reuse.
+    pub cached: usize,
+    /// The most that `used` may be.
+    pub limit: Option<usize>,
+}
+
+/// Runs an allocation of so many bytes, perhaps again after making room.
+pub(crate) type Retry<'a> = &'a dyn Fn(usize, &dyn Fn() -> Result<Block>) -> Result<Block>;
+
+/// `bytes` rounded up to one of eight sizes per doubling, or to 2 MiB, whichever is nearer.
+fn size_class(bytes: usize) -> usize {
+    let step = (1 << bytes.ilog2() >> 3).clamp(SMALLEST, 2 << 20);
+    bytes.next_multiple_of(step)
+}
+
+pub(crate) struct Block {
+    pub(crate) address: Address,
+    pub(crate) size: usize,
+    pub(crate) key: Key,
+}
+
+/// The driver's pool, which is retired after the last of its blocks.
+struct NativePool(Arc<State>, hal::Pool);
+
+impl Drop for NativePool {
+    fn drop(&mut self) {
+        self.0.retire(Vec::new(), Resource::Pool(self.1));
+    }
+}
+
+pub(crate) struct Blocks {
+    state: Arc<State>,
+    kind: MemoryKind,
+    /// With none, blocks are allocated synchronously.
+    native: Option<Arc<NativePool>>,
+    /// With more than this cached of one size, a block of it is reused even if that means waiting.
+    plenty: usize,
+    /// Never held across a driver call.
+    cache: Mutex<Cache>,
+}
+
+#[derive(Default)]
+struct Cache {
+    /// By size, the oldest first.
+    free: HashMap<usize, VecDeque<Block>>,
+    stats: PoolStats,
+}
+
+impl Cache {
+    fn remove(
+        &mut self,
+        size: usize,
+        choose: impl FnOnce(&VecDeque<Block>) -> Option<usize>,
+    ) -> Option<Block> {
+        let blocks = self.free.get_mut(&size)?;
+        let block = blocks.remove(choose(blocks)?)?;
+        self.stats.cached -= size;
+        self.stats.used += size;
+        self.note_peak();
+        Some(block)
+    }
+
+    fn note_peak(&mut self) {
+        self.stats.peak = self.stats.peak.max(self.stats.used);
+    }
+
+    fn has_room(&self, size: usize) -> bool {
+        self.stats
+            .limit
+            .is_none_or(|limit| (self.stats.used + self.stats.cached).saturating_add(size) <= limit)
+    }
+}
+
+impl Blocks {
+    pub(crate) fn of_kind(state: &Arc<State>, kind: MemoryKind) -> Arc<Self> {
+        Arc::new(Self {
+            state: state.clone(),
+            kind,
+            native: None,
+            plenty: PINNED_PLENTY,
+            cache: Mutex::default(),
+        })
+    }
+
+    pub(crate) fn on_device(state: &Arc<State>) -> Result<Arc<Self>> {
+        let native = state
+            .call(|backend| backend.create_pool())?
+            .map(|pool| Arc::new(NativePool(state.clone(), pool)));
+        let plenty = (state.device.total_memory() / 16) as usize;
+        Ok(Arc::new(Self {
+            state: state.clone(),
+            kind: MemoryKind::Device,
+            native,
+            plenty,
+            cache: Mutex::default(),
+        }))
+    }
+
+    pub(crate) fn native(&self) -> Option<hal::Pool> {
+        self.native.as_ref().map(|pool| pool.1)
+    }
+
+    pub(crate) fn stats(&self) -> PoolStats {
+        if process::is_forked() { PoolStats::default() } else { lock(&self.cache).stats }
+    }
+
+    pub(crate) fn set_limit(&self, limit: Option<usize>) {
+        if !process::is_forked() {
+            lock(&self.cache).stats.limit = limit;
+        }
+    }
+
+    /// A block of at least `bytes`, for `stream` or else for the host.
+    pub(crate) fn take(
+        &self,
+        retry: Retry<'_>,
+        stream: Option<&Arc<Timeline>>,
+        bytes: usize,
+    ) -> Result<Block> {
+        self.state.enter()?;
+        let size = size_class(bytes);
+        let mut reused = self.reuse(stream, size)?;
+        let is_short = || self.state.holds_back_much() || self.is_over_limit(bytes);
+        if reused.is_none() && is_short() && self.state.take_back()? {
+            reused = self.reuse(stream, size)?;
+        }
+        let block = match reused {
+            Some(block) => block,
+            None => {
+                let size = self.reserve(bytes, size)?;
+                let block = retry(bytes, &|| self.allocate(stream, size));
+                let mut cache = lock(&self.cache);
+                block.inspect_err(|_| cache.stats.used -= size).inspect(|_| cache.note_peak())?
+            }
+        };
+        self.state.order.table().hand_over(block.key);
+        self.trace(stream, block.size as isize);
+        Ok(block)
+    }
+
+    pub(crate) fn give_back(&self, block: Block) {
+        if process::is_forked() {
+            return;
+        }
+        self.trace(None, -(block.size as isize));
+        let mut cache = lock(&self.cache);
+        cache.stats.used -= block.size;
+        if self.kind == MemoryKind::Pinned && cache.stats.cached + block.size > PINNED_LIMIT {
+            drop(cache);
+            return self.retire(block);
+        }
+        cache.stats.cached += block.size;
+        cache.free.entry(block.size).or_default().push_back(block);
+    }
+
+    fn trace(&self, stream: Option<&Arc<Timeline>>, bytes: isize) {
+        if let Some(tracer) = &self.state.tracer {
+            tracer.allocation(stream.map(|stream| stream.native), self.kind, bytes);
+        }
+    }
+
+    /// Whether the limit leaves no room for `bytes` beside the blocks that are in use.
+    fn is_over_limit(&self, bytes: usize) -> bool {
+        let PoolStats { used, limit, .. } = self.stats();
+        limit.is_some_and(|limit| used.saturating_add(bytes) > limit)
+    }
+
+    /// Whether so much is cached that a miss should free it.
+    fn is_hoarding(&self, cached: usize) -> bool {
+        cached
+            > if self.kind == MemoryKind::Pinned {
+                PINNED_LIMIT - PINNED_PLENTY
+            } else {
+                self.plenty
+            }
+    }
+
+    /// A cached block that makes nobody wait, or any if there are plenty or there is no room.
+    fn reuse(&self, stream: Option<&Arc<Timeline>>, size: usize) -> Result<Option<Block>> {
+        let order = &self.state.order;
+        let mut cache = lock(&self.cache);
+        if cache.stats.limit.is_some_and(|limit| cache.stats.used.saturating_add(size) > limit) {
+            return Ok(None);
+        }
+        let is_full = !cache.has_room(size);
+        let found = cache.remove(size, |blocks| {
+            let table = order.table();
+            let must = is_full || blocks.len() * size > self.plenty;
+            let mut newest = (0..blocks.len()).rev().take(SEARCH);
+            newest.find(|&at| table.is_free_for(blocks[at].key, stream)).or(must.then_some(0))
+        });
+        let oldest = cache.free.get(&size).and_then(VecDeque::front).map(|block| block.key);
+        let Some(oldest) = oldest.filter(|_| found.is_none()) else { return Ok(found) };
+        let pending = order.table().pending(oldest);
+        drop(cache);
+        for ticket in pending {
+            if !order.poll(&ticket)? {
+                return Ok(None);
+            }
+        }
+        Ok(lock(&self.cache).remove(size, |_| Some(0)))
+    }
+
+    /// Counts a new block against the limit, and returns its size.
+    fn reserve(&self, bytes: usize, size: usize) -> Result<usize> {
+        let (stats, has_room) = {
+            let cache = lock(&self.cache);
+            (cache.stats, cache.has_room(size))
+        };
+        let fits = stats.limit.is_none_or(|limit| stats.used.saturating_add(bytes) <= limit);
+        if fits && !has_room {
+            self.flush();
+            self.state.reclaim()?;
+        } else if self.is_hoarding(stats.cached) {
+            self.flush();
+        }
+        let mut cache = lock(&self.cache);
+        let PoolStats { used, limit, .. } = cache.stats;
+        let limit = limit.unwrap_or(usize::MAX);
+        // Rounding up must not be what breaks the limit.
+        let size = [size, bytes]
+            .into_iter()
+            .find(|&size| used.checked_add(size).is_some_and(|total| total <= limit));
+        let size = size.ok_or_else(|| {
+            let message = format!(
+                "can't allocate {bytes} bytes: the pool has {used} in use, and its limit is {limit}; \
+                 drop some buffers, or raise the limit"
+            );
+            Error::new(Cause::OutOfMemory, message)
+        })?;
+        cache.stats.used += size;
+        Ok(size)
+    }
+
+    fn allocate(&self, stream: Option<&Arc<Timeline>>, size: usize) -> Result<Block> {
+        let (Some(pool), Some(stream)) = (self.native(), stream) else {
+            let address = self.state.call(|backend| backend.alloc(self.kind, size))?;
+            return Ok(Block { address, size, key: self.state.order.table().add() });
+        };
+        let (key, mut address) = (self.state.order.table().add(), 0);
+        // The memory exists only once the stream gets here, so allocating counts as a write.
+        let (order, claims) = (&self.state.order, [Claim::whole(key, Mode::Write)]);
+        let allocated = order.submit(stream, &claims, stream.refuses, |stream| {
+            // SAFETY: the pool and the stream are alive, and of this context.
+            unsafe { order.backend.alloc_ordered(pool, stream, size) }.map(|new| address = new)
+        });
+        allocated
+            .map_err(Error::from)
+            .map(|_| Block { address, size, key })
+            .inspect_err(|_| self.state.retire_leased(&[key], None))
+    }
+
+    /// Retires every cached block.
+    fn flush(&self) {
+        if process::is_forked() {
+            return;
+        }
+        let free = {
+            let mut cache = lock(&self.cache);
+            cache.stats.cached = 0;
+            std::mem::take(&mut cache.free)
+        };
+        free.into_values().flatten().for_each(|block| self.retire(block));
+    }
+
+    fn retire(&self, Block { address, size, key }: Block) {
+        let resource = match &self.native {
+            Some(pool) => Resource::Block(address, Box::new(pool.clone())),
+            None => Resource::Memory(self.kind, address, size),
+        };
+        self.state.retire_leased(&[key], [resource]);
+    }
+
+    /// Gives all unused memory back to the system, waiting for the work that last used it.
+    pub(crate) fn trim(&self) -> Result<()> {
+        self.state.take_back()?;
+        self.flush();
+        self.state.reclaim()?;
+        // SAFETY: the pool is alive while `self` is.
+        self.native()
+            .map_or(Ok(()), |pool| self.state.call(|backend| unsafe { backend.trim_pool(pool) }))
+    }
+}
+
+impl Drop for Blocks {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}
