@@ -54,7 +54,7 @@ fn version_1_opens_with_its_source_or_without() {
         let held: Vec<_> =
             unit.entries().map(|(target, code)| (target, &*code.kernels[0].name)).collect();
         assert_eq!(held, [("sm_80", "apply"), ("compute_80", "apply"), ("cpu", "apply")]);
-        assert_eq!((Program::of_unit(&unit).is_some(), unit.is_code_suspect()), (has_source, true));
+        assert_eq!((Program::of_unit(unit).is_some(), unit.is_code_suspect()), (has_source, true));
     }
 }
 

@@ -68,7 +68,7 @@ impl<'a> Includes<'a> {
             return Vec::new();
         }
         let read = |name| self.dialect.headers.with_includes(name);
-        let ours = left_out::brings(header).flat_map(|name| read(name)).chain(read(header));
+        let ours = left_out::brings(header).flat_map(&read).chain(read(header));
         let mut texts: Vec<_> = ours.map(String::from).collect();
         texts.extend(left_out::macros(header, &self.dialect));
         let mut definitions = Vec::new();

@@ -72,7 +72,7 @@ impl Runner {
         let grid = if is_cooperative == 0 { grid } else { grid.cooperative() };
         let (stream, code) = (&self.stream, Code::from_bytes(code).ok_or_else(garbled)?);
         // SAFETY: the search compiled it.
-        let module = unsafe { crate::Module::load_code(&stream.context(), code, None)? };
+        let module = unsafe { crate::Module::load_code(stream.context(), code, None)? };
         let function = module.function(&String::from_utf8_lossy(kernel))?;
         grid.check(&function)?;
 

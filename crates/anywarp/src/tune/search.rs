@@ -154,7 +154,7 @@ impl Search<'_, '_> {
         let code = self.program(variant).compile(&self.target)?;
         // SAFETY: the compiler has just made it, or the user's own cache held it.
         let module =
-            unsafe { crate::Module::load_compiled(&self.stream.context(), code.clone(), None)? };
+            unsafe { crate::Module::load_compiled(self.stream.context(), code.clone(), None)? };
         Ok((code, module.function(&self.tuner.kernel)?))
     }
 
