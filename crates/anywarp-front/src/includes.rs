@@ -19,9 +19,9 @@ pub(crate) enum Found {
 pub(crate) struct Includes<'a> {
     files: &'a Files,
     dialect: Dialect<'a>,
-    /// The headers whose macros have been given out.
+    /// The headers whose macros `definitions` has already returned.
     defined: HashSet<String>,
-    /// The macros for the supplied headers that stood when one of them was included.
+    /// The macros that configure supplied headers, and were defined when one of those was included.
     pub(crate) switches: BTreeSet<Rc<str>>,
     /// Supplied headers that the source names, in order.
     pub(crate) supplied: Vec<String>,
@@ -62,13 +62,13 @@ impl<'a> Includes<'a> {
         Ok(Found::Other)
     }
 
-    /// What follows `#define` in a header that isn't the user's, the first time that it is asked.
+    /// What follows each `#define` in a header that isn't the user's. A second call gives nothing.
     pub(crate) fn definitions(&mut self, header: &str) -> Vec<String> {
         if !self.defined.insert(header.into()) {
             return Vec::new();
         }
-        let read = |name| self.dialect.headers.with_includes(name);
-        let ours = left_out::brings(header).flat_map(&read).chain(read(header));
+        let read = |name: &str| self.dialect.headers.with_includes(name);
+        let ours = left_out::brings(header).flat_map(read).chain(read(header));
         let mut texts: Vec<_> = ours.map(String::from).collect();
         texts.extend(left_out::macros(header, &self.dialect));
         let mut definitions = Vec::new();
@@ -114,7 +114,7 @@ impl<'a> Includes<'a> {
             || self.vendor_has(name))
     }
 
-    /// The same for every path to one file.
+    /// A file's canonical path, which is the same however it was reached.
     pub(crate) fn identity(&self, path: &Path) -> PathBuf {
         self.files.identity(path)
     }
