@@ -27,9 +27,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         (&name, fs::read(path)?).hash(&mut digest);
         rows += &format!("({name:?}, include_str!({path:?})),\n");
     }
-    // What is made of a compiler's output is cached too, and depends on the code that made it.
+    // The cache also holds what these crates derive from a compiler's output, so their source is
+    // part of its key.
     let mut sources = Vec::new();
-    // From a registry the other two aren't beside it, and its version stands for them.
+    // In a build from a registry the other two crates aren't beside this one. Their versions are
+    // pinned to its own, which is in the key.
     for folder in ["src", "../anywarp-code/src", "../anywarp-front/src"].map(Path::new) {
         if folder.is_dir() {
             println!("cargo::rerun-if-changed={}", folder.display());

@@ -20,7 +20,7 @@ pub fn runs_nvidia_code(device: &Device) -> bool {
 /// # Safety
 /// The stream and the words are the device's.
 pub unsafe fn fill(device: &Device, stream: *mut c_void, at: u64, value: u32, len: usize) -> u32 {
-    // SAFETY: the caller's duty.
+    // SAFETY: the caller passes a stream and words of this device, whose own driver is called.
     unsafe {
         match is_hip(device) {
             true => hipMemsetD32Async(at as *mut c_void, value as i32, len, stream.cast()).0,
@@ -34,7 +34,7 @@ pub unsafe fn fill(device: &Device, stream: *mut c_void, at: u64, value: u32, le
 /// # Safety
 /// The stream is the device's.
 pub unsafe fn synchronize(device: &Device, stream: *mut c_void) -> u32 {
-    // SAFETY: the caller's duty.
+    // SAFETY: the caller passes a stream of this device, whose own driver is called.
     unsafe {
         match is_hip(device) {
             true => hipStreamSynchronize(stream.cast()).0,

@@ -60,7 +60,8 @@ impl World {
     fn retire_stream(&self, stream: &Arc<Timeline>) {
         self.order.wait(&self.order.finish(stream)).unwrap();
         if stream.close(&*self.order.backend) {
-            // SAFETY: it is closed.
+            // SAFETY: the stream's work has been waited for, and `close` has just ended all use of
+            // it.
             unsafe { self.order.backend.destroy_stream(stream.native).unwrap() };
         }
     }

@@ -20,7 +20,8 @@ pub fn folder() -> PathBuf {
     target().join("dist")
 }
 
-/// Packs the last commit with every crate that it depends on. One commit always gives the same bytes.
+/// Packs the last commit with every crate that it depends on. One commit always gives the same
+/// bytes.
 pub fn tarball() -> Result<PathBuf> {
     if !capture(git().args(["status", "--porcelain"]))?.is_empty() {
         eprintln!("warning: changes that are not committed are left out");

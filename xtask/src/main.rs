@@ -126,7 +126,8 @@ fn fresh_folder(folder: PathBuf) -> Result<PathBuf> {
 fn export(commit: &str, folder: &Path) -> Result<()> {
     let archive = fresh_folder(folder.into())?.join("commit.tar");
     run(git().args(["archive", commit, "-o"]).arg(&archive))?;
-    // With the present time, or cargo might take another commit's build for this one's.
+    // `-m` gives the files the present time, or cargo might take another commit's build for this
+    // one's.
     run(Command::new("tar").arg("-xmf").arg(&archive).current_dir(folder))?;
     Ok(std::fs::remove_file(archive)?)
 }

@@ -21,14 +21,14 @@ pub fn pack() -> Result<()> {
         ]),
         &pack,
     )?;
-    // On their own, so that the tests' features are not in what is timed.
+    // The benchmarks are built on their own, so that the tests' features are not in what is timed.
     build(cargo().args(["build", "-p", "anywarp-bench-*"]), &pack)?;
     let beside_others = ["build", "-p", "anywarp-example-cudarc", "-p", "anywarp-example-python"];
     build(cargo().args(beside_others), &pack)?;
     if has_mpi() {
         build(cargo().args(["build", "-p", "anywarp-mpi", "--example", "heat"]), &pack)?;
     }
-    // Its build script needs the vendors' compilers.
+    // This example's build script needs the vendors' compilers.
     let mut example = cargo();
     example.env("CUDA_PATH", tools.join("cuda13")).env("ROCM_PATH", tools.join("rocm6"));
     build(example.args(["build", "-p", "anywarp-example-shipped"]), &pack)?;

@@ -60,7 +60,7 @@ fn broken_items(checker: &Path, old: &Path, new: &Path) -> Result<Vec<String>> {
     Ok(items)
 }
 
-/// Optimising it would take four times as long.
+/// Installs the checker unoptimised, since optimising it would take four times as long.
 fn install(folder: &Path) -> Result<()> {
     run(cargo()
         .args(["install", "-q", "--debug", "--locked", CHECKER])
@@ -73,7 +73,8 @@ fn install(folder: &Path) -> Result<()> {
 fn describe(tree: &Path, crates: &[&&str], label: &str) -> Result<Vec<PathBuf>> {
     let flags = "-Zunstable-options --output-format=json --document-private-items \
                  --document-hidden-items --cap-lints=allow";
-    // In one folder, cargo would take one tree's build of a crate for the other's.
+    // Each tree gets its own folder, or cargo would take one tree's build of a crate for the
+    // other's.
     let folder = target().join("api").join(label);
     run(cargo()
         .current_dir(tree)
@@ -92,8 +93,8 @@ fn describe(tree: &Path, crates: &[&&str], label: &str) -> Result<Vec<PathBuf>> 
     crates.iter().map(keep).collect()
 }
 
-/// The checker takes a tensor's `slice` and a view's for one method, since they are instances of one
-/// struct, and sees a change in it. So methods of one instance get that instance in their name.
+/// The checker takes a tensor's `slice` and a view's for one method, since they are instances of
+/// one struct, and sees a change in it. So methods of one instance get that instance in their name.
 fn tell_namesakes_apart(items: &mut Value) {
     let mut renames = Vec::new();
     for item in items.as_object().into_iter().flat_map(|items| items.values()) {

@@ -64,8 +64,9 @@ impl Build {
         self
     }
 
-    /// Compiles for these targets: `cpu`, NVIDIA's such as `sm_90`, or `compute_90` for PTX, and AMD's
-    /// such as `gfx942`. One whose compiler is missing gives a warning, and is compiled at run time.
+    /// Compiles for these targets: `cpu`, NVIDIA's such as `sm_90`, or `compute_90` for PTX, and
+    /// AMD's such as `gfx942`. One whose compiler is missing gives a warning, and is compiled at
+    /// run time.
     pub fn targets(mut self, targets: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.targets.extend(targets.into_iter().map(|target| (target.into(), false)));
         self
@@ -217,7 +218,7 @@ fn kernel_files(folder: &Path) -> hal::Result<Vec<PathBuf>> {
 
 /// Deletes the code that this build neither made nor used.
 fn prune(store: &Path, started: SystemTime) {
-    // File systems round times down by as much.
+    // Some file systems round a time down by up to two seconds.
     let limit = started - Duration::from_secs(2);
     for entry in store.read_dir().into_iter().flatten().flatten() {
         if entry.metadata().and_then(|found| found.modified()).is_ok_and(|used| used < limit) {

@@ -38,7 +38,8 @@ pub(crate) fn watch(path: &Path) {
     say("rerun-if-changed", &if name.is_empty() { "." } else { name });
 }
 
-/// Watches the environment, and passes the compiler's own warnings on unless the script has a logger.
+/// Watches the environment, and passes the compiler's own warnings on unless the script has a
+/// logger.
 pub(crate) fn start() {
     struct Logger;
 

@@ -32,7 +32,7 @@ pub(crate) struct Plan {
 pub(crate) struct Built {
     pub(crate) name: String,
     pub(crate) bundled: BundledUnit,
-    /// Those of every target together.
+    /// The kernels of every target together.
     pub(crate) kernels: Vec<Kernel>,
     pub(crate) layouts: Layouts,
 }

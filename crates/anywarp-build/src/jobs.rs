@@ -40,7 +40,8 @@ pub(crate) fn map<J: Sync, R: Send + Sync>(jobs: &[J], work: impl Fn(&J) -> R + 
     };
     let (events, inbox) = mpsc::channel();
     let _ = events.send(Event::Granted(None));
-    // Waiting for a token can't be given up, except on the client's own thread.
+    // A blocking wait for a token can't be cancelled, so the client's helper thread does the
+    // waiting.
     let grants = events.clone();
     let grant = move |token: std::io::Result<Acquired>| {
         drop(token.map(|token| grants.send(Event::Granted(Some(token)))))

@@ -33,13 +33,13 @@ pub struct Inputs<'a> {
     pub program: Program,
     /// The device's architecture, which may decide the headers that are included.
     pub arch: &'a str,
-    /// The kernel's, any of which may name a file.
+    /// The kernel's arguments, any of which may name a file.
     pub arguments: &'a [String],
 }
 
 impl Inputs<'_> {
-    /// Fails if one of `saves`, or the trace that `ANYWARP_TRACE` names, is an input. Call it before
-    /// making a context, which starts the trace.
+    /// Fails if one of `saves`, or the trace that `ANYWARP_TRACE` names, is an input. Call it
+    /// before making a context, which starts the trace.
     pub fn check(&self, saves: &[&Path]) -> Result<()> {
         let trace = std::env::var_os("ANYWARP_TRACE").map(PathBuf::from);
         let outputs = saves.iter().copied().chain(trace.as_deref());
@@ -57,8 +57,9 @@ impl Inputs<'_> {
             check(output, &sources, "the source files")?;
             check(output, &arrays, "the kernel's arguments")?;
         }
-        // A pipe can be read only once, so its headers aren't known. They are text, unlike an array
-        // or a picture that was saved before. The trace replaces nothing but a trace in any case.
+        // A pipe can be read only once, so a piped source's headers aren't known. Any output that
+        // holds text could be one, unlike an array or a picture from an earlier run. The trace
+        // needs no such check, since it replaces only a trace.
         for output in saves.iter().filter(|output| is_piped && is_file(output)) {
             ensure!(
                 !std::fs::read(output).is_ok_and(|bytes| text::decode(&bytes).is_some()),

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// Work that ends sooner shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(300);
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 /// How every header of stubs starts.
 const STUBS_MARK: &str = "/* Written by `anywarp port --stubs`";
 
@@ -65,7 +65,7 @@ pub fn main(options: &Options) -> Result<()> {
         ProgressDrawTarget::hidden(),
     );
     bar.set_style(ProgressStyle::with_template("reading {wide_bar} {percent}%")?);
-    let mut due = Some(Instant::now() + PATIENCE);
+    let mut due = Some(Instant::now() + PROGRESS_DELAY);
     let report = Report::new(&tree, &judging, &mut || {
         if due.take_if(|due| Instant::now() > *due).is_some() {
             bar.set_draw_target(ProgressDrawTarget::stderr());
@@ -128,7 +128,8 @@ fn tree(options: &Options) -> Result<Tree> {
     tree.files.retain(|path| !is_stubs(path));
     if let Some(stubs) = &options.stubs {
         overwrite::check(stubs, &tree.files, "the source files")?;
-        // A header outside the tree may be an input too: a toolkit's, or one that the tree includes.
+        // A header outside the tree may be an input too: a toolkit's, or one that the tree
+        // includes.
         let has_contents = overwrite::is_file(stubs) && stubs.metadata()?.len() > 0;
         ensure!(
             !has_contents || is_stubs(stubs),

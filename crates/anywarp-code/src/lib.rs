@@ -1,8 +1,8 @@
 //! Compiled kernels as data: what a code object holds, and how it is stored.
 //!
 //! [`Code`] is an image with its kernels' signatures. [`vendor`] reads one from the vendors' own
-//! formats, a [`Bundle`] holds some for several targets, and the [`cache`] keeps them on disk. Nothing
-//! here compiles or runs anything. This crate is internal and has no stable interface.
+//! formats, a [`Bundle`] holds some for several targets, and the [`cache`] keeps them on disk.
+//! Nothing here compiles or runs anything. This crate is internal and has no stable interface.
 
 mod bundle;
 mod code;

@@ -7,8 +7,8 @@ use std::fmt;
 /// The longest that a signature may be spelled. A short symbol can stand for an enormous one.
 const MAX_SPELLED: usize = 1 << 16;
 
-/// The qualified name, and a function's parameter types, spelled as in `float const*`. With `None`,
-/// a kernel is known by its symbol and its parameters' sizes.
+/// The qualified name, and a function's parameter types, spelled as in `float const*`. If this
+/// gives `None`, a kernel is known only by its symbol and its parameters' sizes.
 pub(crate) fn read(symbol: &str) -> Option<(String, Vec<String>)> {
     let parsed = Symbol::new(symbol).ok().filter(|_| symbol.starts_with("_Z"))?;
     let options = DemangleOptions::new().no_return_type().hide_expression_literal_types();
@@ -17,7 +17,8 @@ pub(crate) fn read(symbol: &str) -> Option<(String, Vec<String>)> {
     let text = as_users_type_it(&spelled.0);
     let (name, params) =
         text.strip_suffix(')').unwrap_or(&text).split_once('(').unwrap_or((&text, ""));
-    // What is left in parentheses is a function or an expression, which arguments aren't checked against.
+    // What is left in parentheses is a function or an expression, which arguments aren't checked
+    // against.
     if params.contains('(') || name.contains('&') {
         return None;
     }

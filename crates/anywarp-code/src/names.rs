@@ -30,7 +30,7 @@ pub fn tidy(name: &str) -> String {
     tidy
 }
 
-/// Whether a name has template arguments, and is not an overload's with some among its types.
+/// Whether a name has template arguments of its own: true of `k<int>`, but not of `k(T<int>)`.
 pub fn is_instance(name: &str) -> bool {
     name.split('(').next().is_some_and(|start| start.contains('<'))
 }

@@ -68,7 +68,7 @@ impl Source {
 /// A source file that has been read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
-    /// The same for every path to it.
+    /// Its canonical path, by which `#pragma once` knows it under any name.
     pub identity: PathBuf,
     /// Its contents.
     pub text: Arc<str>,

@@ -15,7 +15,8 @@ pub enum Target {
     Cpu(CpuTarget),
 }
 
-/// An AMD architecture, such as `gfx90a`. Its code runs whether `xnack` and `sramecc` are on or off.
+/// An AMD architecture, such as `gfx90a`. Its code runs whether `xnack` and `sramecc` are on or
+/// off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct HipArch {
     /// The digits after `gfx`, which are hexadecimal.

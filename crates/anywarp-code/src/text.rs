@@ -1,9 +1,10 @@
 //! Turns a source file's bytes into text, however an editor saved it.
 
-/// Stands for bytes that aren't valid in a file's encoding. It is a noncharacter, which no text holds.
+/// Stands for bytes that aren't valid in a file's encoding. It is a noncharacter, which no text
+/// holds.
 pub const INVALID: char = '\u{ffff}';
 
-/// Decodes UTF-8, or what a byte order mark says, and then does as [`clean`] does.
+/// Decodes UTF-8, or the encoding that a byte order mark names, and then applies [`clean`].
 pub fn decode(bytes: &[u8]) -> Option<String> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => clean(&text),

@@ -176,7 +176,7 @@ stored_fields! {
 }
 
 impl Code {
-    /// For another process of the same program.
+    /// Encodes it for another process of the same program. The bytes carry no format version.
     pub fn to_bytes(&self) -> Vec<u8> {
         encode(self)
     }

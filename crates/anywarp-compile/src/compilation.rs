@@ -43,7 +43,8 @@ impl<'a> Compilation<'a> {
     ) -> Result<Code> {
         let (target, toolchain, draft) = (self.target, &self.toolchain, self.draft()?);
         let text = |unit: &Unit| self.text(unit) + &signature::request(unit);
-        // Repairs follow from the first text, so what they lead to is kept under its key.
+        // Repairs depend only on the unrepaired text, so their result is cached under that text's
+        // key.
         let first = draft.unit().map_err(|error| self.failed(error, &draft))?;
         let (fast_math, left_out) = (self.files.source().fast_math, draft.notes(""));
         let Unit { kernels, globals, templates, unavailable, forbids_fusing, .. } = &first;

@@ -1,9 +1,10 @@
 //! Drives the compilers that turn a source into code with signatures. It needs no device, and runs
 //! none of the code that it compiles.
 //!
-//! A [`Program`] has the front end reduce a source to its device code, and a `Toolchain` for the target
-//! compile that against the device headers in `include/`. The signatures are read back from the code
-//! object, and the result goes into the disk cache. This crate is internal and has no stable interface.
+//! A [`Program`] has the front end reduce a source to its device code, and a `Toolchain` for the
+//! target compile that against the device headers in `include/`. The signatures are read back from
+//! the code object, and the result goes into the disk cache. This crate is internal and has no
+//! stable interface.
 
 mod amd;
 mod compilation;

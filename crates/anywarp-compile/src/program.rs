@@ -38,7 +38,7 @@ impl Program {
         Some(Self { files, extras: Extras::default() })
     }
 
-    /// The same, compiled as `extras` say.
+    /// This program, to be compiled as `extras` say.
     #[must_use]
     pub fn with(self, extras: Extras) -> Self {
         Self { extras, ..self }
@@ -54,7 +54,7 @@ impl Program {
         self.files.paths()
     }
 
-    /// Whether an ordinary file is one of those, by any path or link.
+    /// Whether `path` is an ordinary file that has been read, under any name or link.
     pub fn has_read(&self, path: &Path) -> bool {
         // Comparing opens both, which for a pipe would block.
         let is_it = |read: &PathBuf| {
@@ -92,7 +92,8 @@ impl Program {
         self.compilation(target, only)?.listing(listing)
     }
 
-    /// What each of those kernels takes of a GPU. The CPU has no such limits, and gives none.
+    /// What each kernel that `only` selects takes of a GPU. The CPU has no such limits, and gives
+    /// none.
     pub fn resources(&self, target: &Target, only: &[String]) -> Result<Vec<Resources>> {
         match target {
             Target::Cpu(_) => Ok(Vec::new()),
@@ -108,7 +109,8 @@ impl Program {
     /// Bundles code that was compiled from it, and its source if `embed_source` is set.
     pub fn bundle(&self, codes: Vec<(Target, Code)>, embed_source: bool) -> BundledUnit {
         let embed = || {
-            // Other targets may include other files. One that fails here would fail there too.
+            // The embedded source must hold the files that other targets include too. An error is
+            // ignored, since compiling for that target later would report it.
             for target in ["cpu", "sm_75", "sm_90", "sm_120", "gfx90a", "gfx1100"] {
                 let _ = target.parse().and_then(|target| self.read_files(&target));
             }

@@ -1,8 +1,8 @@
 //! The temporary folder of one compilation.
 //!
-//! A process that is killed can't remove its folder, and a library must not take over signals. So the
-//! owner holds a lock on a file in the folder, which the system releases however the process ends,
-//! and each compilation first removes this user's folders whose lock is free.
+//! A process that is killed can't remove its folder, and a library must not take over signals. So
+//! the owner holds a lock on a file in the folder, which the system releases however the process
+//! ends, and each compilation first removes this user's folders whose lock is free.
 
 use crate::headers::{HEADERS, Root};
 use anywarp_code::private;
@@ -12,7 +12,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 const PREFIX: &str = "anywarp-";
-/// How many random characters follow it.
+/// How many random characters follow the prefix in a folder's name.
 const RANDOM: usize = 16;
 const LOCK: &str = "anywarp.lock";
 /// The lock file's name until it is locked, so that a sweep never finds it free in a folder in use.
@@ -122,8 +122,9 @@ fn is_abandoned(folder: &Path, found: &fs::Metadata) -> bool {
     if let Ok(lock) = fs::File::options().write(true).open(folder.join(LOCK)) {
         return lock.try_lock().is_ok();
     }
-    // Its owner couldn't lock, died before it did, or was of a release that didn't. A name is too
-    // little to delete by, so the folder must also hold what one of ours would.
+    // There is no lock file: the owner couldn't lock, died first, or was a release that took no
+    // lock. A name is too little to delete by, so the folder must also be old and hold what one of
+    // ours would.
     let age = found.modified().ok().and_then(|time| time.elapsed().ok());
     let looks_ours = || {
         folder.join(NEW_LOCK).exists()

@@ -9,8 +9,8 @@ use sha2::{Digest as _, Sha256};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-/// `examples/saxpy.cu` with `saxpy<float>`, and two linked files, for sm_80 and sm_90. It must always
-/// open.
+/// `examples/saxpy.cu` with `saxpy<float>`, and two linked files, for sm_80 and sm_90. It must
+/// always open.
 const VERSION_1: &[u8] = include_bytes!("version-1.bundle");
 const HEADER: usize = 52;
 
@@ -130,8 +130,8 @@ fn manual_describes_the_format() {
     assert_eq!(Bundle::write(&[("u", unit)]).unwrap(), sealed(2, &unit_of_version_2(), &[]));
 }
 
-/// A kernel `k(S s)` and a global `S g`, where `S` has `float x[3]` at byte 4. It is written from the
-/// manual.
+/// A kernel `k(S s)` and a global `S g`, where `S` has `float x[3]` at byte 4. It is written from
+/// the manual.
 fn unit_of_version_2() -> Vec<u8> {
     let number = |value: u32| value.to_le_bytes().to_vec();
     let text = |text: &str| [number(text.len() as u32), text.into()].concat();
@@ -164,21 +164,22 @@ struct Watching;
 #[global_allocator]
 static ALLOCATOR: Watching = Watching;
 
-// SAFETY: it forwards to the system's allocator.
+// SAFETY: every call goes to `System` unchanged, and the bookkeeping allocates nothing.
 unsafe impl GlobalAlloc for Watching {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         LARGEST.set(LARGEST.get().max(layout.size()));
-        // SAFETY: the caller's duty.
+        // SAFETY: `GlobalAlloc`'s caller passes a layout whose size isn't zero.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, address: *mut u8, layout: Layout) {
-        // SAFETY: the caller's duty.
+        // SAFETY: the block came from `alloc` above, and so from `System`, with this layout.
         unsafe { System.dealloc(address, layout) }
     }
 }
 
-/// Tuning results are stored under it. The bytes are a Source as the manual lays it out.
+/// Tuning results are stored under the fingerprint. The bytes are a `Source` as the manual lays it
+/// out.
 #[test]
 fn fingerprint_is_the_first_releases() {
     use sha2::Digest as _;

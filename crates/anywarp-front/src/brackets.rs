@@ -90,7 +90,7 @@ impl Tokens {
                 token.after_space && self.all.get(at + 1).is_some_and(|next| next.after_space);
             match &*token.text {
                 "<" if at == open || self.before(at) == "template" => depth += 1,
-                // With a space on both sides, it compares.
+                // A `<` with a space on both sides is taken for a comparison.
                 "<" if self.all[at - 1].is_word() && !spaced => depth += 1,
                 ">" => depth -= 1,
                 ">>" => depth -= 2,

@@ -6,7 +6,7 @@ use crate::token::{Kind, Token};
 use std::collections::HashSet;
 use std::rc::Rc;
 
-/// What the name of a declaration that would clash gains.
+/// The suffix that a declaration's name gets if it would clash.
 pub(crate) const SUFFIX: &str = "__own";
 
 /// Types that code for run-time compilers often declares for itself, not always as the system does.
@@ -58,7 +58,7 @@ impl OwnTypes {
         Self(found)
     }
 
-    /// Gives them names of their own, except as members of `std`.
+    /// Adds the suffix to each mention of those types, except as members of `std`.
     pub(crate) fn rename(&self, tokens: &mut [Token]) {
         for at in 0..tokens.len() {
             let is_standard = at >= 2 && tokens[at - 1].is("::") && tokens[at - 2].is("std");
@@ -73,8 +73,8 @@ pub(crate) fn renamed(token: &Token) -> Token {
     token.replaced(Kind::Word, &format!("{}{SUFFIX}", token.text))
 }
 
-/// The outline's tokens, with names of their own for what the item `index` declares. Before it,
-/// and as members of `std` or of a header's class, the old names still mean the header's.
+/// Adds the suffix, in `tokens`, to the names that the item `index` declares. Before the item, and
+/// as members of `std` or of a header's class, the old names still mean the header's.
 pub(crate) fn rename(outline: &Outline, index: usize, tokens: &mut [Token]) {
     let (old, start) = (&outline.tokens, outline.items[index].declaration.range.start);
     for name in outline.names(index) {
@@ -93,8 +93,8 @@ pub(crate) fn rename(outline: &Outline, index: usize, tokens: &mut [Token]) {
     }
 }
 
-/// Drops C linkage, so that a kernel named `div` or `select` only overloads the C library's function.
-/// The CPU finds kernels by symbols of ours.
+/// Drops C linkage, so that a kernel named `div` or `select` only overloads the C library's
+/// function. The CPU finds kernels by symbols of ours.
 pub(crate) fn drop_c_linkage(tokens: &mut [Token]) {
     for at in 1..tokens.len() {
         if tokens[at - 1].is("extern") && tokens[at].is("\"C\"") {

@@ -1,5 +1,5 @@
-//! Evaluates the expression of an `#if`, after macro expansion. Where some names' values aren't known,
-//! the answer may not be either.
+//! Evaluates the expression of an `#if`, after macro expansion. Where some names' values aren't
+//! known, the answer may not be either.
 
 use crate::macros::group_len;
 use crate::token::{Kind, Token};
@@ -209,7 +209,7 @@ fn character(text: &str) -> Option<Value> {
         [byte] => *byte,
         [b'\\', b'x', ..] => u8::from_str_radix(&inside[2..], 16).ok()?,
         [b'\\', b'0'..=b'7', ..] => u8::from_str_radix(&inside[1..], 8).ok()?,
-        // These seven stand for the codes from 7 on.
+        // `\a`, `\b`, `\t`, `\n`, `\v`, `\f` and `\r` are the codes 7 to 13.
         [b'\\', name] => b"abtnvfr".iter().position(|c| c == name).map_or(*name, |at| at as u8 + 7),
         _ => return None,
     };

@@ -13,15 +13,15 @@ use std::rc::Rc;
 /// How much of a declaration goes. Each is tried only if the one before it doesn't compile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Extent {
-    /// A function's body, for one that fails to link, or faults.
+    /// A function's body, which is replaced by one that fails to link, or that faults.
     Body,
     /// All of a function but its declaration.
     Definition,
-    /// What a class's objects hold. Whatever would need that goes too.
+    /// A class's data members. Whatever needs its layout goes too.
     Layout,
     /// All of it. A variable's or a type's name stays taken.
     Whole,
-    /// That name too.
+    /// All of it, and its name is left free.
     Name,
 }
 
@@ -60,7 +60,7 @@ impl Cuts {
         self.of[index].as_ref().map(|cut| cut.extent)
     }
 
-    /// The lack that has the item cut, if one does.
+    /// The missing feature for which the item was cut, if that is the reason.
     pub(crate) fn lack(&self, index: usize) -> Option<&Reason> {
         let reason = self.of[index].as_ref().map(|cut| &cut.reason);
         reason.filter(|reason| matches!(reason, Reason::Lack { .. }))
@@ -74,7 +74,7 @@ impl Cuts {
             Some(Extent::Whole | Extent::Name) => true,
             Some(Extent::Layout) | None => false,
         };
-        self.outline.owner(at).is_some_and(|owner| !self.outline.lineage(owner).any(hides))
+        self.outline.owner(at).is_some_and(|owner| !self.outline.with_ancestors(owner).any(hides))
     }
 
     /// Where the code that stays mentions a name.
@@ -99,8 +99,8 @@ impl Cuts {
             })
     }
 
-    /// The item that a fault at the token `at` costs, and how much more of it.
-    pub(crate) fn casualty(&self, at: usize) -> Option<(usize, Extent)> {
+    /// Which item to cut for an error at the token `at`, and to what extent.
+    pub(crate) fn item_to_cut(&self, at: usize) -> Option<(usize, Extent)> {
         let (outline, mut index) = (&self.outline, self.outline.owner(at)?);
         let item = &outline.items[index];
         if item.has_in_body(at) && self.extent(index) < Some(Extent::Definition) {
@@ -144,8 +144,8 @@ impl Cuts {
             let first = self.of[index].take().map(|cut| cut.reason);
             let reason = first.unwrap_or(reason);
             self.of[index] = Some(Cut { extent, reason: reason.clone() });
-            let casualties = self.dependants(index).into_iter().filter_map(|at| self.casualty(at));
-            work.extend(casualties.map(|(index, extent)| (index, extent, reason.clone())));
+            let affected = self.dependants(index).into_iter().filter_map(|at| self.item_to_cut(at));
+            work.extend(affected.map(|(index, extent)| (index, extent, reason.clone())));
         }
         is_new
     }
@@ -162,12 +162,13 @@ impl Cuts {
         let mut found = Vec::new();
         for name in outline.names(index) {
             let uses = self.uses(name).filter(|&at| outline.owner(at) != Some(index));
-            if extent >= Some(Extent::Whole) && self.has_rivals(index) {
+            if extent >= Some(Extent::Whole) && self.has_alternatives(index) {
                 found.extend(uses.filter(|&at| may_be_called(at)));
             } else if !self.is_gone(name) {
-                // The compiler or the linker will tell which of them is meant.
+                // Another definition has this name, so the compiler or the linker must tell which
+                // one each use means.
             } else if self.lack(index).is_some() {
-                // A member's name may be anything's outside its class.
+                // Outside its class, a data member's name may mean something unrelated.
                 let scope = item.class.filter(|_| !item.is_function());
                 let scope = scope.map(|class| &outline.items[class].declaration.range);
                 let is_certain =
@@ -176,9 +177,10 @@ impl Cuts {
                     may_be_called(at) && is_certain(at) && scope.is_none_or(|s| s.contains(&at))
                 }));
             } else if extent == Some(Extent::Layout) && self.is_object(index, name) {
-                // Any use of it needs the layout, and so is an error.
+                // Any use of the object needs the layout, so the compiler will refuse it.
             } else if extent == Some(Extent::Layout) {
-                // A template could tell from its traits that it has changed, with no error.
+                // A template could observe the changed class through type traits, with no error, so
+                // every use that isn't plainly harmless is cut.
                 let head = item.declaration.range.start
                     ..item.declaration.members.clone().unwrap_or_default().start;
                 let has_bases = tokens.outer(head).any(|at| tokens.text(at) == ":");
@@ -194,7 +196,8 @@ impl Cuts {
                 };
                 found.extend(uses.filter(|&at| !is_harmless(at)));
             } else if !item.is_function() && item.class.is_none() {
-                // The compiler would find these too, but only one link of a chain in each run.
+                // The compiler would find these too, but a chain of them would take one compilation
+                // for each link.
                 found.extend(uses.filter(|&at| is_plain_mention(outline, at)));
             }
         }
@@ -212,25 +215,27 @@ impl Cuts {
 
     /// Whether every definition with this name has been cut.
     fn is_gone(&self, name: &str) -> bool {
-        // From the last, which is the least likely to have been cut yet.
+        // Starts from the last, which is the least likely to have been cut yet.
         self.outline.declarers(name).iter().rev().all(|&index| {
             let item = &self.outline.items[index];
             let is_prototype = match &item.declaration.function {
                 Some(function) => function.body.is_none(),
                 None => item.declaration.is_forward(&self.outline.tokens),
             };
-            is_prototype || self.outline.lineage(index).any(|index| self.of[index].is_some())
+            is_prototype || self.outline.with_ancestors(index).any(|index| self.of[index].is_some())
         })
     }
 
-    /// Whether an overload or a template could stand in for the item, were it gone. None can if the item is
-    /// for a class of the host's, since device code that named that class would not compile.
-    pub(crate) fn has_rivals(&self, index: usize) -> bool {
+    /// Whether an overload or a template could stand in for the item, were it gone. None can if the
+    /// item is for a class of the host's, since device code that named that class would not
+    /// compile.
+    pub(crate) fn has_alternatives(&self, index: usize) -> bool {
         let (item, tokens) = (&self.outline.items[index], &self.outline.tokens);
         let declaration = &item.declaration;
         let is_imported = declaration.has(tokens, &["using"])
             && declaration.names.first().is_some_and(|&at| {
-                // What device code lacks of `std` is the host's, and no call of its could mean it.
+                // A name of `std` that device code lacks is for the host alone, so no call in
+                // device code could have meant it.
                 tokens.before(at) == "::" && tokens.before(at - 1) != "std"
             });
         let is_unasked = self.of[index].as_ref().is_some_and(|cut| cut.reason == Reason::Unwanted);
@@ -303,5 +308,5 @@ fn is_plain_mention(outline: &Outline, at: usize) -> bool {
     };
     !outline.items[owner].is_function()
         && !matches!(tokens.before(at), "." | "->" | "::")
-        && !outline.lineage(owner).any(is_a_parameter)
+        && !outline.with_ancestors(owner).any(is_a_parameter)
 }

@@ -70,9 +70,9 @@ pub const KEYWORDS: &[&str] = &[
 pub struct Function {
     /// Its name, with any qualifiers and template arguments.
     pub name: Range<usize>,
-    /// Between its parentheses.
+    /// The tokens between its parentheses.
     pub params: Range<usize>,
-    /// With the braces.
+    /// Its body, including the braces, if it has one.
     pub body: Option<Range<usize>>,
 }
 
@@ -86,7 +86,7 @@ pub struct Declaration {
     /// Between the angle brackets of `template<…>`; `Some` and empty for an explicit instance.
     pub template: Option<Range<usize>>,
     pub function: Option<Function>,
-    /// Between the braces of a class that it defines.
+    /// The tokens between the braces of a class that it defines.
     pub members: Option<Range<usize>>,
     /// Where its keywords and qualifiers stand.
     words: Vec<usize>,
@@ -319,7 +319,8 @@ impl Reader<'_> {
                     stop = at + 1;
                     break;
                 }
-                // What went before was a macro of a header that is missing.
+                // A new declaration starts here, so what looked like a function was a call of a
+                // macro whose header is missing.
                 "template" | "namespace" | "extern" | "static" | "__global__" | "__device__"
                 | "struct"
                     if at == close =>

@@ -27,7 +27,7 @@ impl Writer {
                 self.text.extend((0..lines).map(|_| '\n'));
                 (self.line, self.column) = (token.line, 1);
             }
-            // The rest of a macro's body, after an argument on a later line.
+            // After a macro's argument on a later line, the rest of its body stays on that line.
             None if same_file && token.column == 0 => {}
             _ => {
                 let _ = write!(self.text, "\n#line {} {}\n", token.line, quote(&token.file));

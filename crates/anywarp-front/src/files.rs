@@ -23,7 +23,7 @@ pub struct Files {
 #[derive(Debug)]
 struct Read {
     file: File,
-    /// What stands for it in a fingerprint, if that isn't its text.
+    /// The text that fingerprints use in place of the file's, if that has bytes that aren't UTF-8.
     keyed: Option<String>,
 }
 

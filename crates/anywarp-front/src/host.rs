@@ -35,7 +35,7 @@ pub(crate) fn set_aside(cuts: &mut Cuts) {
         if (host_library::is_absent(outline, at)
             || host_library::header(outline, at).is_some() && is_a_variables())
             && cuts.is_live(at)
-            && let Some((index, extent)) = cuts.casualty(at)
+            && let Some((index, extent)) = cuts.item_to_cut(at)
             && extent > Extent::Definition
             && !outline.items[index].is_entry()
         {
@@ -44,7 +44,7 @@ pub(crate) fn set_aside(cuts: &mut Cuts) {
     }
 }
 
-/// Whether an item is the host's, which a constant is if another file has its value.
+/// Whether an item is the host's. An `extern` constant is too, since its value is in another file.
 fn is_hosts(outline: &Outline, index: usize) -> bool {
     let is_extern = |&index: &usize| {
         let (declaration, tokens) = (&outline.items[index].declaration, &outline.tokens);
@@ -94,7 +94,7 @@ struct Known<'a> {
     virtuals: HashSet<&'a str>,
     kernels: HashSet<&'a str>,
     used: HashSet<&'a str>,
-    /// Those of them that stand anywhere but under `sizeof` or `decltype`.
+    /// The used names that stand anywhere but under `sizeof`, `alignof` or `decltype`.
     evaluated: HashSet<&'a str>,
 }
 
@@ -140,7 +140,8 @@ impl<'a> Known<'a> {
         if is_virtual(outline, index, &self.virtuals) {
             return true;
         }
-        // A member's class has its declaration, and device code has a `new` of its own.
+        // A member that is defined outside its class is still declared inside it, and device code
+        // has `new` and `delete` of its own.
         let is_new = function.name.clone().any(|at| matches!(tokens.text(at), "new" | "delete"));
         if item.class.is_none() && (is_qualified(tokens, &item.declaration) || is_new) {
             return false;

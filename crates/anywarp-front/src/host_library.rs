@@ -35,7 +35,7 @@ const ABSENT: &str = "wstring string_view chrono filesystem cout cerr endl mt199
 /// How the names of the vendors' host libraries start.
 const VENDORS: &str = "cuda cublas cudnn cufft cusolver cusparse nccl hip roc __nv_ MPI_";
 
-/// What their types that are only numbers have in their names.
+/// Parts of the names of those libraries' types that are only aliases of numbers.
 const NUMBERS: &[&str] = &["Object_t", "Real", "cufftHandle", "_int", "_storage_t", "MPI_Aint"];
 
 /// The word at `at`, if it stands as a name of `std`. It may do so unqualified, as a type that the
@@ -84,7 +84,7 @@ pub(crate) fn type_name(tokens: &Tokens, range: Range<usize>) -> Option<usize> {
     }
 }
 
-/// Whether the name at `at` is a library's class, enum or handle, and no other name for a number.
+/// Whether the name at `at` is a library's class, enum or handle, and not an alias of a number.
 pub(crate) fn is_class(outline: &Outline, at: usize) -> bool {
     let (tokens, word) = (&outline.tokens, outline.tokens.text(at));
     let is_capital = word.starts_with(char::is_uppercase);

@@ -1,5 +1,6 @@
 //! The lines that come before a unit's code. They include the headers that it needs but doesn't
-//! name: under nvcc those come in through `cuda_runtime.h`, or a host header that has been left out.
+//! name: under nvcc those come in through `cuda_runtime.h`, or a host header that has been left
+//! out.
 
 use crate::includes::Includes;
 use crate::token::Token;
@@ -111,7 +112,8 @@ fn handles(tokens: &[Token]) -> Option<&'static str> {
 }
 
 /// The header of each of CUB's classes for a block or a warp that is used, such as
-/// `cub/block/block_load.cuh` for `BlockLoad`. Its other headers hold host code, which NVRTC rejects.
+/// `cub/block/block_load.cuh` for `BlockLoad`. Its other headers hold host code, which NVRTC
+/// rejects.
 fn cub_headers(tokens: &[Token]) -> Vec<String> {
     let header = |token: &Token| {
         let mut snake = String::new();

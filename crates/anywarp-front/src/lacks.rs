@@ -17,13 +17,14 @@ pub(crate) fn set_aside(cuts: &mut Cuts, target: &Target, vendor_headers: &[Stri
     };
     let found: Vec<_> = (0..outline.tokens.all.len()).filter_map(lacking).collect();
     for (at, feature) in found {
-        if let Some((index, extent)) = cuts.casualty(at).filter(|_| cuts.is_live(at)) {
+        if let Some((index, extent)) = cuts.item_to_cut(at).filter(|_| cuts.is_live(at)) {
             cuts.cut(index, extent, Reason::Lack { feature: feature.into(), at });
         }
     }
 }
 
-/// The lack that explains why these items, from which an error's context is made, don't compile.
+/// The missing feature that explains an error, if one does. `items` holds the error's own
+/// declaration, and those that instantiated it.
 pub(crate) fn explain(cuts: &Cuts, items: &[usize], missing: &[String]) -> Option<Reason> {
     let (outline, tokens) = (&cuts.outline, &cuts.outline.tokens);
     let positions = items.iter().flat_map(|&index| outline.items[index].declaration.range.clone());

@@ -13,7 +13,7 @@ const SYSTEM: &str = "alloca.h complex.h ctype.h dirent.h dlfcn.h endian.h errno
     queue random regex set sstream stack stdexcept string string_view thread unordered_map \
     unordered_set variant vector";
 
-/// Those of the CUDA toolkit and of ROCm.
+/// The headers of the CUDA toolkit and of ROCm.
 const TOOLKITS: &str = "channel_descriptor.h common_functions.h cublas.h cublasLt.h cublasXt.h \
     cublas_api.h cublas_v2.h cuda_awbarrier.h cuda_device_runtime_api.h cuda_fp4.h cuda_fp6.h \
     cuda_gl_interop.h cuda_occupancy.h cuda_profiler_api.h cuda_texture_types.h cufftXt.h curand.h \
@@ -145,7 +145,8 @@ pub(crate) fn macros(header: &str, dialect: &Dialect<'_>) -> Vec<String> {
              #define CUBLAS_VERSION {whole}\n"
         )]
     } else {
-        // `#ifdef` learns that the version exists, and `#if` that its value is unknown.
+        // Each macro expands to itself, so `#ifdef` finds it and `#if` reports its value as
+        // unknown.
         let prefixes = rows(PREFIXES, header).filter(|prefix| prefix.ends_with('_'));
         let names = prefixes
             .flat_map(|prefix| VERSIONS.split(' ').map(move |end| format!("{prefix}{end}")));

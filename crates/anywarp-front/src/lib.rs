@@ -8,17 +8,17 @@
 //! 2. `select` writes the rest as a [`Unit`], with `stand_ins` in place of the cuts.
 //! 3. If that doesn't compile, `repair` cuts what the compiler complains of, and step 2 runs again.
 //!
-//! A wrong cut can make an error of valid code, but never changes a result. This crate is internal and
-//! has no stable interface.
+//! A wrong cut can make an error of valid code, but never changes a result. This crate is internal
+//! and has no stable interface.
 
 #![allow(missing_docs, missing_debug_implementations, reason = "only this workspace uses it")]
 
 mod brackets;
 mod clashes;
-mod complaints;
 pub mod condition;
 mod cuts;
 pub mod declaration;
+mod diagnostics;
 pub mod emit;
 mod entries;
 mod features;

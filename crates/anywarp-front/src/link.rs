@@ -16,7 +16,7 @@ const IN_MEMORY: &[&str] = &["__device__", "__constant__", "__shared__"];
 /// One file's definition of a name, which other files can't refer to.
 struct Private {
     file: usize,
-    /// The same in two files only if they can share it.
+    /// Its text. Two files share one definition only if their texts are equal.
     text: String,
 }
 

@@ -17,8 +17,9 @@ pub struct Macro {
     params: Option<Vec<Rc<str>>>,
     variadic: bool,
     body: Vec<Token>,
-    /// It is a supplied header's. Conditions expand it here, and code leaves that to the compiler.
-    is_compilers: bool,
+    /// Whether it comes from a header that the compiler reads. Conditions expand it here; in code
+    /// it is left for the compiler.
+    is_supplied: bool,
 }
 
 /// The macros that are defined at one point of a unit.
@@ -40,14 +41,14 @@ impl Macros {
     }
 
     /// Defines a macro of a header that the compiler reads, unless the source has one of its name.
-    pub(crate) fn define_compilers(&mut self, directive: &Token, line: &[Token]) -> Result<()> {
+    pub(crate) fn define_supplied(&mut self, directive: &Token, line: &[Token]) -> Result<()> {
         if line.first().is_some_and(|name| self.is_defined(&name.text)) {
             return Ok(());
         }
         self.insert(directive, line, true)
     }
 
-    fn insert(&mut self, directive: &Token, line: &[Token], is_compilers: bool) -> Result<()> {
+    fn insert(&mut self, directive: &Token, line: &[Token], is_supplied: bool) -> Result<()> {
         let Some((name, mut body)) = line.split_first().filter(|(name, _)| name.is_word()) else {
             return Err(directive.error("a macro needs a name"));
         };
@@ -66,7 +67,7 @@ impl Macros {
             }
             (params, body) = (Some(names), &body[close + 1..]);
         }
-        let definition = Macro { params, variadic, body: body.to_vec(), is_compilers };
+        let definition = Macro { params, variadic, body: body.to_vec(), is_supplied };
         self.table.insert(name.text.clone(), Rc::new(definition));
         Ok(())
     }
@@ -93,7 +94,7 @@ impl Macros {
 
     /// The tokens with every macro among them replaced.
     pub fn expand(&mut self, tokens: Vec<Token>) -> Result<Vec<Token>> {
-        // A failed expansion leaves some behind.
+        // An expansion that failed may have left macros marked as active.
         self.active.clear();
         self.expand_at(tokens, 0)
     }
@@ -110,12 +111,12 @@ impl Macros {
         let mut output = Vec::with_capacity(input.len());
         input.reverse();
         while let Some(token) = self.next(&mut input) {
-            if !token.is_word() || token.inert {
+            if !token.is_word() || token.no_expand {
                 output.push(token);
                 continue;
             }
             let definition = self.table.get(&token.text);
-            let definition = definition.filter(|found| self.in_condition || !found.is_compilers);
+            let definition = definition.filter(|found| self.in_condition || !found.is_supplied);
             let Some(definition) = definition.cloned() else {
                 output.push(self.built_in(token));
                 continue;
@@ -154,7 +155,7 @@ impl Macros {
         loop {
             let mut token = input.pop()?;
             if token.kind != Kind::MacroEnd {
-                token.inert |= !self.active.is_empty() && self.active.contains(&token.text);
+                token.no_expand |= !self.active.is_empty() && self.active.contains(&token.text);
                 return Some(token);
             }
             self.active.remove(&token.text);

@@ -1,5 +1,6 @@
 //! Splits a unit into its declarations and their members, and sorts them into kernels, device code
-//! and host code. As under nvcc, a function or variable with no execution space belongs to the host.
+//! and host code. As under nvcc, a function or variable with no execution space belongs to the
+//! host.
 
 use crate::declaration::{Declaration, Tokens};
 use crate::token::Kind;
@@ -72,9 +73,9 @@ pub(crate) struct Outline {
     owners: Vec<Option<u32>>,
     /// The items that declare each name, other than constructors and destructors.
     declarers: HashMap<Rc<str>, Vec<usize>>,
-    /// Those of them that the source gives to something other than the host's.
+    /// The declared names that belong to something other than host code.
     device_names: HashSet<Rc<str>>,
-    /// Where else each of those names stands.
+    /// Where each declared name stands, other than in its declarations.
     mentions: HashMap<Rc<str>, Vec<usize>>,
 }
 
@@ -99,7 +100,7 @@ impl Outline {
     }
 
     /// An item, and then the classes around it.
-    pub(crate) fn lineage(&self, index: usize) -> impl Iterator<Item = usize> + '_ {
+    pub(crate) fn with_ancestors(&self, index: usize) -> impl Iterator<Item = usize> + '_ {
         std::iter::successors(Some(index), |&index| self.items[index].class)
     }
 
@@ -352,7 +353,8 @@ fn check_no_kernel_is_lost(tokens: &Tokens, declaration: &Declaration, role: Rol
     Ok(())
 }
 
-/// Where a call of a macro ends that stands on a line of its own. Its header has been left out.
+/// The end of a macro's call that stands on a line of its own, and that wasn't expanded because its
+/// header has been left out.
 fn stray_macro(tokens: &Tokens, at: usize) -> Option<usize> {
     let is_capitals = tokens.all[at].is_word() && !tokens.text(at).contains(char::is_lowercase);
     let end = (is_capitals && tokens.text(at + 1) == "(").then(|| tokens.after(at + 1))?;

@@ -10,8 +10,7 @@ use std::fmt::Write as _;
 /// What every target's compiler defines, and the C library that nvcc always includes.
 const COMMON: &str = include_str!("predefined.h");
 
-/// The questions that a condition may put to the compiler, and the names for which every target's
-/// says yes.
+/// The `__has_…` operators, each with the names that every target's compiler has.
 pub(crate) const QUESTIONS: &[(&str, &str)] = &[
     (
         "__has_attribute",
@@ -49,7 +48,8 @@ const HIPCC: &str = "\
 #include <hip/hip_runtime.h>
 ";
 
-/// Macros under nvcc and hipcc. Headers shared with the host define them away unless they exist.
+/// Qualifiers that are macros under nvcc and hipcc, and so must count as defined: headers shared
+/// with the host define them as nothing if they aren't.
 pub(crate) const QUALIFIERS: &[&str] = &[
     "__global__",
     "__device__",
@@ -63,8 +63,8 @@ pub(crate) const QUALIFIERS: &[&str] = &[
     "__grid_constant__",
 ];
 
-/// What a file sees once it has included HIP's header. HIP code that isn't told of waves of 64
-/// takes them for 32, so a CPU that plays them says so.
+/// What a file sees once it has included HIP's header. HIP code assumes 32 lanes unless it is told
+/// otherwise, so a CPU with warps of 64 defines AMD's macros for the wave size.
 const HIP_MACROS: &str = "#define __HIPCC__ 1\n#define __HIP_DEVICE_COMPILE__ 1\n\
     #define HIP_VERSION_MAJOR 7\n#define HIP_VERSION_MINOR 0\n#define HIP_VERSION 70000000\n\
     #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];\n\

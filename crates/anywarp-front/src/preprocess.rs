@@ -254,7 +254,7 @@ impl<'a> Preprocessor<'a> {
         else {
             return Ok(None);
         };
-        first.inert = true;
+        first.no_expand = true;
         Ok(Some(at.replaced(Kind::Pragma, &spell(&self.macros.expand(words)?))))
     }
 
@@ -315,13 +315,14 @@ impl<'a> Preprocessor<'a> {
             self.define_assert(at)?;
         }
         for definition in self.includes.definitions(header) {
-            self.macros.define_compilers(at, &tokenize(&at.file, &definition)?)?;
+            self.macros.define_supplied(at, &tokenize(&at.file, &definition)?)?;
         }
         self.includes.note_switches(&self.macros);
         Ok(())
     }
 
-    /// The compiler's `assert` is always on, so this one decides, as `NDEBUG` now stands.
+    /// The compiler's `assert` is always on, so this macro turns it off or passes it through,
+    /// according to whether `NDEBUG` is defined at this point.
     fn define_assert(&mut self, at: &Token) -> Result<()> {
         let is_off = self.macros.is_defined("NDEBUG");
         let definition = if is_off { "assert(...) (void())" } else { "assert assert" };

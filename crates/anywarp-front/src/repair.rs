@@ -1,14 +1,14 @@
 //! Cuts what the compiler complains of, unless it is something that the user asked for.
 
-use crate::complaints::{self, Complaint, Place};
 use crate::cuts::{Cuts, Extent, Reason};
 use crate::declaration::Tokens;
+use crate::diagnostics::{self, Diagnostic, Place};
 use crate::outline::{Outline, Role};
 use crate::{Draft, Unit, clashes, lacks};
 use anywarp_hal::Result;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-/// The most of what was set aside that one error explains.
+/// The most cuts that one error's notes explain.
 const MAX_NOTES: usize = 8;
 
 /// What came of reading a compiler's log.
@@ -31,7 +31,8 @@ impl<'a> Lines<'a> {
         for (token, &at) in unit.tokens.iter().zip(&unit.origins) {
             let (parts, part) =
                 (lines.entry((&*token.file, token.line)).or_default(), part(outline, at));
-            // Only a class comes back to a line after another declaration.
+            // Comparing with the last is enough: only a class resumes on a line after another
+            // declaration, its member.
             if part.is_some() && parts.last().is_none_or(|&last| self::part(outline, last) != part)
             {
                 parts.push(at);
@@ -40,9 +41,9 @@ impl<'a> Lines<'a> {
         Self(lines)
     }
 
-    /// The complaint's places in the source, or `None` if one of them is unclear.
-    fn locate(&self, complaint: &Complaint<'_>) -> Option<Vec<usize>> {
-        let known = complaint.places.iter().filter_map(|place| self.0.get(place));
+    /// The diagnostic's places in the source, or `None` if one of them is unclear.
+    fn locate(&self, diagnostic: &Diagnostic<'_>) -> Option<Vec<usize>> {
+        let known = diagnostic.places.iter().filter_map(|place| self.0.get(place));
         let known = known.filter(|parts| !parts.is_empty());
         known.map(|parts| (parts.len() == 1).then_some(parts[0])).collect()
     }
@@ -57,13 +58,14 @@ pub(crate) fn part(outline: &Outline, at: usize) -> Option<usize> {
 impl Draft<'_> {
     /// Takes in the log of a failed compilation of `unit`.
     pub fn repair(&mut self, unit: &Unit, log: &str) -> Result<Repair> {
-        let (lines, complaints) = (Lines::new(&self.cuts.outline, unit), complaints::read(log));
+        let (lines, diagnostics) = (Lines::new(&self.cuts.outline, unit), diagnostics::read(log));
         let located =
-            complaints.iter().map(|complaint| Some((complaint, lines.locate(complaint)?)));
+            diagnostics.iter().map(|diagnostic| Some((diagnostic, lines.locate(diagnostic)?)));
         let Some(mut located) = located.collect::<Option<Vec<_>>>() else {
             return Ok(Repair::Unclear);
         };
-        // clang gives an instance's context with its first error alone.
+        // clang says what instantiated a template only with the first error in it. The later ones
+        // are dropped, or the template would be cut in place of its user.
         let outline = &self.cuts.outline;
         let inner = located.iter().filter_map(|(_, chain)| Some(chain.split_last()?.1));
         let inner: HashSet<_> = inner.flatten().map(|&at| outline.owner(at)).collect();
@@ -75,17 +77,20 @@ impl Draft<'_> {
             return Ok(Repair::Made);
         }
         let (mut supports, mut entries) = (Vec::new(), Vec::new());
-        // The names of the declarations that are about to go, each with the first of those.
+        // The names of the declarations that are about to be cut, each with the first item that
+        // declares it.
         let mut doubtful: HashMap<&str, usize> = HashMap::new();
-        for (complaint, chain) in located {
+        for (diagnostic, chain) in located {
             let (cuts, outline) = (&self.cuts, &self.cuts.outline);
-            let Some((index, extent)) = chain.last().and_then(|&at| cuts.casualty(at)) else {
+            let Some((index, extent)) = chain.last().and_then(|&at| cuts.item_to_cut(at)) else {
                 continue;
             };
-            // A compiler makes what it can of a bad declaration, and then blames those that name it.
+            // A compiler recovers from a bad declaration, and then reports errors in those that
+            // name it. Those are skipped, since they may go away.
             let item = &outline.items[index];
             let mut words = item.declaration.range.clone().map(|at| outline.tokens.text(at));
-            let is_other = |&other: &usize| outline.lineage(other).all(|class| class != index);
+            let is_other =
+                |&other: &usize| outline.with_ancestors(other).all(|class| class != index);
             if item.role != Role::Host && words.any(|word| doubtful.get(word).is_some_and(is_other))
             {
                 continue;
@@ -93,18 +98,19 @@ impl Draft<'_> {
             let context: Vec<_> = chain.iter().filter_map(|&at| outline.owner(at)).collect();
             let lack = lacks::explain(cuts, &context, &self.includes.missing);
             let list = if is_asked_for(cuts, index) { &mut entries } else { &mut supports };
-            if lack.is_some() || may_go(cuts, index, extent, complaint) {
+            if lack.is_some() || may_go(cuts, index, extent, diagnostic) {
                 for name in outline.names(index).filter(|_| extent > Extent::Definition) {
                     doubtful.entry(name).or_insert(index);
                 }
                 list.push((
                     index,
                     extent,
-                    lack.unwrap_or(Reason::Error(unlabelled(complaint).into())),
+                    lack.unwrap_or(Reason::Error(unlabelled(diagnostic).into())),
                 ));
             }
         }
-        // An error in a kernel may only be an echo of one before it.
+        // An error in a kernel may only follow from one in what it uses, so a kernel is cut only
+        // when nothing else is.
         let mut apply = |list: Vec<(usize, Extent, Reason)>| {
             let cuts = list.into_iter();
             cuts.fold(false, |any, (index, extent, why)| self.cuts.cut(index, extent, why) | any)
@@ -112,8 +118,9 @@ impl Draft<'_> {
         Ok(if apply(supports) || apply(entries) { Repair::Made } else { Repair::None })
     }
 
-    /// Renames the variables and types whose names a header has too. Returns whether there were any.
-    fn rename_clashes(&mut self, located: &[(&Complaint<'_>, Vec<usize>)]) -> Result<bool> {
+    /// Renames the variables and types whose names a header has too. Returns whether there were
+    /// any.
+    fn rename_clashes(&mut self, located: &[(&Diagnostic<'_>, Vec<usize>)]) -> Result<bool> {
         let outline = &self.cuts.outline;
         let is_renamable = |&index: &usize| {
             let (item, mut names) = (&outline.items[index], outline.names(index).peekable());
@@ -125,7 +132,7 @@ impl Draft<'_> {
                 && names.peek().is_some()
                 && names.all(|name| !name.ends_with(clashes::SUFFIX))
         };
-        let clashing = located.iter().filter(|(complaint, _)| complaint.is_clash());
+        let clashing = located.iter().filter(|(diagnostic, _)| diagnostic.is_clash());
         let items = clashing.filter_map(|(_, chain)| outline.owner(*chain.first()?));
         let items: BTreeSet<_> = items.filter(is_renamable).collect();
         if items.is_empty() {
@@ -210,19 +217,19 @@ pub(crate) fn is_asked_for(cuts: &Cuts, index: usize) -> bool {
 }
 
 /// Whether an item can be cut for an error of its own, with no use of it left unnoticed.
-fn may_go(cuts: &Cuts, index: usize, extent: Extent, complaint: &Complaint<'_>) -> bool {
+fn may_go(cuts: &Cuts, index: usize, extent: Extent, diagnostic: &Diagnostic<'_>) -> bool {
     let item = &cuts.outline.items[index];
-    let is_assertion = item.role == Role::Ambient && complaint.is_false_assertion();
-    // The earlier declaration would take its place.
-    let is_clash = complaint.is_clash() && !item.is_function() && cuts.of[index].is_none();
-    // No name leads to an operator's users.
+    let is_assertion = item.role == Role::Ambient && diagnostic.is_false_assertion();
+    // Were a clashing declaration cut, its uses would silently mean the earlier one.
+    let is_clash = diagnostic.is_clash() && !item.is_function() && cuts.of[index].is_none();
+    // An operator's uses can't be found by name, so they can't be cut with it.
     let is_operator = item.is_function() && item.declaration.names.is_empty();
-    let has_rivals = is_operator && extent >= Extent::Whole && cuts.has_rivals(index);
-    !(is_asked_for(cuts, index) || is_assertion || is_clash || has_rivals)
+    let has_alternatives = is_operator && extent >= Extent::Whole && cuts.has_alternatives(index);
+    !(is_asked_for(cuts, index) || is_assertion || is_clash || has_alternatives)
 }
 
-/// A complaint's line, without the label that `Draft::unit` may have put before its file's name.
-fn unlabelled<'a>(complaint: &Complaint<'a>) -> &'a str {
-    let labelled = complaint.text.strip_prefix("<part ").and_then(|rest| rest.split_once('>'));
-    labelled.map_or(complaint.text, |(_, rest)| rest)
+/// A diagnostic's line, without the label that `Draft::unit` may have put before its file's name.
+fn unlabelled<'a>(diagnostic: &Diagnostic<'a>) -> &'a str {
+    let labelled = diagnostic.text.strip_prefix("<part ").and_then(|rest| rest.split_once('>'));
+    labelled.map_or(diagnostic.text, |(_, rest)| rest)
 }

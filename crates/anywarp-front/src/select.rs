@@ -76,7 +76,8 @@ impl Draft<'_> {
         Ok(unit)
     }
 
-    /// The same, with a label before each token's file name that tells which declaration it is of.
+    /// Like [`unit`](Self::unit), with each token's file name prefixed by a label of its
+    /// declaration. A log then tells apart the declarations that share a line.
     pub fn labelled_unit(&self) -> Result<Unit> {
         let mut unit = self.unit()?;
         let mut labels = HashMap::new();
@@ -156,14 +157,14 @@ impl Builder<'_> {
             return;
         }
         let start = self.unit.tokens.len();
-        // A kernel whose prototype alone says so.
+        // A kernel whose `__global__` is only on its prototype gets one on its definition too.
         let is_unmarked = item.is_entry() && !item.declaration.has(tokens, &["__global__"]);
         let unmarked = item.declaration.function.as_ref().filter(|_| is_unmarked);
         while at < end {
             if let Some(Edit { range, text }) = self.edits.next_if(|edit| edit.range.start <= at) {
                 if range.start == at {
                     self.insert(at, &text);
-                    // These hold for what follows, wherever they stand.
+                    // `#pragma pack` affects all that follows, so it stays even inside a cut.
                     let is_pack = |&at: &usize| {
                         tokens.all[at].kind == Kind::Pragma && tokens.text(at).starts_with("pack")
                     };
@@ -221,8 +222,8 @@ impl Builder<'_> {
         if let Some(reason) = self.reason(index).or_else(|| self.instance_reason(item)) {
             return self.unit.unavailable.push(Unavailable { name, reason });
         }
-        // Other functions may have its name, and its types are named from inside its namespace, so
-        // it is picked out there, by its type.
+        // A kernel may be overloaded, so its address is chosen by its type. That type is declared
+        // in the kernel's own namespace, where the names of its parameters' types are in scope.
         let (alias, params) =
             (format!("__anywarp_kernel_{index}"), entries::param_list(tokens, function, true));
         let scope = &item.scope;

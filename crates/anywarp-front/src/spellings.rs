@@ -21,7 +21,8 @@ pub(crate) fn normalise(tokens: Vec<Token>) -> Vec<Token> {
             continue;
         };
         rest = &after[len..];
-        // A space leaves an empty place in the list, which every compiler allows.
+        // Taking an execution space out leaves an empty item in the attribute list, which every
+        // compiler allows.
         let (mut others, mut depth) = (Vec::new(), 0);
         for word in &after[..len] {
             depth += i32::from(word.is("(")) - i32::from(word.is(")"));

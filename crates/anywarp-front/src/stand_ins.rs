@@ -58,7 +58,8 @@ impl<'a> StandIns<'a> {
         let is_virtual = functions::is_virtual(outline, index, &self.virtuals);
         let failure = match &cut.reason {
             Reason::Lack { feature, at } => (self.fault)(feature, *at),
-            // A table of virtual functions needs it whether or not it is ever called.
+            // A vtable refers to it even if it is never called, so its body must link, and faults
+            // instead.
             _ if is_virtual => (self.fault)("a function that is not device code", body.start),
             _ => format!("::__anywarp::removed_body<{index}>()"),
         };
@@ -73,7 +74,8 @@ impl<'a> StandIns<'a> {
                 false => self.put(definition, ";"),
             }
         } else if is_deduced && cut.reason == Reason::Host {
-            // Device code may ask for the type that it returns.
+            // The body stays, since device code may ask for the return type that is deduced from
+            // it.
             self.put(body.start + 1..body.start + 1, format!("{failure};"));
         } else if is_deduced && !is_faulty || declaration.has(tokens, &["constexpr"]) {
             self.put(definition, ";");

@@ -196,7 +196,8 @@ proptest! {
     ) {
         let [o, f, g] = bodies;
         let text = format!("#define O {o}\n#define F(x) {f}\n#define G(x, y) {g}\n{text}\n");
-        // Ours also takes a paste that gives two tokens.
+        // Our preprocessor accepts a `##` that gives two tokens, so what the compiler refuses isn't
+        // compared.
         if let Some(expected) = theirs(&text) {
             prop_assert_eq!(ours(&text), Some(expected));
         }

@@ -30,7 +30,7 @@ pub struct Token {
     pub after_space: bool,
     pub starts_line: bool,
     /// It named a macro during that macro's own expansion, and is never expanded.
-    pub(crate) inert: bool,
+    pub(crate) no_expand: bool,
 }
 
 impl Token {
@@ -48,7 +48,7 @@ impl Token {
 
     /// A new token in this one's place.
     pub fn replaced(&self, kind: Kind, text: &str) -> Self {
-        Self { text: text.into(), kind, column: 0, inert: false, ..self.clone() }
+        Self { text: text.into(), kind, column: 0, no_expand: false, ..self.clone() }
     }
 
     /// `file:line`.
@@ -109,7 +109,8 @@ pub fn tokenize(file: &Rc<str>, text: &str) -> Result<Vec<Token>> {
     let mut tokens = Vec::new();
     let (mut at, mut line) = (0, 0);
     let (mut after_space, mut starts_line) = (false, true);
-    // A quote with no partner on its line; none before this offset can have one either.
+    // For `'` and `"`, the end of the last line on which one was found unclosed. Remembering it
+    // avoids scanning that line again for each later quote.
     let mut unpaired = [0; 2];
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
@@ -146,7 +147,7 @@ pub fn tokenize(file: &Rc<str>, text: &str) -> Result<Vec<Token>> {
             let memo = &mut unpaired[usize::from(after.starts_with('"'))];
             match if at < *memo { Err(0) } else { quoted_len(after) } {
                 Ok(len) => (Kind::Literal, word + len),
-                // Prose in a skipped group has apostrophes.
+                // An unclosed quote is no error, since prose under `#if 0` has apostrophes.
                 Err(line_len) => {
                     *memo = (*memo).max(at + line_len);
                     if word > 0 { (Kind::Word, word) } else { (Kind::Symbol, 1) }
@@ -171,7 +172,7 @@ pub fn tokenize(file: &Rc<str>, text: &str) -> Result<Vec<Token>> {
             column: (at - line_starts[line]) as u32 + 1,
             after_space,
             starts_line,
-            inert: false,
+            no_expand: false,
         });
         (at, after_space, starts_line) = (at + len, false, false);
     }

@@ -33,7 +33,8 @@ impl Known {
             Platform::Hip => {
                 set(NVIDIA_ONLY, None);
                 set("__HIPCC__ __HIP__", Some(1));
-                // It hides arithmetic with a rounding mode, which ROCm's device library lacks.
+                // This macro guards arithmetic with a rounding mode, which ROCm's device library
+                // lacks.
                 set("OCML_BASIC_ROUNDED_OPERATIONS", None);
             }
             Platform::Cuda => set(AMD_ONLY, None),
@@ -56,7 +57,7 @@ impl Known {
                 [name, after @ ..] if first.is("defined") => (name, after),
                 _ => (first, rest),
             };
-            // A name that isn't known stays, and so has no known value either.
+            // `defined(X)` for an unknown `X` becomes plain `X`, whose value is unknown too.
             answered.push(match self.is_defined(name).filter(|_| first.is("defined")) {
                 Some(is_defined) => name.replaced(Kind::Number, if is_defined { "1" } else { "0" }),
                 None => name.clone(),

@@ -1,8 +1,8 @@
 //! Tells a name's declaration from its use, so that a variable called `cudaStatus` or a wrapper
 //! called `cudaCheck` isn't taken for the vendor's.
 //!
-//! A file with every branch of its `#if`s taken can't be outlined. So the statement or the parameter
-//! around the name is cut out, and the front end reads that as a declaration.
+//! A file with every branch of its `#if`s taken can't be outlined. So the statement or the
+//! parameter around the name is cut out, and the front end reads that as a declaration.
 
 use crate::reader::{before, close, text};
 use anywarp_front::declaration::{Declaration, KEYWORDS, Tokens};
@@ -11,7 +11,7 @@ use anywarp_front::token::{Kind, Token};
 /// The most tokens before or after a name that are looked at.
 const REACH: usize = 1000;
 
-/// Words with which a name is used, where a type would have it declared.
+/// Keywords that stand where a type could, and show that the name after them is used, not declared.
 const USING_WORDS: &[&str] = &[
     "return",
     "case",
@@ -45,8 +45,8 @@ pub(crate) enum Declared {
 /// since something else must supply the function.
 pub(crate) fn declared(tokens: &[Token], at: usize) -> Option<Declared> {
     let (previous, next) = (before(tokens, at, 1), text(tokens, at + 1));
-    // These need no reading: no name of a vendor's is an object, `} name;` ends a `typedef struct`,
-    // and `(*name)(` is a pointer to a function.
+    // These cases need no parsing: no name of a vendor's is an object, `} name;` ends a
+    // `typedef struct`, and `(*name)(` is a pointer to a function.
     let is_pointer =
         [before(tokens, at, 2), previous, next, text(tokens, at + 2)] == ["(", "*", ")", "("];
     if matches!(next, "=" | "." | "->")
@@ -73,7 +73,8 @@ pub(crate) fn declared(tokens: &[Token], at: usize) -> Option<Declared> {
     if declaration.body().is_some() {
         return Some(Declared::Function);
     }
-    // With no body, only what doesn't return a status is the tree's own: an object, or a `void`.
+    // A prototype that returns a status is the vendor's. `T name(…)` is the tree's own only if it
+    // constructs an object or returns `void`.
     let is_object = is_class(previous) && !previous.ends_with("_t") && previous != "CUresult";
     let is_own = match next {
         "(" => is_object || matches!(previous, "dim3" | "void"),
@@ -109,7 +110,8 @@ fn start_of(tokens: &[Token], at: usize) -> usize {
     at
 }
 
-/// The shortest tokens that end a declaration as those after `at` do, if they can end one.
+/// A short stand-in for the rest of the declaration, such as `() {}` for a function's parameters
+/// and body. `None` if what follows `at` can't continue a declaration.
 fn ending(tokens: &[Token], at: usize) -> Option<&'static [&'static str]> {
     Some(match text(tokens, at + 1) {
         "(" => {

@@ -36,7 +36,7 @@ const IRREGULAR: &[(&str, &str)] = &[
     ("cublasGetStatusString", "hipblasStatusToString"),
 ];
 
-/// Those that hold only towards HIP, since HIP's name is nearer to another of CUDA's.
+/// Pairs that hold only from CUDA to HIP, since HIP's name is nearer to another of CUDA's.
 const TOWARDS_HIP: &[(&str, &str)] = &[
     ("cudaError", "hipError_t"),
     ("cudaHostAlloc", "hipHostMalloc"),
@@ -61,7 +61,7 @@ const TOWARDS_HIP: &[(&str, &str)] = &[
     ("CUBLAS_GEMM_DEFAULT_TENSOR_OP", "HIPBLAS_GEMM_DEFAULT"),
 ];
 
-/// The same for how names start.
+/// CUDA's and HIP's prefixes, where they differ by more than the vendor's name.
 const IRREGULAR_STARTS: &[(&str, &str)] = &[
     ("cudaDevAttr", "hipDeviceAttribute"),
     ("cudaHostAlloc", "hipHostMalloc"),

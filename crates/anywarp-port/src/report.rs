@@ -246,7 +246,7 @@ fn judge_name(target: &Target<'_>, finding: &mut Finding<'_>) -> Has {
         return Has::No;
     }
     let candidates = equivalents::candidates(name, family, library, to);
-    // What HIP has in one library, CUDA has in two.
+    // HIP's runtime covers both CUDA's runtime and its driver, so both are searched.
     let driver = target.contents(RUNTIME + 1).filter(|_| family == RUNTIME && to == Platform::Cuda);
     let places = || [contents].into_iter().chain(driver);
     let exact = candidates

@@ -43,7 +43,7 @@ impl Tree {
         for entry in folder.read_dir()? {
             let entry = entry?;
             let path = entry.path();
-            // Also the `._x.cu` that macOS leaves in archives.
+            // Skipping hidden names also skips the `._x.cu` files that macOS leaves in archives.
             if entry.file_name().as_encoded_bytes().starts_with(b".") {
                 continue;
             }

@@ -17,7 +17,7 @@ pub fn options(scenario: &str) -> Options {
 
 /// Stops this process, as a debugger or a hung machine would.
 pub fn stop() {
-    // SAFETY: it has no precondition.
+    // SAFETY: `raise` takes no pointer, and `SIGSTOP` runs no handler.
     unsafe { libc::raise(libc::SIGSTOP) };
 }
 
@@ -45,7 +45,7 @@ pub fn play(scenario: &str, comm: Communicator) -> Outcome {
     if comm.rank() == 1 {
         crate::linger();
         match scenario {
-            // SAFETY: it has no precondition.
+            // SAFETY: `raise` takes no pointer, and `SIGKILL` runs no handler.
             "killed" => _ = unsafe { libc::raise(libc::SIGKILL) },
             "short" => comm.send(&stream, &src.slice(1..)?, 0)?.wait().map(|()| stop())?,
             _ => stop(),

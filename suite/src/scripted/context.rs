@@ -31,7 +31,7 @@ impl Scripted {
     }
 }
 
-/// What a command touches and does. The runtime's duty makes each raw access sound.
+/// What a command touches and does.
 fn work(command: Command<'_>) -> Work {
     let span = |start: Address, bytes: usize, mode| (start..start + bytes as u64, mode);
     let moving = |touches, run: Arc<dyn Fn() + Send + Sync>| Work {
@@ -50,7 +50,8 @@ fn work(command: Command<'_>) -> Work {
             let touches = (0..height).flat_map(|y| {
                 [span(row(src, y), width, Mode::Read), span(row(dst, y), width, Mode::Write)]
             });
-            // SAFETY: see above.
+            // SAFETY: the HAL's caller passes rows inside allocations, and the scripted device
+            // never gives memory back and runs one command at a time.
             let copy =
                 move |y| unsafe { (row(dst, y) as *mut u8).copy_from(row(src, y) as _, width) };
             moving(touches.collect(), Arc::new(move || (0..height).for_each(copy)))
@@ -62,7 +63,8 @@ fn work(command: Command<'_>) -> Work {
                 Pattern::U32(value) => value.to_ne_bytes().repeat(count),
             };
             let touches = vec![span(dst, bytes.len(), Mode::Write)];
-            // SAFETY: see above.
+            // SAFETY: the HAL's caller passes a range inside an allocation, and the scripted device
+            // never gives memory back and runs one command at a time.
             moving(
                 touches,
                 Arc::new(move || unsafe {
@@ -80,7 +82,8 @@ fn work(command: Command<'_>) -> Work {
                     n.cast::<u32>().read_unaligned() as usize,
                 )
             };
-            // SAFETY: see above.
+            // SAFETY: whoever launched `mix` vouched for `n` words at both addresses, and the
+            // scripted device runs one command at a time.
             let mix = move |i| unsafe {
                 let (dst, src) = ((dst as *mut u32).add(i), (src as *const u32).add(i));
                 *dst = (*dst).wrapping_mul(31).wrapping_add(*src).wrapping_add(1);

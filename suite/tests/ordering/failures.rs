@@ -115,9 +115,9 @@ fn replay_twice(stream: &Stream, y: &mut DeviceBuffer<u32>) -> anywarp::Result<(
         unsafe { r.submit(&[], |native| native.run_on_host(|| ()))?? };
         r.alloc_zeros::<u32>(64)
     })?;
-    // SAFETY: it has no kernel.
+    // SAFETY: the graph has no kernel, and its one job touches nothing.
     unsafe { stream.replay(&graph)? };
     graph.swap_buffers(&mut inner, y)?;
-    // SAFETY: as above.
+    // SAFETY: the graph has no kernel, and the swapped buffers both hold `u32`s.
     unsafe { stream.replay(&graph).map(drop) }
 }

@@ -62,11 +62,12 @@ fn replaced_buffer_is_leased_and_the_old_one_let_go() -> Outcome {
     let (a, b) = (rig.context.new_stream()?, rig.context.new_stream()?);
     let (mut old, mut new) = (rig.ones(&a, 4)?, rig.ones(&a, 4)?);
     let (mut graph, _) = a.record(|r| r.fill(&mut old, 5))?;
-    // SAFETY: it has no kernel.
+    // SAFETY: the graph holds only a fill.
     unsafe { a.replay(&graph)? };
     assert!(old.raw().is_unique());
     graph.replace_buffer(&old, &mut new)?;
-    // SAFETY: as above. This one needs a new native graph, while the first is in use.
+    // SAFETY: the graph holds only a fill, and the replacement is writable and of the same type.
+    // This replay needs a new native graph, while the first is in use.
     unsafe { a.replay(&graph)? };
     linger();
     assert_eq!((b.download(&new)?, b.download(&old)?), (vec![5; 4], vec![5; 4]));

@@ -124,7 +124,7 @@ fn another_process_shares_a_buffer() -> Outcome {
         let open = || unsafe { stream.context().open_ipc::<u32>(&handle) };
         assert_eq!(stream.download(&open()?)?, [3, 4, 5]);
         stream.context().synchronize()?;
-        // SAFETY: as above.
+        // SAFETY: the parent made the handle, and keeps the buffer until this process has ended.
         let misfit = unsafe { stream.context().open_ipc::<u64>(&handle) };
         assert_fails(misfit, InvalidArgument, &["whole number"]);
         stream.fill(&mut open()?, 9)?;

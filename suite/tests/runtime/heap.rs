@@ -22,18 +22,18 @@ struct Counting;
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-// SAFETY: it forwards to the system's allocator.
+// SAFETY: every call goes to `System` unchanged, and the counting allocates nothing.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         LIVE_BYTES.fetch_add(layout.size() as isize, Ordering::Relaxed);
-        // SAFETY: the caller's duty.
+        // SAFETY: `GlobalAlloc`'s caller passes a layout whose size isn't zero.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
         LIVE_BYTES.fetch_sub(layout.size() as isize, Ordering::Relaxed);
-        // SAFETY: the caller's duty.
+        // SAFETY: the block came from `alloc` above, and so from `System`, with this layout.
         unsafe { System.dealloc(pointer, layout) }
     }
 }

@@ -15,7 +15,8 @@ use types::Types;
 const MAX_TUPLE: usize = 32;
 
 const START: &str = r#"
-/// The crate's kernels, on one context. A file's code is loaded when one of its kernels is first used.
+/// The crate's kernels, on one context. A file's code is loaded when one of its kernels is first
+/// used.
 #[derive(Debug)]
 #[allow(dead_code)]
 pub struct Kernels(::anywarp::generated::Table);
@@ -41,7 +42,8 @@ impl Kernels {
     }
 "#;
 
-/// Whether one Rust signature fits both. Compilers spell types differently, so spellings don't count.
+/// Whether one Rust signature fits both. Compilers spell types differently, so spellings don't
+/// count.
 pub(crate) fn same_signature(one: &Kernel, other: &Kernel) -> bool {
     let class = |ty: Type| (ty.class, (ty.class == Class::Struct).then_some((ty.size, ty.align)));
     let shapes = |kernel: &Kernel| -> Vec<_> {
@@ -54,8 +56,8 @@ pub(crate) fn same_signature(one: &Kernel, other: &Kernel) -> bool {
     shapes(one) == shapes(other)
 }
 
-/// They stand in a module of their own, where the includer's names can't reach them: a constant `N`
-/// would turn a parameter `N` into a pattern.
+/// The bindings' source. They stand in a module of their own, where the includer's names can't
+/// reach them: a constant `N` would turn a parameter `N` into a pattern.
 pub(crate) fn write(stem: &str, units: &[Built]) -> String {
     let kernels = || {
         units
@@ -161,7 +163,7 @@ fn method(
         stream: &::anywarp::Stream,
         grid: ::anywarp::Grid,
 {params}    ) -> ::anywarp::Result<::anywarp::Submission> {{
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller vouches for the kernel's bounds, races and written values.
         unsafe {{ stream.launch(self.0.function({index})?, grid, {list}) }}
     }}
 ",

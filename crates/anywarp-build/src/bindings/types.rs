@@ -1,5 +1,5 @@
-//! The Rust type for each C++ type, and the definitions of the structs among them. rustc checks each
-//! struct's size, alignment and offsets against the figures of the kernels' compiler.
+//! The Rust type for each C++ type, and the definitions of the structs among them. rustc checks
+//! each struct's size, alignment and offsets against the figures of the kernels' compiler.
 
 use super::names::{self, Names};
 use anywarp_compile::layout::{Layouts, Member, type_name};
@@ -7,7 +7,8 @@ use anywarp_hal::{Class, Element, Type};
 use std::collections::HashMap;
 
 pub(super) struct Types {
-    /// Each struct's name, by a description of all that it is. Files may give one name to different ones.
+    /// Each struct's name, by a description of all that it is. Files may give one name to different
+    /// ones.
     known: HashMap<String, String>,
     taken: Names,
     definitions: String,
@@ -95,7 +96,7 @@ impl Types {
                 .then_some("AnyBitPattern"),
         );
         traits.extend(is_dense(ty, name, layouts).then_some("NoUninit"));
-        let impls = traits.iter().map(|name| format!("// SAFETY: that follows from its fields.\nunsafe impl ::anywarp::{name} for {own} {{}}\n"));
+        let impls = traits.iter().map(|name| format!("// SAFETY: each of its fields meets this trait's condition.\nunsafe impl ::anywarp::{name} for {own} {{}}\n"));
         self.definitions += &format!(
             "
 #[doc = {doc:?}]
@@ -145,7 +146,7 @@ pub(super) fn holds_pointers(ty: Type, spelling: &str, layouts: &Layouts) -> boo
         (Class::Struct, Some(Some(fields))) => {
             fields.iter().any(|field| holds_pointers(field.item.0, &field.item.1, layouts))
         }
-        // Its fields aren't known, and it has room for one.
+        // A struct whose fields aren't known may hold a pointer if it is aligned for one.
         (Class::Struct, _) => ty.align >= 8,
         (class, _) => class == Class::Pointer,
     }

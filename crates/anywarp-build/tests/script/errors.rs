@@ -55,7 +55,7 @@ fn missing_compiler_is_a_warning_unless_required() -> Outcome {
 
     // The source and its header are in the bundle.
     let context = Context::new(&Device::cpu()?)?;
-    // SAFETY: the compilers have just made it.
+    // SAFETY: the bundle is intact, since the build script has just written it.
     let load = |package: &Package| package.bundle().map(|bytes| unsafe { context.load(&bytes) });
     std::fs::remove_file(package.path("kernels/b.h"))?;
     load(&package)??.function("one")?;
@@ -74,7 +74,7 @@ fn bundle_of_several_units_loads_as_one_module() -> Outcome {
     let package = Package::new(&[("a.cu", ONE), ("b.cu", second)])?;
     package.build("cpu")?;
     let (context, bytes) = (Context::new(&Device::cpu()?)?, package.bundle()?);
-    // SAFETY: the compiler has just made it.
+    // SAFETY: the bundle is intact, since the build script has just written it.
     let (all, unit) = unsafe { (context.load(&bytes)?, |name| context.load_unit(&bytes, name)) };
     assert_eq!(all.kernel_names().collect::<Vec<_>>(), ["one", "one", "two"]);
     assert_eq!(all.function("two")?.signature(), "two()");

@@ -29,7 +29,7 @@ fn package(count: usize) -> Outcome<Package> {
 fn of_50_files_only_the_changed_one_is_compiled() -> Outcome {
     need_nvrtc()?;
     let package = package(50)?;
-    // NVRTC is no process, but each compilation leaves a new file.
+    // NVRTC starts no process to count, but each compilation leaves a new file in the cache.
     let mut before = BTreeSet::new();
     let mut compilations = || -> Outcome<usize> {
         let said = package.build("!sm_80 no-source")?;
@@ -96,7 +96,8 @@ fn no_change_starts_no_compiler() -> Outcome {
 
 fn compilers_run_in_parallel_within_the_job_servers_limit() -> Outcome {
     let mut package = package(3)?;
-    // Each waits for a second to arrive, gives a third the time to, and notes how many there are.
+    // Each compiler waits for a second one to start, leaves time for a third, and logs how many are
+    // running.
     let meet = "if [ \"$1\" = --version ]; then touch here.$$; n=0; \
         while [ ! -e met ] && [ $(ls here.* | wc -l) -lt 2 ] && [ $n -lt 600 ]; do sleep 0.1; n=$((n+1)); done; \
         sleep 0.5; ls here.* | wc -l >> log; touch met; sleep 0.2; rm here.$$; fi";

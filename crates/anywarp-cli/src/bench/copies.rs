@@ -32,7 +32,8 @@ pub fn all() -> Vec<(String, Benchmark)> {
 /// # Safety
 /// Both addresses have that many bytes, which nothing else is using.
 unsafe fn raw_copy(bench: &Bench, is_up: bool, host: u64, device: u64, bytes: usize) -> Result<()> {
-    // SAFETY: the caller's duty.
+    // SAFETY: the caller gives sole use of `bytes` bytes at both addresses, and the copy is waited
+    // for below.
     unsafe {
         if is_up {
             bench.raw.upload(device, host, bytes)?
@@ -48,18 +49,19 @@ fn ordinary(bench: &Bench, is_up: bool, bytes: usize) -> Result<Comparison> {
     let mut host = vec![1u8; bytes];
     let mut buffer = stream.upload(&host)?;
     stream.synchronize()?;
-    let (near, far) = (host.as_mut_ptr(), buffer.raw().address());
+    let (host_at, device_at) = (host.as_mut_ptr(), buffer.raw().address());
     let mut ours = |_| {
-        // SAFETY: the rivals take turns on the vector.
-        let host = unsafe { std::slice::from_raw_parts_mut(near, bytes) };
+        // SAFETY: the vector has `bytes` bytes and outlives this closure. The rivals run one at a
+        // time, and each waits for its copy.
+        let host = unsafe { std::slice::from_raw_parts_mut(host_at, bytes) };
         if is_up {
             stream.upload_into(host, &mut buffer)?.wait()
         } else {
             stream.download_into(&buffer, host)
         }
     };
-    // SAFETY: the rivals take turns on both sides.
-    let raw = |_| unsafe { raw_copy(bench, is_up, near as u64, far, bytes) };
+    // SAFETY: both sides have `bytes` bytes, and the other rival has finished with them.
+    let raw = |_| unsafe { raw_copy(bench, is_up, host_at as u64, device_at, bytes) };
     compare(
         count,
         &mut [&mut || Ok((0..count).try_for_each(&mut ours)?), &mut || {
@@ -73,12 +75,12 @@ fn pinned(bench: &Bench, is_up: bool) -> Result<Comparison> {
     let (mut host, mut buffer) =
         (stream.context().alloc_pinned::<u8>(LARGE)?, stream.alloc_zeros(LARGE)?);
     stream.synchronize()?;
-    let (near, far) = (host.raw().address(), buffer.raw().address());
+    let (host_at, device_at) = (host.raw().address(), buffer.raw().address());
     let ours = &mut || {
         let token =
             if is_up { stream.copy(&host, &mut buffer) } else { stream.copy(&buffer, &mut host) };
         Ok(token?.wait()?)
     };
-    // SAFETY: the rivals take turns on both sides.
-    compare(1, &mut [ours, &mut || unsafe { raw_copy(bench, is_up, near, far, LARGE) }])
+    // SAFETY: both sides have `LARGE` bytes, and the other rival has finished with them.
+    compare(1, &mut [ours, &mut || unsafe { raw_copy(bench, is_up, host_at, device_at, LARGE) }])
 }

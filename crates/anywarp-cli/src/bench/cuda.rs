@@ -48,7 +48,8 @@ impl Raw for Driver {
     unsafe fn launch(&self, addresses: Addresses) -> Result<()> {
         let (mut params, threads) = (params(&addresses), LEN as u32);
         let params = params.as_mut_ptr();
-        // SAFETY: the caller's duty.
+        // SAFETY: `_alive` keeps the kernel and the stream, and the caller gives `LEN` floats at
+        // each address.
         ok(unsafe {
             cuLaunchKernel(self.add, 1, 1, 1, threads, 1, 1, 0, self.stream, params, null_mut())
         })
@@ -56,7 +57,8 @@ impl Raw for Driver {
 
     unsafe fn launch_into_new(&self, a: u64, b: u64) -> Result<()> {
         let (pool, mut c) = (self.pool.as_raw().context("the device has no pools")?, 0);
-        // SAFETY: the caller's duty, and the output is used and freed in the stream's order.
+        // SAFETY: the caller gives `LEN` floats at `a` and `b`. The output has as many, and is used
+        // and freed in the stream's order.
         unsafe {
             ok(cuMemAllocFromPoolAsync(&mut c, 4 * LEN, pool.cast(), self.stream))?;
             self.launch([a, b, c])?;
@@ -65,12 +67,12 @@ impl Raw for Driver {
     }
 
     unsafe fn upload(&self, dst: u64, src: u64, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller keeps `bytes` bytes at both addresses until `synchronize` returns.
         ok(unsafe { cuMemcpyHtoDAsync_v2(dst, src as _, bytes, self.stream) })
     }
 
     unsafe fn download(&self, dst: u64, src: u64, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller keeps `bytes` bytes at both addresses until `synchronize` returns.
         ok(unsafe { cuMemcpyDtoHAsync_v2(dst as _, src, bytes, self.stream) })
     }
 
@@ -109,7 +111,7 @@ impl Raw for Driver {
     }
 
     unsafe fn replay(&self, graph: usize) -> Result<()> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the graph came from `graph`, is never destroyed, and the caller keeps its arrays.
         ok(unsafe { cuGraphLaunch(graph as _, self.stream) })
     }
 }

@@ -69,7 +69,7 @@ impl Bench {
 fn launch(bench: &Bench) -> Result<Comparison> {
     let (a, b, mut c, addresses) = bench.arrays()?;
     let ours = &mut || bench.ours(LAUNCHES, || bench.launch(&bench.stream, &a, &b, &mut c));
-    // SAFETY: the rivals take turns on the arrays.
+    // SAFETY: each array has `LEN` elements, and the other rival has finished with them.
     let raw = &mut || bench.theirs(LAUNCHES, |_| unsafe { bench.raw.launch(addresses) });
     compare(LAUNCHES, &mut [ours, raw])
 }
@@ -80,7 +80,7 @@ fn round_trip(bench: &Bench, wait: fn(Submission) -> anywarp::Result<()>) -> Res
         Ok((0..ROUND_TRIPS)
             .try_for_each(|_| wait(bench.launch(&bench.stream, &a, &b, &mut c)?))?)
     };
-    // SAFETY: the rivals take turns on the arrays.
+    // SAFETY: each array has `LEN` elements, and the other rival has finished with them.
     let once = |_| bench.theirs(1, |_| unsafe { bench.raw.launch(addresses) });
     compare(ROUND_TRIPS, &mut [ours, &mut || (0..ROUND_TRIPS).try_for_each(once)])
 }
@@ -90,14 +90,14 @@ fn alloc(bench: &Bench) -> Result<Comparison> {
     // SAFETY: nothing reads the output.
     let step =
         || bench.launch(&bench.stream, &a, &b, &mut unsafe { bench.stream.alloc_uninit(LEN)? });
-    // SAFETY: the inputs are only read.
+    // SAFETY: both inputs have `LEN` elements, and nothing writes them.
     let raw = &mut || bench.theirs(LAUNCHES, |_| unsafe { bench.raw.launch_into_new(a_at, b_at) });
     compare(LAUNCHES, &mut [&mut || bench.ours(LAUNCHES, step), raw])
 }
 
 /// Chains of launches, each of which adds one to the result of the one before.
 struct Chains {
-    /// It holds the arrays.
+    /// The recorded launches. The graph also keeps their arrays alive.
     graph: Graph,
     /// The same launches, one chain after another.
     steps: Vec<Step>,
@@ -146,7 +146,8 @@ fn against_graphs(bench: &Bench, count: usize) -> Result<Comparison> {
         bench.raw.graph(&chains.steps)?,
         bench.raw.graph(&Vec::from_iter((0..NODES).map(in_turn)))?,
     ];
-    // SAFETY: the rivals take turns on the arrays.
+    // SAFETY: both graphs are `raw`'s own, `chains` keeps their arrays, and one rival runs at a
+    // time.
     let [mut first, mut second] =
         graphs.map(|graph| move || bench.theirs(REPLAYS, |_| unsafe { bench.raw.replay(graph) }));
     compare(REPLAYS, &mut [&mut || chains.replay(bench), &mut first, &mut second])
@@ -154,7 +155,7 @@ fn against_graphs(bench: &Bench, count: usize) -> Result<Comparison> {
 
 fn against_launches(bench: &Bench, count: usize) -> Result<Comparison> {
     let chains = Chains::new(bench, count)?;
-    // SAFETY: the rivals take turns on the arrays.
+    // SAFETY: `chains` keeps the arrays, of `LEN` elements each, and one rival runs at a time.
     let launch = |at: usize| unsafe { bench.raw.launch(chains.steps[at % NODES].0) };
     compare(
         REPLAYS,

@@ -21,8 +21,8 @@ pub type Step = (Addresses, Option<u32>);
 /// One stream's calls. What they make lasts until the process ends.
 ///
 /// # Safety
-/// For every unsafe method: each address has `LEN` floats, or `bytes` bytes, which nothing else uses
-/// until `synchronize` returns. A graph is one of this value's own.
+/// For every unsafe method: each address has `LEN` floats, or `bytes` bytes, which nothing else
+/// uses until `synchronize` returns. A graph is one of this value's own.
 pub trait Raw {
     fn name(&self) -> &'static str;
     fn synchronize(&self) -> Result<()>;
@@ -108,12 +108,13 @@ impl Raw for BackEnd {
 
     unsafe fn launch(&self, addresses: Addresses) -> Result<()> {
         let params = params(&addresses);
-        // SAFETY: the caller's duty.
+        // SAFETY: the kernel is loaded, and the caller gives `LEN` floats at each address.
         Ok(unsafe { self.context.execute(self.stream, Command::Launch(&self.launch_of(&params))) }?)
     }
 
     unsafe fn launch_into_new(&self, a: u64, b: u64) -> Result<()> {
-        // SAFETY: the caller's duty, and the output is freed only after the launch.
+        // SAFETY: the caller gives `LEN` floats at `a` and `b`. The output has as many, and is
+        // freed only after the launch.
         unsafe {
             let Some(pool) = self.pool else {
                 let c = self.context.alloc(MemoryKind::Device, 4 * LEN)?;
@@ -127,12 +128,13 @@ impl Raw for BackEnd {
     }
 
     unsafe fn upload(&self, dst: u64, src: u64, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's duty. The back ends copy from and to any memory of the host's.
+        // SAFETY: the caller keeps `bytes` bytes at both addresses until `synchronize` returns, and
+        // the back ends copy from and to any memory of the host's.
         Ok(unsafe { self.context.execute(self.stream, Command::Copy { dst, src, bytes }) }?)
     }
 
     unsafe fn download(&self, dst: u64, src: u64, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's duty.
+        // SAFETY: `upload` copies in either direction, and the caller keeps both ranges for it.
         unsafe { self.upload(dst, src, bytes) }
     }
 
@@ -148,7 +150,7 @@ impl Raw for BackEnd {
     }
 
     unsafe fn replay(&self, graph: usize) -> Result<()> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the graph came from `graph`, is never destroyed, and the caller keeps its arrays.
         Ok(unsafe { self.context.run_graph(self.stream, Graph(graph)) }?)
     }
 }

@@ -131,7 +131,8 @@ pub fn main(options: &Options) -> Result<()> {
             .collect();
         let is_shown = options.saves.is_empty() && !param.is_some_and(|param| param.is_read_only());
         if is_shown || !paths.is_empty() {
-            // SAFETY: any bytes are valid.
+            // SAFETY: the buffer was made as bytes, and any value that the kernel left is a valid
+            // `u8`.
             array.bytes =
                 stream.download(&*unsafe { DeviceBuffer::<u8>::from_raw(buffer.clone())? })?;
         }

@@ -43,7 +43,7 @@ fn decode(mut bytes: Vec<u8>) -> Result<Array> {
         "its header is past the limit of {longest} bytes or {deepest} levels"
     );
     let end = start + text.len();
-    // The parser multiplies the shape out, unchecked.
+    // `npyz` multiplies the shape out with no check for overflow, so that is checked first.
     let text = String::from_utf8_lossy(text);
     let numbers = text
         .split("shape")

@@ -82,7 +82,7 @@ fn integer(text: &str) -> Option<i128> {
         Some(hex) => i128::from_str_radix(&format!("{sign}{hex}"), 16).ok(),
         None => text.parse().ok(),
     };
-    // Such as 1e6, if no digit is lost on the way.
+    // A form such as 1e6 is accepted if its value is whole.
     let scientific = || {
         let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));

@@ -129,8 +129,8 @@ fn evict(folder: &mut Folder) -> Outcome {
     folder.ok("kernels new.cu").map(|_| drop(folder.variables.pop()))
 }
 
-/// Puts the result where the first release kept it. The file's name and layout are the same, to
-/// which tests in `anywarp` and `anywarp-compile` hold them.
+/// Puts the result where the first release kept it. The file's name and layout are the same, as
+/// tests in `anywarp`, `anywarp-code` and `anywarp-compile` check.
 fn move_to_cache(store: &Path, cache: &Path) -> Outcome<PathBuf> {
     let [result] = &files_in(store)[..] else { panic!("expected one result") };
     let old = cache.join(result.file_name().unwrap());
@@ -203,7 +203,7 @@ fn interrupted_compilation_is_swept_by_the_next() -> Outcome {
             command.envs(folder.variables.iter().cloned()).env("CXX", &stuck).spawn()?;
         let has_started = eventually(|| fs::remove_file(&started).is_ok());
         let beside = compile(&format!("beside{signal}")).map(|_| files_in(&temporary).len());
-        // The whole group, as a terminal would.
+        // The signal goes to the whole process group, as a terminal's would.
         Command::new("sh").args(["-c", &format!("kill -{signal} -{}", child.id())]).status()?;
         assert_eq!(child.wait()?.signal(), Some(signal));
         assert!(has_started && beside? == 1, "a folder in use must stay");

@@ -1,7 +1,7 @@
 //! The manual's console sessions, excerpts and links.
 //!
-//! A block of C++ that starts with a file's name in a comment is saved under that name. Each `$` line
-//! is run, and must print the lines that follow it, in which `…` stands for anything.
+//! A block of C++ that starts with a file's name in a comment is saved under that name. Each `$`
+//! line is run, and must print the lines that follow it, in which `…` stands for anything.
 
 use crate::{Folder, program};
 use anywarp_suite::manual::PAGES;

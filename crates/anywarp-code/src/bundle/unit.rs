@@ -17,7 +17,8 @@ pub struct BundledUnit {
 struct Entry {
     /// `sm_90`, `cpu`, or `compute_90` for PTX.
     target: String,
-    /// For the CPU, what must be the same for the code to run.
+    /// What else must match for the code to run: the CPU's platform and options, or AMD's warp
+    /// size.
     host: String,
     code: Code,
 }

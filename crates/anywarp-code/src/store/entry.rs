@@ -17,7 +17,7 @@ pub(super) const CHECKSUM_BYTES: usize = 32;
 pub struct Key([u8; 32]);
 
 impl Key {
-    /// No two lists of parts have the same key.
+    /// Hashes each part with its length, so that moving a boundary changes the key.
     pub fn new(parts: &[&[u8]]) -> Self {
         let mut hash = Sha256::new();
         for part in parts {

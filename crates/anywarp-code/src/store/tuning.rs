@@ -57,8 +57,8 @@ pub(super) fn is_result(old: &Entry) -> bool {
         && fs::read(&old.path).is_ok_and(is_one_list)
 }
 
-/// Returns whether a cache entry is a result, and if so moves it here. It stays where it is if it can't
-/// be copied, or if another user could have planted it.
+/// Returns whether a cache entry is a result, and if so moves it here. It stays where it is if it
+/// can't be copied, or if another user could have planted it.
 pub(super) fn rescue(old: &Entry) -> bool {
     let is_trusted = |path: &Path| path.metadata().is_ok_and(|found| is_ours(&found));
     let is_result = is_result(old);
@@ -67,8 +67,8 @@ pub(super) fn rescue(old: &Entry) -> bool {
         && let Ok(folder) = folder().and_then(entry::make_private)
         && let Some(name) = old.path.file_name()
     {
-        // A result that is in the store already is the later one. The two folders may be on different
-        // file systems, so a rename won't do.
+        // A result that is in the store already is the later one. The two folders may be on
+        // different file systems, so a rename won't do.
         let copy = || private::replace_file(&folder, name, &fs::read(&old.path)?);
         if folder.join(name).exists() || copy().is_ok() {
             let _ = fs::remove_file(&old.path);

@@ -18,8 +18,8 @@ use std::ptr::{null, null_mut};
 /// its relocations give the symbols.
 const SYMBOLS: &str = "__anywarp_symbols";
 
-/// The first option has hiprtc return the compiler's output as it is. The others make that output
-/// what goes into a code object.
+/// Options for a listing. The first has hiprtc return the compiler's output unlinked; the others
+/// undo its effect on the code, so that the listing matches a code object.
 const UNLINKED: [&str; 4] = ["-fgpu-rdc", "-fno-gpu-rdc", "-mllvm", "-amdgpu-internalize-symbols"];
 
 pub(crate) struct Hiprtc {
@@ -66,7 +66,7 @@ impl Hiprtc {
     }
 
     fn options(&self, job: &Job<'_>) -> Result<Vec<String>> {
-        // hiprtc includes its header by this name, and a quoted folder is searched before its own.
+        // This empty file hides hiprtc's own header, which it includes in quotes by this name.
         job.scratch.write("first/hiprtc_runtime.h", b"")?;
         let mut options = vec![
             format!("--offload-arch={}", self.arch),
@@ -81,9 +81,10 @@ impl Hiprtc {
             "-Wno-c++11-narrowing",
             "-Wno-register",
             "-Wno-pass-failed",
-            // The front end mends all that it can from one log.
+            // The front end repairs all that it can from one log, so it needs every error.
             "-ferror-limit=0",
-            // Or it is a hash of temporary paths, and no two builds are the same.
+            // By default the unit's id is a hash of temporary paths, and no two builds are the
+            // same.
             "-cuid=anywarp",
         ];
         options.extend(fixed.map(String::from));
@@ -174,7 +175,8 @@ impl Toolchain for Hiprtc {
             Listing::LlvmIr => "-emit-llvm",
         };
         let options = [&UNLINKED[..], &["-Xclang", action]].concat();
-        // So that library functions are inlined, as in a code object. Early compilers lack the option.
+        // This option has library functions inlined, as in a code object. Early compilers lack it,
+        // hence the second try.
         let inlined = [&options[..], &["-Xclang", "-mno-link-builtin-bitcode-postopt"]].concat();
         let compiled = self.compile(job, &inlined).or_else(|_| self.compile(job, &options))?;
         compiled.text(hiprtcGetBitcodeSize, hiprtcGetBitcode).map(Some)
@@ -202,7 +204,8 @@ struct Compiled {
 
 impl Compiled {
     fn bytes(&self, size: GetSize, get: Get) -> Result<Vec<u8>> {
-        // SAFETY: the program is alive, and the buffer has the size that was asked for.
+        // SAFETY: the program is alive, and `sized_output` gives `get` a buffer of the size that
+        // `size` reported.
         unsafe {
             sized_output(|len| check(size(self.program, len)), |to| check(get(self.program, to)))
         }
@@ -216,7 +219,7 @@ impl Compiled {
 impl Drop for Compiled {
     fn drop(&mut self) {
         if !self.program.is_null() {
-            // SAFETY: the program is ours.
+            // SAFETY: the program was created for this value alone, and isn't used again.
             unsafe { hiprtcDestroyProgram(&mut self.program) };
         }
     }

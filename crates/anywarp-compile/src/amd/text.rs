@@ -33,8 +33,9 @@ fn with_dynamic_arrays(tokens: Tokens) -> Vec<Token> {
     output
 }
 
-/// Our headers have clang take every function for device code. It would add that to a kernel too, and
-/// then refuse to see the kernel declared again, specialised or explicitly instantiated.
+/// Our headers have clang treat every function as `__host__ __device__`. It would do that to a
+/// kernel too, and then refuse a redeclaration, a specialisation or an explicit instance. So the
+/// pragma is lifted round each kernel's head.
 fn with_kernels_unforced(tokens: &[Token]) -> String {
     let (mut writer, mut depth) = (emit::Writer::default(), None);
     for token in tokens {

@@ -4,7 +4,8 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-/// What a call through a pointer is taken to name. It leads to every function whose address is used.
+/// What a call through a pointer is taken to name. It leads to every function whose address is
+/// used.
 const ANY_FUNCTION: &str = "*";
 
 /// One line, as far as the flow of control goes.
@@ -12,10 +13,10 @@ const ANY_FUNCTION: &str = "*";
 pub(super) enum Line<'a> {
     /// A function or a variable starts.
     Symbol(&'a str),
-    /// A place inside one.
+    /// A label inside a function or a variable.
     Label(&'a str),
     Call(&'a str),
-    /// To a label, and whether it may also fall through.
+    /// A jump to a label, and whether it may also fall through.
     Jump(&'a str, bool),
     /// Nothing after it runs.
     End,
@@ -32,7 +33,8 @@ impl<'a> Line<'a> {
                 Self::Label(label)
             }
             Some(symbol) if !text.starts_with(char::is_whitespace) => Self::Symbol(symbol),
-            // The call that finds a thread-local variable belongs to the linker.
+            // The call that locates a thread-local leads to the dynamic loader, not through a
+            // user's pointer.
             _ if first.starts_with("call") && operand.contains("@TLSCALL") => Self::Other,
             _ if first.starts_with("call") && name.starts_with('*') => Self::Call(ANY_FUNCTION),
             _ if first.starts_with("call") => Self::Call(name),
@@ -68,7 +70,7 @@ impl<'a> Assembly<'a> {
                 text.split([' ', '\t', ',', '(', '@', '+']).filter(|word| !word.is_empty());
             let edge = match (line, symbols.last()) {
                 (Line::Call(callee), Some((caller, _))) => Some((*caller, callee)),
-                // A constructor's second name.
+                // `.set` makes an alias, as for a constructor's second symbol.
                 _ if text.starts_with(".set") => names.nth(1).zip(names.next()),
                 _ if text.starts_with(".quad")
                     || text.contains("(%rip)") && !text.starts_with('.') =>
@@ -87,13 +89,13 @@ impl<'a> Assembly<'a> {
         Self { texts, lines, symbols, callees }
     }
 
-    /// Takes the calls inside these functions for none.
-    pub(super) fn seal(&mut self, is_sealed: impl Fn(&str) -> bool) {
-        self.callees.retain(|caller, _| !is_sealed(caller));
+    /// Ignores the calls that these functions make.
+    pub(super) fn ignore_calls_from(&mut self, is_ignored: impl Fn(&str) -> bool) {
+        self.callees.retain(|caller, _| !is_ignored(caller));
     }
 
-    /// Takes the calls of this function for none.
-    pub(super) fn forget(&mut self, callee: &str) {
+    /// Ignores every call of this function.
+    pub(super) fn ignore_calls_to(&mut self, callee: &str) {
         self.callees.values_mut().for_each(|callees| _ = callees.remove(callee));
     }
 
@@ -105,7 +107,7 @@ impl<'a> Assembly<'a> {
         callers
     }
 
-    /// The functions that call one of those named, at any depth, and those themselves.
+    /// The functions that satisfy `is_goal`, and those that call one of them at any depth.
     pub(super) fn reaching(&self, is_goal: impl Fn(&str) -> bool) -> HashSet<&'a str> {
         let callers = self.callers();
         let mut work: Vec<_> = callers.keys().copied().filter(|name| is_goal(name)).collect();
@@ -137,7 +139,7 @@ impl<'a> Assembly<'a> {
         open.into_keys().collect()
     }
 
-    /// The functions that one calls itself.
+    /// The functions that `caller` calls directly.
     pub(super) fn callees(&self, caller: &str) -> impl Iterator<Item = &'a str> + '_ {
         self.callees.get(caller).into_iter().flatten().copied()
     }

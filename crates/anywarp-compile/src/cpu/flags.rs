@@ -11,7 +11,7 @@ pub(super) enum Family {
 
 /// Which compilation of a unit it is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Pass {
+pub(super) enum Stage {
     /// The first, whose assembly tells what the kernels need.
     Survey,
     Optimised,
@@ -19,24 +19,24 @@ pub(super) enum Pass {
     Lockstep,
 }
 
-/// What decides the meaning of the source, in every pass.
+/// What decides the meaning of the source, at every stage.
 const ALWAYS: &[&str] = &[
     "-std=c++17",
     "-fPIC",
     "-w",
-    // Or an interrupted compiler leaves its temporary files behind.
+    // Without this, an interrupted compiler leaves its temporary files behind.
     "-pipe",
-    // A note that `-w` leaves, for a parameter that is aligned past 16 bytes.
+    // Silences a note that `-w` doesn't, about a parameter that is aligned past 16 bytes.
     "-Wno-psabi",
     "-fvisibility=hidden",
     // Kernels read buffers through vector types, and floats as integers.
     "-fno-strict-aliasing",
     // A GPU's integers wrap.
     "-fwrapv",
-    // A GPU has neither, and both keep loops from being vectorised.
+    // A GPU has neither `errno` nor floating-point traps, and both prevent vectorisation.
     "-fno-math-errno",
     "-fno-trapping-math",
-    // Ours must be called, and not `puts`.
+    // The module's own `printf` must be called, so the compiler may not turn it into `puts`.
     "-fno-builtin-printf",
     // Fibers jump between stacks, and some systems turn these on by default.
     "-fcf-protection=none",
@@ -46,11 +46,12 @@ const ALWAYS: &[&str] = &[
 
 const GCC: &[&str] = &[
     "-fwhole-program",
-    // Or two modules would share a template's `__shared__` arrays.
+    // Without this, two modules would share a template's `__shared__` arrays.
     "-fno-gnu-unique",
     "-fno-extern-tls-init",
     "-mtls-dialect=gnu2",
-    // Kernels walk through all the rows of an array from its first.
+    // Kernels index past the end of an array's first row to reach the others, which g++ would
+    // assume can't happen.
     "-fno-aggressive-loop-optimizations",
 ];
 
@@ -67,10 +68,10 @@ const RUNNING: &[&str] = &[
     "-fstack-clash-protection",
     // Calls then leave relocations, from which a kernel's shared memory is added up.
     "-ffunction-sections",
-    // Line tables, in a form that every addr2line reads.
+    // Line tables alone, from which a fault's report takes its source lines.
     "-gdwarf-4",
     "-g1",
-    // Where C++ and a GPU part ways. `limits.h` defines the handlers.
+    // Catches operations that C++ leaves undefined and a GPU doesn't. `limits.h` has the handlers.
     "-fsanitize=integer-divide-by-zero,float-cast-overflow,shift-exponent,return",
     "-fno-sanitize-recover=all",
 ];
@@ -83,7 +84,8 @@ const GCC_FAST: &[&str] =
 /// branch that leaves it unset for dead.
 const CLANG_OPTIMISED: &[&str] = &["-ftrivial-auto-var-init=pattern"];
 
-/// A call before each access, by which volatile and atomic ones are known.
+/// The thread sanitizer puts a call before each access, which also tells the volatile and atomic
+/// ones from the rest.
 const GCC_HOOKS: &[&str] = &[
     "-fsanitize=thread",
     "--param=tsan-distinguish-volatile=1",
@@ -141,20 +143,20 @@ const CLANG_CHECKED: &[&str] = &[
     "-enable-tail-merge=0",
 ];
 
-pub(super) fn compiling(family: Family, target: CpuTarget, pass: Pass) -> Vec<&'static str> {
+pub(super) fn compiling(family: Family, target: CpuTarget, stage: Stage) -> Vec<&'static str> {
     let of_family = |gcc, clang| if family == Family::Gcc { gcc } else { clang };
     let mut flags = [ALWAYS, of_family(GCC, CLANG)].concat();
     flags.extend(target.native.then_some("-march=native"));
-    if pass != Pass::Optimised || target.check {
+    if stage != Stage::Optimised || target.check {
         flags.extend(of_family(GCC_HOOKS, CLANG_HOOKS));
     }
-    match pass {
-        Pass::Survey => return [&flags[..], &["-O0", "-DANYWARP_SURVEY=1"]].concat(),
-        Pass::Optimised => {
+    match stage {
+        Stage::Survey => return [&flags[..], &["-O0", "-DANYWARP_SURVEY=1"]].concat(),
+        Stage::Optimised => {
             let gcc = if target.check { &[] } else { GCC_FAST };
             flags.extend([&["-O2"], of_family(gcc, CLANG_OPTIMISED)].concat());
         }
-        Pass::Lockstep => {
+        Stage::Lockstep => {
             let blocks = of_family(
                 &["-fsanitize-coverage=trace-pc"],
                 &["-fsanitize-coverage=bb,trace-pc,no-prune"],
@@ -173,7 +175,8 @@ pub(super) fn compiling(family: Family, target: CpuTarget, pass: Pass) -> Vec<&'
 pub(super) fn arithmetic(fast_math: bool, forbids_fusing: bool) -> Vec<&'static str> {
     // nvcc fuses wherever it can.
     let mut flags = vec![if forbids_fusing { "-ffp-contract=off" } else { "-ffp-contract=fast" }];
-    // Not -ffast-math: CUDA's keeps infinities, NaNs, the order of sums and the division of doubles.
+    // Not -ffast-math: CUDA's keeps infinities, NaNs, the order of sums and the division of
+    // doubles.
     flags.extend(fast_math.then_some("-DANYWARP_FAST_MATH=1"));
     flags
 }

@@ -4,14 +4,15 @@
 //! the same at *steps*: volatile and atomic accesses, and questions such as `__activemask`. A lane
 //! stops at each, and those at the earliest position go on together.
 //!
-//! A position is the *rank* of each call on the lane's stack, from the outermost in. Ranks follow the
-//! flow of control within a function. Each stands in an instruction that does nothing, right after
-//! its call, where `anywarp/cpu/steps.h` finds it. The top of a loop that has steps is a step too,
-//! which ranks after the whole loop, so that no lane starts an iteration before the others have
-//! finished the last. So is a place where branches with steps join, so that no lane goes on to read
-//! what the others have yet to write.
+//! A position is the *rank* of each call on the lane's stack, from the outermost in. Ranks follow
+//! the flow of control within a function. Each stands in an instruction that does nothing, right
+//! after its call, where `anywarp/cpu/steps.h` finds it. The top of a loop that has steps is a step
+//! too, which ranks after the whole loop, so that no lane starts an iteration before the others
+//! have finished the last. So is a place where branches with steps join, so that no lane goes on to
+//! read what the others have yet to write.
 //!
-//! The code must be unoptimised, or branches are merged and copied and no longer match the source's.
+//! The code must be unoptimised, or branches are merged and copied and no longer match the
+//! source's.
 
 use super::assembly::{Assembly, Line};
 use std::cmp::Reverse;
@@ -23,7 +24,7 @@ use std::ops::Range;
 const BLOCK_HOOK: &str = "__sanitizer_cov_trace_pc";
 const JOIN_HOOK: &str = "__anywarp_join";
 const STEP: &str = "__anywarp_step";
-/// Its loop is over blocks of the grid, and not the kernel's own.
+/// The engine's function that runs a fiber. Its loop is over the grid's blocks, so it gets no step.
 const RUNNER: &str = "_ZN9__anywarp12run_as_fiber";
 
 /// Why a line has a rank.
@@ -46,7 +47,7 @@ struct Marks {
 
 pub(super) fn mark(text: &str) -> String {
     let mut assembly = Assembly::read(text);
-    assembly.forget(BLOCK_HOOK);
+    assembly.ignore_calls_to(BLOCK_HOOK);
     let mut stepping = assembly.reaching(|name| name == STEP);
     stepping.remove(BLOCK_HOOK);
     let mut marks = Marks::default();
@@ -131,8 +132,8 @@ impl<'a> Function<'a> {
         edges
     }
 
-    /// The blocks, each after all that lead to it other than round a loop, and otherwise by address.
-    /// That is the source's order, though g++ puts a loop's test after its body.
+    /// The blocks, each after all that lead to it other than round a loop, and otherwise by
+    /// address. That is the source's order, though g++ puts a loop's test after its body.
     fn order(&self, back_edges: &HashSet<(usize, usize)>) -> Vec<usize> {
         let forward = |block: usize| {
             let all = self.successors[block].iter().copied();

@@ -17,7 +17,7 @@ use crate::toolchain::{Job, Listing, Object, Toolchain};
 use anywarp_code::CpuTarget;
 use anywarp_front::Unit;
 use anywarp_hal::{Cause, Error, Result};
-use flags::{Family, Pass};
+use flags::{Family, Stage};
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::process::Command;
@@ -80,16 +80,16 @@ impl HostCompiler {
         Ok(if version.contains("clang") { Family::Clang } else { Family::Gcc })
     }
 
-    /// Runs one pass over the unit's text, with these macros before it.
+    /// Compiles the unit's text for one stage, with these macros before it.
     fn compile(
         &self,
-        run_of: &Run<'_>,
-        pass: Pass,
+        invocation: &Invocation<'_>,
+        stage: Stage,
         macros: &str,
         output: &[&OsStr],
     ) -> Result<Output> {
-        let (job, mut command) = (run_of.job, self.command());
-        command.args(flags::compiling(run_of.family, self.target, pass));
+        let (job, mut command) = (invocation.job, self.command());
+        command.args(flags::compiling(invocation.family, self.target, stage));
         command.args(flags::arithmetic(job.fast_math, job.unit.forbids_fusing));
         command
             .args(["-DANYWARP_CPU=1", &format!("-DANYWARP_WARP_SIZE={}", self.target.warp_size)]);
@@ -103,26 +103,29 @@ impl HostCompiler {
             .args(["-fdebug-prefix-map=/proc/self/cwd=.".as_ref(), &*own])
             .env("PWD", "/proc/self/cwd");
         let file = job.scratch.write("unit.cpp", [macros, job.text].concat().as_bytes())?;
-        // The front end reads the compiler's messages.
+        // The front end parses the compiler's messages, so they must be in English.
         run(command.env("LC_ALL", "C").arg(file).args(output), job.scratch)
     }
 
-    fn assembly(&self, run_of: &Run<'_>, pass: Pass, macros: &str) -> Result<String> {
+    fn assembly(&self, invocation: &Invocation<'_>, stage: Stage, macros: &str) -> Result<String> {
         let to_stdout = ["-S", "-o", "-"].map(OsStr::new);
-        self.compile(run_of, pass, macros, &to_stdout).map(|output| output.stdout)
+        self.compile(invocation, stage, macros, &to_stdout).map(|output| output.stdout)
     }
 
-    /// The second pass, and its macros.
-    fn survey(&self, run_of: &Run<'_>) -> Result<(Pass, String)> {
+    /// Runs the survey, and returns the stage that must follow, with the macros that it needs.
+    fn survey(&self, invocation: &Invocation<'_>) -> Result<(Stage, String)> {
         let entries: Vec<_> =
-            text::symbols(run_of.job.unit).take(run_of.job.unit.kernels.len()).collect();
-        let survey = Survey::of(&self.assembly(run_of, Pass::Survey, "")?, &entries);
-        Ok((if survey.needs_lockstep { Pass::Lockstep } else { Pass::Optimised }, survey.macros()))
+            text::symbols(invocation.job.unit).take(invocation.job.unit.kernels.len()).collect();
+        let survey = Survey::of(&self.assembly(invocation, Stage::Survey, "")?, &entries);
+        Ok((
+            if survey.needs_lockstep { Stage::Lockstep } else { Stage::Optimised },
+            survey.macros(),
+        ))
     }
 }
 
 /// A job, and the kind of compiler that does it.
-struct Run<'a> {
+struct Invocation<'a> {
     job: &'a Job<'a>,
     family: Family,
 }
@@ -133,9 +136,9 @@ impl Toolchain for HostCompiler {
     }
 
     fn identity(&self) -> String {
-        let passes = [Pass::Survey, Pass::Optimised, Pass::Lockstep];
+        let stages = [Stage::Survey, Stage::Optimised, Stage::Lockstep];
         let flags = [Family::Gcc, Family::Clang]
-            .map(|family| passes.map(|pass| flags::compiling(family, self.target, pass)));
+            .map(|family| stages.map(|stage| flags::compiling(family, self.target, stage)));
         let linking: Vec<_> = flags::linking(self.target).collect();
         let processor = self.target.native.then(flags::processor);
         let program = file_stamp(&self.program);
@@ -147,16 +150,16 @@ impl Toolchain for HostCompiler {
     }
 
     fn build(&self, job: &Job<'_>) -> Result<Object> {
-        let (run_of, scratch) = (Run { job, family: self.family(job)? }, job.scratch);
-        let (pass, macros) = self.survey(&run_of)?;
+        let (invocation, scratch) = (Invocation { job, family: self.family(job)? }, job.scratch);
+        let (stage, macros) = self.survey(&invocation)?;
         let [object, library] = ["unit.o", "unit.so"].map(|name| scratch.path(name));
         let to_object = ["-c".as_ref(), "-o".as_ref(), object.as_os_str()];
-        let log = if pass == Pass::Lockstep {
-            let marked = lockstep::mark(&self.assembly(&run_of, pass, &macros)?);
+        let log = if stage == Stage::Lockstep {
+            let marked = lockstep::mark(&self.assembly(&invocation, stage, &macros)?);
             let file = scratch.write("unit.s", marked.as_bytes())?;
             run(self.command().arg(file).args(to_object), scratch).map(|_| String::new())?
         } else {
-            self.compile(&run_of, pass, &macros, &to_object)?.log
+            self.compile(&invocation, stage, &macros, &to_object)?.log
         };
         let shared = link::dynamic_shared_memory(&scratch.read("unit.o")?)?;
         let files = [object.clone(), scratch.write("shared.s", shared.as_bytes())?];
@@ -168,14 +171,14 @@ impl Toolchain for HostCompiler {
     }
 
     fn list(&self, job: &Job<'_>, listing: Listing) -> Result<Option<String>> {
-        let run_of = Run { job, family: self.family(job)? };
+        let invocation = Invocation { job, family: self.family(job)? };
         let flags: &[&str] = match listing {
             Listing::Isa => &["-S"],
-            Listing::LlvmIr if run_of.family == Family::Clang => &["-S", "-emit-llvm"],
+            Listing::LlvmIr if invocation.family == Family::Clang => &["-S", "-emit-llvm"],
             _ => return Ok(None),
         };
         let flags: Vec<_> = flags.iter().chain(&["-g0", "-o", "-"]).map(OsStr::new).collect();
-        let (pass, macros) = self.survey(&run_of)?;
-        self.compile(&run_of, pass, &macros, &flags).map(|output| Some(output.stdout))
+        let (stage, macros) = self.survey(&invocation)?;
+        self.compile(&invocation, stage, &macros, &flags).map(|output| Some(output.stdout))
     }
 }

@@ -24,15 +24,16 @@ impl Survey {
     pub(super) fn of(text: &str, entries: &[String]) -> Self {
         let mut assembly = Assembly::read(text);
         let is_own_atomic = |name: &str| OWN_ATOMICS.iter().any(|start| name.starts_with(start));
-        assembly.seal(is_own_atomic);
-        // Any other atomic access, such as `std::atomic`'s, can give way only by the same means.
+        assembly.ignore_calls_from(is_own_atomic);
+        // The device library's atomics yield by themselves. Any other, such as `std::atomic`'s, can
+        // yield only through its sanitizer hook, and so needs lockstep.
         let in_step = assembly.reaching(|name| {
             let hook = name.strip_prefix("__tsan_").filter(|hook| !hook.ends_with("_fence"));
             name == "__anywarp_steps"
                 || hook.is_some_and(|hook| hook.contains("volatile") || hook.starts_with("atomic"))
         });
         let waiting = assembly.reaching(|name| name == "__anywarp_waits" || is_own_atomic(name));
-        // Only on a stack of its own can the thread that overflows it be named.
+        // A recursive kernel runs as fibers too, so that an overflow can be traced to its thread.
         let recursive = assembly.recursive();
         let needs_lockstep = entries.iter().any(|entry| in_step.contains(&**entry));
         let describe = |entry: &String| {
@@ -46,7 +47,7 @@ impl Survey {
         Self { needs_lockstep, kernels: entries.iter().map(describe).collect() }
     }
 
-    /// The macros that tell the second compilation.
+    /// The macros that pass these findings to the second compilation.
     pub(super) fn macros(&self) -> String {
         let line = |(at, (fibers, bound)): (usize, &(bool, u32))| {
             let runner = if *fibers { "run_as_fiber" } else { "run_as_loop" };

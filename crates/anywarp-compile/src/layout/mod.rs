@@ -1,9 +1,10 @@
 //! Asks the compiler for the fields of the structs that kernels take, for the check of arguments
 //! and for generated bindings.
 //!
-//! Each struct gets a probe: a kernel whose parameters point to types that have the size of each
-//! field's offset and length, to its type, and to what that points to. Its signature is the answer.
-//! Probes are compiled apart from the kernels, so one that fails costs only its struct's fields.
+//! Each struct gets a probe: a kernel with four pointer parameters for each field. Two point to
+//! types whose sizes encode the field's offset and length, one to its type, and one to what that
+//! points to. The probe's signature is the answer. Probes are compiled apart from the kernels, so
+//! one that fails costs only its struct's fields.
 
 mod members;
 
@@ -15,7 +16,8 @@ use anywarp_hal::{Class, Field, Kernel, Param, Passing, Result, Type};
 use std::collections::BTreeMap;
 use std::path::Path;
 
-/// Structs that point to ever new instances of a template would never end.
+/// How deep structs are followed. A template that points to ever new instances of itself has no
+/// end.
 const MAX_DEPTH: usize = 16;
 
 const HELPERS: &str = "
@@ -108,7 +110,8 @@ impl Prober<'_> {
         code
     }
 
-    /// Adds the structs among `found` and those that they hold, with one compilation for each depth.
+    /// Adds the structs among `found` and those that they hold, with one compilation for each
+    /// depth.
     fn learn(
         &self,
         mut found: Vec<Named>,
@@ -129,7 +132,8 @@ impl Prober<'_> {
                     asked.extend(members.filter(|_| !is_empty).map(|members| (name, members)));
                 }
             }
-            // One that the compiler refuses must not cost the others their fields.
+            // If the batch fails, each struct is probed alone, so that one can't cost the others
+            // their fields.
             let probed = probe(self, &asked).unwrap_or_else(|_| {
                 let alone = |one| probe(self, std::slice::from_ref(one)).unwrap_or_default();
                 asked.iter().filter(|_| asked.len() > 1).flat_map(alone).collect()
@@ -153,7 +157,7 @@ fn params(kernels: &[Kernel]) -> impl Iterator<Item = &Param> {
 fn flatten((ty, name): &Named, known: &Layouts, depth: usize) -> Vec<Field> {
     let members = known.get(name).filter(|_| ty.class == Class::Struct && depth > 0);
     let members = members.and_then(Option::as_deref).unwrap_or_default();
-    // Members that lie outside it are those of another struct of the same name.
+    // Members that don't fit in the struct were read from another struct of the same name.
     if members.iter().any(|member| member.offset.saturating_add(member.size) > ty.size) {
         return Vec::new();
     }

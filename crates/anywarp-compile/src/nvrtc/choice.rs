@@ -5,7 +5,8 @@ use anywarp_code::CudaArch;
 use anywarp_cuda_sys::compilers::Compiler;
 use anywarp_hal::{Cause, Error, Result};
 
-/// A compiler, and the architecture to ask it for. That is marked as PTX if the driver is to get PTX.
+/// A compiler, and the architecture to ask it for. That is marked as PTX if the driver is to get
+/// PTX.
 pub(super) fn choose(wanted: CudaArch) -> Result<(Compiler, CudaArch)> {
     let usual =
         Compiler::usual(wanted.number).map_err(|why| Error::new(Cause::Unavailable, why))?;

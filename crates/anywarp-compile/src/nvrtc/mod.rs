@@ -178,7 +178,8 @@ struct Compiled {
 
 impl Compiled {
     fn bytes(&self, size: GetSize, get: Get) -> Result<Vec<u8>> {
-        // SAFETY: the program is alive, and the buffer has the size that was asked for.
+        // SAFETY: the program is alive, and `sized_output` gives `get` a buffer of the size that
+        // `size` reported.
         unsafe {
             sized_output(|len| check(size(self.program, len)), |to| check(get(self.program, to)))
         }
@@ -203,7 +204,8 @@ impl Compiled {
 
 impl Drop for Compiled {
     fn drop(&mut self) {
-        // SAFETY: the program is ours; a null one is refused with a status.
+        // SAFETY: the program was created for this value alone, and isn't used again. NVRTC refuses
+        // a null one with a status.
         unsafe { (self.api.nvrtcDestroyProgram)(&mut self.program) };
     }
 }

@@ -39,7 +39,7 @@ impl Context {
 /// # Safety
 /// The handle was made from a `T` that outlives `'a`.
 unsafe fn object<'a, T>(handle: usize) -> &'a T {
-    // SAFETY: the caller's duty.
+    // SAFETY: the handle is the address of a `T`, which the caller says outlives `'a`.
     unsafe { &*(handle as *const T) }
 }
 
@@ -136,7 +136,7 @@ impl hal::Context for Context {
             if launch.cluster.is_some_and(|cluster| cluster != [1; 3]) {
                 return Err(Error::new(Cause::Unsupported, "the CPU can't launch clusters"));
             }
-            // SAFETY: the HAL's handles are live.
+            // SAFETY: the handle came from `function`, and its module is still loaded.
             let function: &Function = unsafe { object(launch.function.0) };
             let blocks: u64 = launch.grid.iter().map(|&n| u64::from(n)).product();
             let most = || {
@@ -153,7 +153,8 @@ impl hal::Context for Context {
                     .note("size the grid by the kernel's occupancy"));
             }
         }
-        // SAFETY: the HAL's handles are live, and its commands are sound to run.
+        // SAFETY: the stream isn't destroyed, so its handle is the address of a queue. The HAL's
+        // caller vouches for the command, and keeps what it uses until it has run.
         unsafe { object::<Queue>(stream.0).submit(command) }
     }
 
@@ -168,19 +169,20 @@ impl hal::Context for Context {
         src: Address,
         bytes: usize,
     ) -> Result<()> {
-        // SAFETY: the HAL's memory is live, and with the stream idle, this is the copy's turn.
+        // SAFETY: the caller passes two separate, live ranges. `can_upload` has it call this only
+        // on an idle stream, so no earlier command still uses them.
         unsafe { super::copy::run(&self.shared.pool, Command::Copy { dst, src, bytes }) };
         Ok(())
     }
 
     unsafe fn query_stream(&self, stream: hal::Stream) -> Result<bool> {
-        // SAFETY: the HAL's handles are live.
+        // SAFETY: the stream isn't destroyed, so its handle is the address of a queue.
         let done = unsafe { object::<Queue>(stream.0) }.end().is_reached();
         self.shared.health().map(|()| done)
     }
 
     unsafe fn sync_stream(&self, stream: hal::Stream) -> Result<()> {
-        // SAFETY: the HAL's handles are live.
+        // SAFETY: the stream isn't destroyed, so its handle is the address of a queue.
         unsafe { object::<Queue>(stream.0) }.end().wait();
         self.shared.health()
     }
@@ -202,7 +204,7 @@ impl hal::Context for Context {
 
     unsafe fn create_graph(&self, nodes: &[hal::Node<'_>]) -> Result<hal::Graph> {
         self.shared.health()?;
-        // SAFETY: the HAL's handles are live.
+        // SAFETY: the nodes name only loaded functions and live captures of this context.
         Ok(hal::Graph(Box::into_raw(Box::new(unsafe { Graph::new(nodes)? })) as usize))
     }
 
@@ -212,13 +214,15 @@ impl hal::Context for Context {
         index: usize,
         command: Command<'_>,
     ) -> Result<bool> {
-        // SAFETY: the HAL's handles are live.
+        // SAFETY: `create_graph`'s box hasn't been destroyed, and any function in the command is
+        // loaded.
         unsafe { object::<Graph>(graph.0).update(index, command) }.map(|()| true)
     }
 
     unsafe fn run_graph(&self, stream: hal::Stream, graph: hal::Graph) -> Result<()> {
         self.shared.health()?;
-        // SAFETY: the HAL's handles are live, and its graphs are sound to run.
+        // SAFETY: neither the stream nor the graph has been destroyed, and the HAL's caller vouches
+        // that each node is sound to run.
         unsafe { object::<Queue>(stream.0).submit_graph(object::<Graph>(graph.0).plan()) };
         Ok(())
     }
@@ -240,13 +244,13 @@ impl hal::Context for Context {
     }
 
     unsafe fn record_event(&self, stream: hal::Stream, event: hal::Event) -> Result<()> {
-        // SAFETY: the HAL's handles are live.
+        // SAFETY: neither `create_event`'s box nor the stream's queue has been destroyed.
         unsafe { object::<Event>(event.0).record(object(stream.0)) };
         Ok(())
     }
 
     unsafe fn wait_event(&self, stream: hal::Stream, event: hal::Event) -> Result<()> {
-        // SAFETY: the HAL's handles are live.
+        // SAFETY: neither the stream's queue nor `create_event`'s box has been destroyed.
         let (queue, event) = unsafe { (object::<Queue>(stream.0), object::<Event>(event.0)) };
         if let Some(point) = event.pending() {
             queue.wait_for(point);
@@ -255,13 +259,13 @@ impl hal::Context for Context {
     }
 
     unsafe fn query_event(&self, event: hal::Event) -> Result<bool> {
-        // SAFETY: the HAL's handles are live.
+        // SAFETY: the handle is `create_event`'s box, which hasn't been destroyed.
         let done = unsafe { object::<Event>(event.0) }.pending().is_none();
         self.shared.health().map(|()| done)
     }
 
     unsafe fn sync_event(&self, event: hal::Event) -> Result<()> {
-        // SAFETY: the HAL's handles are live.
+        // SAFETY: the handle is `create_event`'s box, which hasn't been destroyed.
         if let Some(point) = unsafe { object::<Event>(event.0) }.pending() {
             point.wait();
         }
@@ -270,7 +274,7 @@ impl hal::Context for Context {
 
     unsafe fn elapsed(&self, start: hal::Event, end: hal::Event) -> Result<f64> {
         self.shared.health()?;
-        // SAFETY: the HAL's handles are live.
+        // SAFETY: both handles are `create_event`'s boxes, which haven't been destroyed.
         let [start, end] = [start, end].map(|event| unsafe { object::<Event>(event.0) }.time());
         let (start, end) = (start?, end?);
         Ok((end.saturating_duration_since(start).as_secs_f64())
@@ -279,7 +283,8 @@ impl hal::Context for Context {
 
     unsafe fn load_module(&self, image: &[u8]) -> Result<hal::Module> {
         self.shared.health()?;
-        // SAFETY: the HAL's images are well formed.
+        // SAFETY: the HAL's caller passes a well-formed code object, which for the CPU is one that
+        // anywarp's compiler made.
         let module = Arc::new(unsafe { Module::load(image) }?);
         let handle = Arc::as_ptr(&module) as usize;
         lock(&self.shared.modules).insert(handle, module);
@@ -297,7 +302,7 @@ impl hal::Context for Context {
         module: hal::Module,
         kernel: &Kernel,
     ) -> Result<(hal::Function, FunctionInfo)> {
-        // SAFETY: the HAL's handles are live.
+        // SAFETY: the module isn't unloaded, so `modules` still owns what its handle points to.
         let function = unsafe { object::<Module>(module.0) }.function(kernel, &self.shared.info)?;
         let info = FunctionInfo {
             max_threads_per_block: function.max_threads(),
@@ -311,12 +316,12 @@ impl hal::Context for Context {
     }
 
     unsafe fn global(&self, module: hal::Module, symbol: &str) -> Result<anywarp_hal::Global> {
-        // SAFETY: the HAL's handles are live.
+        // SAFETY: the module isn't unloaded, so `modules` still owns what its handle points to.
         unsafe { object::<Module>(module.0) }.global(symbol)
     }
 
     unsafe fn allow_shared(&self, function: hal::Function, bytes: u32) -> Result<()> {
-        // SAFETY: the HAL's handles are live.
+        // SAFETY: the handle came from `function`, and its module is still loaded.
         let fixed = unsafe { object::<Function>(function.0) }.static_shared;
         if fixed as usize + bytes as usize <= MAX_SHARED {
             return Ok(());
@@ -329,7 +334,7 @@ impl hal::Context for Context {
     }
 
     unsafe fn occupancy(&self, function: hal::Function, threads: u32, shared: u32) -> Result<u32> {
-        // SAFETY: the HAL's handles are live.
+        // SAFETY: the handle came from `function`, and its module is still loaded.
         Ok(resident_blocks(unsafe { object(function.0) }, threads, shared))
     }
 }

@@ -26,7 +26,8 @@ pub(crate) unsafe fn run(pool: &Pool, command: Command<'_>) {
                 unsafe { copy_nonoverlapping(from, to, width) }
             }
         }),
-        // SAFETY: the caller's duty; the HAL aligns `dst` to the pattern.
+        // SAFETY: the caller gives this fill sole use of `count` items at `dst`, which the HAL
+        // requires to be aligned to the pattern.
         Command::Fill { dst, pattern, count } => unsafe {
             match pattern {
                 Pattern::U8(value) => fill(pool, dst, value, count),
@@ -38,6 +39,8 @@ pub(crate) unsafe fn run(pool: &Pool, command: Command<'_>) {
     }
 }
 
+/// # Safety
+/// `dst` is aligned for `T`, and has room for `count` of them that nothing else is using.
 unsafe fn fill<T: Copy + Sync>(pool: &Pool, dst: Address, value: T, count: usize) {
     in_pieces(pool, count, size_of::<T>(), |piece| {
         let start = (dst as *mut MaybeUninit<T>).wrapping_add(piece.start);
@@ -70,7 +73,7 @@ fn in_pieces(pool: &Pool, count: usize, item_bytes: usize, work: impl Fn(Range<u
     pool.share((count / step).saturating_sub(1), &drain);
 }
 
-/// Any command but a launch, which alone borrows.
+/// Drops a command's lifetime. Only a launch borrows anything, and it must not be passed here.
 pub(crate) fn detached(command: Command<'_>) -> Command<'static> {
     match command {
         Command::Copy { dst, src, bytes } => Command::Copy { dst, src, bytes },

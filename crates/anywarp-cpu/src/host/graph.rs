@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-/// A capture: all that native work can be here.
+/// What a capture holds. On the CPU, the only native work is host functions.
 #[derive(Default)]
 pub(crate) struct Jobs(pub(crate) Vec<HostFn>);
 
@@ -26,27 +26,35 @@ enum Task {
 
 // SAFETY: the HAL lets a command's addresses and host functions be used from any thread.
 unsafe impl Send for Task {}
-// SAFETY: likewise, and a task is never changed.
+// SAFETY: a task is never changed, and its addresses and host functions are not tied to a thread.
 unsafe impl Sync for Task {}
 
 impl Task {
+    /// # Safety
+    /// A launch's function is loaded and its arguments can be read; a capture isn't destroyed.
     unsafe fn new(work: Work<'_>) -> Result<Arc<Self>> {
         Ok(Arc::new(match work {
             Work::Command(Command::Launch(launch)) => {
-                // SAFETY: the HAL's handles are live, and so are the arguments during this call.
+                // SAFETY: the caller keeps the function loaded and the arguments readable during
+                // this call, and they are copied before it returns.
                 let (request, params) = unsafe { Request::of(launch)? };
                 let params = params.collect::<Vec<_>>().concat();
                 Self::Launch { request, params, regions: launch.regions.to_vec() }
             }
             Work::Command(command) => Self::Memory(detached(command)),
-            // SAFETY: a capture's handle is the address of its jobs.
+            // SAFETY: a capture's handle is the address of its jobs, and the caller hasn't
+            // destroyed it.
             Work::Captured(jobs) => Self::Host(unsafe { &*(jobs.0 as *const Jobs) }.0.clone()),
             Work::Join => Self::Host(Vec::new()),
         }))
     }
 
+    /// # Safety
+    /// The work is sound to run now: all that it waits for has finished, and all that it uses is
+    /// alive.
     unsafe fn run(&self, shared: &ContextState, launcher: &mut Launcher) {
-        // SAFETY: whoever submitted the graph vouched for it.
+        // SAFETY: the caller says that this node is sound to run now, which covers its function,
+        // its memory and its host functions.
         unsafe {
             match self {
                 _ if shared.has_failed() => {}
@@ -65,7 +73,7 @@ impl Task {
 #[derive(Default)]
 struct Wave {
     nodes: Vec<usize>,
-    /// Its last run was over before a helper could have woken.
+    /// Whether its last run was over before a helper could have woken.
     is_brief: AtomicBool,
 }
 
@@ -82,7 +90,7 @@ impl Plan {
     pub(crate) unsafe fn run(&self, shared: &ContextState, launcher: &mut Launcher) {
         for Wave { nodes, is_brief } in self.waves.iter() {
             if let [only] = nodes[..] {
-                // SAFETY: all that it waits for is in earlier waves.
+                // SAFETY: the nodes that it waits for are in earlier waves, which have finished.
                 unsafe { self.tasks[only].run(shared, launcher) };
                 continue;
             }
@@ -90,7 +98,8 @@ impl Plan {
             let drain = |launcher: &mut Launcher| {
                 let start = Instant::now();
                 while let Some(&node) = nodes.get(next.fetch_add(1, Relaxed)) {
-                    // SAFETY: all that it waits for is in earlier waves.
+                    // SAFETY: the nodes that it waits for are in earlier waves, which have
+                    // finished. No edge joins two nodes of one wave, so they may run together.
                     unsafe { self.tasks[node].run(shared, launcher) };
                 }
                 nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
@@ -118,7 +127,7 @@ impl Graph {
             waves.resize_with(waves.len().max(depth + 1), Wave::default);
             waves[depth].nodes.push(index);
         }
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller keeps each node's function, arguments and capture alive.
         let tasks =
             nodes.iter().map(|node| unsafe { Task::new(node.work) }).collect::<Result<_>>()?;
         Ok(Self(Mutex::new(Arc::new(Plan { tasks, waves: waves.into() }))))
@@ -127,7 +136,7 @@ impl Graph {
     /// # Safety
     /// The command's handles are live.
     pub(crate) unsafe fn update(&self, index: usize, command: Command<'_>) -> Result<()> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller keeps the command's function and arguments alive.
         let task = unsafe { Task::new(Work::Command(command))? };
         Arc::make_mut(&mut lock(&self.0)).tasks[index] = task;
         Ok(())

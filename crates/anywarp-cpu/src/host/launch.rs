@@ -1,4 +1,5 @@
-//! A launch as streams and graphs hold it, and its start in the engine, with or without the checker.
+//! A launch as streams and graphs hold it, and its start in the engine, with or without the
+//! checker.
 
 use super::check::{LaunchCheck, Shadows};
 use super::engine::{Byte, Job, Shape};
@@ -22,7 +23,7 @@ impl Request {
         launch: &Launch<'a>,
     ) -> Result<(Self, impl Iterator<Item = &'a [Byte]> + Clone + use<'a>)> {
         let function = launch.function.0 as *const Function;
-        // SAFETY: a loaded function's handle is its address.
+        // SAFETY: a function's handle is its address, and the caller keeps it loaded.
         let Function { param_sizes, kernel, .. } = unsafe { &*function };
         if param_sizes.len() != launch.params.len() {
             let (name, takes, given) = (&kernel.name, param_sizes.len(), launch.params.len());

@@ -12,7 +12,8 @@ use std::ops::Range;
 const MARGIN: usize = 4 * PAGE;
 const ALIGNMENT: usize = 256;
 const LARGE_PAGE: usize = 2 << 20;
-/// From this size a kernel's allocation is a mapping, since the C library keeps what each thread frees.
+/// From this size a kernel's allocation is a mapping, since the C library keeps what each thread
+/// frees.
 const LARGE_FOR_HEAP: usize = 256 << 10;
 
 /// A GPU's `malloc` aligns to 16 bytes.
@@ -51,7 +52,7 @@ impl Memory {
         let refuse = |why: String| {
             Error::new(Cause::OutOfMemory, format!("can't allocate {bytes} bytes: {why}"))
         };
-        // The system would promise more than it has, and kill the process when it is used.
+        // Linux overcommits: it would grant more than it has, and kill the process on first use.
         if bytes as u64 > self.unused {
             return Err(refuse(format!("{} bytes of this machine's memory are left", self.unused)));
         }
@@ -89,7 +90,7 @@ impl Memory {
     pub(crate) fn free_for_kernel(&mut self, address: usize) -> bool {
         match self.heap.remove(&address) {
             Some(units) => self.unused += size_of_val(&*units) as u64,
-            None => return self.is_kernels(address) && self.free(address).is_ok(),
+            None => return self.is_kernel_allocation(address) && self.free(address).is_ok(),
         }
         true
     }
@@ -101,7 +102,7 @@ impl Memory {
     }
 
     /// Whether an allocation that a kernel made starts at `address`.
-    pub(crate) fn is_kernels(&self, address: usize) -> bool {
+    pub(crate) fn is_kernel_allocation(&self, address: usize) -> bool {
         self.live.get(&address).is_some_and(|allocation| allocation.by_kernel)
     }
 

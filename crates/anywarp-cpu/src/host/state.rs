@@ -22,12 +22,14 @@ impl ContextState {
         Self { info, pool, memory, modules: Mutex::default(), fault: OnceLock::new() }
     }
 
-    /// Loses the context. Only the first fault is kept, so later ones aren't even described.
+    /// Faults the context for good. Only the first fault is kept, so later ones aren't even
+    /// described.
     pub(crate) fn fail(&self, describe: impl FnOnce() -> Error) {
         self.fault.get_or_init(describe);
     }
 
-    /// Loses the context to a bug of ours. The payload is forgotten, since dropping it may panic.
+    /// Faults the context after a panic of ours. The payload is leaked, since dropping it may
+    /// panic.
     pub(crate) fn fail_with_panic(&self, panic: Box<dyn Any + Send>) {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");

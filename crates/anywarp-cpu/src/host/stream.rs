@@ -69,8 +69,8 @@ impl Point {
         self.queue.completed.load(Acquire) >= self.steps
     }
 
-    /// After a fault the remaining steps are skipped, so this returns then too, and never while
-    /// a step still uses memory.
+    /// Waits until the point is reached. After a fault the remaining steps are skipped but counted,
+    /// so this still returns, and never while a step uses memory.
     pub(crate) fn wait(&self) {
         if poll(|| self.is_reached()) {
             return;
@@ -94,15 +94,18 @@ impl Queue {
     /// The command is sound to run once the earlier ones have.
     pub(crate) unsafe fn submit(&self, command: Command<'_>) -> Result<()> {
         match command {
-            // SAFETY: the caller's duty.
+            // SAFETY: a launch that is sound to run has a loaded function and readable arguments.
             Command::Launch(launch) => return unsafe { self.submit_launch(launch) },
             other => self.push(self.room(0, 0), Step::Other(detached(other))),
         }
         Ok(())
     }
 
+    /// # Safety
+    /// The launch is sound to run once the earlier commands have, and its arguments can be read
+    /// during this call.
     unsafe fn submit_launch(&self, launch: &Launch<'_>) -> Result<()> {
-        // SAFETY: the HAL's handles are live, and so are the arguments during this call.
+        // SAFETY: the function is loaded, and the arguments are copied before this call returns.
         let (request, params) = unsafe { Request::of(launch)? };
         let param_bytes = params.clone().map(<[_]>::len).sum();
         let mut pending = self.room(param_bytes, launch.regions.len());

@@ -100,7 +100,7 @@ struct Scanner<'a> {
 
 impl Scanner<'_> {
     fn define(&mut self, definition: &[Token]) {
-        // A build would refuse it, but its names count all the same.
+        // A build would refuse a malformed definition, but the names in it count all the same.
         let _ = self.macros.define(&definition[0], definition);
         let words = reader::body(definition).iter().filter(|token| token.is_word());
         self.in_macros.extend(words.map(|word| (word.text.as_ptr(), word.text.clone())));

@@ -51,7 +51,8 @@ impl<'a> Own<'a> {
                 .filter(|&at| self.files[at].ends_with(&name))
                 .collect(),
         };
-        // A wrapper that has the name of the header that it includes.
+        // A wrapper may have the name of the vendor's header that it includes, and isn't that
+        // header.
         matches.retain(|&at| at != from);
         matches.iter().for_each(|&at| self.includers[at].push(from));
         !matches.is_empty()

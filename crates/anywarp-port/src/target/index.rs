@@ -34,7 +34,8 @@ impl Headers {
             .into_iter()
             .chain(folders.iter().map(|folder| folder.join(name)))
             .find(|path| path.is_file())?;
-        // A path with `..` in it would not be known again.
+        // A path with `..` in it is made canonical, or one header would be read under several
+        // names.
         if name.contains("..") { path.canonicalize().ok() } else { Some(path) }
     }
 
@@ -49,7 +50,8 @@ impl Headers {
 #[derive(Default)]
 pub(super) struct Index {
     pub(super) words: HashSet<Rc<str>>,
-    /// Those that have a prototype, so that a library must supply them unless they are `defined`.
+    /// The words that have a prototype, so that a library must supply them unless they are
+    /// `defined`.
     prototypes: HashSet<Rc<str>>,
     defined: HashSet<Rc<str>>,
     macros: Macros,

@@ -33,7 +33,7 @@ pub(crate) struct Contents {
     lacks_math: bool,
     file: Option<(PathBuf, HashSet<String>)>,
     /// Its names by their letters alone, since the vendors differ in case and underscores.
-    loosely: OnceCell<HashMap<String, Rc<str>>>,
+    by_letters: OnceCell<HashMap<String, Rc<str>>>,
 }
 
 pub(crate) struct Target<'a> {
@@ -109,7 +109,7 @@ impl<'a> Target<'a> {
                 None
             }
         });
-        Contents { library, header, index, lacks_math, file, loosely: OnceCell::new() }
+        Contents { library, header, index, lacks_math, file, by_letters: OnceCell::new() }
     }
 
     /// Whether anywarp's own device headers have a name.
@@ -132,7 +132,8 @@ impl<'a> Target<'a> {
         });
         let is_supplied =
             FAMILIES[family].libraries().any(|library| Self::supplies(library.main_header()));
-        // That is the host's own standard library there.
+        // On the CPU, `cuda::std` is the host's own standard library, so all of it counts as
+        // present.
         name.starts_with("cuda::std::") || is_supplied && index.words.contains(last_word(name))
     }
 
@@ -205,14 +206,14 @@ impl Contents {
         let letters = |name: &str| {
             name.strip_suffix("_t").unwrap_or(name).to_ascii_lowercase().replace('_', "")
         };
-        let loosely = self.loosely.get_or_init(|| {
+        let by_letters = self.by_letters.get_or_init(|| {
             let mut names: Vec<_> =
                 self.index.words.iter().filter(|word| self.library.split(word).is_some()).collect();
             // Of `hipError` and `hipError_t`, the second is the documented one.
             names.sort_unstable_by_key(|name| (name.ends_with("_t"), *name));
             names.into_iter().map(|name| (letters(name), name.clone())).collect()
         });
-        loosely.get(&letters(name)).map(|name| &**name)
+        by_letters.get(&letters(name)).map(|name| &**name)
     }
 }
 

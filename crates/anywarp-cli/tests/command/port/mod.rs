@@ -219,7 +219,7 @@ fn hip_names_lead_to_cudas_usual_ones() -> Outcome {
     Ok(())
 }
 
-/// cuDNN 8 numbers it 9, and cuDNN 9 numbers it 3000.
+/// `CUDNN_STATUS_NOT_SUPPORTED` is 9 in cuDNN 8, and 3000 in cuDNN 9.
 fn stub_gives_the_installed_headers_status() -> Outcome {
     let folder = Folder::new()?;
     folder.write("cudnn.h", "typedef enum { CUDNN_STATUS_NOT_SUPPORTED = 9 } cudnnStatus_t;")?;

@@ -1,4 +1,5 @@
-//! The memory that the checker shares with instrumented kernels, as `anywarp/cpu/check/abi.h` states it.
+//! The memory that the checker shares with instrumented kernels, as `anywarp/cpu/check/abi.h`
+//! states it.
 
 use super::MAX_THREADS;
 use std::ffi::c_char;
@@ -11,7 +12,7 @@ use std::sync::atomic::AtomicUsize;
 pub(crate) struct Stamp(u64);
 
 impl Stamp {
-    /// A thread's number, and the two marks of other readers.
+    /// The width of a thread's number together with the two flags for other readers.
     pub(super) const THREAD_BITS: u32 = MAX_THREADS.ilog2() + 2;
     pub(crate) const LAST_PASS: u32 = u32::MAX >> Self::THREAD_BITS;
 
@@ -120,7 +121,8 @@ pub(crate) struct Question {
     pub(crate) text: *const c_char,
 }
 
-/// Only kernel code fills one in. The default admits no access.
+/// A span, prepared for the fast path of one access size. Only kernel code fills one in, and the
+/// default admits no access.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub(crate) struct Shortcut {

@@ -3,8 +3,9 @@
 use super::MAX_THREADS;
 use std::ffi::c_char;
 
-/// The oldest version whose code still runs, since users have stored it in bundles. Its `State` ends
-/// before `asked`, its positions are numbers, and its dynamic shared memory is in the arena.
+/// The oldest ABI version whose code still runs, since users have stored it in bundles. In that
+/// version `State` ends before `asked`, a step's position is a number and not a path, and dynamic
+/// shared memory is in the arena.
 pub(crate) const OLDEST_VERSION: u32 = *anywarp_hal::CPU_ABI_VERSIONS.start();
 
 #[derive(Clone, Copy, Default)]
@@ -17,7 +18,7 @@ pub(crate) struct Frame {
     pub(crate) thread: [u16; 3],
 }
 
-/// Why a thread stopped. Bytes, because kernel code writes them.
+/// Why a thread stopped. Kernel code could write any value, so these are bytes and not an enum.
 pub(crate) mod wait {
     pub(crate) const BARRIER: u8 = 0;
     pub(crate) const EXITED: u8 = 1;
@@ -38,7 +39,7 @@ pub(crate) struct Failure {
     pub(crate) block: [u32; 3],
 }
 
-/// What a thread asks of the scheduler. Numbers, because kernel code writes them.
+/// What a thread asks of the scheduler. Kernel code could write any value, so this is no enum.
 pub(crate) mod service {
     pub(crate) const NONE: u32 = 0;
     pub(crate) const ALLOCATE: u32 = 1;

@@ -1,8 +1,9 @@
 //! The memory that Rust shares with compiled kernels.
 //!
-//! The ABI is stated, and its fields are described, in two headers: `anywarp/cpu/abi.h` for `engine`,
-//! and `anywarp/cpu/check/abi.h` for `check`. `tests` has the C++ compiler assert every size, offset
-//! and value here against them. A change raises [`CPU_ABI_VERSIONS`](anywarp_hal::CPU_ABI_VERSIONS).
+//! The ABI is stated, and its fields are described, in two headers: `anywarp/cpu/abi.h` for
+//! `engine`, and `anywarp/cpu/check/abi.h` for `check`. `tests` has the C++ compiler assert every
+//! size, offset and value here against them. A change raises
+//! [`CPU_ABI_VERSIONS`](anywarp_hal::CPU_ABI_VERSIONS).
 
 pub(crate) mod check;
 pub(crate) mod engine;

@@ -1,7 +1,7 @@
 //! Names an address in the user's terms: the nearest argument or variable, and an index.
 
 use super::launch::range_of;
-use super::locate::is_spaced_shared;
+use super::locate::is_users_shared;
 use super::worker::WorkerCheck;
 use crate::host::abi::check::Question;
 use crate::host::mapping::PAGE;
@@ -64,7 +64,7 @@ impl WorkerCheck<'_> {
         let module = &self.job.function.module;
         let name = "dynamic shared memory".into();
         let dynamic = Landmark { space: SHARED, name, range: self.dynamic_shared(), element: 0 };
-        let shared = self.thread_locals().filter(|(_, symbol)| is_spaced_shared(symbol));
+        let shared = self.thread_locals().filter(|(_, symbol)| is_users_shared(symbol));
         let variables = shared
             .map(|(range, symbol)| variable(SHARED, &symbol.name, range))
             .chain([dynamic])
@@ -76,7 +76,7 @@ impl WorkerCheck<'_> {
                 || self.argument(region).distance(address) <= PAGE
         };
         let arguments = self.launch.regions.iter().filter(is_likely).map(|r| self.argument(r));
-        // Farther than a 32-bit index can take it, an argument is no better a guess than none.
+        // A 32-bit index can't reach this far from an argument, so naming that one would mislead.
         let arguments = arguments.filter(|landmark| landmark.distance(address) >> 38 == 0);
         let nearest = arguments.chain(variables).min_by_key(|landmark| landmark.distance(address));
         let allocation = self.other_allocation_near(address).map(|range| {

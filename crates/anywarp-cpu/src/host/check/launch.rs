@@ -17,7 +17,7 @@ pub(crate) struct LaunchCheck<'a> {
     pub(super) shadows: Mutex<Shadows>,
     /// The shadow of each writable range that has been touched, by where that starts.
     shadowed: Mutex<HashMap<usize, usize>>,
-    /// For each block that has made a fence that other blocks see, the pass of its last.
+    /// For each block that has run a device-wide fence, the pass in which it last did.
     fences: Mutex<HashMap<u32, u32>>,
     /// The address of each worker's `Checker::writing`.
     writers: Mutex<Vec<usize>>,
@@ -86,8 +86,9 @@ impl<'a> LaunchCheck<'a> {
     }
 
     /// Gives a worker that has stamped a write to `address` the time to carry it out.
-    pub(super) fn let_write_land(&self, address: usize) {
-        // SAFETY: a writer is valid while it is in the list.
+    pub(super) fn wait_for_write(&self, address: usize) {
+        // SAFETY: `add_writer`'s caller keeps the address valid while it is in the list, and the
+        // list is locked during each call of this.
         let is_writing =
             |&writer: &usize| unsafe { &*(writer as *const AtomicUsize) }.load(Relaxed);
         let start = Instant::now();

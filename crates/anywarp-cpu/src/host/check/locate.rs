@@ -42,7 +42,7 @@ impl WorkerCheck<'_> {
         }
         let local = self.thread_locals().find(|(range, _)| range.contains(&address));
         if let Some((range, is_shared)) =
-            local.map(|(range, symbol)| (range, is_spaced_shared(symbol)))
+            local.map(|(range, symbol)| (range, is_users_shared(symbol)))
         {
             return Some(if is_shared {
                 self.shared_span(range)
@@ -55,16 +55,17 @@ impl WorkerCheck<'_> {
         drop(modules);
         let allocation = || self.other_allocation_near(address).filter(|r| r.contains(&address));
         let (range, writable) = in_module.or_else(|| Some((allocation()?, true)))?;
-        // A shadow for each of a million threads' allocations would exhaust the mappings.
-        if lock(&self.job.context.memory).is_kernels(range.start) {
+        // A kernel's own allocations get no shadow: one mapping for each of a million threads would
+        // pass the system's limit.
+        if lock(&self.job.context.memory).is_kernel_allocation(range.start) {
             return Some(Ok(Span::plain(range, true)));
         }
         Some(self.launch.global_span(range, writable))
     }
 
     /// The allocation that holds `address` or has it in its margins, unless an argument lies in
-    /// it. The rest of that one is far more likely to be reached by overrunning the argument than
-    /// by a stored pointer.
+    /// that allocation. The part outside the argument is then far more likely to have been reached
+    /// by an overrun than through a stored pointer, so it must not count as valid.
     pub(super) fn other_allocation_near(&self, address: usize) -> Option<Range<usize>> {
         let range = lock(&self.job.context.memory).allocation_near(address)?;
         let holds_argument = self.launch.regions.iter().any(|r| range.contains(&range_of(r).start));
@@ -95,7 +96,8 @@ impl WorkerCheck<'_> {
     }
 }
 
-/// Under the checker `qualifiers.h` aligns what is `__shared__` so, and nothing else is.
-pub(super) fn is_spaced_shared(symbol: &Symbol) -> bool {
+/// Whether a thread-local is a user's `__shared__` variable. Under the checker `qualifiers.h`
+/// aligns those to 64 KiB, and nothing else is aligned so.
+pub(super) fn is_users_shared(symbol: &Symbol) -> bool {
     symbol.is_shared() && symbol.range.start.is_multiple_of(1 << 16)
 }

@@ -19,15 +19,16 @@ struct Suspect {
 
 #[derive(Default)]
 pub(super) struct Races {
-    /// By thread and lane: that lane's accesses before this stamp precede the thread's next.
-    /// Empty until part of a warp synchronises.
+    /// A vector clock for each thread, with an entry for each lane of its warp: that lane's
+    /// accesses before this stamp precede the thread's next. Empty until part of a warp
+    /// synchronises.
     known: Vec<Stamp>,
     /// The pass of this block's last fence of any scope, and of its last for the whole device.
     block_fence: Option<u32>,
     device_fence: Option<u32>,
     suspects: Vec<Suspect>,
     /// The last address for which other workers' stores were waited for.
-    landed: usize,
+    awaited: usize,
 }
 
 impl Races {
@@ -40,7 +41,8 @@ impl Races {
 fn contents(question: &Question) -> [u8; 4] {
     let mut bytes = [0; 4];
     for (offset, byte) in bytes.iter_mut().enumerate().take(question.bytes) {
-        // SAFETY: the access has been found to lie in live memory.
+        // SAFETY: a conflict is raised only inside a span with a shadow, which is a buffer, a
+        // global or shared memory, and so stays mapped throughout the launch.
         *byte = unsafe { ((question.address + offset) as *const u8).read_volatile() };
     }
     bytes
@@ -82,13 +84,15 @@ impl WorkerCheck<'_> {
     fn is_ordered(&self, earlier: Stamp, was_write: bool) -> bool {
         let (me, size) = (self.checker().me, self.warp_size());
         let same_block = earlier.serial() == me.serial();
-        // The block's clock has stopped, so its barriers can't be told apart any more.
+        // The pass number saturates, so in a very long block stamps can't show whether a barrier
+        // came between two accesses. Missing a race is better than inventing one.
         if same_block && earlier.pass() == Stamp::LAST_PASS {
             return true;
         }
         let known = self.races.known.get(me.thread() * size + earlier.thread() % size);
         let same_warp = earlier.thread() / size == me.thread() / size && !earlier.has_other_warps();
-        // Which other lanes have read isn't kept, so any meeting of some lanes may have been theirs.
+        // The stamp doesn't say which other lanes read, so any partial warp barrier may have
+        // ordered their reads.
         let may_have_met = earlier.has_other_lanes() && known.is_some();
         if same_block && same_warp && (may_have_met || known > Some(&earlier)) {
             return true;
@@ -97,7 +101,8 @@ impl WorkerCheck<'_> {
             true => self.races.block_fence,
             false => self.launch.last_fence(earlier.serial()),
         };
-        // The atomic that announces a fence comes after it, and is recorded as a read.
+        // A write must come before the fence. A read needn't, because the atomic that signals the
+        // fence to other threads follows it, and is stamped as a read.
         self.checker().acquired != 0 && fence().is_some_and(|at| !was_write || at >= earlier.pass())
     }
 
@@ -118,10 +123,10 @@ impl WorkerCheck<'_> {
         if !self.races.suspects.last().is_some_and(continues) {
             self.settle_writes()?;
         }
-        if earlier.serial() != me.serial() && self.races.landed != question.address {
+        if earlier.serial() != me.serial() && self.races.awaited != question.address {
             self.writing().store(0, Relaxed);
-            self.launch.let_write_land(question.address);
-            self.races.landed = question.address;
+            self.launch.wait_for_write(question.address);
+            self.races.awaited = question.address;
         }
         self.races.suspects.push(Suspect {
             question: *question,

@@ -21,7 +21,7 @@ pub(crate) struct Shadows {
 impl Shadows {
     /// Starts a launch, and returns its first block's serial number.
     pub(super) fn start_launch(&mut self, blocks: u64) -> u32 {
-        // What the last launch had no use for is let go, which bounds what is kept.
+        // Mappings that the last launch didn't use are unmapped here, which bounds what is kept.
         self.unused = std::mem::take(&mut self.lent);
         if u64::from(self.last_serial) + blocks >= LAST_FIRST_SERIAL {
             *self = Self::default();

@@ -1,4 +1,5 @@
-//! One worker's checker: it keeps the time for stamps, and answers what kernel code asks.
+//! One worker's checker: it advances the block and pass numbers that stamps are made of, and
+//! answers what kernel code asks.
 
 use super::launch::LaunchCheck;
 use super::races::Races;
@@ -47,7 +48,8 @@ impl<'a> WorkerCheck<'a> {
     }
 
     pub(super) fn checker_mut(&mut self) -> &mut Own {
-        // SAFETY: kernel code is stopped, and other workers read only `writing`, which is outside it.
+        // SAFETY: kernel code is stopped, and other workers read only `writing`, which is outside
+        // it.
         unsafe { &mut (*self.arena.checker()).own }
     }
 
@@ -137,7 +139,7 @@ impl Monitor for WorkerCheck<'_> {
         Ok(())
     }
 
-    /// It checks that they all passed the same one.
+    /// Also checks that every thread passed the same barrier.
     fn pass_barrier(&mut self, threads: &[Frame]) -> Result<(), Box<Report>> {
         let checker = self.checker_mut();
         checker.barrier = checker.now;
@@ -166,10 +168,12 @@ impl Monitor for WorkerCheck<'_> {
     }
 
     unsafe fn answer(&mut self, question: usize) -> Result<(), Box<Report>> {
-        // SAFETY: it is on the stack of a thread that is stopped until this returns.
+        // SAFETY: the caller passes the address of a question that kernel code has just asked. That
+        // is on the stack of a thread that stays stopped until this returns.
         let question = unsafe { &*(question as *const Question) };
         let type_name = || {
-            // SAFETY: the questions that use it carry a string constant of the module.
+            // SAFETY: only `Misaligned` and `BadIndex` call this, and their `text` is the type's
+            // name, a C string constant of the module.
             unsafe { CStr::from_ptr(question.text) }.to_string_lossy().replace('\'', "`")
         };
         let report = match question.about {

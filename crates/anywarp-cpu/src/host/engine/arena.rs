@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const STATE: Range<usize> = 0..size_of::<State>().next_multiple_of(PAGE);
 const SIGNAL_STACK: Range<usize> = 1 << 20..(1 << 20) + 32 * PAGE;
-/// Where code of the oldest version looks for its dynamic shared memory.
+/// Where code of the oldest ABI version looks for its dynamic shared memory.
 const DYNAMIC_SHARED: Range<usize> = 2 << 20..(2 << 20) + MAX_SHARED.next_multiple_of(PAGE);
 const CHECKER: Range<usize> =
     CHECKER_OFFSET..CHECKER_OFFSET + size_of::<Checker>().next_multiple_of(PAGE);
@@ -29,8 +29,8 @@ const STAGGER: usize = 3 * 64;
 /// The stack that every thread can count on.
 pub(crate) const STACK_BYTES: usize = SLOT - 2 * PAGE;
 
-/// Before Linux 6.13 a guard page takes two of the 65,530 mappings that a process may have.
-/// Beyond this many, further stacks are laid end to end above a guarded one.
+/// Before Linux 6.13 a guard page splits the arena's mapping, and so takes two of the 65,530 that a
+/// process may have. Beyond this many such guards, only an arena's lowest stack gets one.
 const MAX_SPLIT_GUARDS: usize = 20_000;
 static SPLIT_GUARDS: AtomicUsize = AtomicUsize::new(0);
 

@@ -32,16 +32,17 @@ pub(super) struct Scheduler {
     /// The runnable threads in order, and then room for the scheduler's own frame.
     runnable: Box<[Frame]>,
     running: usize,
-    /// The threads that aren't runnable, by number. After an irregular pass, all of them.
+    /// Each stopped thread's frame, by its number. A pass is irregular unless every thread ran and
+    /// stopped for the same reason; after such a pass this holds them all.
     stopped: Box<[Frame]>,
     /// Where each thread's stack starts.
     tops: Box<[usize]>,
-    /// Whether a step's position is a path, and not a number.
+    /// Whether a step's position is a path of ranks. In the oldest ABI version it is one number.
     has_paths: bool,
     warps: [Warp; MAX_THREADS / 32],
     /// Whether any of this block's passes was irregular, so that `warps` and `State::live` have
     /// to be reset for the next.
-    disturbed: bool,
+    needs_reset: bool,
 }
 
 impl Scheduler {
@@ -55,7 +56,7 @@ impl Scheduler {
             tops: vec![0; MAX_THREADS].into(),
             has_paths: true,
             warps: Default::default(),
-            disturbed: true,
+            needs_reset: true,
         }
     }
 
@@ -70,7 +71,7 @@ impl Scheduler {
         self.running = self.threads;
         self.tops.iter_mut().zip(&self.runnable[..self.threads]).for_each(|(top, f)| *top = f.sp);
         (self.warp_size, self.has_paths) = (warp_size, has_paths);
-        self.disturbed = true;
+        self.needs_reset = true;
     }
 
     pub(super) fn start_block(&mut self, state: &mut State) {
@@ -79,7 +80,7 @@ impl Scheduler {
             self.runnable[..threads].copy_from_slice(&self.stopped[..threads]);
             self.running = threads;
         }
-        if std::mem::take(&mut self.disturbed) {
+        if std::mem::take(&mut self.needs_reset) {
             for index in 0..self.warp_count() {
                 let lanes = (threads - index * self.warp_size).min(self.warp_size);
                 self.warps[index] = Warp::new(u64::MAX >> (64 - lanes));
@@ -134,7 +135,7 @@ impl Scheduler {
                 _ => {}
             }
         }
-        self.disturbed = true;
+        self.needs_reset = true;
         let ran = self.park(state);
         self.running = 0;
         let mut next = Next::Run;
@@ -150,7 +151,7 @@ impl Scheduler {
         if self.running > 0 { next } else { self.release_block(state) }
     }
 
-    /// Files the threads that just ran under their reasons. Returns their warps, as a mask.
+    /// Records in each warp why its threads that just ran stopped. Returns those warps, as a mask.
     fn park(&mut self, state: &mut State) -> u64 {
         let (size, mut ran, mut at) = (self.warp_size, 0, 0);
         let shift = size.trailing_zeros();
@@ -195,7 +196,8 @@ impl Scheduler {
         if released != 0 {
             published.copy_from_slice(offered);
         } else if warp.yielded == 0 || !self.has_paths {
-            // Only now, because lanes that exchange or yield may be on their way here.
+            // Stepping lanes go only when no other lane can, because one that exchanges or yields
+            // may be about to reach the same step.
             let (frames, tops) = (&self.stopped[first..], &self.tops[first..]);
             let changes = &state.changes[first..];
             let elsewhere = || {
@@ -261,14 +263,16 @@ impl Scheduler {
 /// # Safety
 /// `address` is that of a position, which lives for `'a`.
 unsafe fn path<'a>(address: u64) -> &'a [u8] {
-    // SAFETY: a position and its path are on the stack of a thread that is stopped.
+    // SAFETY: the caller keeps the position alive for `'a`, and its path is in the same stack
+    // frame.
     unsafe {
         let Position { path, bytes, .. } = *(address as *const Position);
         std::slice::from_raw_parts(path, bytes)
     }
 }
 
-/// A digest of the kernel's frames and of `more`, if the position is the top of a loop.
+/// A digest of the kernel's stack frames and of `more`, if the position is the top of a loop. Two
+/// equal digests in a row show that an iteration made no progress.
 ///
 /// # Safety
 /// `address` is that of the position of a stopped thread, whose stack starts at `top`.

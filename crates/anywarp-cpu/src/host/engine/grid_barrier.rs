@@ -31,7 +31,8 @@ impl GridBarrier {
         while !passed() && !give_up() {
             let count = lock(&self.count);
             if !passed() {
-                // A fault in another stream doesn't know of this barrier, hence the timeout.
+                // A fault doesn't notify this barrier, so the wait times out to ask `give_up`
+                // again.
                 drop(self.opened.wait_timeout(count, Duration::from_millis(20)));
             }
         }

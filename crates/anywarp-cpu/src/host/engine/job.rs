@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 /// Work shorter than this is done before a helper could wake.
 pub(crate) const WORTH_SHARING: Duration = Duration::from_micros(30);
 
-/// The most blocks that are made resident because others spin. An H100 holds about as many.
+/// The most workers that are added for blocks that spin. An H100 holds about as many blocks.
 const MAX_EXTRA_WORKERS: usize = 1024;
 
 /// One of an argument's bytes, which may be padding.
@@ -92,7 +92,8 @@ impl Job<'_> {
         }
     }
 
-    /// Has this thread run blocks, with the pool's help unless the last launch was too short for that.
+    /// Has this thread run blocks, with the pool's help unless the last launch was too short for
+    /// that.
     fn share_out(&self) {
         let pool = &self.context.pool;
         let threads = self.blocks as f64 * self.threads_per_block() as f64;
@@ -118,8 +119,8 @@ impl Job<'_> {
             .set_seconds_per_thread(start.elapsed().as_secs_f64() * workers as f64 / threads);
     }
 
-    /// Runs blocks on this thread. A panic faults the launch, so that the blocks that wait for these
-    /// give up, and every thread that borrows the job is still joined.
+    /// Runs blocks on this thread. A panic faults the launch, so that the blocks that wait for
+    /// these give up, and every thread that borrows the job is still joined.
     fn work(&self, go_on: &dyn Fn() -> bool) {
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| super::worker::work(self, go_on))) {
             self.context.fail_with_panic(panic);
@@ -140,7 +141,8 @@ impl Job<'_> {
         let share = self.unclaimed() / (4 * self.context.pool.threads() as u64);
         let most = match self.function.entry.fibers {
             0 => ((1 << 18) / self.threads_per_block()) as u64,
-            // It may wait for the next.
+            // A block of fibers may wait for the next block, which another worker must be free to
+            // take.
             _ => 1,
         };
         let count = share.clamp(1, most);

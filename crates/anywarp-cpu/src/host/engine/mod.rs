@@ -1,7 +1,7 @@
 //! Running blocks on one system thread: the Rust half of `anywarp/cpu/engine.h`.
 //!
-//! Kernel code always runs on stacks of the engine's, and comes back to the scheduler by a jump.
-//! A request, a trap or a signal comes back the same way. No Rust code runs on those stacks, so none
+//! Kernel code always runs on stacks of the engine's, and comes back to the scheduler by a jump. A
+//! request, a trap or a signal comes back the same way. No Rust code runs on those stacks, so none
 //! is ever abandoned.
 
 mod arena;

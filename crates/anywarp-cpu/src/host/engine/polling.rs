@@ -1,4 +1,5 @@
-//! Watches a block whose threads give way, in case it waits for a block that has no thread yet.
+//! Watches a block whose threads keep yielding, in case it waits for a block that has no worker
+//! yet.
 
 use super::job::Job;
 use std::io;
@@ -6,9 +7,9 @@ use std::time::{Duration, Instant};
 
 /// How long a block may change nothing, with no block starting meanwhile, before another system
 /// thread is added.
-const IDLE_PATIENCE: Duration = Duration::from_millis(2);
-/// The same for a block that does change memory, and so is most likely just working.
-const BUSY_PATIENCE: Duration = Duration::from_millis(500);
+const IDLE_TIMEOUT: Duration = Duration::from_millis(2);
+/// The limit for a block that does change memory, and so is most likely just working.
+const BUSY_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub(super) struct Polling {
@@ -17,7 +18,7 @@ pub(super) struct Polling {
     changes: Unchanged,
 }
 
-/// A number, and since when it has been so.
+/// A number, and the time at which it last changed.
 #[derive(Default)]
 struct Unchanged(Option<(u64, Instant)>);
 
@@ -30,16 +31,16 @@ impl Unchanged {
 
 impl Polling {
     /// `changes` counts each thread's stores to memory that others may poll.
-    pub(super) fn again(&mut self, job: &Job<'_>, changes: &[u32]) -> io::Result<()> {
+    pub(super) fn note_pass(&mut self, job: &Job<'_>, changes: &[u32]) -> io::Result<()> {
         self.passes = self.passes.wrapping_add(1);
         if !self.passes.is_multiple_of(64) {
             return Ok(());
         }
         let alone = self.unclaimed.age(job.unclaimed());
         let idle = self.changes.age(changes.iter().map(|&count| u64::from(count)).sum());
-        // Whoever is waited for may need this processor.
+        // The worker that this block waits for may need this processor.
         std::thread::yield_now();
-        if alone.min(idle) >= IDLE_PATIENCE || alone >= BUSY_PATIENCE {
+        if alone.min(idle) >= IDLE_TIMEOUT || alone >= BUSY_TIMEOUT {
             self.unclaimed = Unchanged::default();
             job.add_worker()?;
         }

@@ -85,7 +85,7 @@ pub(super) unsafe fn prepare_thread(stack: Range<usize>) {
         });
     }
     let stack = libc::stack_t { ss_sp: stack.start as *mut _, ss_flags: 0, ss_size: stack.len() };
-    // SAFETY: the caller's duty.
+    // SAFETY: the caller keeps the stack mapped and unused until `release_thread` disables it.
     unsafe { libc::sigaltstack(&stack, null_mut()) };
 }
 
@@ -95,7 +95,7 @@ pub(super) fn release_thread() {
     unsafe { libc::sigaltstack(&none, null_mut()) };
 }
 
-/// The registers of interrupted code: with `switch.h`, all that knows the processor.
+/// The registers of interrupted code. Only this and `switch.h` touch the processor's registers.
 struct Registers<'a>(&'a mut ucontext_t);
 
 impl Registers<'_> {
@@ -128,7 +128,7 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
     let stack = registers.stack();
     let in_kernel = watch.and_then(|watch| Some((watch, stack_owner(&watch.stacks, stack)?)));
     let Some((watch, owner)) = in_kernel.filter(|_| raised_by_code) else {
-        // SAFETY: the arguments are the system's.
+        // SAFETY: this is the handler, and it passes on the arguments that the system gave it.
         return unsafe { pass_on(signal, info, context) };
     };
     let kind = match signal {
@@ -142,7 +142,7 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
     let is_wild = matches!(kind, Kind::BadAddress(_)) && !job.context.info.checks_accesses;
     if is_wild || job.function.module.may_hold_a_lock(registers.instruction()) {
         crash(job, kind);
-        // SAFETY: the arguments are the system's.
+        // SAFETY: this is the handler, and `registers`, which borrows `context`, isn't used again.
         return unsafe { pass_on(signal, info, context) };
     }
     watch.caught.set(Some(Caught { kind, instruction: registers.instruction(), thread }));
@@ -183,6 +183,9 @@ fn crash(job: &Job<'_>, kind: Kind) {
 }
 
 /// Does what would have happened without our handler.
+///
+/// # Safety
+/// It is called from a signal handler, with the arguments that the system gave that.
 unsafe fn pass_on(signal: c_int, info: *mut siginfo_t, context: *mut c_void) {
     type Plain = unsafe extern "C" fn(c_int);
     type Detailed = unsafe extern "C" fn(c_int, *mut siginfo_t, *mut c_void);

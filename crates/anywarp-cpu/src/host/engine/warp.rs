@@ -3,8 +3,8 @@
 use crate::host::abi::engine::wait;
 use std::cmp::Ordering;
 
-/// How many steps lanes may take while others wait further on. Past it they are taken to be waiting
-/// for those, even if they never come back to the same state.
+/// How many steps some lanes may take while others wait further on. Past this the laggards are
+/// assumed to be waiting for those others, even if their own state never repeats.
 const MAX_STEPS_BEHIND: u32 = 1 << 18;
 
 /// How many iterations lanes may spin, while no other warp changes memory, before they are taken to
@@ -42,7 +42,8 @@ pub(super) struct Warp {
     steps_behind: u32,
     /// The digests of their last iterations, by site.
     iterations: [u64; 16],
-    /// How many of those in a row were repeats, and the other warps' changes when they began.
+    /// How many iterations in a row were repeats, and the other warps' count of changes at the
+    /// first of them.
     spins: (u32, u64),
 }
 
@@ -99,8 +100,8 @@ impl Warp {
         released
     }
 
-    /// Releases the stepping lanes with the lowest position, and tells each, in `masks`, which lanes
-    /// are at its side.
+    /// Releases the stepping lanes with the lowest position, and tells each, in `masks`, which
+    /// lanes are at its side.
     ///
     /// Lanes that spin may be waiting for some further on, as for a lock. Then the next lowest take
     /// a step too, as they would on a GPU. Lanes spin if a whole iteration left them as they were.
@@ -138,7 +139,8 @@ impl Warp {
         released
     }
 
-    /// Only the lanes that are furthest behind are waited for with patience.
+    /// Whether these lanes are spinning. Repeats are counted only for the group that is furthest
+    /// behind, `is_last`; once that spins, one repeat is enough for a group further on.
     fn repeats(&mut self, now: Iteration, is_last: bool, elsewhere: impl Fn() -> u64) -> bool {
         let slot = now.site % self.iterations.len();
         let is_repeat = std::mem::replace(&mut self.iterations[slot], now.digest) == now.digest;

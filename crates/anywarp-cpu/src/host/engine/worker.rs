@@ -13,7 +13,7 @@ use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_char};
 use std::io;
 
-/// Why a block ended early: its own fault, or `None` for somebody else's.
+/// Why a block ended early: its own fault, or `None` if the context had failed elsewhere.
 type Stop = Option<Box<Report>>;
 
 struct Worker {
@@ -141,7 +141,8 @@ impl Run<'_> {
             let frames = self.scheduler.pass();
             state.scheduler = frames.end;
             self.pass(frames.start)?;
-            // SAFETY: kernel code has stopped, and the reference from before it ran isn't used again.
+            // SAFETY: kernel code has stopped, and the reference from before it ran isn't used
+            // again.
             state = unsafe { &mut *self.watch.state };
             if !state.failed.message.is_null() {
                 return Err(Some(failure(&state.failed).into()));
@@ -160,9 +161,9 @@ impl Run<'_> {
                 Next::Finished => break,
                 Next::Poll => {
                     let changes = &state.changes[..job.threads_per_block()];
-                    polling.again(job, changes).map_err(no_resources)?;
+                    polling.note_pass(job, changes).map_err(no_resources)?;
                 }
-                _ if job.function.entry.fibers == 0 => return Err(misjudged()),
+                _ if job.function.entry.fibers == 0 => return Err(unexpected_wait()),
                 Next::Run => {}
                 Next::Barrier => {
                     if let Some(monitor) = &mut self.monitor {
@@ -188,8 +189,9 @@ impl Run<'_> {
     fn pass(&mut self, mut next: *mut Frame) -> Result<(), Stop> {
         let (job, state) = (self.job, self.watch.state);
         loop {
-            // SAFETY: the frames are this kernel's threads, and its launcher vouched for it.
-            // Afterwards it has stopped, and only this thread uses the state.
+            // SAFETY: the frames are this kernel's threads, and `Job::run`'s caller vouched for the
+            // kernel. When the call returns its code has stopped, and only this thread uses the
+            // state.
             let request = unsafe {
                 (job.function.entry.pass)(state, next);
                 (*state).asked
@@ -211,7 +213,8 @@ impl Run<'_> {
             {
                 monitor.forget(request.address);
             }
-            // SAFETY: kernel code is still stopped.
+            // SAFETY: the state is this thread's, and kernel code stays stopped until the next call
+            // of `pass`.
             unsafe { (*state).asked.address = answer };
             next = request.caller;
         }
@@ -289,7 +292,7 @@ fn signal(caught: Caught, block: Option<[u32; 3]>) -> Report {
     Report { place, block, thread: caught.thread, ..report }
 }
 
-fn misjudged() -> Stop {
+fn unexpected_wait() -> Stop {
     let report = Report::new("unexpected barrier or warp call")
         .note("the kernel was compiled as one that has none, which is a bug in anywarp")
         .note("to work around it, call `__syncwarp()` at the start of the kernel");

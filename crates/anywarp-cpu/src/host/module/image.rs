@@ -26,7 +26,7 @@ impl Symbol {
         !self.name.contains("__anywarp") && !self.is_guard()
     }
 
-    /// Whether this thread-local says that others have been constructed.
+    /// Whether this thread-local is a C++ guard, which records that others have been constructed.
     pub(super) fn is_guard(&self) -> bool {
         self.name.starts_with("_ZGV") || self.name.starts_with("__tls_guard")
     }
@@ -55,7 +55,7 @@ pub(crate) struct Image {
     protected: Range<usize>,
     /// A function that the loader would call, to choose an implementation.
     resolved_at_load: Option<String>,
-    /// By the offset of the instruction. The linker is told to keep its relocations for this.
+    /// What each instruction refers to, by its offset. The linker keeps its relocations for this.
     references: Vec<(usize, Target)>,
 }
 
@@ -114,7 +114,7 @@ impl Image {
                 _ if symbol.is_undefined(Le) => self.imports.push(name().into()),
                 elf::STT_FUNC => self.functions.push(range),
                 elf::STT_GNU_IFUNC => self.resolved_at_load = Some(name().into()),
-                // The C run-time's own.
+                // These belong to the C run-time, and are no variables of the user's.
                 _ if name().starts_with("completed.") || name().starts_with("DW.ref.") => {}
                 elf::STT_OBJECT
                     if !range.is_empty() && !self.constants.iter().any(|c| c.contains(&start)) =>
@@ -141,7 +141,7 @@ impl Image {
                 let addend = relocation.r_addend.get(Le) as isize;
                 let target = match symbol.st_type() {
                     elf::STT_TLS => Target::ThreadLocal(value),
-                    // A relative operand counts from its own end.
+                    // A relative operand counts from the end of its own four bytes.
                     _ => Target::Code(value.wrapping_add_signed(addend + 4)),
                 };
                 self.references.push((relocation.r_offset.get(Le) as usize, target));

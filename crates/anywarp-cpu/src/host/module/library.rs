@@ -111,7 +111,8 @@ impl Library {
 
 impl Drop for Library {
     fn drop(&mut self) {
-        // SAFETY: every function keeps its library alive, so none of its code is running.
+        // SAFETY: each `Function` holds this library through its `Code`, and the HAL unloads no
+        // module that enqueued work needs, so none of its code is running.
         unsafe { libc::dlclose(self.handle as *mut c_void) };
     }
 }

@@ -15,7 +15,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-/// How the imports start that take no lock, besides the math library's, or that no kernel calls.
+/// Prefixes of the imports that take no lock, or that no kernel calls. The math library's functions
+/// take none either, and are recognised by their library.
 const LOCK_FREE: &[&str] = &[
     "mem",
     "str",

@@ -40,8 +40,8 @@ struct failure {
     unsigned block[3];
 };
 
-// What a thread has the scheduler do for it. The scheduler works on the system's stack, where it can
-// neither overflow nor be abandoned with a lock taken.
+// What a thread has the scheduler do for it. The scheduler works on the system's stack, where it
+// can neither overflow nor be abandoned with a lock taken.
 enum class service : unsigned { none, allocate, release, print, check };
 
 struct request {
@@ -58,7 +58,7 @@ struct position {
     // The ranks of the calls that it is in, outermost first, each with its high byte first.
     const unsigned char* path;
     size_t bytes;
-    // At the top of a loop, where the kernel's own frames end on the stack. Otherwise 0.
+    // At the top of a loop, the lowest address of the kernel's own stack frames. Otherwise 0.
     size_t own_frames;
 };
 
@@ -77,8 +77,8 @@ struct worker {
     failure failed;
     lane_mask live[max_threads / 32];
     wait waits[max_threads];
-    // A thread's lane mask, or for a step the address of its `position`.
-    // Replaced by the lanes that took part.
+    // A thread's lane mask, or for a step the address of its `position`. The scheduler replaces it
+    // with the lanes that took part.
     lane_mask masks[max_threads];
     unsigned long long offered[max_threads];
     unsigned long long published[max_threads];

@@ -12,8 +12,8 @@ template <size_t N> using make_indices = __make_integer_seq<indices_of, size_t, 
 template <size_t N> using make_indices = indices<__integer_pack(N)...>;
 #endif
 
-// A launch copies its arguments as bytes, and runs no constructor or destructor. So a T is passed as
-// whichever kind of reference it is trivially made from.
+// A launch copies its arguments as bytes, and runs no constructor or destructor. So a T is passed
+// as whichever kind of reference it is trivially made from.
 template <class T, class From>
 constexpr bool is_copied_as_bytes = __has_trivial_destructor(T) && __is_trivially_constructible(T, From);
 
@@ -29,7 +29,8 @@ using source_of = typename either<
     is_copied_as_bytes<T, const T&>, const T&,
     typename either<is_copied_as_bytes<T, T&>, T&, T&&>::type>::type;
 
-// If there is none, the ABI passes the address of a copy, so the kernel is called as if it took that.
+// If T is trivially made from no reference, the C++ ABI passes the address of a copy. So the kernel
+// is called as if its parameter were a reference.
 template <class T> using passed = typename either<is_copied_as_bytes<T, source_of<T>>, T, source_of<T>>::type;
 
 // An argument, copied from where it may be unaligned.

@@ -1,4 +1,4 @@
-// What the compiled text ends with.
+// The entries that a module exports for its kernels and globals, through macros that end a unit.
 #pragma once
 
 namespace __anywarp {
@@ -32,7 +32,8 @@ template <auto Kernel, class... P> ANYWARP_ENGINE void call_directly(void (*)(P.
 #ifdef ANYWARP_SURVEY
 #define ANYWARP_KERNEL(symbol, kernel, plan)                                                       \
     ANYWARP_EXPORT void symbol() { __anywarp::call_directly<kernel>(kernel); }
-// A parameter may hide the constant that the bound names.
+// A kernel's parameter may shadow the constant that the bound names. The bound is then unknown, or
+// 0.
 #define ANYWARP_BOUND(...)                                                                         \
     ::__anywarp::bound<(__builtin_constant_p(__VA_ARGS__) ? (long long)(__VA_ARGS__) : 0)>();
 #else

@@ -1,5 +1,6 @@
-// What the compiler's thread sanitizer calls before each access. If lanes are in step, a volatile or
-// atomic one takes a step. Under the checker all are checked. No sanitizer's own run-time is linked.
+// What the compiler's thread sanitizer calls before each access. If lanes are in step, a volatile
+// or atomic one takes a step. Under the checker all are checked. No sanitizer's own run-time is
+// linked.
 #pragma once
 
 #ifdef ANYWARP_CHECK
@@ -133,12 +134,13 @@ ANYWARP_HOOK(void, __tsan_atomic_thread_fence) {
 }
 
 #ifdef ANYWARP_LOCKSTEP
-// Of the compiler's calls at the start of each basic block, those at the top of a loop lead here.
+// The compiler calls this at the start of each basic block. `lockstep.rs` keeps the calls at the
+// top of a loop.
 ANYWARP_HOOK(void, __sanitizer_cov_trace_pc) {
     hook___anywarp_step(size_t(__builtin_frame_address(0)));
 }
 
-// Those where branches join lead here, and the rest are removed.
+// `lockstep.rs` redirects the calls where branches join to this, and removes the rest.
 ANYWARP_HOOK(void, __anywarp_join) { active_lanes(); }
 #endif
 

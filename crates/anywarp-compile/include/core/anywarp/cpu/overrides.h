@@ -66,7 +66,7 @@ ANYWARP_HOOK(void*, __wrap_malloc, size_t bytes) {
     return reinterpret_cast<void*>(serve(service::allocate, 0, bytes, 0));
 }
 
-// The memory is always zeroed. Compilers make this call of a `malloc` and a `memset`.
+// The heap's memory is always zeroed. Compilers merge a `malloc` and a `memset` into this call.
 ANYWARP_HOOK(void*, __wrap_calloc, size_t count, size_t each) {
     size_t bytes;
     return __builtin_mul_overflow(count, each, &bytes) ? nullptr : hook___wrap_malloc(bytes);
@@ -84,8 +84,8 @@ ANYWARP_HOOK_ALIAS(__wrap__ZdaPv, __wrap_free)
 ANYWARP_HOOK_ALIAS(__wrap__ZdlPvm, __wrap_free)
 ANYWARP_HOOK_ALIAS(__wrap__ZdaPvm, __wrap_free)
 
-// The same for types that are aligned past the heap's 16 bytes. The allocation's start is kept just
-// before the object.
+// `new` and `delete` for types that are aligned past the heap's 16 bytes. The allocation's start is
+// kept just before the object.
 ANYWARP_HOOK(void*, __wrap__ZnwmSt11align_val_t, size_t bytes, size_t alignment) {
     void* const start = bytes + alignment < bytes ? nullptr : hook___wrap_malloc(bytes + alignment);
     if (!start) return nullptr;

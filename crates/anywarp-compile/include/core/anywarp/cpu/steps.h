@@ -20,7 +20,8 @@ ANYWARP_ENGINE void yield() {
 // Set in a thread's count of changes from a step until its next plain access.
 constexpr unsigned has_stepped = 1;
 
-// g++ gives a loop and a `do` that starts it one top, and the two could then not be told apart.
+// When a loop's body starts with a `do`, g++ gives both loops one top, and their steps couldn't be
+// told apart. This dead branch separates them.
 #ifndef __clang__
 constexpr bool never() { return false; }
 #define do if (::__anywarp::never()) {} else do
@@ -68,7 +69,7 @@ ANYWARP_UNCHECKED inline void before_plain_access(void* pointer, bool is_write) 
 
 ANYWARP_ENGINE lane_mask active_lanes() { return hook___anywarp_step(0); }
 ANYWARP_ENGINE void give_way() { active_lanes(); }
-// The access's hook has taken a step.
+// In lockstep the atomic's sanitizer hook has already taken a step, so there is nothing to do.
 ANYWARP_ENGINE void after_atomic(bool) {}
 
 #else

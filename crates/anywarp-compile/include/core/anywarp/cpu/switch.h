@@ -43,7 +43,8 @@ ANYWARP_ENGINE size_t stack_pointer() {
     return sp;
 }
 
-// Has subnormal floats taken for zero while it lives, if the source asked for fast math.
+// While it lives, the processor flushes subnormal floats to zero, if the source asked for fast
+// math.
 struct flushing {
 #ifdef ANYWARP_FAST_MATH
     unsigned before;
@@ -71,7 +72,8 @@ ANYWARP_ENGINE unsigned rank_after(const unsigned char* return_address) {
 #error "anywarp runs kernels on x86-64 processors only"
 #endif
 
-// Valid on a kernel's stack. It costs no load, unlike a thread-local in a shared object.
+// The worker's arena, found from the stack pointer, so only on a kernel's stack. It costs no load,
+// unlike a thread-local in a shared object.
 ANYWARP_ENGINE size_t arena() { return stack_pointer() & ~(arena_bytes - 1); }
 
 ANYWARP_ENGINE worker& this_worker() { return *reinterpret_cast<worker*>(arena()); }
@@ -81,7 +83,8 @@ ANYWARP_UNCHECKED __attribute__((noinline)) inline size_t
 serve(service what, size_t address, size_t bytes, size_t instruction) {
     worker& w = this_worker();
     frame self;
-    // One by one, since a whole struct may be copied by `memcpy`, which the checker has a hook in.
+    // The fields are set one by one, since a whole struct may be copied by `memcpy`, which the
+    // checker hooks.
     w.asked.what = what;
     w.asked.address = address;
     w.asked.bytes = bytes;

@@ -43,7 +43,8 @@ ANYWARP_ENGINE void set_shape(const worker& w) {
 
 ANYWARP_ENGINE unsigned thread_id() { return current->id; }
 
-// Whether it is the running thread's frame or a variable above. No switch may come at those.
+// Whether the address is in the running thread's frame or a variable above. The engine uses those
+// while it switches threads, so an access to one must not cause another switch.
 ANYWARP_ENGINE bool is_the_engines(const void* pointer) {
     const size_t p = size_t(pointer), bytes = sizeof(uint3);
     return pointer == &current || p - size_t(current) < sizeof(frame) ||
@@ -103,7 +104,8 @@ template <auto Kernel> ANYWARP_FLATTEN void run_as_loop(frame* self) {
 
 ANYWARP_UNCHECKED inline void run_pass(worker* w, frame* first) {
     [[maybe_unused]] const flushing flush;
-    // A thread that has been served may be in a later block of its loop.
+    // A thread that resumes after a request may be in a later block of its loop than `w->block`, so
+    // its indices must stay as they are.
     if (w->asked.what == service::none) {
         set_shape(*w);
         set_block(w->block[0], w->block[1], w->block[2]);

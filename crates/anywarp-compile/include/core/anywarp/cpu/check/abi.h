@@ -7,8 +7,8 @@ namespace __anywarp::check {
 // Who made an access and when: a block's serial number, a pass of its scheduler, and a thread.
 // Serial numbers only grow, so stamps left by earlier launches need no clearing.
 using stamp = unsigned long long;
-// A read's stamp has one of these if other lanes of its warp, or other warps of its block, have read
-// the same place with nothing to order them before it.
+// A read's stamp has one of these if other lanes of its warp, or other warps of its block, have
+// read the same place with nothing to order them before it.
 constexpr stamp other_lanes = max_threads, other_warps = 2 * max_threads;
 constexpr stamp thread_bits = 4 * max_threads - 1;
 constexpr stamp pass_bits = 0xffffffff & ~thread_bits;
@@ -50,8 +50,8 @@ struct question {
     const char* text;
 };
 
-// A span, digested for the accesses of one size that start at most so far into it. Of the three
-// limits, two are 0.
+// A span, prepared for the fast path of one access size. An access may start at an offset below the
+// limit for the span's kind of memory; the other two limits are 0.
 struct alignas(64) shortcut {
     size_t base, unwatched, global, shared;
     // The cell of an aligned word is at this plus four times its address.
@@ -68,8 +68,8 @@ struct checker {
     alignas(64) stamp me;
     // `me` without the thread.
     stamp now;
-    // The lowest stamps of this launch (or since its last grid barrier), of this block likewise,
-    // of this block since it started, and since its last barrier.
+    // The lowest stamps of this launch and of this block, both since the last grid barrier; of this
+    // block since it started; and of this block since its last barrier.
     stamp launch_start, block_start, shared_start, barrier;
     // Whether the block has done an atomic or volatile read, which may have followed a fence.
     unsigned acquired;
@@ -82,7 +82,7 @@ struct checker {
     span spans[span_count];
     // The span that each instruction touched last: reads, then writes.
     span sites[2][site_count];
-    // The same for plain accesses of 1, 2, 4, 8 and 16 bytes.
+    // Each instruction's shortcut for plain reads, then writes, of 1, 2, 4, 8 and 16 bytes.
     shortcut shortcuts[2][5][shortcut_count];
     unsigned barrier_lines[max_threads];
 };

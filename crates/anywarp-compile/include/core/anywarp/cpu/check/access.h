@@ -1,4 +1,5 @@
-// The check of one memory access. Only what is plainly right is decided here; the rest is asked.
+// The check of one memory access. Only what is plainly right is decided here; the rest is left to
+// the checker in Rust, through `ask`.
 #pragma once
 
 namespace __anywarp::check {
@@ -17,8 +18,8 @@ ANYWARP_CHECKER_INLINE bool follows_in_warp(const checker& c, stamp s) {
     return same_warp && s < c.warp_barrier[s % max_threads / warpSize];
 }
 
-// What stands for the read `s`, which the running thread doesn't follow, and for its own. Another
-// block's read stays, since no barrier of this block can come after it.
+// One stamp for both the earlier read `s`, which the running thread isn't ordered after, and this
+// thread's own read. Another block's read stays, since no barrier of this block can order it.
 ANYWARP_CHECKER_INLINE stamp with_my_read(const checker& c, stamp s) {
     if ((s ^ c.me) >> 32) return s;
     const bool same_warp = ((s ^ c.me) & thread_bits & ~(other_lanes | (warpSize - 1))) == 0;
@@ -131,7 +132,8 @@ ANYWARP_CHECKER_INLINE bool access_quickly(checker& c, const span& site, size_t 
     return true;
 }
 
-// Two calls are at least five bytes apart.
+// The cached span of a hook's call site. Two calls are at least five bytes apart, so dividing by
+// four keeps neighbours in different slots.
 template <kind K> ANYWARP_CHECKER_INLINE span& site_of(checker& c, size_t instruction) {
     return c.sites[K != kind::read && K != kind::unordered_read][instruction / 4 % site_count];
 }
@@ -182,7 +184,7 @@ ANYWARP_CHECKER_INLINE void plain_access(void* pointer, void* caller) {
     checker* c = &this_checker();
     const size_t slot = reinterpret_cast<size_t>(caller) / 4 % shortcut_count;
     shortcut* known = &c->shortcuts[K == kind::write][__builtin_ctz(Bytes)][slot];
-    // Or the compiler works out these addresses afresh for each field.
+    // Without these empty statements the compiler recomputes the address for each field.
     asm("" : "+r"(known));
     const size_t offset = address - known->base;
     if (offset < known->unwatched) return;

@@ -1,4 +1,5 @@
-// What the compiler's sanitizers call for what only the checker looks for.
+// Sanitizer hooks that only the checker needs: for memcpy and its kin, misaligned accesses and bad
+// indices.
 #pragma once
 
 namespace __anywarp::check {

@@ -1,8 +1,8 @@
 // Running a kernel's threads under the checker, which must always know whose access it sees.
 #pragma once
 
-// Declared constant so that reading them isn't instrumented. To a kernel they are: each thread is
-// a call that isn't inlined, and a switch puts its own values back.
+// The index variables are declared constant so that reading them isn't instrumented. A kernel never
+// sees them change: each thread is a call that isn't inlined, and a switch restores its values.
 #define ANYWARP_INDEX(name, symbol)                                                                \
     extern const __thread uint3 name asm(symbol) __attribute__((visibility("hidden")));            \
     asm(".pushsection .tbss,\"awT\",@nobits\n"                                                     \
@@ -72,7 +72,7 @@ template <auto Kernel, size_t... I, class... P>
 struct instrumented<Kernel, arguments<indices<I...>, P...>> {
     static __attribute__((noinline)) ANYWARP_FLATTEN void run(typename argument<I, P>::type... args) {
         reinterpret_cast<decltype(&run)>(Kernel)(static_cast<decltype(args)&&>(args)...);
-        // A hook that was jumped to wouldn't know which line it serves.
+        // Prevents a tail call: a hook finds the source line from its return address.
         asm volatile("");
     }
 };

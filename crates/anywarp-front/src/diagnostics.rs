@@ -3,7 +3,7 @@
 /// A file's name and a line's number.
 pub(crate) type Place<'a> = (&'a str, u32);
 
-/// How each compiler says that a name is taken.
+/// How the compilers say that a name is already declared.
 const CLASHES: &[&str] = &[
     "redefinition",
     "redeclar",
@@ -15,7 +15,7 @@ const CLASHES: &[&str] = &[
 ];
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Complaint<'a> {
+pub(crate) struct Diagnostic<'a> {
     /// The error's own place, and then those that instantiated it, from the inside out.
     pub(crate) places: Vec<Place<'a>>,
     /// The line that states it.
@@ -23,7 +23,7 @@ pub(crate) struct Complaint<'a> {
     message: &'a str,
 }
 
-impl Complaint<'_> {
+impl Diagnostic<'_> {
     pub(crate) fn is_clash(&self) -> bool {
         CLASHES.iter().any(|words| self.message.contains(words))
     }
@@ -33,8 +33,8 @@ impl Complaint<'_> {
     }
 }
 
-pub(crate) fn read(log: &str) -> Vec<Complaint<'_>> {
-    let mut all: Vec<Complaint<'_>> = Vec::new();
+pub(crate) fn read(log: &str) -> Vec<Diagnostic<'_>> {
+    let mut all: Vec<Diagnostic<'_>> = Vec::new();
     // g++ gives the context first, once for all the errors in it. The others give it after.
     let (mut context, mut is_open) = (Vec::new(), false);
     for text in log.lines() {
@@ -42,7 +42,7 @@ pub(crate) fn read(log: &str) -> Vec<Complaint<'_>> {
         let error = marks.iter().find_map(|mark| text.split_once(mark));
         if let Some((first, message)) = error.and_then(|(at, rest)| Some((place(at)?, rest))) {
             let places = [first].into_iter().chain(context.iter().copied()).collect();
-            all.push(Complaint { places, text, message });
+            all.push(Diagnostic { places, text, message });
             is_open = true;
         } else if let Some((at, _)) =
             text.split_once(":   ").filter(|(_, r)| r.contains("required "))
@@ -102,7 +102,8 @@ mod tests {
             instantiation of \"void g(T)\" at line 9 of my:k.cu\n\nmy:k.cu(12): error: nor\n\
             a.h(3): warning #1-D: hm\n detected during instantiation of \"f\" at line 7";
         for log in [gcc, clang, nvrtc] {
-            let places: Vec<_> = read(log).into_iter().map(|complaint| complaint.places).collect();
+            let places: Vec<_> =
+                read(log).into_iter().map(|diagnostic| diagnostic.places).collect();
             let first = vec![("a.h", 2), ("my:k.cu", 5), ("my:k.cu", 9)];
             assert_eq!(places, [first, vec![("my:k.cu", 12)]], "{log}");
         }
