@@ -87,7 +87,7 @@ pub fn many_leases(bench: &Bench) -> Result {
     Ok(())
 }
 
-/// With a second stream in use, so that every launch also has a fence.
+/// With a second stream in use, so that launches also record fences.
 pub fn ten_million_launches(bench: &Bench) -> Result {
     let (mut lane, _other) = (Lane::new(bench)?, Lane::new(bench)?);
     let mut resident = Vec::new();

@@ -37,12 +37,13 @@ impl Options {
 
 /// One rank of a set of processes or threads that exchange data.
 ///
-/// Its operations run in the order of their calls, whichever streams they are on. Dropping it doesn't
-/// wait, and lets them finish.
+/// Its operations run in the order of their calls, whichever streams they are on. Dropping it
+/// doesn't wait, and lets them finish.
 pub struct Communicator {
     engine: Box<dyn Engine>,
     health: Arc<Health>,
-    /// Every operation counts as writing it, which orders them across streams and in a graph.
+    /// One byte that every operation claims for writing, which orders them across streams and in a
+    /// graph.
     turn: RawDeviceBuffer,
     rank: usize,
     size: usize,
@@ -60,9 +61,10 @@ impl Communicator {
     /// primary one, and no two ranks have the same GPU.
     ///
     /// # Safety
-    /// Every rank makes the same collective calls on it in the same order, with the same lengths and
-    /// types, and each send meets a receive of its length. A call that is refused doesn't count. No
-    /// engine checks this, and one may write past a buffer if it doesn't hold. Ranks may stop early.
+    /// Every rank makes the same collective calls on it in the same order, with the same lengths
+    /// and types, and each send meets a receive of its length. A call that is refused doesn't
+    /// count. No engine checks this, and one may write past a buffer if it doesn't hold. Ranks may
+    /// stop early.
     pub unsafe fn join(
         context: &Context,
         id: &Id,
@@ -76,8 +78,8 @@ impl Communicator {
         Self::new(Box::new(engine), health, rank, size)
     }
 
-    /// Like [`join`](Self::join), with an id that rank 0 leaves at `path` for the others, and removes
-    /// afterwards. Only its owner can read the file. It must not exist yet.
+    /// Like [`join`](Self::join), with an id that rank 0 leaves at `path` for the others, and
+    /// removes afterwards. Only its owner can read the file. It must not exist yet.
     ///
     /// # Safety
     /// As for `join`.
@@ -98,7 +100,8 @@ impl Communicator {
             }
             _ => (rendezvous::collect(path.as_ref(), options.deadline)?, None),
         };
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises that every rank makes matching calls, which is all that
+        // `join` asks.
         unsafe { Self::join(context, &id, rank, size, options) }
     }
 

@@ -1,5 +1,5 @@
-//! The HAL between a communicator and what moves its data. It is for `anywarp-mpi`, which pins this
-//! crate's version, and has no stable interface.
+//! The interface between a communicator and the engine that moves its data. It is for
+//! `anywarp-mpi`, which pins this crate's version, and has no stable interface.
 
 pub use crate::health::Health;
 use crate::{Communicator, Options, Reduction};
@@ -16,13 +16,13 @@ pub enum Kind {
     Reduce(Reduction, i32),
     /// Each rank gets its part of the reduction.
     ReduceScatter(Reduction),
-    /// From that rank. `src` is `dst`.
+    /// Every rank gets that rank's buffer. `src` is `dst`.
     Broadcast(i32),
     /// Every rank gets every rank's part.
     AllGather,
-    /// To that rank.
+    /// Sends `src` to that rank.
     Send(i32),
-    /// From that rank.
+    /// Receives `dst` from that rank.
     Receive(i32),
 }
 

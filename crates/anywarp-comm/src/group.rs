@@ -37,7 +37,8 @@ pub struct Group {
     buffers: Vec<Use>,
 }
 
-/// What `T` is reduced as. Every engine is held to what all of them have.
+/// What `T` is reduced as. Only types that every engine has are allowed, so that a program works on
+/// all of them.
 fn reduced_as<T: DType>(reduction: Reduction) -> Result<ElementType> {
     use ElementType::*;
     match (T::ELEMENT, reduction) {
@@ -74,7 +75,8 @@ impl Group {
         Ok(rank as i32)
     }
 
-    /// With no `src`, it is `dst`. The count is that of the shorter buffer.
+    /// Adds a step. With no `src`, it works in place on `dst`. The count is that of the shorter
+    /// buffer.
     fn add<T>(
         &mut self,
         kind: Kind,
@@ -101,7 +103,8 @@ impl Group {
     }
 
     pub(crate) fn finish(mut self, rank: usize, size: usize) -> Result<(Vec<Step>, Vec<Use>)> {
-        // Its checks went by these, and `&mut` lets two groups be swapped.
+        // The steps were checked against this group's rank and size, and a user who is lent two
+        // groups by `&mut` can swap them.
         if (self.rank, self.size) != (rank, size) {
             return Err(invalid(
                 "the group is another communicator's; add to the one that is lent",
@@ -168,8 +171,8 @@ operations! {
         group.add(Kind::Reduce(reduction, group.peer(root)?), reduced_as::<T>(reduction)?, Some(src), dst)
     }
 
-    /// Combines every rank's `src`, and gives each rank its part. `src` is as long as all the ranks'
-    /// `dst` together.
+    /// Combines every rank's `src`, and gives each rank its part. `src` is as long as all the
+    /// ranks' `dst` together.
     fn reduce_scatter<T: DType>(group, src: &DeviceSlice<T>, dst: &mut DeviceSlice<T>, reduction: Reduction) {
         check_parts(src, group.size, dst)?;
         group.add(Kind::ReduceScatter(reduction), reduced_as::<T>(reduction)?, Some(src), Some(dst))
@@ -186,8 +189,8 @@ operations! {
         group.add(Kind::AllGather, ElementType::U8, Some(src), Some(dst))
     }
 
-    /// Sends to a rank that receives as many elements. It may not complete before that starts, so an
-    /// exchange, or a send to this same rank, belongs in a [`group`](Communicator::group).
+    /// Sends to a rank that receives as many elements. It may not complete before that starts, so
+    /// an exchange, or a send to this same rank, belongs in a [`group`](Communicator::group).
     fn send<T>(group, src: &DeviceSlice<T>, to: usize) {
         group.add(Kind::Send(group.peer(to)?), ElementType::U8, Some(src), None)
     }

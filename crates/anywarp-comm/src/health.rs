@@ -48,7 +48,7 @@ impl Health {
         Error::custom(ErrorKind::Peer, message)
     }
 
-    /// Fails if the communicator has.
+    /// Returns the communicator's first failure, if it has had one.
     #[inline]
     pub fn check(&self) -> Result<()> {
         self.failure.get().map_or(Ok(()), |error| Err(error.clone()))

@@ -1,5 +1,5 @@
-//! Collectives on anywarp's buffers: all-reduce, broadcast, reduce, all-gather, reduce-scatter, send
-//! and receive. Each is ordered on a stream and leases its buffers, as a launch does.
+//! Collectives on anywarp's buffers: all-reduce, broadcast, reduce, all-gather, reduce-scatter,
+//! send and receive. Each is ordered on a stream and leases its buffers, as a launch does.
 //!
 //! GPUs use NCCL or RCCL, which is loaded at run time. CPU contexts use MPI, through the crate
 //! `anywarp-mpi`, which also starts GPU ranks under `mpirun`.

@@ -36,7 +36,7 @@ pub(crate) fn leave(path: &Path, id: &Id) -> Result<TempPath> {
 pub(crate) fn collect(path: &Path, deadline: Duration) -> Result<Id> {
     let start = Instant::now();
     loop {
-        // Before it is opened, since opening a pipe would wait.
+        // The file is checked before it is opened too, since opening a named pipe would block.
         match path.metadata() {
             Ok(metadata) => break check_private(path, &metadata)?,
             Err(error) if error.kind() != io::ErrorKind::NotFound => {

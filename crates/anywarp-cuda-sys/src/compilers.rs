@@ -1,5 +1,6 @@
 //! The installed copies of NVRTC, each with functions of its own. No one version knows every
-//! architecture, so a process may need two. This is for `anywarp-compile`, and has no stable interface.
+//! architecture, so a process may need two. This is for `anywarp-compile`, and has no stable
+//! interface.
 #![allow(missing_docs)]
 
 use crate::find::{NVRTC, NVRTC_BY_MAJOR, nvrtc_remedy};
@@ -61,7 +62,8 @@ impl Compiler {
         Self::new(NVRTC.load().map_err(|why| why.replace(&nvrtc_remedy(any), &nvrtc_remedy(this)))?)
     }
 
-    /// One of each major version that is installed, oldest first. Each is looked for in its turn.
+    /// One of each major version that is installed, oldest first. Each is loaded only when the
+    /// iterator reaches it.
     pub fn by_major() -> impl Iterator<Item = Self> {
         NVRTC_BY_MAJOR.iter().filter_map(|library| Self::new(library.load().ok()?).ok())
     }

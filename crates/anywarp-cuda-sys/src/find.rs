@@ -13,7 +13,8 @@ pub(crate) static DRIVER: Library =
         "to use an NVIDIA GPU, install its driver, version 525 or later".into()
     }));
 
-/// One that is too new for the driver is still a last resort, since it compiles for other machines.
+/// An NVRTC that is too new for the driver is still a last resort, since it compiles for other
+/// machines.
 pub(crate) static NVRTC: Library = Library::new(Spec {
     prefer: |version| machine::driver_runs(version.0),
     ..Spec::new(&files::NVRTC, "nvrtcVersion", accept_nvrtc, || {

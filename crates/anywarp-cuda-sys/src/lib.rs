@@ -6,8 +6,8 @@
 //! and one that is too new for the driver is passed over.
 //!
 //! Without the feature, on Unix, the build machine's libraries are linked, and to use a function
-//! that its toolkit lacks is a compile error. Types and signatures are the same in both modes,
-//! but only the first has `load`. If any crate of a build turns the feature on, as `anywarp` does, it
+//! that its toolkit lacks is a compile error. Types and signatures are the same in both modes, but
+//! only the first has `load`. If any crate of a build turns the feature on, as `anywarp` does, it
 //! is on for all.
 //!
 //! Functions have the names that the library exports, such as `cuMemAlloc_v2`, because the plain

@@ -36,7 +36,7 @@ handles! {
 /// Where a module's variable is.
 #[derive(Clone, Copy, Debug)]
 pub struct Global {
-    /// Of its first byte.
+    /// The address of its first byte.
     pub address: Address,
     /// Its size.
     pub bytes: usize,
@@ -58,11 +58,11 @@ pub enum MemoryKind {
 /// When a back end should be left to upload ordinary memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direct {
-    /// It can't, or staging is faster.
+    /// The back end can't do it, or staging through pinned memory is faster.
     Never,
     /// Only into an idle stream, since it may wait for earlier work.
     WhenIdle,
-    /// It never waits.
+    /// Whether or not the stream is idle, since the upload never waits.
     Always,
 }
 
@@ -90,8 +90,8 @@ pub struct FunctionInfo {
 /// completion returns [`Cause::Fault`](crate::Cause). Dropping it may wait for the device.
 ///
 /// # Safety
-/// The duties of every `unsafe` method's caller are the same, and are stated once, here. Handles
-/// and addresses come from this context and have not been destroyed or freed. Nothing is freed,
+/// Every `unsafe` method has these conditions, besides any that its own text gives. Handles and
+/// addresses come from this context and have not been destroyed or freed. Nothing is freed,
 /// unloaded or destroyed while enqueued work needs it, except an event.
 #[allow(clippy::missing_safety_doc)]
 pub trait Context: Send + Sync + 'static {
@@ -99,14 +99,15 @@ pub trait Context: Send + Sync + 'static {
     fn native(&self) -> usize;
     /// The device's free memory, in bytes.
     fn free_memory(&self) -> Result<u64>;
-    /// Calls `code` once, with this as the thread's current native context, if there is such a thing.
+    /// Calls `code` once, with this as the thread's current native context, if there is such a
+    /// thing.
     fn with_current(&self, code: &mut dyn FnMut()) -> Result<()> {
         code();
         Ok(())
     }
     /// Waits for all work in the context. That ends any capture that another library has under way.
     fn synchronize(&self) -> Result<()>;
-    /// Marks the calling thread, for good, as one whose calls have no part in any capture. Drivers
+    /// Exempts the calling thread, for good, from the driver's rules for stream capture. Drivers
     /// otherwise end another library's capture when any thread frees memory or queries an event.
     fn ignore_captures(&self) -> Result<()> {
         Ok(())
@@ -157,17 +158,19 @@ pub trait Context: Send + Sync + 'static {
     /// Enqueues a command, whose kernel must be sound to run. On an error nothing was enqueued.
     /// It may wait while the queue is full.
     unsafe fn execute(&self, stream: Stream, command: Command<'_>) -> Result<()>;
-    /// When [`upload`](Self::upload) takes these bytes of the host's.
+    /// When [`upload`](Self::upload) may be used for this range of the host's memory.
     fn can_upload(&self, _src: Address, _bytes: usize) -> Direct {
         Direct::Never
     }
-    /// Enqueues a copy from the host. It is done with the source on return.
+    /// Enqueues a copy from the host's memory, which [`can_upload`](Self::can_upload) has allowed.
+    /// The source must be readable, and is not read after the call returns.
     unsafe fn upload(&self, _: Stream, _dst: Address, _src: Address, _bytes: usize) -> Result<()> {
         Err(Error::new(Cause::Unsupported, "the back end copies only from its own allocations"))
     }
     /// Whether everything enqueued so far has completed.
     unsafe fn query_stream(&self, stream: Stream) -> Result<bool>;
-    /// Whether a capture is under way that querying the stream, or marking it, would spoil.
+    /// Whether a capture is under way that querying the stream, or recording an event on it, would
+    /// spoil.
     unsafe fn is_capturing(&self, _: Stream) -> Result<bool> {
         Ok(false)
     }

@@ -2,8 +2,8 @@
 
 use crate::{Context, Result};
 
-/// The versions of the interface between compiled CPU kernels and the engine that runs them. Code is
-/// compiled for the last. The earlier ones still run, since users have stored them in bundles.
+/// The versions of the interface between compiled CPU kernels and the engine that runs them. Code
+/// is compiled for the last. The earlier ones still run, since users have stored them in bundles.
 pub const CPU_ABI_VERSIONS: std::ops::RangeInclusive<u32> = 4..=5;
 
 /// A device's fixed attributes.

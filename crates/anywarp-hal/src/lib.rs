@@ -1,4 +1,4 @@
-//! The HAL between the anywarp runtime and its back ends.
+//! The hardware abstraction layer (HAL) between the anywarp runtime and its back ends.
 //!
 //! The runtime checks, orders and retires; a back end only carries out what it is told, and may
 //! trust it. Nothing here knows a vendor. This crate is internal and has no stable interface.

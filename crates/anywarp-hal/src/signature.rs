@@ -40,7 +40,8 @@ pub struct Field {
 }
 
 impl Field {
-    /// Of an array of structs, so many are flattened. The others are alike, and stay one field.
+    /// How many elements of an array of structs are flattened. The rest have the same layout, so
+    /// checking them would add nothing, and they stay one field.
     const FLATTENED: u32 = 4;
 
     /// The flattened form of this field, given that of its type. With no `inner` ones it is itself.

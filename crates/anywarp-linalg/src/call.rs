@@ -7,7 +7,7 @@ use crate::{Compute, Diagonal, Format, Routine, Triangle};
 pub(crate) struct Vector {
     pub(crate) at: u64,
     pub(crate) len: i32,
-    /// At least 1.
+    /// From one element to the next, in elements. It is at least 1.
     pub(crate) step: i32,
 }
 
@@ -18,7 +18,8 @@ pub(crate) struct Matrix {
     pub(crate) rows: i32,
     pub(crate) columns: i32,
     pub(crate) is_row_major: bool,
-    /// From one row to the next, or one column. It is at least their length, and at least 1.
+    /// BLAS's leading dimension: the elements from one row to the next if it is row-major, and
+    /// otherwise from one column to the next. It is at least their length, and at least 1.
     pub(crate) lead: i32,
     pub(crate) batch_step: i64,
 }
@@ -123,7 +124,8 @@ pub(crate) enum Work {
         beta: Number,
         c: Matrix,
     },
-    /// `a` is in CSR, holds only its triangle, and has a whole diagonal. `analysis` is the vendor's.
+    /// `a` is in CSR, holds only its triangle, and has a whole diagonal. `analysis` is the
+    /// vendor's.
     SparseSolve {
         alpha: Number,
         a: Sparse,

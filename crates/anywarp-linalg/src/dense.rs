@@ -6,8 +6,8 @@ use crate::operand::{Operand, Sealed as _, check_fit};
 use crate::{Diagonal, Element, Input, Linalg, Output, Scalar, Triangle};
 use anywarp::{DeviceBuffer, DeviceSlice, Result, Stream, Submission};
 
-/// If `beta` is zero, the output's old values are not read. If `alpha` is, nor is what it multiplies,
-/// except in `scal`.
+/// If `beta` is zero, the output's old values are not read. If `alpha` is, nor is what it
+/// multiplies, except in `scal`.
 impl Linalg {
     /// `y += alpha x`.
     pub fn axpy<T: Scalar>(
@@ -148,8 +148,8 @@ impl Linalg {
         self.dense::<T>(stream, &[&left, &right], &output, work)
     }
 
-    /// [`gemm`](Self::gemm) for each index of a first axis. An input that has no such axis, or has a
-    /// length of 1 or a stride of 0 there, serves the whole batch.
+    /// [`gemm`](Self::gemm) for each index of a first axis. An input that has no such axis, or has
+    /// a length of 1 or a stride of 0 there, serves the whole batch.
     pub fn gemm_batched<T: Element>(
         &self,
         stream: &Stream,
@@ -182,8 +182,9 @@ impl Linalg {
         Work::Gemm { alpha, a, b, beta, c, batch, compute: self.compute }
     }
 
-    /// Solves `a x = alpha b` with one triangle of `a`, and puts `x` in the place of `b`, which is a
-    /// matrix or a vector. For `x a = alpha b`, pass both transposed, and name the other triangle.
+    /// Solves `a x = alpha b` with one triangle of `a`, and puts `x` in the place of `b`, which is
+    /// a matrix or a vector. For `x a = alpha b`, pass both transposed, and name the other
+    /// triangle.
     ///
     /// A zero on the diagonal gives infinities and NaNs.
     pub fn trsm<T: Scalar>(
@@ -231,7 +232,8 @@ impl Linalg {
         };
         let mut accesses = [output.write(); 3];
         accesses.iter_mut().zip(inputs).for_each(|(access, input)| *access = input.read());
-        // SAFETY: each vector and matrix lies within its operand's span, and only `output` is written.
+        // SAFETY: each vector and matrix lies within its operand's span, and only `output` is
+        // written.
         unsafe { self.run(stream, &accesses[..=inputs.len()], &Call { kind: T::KIND, work }) }
     }
 }

@@ -15,9 +15,9 @@
 //! # Ok::<(), anywarp::Error>(())
 //! ```
 //!
-//! Every call is safe, is ordered on its stream like a launch, and can be recorded in a graph unless
-//! it returns a value to the host. A routine that the installed library lacks runs as a kernel of
-//! ours if there is one, and otherwise changes nothing and returns
+//! Every call is safe, is ordered on its stream like a launch, and can be recorded in a graph
+//! unless it returns a value to the host. A routine that the installed library lacks runs as a
+//! kernel of ours if there is one, and otherwise changes nothing and returns
 //! [`Unsupported`](anywarp::ErrorKind::Unsupported). [`support`] tells which.
 
 mod call;

@@ -28,7 +28,8 @@ pub struct Linalg {
 }
 
 struct LinalgInner {
-    /// `None` on the CPU. It comes before the context, which must be the last to hold the handles.
+    /// `None` on the CPU. Declared before `context`, so that the context is the last to hold the
+    /// libraries' handles, and destroys them while it is current.
     gpu: Option<Gpu>,
     context: Context,
     /// Each file of kernels, for each type.
@@ -56,8 +57,8 @@ impl Linalg {
         Self { compute, ..self.clone() }
     }
 
-    /// A clone whose sparse products are always our own kernels, which sum in a fixed order and need
-    /// no library.
+    /// A clone whose sparse products are always our own kernels, which sum in a fixed order and
+    /// need no library.
     #[must_use]
     pub fn portable(&self) -> Self {
         Self { prefers_portable: true, ..self.clone() }
@@ -80,7 +81,8 @@ impl Linalg {
         accesses: &[Access<'_>],
         work: impl FnOnce(*mut c_void, &Native<'_>) -> R,
     ) -> Result<R> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises that `work` keeps to `accesses` and leaves the handle as it
+        // was.
         unsafe { self.with_handle(Library::Blas, stream, accesses, work) }
     }
 
@@ -88,17 +90,21 @@ impl Linalg {
     /// `hipsparseHandle_t`.
     ///
     /// # Safety
-    /// As there.
+    /// As for [`with_blas_handle`](Self::with_blas_handle).
     pub unsafe fn with_sparse_handle<R>(
         &self,
         stream: &Stream,
         accesses: &[Access<'_>],
         work: impl FnOnce(*mut c_void, &Native<'_>) -> R,
     ) -> Result<R> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises that `work` keeps to `accesses` and leaves the handle as it
+        // was.
         unsafe { self.with_handle(Library::Sparse, stream, accesses, work) }
     }
 
+    /// # Safety
+    /// `work` meets the conditions of [`with_blas_handle`](Self::with_blas_handle), for this
+    /// library.
     unsafe fn with_handle<R>(
         &self,
         library: Library,
@@ -108,7 +114,8 @@ impl Linalg {
     ) -> Result<R> {
         self.check_stream(stream)?;
         let lent = match self.gpu() {
-            // SAFETY: the caller's duty.
+            // SAFETY: the caller promises that `work` enqueues only on the lent stream, and keeps
+            // to `accesses`.
             Some(gpu) => unsafe {
                 gpu.lend(library, stream, accesses, Some(0), |lent| {
                     Ok(work(lent.handle, lent.native))
@@ -146,8 +153,8 @@ impl Linalg {
         mv_bytes: Option<&OnceLock<usize>>,
     ) -> Result<(), Failure> {
         self.check_stream(stream)?;
-        // SAFETY: the caller's duty. On the CPU the addresses are pointers, and the leases last
-        // until the function has run.
+        // SAFETY: the caller promises that the call stays within `accesses`. On the CPU the
+        // addresses are pointers, and the leases last until the function has run.
         unsafe {
             match self.gpu() {
                 Some(gpu) => gpu.run(stream, accesses, call, mv_bytes),
@@ -161,6 +168,9 @@ impl Linalg {
     }
 
     /// Like [`attempt`](Self::attempt), for a routine with nothing to fall back on.
+    ///
+    /// # Safety
+    /// The call's addresses and sizes lie within `accesses`, and it writes only those that say so.
     #[inline]
     pub(crate) unsafe fn run(
         &self,
@@ -168,7 +178,7 @@ impl Linalg {
         accesses: &[Access<'_>],
         call: &Call,
     ) -> Result<Submission> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises that the call stays within `accesses`, in their modes.
         let result = unsafe { self.attempt(stream, accesses, call, None) };
         result.map_err(|failure| self.report_routine(call.routine(), call.kind, failure))?;
         Ok(stream.last_submission())

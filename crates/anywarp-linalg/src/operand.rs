@@ -7,8 +7,8 @@ use anywarp::{RawDeviceBuffer, ReadOnlyBuffer, Result, TensorBase};
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 
-/// A vector, a matrix or a batch of matrices that a routine reads: a tensor, a view or, for a vector,
-/// a buffer; or a reference to any of them.
+/// A vector, a matrix or a batch of matrices that a routine reads: a tensor, a view or, for a
+/// vector, a buffer; or a reference to any of them.
 ///
 /// A matrix's rows or its columns must be contiguous, with any padding between them.
 pub trait Input<T>: Sealed<T> {}

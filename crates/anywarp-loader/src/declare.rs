@@ -111,7 +111,8 @@ macro_rules! declare_loaded {
                 static SLOT: $crate::Slot = $crate::Slot::new();
                 match SLOT.get(&$library, stringify!($name), $crate::Version($major, $minor)) {
                     // SAFETY: from that version on the symbol has this type, and its library is
-                    // never closed. The caller answers for the arguments.
+                    // never closed. The caller promises arguments that meet the vendor's
+                    // conditions.
                     Ok(address) => unsafe {
                         ::core::mem::transmute::<*mut ::core::ffi::c_void, Function>(address)($($param),*)
                     },
@@ -150,7 +151,8 @@ macro_rules! declare_linked {
     ($library:ident; $(
         ($major:literal, $minor:literal) $name:ident($($param:ident: $ty:ty),*) -> $result:ty;
     )*) => {
-        /// With no library to link, nothing is held back.
+        /// The linked library's version. With none to link it is `LATEST`, so that every use
+        /// compiles.
         const LINKED: $crate::Version =
             $crate::Version::or_latest(option_env!(concat!("ANYWARP_LINKED_", stringify!($library))));
 
@@ -163,15 +165,16 @@ macro_rules! declare_linked {
             #[allow(clippy::too_many_arguments)]
             pub unsafe extern "C" fn $name($($param: $ty),*) -> $result
             where
-                // The lifetime puts the check off from here to each use.
+                // A bound with no generics is checked where it is declared. The unused lifetime
+                // puts the check off to each use.
                 for<'each_use> $crate::Linked<{ LINKED.is_at_least($major, $minor) }>:
                     $crate::Since<$major, $minor>,
             {
                 unsafe extern "C" {
                     fn $name($($param: $ty),*) -> $result;
                 }
-                // SAFETY: in the linked version the symbol has this type. The caller answers for
-                // the arguments.
+                // SAFETY: in the linked version the symbol has this type. The caller promises
+                // arguments that meet the vendor's conditions.
                 unsafe { $name($($param),*) }
             }
         )*

@@ -20,7 +20,8 @@ pub struct Spec {
     pub screen: fn(&Path) -> Result<(), String>,
     /// Returns the version of a library that opened, or why the search must go on.
     pub accept: fn(&Candidate) -> Result<Version, String>,
-    /// Whether an accepted version ends the search. If none does, the first that was accepted is used.
+    /// Whether an accepted version ends the search. If none does, the first that was accepted is
+    /// used.
     pub prefer: fn(Version) -> bool,
     /// How to install it.
     pub remedy: fn() -> String,
@@ -235,7 +236,8 @@ fn open(path: &Path) -> Result<libloading::Library, String> {
             flags |= os::LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR;
         }
         let path = path.to_string_lossy().replace('/', "\\");
-        // SAFETY: as above.
+        // SAFETY: loading runs the initialisers of a vendor's library, which are sound. The flags
+        // keep a file in the current folder from being loaded in its place.
         unsafe { os::Library::load_with_flags(path, flags) }.map(Into::into)
     };
     library.map_err(|error| error.source().map_or_else(|| error.to_string(), |e| e.to_string()))

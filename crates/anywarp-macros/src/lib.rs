@@ -23,8 +23,8 @@ pub fn device_copy(input: TokenStream) -> TokenStream {
     })
 }
 
-/// For a `#[repr(C)]` or `#[repr(transparent)]` struct whose fields are all `DeviceRepr`, or an enum
-/// with no fields and an integer `repr`. It also lets a kernel take the type by value.
+/// For a `#[repr(C)]` or `#[repr(transparent)]` struct whose fields are all `DeviceRepr`, or an
+/// enum with no fields and an integer `repr`. It also lets a kernel take the type by value.
 #[proc_macro_derive(DeviceRepr)]
 pub fn device_repr(input: TokenStream) -> TokenStream {
     derive(input, |shape| {

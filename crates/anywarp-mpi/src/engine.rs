@@ -1,5 +1,5 @@
-//! The engine for CPU contexts. A group is a job in its stream, which starts every call and then
-//! waits for them all.
+//! The engine for CPU contexts. A group runs as a host function in its stream, which starts every
+//! call and then waits for them all.
 
 use crate::reductions::{datatype, operation};
 use crate::requests::{Requests, check};
@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 const MAX_COUNT: usize = c_int::MAX as usize;
 pub(crate) const JOINING: &str = "the other ranks have not made their communicators";
 
-/// A copy of the world, so that our messages meet nobody else's.
+/// A duplicate of `MPI_COMM_WORLD`, so that our messages meet nobody else's.
 pub(crate) struct Channel {
     pub(crate) comm: MPI_Comm,
     health: Arc<Health>,
@@ -27,7 +27,7 @@ pub(crate) struct Channel {
 
 // SAFETY: MPI was started for use from any thread.
 unsafe impl Send for Channel {}
-// SAFETY: as above.
+// SAFETY: MPI was started with `MPI_THREAD_MULTIPLE`, so threads may use the handle at once.
 unsafe impl Sync for Channel {}
 
 impl Channel {
@@ -46,12 +46,13 @@ impl Channel {
     }
 
     /// # Safety
-    /// The steps' memory is this thread's to use.
+    /// The steps' memory is leased to the submission that this call runs in.
     unsafe fn run(&self, steps: &[Step]) -> Result<()> {
         let _alone = self.running.lock().unwrap_or_else(PoisonError::into_inner);
         let (_running, mut requests) = (session::enter()?, Requests::default());
         self.health.check()?;
-        // SAFETY: the caller's duty. After an error the context keeps its memory for good.
+        // SAFETY: `_running` keeps MPI running, and the steps' memory is leased until `finish`
+        // returns. After an error the context is suspended, and keeps that memory for good.
         let result = unsafe {
             (steps.iter().try_for_each(|step| self.start(step, &mut requests))).and_then(|()| {
                 requests.finish(&self.health, "an operation across ranks has not completed")
@@ -60,6 +61,9 @@ impl Channel {
         result.inspect_err(|_| self.is_stuck.store(true, Ordering::Relaxed))
     }
 
+    /// # Safety
+    /// MPI is running, and the step's memory stays valid until `requests` have finished, or for
+    /// good if they fail.
     unsafe fn start(&self, step: &Step, requests: &mut Requests) -> Result<()> {
         let (comm, element) = (self.comm, datatype(step.element));
         for first in (0..step.count).step_by(MAX_COUNT) {
@@ -67,7 +71,8 @@ impl Channel {
                 ((step.count - first).min(MAX_COUNT) as c_int, first * step.element.size());
             let [src, dst] = [step.src, step.dst].map(|at| (at as usize + offset) as *mut c_void);
             let expected = matches!(step.kind, Kind::Receive(_)).then_some(n);
-            // SAFETY: the caller's duty, and MPI is running.
+            // SAFETY: the caller keeps MPI running and the step's memory valid, and these `n`
+            // elements lie within the step's count.
             requests.start(expected, |request| unsafe {
                 let op = |reduction| operation(reduction, step.element);
                 match step.kind {
@@ -114,11 +119,11 @@ pub(crate) struct Mpi {
     pub(crate) size: usize,
 }
 
-// SAFETY: a job waits for its calls, or reports a failure after which `abort` fails.
+// SAFETY: the host function waits for its calls, or reports a failure after which `abort` fails.
 unsafe impl Engine for Mpi {
     unsafe fn enqueue(&self, _: &Stream, native: &Native<'_>, steps: Vec<Step>) -> Result<()> {
-        // The parts of these lie side by side, so they can't be cut into several calls. Some
-        // libraries count the whole in an `int` too.
+        // In an all-gather or a reduce-scatter the ranks' parts lie side by side, so the step can't
+        // be cut into several calls. Some libraries count the whole in an `int` too.
         let most = MAX_COUNT / self.size;
         let has_parts =
             |step: &&Step| matches!(step.kind, Kind::AllGather | Kind::ReduceScatter(_));
@@ -134,7 +139,7 @@ unsafe impl Engine for Mpi {
         drop(session::enter()?);
         let channel = self.channel.clone();
         native.run_on_host(move || {
-            // SAFETY: the job runs in its submission, to which the memory is leased.
+            // SAFETY: the host function runs in its submission, to which the memory is leased.
             if let Err(error) = unsafe { channel.run(&steps) } {
                 channel.health.fail(error);
             }

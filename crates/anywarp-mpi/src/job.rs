@@ -11,8 +11,9 @@ use std::cell::RefCell;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
-/// What each rank tells the others: the kind of its device, a space, and for rank 0 on a GPU, an id.
-const GREETING: usize = 320;
+/// What each rank tells the others: the kind of its device, a space, and for rank 0 on a GPU, an
+/// id.
+const HANDSHAKE_BYTES: usize = 320;
 
 /// The processes that `mpirun` started together, or this one alone.
 ///
@@ -51,8 +52,8 @@ impl Job {
         self.place.local_rank
     }
 
-    /// The device that `ANYWARP_DEVICE` names; else the machine's GPUs, one for each of its ranks in
-    /// turn; else the CPU.
+    /// The device that `ANYWARP_DEVICE` names; else the machine's GPUs, one for each of its ranks
+    /// in turn; else the CPU.
     pub fn device(&self) -> Result<Device> {
         let best = Device::best()?;
         if best.is_cpu() || std::env::var_os("ANYWARP_DEVICE").is_some_and(|id| !id.is_empty()) {
@@ -73,10 +74,11 @@ impl Job {
         let channel = Channel::open(health.clone())?;
         let id = (self.rank() == 0 && !device.is_cpu()).then(|| Id::new(context)).transpose();
         let text = id.as_ref().ok().and_then(Option::as_ref).map(Id::to_string).unwrap_or_default();
-        // Also after a failure, so that the others don't have to wait to find out.
-        let greetings = self.greet(&channel, &health, &format!("{} {text}", kind(device)));
-        let (_, greetings) = (id?, greetings?);
-        let said = |rank: usize| greetings[rank].split_once(' ').unwrap_or_default();
+        // The handshake happens even if making the id failed, so that the other ranks don't have to
+        // wait for the deadline to find out.
+        let texts = self.handshake(&channel, &health, &format!("{} {text}", kind(device)));
+        let (_, texts) = (id?, texts?);
+        let said = |rank: usize| texts[rank].split_once(' ').unwrap_or_default();
         if let Some(rank) = (0..self.size()).find(|&rank| said(rank).0 != kind(device)) {
             let (theirs, ours) = (said(rank).0, kind(device));
             let message = format!(
@@ -91,23 +93,25 @@ impl Job {
         }
         if device.is_cpu() {
             let mpi = Mpi { channel: Arc::new(channel), size: self.size() };
-            // SAFETY: the channel is a copy of the world. The rest is the caller's duty.
+            // SAFETY: the channel duplicates `MPI_COMM_WORLD`, so it has this rank and size. The
+            // caller promises that every rank makes matching calls.
             return unsafe { engine::communicator(mpi, health, self.rank(), self.size()) };
         }
         let id = said(0).1.parse().map_err(|_| {
             Error::custom(ErrorKind::Peer, "rank 0 could not make an id; see its error")
         })?;
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises that every rank makes matching calls.
         unsafe { Communicator::join(context, &id, self.rank(), self.size(), self.options.clone()) }
     }
 
-    fn greet(&self, channel: &Channel, health: &Health, text: &str) -> Result<Vec<String>> {
+    fn handshake(&self, channel: &Channel, health: &Health, text: &str) -> Result<Vec<String>> {
         let (_running, mut requests) = (session::enter()?, Requests::default());
-        // Ours comes last. After a failure MPI may still use them.
-        let mut bytes = ManuallyDrop::new(vec![b' '; GREETING * (self.size() + 1)]);
-        let (all, own) = bytes.split_at_mut(GREETING * self.size());
+        // Every rank's text is gathered at the front, and this rank's is sent from the end. The
+        // bytes are leaked after a failure, since MPI may still use them.
+        let mut bytes = ManuallyDrop::new(vec![b' '; HANDSHAKE_BYTES * (self.size() + 1)]);
+        let (all, own) = bytes.split_at_mut(HANDSHAKE_BYTES * self.size());
         own[..text.len()].copy_from_slice(text.as_bytes());
-        let (own, all, n) = (own.as_ptr().cast(), all.as_mut_ptr().cast(), GREETING as i32);
+        let (own, all, n) = (own.as_ptr().cast(), all.as_mut_ptr().cast(), HANDSHAKE_BYTES as i32);
         // SAFETY: MPI is running, and both sides have the sizes given.
         unsafe {
             requests.start(None, |request| {
@@ -116,7 +120,7 @@ impl Job {
             requests.finish(health, JOINING)?;
         }
         let bytes = ManuallyDrop::into_inner(bytes);
-        Ok(bytes.chunks(GREETING).map(|text| String::from_utf8_lossy(text).into()).collect())
+        Ok(bytes.chunks(HANDSHAKE_BYTES).map(|text| String::from_utf8_lossy(text).into()).collect())
     }
 
     /// Waits for all work in the communicators' contexts and for the other ranks, and ends MPI.

@@ -1,4 +1,5 @@
-//! MPI's types and operations for ours. It has no 16-bit floats, so those get operations of our own.
+//! MPI's types and operations for ours. It has no 16-bit floats, so those get operations of our
+//! own.
 
 use anywarp::ElementType;
 use anywarp_comm::Reduction;
@@ -15,6 +16,9 @@ impl Narrow for bf16 {}
 type Combine = unsafe extern "C" fn(*mut c_void, *mut c_void, *mut c_int, *mut MPI_Datatype);
 
 /// `WHICH` is what [`number`] gives.
+///
+/// # Safety
+/// `theirs` and `ours` each point to `*len` elements of `T`, as MPI passes them to an operation.
 unsafe extern "C" fn combine<T: Narrow, const WHICH: usize>(
     theirs: *mut c_void,
     ours: *mut c_void,
@@ -51,7 +55,7 @@ struct Op(MPI_Op);
 
 // SAFETY: MPI's handles may be used from any thread.
 unsafe impl Send for Op {}
-// SAFETY: as above.
+// SAFETY: the handle never changes, and MPI was started with `MPI_THREAD_MULTIPLE`.
 unsafe impl Sync for Op {}
 
 fn functions<T: Narrow>() -> [Combine; 4] {
@@ -62,7 +66,8 @@ fn functions<T: Narrow>() -> [Combine; 4] {
 /// MPI is running.
 pub(crate) unsafe fn operation(reduction: Reduction, element: ElementType) -> MPI_Op {
     static OURS: OnceLock<[[Op; 4]; 2]> = OnceLock::new();
-    // SAFETY: the caller's duty. If creating one fails, MPI ends the job or refuses its use.
+    // SAFETY: the caller promises that MPI is running. If creating an operation fails, MPI ends the
+    // job or refuses its use.
     unsafe {
         let create = |function| {
             let mut op = std::mem::zeroed();

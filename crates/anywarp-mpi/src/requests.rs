@@ -20,8 +20,8 @@ pub(crate) fn check(status: c_int, what: &str) -> Result<()> {
     Err(Error::custom(ErrorKind::Peer, format!("MPI failed {what}: {text}")).with_code(status))
 }
 
-/// Calls that are under way, each with the bytes that it must receive, if it is a receive. MPI can't
-/// cancel them, so after an error their memory must be kept for good.
+/// Calls that are under way, each with the bytes that it must receive, if it is a receive. MPI
+/// can't cancel them, so after an error their memory must be kept for good.
 #[derive(Default)]
 pub(crate) struct Requests(Vec<(MPI_Request, Option<c_int>)>);
 
@@ -46,7 +46,8 @@ impl Requests {
             // SAFETY: zeroes are valid for the struct.
             let (mut status, mut is_done) = (unsafe { std::mem::zeroed::<MPI_Status>() }, 0);
             loop {
-                // SAFETY: the caller's duty. Testing one request makes progress on all.
+                // SAFETY: the caller promises that MPI is running and has stored this request.
+                // Testing one request makes progress on all.
                 let tested = unsafe { MPI_Test(&mut request, &mut is_done, &mut status) };
                 check(tested, "in an operation")?;
                 match start.elapsed() {

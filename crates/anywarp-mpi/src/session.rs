@@ -30,7 +30,7 @@ pub(crate) struct Session {
 /// Keeps MPI from ending while it is used.
 pub(crate) fn enter() -> Result<RwLockReadGuard<'static, bool>> {
     let (guard, mut finalized) = (HAS_ENDED.read().unwrap_or_else(PoisonError::into_inner), 0);
-    // SAFETY: it may be called at any time, from any thread.
+    // SAFETY: `MPI_Finalized` may be called at any time, from any thread.
     if *guard || unsafe { MPI_Finalized(&mut finalized) } != 0 || finalized != 0 {
         let message = "MPI has ended; finish the job only after its last operation";
         return Err(Error::custom(ErrorKind::InvalidArgument, message));

@@ -1,5 +1,5 @@
-//! NCCL's API, declared once, since RCCL has it too under the same names. This crate is internal and has
-//! no stable interface.
+//! NCCL's API, declared once, since RCCL has it too under the same names. This crate is internal
+//! and has no stable interface.
 
 use anywarp_loader::{Candidate, Version};
 

@@ -17,7 +17,7 @@ struct Offer {
     work: Work<'static>,
     /// How many helpers are inside `work`. It lives on the offering thread's stack.
     inside: &'static AtomicUsize,
-    seats: usize,
+    helpers_wanted: usize,
 }
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ struct State {
 }
 
 #[derive(Default)]
-struct Board {
+struct Queue {
     state: Mutex<State>,
     /// The length of `offers`, for polling without the lock.
     open: AtomicUsize,
@@ -41,13 +41,13 @@ struct Board {
 #[allow(missing_debug_implementations)]
 pub struct Pool {
     threads: usize,
-    board: Arc<Board>,
+    queue: Arc<Queue>,
 }
 
 impl Pool {
     /// A pool in which `threads` threads, the offering one among them, work on one offer.
     pub fn new(threads: usize) -> Self {
-        Self { threads, board: Arc::default() }
+        Self { threads, queue: Arc::default() }
     }
 
     /// The most threads on one offer.
@@ -58,12 +58,13 @@ impl Pool {
     /// Calls `work` here and on up to `helpers` other threads, and waits for every call. `work`
     /// must return only when nothing is left for a newcomer. A panic in any call is raised here.
     pub fn share(&self, helpers: usize, work: Work<'_>) {
-        let seats = helpers.min(self.threads - 1);
-        if seats == 0 {
+        let helpers_wanted = helpers.min(self.threads - 1);
+        if helpers_wanted == 0 {
             return work();
         }
         let (inside, panics) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-        // Unwinding would take this frame from under the helpers, or leave one of them counted.
+        // Panics are caught. One here would free this frame while helpers still borrow it, and one
+        // in a helper would leave `inside` above zero for ever.
         let work: Work<'_> = &|| {
             if let Err(panic) = catch_unwind(AssertUnwindSafe(work)) {
                 lock(&panics).push(panic);
@@ -72,19 +73,19 @@ impl Pool {
         // SAFETY: the offer is withdrawn, and every helper has left, before this returns.
         self.post(unsafe {
             let work = std::mem::transmute::<Work<'_>, Work<'static>>(work);
-            Offer { work, inside: &*std::ptr::from_ref(&inside), seats }
+            Offer { work, inside: &*std::ptr::from_ref(&inside), helpers_wanted }
         });
         work();
 
-        let board = &*self.board;
-        let mut state = lock(&board.state);
+        let queue = &*self.queue;
+        let mut state = lock(&queue.state);
         state.offers.retain(|offer| !std::ptr::eq(offer.inside, &inside));
-        board.open.store(state.offers.len(), Relaxed);
+        queue.open.store(state.offers.len(), Relaxed);
         drop(state);
         if !poll(|| inside.load(Acquire) == 0) {
-            let mut state = lock(&board.state);
+            let mut state = lock(&queue.state);
             while inside.load(Acquire) != 0 {
-                state = sleep(&board.left, state);
+                state = sleep(&queue.left, state);
             }
         }
         if let Some(panic) = lock(&panics).pop() {
@@ -93,43 +94,44 @@ impl Pool {
     }
 
     fn post(&self, offer: Offer) {
-        let seats = offer.seats;
-        let mut state = lock(&self.board.state);
+        let helpers_wanted = offer.helpers_wanted;
+        let mut state = lock(&self.queue.state);
         state.offers.push(offer);
-        self.board.open.store(state.offers.len(), Relaxed);
-        let wanted = state.offers.iter().map(|offer| offer.seats).sum::<usize>();
+        self.queue.open.store(state.offers.len(), Relaxed);
+        let wanted = state.offers.iter().map(|offer| offer.helpers_wanted).sum::<usize>();
         while state.started < wanted.min(self.threads - 1) {
-            let board = self.board.clone();
+            let queue = self.queue.clone();
             let builder = std::thread::Builder::new().name("anywarp-worker".into());
-            if builder.spawn(move || board.help()).is_err() {
+            if builder.spawn(move || queue.help()).is_err() {
                 break;
             }
             state.started += 1;
         }
         let asleep = state.asleep;
         drop(state);
-        if asleep > seats {
-            (0..seats).for_each(|_| self.board.offered.notify_one());
+        if asleep > helpers_wanted {
+            (0..helpers_wanted).for_each(|_| self.queue.offered.notify_one());
         } else if asleep > 0 {
-            self.board.offered.notify_all();
+            self.queue.offered.notify_all();
         }
     }
 }
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        lock(&self.board.state).closed = true;
-        self.board.offered.notify_all();
+        lock(&self.queue.state).closed = true;
+        self.queue.offered.notify_all();
     }
 }
 
-impl Board {
+impl Queue {
     fn help(&self) {
         while let Some((work, inside)) = self.join() {
             work();
             // SAFETY: the offering thread waits until this count is zero.
             if unsafe { &*inside }.fetch_sub(1, Release) == 1 {
-                // Taking the lock orders this after its last look at the count.
+                // Taking the lock keeps the signal from falling between the offering thread's check
+                // of the count and its sleep.
                 drop(lock(&self.state));
                 self.left.notify_all();
             }
@@ -146,9 +148,9 @@ impl Board {
         }
         let offer = state.offers.first_mut()?;
         offer.inside.fetch_add(1, Relaxed);
-        offer.seats -= 1;
+        offer.helpers_wanted -= 1;
         let joined = (offer.work, std::ptr::from_ref(offer.inside));
-        if offer.seats == 0 {
+        if offer.helpers_wanted == 0 {
             state.offers.remove(0);
             self.open.store(state.offers.len(), Relaxed);
         }

@@ -66,7 +66,8 @@ fn remedy(package: &str) -> String {
     format!("install {rocm}'s {package}, and set ROCM_PATH if it is not in /opt/rocm")
 }
 
-/// Refuses a library that is linked to another copy of the runtime, which wouldn't know our streams.
+/// Refuses a library that is linked to another copy of the runtime, which wouldn't know our
+/// streams.
 #[cfg(any(feature = "blas", feature = "sparse", feature = "collectives"))]
 fn uses_our_runtime(file: &Candidate) -> Result<(), String> {
     // A look-up in a library also searches those that it depends on.
@@ -98,8 +99,8 @@ fn is_named_for_our_runtime(path: &std::path::Path, majors: [u32; 2]) -> Result<
     }
 }
 
-/// These can't tell their version without a GPU. If the file's name doesn't either, it is the one
-/// that came with the runtime.
+/// hipBLAS and hipSPARSE can't tell their version without a GPU. If the file's name doesn't either,
+/// it is taken to be the version that came with the runtime.
 #[cfg(any(feature = "blas", feature = "sparse"))]
 fn accept_library(file: &Candidate, majors: [u32; 2]) -> Result<Version, String> {
     // The system's loader may have resolved a bare name to one with a version.

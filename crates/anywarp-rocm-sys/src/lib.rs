@@ -5,9 +5,8 @@
 //! returns an error status; nothing panics.
 //!
 //! Without the feature, on Unix, the build machine's ROCm is linked, and to use a function that it
-//! lacks is a compile error. Types and signatures are the same in both modes,
-//! but only the first has `load`. If any crate of a build turns the feature on, as `anywarp` does, it
-//! is on for all.
+//! lacks is a compile error. Types and signatures are the same in both modes, but only the first
+//! has `load`. If any crate of a build turns the feature on, as `anywarp` does, it is on for all.
 //!
 //! The types are those of ROCm 7.2. A function's "since" is the first version in which its symbol,
 //! its signature and the layout of its types are all as declared here, so an older library never

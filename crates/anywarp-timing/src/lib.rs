@@ -18,7 +18,7 @@ pub struct Plan {
     pub operations: usize,
     /// The fewest and the most rounds.
     pub rounds: RangeInclusive<usize>,
-    /// After this long, the fewest rounds will do.
+    /// Once this much time has passed, timing stops at the least number of rounds.
     pub budget: Duration,
 }
 
@@ -32,8 +32,8 @@ impl Plan {
         Self { operations, rounds: rounds..=rounds, budget: Duration::MAX }
     }
 
-    /// Each round calls every rival, and each starts with another. `between` comes before each call,
-    /// and isn't timed.
+    /// Each round calls every rival, starting with a different one each time. `between` comes
+    /// before each call, and isn't timed.
     pub fn measure<E>(
         &self,
         rivals: &mut [Rival<'_, E>],
@@ -58,7 +58,8 @@ impl Plan {
         Ok(times)
     }
 
-    /// Measures named rivals that can't fail, and prints each one's time and its ratio to the first's.
+    /// Measures named rivals that can't fail, and prints each one's time and its ratio to the
+    /// first's.
     pub fn compare(&self, rivals: &mut [(&str, &mut dyn FnMut())]) {
         self.compare_between(rivals, &mut || {});
     }

@@ -24,7 +24,8 @@ pub struct Context(pub(crate) Arc<ContextInner>);
 
 pub(crate) struct ContextInner {
     pub(crate) state: Arc<State>,
-    /// Nobody can open it again once its last handle is gone.
+    /// Whether it is from [`Context::separate`], and so can't be opened again once its last handle
+    /// is gone.
     pub(crate) is_separate: bool,
     default_native: hal::Stream,
     /// Opened on first use, so that a program with one stream of its own counts as having one.
@@ -32,7 +33,8 @@ pub(crate) struct ContextInner {
     pub(crate) pools: Pools,
     /// The runtime's own kernels, compiled on first use.
     pub(crate) built_in: OnceLock<Result<Arc<Loaded>>>,
-    /// It comes last, so that the state is closed after the fields above have retired theirs.
+    /// Fields drop in order, so this closes the state only after those above have retired their
+    /// resources.
     _close: Close,
 }
 
@@ -62,7 +64,8 @@ impl ContextInner {
     }
 }
 
-/// It holds no `Device`, which would keep a CPU's threads after its last context.
+/// An entry in the process's list of open contexts. It holds no `Device`, which would keep a CPU's
+/// threads alive after its last context.
 struct Known {
     native: usize,
     kind: ContextKind,
@@ -73,18 +76,19 @@ impl Context {
     /// The device's primary context, which other libraries in the process share, so that memory
     /// can pass between them.
     pub fn new(device: &Device) -> Result<Self> {
-        // SAFETY: nothing is borrowed.
+        // SAFETY: only a borrowed context has conditions, and the primary one isn't borrowed.
         unsafe { Self::open(device, ContextKind::Primary, None) }
     }
 
     /// A new context, which shares nothing with any other. HIP has one native context for each
     /// device, so there only the streams, pools and checks are separate.
     pub fn separate(device: &Device) -> Result<Self> {
-        // SAFETY: nothing is borrowed.
+        // SAFETY: only a borrowed context has conditions, and a new one isn't borrowed.
         unsafe { Self::open(device, ContextKind::Separate, None) }
     }
 
-    /// Borrows a native context, a `CUcontext` or a `hipCtx_t`. `owner` is dropped after its last use.
+    /// Borrows a native context, a `CUcontext` or a `hipCtx_t`. `owner` is dropped after its last
+    /// use.
     ///
     /// # Safety
     /// `raw` is a context of the device's driver, and stays alive until `owner` is dropped.
@@ -96,10 +100,13 @@ impl Context {
         if raw.is_null() {
             return Err(Error::invalid("a null pointer is not a context"));
         }
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller keeps `raw` alive until `owner`, which becomes the lender, is dropped.
         unsafe { Self::open(device, ContextKind::Borrowed(raw as usize), Some(Box::new(owner))) }
     }
 
+    /// # Safety
+    /// If `kind` is borrowed, its handle is a context of the device's driver, and stays alive until
+    /// `lender` is dropped.
     unsafe fn open(device: &Device, kind: ContextKind, mut lender: Option<Owner>) -> Result<Self> {
         static KNOWN: Mutex<Vec<Known>> = Mutex::new(Vec::new());
         process::check()?;
@@ -110,7 +117,8 @@ impl Context {
             known
                 .iter()
                 .filter(|known| matches(known))
-                // Its native handle then names the primary context.
+                // On such a device a separate context has the primary one's native handle, and must
+                // not be mistaken for it.
                 .filter(|known| {
                     !(device.info.has_one_context && known.kind == ContextKind::Separate)
                 })
@@ -123,7 +131,8 @@ impl Context {
         let inner = match found {
             Some(inner) => inner,
             None => {
-                // SAFETY: the caller's duty; the lender is kept until the back end is dropped.
+                // SAFETY: a borrowed handle lives until `lender` is dropped, and the state drops
+                // its lenders after the back end.
                 let backend = unsafe { device.hal.open(kind) };
                 let backend =
                     backend.map_err(|error| error.during(format_args!("can't open {device}")))?;
@@ -136,7 +145,8 @@ impl Context {
                 inner
             }
         };
-        // One that is ours needs no lender, who might well hold this very context.
+        // A context that anywarp opened itself needs no lender. Keeping one could make a cycle,
+        // since the lender may hold this very context.
         let is_ours = |known: &Known| {
             known.inner.as_ptr() == Arc::as_ptr(&inner)
                 && !matches!(known.kind, ContextKind::Borrowed(_))

@@ -103,7 +103,8 @@ impl fmt::Display for Error {
     }
 }
 
-/// Readable, since this is what `unwrap` and a `main` that returns it print.
+/// Shows the message, not the fields, since this is what `unwrap` and a `main` that returns it
+/// print.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}: {self}", self.kind())

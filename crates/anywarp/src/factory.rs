@@ -1,5 +1,6 @@
-//! What a [`Context`] makes: streams, pools, host memory and modules. Those all hold their context, so
-//! these methods stand apart from it, above them.
+//! The methods of [`Context`] that make streams, pools, host memory and modules. Those types all
+//! depend on `context`, so defining these methods there would make the modules depend on each
+//! other.
 
 use crate::memory::byte_size;
 use crate::{

@@ -1,4 +1,5 @@
-//! What the derives, and the bindings that `anywarp-build` generates, are made of. Not for use by hand.
+//! What the derives, and the bindings that `anywarp-build` generates, are made of. Not for use by
+//! hand.
 
 pub use crate::types::FieldInfo;
 use crate::{Context, Function, Module, Result};
@@ -44,7 +45,7 @@ impl Table {
 
     /// The unit with this name.
     pub fn module(&self, unit: &str) -> Result<Module> {
-        // SAFETY: the duty of whoever made the table.
+        // SAFETY: the caller of `Table::new` promised that a compiler made the bundle.
         let load = || unsafe { self.context.load_unit(self.bundle.bytes, unit) };
         match self.bundle.units.iter().position(|name| *name == unit) {
             Some(at) => once(&self.modules[at], load).cloned(),

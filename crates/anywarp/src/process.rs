@@ -78,7 +78,8 @@ pub(crate) fn install_handlers() {
         }
     }
 
-    // Exit handlers run last first, and a driver registers its own as contexts are created.
+    // Exit handlers run in reverse order, and a driver registers its own as contexts are created.
+    // So ours is registered again each time, up to a limit, in order to run before the driver's.
     static INSTALLED: AtomicUsize = AtomicUsize::new(0);
     if INSTALLED.fetch_add(1, Relaxed) < 64 {
         // SAFETY: both functions touch only atomics and the clock.

@@ -11,7 +11,8 @@ pub struct Suspension {
 
 impl Context {
     /// Makes every call on the context return `error`, as after a fault: waits that end from now on
-    /// included. Meanwhile no memory is released or reused. Work that was enqueued before still runs.
+    /// included. Meanwhile no memory is released or reused. Work that was enqueued before still
+    /// runs.
     ///
     /// It is for a library whose enqueued work has failed, so that nobody takes what that left in a
     /// buffer for a result. It may be called from a stream's callback.

@@ -17,7 +17,7 @@ const THREE_THREADS: LaunchConfig =
     LaunchConfig { grid_dim: (1, 1, 1), block_dim: (3, 1, 1), shared_mem_bytes: 0 };
 
 fn main() -> Result {
-    // First, since it explains a missing driver.
+    // anywarp goes first, since its error explains a missing driver.
     let device = Device::get("cuda:0")?;
     let theirs = CudaContext::new(0)?;
     let module = theirs.load_module(cudarc::nvrtc::compile_ptx(KERNELS)?)?;

@@ -18,7 +18,8 @@ fn names(abi: Abi) -> (&'static CStr, &'static CStr) {
 /// # Safety
 /// The object is alive, and the thread is attached to the interpreter.
 unsafe fn open(capsule: *mut ffi::PyObject) -> Option<anywarp::Result<ManagedTensor>> {
-    // SAFETY: the caller's duty. A capsule of such a name holds such a struct.
+    // SAFETY: the caller promises a live object and an attached thread. By DLPack's protocol a
+    // capsule of that name holds that struct, and renaming it makes this its only owner.
     unsafe {
         let is_named = |&abi: &Abi| ffi::PyCapsule_IsValid(capsule, names(abi).0.as_ptr()) != 0;
         let abi = [Abi::Versioned, Abi::Legacy].into_iter().find(is_named)?;

@@ -59,8 +59,8 @@ fn take(array: &Bound<'_, PyAny>) -> PyResult<(ManagedTensor, Stream, Function)>
 fn scale(array: &Bound<'_, PyAny>, factor: f32, stream: Option<i64>) -> PyResult<View> {
     let (managed, ours, kernel) = take(array)?;
     // Deleters take the interpreter's lock, so nothing may wait for the device while holding it.
-    // SAFETY: the producer was given our stream, and `stream` is as the caller says. The kernel
-    // touches x[..n] only.
+    // SAFETY: the producer was given our stream, and the Python caller promises that `stream` is a
+    // live one. The kernel touches x[..n] only.
     let work = || unsafe {
         let mut tensor = managed.into_tensor::<f32>(&ours)?;
         let n = tensor.len();

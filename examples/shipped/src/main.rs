@@ -1,5 +1,5 @@
-//! Runs kernels that were compiled with the crate, on the best device there is. It needs no compiler
-//! and no file beside it.
+//! Runs kernels that were compiled with the crate, on the best device there is. It needs no
+//! compiler and no file beside it.
 
 use anywarp::{Context, Device, Grid};
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 /// How long a library is given to stop.
-pub(super) const PATIENCE: Duration = Duration::from_secs(10);
+pub(super) const STOP_TIMEOUT: Duration = Duration::from_secs(10);
 
 static EXITING: AtomicBool = AtomicBool::new(false);
 static HOLDS: AtomicUsize = AtomicUsize::new(0);
@@ -31,16 +31,16 @@ impl Drop for Hold {
     }
 }
 
-/// Whether `done` comes true within [`PATIENCE`].
+/// Whether `done` comes true within [`STOP_TIMEOUT`].
 pub(super) fn wait_until(done: impl Fn() -> bool) -> bool {
     let start = Instant::now();
-    while !done() && start.elapsed() < PATIENCE {
+    while !done() && start.elapsed() < STOP_TIMEOUT {
         std::thread::sleep(Duration::from_millis(1));
     }
     done()
 }
 
-/// Handlers run last first, so this is called once the library has registered its own.
+/// Exit handlers run in reverse order, so this is called once the library has registered its own.
 pub(super) fn install_handler() {
     extern "C" fn at_exit() {
         EXITING.store(true, SeqCst);

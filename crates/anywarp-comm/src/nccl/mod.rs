@@ -43,7 +43,7 @@ pub(crate) fn table(device: &Device) -> Result<&'static Table> {
 impl Table {
     fn error(&self, status: Status, what: &str) -> Error {
         use anywarp_cuda_sys::nccl::{ncclRemoteError, ncclSystemError};
-        // A connection that the other side has dropped shows as either.
+        // A connection that the other side has dropped shows as either of these statuses.
         let (kind, hint) = match [ncclRemoteError.0, ncclSystemError.0].contains(&status) {
             true => (ErrorKind::Peer, ", as it does when a rank has died or can't be reached"),
             false => (ErrorKind::Driver, ""),
@@ -72,7 +72,7 @@ impl Table {
                 // The library's thread may need this core.
                 _ => std::thread::yield_now(),
             }
-            // SAFETY: the caller's duty.
+            // SAFETY: the caller keeps the communicator alive, and other threads away from it.
             status = unsafe { (self.status)(comm) };
         }
         Ok(status)
@@ -137,7 +137,8 @@ unsafe impl Engine for Nccl {
         let link = &self.0.0;
         let Link { table, health, .. } = &**link;
         if stream.is_recording() {
-            // Replays pass nobody but the device, so it tells the watcher itself.
+            // A replay doesn't come through here, so host functions in the graph tell the watching
+            // threads when it begins and ends.
             stream.keep_alive(self.0.clone());
             link.note_recording();
             let link = link.clone();
@@ -149,7 +150,7 @@ unsafe impl Engine for Nccl {
             let comm = lock(&link.comm);
             health.check()?;
             // SAFETY: only a failure ends the communicator while it has an owner, and that waits
-            // for the lock. The caller answers for the steps.
+            // for the lock. The caller promises that the steps' memory is leased to this stream.
             let status = unsafe {
                 let status = (table.enqueue)(*comm, native.stream() as usize, &steps);
                 table.finish(*comm, status, health, LATE)

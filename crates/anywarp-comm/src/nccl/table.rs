@@ -1,5 +1,6 @@
-//! NCCL and RCCL as one table of functions over plain types. The duties of their callers are those
-//! of the calls that they wrap.
+//! NCCL and RCCL as one table of functions over plain types. Each unsafe function needs its
+//! communicator, stream and event to be alive, and a step's memory to be leased to that stream. No
+//! two threads may use one communicator at once.
 
 use crate::Reduction;
 use crate::engine::{Kind, Step};
@@ -60,7 +61,8 @@ macro_rules! table {
             };
             let (src, dst, n, comm, stream) =
                 (step.src as _, step.dst as _, step.count, comm as _, stream as _);
-            // SAFETY: the caller's duty.
+            // SAFETY: `enqueue`'s caller promises a live communicator and stream, to which the
+            // step's memory is leased. `Group` has checked the step's count and ranks.
             unsafe {
                 match step.kind {
                     Kind::AllReduce(by) => {
@@ -82,7 +84,9 @@ macro_rules! table {
             }
         }
 
-        // SAFETY: for every block below, the caller's duty; other pointers are to locals.
+        // SAFETY: in every block below, the handles are alive, as the module's text asks of
+        // callers, and `join`'s caller keeps the place that it passes. Other pointers are to locals
+        // or from references, and the library's strings are never null.
         #[allow(clippy::undocumented_unsafe_blocks)]
         Table {
             name: $name,
@@ -103,6 +107,7 @@ macro_rules! table {
                     return started.0;
                 }
                 let mut statuses = steps.iter().map(|step| call(step, comm, stream));
+                // The group must be ended even after a refusal, so `unwrap_or` is eager on purpose.
                 let refusal =
                     statuses.find(|status| ![ncclSuccess, ncclInProgress].contains(status));
                 refusal.unwrap_or(ncclGroupEnd()).0

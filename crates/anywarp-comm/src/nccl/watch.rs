@@ -2,7 +2,7 @@
 //! enforces the deadline and ends the communicator; it never asks the driver anything first, since
 //! that can wait behind a launch into a stream that a stuck operation has let fill up.
 
-use super::exit::{self, Hold, PATIENCE};
+use super::exit::{self, Hold, STOP_TIMEOUT};
 use super::table::{IN_PROGRESS, SUCCESS, Table};
 use crate::engine::Health;
 use crate::lock;
@@ -13,8 +13,9 @@ use std::time::{Duration, Instant};
 
 pub(super) const LATE: &str = "an operation across ranks has not completed";
 const TICK: Duration = Duration::from_millis(10);
-/// After an abort each queued operation still spins for a while before it gives up, and the error
-/// reaches a thread that waits for the stream only behind them all.
+/// The most operations under way at once. After an abort each queued operation still spins for a
+/// while before it gives up, and the error reaches a thread that waits for the stream only behind
+/// them all.
 const MAX_PENDING: usize = 64;
 
 pub(super) struct Link {
@@ -39,10 +40,11 @@ struct Progress {
     replay: Option<Instant>,
     was_recorded: bool,
     /// A call was given up on, and the library's thread may yet enqueue it.
-    is_adrift: bool,
+    has_abandoned_call: bool,
     /// Nothing more can be submitted.
     is_dropped: bool,
-    /// From then until the end, since other ranks may need what it still has to send.
+    /// Holds off the process's exit from the drop until the communicator has ended, since other
+    /// ranks may need what this one still has to send.
     closing: Option<Hold>,
     has_ended: bool,
 }
@@ -91,18 +93,20 @@ impl Link {
         Ok(())
     }
 
-    /// Starts the clock for what was just enqueued.
+    /// Starts timing the operation that was just enqueued against the deadline.
     ///
     /// # Safety
     /// The stream is alive, and its context current.
     pub(super) unsafe fn expect_completion(&self, stream: usize) -> Result<()> {
-        // Recording waits while the stream is full, so the clock has to run already.
+        // Recording an event blocks while the stream is full, so the entry is queued first, with no
+        // event, and the deadline covers that wait too.
         let mut event = {
             let mut progress = lock(&self.progress);
             progress.pending.push_back((0, Instant::now()));
             progress.spare.pop().unwrap_or(0)
         };
-        // SAFETY: the caller's duty, and the event is ours.
+        // SAFETY: the caller promises a live stream whose context is current. The event is 0, or a
+        // spare one that nobody else has.
         if !unsafe { (self.table.record)(&mut event, stream) } {
             let message = "an operation across ranks can't be watched: recording an event failed";
             return Err(self.health.fail(Error::custom(ErrorKind::Driver, message)));
@@ -116,7 +120,7 @@ impl Link {
     }
 
     pub(super) fn note_abandoned_call(&self) {
-        lock(&self.progress).is_adrift = true;
+        lock(&self.progress).has_abandoned_call = true;
     }
 
     pub(super) fn begin_replay(&self) {
@@ -134,17 +138,20 @@ impl Link {
 
     /// Waits until the library can touch no buffer but through work that is in a stream.
     pub(super) fn await_end(&self) -> Result<()> {
-        // The library ends only after its graphs, and a suspended context releases none.
+        // The library can't end while a graph holds its operations, and a suspended context
+        // releases no graph. So if it was recorded, it is enough that no abandoned call can still
+        // enqueue work.
         let is_safe = || {
             let progress = lock(&self.progress);
-            progress.has_ended || progress.was_recorded && !progress.is_adrift
+            progress.has_ended || progress.was_recorded && !progress.has_abandoned_call
         };
         if exit::wait_until(is_safe) {
             return Ok(());
         }
         let name = self.table.name;
-        let message =
-            format!("{name} has not stopped within {PATIENCE:?}, so the context stays unusable");
+        let message = format!(
+            "{name} has not stopped within {STOP_TIMEOUT:?}, so the context stays unusable"
+        );
         Err(Error::custom(ErrorKind::Driver, message))
     }
 
@@ -179,7 +186,8 @@ impl Link {
             Ok(()) => return false,
         };
         let comm = *lock(&self.comm);
-        // SAFETY: whoever takes the lock from now on sees the failure, or there is no such owner.
+        // SAFETY: nobody uses the communicator again. Either it has failed, which `enqueue` checks
+        // once it has the lock, or its last owner has been dropped.
         unsafe { end(comm) };
         let mut progress = lock(&self.progress);
         (progress.has_ended, progress.closing) = (true, None);
@@ -190,7 +198,7 @@ impl Link {
     fn poll(&self) -> bool {
         let _alone = lock(&self.polling);
         let first = || lock(&self.progress).pending.front().map(|&(event, _)| event);
-        // SAFETY: events leave the queue only under that lock.
+        // SAFETY: the event is alive, since events leave the queue only under `polling`, held here.
         let is_over = |&event: &usize| event != 0 && !unsafe { (self.table.is_pending)(event) };
         while let Some(event) = first().filter(is_over) {
             let mut progress = lock(&self.progress);

@@ -182,7 +182,8 @@ impl Driver for Cuda {
         is_done(unsafe { cuStreamQuery(stream.0 as _) }, "cuStreamQuery")
     }
 
-    /// NVIDIA's guide says that uploads of up to 64 KB don't wait. Past 1 MiB, ours are faster.
+    /// NVIDIA's guide says that uploads of up to 64 KB don't wait. Past 1 MiB, staging through
+    /// pinned memory is faster.
     #[inline]
     fn direct_upload(bytes: usize) -> Direct {
         match bytes {

@@ -22,7 +22,7 @@ pub(super) fn device_attribute(which: DeviceAttribute) -> CUdevice_attribute {
         ClusterLaunch => CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH,
         ConcurrentManagedAccess => CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS,
         Pools => CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED,
-        // The driver's attribute says the opposite.
+        // The driver's attribute says the opposite, so `Cuda::device_attribute` inverts it.
         StagesUploads => CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES,
     }
 }

@@ -1,4 +1,5 @@
-//! Macros with which a [`Driver`](super::Driver) calls its C functions. An error names the function.
+//! Macros with which a [`Driver`](super::Driver) calls its C functions. An error names the
+//! function.
 
 use super::{Executable, NativeContext, NativeNode};
 use anywarp_hal::{Capture, Event, Function, Module, Pool, Stream};

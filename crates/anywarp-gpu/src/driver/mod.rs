@@ -150,7 +150,7 @@ pub(crate) trait Driver: Send + Sync + 'static {
 
     /// A launch that is neither cooperative nor in clusters.
     unsafe fn launch(stream: Stream, work: &Launch<'_>) -> Result<()>;
-    /// A launch that is either.
+    /// A launch that is cooperative, or in clusters.
     unsafe fn launch_extended(stream: Stream, work: &Launch<'_>) -> Result<()>;
     unsafe fn run_on_host(stream: Stream, job: HostFn) -> Result<()>;
     unsafe fn copy(stream: Stream, dst: Address, src: Address, bytes: usize) -> Result<()>;
@@ -162,7 +162,8 @@ pub(crate) trait Driver: Send + Sync + 'static {
     unsafe fn upload(stream: Stream, dst: Address, src: Address, bytes: usize) -> Result<()>;
     /// When the driver makes such a copy without waiting for the stream.
     fn direct_upload(bytes: usize) -> Direct;
-    /// Whether the driver knows nothing of the memory. It would read pinned or managed memory later.
+    /// Whether this is ordinary host memory, which the driver doesn't know. Pinned or managed
+    /// memory would be read after `upload` has returned.
     fn is_pageable(address: Address) -> bool;
 
     // Events.
@@ -182,7 +183,8 @@ pub(crate) trait Driver: Send + Sync + 'static {
     /// Starts a capture that limits no thread, so that a library may set itself up meanwhile.
     unsafe fn begin_capture(stream: Stream) -> Result<()>;
     unsafe fn end_capture(stream: Stream) -> Result<NativeGraph>;
-    /// It is true too of the null stream while that would join the capture of a blocking stream.
+    /// Whether the stream is being captured. The null stream counts too, while work on it would
+    /// join the capture of a blocking stream.
     unsafe fn is_capturing(stream: Stream) -> Result<bool>;
     unsafe fn create_graph() -> Result<NativeGraph>;
     unsafe fn destroy_graph(graph: NativeGraph) -> Result<()>;
@@ -200,7 +202,8 @@ pub(crate) trait Driver: Send + Sync + 'static {
         after: &[NativeNode],
         command: Command<'_>,
     ) -> Option<Result<NativeNode>>;
-    /// Gives a node from `add_command` another command. `None` is as there.
+    /// Gives a node from `add_command` another command. `None` for a command that has no kind of
+    /// node.
     unsafe fn set_command(
         context: NativeContext,
         executable: Executable,

@@ -13,7 +13,8 @@ use std::ffi::{CString, c_int};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-/// Copying this much to the stack is quicker than asking the driver whether it is pageable.
+/// An upload of up to this size is copied to the stack, which is known to be pageable. That is
+/// quicker than asking the driver whether it is pageable.
 const TINY: usize = 4096;
 
 pub(super) struct Gpu<D: Driver> {

@@ -76,7 +76,7 @@ impl<D: Driver> Prepared<D> {
         // SAFETY: the node is this graph's, and the command's handles and addresses are alive.
         match unsafe { D::set_command(self.context, self.executable, self.nodes[index], command) } {
             Some(Err(error)) if error.cause() == Cause::Fault => Err(error),
-            // The driver refuses, for one, a copy whose memory is now of another kind.
+            // Any other refusal calls for a new graph, as when a copy's memory is of another kind.
             result => Ok(matches!(result, Some(Ok(())))),
         }
     }

@@ -11,7 +11,8 @@ use std::sync::{Mutex, PoisonError};
 pub(super) struct Peers(Mutex<Vec<(Pool, c_int)>>);
 
 impl Peers {
-    /// Opens the memory of the context `own`, on `own_device`, and returns whether `peer` can reach it.
+    /// Opens the memory of the context `own`, on `own_device`, and returns whether `peer` can reach
+    /// it.
     ///
     /// # Safety
     /// `own` is current, and `peer` and `pool` are alive.

@@ -150,7 +150,7 @@ impl Driver for Hip {
         unsafe { out!(hipDeviceGetAttribute(which, device)) }
     }
 
-    /// `create_context` has created nothing.
+    /// There is nothing to destroy: `create_context` returns the device's one context.
     unsafe fn destroy_context(_: NativeContext) -> Result<()> {
         Ok(())
     }
@@ -207,7 +207,7 @@ impl Driver for Hip {
         // SAFETY: the stream and the kernel are alive, and the arguments suit the kernel.
         unsafe {
             if Self::is_capturing(stream)? {
-                // ROCm 6.3 would run it there and then.
+                // ROCm 6.3 would run the launch at once, and not capture it.
                 let message = "ROCm can't record a cooperative launch; make it outside the graph";
                 return Err(Error::new(Cause::Unsupported, message));
             }
@@ -302,7 +302,8 @@ impl Driver for Hip {
     }
 
     unsafe fn unload_module(module: Module) -> Result<()> {
-        // It is taken out first, since another module may have the same handle straight after.
+        // The image is taken out first, since another module may have the same handle straight
+        // after.
         let image = IMAGES.lock().unwrap_or_else(PoisonError::into_inner).remove(&module.0);
         // SAFETY: the module is loaded, and isn't used again. If it stays, so does its image.
         unsafe { call!(hipModuleUnload(module.0 as _)) }.inspect_err(|_| std::mem::forget(image))

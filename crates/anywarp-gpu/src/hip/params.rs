@@ -68,7 +68,7 @@ impl Node {
         let dimensions = |[x, y, z]: [u32; 3]| dim3 { x, y, z };
         Some(match command {
             Command::Launch(work) if !work.cooperative => Self::Kernel(hipKernelNodeParams {
-                // The runtime takes what isn't a host stub for a module's function.
+                // HIP treats a pointer that isn't a registered host stub as a module's function.
                 func: work.function.0 as _,
                 gridDim: dimensions(work.grid),
                 blockDim: dimensions(work.block),

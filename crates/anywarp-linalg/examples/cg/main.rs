@@ -1,4 +1,5 @@
-//! Solves `A x = A·1` for a symmetric or Hermitian positive definite matrix in a Matrix Market file.
+//! Solves `A x = A·1` for a symmetric or Hermitian positive definite matrix in a Matrix Market
+//! file.
 //!
 //! `cargo run --release -p anywarp-linalg --example cg -- A.mtx [--save x.npy]`
 
@@ -66,7 +67,8 @@ fn diagonal(entries: &Entries<Complex64>) -> Outcome<Vec<f64>> {
     if !entries.values.iter().all(|value| value.is_finite()) {
         return Err("the matrix holds an infinity or a NaN".into());
     }
-    // With more rows than entries, one of these has nothing on the diagonal.
+    // A file may claim a huge size. With more rows than entries, one of the first `entries + 1`
+    // rows has a zero diagonal, so there is no need to allocate more.
     let mut diagonal = vec![0.0; len.min(entries.values.len() + 1)];
     for ((row, column), value) in entries.rows.iter().zip(&entries.columns).zip(&entries.values) {
         diagonal
@@ -86,7 +88,7 @@ fn diagonal(entries: &Entries<Complex64>) -> Outcome<Vec<f64>> {
     }
 }
 
-/// Without it, the iteration could wander for hours before it gave up.
+/// Without this check, the iteration could wander for hours before it gave up.
 fn check_symmetry(entries: &Entries<Complex64>, diagonal: &[f64]) -> Outcome {
     let mut gaps = BTreeMap::<_, Complex64>::new();
     for ((&row, &column), value) in entries.rows.iter().zip(&entries.columns).zip(&entries.values) {

@@ -4,7 +4,7 @@
 use anywarp::{DeviceBuffer, Graph, Grid, Result, Source, Stream};
 use anywarp_linalg::{Linalg, Scalar, SparseMatrix};
 
-/// The places of `steps.cu`.
+/// Indices into `numbers`, as `steps.cu` defines them.
 const BEFORE: usize = 0;
 const AFTER: usize = 1;
 const CURVATURE: usize = 2;
@@ -15,9 +15,9 @@ pub const BATCH: usize = 16;
 
 pub struct Progress {
     pub iterations: usize,
-    /// By the recurrence, which drifts from the true one.
+    /// The residual as the recurrence gives it, which drifts from the true one.
     pub residual: f64,
-    /// If not, the matrix is not positive definite.
+    /// Whether p·Ap is positive. If not, the matrix is not positive definite.
     pub is_descending: bool,
 }
 
@@ -68,7 +68,8 @@ impl<'a, T: Scalar> Solver<'a, T> {
                 };
                 linalg.dot_into(s, &r, &z, &mut numbers.slice_mut(AFTER..=AFTER)?)?;
                 linalg.nrm2_into(s, &r, &mut numbers.slice_mut(RESIDUAL..=RESIDUAL)?)?;
-                // SAFETY: as above, and one thread changes the five numbers.
+                // SAFETY: `turn` has a thread for each of the vectors' `n` numbers, and `tally` has
+                // one thread, which touches only the five of `numbers`.
                 unsafe {
                     s.launch(&turn, grid, (n, goal, &numbers, &z, &mut p))?;
                     s.launch(&tally, Grid::new(1, 1), (&mut numbers,))?;

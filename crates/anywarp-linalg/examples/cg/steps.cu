@@ -1,7 +1,8 @@
 // The two updates of a conjugate-gradient iteration. The matrix is symmetric or Hermitian, so every
 // factor is real, and a complex vector can be taken as twice as many real numbers.
 //
-// Once the residual is small enough they change nothing, so the host needs to look only now and then.
+// Once the residual is small enough they change nothing, so the host needs to look only now and
+// then.
 
 // Places in `numbers`: r·z before and after this iteration, p·Ap, |r|, and the iterations so far.
 enum { BEFORE, AFTER, CURVATURE, RESIDUAL, COUNT };

@@ -1,6 +1,6 @@
 //! The dense routines on the CPU. Products of matrices are `matrixmultiply`'s.
 
-use super::Grid;
+use super::View;
 use super::sum::{halves, sum, sum_each};
 use crate::element::{Kind, Number, Sealed};
 use crate::{Diagonal, Element, Scalar, Triangle};
@@ -11,23 +11,24 @@ use std::ops::Range;
 
 /// Up to this many unknowns, a solve is a plain loop.
 const SMALL: usize = 64;
-/// A long sum needs room for its halves, so this many rows, or rows and columns, are summed at a time.
+/// A long sum needs room for its halves, so this many rows, or rows and columns, are summed at a
+/// time.
 const TILE: usize = 2048;
 /// `matrixmultiply` keeps a running total of sums of 256 terms, so longer products than this are
 /// summed by halves.
 const LONG: usize = 64 * 256;
 
-pub(super) fn axpy<T: Scalar>(alpha: T, x: Grid<T>, y: Grid<T>) {
+pub(super) fn axpy<T: Scalar>(alpha: T, x: View<T>, y: View<T>) {
     (0..x.rows.min(y.rows)).for_each(|i| y.set(i, 0, y.get(i, 0) + alpha * x.get(i, 0)));
 }
 
-pub(super) fn scale<T: Scalar>(alpha: T, x: Grid<T>) {
+pub(super) fn scale<T: Scalar>(alpha: T, x: View<T>) {
     for column in 0..x.columns {
         (0..x.rows).for_each(|row| x.set(row, column, alpha * x.get(row, column)));
     }
 }
 
-pub(super) fn dot<T: Scalar>(conjugate: bool, x: Grid<T>, y: Grid<T>) -> T {
+pub(super) fn dot<T: Scalar>(conjugate: bool, x: View<T>, y: View<T>) -> T {
     let conjugated = |[re, im]: [f64; 2]| T::from_f64_parts([re, -im]);
     match conjugate {
         true => sum(0..x.rows, &|i| conjugated(x.get(i, 0).to_f64_parts()) * y.get(i, 0)),
@@ -35,7 +36,7 @@ pub(super) fn dot<T: Scalar>(conjugate: bool, x: Grid<T>, y: Grid<T>) -> T {
     }
 }
 
-pub(super) fn nrm2<T: Scalar>(x: Grid<T>) -> T::Real {
+pub(super) fn nrm2<T: Scalar>(x: View<T>) -> T::Real {
     let squares = |scale: f64| {
         sum(0..x.rows, &|i| {
             x.get(i, 0).to_f64_parts().map(|part| (part * scale).powi(2)).iter().sum::<f64>()
@@ -53,7 +54,7 @@ fn tiles(len: usize) -> impl Iterator<Item = Range<usize>> {
     (0..len).step_by(TILE).map(move |first| first..len.min(first + TILE))
 }
 
-pub(super) fn gemv<T: Scalar>(alpha: T, beta: T, [a, x, y]: [Grid<T>; 3]) {
+pub(super) fn gemv<T: Scalar>(alpha: T, beta: T, [a, x, y]: [View<T>; 3]) {
     if a.steps[0] != 1 || a.rows == 1 {
         for row in 0..a.rows {
             y.update(row, 0, alpha * sum(0..a.columns, &|k| a.get(row, k) * x.get(k, 0)), beta);
@@ -71,7 +72,7 @@ pub(super) fn gemv<T: Scalar>(alpha: T, beta: T, [a, x, y]: [Grid<T>; 3]) {
     }
 }
 
-pub(super) fn gemm<T: Scalar>(alpha: T, beta: T, [a, b, c]: [Grid<T>; 3]) {
+pub(super) fn gemm<T: Scalar>(alpha: T, beta: T, [a, b, c]: [View<T>; 3]) {
     let (rows, columns, terms) = (0..c.rows, 0..c.columns, 0..a.columns);
     if terms.len() <= LONG {
         return short_gemm(alpha, beta, [a, b, c]);
@@ -85,7 +86,7 @@ pub(super) fn gemm<T: Scalar>(alpha: T, beta: T, [a, b, c]: [Grid<T>; 3]) {
         return;
     }
     let mut memory = vec![T::zero(); c.rows * c.columns];
-    let rest = Grid { first: memory.as_mut_ptr(), steps: [1, c.rows as isize], ..c };
+    let rest = View { first: memory.as_mut_ptr(), steps: [1, c.rows as isize], ..c };
     for (terms, (beta, c)) in halves(terms).into_iter().zip([(beta, c), (T::zero(), rest)]) {
         let (a, b) = (a.part(rows.clone(), terms.clone()), b.part(terms, columns.clone()));
         gemm(alpha, beta, [a, b, c]);
@@ -95,7 +96,7 @@ pub(super) fn gemm<T: Scalar>(alpha: T, beta: T, [a, b, c]: [Grid<T>; 3]) {
     }
 }
 
-fn short_gemm<T: Scalar>(alpha: T, beta: T, [a, b, c]: [Grid<T>; 3]) {
+fn short_gemm<T: Scalar>(alpha: T, beta: T, [a, b, c]: [View<T>; 3]) {
     assert!((a.rows, a.columns, b.columns) == (c.rows, b.rows, c.columns));
     let (alpha, beta) = (Number::new(alpha), Number::new(beta));
     macro_rules! with {
@@ -119,22 +120,22 @@ fn short_gemm<T: Scalar>(alpha: T, beta: T, [a, b, c]: [Grid<T>; 3]) {
 }
 
 /// For the narrow types, whose products are summed in `f32` and rounded once.
-pub(super) fn gemm_in_f32<T: Element>(alpha: f32, beta: f32, grids: [Grid<T>; 3]) {
-    let places = |grid: Grid<T>| {
-        (0..grid.columns).flat_map(move |column| (0..grid.rows).map(move |row| (row, column)))
+pub(super) fn gemm_in_f32<T: Element>(alpha: f32, beta: f32, views: [View<T>; 3]) {
+    let places = |view: View<T>| {
+        (0..view.columns).flat_map(move |column| (0..view.rows).map(move |row| (row, column)))
     };
-    let widened = |grid: Grid<T>| {
+    let widened = |view: View<T>| {
         Vec::from_iter(
-            places(grid).map(|(row, column)| grid.get(row, column).to_f64_parts()[0] as f32),
+            places(view).map(|(row, column)| view.get(row, column).to_f64_parts()[0] as f32),
         )
     };
-    let [a, b, c] = grids;
+    let [a, b, c] = views;
     // With a `beta` of zero, `c` may never have been written.
     let old = if beta == 0.0 { vec![0.0; c.rows * c.columns] } else { widened(c) };
     let mut wide = [widened(a), widened(b), old];
     let packed = |at: usize| {
-        let Grid { rows, columns, .. } = grids[at];
-        Grid { first: wide[at].as_mut_ptr(), rows, columns, steps: [1, rows as isize] }
+        let View { rows, columns, .. } = views[at];
+        View { first: wide[at].as_mut_ptr(), rows, columns, steps: [1, rows as isize] }
     };
     gemm(alpha, beta, [0, 1, 2].map(packed));
     for ((row, column), &value) in places(c).zip(&wide[2]) {
@@ -143,7 +144,7 @@ pub(super) fn gemm_in_f32<T: Element>(alpha: f32, beta: f32, grids: [Grid<T>; 3]
 }
 
 /// Solves by halves, so that most of the work is products of matrices.
-pub(super) fn solve<T: Scalar>(a: Grid<T>, triangle: Triangle, diagonal: Diagonal, b: Grid<T>) {
+pub(super) fn solve<T: Scalar>(a: View<T>, triangle: Triangle, diagonal: Diagonal, b: View<T>) {
     let (n, all) = (a.rows, 0..b.columns);
     if n > SMALL {
         let (first, second) = match triangle {

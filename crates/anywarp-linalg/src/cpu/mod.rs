@@ -12,17 +12,17 @@ use num_complex::{Complex32, Complex64};
 
 /// A matrix in memory. Operands may lie between each other's elements, so none is ever a slice.
 #[derive(Clone, Copy)]
-struct Grid<T> {
+struct View<T> {
     first: *mut T,
     rows: usize,
     columns: usize,
     steps: [isize; 2],
 }
 
-impl<T: Copy> Grid<T> {
+impl<T: Copy> View<T> {
     /// # Safety
-    /// The matrix is of `T`, and while the grid is used, nothing else writes it, or reads it if the
-    /// grid is written.
+    /// That matrix of the batch is allocated, aligned and of `T`. While the view is used, nothing
+    /// else writes it, or reads it if the view is written.
     unsafe fn new(matrix: Matrix, batch_index: i32) -> Self {
         let first = (matrix.at as *mut T)
             .wrapping_offset((matrix.batch_step * i64::from(batch_index)) as isize);
@@ -41,14 +41,15 @@ impl<T: Copy> Grid<T> {
     #[inline]
     fn get(self, row: usize, column: usize) -> T {
         assert!(row < self.rows && column < self.columns);
-        // SAFETY: it is within the matrix, for which `new`'s caller answers.
+        // SAFETY: the element is within the matrix, which is allocated and which nothing else
+        // writes.
         unsafe { self.address(row, column).read() }
     }
 
     #[inline]
     fn set(self, row: usize, column: usize, value: T) {
         assert!(row < self.rows && column < self.columns);
-        // SAFETY: as above.
+        // SAFETY: the element is within the matrix, which is allocated and which nothing else uses.
         unsafe { self.address(row, column).write(value) }
     }
 
@@ -63,7 +64,7 @@ impl<T: Copy> Grid<T> {
     }
 }
 
-impl<T: Scalar> Grid<T> {
+impl<T: Scalar> View<T> {
     /// Sets an element to `value` plus `beta` times itself, unread if `beta` is zero.
     #[inline]
     fn update(self, row: usize, column: usize, value: T, beta: T) {
@@ -76,9 +77,10 @@ impl<T: Scalar> Grid<T> {
 }
 
 /// # Safety
-/// The call's addresses and sizes are valid, and its memory is leased to it.
+/// The call's operands are allocated, aligned and of its kind, and are leased to it. No output
+/// overlaps another operand.
 pub(crate) unsafe fn run(call: &Call) {
-    // SAFETY: the caller's duty.
+    // SAFETY: `T` is the type of the call's kind, and the caller vouches for the operands.
     unsafe {
         match call.kind {
             Kind::F32 => run_as::<f32>(call.work),
@@ -91,51 +93,57 @@ pub(crate) unsafe fn run(call: &Call) {
     }
 }
 
+/// # Safety
+/// The work is that of a call which meets [`run`]'s conditions, and whose numbers are of `T`.
 unsafe fn run_narrow<T: crate::Element>(work: Work) {
     let Work::Gemm { alpha, a, b, beta, c, batch, .. } = work else {
         unreachable!("only gemm takes them")
     };
     for index in 0..batch.unwrap_or(1) {
-        // SAFETY: the caller's duty.
-        let grids = [a, b, c].map(|matrix| unsafe { Grid::<T>::new(matrix, index) });
-        dense::gemm_in_f32(alpha.get(), beta.get(), grids);
+        // SAFETY: the index is within the batch, whose matrices are of `T` and leased, and `c`
+        // overlaps neither input.
+        let views = [a, b, c].map(|matrix| unsafe { View::<T>::new(matrix, index) });
+        dense::gemm_in_f32(alpha.get(), beta.get(), views);
     }
 }
 
+/// # Safety
+/// The work is that of a call which meets [`run`]'s conditions, and whose numbers are of `T`.
 unsafe fn run_as<T: Scalar>(work: Work) {
-    // SAFETY: the caller's duty.
-    let grid = |matrix, index| unsafe { Grid::<T>::new(matrix, index) };
-    let column = |vector: crate::call::Vector| grid(vector.as_column(), 0);
-    // SAFETY: the caller's duty.
+    // SAFETY: this is given only the work's own operands, which are of `T` and leased, and of which
+    // no output overlaps another.
+    let view = |matrix, index| unsafe { View::<T>::new(matrix, index) };
+    let column = |vector: crate::call::Vector| view(vector.as_column(), 0);
+    // SAFETY: this is given only the work's own matrix, which is of `T` and leased for reading.
     let sparse = |matrix| unsafe { sparse::Rows::<T>::new(matrix) };
     match work {
         Work::Axpy { alpha, x, y } => dense::axpy(alpha.get(), column(x), column(y)),
         Work::Scal { alpha, x } => dense::scale(alpha.get(), column(x)),
         Work::Dot { conjugate, x, y, result } => {
-            // SAFETY: the caller's duty.
+            // SAFETY: `result` is one aligned `T`, leased for writing.
             unsafe { (result as *mut T).write(dense::dot(conjugate, column(x), column(y))) }
         }
-        // SAFETY: the caller's duty.
+        // SAFETY: `result` is one aligned `T::Real`, leased for writing.
         Work::Nrm2 { x, result } => unsafe {
             (result as *mut T::Real).write(dense::nrm2(column(x)))
         },
         Work::Gemv { alpha, a, x, beta, y } => {
-            dense::gemv(alpha.get(), beta.get(), [grid(a, 0), column(x), column(y)])
+            dense::gemv(alpha.get(), beta.get(), [view(a, 0), column(x), column(y)])
         }
         Work::Gemm { alpha, a, b, beta, c, batch, .. } => {
             for index in 0..batch.unwrap_or(1) {
-                dense::gemm(alpha.get(), beta.get(), [a, b, c].map(|matrix| grid(matrix, index)));
+                dense::gemm(alpha.get(), beta.get(), [a, b, c].map(|matrix| view(matrix, index)));
             }
         }
         Work::Trsm { alpha, a, triangle, diagonal, b } => {
-            dense::scale(alpha.get(), grid(b, 0));
-            dense::solve(grid(a, 0), triangle, diagonal, grid(b, 0));
+            dense::scale(alpha.get(), view(b, 0));
+            dense::solve(view(a, 0), triangle, diagonal, view(b, 0));
         }
         Work::SparseMv { alpha, a, x, beta, y } => {
             sparse(a).multiply(alpha.get(), column(x), beta.get(), column(y))
         }
         Work::SparseMm { alpha, a, b, beta, c } => {
-            sparse(a).multiply(alpha.get(), grid(b, 0), beta.get(), grid(c, 0))
+            sparse(a).multiply(alpha.get(), view(b, 0), beta.get(), view(c, 0))
         }
         Work::SparseSolve { alpha, a, triangle, b, x, .. } => {
             sparse(a).solve(alpha.get(), triangle, column(b), column(x))

@@ -1,6 +1,6 @@
 //! The sparse routines on the CPU.
 
-use super::Grid;
+use super::View;
 use super::sum::sum;
 use crate::call::Sparse;
 use crate::{Scalar, Triangle};
@@ -14,8 +14,11 @@ pub(super) struct Rows<'a, T> {
     block: usize,
 }
 
+/// # Safety
+/// Unless `len` is 0, `at` is the address of that many `T`, which nothing writes during `'a`.
 unsafe fn slice<'a, T>(at: u64, len: usize) -> &'a [T] {
-    // SAFETY: the caller's duty. An empty buffer may have no address.
+    // SAFETY: the caller promises `len` elements that nothing writes. An empty buffer may have a
+    // null address, so that case is kept apart.
     if len == 0 { &[] } else { unsafe { std::slice::from_raw_parts(at as *const T, len) } }
 }
 
@@ -24,7 +27,8 @@ impl<T: Scalar> Rows<'_, T> {
     /// The matrix is of `T`, and nothing writes it while this is used.
     pub(super) unsafe fn new(matrix: Sparse) -> Self {
         let (entries, block) = (matrix.entries as usize, matrix.format.block());
-        // SAFETY: the caller's duty.
+        // SAFETY: a `Sparse` has arrays of these lengths, and the caller promises that its values
+        // are of `T` and that nothing writes it.
         unsafe {
             Self {
                 offsets: slice(matrix.offsets, matrix.rows as usize + 1),
@@ -41,11 +45,11 @@ impl<T: Scalar> Rows<'_, T> {
 
     /// The sum of these single entries, each times its element of a column of `x`.
     #[inline]
-    fn product(&self, entries: Range<usize>, x: Grid<T>, column: usize) -> T {
+    fn product(&self, entries: Range<usize>, x: View<T>, column: usize) -> T {
         sum(entries, &|entry| self.values[entry] * x.get(self.columns[entry] as usize, column))
     }
 
-    pub(super) fn multiply(&self, alpha: T, x: Grid<T>, beta: T, y: Grid<T>) {
+    pub(super) fn multiply(&self, alpha: T, x: View<T>, beta: T, y: View<T>) {
         let block = self.block;
         for row in 0..y.rows {
             let (entries, within) = (self.entries(row / block), row % block);
@@ -64,7 +68,7 @@ impl<T: Scalar> Rows<'_, T> {
         }
     }
 
-    pub(super) fn solve(&self, alpha: T, triangle: Triangle, b: Grid<T>, x: Grid<T>) {
+    pub(super) fn solve(&self, alpha: T, triangle: Triangle, b: View<T>, x: View<T>) {
         for step in 0..x.rows {
             let row = if triangle == Triangle::Lower { step } else { x.rows - 1 - step };
             // A row is sorted and holds only the triangle, so the diagonal is at one end of it.

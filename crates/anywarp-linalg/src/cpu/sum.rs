@@ -27,8 +27,8 @@ fn sum_of_halves<T: Scalar>(range: Range<usize>, term: &impl Fn(usize) -> T) -> 
     sum(first, term) + sum(second, term)
 }
 
-/// Many sums at once. `add(at, totals)` adds each one's term `at` to its total, which starts as it is
-/// in `totals`.
+/// Many sums at once. `add(at, totals)` adds each one's term `at` to its total, which starts as it
+/// is in `totals`.
 pub(super) fn sum_each<T: Scalar>(
     range: Range<usize>,
     totals: &mut [T],

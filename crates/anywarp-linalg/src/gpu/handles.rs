@@ -1,8 +1,9 @@
 //! The libraries' handles. Creating one is slow and destroying one waits for the device, so they
 //! last as long as the context.
 //!
-//! Where a handle has memory of its own, its calls must take turns. They do so by leasing one byte,
-//! and since only one `Linalg` knows that byte, no other gets those handles until its work is over.
+//! Where a handle has memory of its own, its calls must take turns. They do so by all claiming one
+//! byte for writing, which only one `Linalg` knows. So no other `Linalg` gets those handles until
+//! that one's work is over.
 
 use super::vendor::{Library, Object, Scratch};
 use crate::lock;
@@ -16,7 +17,7 @@ pub(super) struct Handle {
     pub(super) scratch: Scratch,
 }
 
-/// One for each library.
+/// A handle for the dense library, and one for the sparse.
 type Pair = [Mutex<Option<Handle>>; 2];
 
 #[derive(Default)]
@@ -24,7 +25,7 @@ struct Pairs(Mutex<Vec<Arc<Pair>>>);
 
 pub(super) struct Handles {
     pair: Arc<Pair>,
-    /// `None` if calls need no turns.
+    /// The byte that calls claim in order to take turns, or `None` if they needn't.
     turn: Option<OnceLock<RawDeviceBuffer>>,
 }
 

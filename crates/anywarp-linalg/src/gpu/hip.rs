@@ -93,7 +93,10 @@ impl Blas for HipBlas {
     }
 }
 
-/// Before version 3, the library has no workspace but its own.
+/// Before version 3, hipBLAS can't be given a workspace, so this does nothing there.
+///
+/// # Safety
+/// The handle is alive, and `at` is the address of `bytes` bytes on its device.
 unsafe extern "C" fn set_workspace(
     handle: hipblasHandle_t,
     at: *mut c_void,
@@ -102,7 +105,7 @@ unsafe extern "C" fn set_workspace(
     if !hipblas::is_available("hipblasSetWorkspace") {
         return HIPBLAS_STATUS_SUCCESS;
     }
-    // SAFETY: it is called in that function's place, with a live handle and memory of that size.
+    // SAFETY: the caller promises a live handle, and memory of that size.
     unsafe { hipblasSetWorkspace(handle, at, bytes) }
 }
 
@@ -171,12 +174,15 @@ impl SparseApi for HipSparse {
 }
 
 /// hipSPARSE takes the value as `const`, where cuSPARSE doesn't.
+///
+/// # Safety
+/// The descriptor is alive, and `value` points to `bytes` bytes of the attribute's type.
 unsafe extern "C" fn set_attribute(
     matrix: hipsparseSpMatDescr_t,
     which: hipsparseSpMatAttribute_t,
     value: *mut c_void,
     bytes: usize,
 ) -> hipsparseStatus_t {
-    // SAFETY: it is called in that function's place, with a live descriptor and a value of that size.
+    // SAFETY: the caller promises a live descriptor, and a value of that size.
     unsafe { hipsparseSpMatSetAttribute(matrix, which, value, bytes) }
 }

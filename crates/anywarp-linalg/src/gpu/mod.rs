@@ -1,7 +1,7 @@
 //! Calls through a vendor's libraries. Handles, workspaces and what is missing are settled here.
 //!
-//! `cuda` and `hip` each describe their libraries as a `driver::Driver`. `generic` makes the calls for
-//! either, and offers them as a [`Vendor`].
+//! `cuda` and `hip` each describe their libraries as a `driver::Driver`. `generic` makes the calls
+//! for either, and offers them as a [`Vendor`].
 
 mod cuda;
 mod driver;
@@ -116,8 +116,8 @@ impl Gpu {
         }
         let accesses = if workspace.is_some() { &with_workspace } else { accesses };
         let slot = self.handles.slot(library);
-        // SAFETY: `work` keeps to `accesses` and the workspace, which are all claimed. `submit` makes
-        // the context current, and the handle is locked.
+        // SAFETY: `work` keeps to `accesses` and the workspace, which are all claimed. `submit`
+        // makes the context current, and the handle is locked.
         unsafe {
             stream.submit(accesses, |native| {
                 let mut slot = lock(slot);

@@ -16,7 +16,8 @@ const MOST: usize = 16;
 
 pub(super) struct Workspaces {
     is_one_for_all: bool,
-    /// `None` stands for every recording.
+    /// Workspaces by native stream. The key `None` is shared by all recording streams, or with
+    /// `is_one_for_all` by every stream.
     by_stream: Mutex<Vec<(Option<usize>, RawDeviceBuffer)>>,
 }
 

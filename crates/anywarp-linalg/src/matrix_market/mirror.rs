@@ -12,8 +12,8 @@ pub(super) struct Listed {
     pub(super) line: u64,
 }
 
-/// Where both triangles list a place, drops what the upper one says of it. If they disagree, returns
-/// the line and the problem.
+/// Where both triangles list a place, drops what the upper one says of it. If they disagree,
+/// returns the line and the problem.
 pub(super) fn count_once<T: Scalar>(
     all: &mut Entries<T>,
     mut listed: Vec<Listed>,

@@ -2,11 +2,11 @@
 //!
 //! Files may be `coordinate` or `array`; `real`, `integer`, `complex` or `pattern`; and `general`,
 //! `symmetric`, `skew-symmetric` or `hermitian`, in any case. The half that a file leaves out is
-//! filled in; a place that it lists in both halves counts once, and the two must agree. Comments and
-//! blank lines may stand anywhere, and numbers may have Fortran's exponents.
+//! filled in; a place that it lists in both halves counts once, and the two must agree. Comments
+//! and blank lines may stand anywhere, and numbers may have Fortran's exponents.
 //!
-//! The last line needs no line end, so a file that was cut inside its last number can't be told from
-//! a whole one.
+//! The last line needs no line end, so a file that was cut inside its last number can't be told
+//! from a whole one.
 //!
 //! ```
 //! let text = "%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 1.5D+02\n";
@@ -139,7 +139,7 @@ fn parse<T: Scalar>(
 ) -> Result<(Entries<T>, Vec<Listed>), String> {
     let banner = banner(lines.first()?)?;
     let (shape, count) = size(lines.next()?.ok_or("the file ends before its size")?, &banner)?;
-    // Nothing is reserved on the file's word.
+    // No room is reserved for `count` entries, since a damaged file may claim any number.
     let mut all = Entries { shape, rows: Vec::new(), columns: Vec::new(), values: Vec::new() };
     let top = |column: usize| match banner.symmetry {
         Symmetry::General => 0,

@@ -144,8 +144,8 @@ impl<T: Scalar> Rows<T> {
         Self::gather(shape, block, places, |sum, at| sum[within[at] as usize] += wide(values[at]))
     }
 
-    /// `places` has each entry's row and column of blocks, and its position. `add` adds the entry at
-    /// a position to its block.
+    /// `places` has each entry's row and column of blocks, and its position. `add` adds the entry
+    /// at a position to its block.
     fn gather(
         shape: [usize; 2],
         block: usize,

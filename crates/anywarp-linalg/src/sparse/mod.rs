@@ -23,12 +23,14 @@ pub use triangular::Triangular;
 pub struct SparseMatrix<T> {
     shape: [usize; 2],
     format: Format,
-    /// It comes before the buffers, which keep its context open.
+    /// The vendor's descriptor. Declared before the buffers, which keep the context open until it
+    /// has been destroyed.
     descriptor: OnceLock<Arc<Object>>,
-    /// The next three are parts of it, so that a call takes one lease for them all.
+    /// One allocation of which `offsets`, `rows` and `columns` are parts, so that a call takes one
+    /// lease for them all.
     indices: DeviceBuffer<i32>,
     offsets: DeviceBuffer<i32>,
-    /// Empty but in COO.
+    /// Each entry's row in COO, and empty in the other formats.
     rows: DeviceBuffer<i32>,
     columns: DeviceBuffer<i32>,
     values: DeviceBuffer<T>,
@@ -106,7 +108,7 @@ impl<T: Scalar> SparseMatrix<T> {
         }
         let rows = if format == Format::Coo { host.row_indices() } else { Vec::new() };
         let parts = [&host.offsets, &rows, &host.columns];
-        // Each starts where an allocation of its own might.
+        // Each part starts at a multiple of 256 bytes, as an allocation of its own would.
         let room = parts.map(|part| part.len().next_multiple_of(64));
         let mut all = stream.alloc_zeros::<i32>(room.iter().sum())?;
         let mut part = |at: usize| -> Result<DeviceBuffer<i32>> {

@@ -29,8 +29,8 @@ __device__ T sum_of_lanes(T own) {
     return own;
 }
 
-// A sum of any length. One running total would drop more of each term as it grew, so this has three:
-// of terms, of runs of terms, and of runs of those.
+// A sum of any length. One running total would drop more of each term as it grew, so this has
+// three: of terms, of runs of terms, and of runs of those.
 struct LongSum {
     static constexpr unsigned RUN = 256;
     T low{}, middle{}, high{};

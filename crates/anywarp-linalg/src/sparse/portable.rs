@@ -5,7 +5,7 @@ use crate::linalg::Kernels;
 use crate::{Linalg, Scalar};
 use anywarp::{DeviceBuffer, Grid, Result, Stream, Submission, arg};
 
-/// As in the kernels.
+/// `THREADS` and `TILE` must match those in `portable.cu`.
 const THREADS: usize = 256;
 const TILE: i32 = 1024;
 const MAX_GRID_ROWS: usize = 65535;
@@ -13,8 +13,9 @@ const MAX_GRID_ROWS: usize = 65535;
 /// A matrix's rows cut into tiles of at most [`TILE`] entries, so that every block of threads has
 /// about as much to do however uneven the rows are.
 pub(super) struct Plan {
-    /// For each tile: its first row, its number of rows, its first entry, and its number of entries.
-    /// A piece of a longer row has, in place of the number of rows, the complement of its own number.
+    /// For each tile: its first row, its number of rows, its first entry, and its number of
+    /// entries. A piece of a longer row has, in place of the number of rows, the complement of its
+    /// own number.
     tiles: DeviceBuffer<i32>,
     /// For each such row: itself, its first piece, and its number of pieces.
     long_rows: DeviceBuffer<i32>,
@@ -69,7 +70,8 @@ impl Linalg {
             return unsafe { stream.launch(&kernel("scale")?, grid, arguments) };
         }
         let (x, plan) = (arg::typed(&input.span, T::ELEMENT), &a.plan);
-        // As bare addresses, the indices can't be replaced in a graph by some that nobody checked.
+        // The indices are passed as bare addresses, so that a graph can't replace them with
+        // unchecked ones.
         let (offsets, columns) = (a.offsets.device_ptr(), a.columns.device_ptr());
         let indices = arg::also_reads(&a.indices);
         if a.format.block() > 1 {
@@ -88,8 +90,9 @@ impl Linalg {
         }
         let (by_tiles, join) =
             (kernel("by_tiles")?, (plan.pieces > 0).then(|| kernel("join_pieces")).transpose()?);
-        // SAFETY: as above, and the plan is of these offsets. `by_tiles` writes every piece's sum
-        // before `join_pieces` reads it.
+        // SAFETY: the matrix's indices are valid, the shapes fit, and the plan was made from these
+        // offsets, so each element of the output has one writer. `by_tiles` writes every piece's
+        // sum before `join_pieces` reads it.
         unsafe {
             let mut sums = stream.alloc_uninit::<T>(plan.pieces * c.columns as usize)?;
             let y = arg::typed_mut(&mut span, T::ELEMENT);

@@ -142,7 +142,7 @@ impl Linalg {
             a.descriptor.get_or_init(|| Arc::new(made));
         }
         if stream.is_recording() {
-            // It may own memory on the device.
+            // The descriptor may own memory on the device, which the graph's replays use.
             stream.keep_alive(a.descriptor.get().cloned());
         }
         Ok(())

@@ -13,14 +13,16 @@ use std::sync::Arc;
 
 /// A copy of one triangle of a sparse matrix, prepared for [`Linalg::spsv`].
 pub struct Triangular<T> {
-    /// The vendor's, with the memory that it lives in. Each solve writes that too.
+    /// The vendor's analysis, with the device memory that it lives in. Each solve writes that
+    /// memory.
     analysis: Option<(Arc<Object>, RawDeviceBuffer)>,
     matrix: SparseMatrix<T>,
     triangle: Triangle,
 }
 
 impl Linalg {
-    /// Prepares to solve with one triangle of a square matrix in any format. It waits for the device.
+    /// Prepares to solve with one triangle of a square matrix in any format. It waits for the
+    /// device.
     ///
     /// A stored diagonal with a zero or a gap in it is refused.
     pub fn triangular<T: Scalar>(
@@ -121,7 +123,8 @@ impl Linalg {
         let work =
             Work::SparseSolve { alpha, a: a.matrix.plain(), triangle: a.triangle, analysis, b, x };
         let work = work.without_zero_terms::<T>().unwrap_or(work);
-        // SAFETY: the matrix is valid and analysed, the shapes fit, and what is written says so.
+        // SAFETY: the matrix is valid and analysed, the shapes fit, and the output and the
+        // analysis's memory are claimed for writing.
         unsafe { self.run(stream, &accesses, &Call { kind: T::KIND, work }) }
     }
 }

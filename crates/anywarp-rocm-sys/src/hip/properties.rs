@@ -54,13 +54,15 @@ pub unsafe extern "C" fn hipGetDeviceProperties(
 ) -> hipError_t {
     #[cfg(not(links_rocm_5))]
     if has_new_struct() {
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises that `prop` is null, which HIP refuses, or valid for writing,
+        // and this runtime takes the newer struct.
         return unsafe { super::hipGetDevicePropertiesR0600(prop, device) };
     }
     if prop.is_null() {
         return hipErrorInvalidValue;
     }
-    // SAFETY: zeroes are valid for both structs, and the caller answers for `prop`.
+    // SAFETY: zeroes are valid for both structs, and `prop` isn't null, so the caller promises that
+    // it is valid for writing.
     unsafe {
         let (mut older, mut newer): (hipDeviceProp_tR0000, hipDeviceProp_t) = std::mem::zeroed();
         let status = old::hipGetDeviceProperties(&mut older, device);
@@ -82,10 +84,12 @@ pub unsafe extern "C" fn hipChooseDevice(
 ) -> hipError_t {
     #[cfg(not(links_rocm_5))]
     if has_new_struct() {
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises that each pointer is null, which HIP refuses, or valid, and
+        // this runtime takes the newer struct.
         return unsafe { super::hipChooseDeviceR0600(device, prop) };
     }
-    // SAFETY: zeroes are valid for the struct, and the caller answers for the pointers.
+    // SAFETY: zeroes are valid for the struct, and the caller promises that each pointer is null or
+    // valid.
     unsafe {
         let Some(newer) = prop.as_ref() else { return hipErrorInvalidValue };
         let mut older: hipDeviceProp_tR0000 = std::mem::zeroed();

@@ -48,7 +48,8 @@ fn ask() -> Result<Vec<String>, String> {
     unsafe { transmute::<*mut c_void, Count>(count)(&mut len) };
     let architecture = |index| {
         let mut isa = std::ptr::null();
-        // SAFETY: as above. On success it stores a static C string: `amdgcn-amd-amdhsa--gfx90a`.
+        // SAFETY: the function has had this type in every version, and the index is below the
+        // count. On success it stores a static C string: `amdgcn-amd-amdhsa--gfx90a`.
         let isa = unsafe {
             (transmute::<*mut c_void, Name>(name)(index, &mut isa) == 0)
                 .then(|| CStr::from_ptr(isa))

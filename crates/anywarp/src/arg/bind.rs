@@ -15,12 +15,12 @@ use std::ffi::c_void;
 /// Arguments that suit their kernel.
 #[allow(missing_debug_implementations)]
 pub struct Bound<'a> {
-    /// Only after the full check.
+    /// The arguments themselves, which a recording copies. The quick check leaves this empty.
     pub(crate) args: &'a [&'a dyn KernelArg],
     pub(crate) slots: &'a [*mut c_void],
-    /// The arguments' and the module's.
+    /// The claims on the arguments' buffers and on the module's globals.
     pub(crate) claims: &'a [Claim],
-    /// Only for a device that checks accesses.
+    /// The buffers' bounds, if the device checks accesses; otherwise empty.
     pub(crate) regions: &'a [Region],
 }
 
@@ -72,7 +72,8 @@ impl<'a, const N: usize, const M: usize> Exact<'a, N, M> {
             }
             _ => false,
         };
-        // For any other type, the first half is known at compile time.
+        // A struct's fields must have passed the full check before. For a type with no fields, this
+        // condition folds away at compile time.
         let suits = suits
             && (info.fields.is_empty() || self.function.accepted(self.slot_count).has(info.values));
         self.slots[self.slot_count] = arg.as_kernel_arg_ptr();

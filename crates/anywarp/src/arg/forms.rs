@@ -46,7 +46,8 @@ pub fn read_only<T: DeviceRepr>(buffer: &DeviceSlice<T>) -> Arg<'_> {
     ArgInfo::buffer(buffer, Grant::ReadOnly).into_arg()
 }
 
-/// A buffer that the kernel may write, from a shared reference. The write is ordered like any other.
+/// A buffer that the kernel may write, from a shared reference. The write is ordered like any
+/// other.
 pub fn shared_mut<T: DeviceRepr>(buffer: &DeviceSlice<T>) -> Arg<'_> {
     ArgInfo::buffer(buffer, Grant::Exclusive).into_arg()
 }

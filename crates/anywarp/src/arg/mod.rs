@@ -64,7 +64,7 @@ pub unsafe trait KernelArg {
 #[derive(Clone, Copy, Debug)]
 pub struct ArgInfo<'a> {
     form: Form<'a>,
-    /// Of the value, or of the buffer's elements.
+    /// The type of the value, or of the buffer's elements.
     ty: Type,
     /// The fields of that type, if it is a struct and they are known.
     fields: &'static [FieldInfo],
@@ -89,7 +89,7 @@ enum Form<'a> {
         /// Its type was given at run time, so it may also stand for vectors or structs.
         is_loose: bool,
     },
-    /// No parameter, only an access.
+    /// A buffer that the kernel reaches through a stored pointer. It fills no parameter.
     Also(&'a RawDeviceBuffer, Mode),
 }
 

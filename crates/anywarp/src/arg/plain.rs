@@ -9,17 +9,17 @@ use anywarp_hal::{Address, Class, Element, Mode, Passing};
 pub(crate) enum Plain<'a> {
     Value {
         bytes: Vec<u8>,
-        /// It may tell how much work there is.
+        /// Whether the value may be a problem size, and so belongs in the key of a stored result.
         is_size: bool,
     },
     Buffer(&'a RawDeviceBuffer),
 }
 
-/// Has the compiler take an allocation's bytes as written by somebody else, so that those which were
-/// copied from padding have a value.
+/// Has the compiler take an allocation's bytes as written by somebody else, so that those which
+/// were copied from padding have a value.
 pub(crate) fn freeze(bytes: *mut u8) {
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    // SAFETY: it has no instructions.
+    // SAFETY: the assembly is only a comment, so it executes nothing.
     unsafe {
         std::arch::asm!("/* {0} */", in(reg) bytes, options(nostack, preserves_flags))
     };
@@ -40,7 +40,8 @@ pub(crate) fn plain(arg: &dyn KernelArg) -> Result<Plain<'_>> {
         }
     };
     let mut bytes = vec![0u8; size.max(1)];
-    // SAFETY: the pointer is to what is described.
+    // SAFETY: `KernelArg` promises that the pointer is to the value described, which has `size`
+    // bytes. `bytes` is new, and at least as long.
     unsafe { bytes.as_mut_ptr().copy_from_nonoverlapping(arg.as_kernel_arg_ptr().cast(), size) };
     freeze(bytes.as_mut_ptr());
     let is_float =
@@ -51,8 +52,8 @@ pub(crate) fn plain(arg: &dyn KernelArg) -> Result<Plain<'_>> {
     })
 }
 
-/// Checks the arguments as a launch would. For each that the kernel may write, returns its index and
-/// the type of its elements, which is bytes for a struct.
+/// Checks the arguments as a launch would. For each that the kernel may write, returns its index
+/// and the type of its elements, which is bytes for a struct.
 pub(crate) fn outputs(
     function: &Function,
     args: &[&dyn KernelArg],

@@ -16,14 +16,15 @@ use std::mem::MaybeUninit;
 pub(crate) struct Use {
     pub(crate) buffer: Recorded,
     pub(crate) mode: Mode,
-    /// What a replacement must be aligned to, or `None` if the address is out of our reach.
+    /// What a replacement must be aligned to, or `None` if the buffer can't be replaced, because
+    /// its address is stored in a struct or in native work.
     pub(crate) align: Option<usize>,
 }
 
 /// What fills one parameter.
 #[derive(Clone)]
 pub(crate) enum Slot {
-    /// The launch's use with this index.
+    /// A buffer, by its index in the node's `uses`.
     Buffer(usize),
     Value(Value),
 }
@@ -41,7 +42,7 @@ impl Slot {
 /// A copy of an argument that is not a buffer.
 #[derive(Clone)]
 pub(crate) struct Value {
-    /// Padding is among them.
+    /// `MaybeUninit`, because a struct's padding is copied too.
     bytes: SmallVec<[MaybeUninit<u8>; 16]>,
     name: Option<Box<str>>,
 }
@@ -55,7 +56,8 @@ impl Value {
         // An empty struct takes a byte in C++, and none in Rust.
         let mut bytes: SmallVec<[MaybeUninit<u8>; 16]> =
             smallvec![MaybeUninit::new(0); size.max(1)];
-        // SAFETY: the pointer is to what is described.
+        // SAFETY: `KernelArg` promises that the pointer is to the value described, which has `size`
+        // bytes. `bytes` is new, and at least as long.
         unsafe {
             bytes.as_mut_ptr().copy_from_nonoverlapping(arg.as_kernel_arg_ptr().cast(), size)
         };
@@ -160,7 +162,7 @@ impl<'a> Given<'a> {
         differs.then(|| (self.type_name.into(), other.type_name.into()))
     }
 
-    /// So many bytes, in its elements if it has a type.
+    /// A size for a message: in elements if the buffer has a type, and otherwise in bytes.
     pub(crate) fn count(&self, bytes: usize) -> String {
         match bytes.checked_div(self.ty.size as usize) {
             Some(len) => format!("{len} elements"),

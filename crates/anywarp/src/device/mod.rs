@@ -13,7 +13,7 @@ use vendors::{Vendor, gpus};
 #[derive(Clone)]
 pub struct Device {
     pub(crate) hal: Arc<dyn hal::Device>,
-    /// A copy, which a launch reads with no virtual call.
+    /// A copy of `hal.info()`, so that a launch reads it with no virtual call.
     pub(crate) info: Arc<hal::DeviceInfo>,
 }
 

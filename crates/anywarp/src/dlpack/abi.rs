@@ -45,7 +45,8 @@ pub(super) struct Legacy {
     pub(super) deleter: Deleter,
 }
 
-/// `DLManagedTensorVersioned`. In another major version, only the fields up to `deleter` are these.
+/// `DLManagedTensorVersioned`. In another major version, only the fields up to `deleter` are sure
+/// to be the same.
 #[repr(C)]
 pub(super) struct Versioned {
     pub(super) version: [u32; 2],
@@ -65,7 +66,7 @@ impl DataType {
             Bf16 => 4,
             ComplexF32 | ComplexF64 => 5,
             Bool => 6,
-            // NVIDIA's has no infinities, which makes it DLPack's `e4m3fn`.
+            // NVIDIA's e4m3 has no infinities, which makes it DLPack's `e4m3fn`.
             F8E4M3 => 10,
             F8E5M2 => 12,
         };

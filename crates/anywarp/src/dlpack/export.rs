@@ -10,8 +10,8 @@ use std::ffi::c_void;
 use std::ops::Deref;
 use std::ptr::{NonNull, null_mut};
 
-/// Orders a consumer's stream after all work so far on the tensor, and on `stream`. The host doesn't
-/// wait, except on the CPU, which has no streams to hand over to.
+/// Orders a consumer's stream after all work so far on the tensor, and on `stream`. The host
+/// doesn't wait, except on the CPU, which has no streams to hand over to.
 ///
 /// `consumer` is DLPack's stream number: a native stream, `None` for the default one, or -1 for no
 /// ordering. CUDA also has 1 and 2 for its legacy and per-thread streams, and ROCm 0 for its null
@@ -49,7 +49,8 @@ pub unsafe fn hand_over<T: DType>(
     };
     let event = crate::Event::untimed(context)?;
     let handed = stream.enqueue_as(ConflictPolicy::Wait, claim.as_slice(), &mut |backend, own| {
-        // SAFETY: our stream and the event are alive, and the caller answers for the consumer's.
+        // SAFETY: our stream and the event are alive. `waiter` is one of the driver's default
+        // streams, or a stream that the caller promises is alive.
         unsafe {
             backend.record_event(own, event.native())?;
             backend.wait_event(hal::Stream(waiter as usize), event.native())
@@ -59,22 +60,23 @@ pub unsafe fn hand_over<T: DType>(
 }
 
 impl<T: DType> Tensor<T> {
-    /// Gives the tensor to a consumer with no copy, after a [`hand_over`](super::hand_over). To keep
-    /// it too, give a [`share`](Self::share). The storage lives until the deleter has run, and the
-    /// work that the consumer had enqueued by then has completed. The deleter never waits for the
-    /// device, so on a GPU the memory is reused only after
+    /// Gives the tensor to a consumer with no copy, after a [`hand_over`](super::hand_over). To
+    /// keep it too, give a [`share`](Self::share). The storage lives until the deleter has run, and
+    /// the work that the consumer had enqueued by then has completed. The deleter never waits for
+    /// the device, so on a GPU the memory is reused only after
     /// [`Context::synchronize`](crate::Context::synchronize), or once memory runs short.
     ///
     /// # Safety
-    /// As for `hand_over`. The consumer writes only valid values. If the storage has another handle,
-    /// the caller orders that one's work against the consumer's.
+    /// As for `hand_over`. The consumer writes only valid values. If the storage has another
+    /// handle, the caller orders that one's work against the consumer's.
     pub unsafe fn into_dlpack(
         self,
         stream: &Stream,
         consumer: Option<i64>,
         abi: Abi,
     ) -> Result<ManagedTensor> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises that `consumer` names a live stream, and that the consumer
+        // writes only valid values, in order with any other handle's work.
         unsafe { export(&self, stream, consumer, abi, 0) }
     }
 
@@ -100,7 +102,8 @@ impl<T: DType> ReadOnlyTensor<T> {
                 "legacy DLPack can't mark a tensor read-only; ask for version 1, or export a copy",
             ));
         }
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises that `consumer` names a live stream, and that the consumer
+        // only reads, in order with any other handle's work.
         unsafe { export(self, stream, consumer, abi, abi::READ_ONLY) }
     }
 }
@@ -113,6 +116,8 @@ struct Exported<Header> {
     storage: RawDeviceBuffer,
 }
 
+/// # Safety
+/// `pointer` is an `Exported<Header>` that `export` made, and is not used again.
 unsafe extern "C" fn delete<Header>(pointer: *mut c_void) {
     // SAFETY: `export` boxed it, and the consumer calls this once.
     let Exported { storage, .. } = *unsafe { Box::from_raw(pointer.cast::<Exported<Header>>()) };
@@ -122,6 +127,9 @@ unsafe extern "C" fn delete<Header>(pointer: *mut c_void) {
     }
 }
 
+/// # Safety
+/// `consumer` is a stream number that [`hand_over`] allows. The consumer writes only valid values,
+/// or none if `flags` say read-only, and its work is ordered against that of other handles.
 unsafe fn export<T: DType>(
     tensor: &TensorBase<impl Deref<Target = DeviceSlice<T>>>,
     stream: &Stream,
@@ -134,12 +142,12 @@ unsafe fn export<T: DType>(
     let mut numbers: Vec<i64> = numbers.collect::<Option<_>>().ok_or_else(|| {
         Error::invalid(format!("the shape {shape:?} or its strides are too large for DLPack"))
     })?;
-    // SAFETY: the caller's duty.
+    // SAFETY: this function's caller promises that `consumer` names a live stream, if it names one.
     unsafe { hand_over(tensor, stream, consumer)? };
     let ((device_type, device_id), first) =
         (device_numbers(stream.context().device()), numbers.as_mut_ptr());
     let tensor = Description {
-        // Consumers are known to ignore `byte_offset`.
+        // The offset is folded into `data`, since some consumers ignore `byte_offset`.
         data: if storage.is_empty() { null_mut() } else { storage.address() as *mut c_void },
         byte_offset: 0,
         device_type,

@@ -47,7 +47,8 @@ impl ManagedTensor {
                 refusal("is read-only; take it with `into_read_only_tensor`, or pass a copy");
             return Err(Rejected { error, value: self });
         }
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises valid elements that are ready on `stream`, and the producer
+        // has not marked them read-only.
         unsafe { self.import(stream) }
     }
 
@@ -59,23 +60,31 @@ impl ManagedTensor {
         self,
         stream: &Stream,
     ) -> Result<ReadOnlyTensor<T>, Rejected<Self>> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises valid elements that are ready on `stream`, and the tensor is
+        // made read-only before anything can write through it.
         unsafe { self.import(stream) }.map(Tensor::into_read_only)
     }
 
+    /// # Safety
+    /// The conditions of [`into_tensor`](Self::into_tensor) hold. If the producer marked the tensor
+    /// read-only, nothing writes through the result.
     unsafe fn import<T: DType>(self, stream: &Stream) -> Result<Tensor<T>, Rejected<Self>> {
-        // The buffer gets its owner only once nothing can fail, so that a failure gives it back.
+        // The buffer gets its owner only once nothing can fail, so that a failure can give `self`
+        // back.
         let owner = std::sync::Arc::new(std::sync::OnceLock::new());
         let tensor =
             self.place::<T>(stream).and_then(|Place { address, bytes, shape, strides }| {
-                // SAFETY: the caller's duty.
+                // SAFETY: `place` found these bytes in the struct, whose elements the caller
+                // promises are valid, reachable and free of races. They last until the deleter
+                // runs, which `owner` puts off until the buffer is released.
                 let buffer = unsafe {
                     let context = stream.context();
                     let raw =
                         RawDeviceBuffer::from_raw_parts(context, address, bytes, owner.clone())?;
                     DeviceBuffer::<T>::from_raw(raw)?
                 };
-                // The producer's work counts as a write on this stream, which other streams wait for.
+                // The producer's work counts as a write on this stream, which other streams wait
+                // for.
                 let claim = (bytes > 0).then(|| buffer.raw().claim(Mode::Write));
                 stream.enqueue_as(ConflictPolicy::Wait, claim.as_slice(), &mut |_, _| Ok(()))?;
                 Ok(Tensor::from_strided(buffer, &shape, &strides, 0)?)

@@ -1,9 +1,10 @@
 //! Tensors to and from other libraries with no copy, through
 //! [DLPack](https://dmlc.github.io/dlpack/latest/).
 //!
-//! To take a tensor, give its producer [`stream_number`], wrap what it returns in a [`ManagedTensor`], and
-//! call [`ManagedTensor::into_tensor`]. To give one, call [`Tensor::into_dlpack`] with the consumer's
-//! stream number. Leases don't cross over: the hand-over is the only ordering between the two sides.
+//! To take a tensor, give its producer [`stream_number`], wrap what it returns in a
+//! [`ManagedTensor`], and call [`ManagedTensor::into_tensor`]. To give one, call
+//! [`Tensor::into_dlpack`] with the consumer's stream number. Leases don't cross over: the
+//! hand-over is the only ordering between the two sides.
 
 mod abi;
 mod export;
@@ -77,7 +78,8 @@ impl ManagedTensor {
 
     /// Whether its producer forbids writing it.
     pub fn is_read_only(&self) -> bool {
-        // SAFETY: it is that struct.
+        // SAFETY: `abi` says that the struct is a `Versioned`, `from_raw` has checked its major
+        // version, and it lives until the deleter runs.
         self.abi == Abi::Versioned
             && unsafe { self.pointer.cast::<Versioned>().as_ref() }.flags & abi::READ_ONLY != 0
     }
@@ -93,7 +95,8 @@ impl ManagedTensor {
     }
 
     fn description(&self) -> &Description {
-        // SAFETY: it is that struct, and of our major version.
+        // SAFETY: `abi` says which struct it is, `from_raw` has checked its major version, and it
+        // lives until the deleter runs.
         unsafe {
             match self.abi {
                 Abi::Versioned => &self.pointer.cast::<Versioned>().as_ref().tensor,
@@ -148,8 +151,8 @@ fn device_id(device_type: i32, number: i32) -> Result<String> {
     }
 }
 
-/// What to give a producer as `stream`, so that it makes its tensor ready on this one. The CPU takes
-/// none.
+/// What to give a producer as `stream`, so that it makes its tensor ready on this one. The CPU
+/// takes none.
 pub fn stream_number(stream: &Stream) -> Option<i64> {
     match (device_numbers(stream.context().device()).0, stream.as_raw() as i64) {
         (abi::CPU, _) => None,

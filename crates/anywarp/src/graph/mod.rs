@@ -13,7 +13,8 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// How many ranges of one allocation a replay leases each way, before it leases the gaps too.
+/// The most ranges of one allocation that a replay leases for reading, or for writing. With more,
+/// it leases one range that spans them all.
 const MAX_RANGES: usize = 32;
 
 /// Work from [`Stream::record`], ready for [`Stream::replay`].
@@ -25,11 +26,13 @@ pub struct Graph {
     nodes: Vec<Node>,
     /// For each node, the nodes that it waits for.
     edges: Vec<Vec<u32>>,
-    /// What native work needs. A recording that replays this graph shares it.
+    /// The values that `keep_alive` was given for native work. A recording that replays this graph
+    /// shares it.
     kept: Arc<Mutex<Vec<Owner>>>,
-    /// Tells the recording's tokens from any others.
+    /// The recording stream's timeline, by which `set_scalar` recognises that stream's tokens.
     origin: Arc<Timeline>,
-    /// Every replay writes it, which orders them and keeps the native graph until they complete.
+    /// Stands for the graph in the lease table. Every replay claims it for writing, which orders
+    /// the replays and keeps the native graph until they complete.
     key: Key,
     prepared: Mutex<Prepared>,
     context: Context,
@@ -41,7 +44,7 @@ struct Prepared {
     native: Option<hal::Graph>,
     /// The nodes that have changed since the native graph got them.
     changed: BTreeSet<usize>,
-    /// Empty if buffers have changed.
+    /// What a replay claims. Replacing a buffer empties it, so that it is worked out again.
     claims: Vec<Claim>,
 }
 
@@ -100,7 +103,7 @@ impl Graph {
     }
 }
 
-/// Few claims that cover the same bytes.
+/// Merges claims into a few that cover at least the same bytes.
 fn merge(mut claims: Vec<Claim>) -> Vec<Claim> {
     let group = |claim: &Claim| (claim.key.index(), claim.mode == Mode::Write);
     claims.sort_unstable_by_key(|claim| (group(claim), claim.range.start));
@@ -127,14 +130,14 @@ impl Stream {
     /// Records work as a [`Graph`], which [`replay`](Self::replay) then runs at a fraction of the
     /// cost. Returns that, and what `work` does.
     ///
-    /// `work` is lent a stream of its own, which takes launches, copies, fills, uploads, replays and
-    /// [`submit`](Self::submit), and runs none of them. So any function that takes a stream can be
-    /// recorded, unless it waits: a download, an event, a callback or a wait is an error, after
+    /// `work` is lent a stream of its own, which takes launches, copies, fills, uploads, replays
+    /// and [`submit`](Self::submit), and runs none of them. So any function that takes a stream can
+    /// be recorded, unless it waits: a download, an event, a callback or a wait is an error, after
     /// which the recording can go on. Work on other streams, this one included, runs as usual.
     ///
-    /// An upload's elements are copied now. A buffer that is allocated inside exists at once, and may
-    /// outlive the graph; until a replay writes it, it holds its first values, or else zeroes. Each
-    /// replay gives it those first values again, so allocate beforehand what must carry over.
+    /// An upload's elements are copied now. A buffer that is allocated inside exists at once, and
+    /// may outlive the graph; until a replay writes it, it holds its first values, or else zeroes.
+    /// Each replay gives it those first values again, so allocate beforehand what must carry over.
     ///
     /// ```
     /// # let stream = anywarp::Context::new(&anywarp::Device::best()?)?.default_stream();
@@ -172,7 +175,8 @@ impl Stream {
         let prepared = &mut *lock(&graph.prepared);
         graph.prepare(prepared)?;
         let Some(native) = prepared.native else { return self.nothing() };
-        // SAFETY: the claims cover every node and the graph itself. The caller answers for the work.
+        // SAFETY: the claims cover every node and the graph itself. The caller promises that the
+        // recorded work is sound to run with the buffers as they are.
         self.enqueue(&prepared.claims, |backend, stream| unsafe {
             backend.run_graph(stream, native)
         })
@@ -181,7 +185,8 @@ impl Stream {
 
 impl Drop for Graph {
     fn drop(&mut self) {
-        // The buffers and the modules have leases of their own.
+        // Captures and kept values must outlive the replays. Buffers and modules can be dropped at
+        // once, since they have leases of their own.
         let captures = self.nodes.iter().filter_map(|node| match &node.work {
             Work::Native(captured) => Some(captured.clone()),
             _ => None,

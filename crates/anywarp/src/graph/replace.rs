@@ -39,8 +39,8 @@ impl Graph {
         self.set_values(&places, &value)
     }
 
-    /// Gives a new value to the parameter at `index` of one launch, which is named by the token that
-    /// it returned while recording. Replays already submitted are unaffected.
+    /// Gives a new value to the parameter at `index` of one launch, which is named by the token
+    /// that it returned while recording. Replays already submitted are unaffected.
     pub fn set_scalar(
         &mut self,
         launch: &Submission,
@@ -77,8 +77,8 @@ impl Graph {
     /// a launch: `new` by `&mut` if the graph writes it.
     ///
     /// It fails, and changes nothing, if `new` has another type, is shorter, or overlaps something
-    /// else that the graph uses; or if a step uses bytes both in and outside `old`, or has its address
-    /// where it can't be changed, as native work does.
+    /// else that the graph uses; or if a step uses bytes both in and outside `old`, or has its
+    /// address where it can't be changed, as native work does.
     pub fn replace_buffer(&mut self, old: impl KernelArg, new: impl KernelArg) -> Result<()> {
         self.replace(&[(Given::new(&old)?, Given::new(&new)?)])
     }

@@ -34,8 +34,8 @@ impl Found {
                 "the global `{name}` has other fields than {asked}\n  {difference}"
             )));
         }
-        // SAFETY: any bytes are a valid `T`, and it has no padding to spoil another handle's. The
-        // callers see to it that a constant is not written.
+        // SAFETY: any bytes are a valid `T`, and it has no padding that another handle could read.
+        // `global` refuses a constant, and `read_only_global` lends it only for reading.
         Ok(unsafe { DeviceBuffer::from_raw(self.raw)? })
     }
 }

@@ -115,8 +115,9 @@ impl Grid {
         self.threads.map(|size| size as u32)
     }
 
-    /// Fails unless the kernel can run so, after which each size fits in 32 bits. Returns false for
-    /// an empty grid. It is inlined where most of a grid is known at compile time.
+    /// Fails unless the kernel can run with this grid, after which each size fits in 32 bits.
+    /// Returns false for an empty grid. It is inlined where most of a grid is known at compile
+    /// time.
     #[inline(always)]
     pub(crate) fn check(&self, function: &Function) -> Result<bool> {
         let [blocks, threads] = function.limits();

@@ -9,7 +9,8 @@ use anywarp_hal as hal;
 use std::ffi::c_void;
 use std::sync::Arc;
 
-/// Each unsafe function here takes code that a compiler has made, since a driver trusts its contents.
+/// Each unsafe function here takes code that a compiler has made, since a driver trusts its
+/// contents.
 impl Module {
     /// Loads vendor code, or every unit of a bundle.
     pub(crate) unsafe fn load(context: &Context, code: &[u8]) -> Result<Self> {
@@ -77,7 +78,7 @@ impl Module {
         code: Code,
         program: Option<Program>,
     ) -> Result<Self> {
-        // SAFETY: the caller says that the image is well formed.
+        // SAFETY: the caller promises that a compiler made the code.
         unsafe { Self::load_code(context, code, program) }
             .map_err(|error| blame_compiler(error, context.device()))
     }
@@ -87,7 +88,7 @@ impl Module {
         code: Code,
         program: Option<Program>,
     ) -> Result<Self> {
-        // SAFETY: the caller says that the image is well formed.
+        // SAFETY: the caller promises that a compiler made the code, so the image is well formed.
         let native = context.state().call(|backend| unsafe { backend.load_module(&code.image) })?;
         let program = program.filter(|_| !code.templates.is_empty());
         Ok(Self::new(context, code, native, program, None))
@@ -106,8 +107,8 @@ impl Module {
         }
     }
 
-    /// Borrows a native module, such as a `CUmodule`, whose kernels are then found by their symbols.
-    /// `owner` is dropped after its last use. Its launches count as writing its globals.
+    /// Borrows a native module, such as a `CUmodule`, whose kernels are then found by their
+    /// symbols. `owner` is dropped after its last use. Its launches count as writing its globals.
     ///
     /// # Safety
     /// `raw` is a module of `context`, and stays loaded until `owner` is dropped.

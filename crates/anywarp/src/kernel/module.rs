@@ -14,7 +14,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Module {
     pub(crate) loaded: Arc<Loaded>,
-    /// After the code, which must be retired before the context closes.
+    /// Declared after `loaded`, so that the code is retired before the context closes.
     pub(crate) context: Context,
 }
 

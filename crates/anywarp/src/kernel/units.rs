@@ -10,7 +10,7 @@ impl Module {
         [&self.loaded].into_iter().chain(&self.loaded.others).map(|unit| &unit.code)
     }
 
-    /// The other unit that has this kernel, or `None` if it is for the first to answer.
+    /// The other unit that has this kernel, or `None` if the first unit should look it up itself.
     pub(super) fn unit_with_kernel(&self, name: &str) -> Result<Option<Self>> {
         if self.loaded.others.is_empty() {
             return Ok(None);
@@ -27,7 +27,7 @@ impl Module {
         self.unit_with(name, &has)
     }
 
-    /// The same for a global.
+    /// The other unit that has this global, or `None` if the first unit should look it up itself.
     pub(super) fn unit_with_global(&self, name: &str) -> Result<Option<Self>> {
         self.unit_with(name, &|code| {
             code.globals.iter().any(|global| names::is_called(&global.name, name))

@@ -9,7 +9,9 @@ use std::sync::atomic::AtomicU32;
 pub(crate) struct Kernel {
     pub(crate) name: String,
     pub(crate) params: Option<Vec<Param>>,
-    /// For the quick check of arguments, unless the device needs what the full one gathers.
+    /// The parameters' type codes, for the quick check of arguments. `None` if the parameters
+    /// aren't known, or if the device checks accesses and so needs the regions that the full check
+    /// gathers.
     pub(crate) codes: Option<Box<[TypeCode]>>,
     /// For each parameter, the structs whose fields have been found to suit it.
     pub(crate) accepted: Box<[Accepted]>,

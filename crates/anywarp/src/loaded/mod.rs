@@ -1,4 +1,5 @@
-//! Code that a back end has loaded, and the kernels in it. `Module` and `Function` are handles to these.
+//! Code that a back end has loaded, and the kernels in it. `Module` and `Function` are handles to
+//! these.
 
 mod kernel;
 mod param;
@@ -23,10 +24,11 @@ pub(crate) struct Loaded {
     pub(crate) native: hal::Module,
     /// The other units of its bundle.
     pub(crate) others: Vec<Arc<Loaded>>,
-    /// For template instances that are asked for later.
+    /// The source, kept to compile template instances that are asked for later.
     program: Option<Program>,
-    /// The leases on what kernels may write, if there is any such thing, and on all the rest.
+    /// The key for leases on the globals that kernels may write, if there are any.
     pub(crate) variables: Option<Key>,
+    /// The key for leases on the code and on the other globals.
     pub(crate) constants: Key,
     /// Every name that has been asked for.
     by_name: Mutex<HashMap<Box<str>, Arc<Kernel>>>,
@@ -36,7 +38,7 @@ pub(crate) struct Loaded {
 
 struct Rest {
     by_kernel: HashMap<String, Arc<Kernel>>,
-    /// Each code object, or the one who lent it.
+    /// What to retire on drop: each native module, or the owner of a borrowed one.
     resources: Vec<Resource>,
 }
 

@@ -34,11 +34,12 @@ impl<T> DeviceBuffer<T> {
     ///
     /// # Safety
     /// Each element is a valid `T` by the time that it is read. If the allocation has other typed
-    /// handles, whatever is written through one is valid for the others. If the bytes were lent only
-    /// for reading, as a `const` global's are, nothing writes them.
+    /// handles, whatever is written through one is valid for the others. If the bytes were lent
+    /// only for reading, as a `const` global's are, nothing writes them.
     pub unsafe fn from_raw(raw: RawDeviceBuffer) -> Result<Self, Rejected<RawDeviceBuffer>> {
         match raw.check_fits::<T>() {
-            // SAFETY: the caller's duty.
+            // SAFETY: `check_fits` has checked the size and the alignment, and the caller promises
+            // that the elements are valid, through this handle and any other.
             Ok(()) => Ok(unsafe { Self::new(raw) }),
             Err(error) => Err(Rejected { error, value: raw }),
         }

@@ -108,7 +108,8 @@ macro_rules! lends_elements {
             type Target = [T];
 
             fn deref(&self) -> &[T] {
-                // SAFETY: they are valid, and the lease keeps every writer away.
+                // SAFETY: the elements were zeroed and only ever get valid values, and the lease
+                // keeps every writer away.
                 unsafe { &*self.0.elements() }
             }
         }
@@ -125,7 +126,8 @@ lends_elements!(HostRead HostWrite);
 
 impl<T> DerefMut for HostWrite<'_, T> {
     fn deref_mut(&mut self) -> &mut [T] {
-        // SAFETY: they are valid, and the lease keeps every other access away.
+        // SAFETY: the elements were zeroed and only ever get valid values, and the lease keeps
+        // every other access away.
         unsafe { &mut *self.0.elements() }
     }
 }

@@ -55,7 +55,8 @@ impl IpcHandle {
             let remedy = "it must be another process's, on this GPU, and still be allocated";
             error.0.during("can't open the shared buffer").note(remedy)
         })?;
-        // SAFETY: the mapping has that size, and the caller answers for the other process.
+        // SAFETY: the mapping has that size and stays open until `Mapping` is dropped. The caller
+        // promises that the other process keeps the memory, and doesn't race with this one.
         let whole = unsafe {
             RawDeviceBuffer::from_raw_parts(context, base, size, Mapping(context.clone(), base))?
         };

@@ -1,4 +1,4 @@
-//! The public face of a pool.
+//! The public handle to a pool. The cache behind it is in `pools`.
 
 use crate::pools::{Blocks, PoolStats};
 use crate::{Context, Result};
@@ -12,7 +12,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct MemoryPool {
     pub(crate) blocks: Arc<Blocks>,
-    /// After the blocks, which must be retired before the context closes.
+    /// Declared after `blocks`, so that those are retired before the context closes.
     pub(crate) context: Context,
 }
 
@@ -28,8 +28,8 @@ impl MemoryPool {
     }
 
     /// Makes an allocation fail with [`OutOfMemory`](crate::ErrorKind::OutOfMemory) if it would
-    /// take the pool past this many bytes. Buffers that exist stay. Near the limit, an allocation may
-    /// wait for the work that last used the cached memory.
+    /// take the pool past this many bytes. Buffers that exist stay. Near the limit, an allocation
+    /// may wait for the work that last used the cached memory.
     pub fn set_limit(&self, bytes: Option<usize>) {
         self.blocks.set_limit(bytes);
     }

@@ -17,8 +17,8 @@ use std::sync::{Arc, Mutex};
 ///
 /// # Safety
 /// The methods always return the same. The bytes are allocated in that context, can be written, and
-/// stay so until the value is dropped. While anywarp has it, nothing else touches them, except in an order that
-/// the caller has established against anywarp's work.
+/// stay so until the value is dropped. While anywarp has it, nothing else touches them, except in
+/// an order that the caller has established against anywarp's work.
 pub unsafe trait DeviceAllocation: Send + 'static {
     /// The context that the memory really belongs to.
     fn context(&self) -> &Context;
@@ -35,7 +35,7 @@ pub unsafe trait DeviceAllocation: Send + 'static {
 #[derive(Clone)]
 pub struct RawDeviceBuffer {
     pub(super) allocation: Arc<Allocation>,
-    /// Of the first byte. A launch points at this field.
+    /// The first byte's address. A launch's parameter slot points at this field.
     address: Address,
     len: usize,
 }
@@ -43,14 +43,14 @@ pub struct RawDeviceBuffer {
 pub(super) struct Allocation {
     base: Address,
     key: Key,
-    /// How many of its handles are graphs'.
+    /// How many of its handles are held by graphs.
     pub(super) recorded: AtomicUsize,
     /// Another process may be given it: it is whole pages, in which any bytes are valid.
     pub(super) is_shareable: AtomicBool,
     /// Another library has had it, and may have work on it that no lease covers.
     was_exported: AtomicBool,
     source: Source,
-    /// After the source, which must be retired before the context closes.
+    /// Declared after `source`, so that the memory is retired before the context closes.
     context: Context,
 }
 
@@ -82,7 +82,8 @@ impl Source {
     }
 }
 
-/// What is left of an exported allocation while it is held back.
+/// An exported allocation that has no handle left, but that another library's work may still use.
+/// `state::returned` keeps it until the context has been waited for.
 struct HeldBack {
     base: Address,
     key: Key,
@@ -104,7 +105,8 @@ impl Drop for Allocation {
         let bytes = match (*self.was_exported.get_mut(), &self.source) {
             (true, Source::Pool(_, size) | Source::Driver(_, size)) => *size,
             (true, Source::Global(_)) => 0,
-            // Lent memory goes back to its owner under DLPack's rules, as if we had not been between.
+            // Lent memory goes back to its owner under DLPack's rules, as if the consumer had got
+            // it from that owner directly.
             _ => return self.source.release(state, base, key),
         };
         let source = std::mem::replace(&mut self.source, Source::Empty);
@@ -174,13 +176,13 @@ impl RawDeviceBuffer {
     }
 
     /// Borrows `bytes` bytes at `address`. `owner` is dropped when the last handle is gone and the
-    /// device is done with them, on another thread or in [`Context::synchronize`]. If the call fails,
-    /// it is dropped at once.
+    /// device is done with them, on another thread or in [`Context::synchronize`]. If the call
+    /// fails, it is dropped at once.
     ///
     /// # Safety
-    /// The bytes can be used by the device in `context`, until `owner` is dropped. Meanwhile nothing
-    /// else touches them, another buffer over them included, except in an order that the caller has
-    /// established against this buffer's work.
+    /// The bytes can be used by the device in `context`, until `owner` is dropped. Meanwhile
+    /// nothing else touches them, another buffer over them included, except in an order that the
+    /// caller has established against this buffer's work.
     pub unsafe fn from_raw_parts(
         context: &Context,
         address: u64,
@@ -210,20 +212,21 @@ impl RawDeviceBuffer {
     pub fn from_allocation(allocation: impl DeviceAllocation) -> Result<Self> {
         let (context, address, bytes) =
             (allocation.context().clone(), allocation.address(), allocation.size());
-        // SAFETY: the trait promises the same.
+        // SAFETY: `DeviceAllocation` promises that the bytes are allocated in that context until
+        // the value is dropped, and that nothing else touches them out of order.
         unsafe { Self::from_raw_parts(&context, address, bytes, allocation) }
     }
 
-    /// What recorded work that uses it so touches. A buffer goes by its addresses, so two that were
-    /// borrowed over the same memory keep their order. A global goes by its module, whose launches
-    /// claim it unnamed.
+    /// What recorded work touches if it uses the buffer in this mode. A buffer is identified by its
+    /// addresses, so that two that were borrowed over the same memory keep their order. A global is
+    /// identified by its module's key, which is all that the module's launches claim.
     pub(crate) fn touch(&self, mode: Mode) -> Touch {
         let Claim { key, range, mode } = self.claim(mode);
         Touch { space: if self.is_global() { key.index() } else { Touch::MEMORY }, range, mode }
     }
 
-    /// Fails if this thread is recording work that the host's `call` would seem to wait for, if it used
-    /// the buffer so, and wouldn't.
+    /// Fails if this thread is recording work that conflicts with the host's use of the buffer in
+    /// this mode. The user would expect `call` to wait for that work, which runs only on replay.
     pub(crate) fn check_not_recorded(&self, mode: Mode, call: &str) -> Result<()> {
         if self.is_empty() {
             return Ok(());
@@ -238,7 +241,8 @@ impl RawDeviceBuffer {
     }
 
     /// The device's address of its first byte. Work that uses it must be told to the runtime, as
-    /// with [`Stream::submit`](crate::Stream::submit) or [`arg::also_reads`](crate::arg::also_reads).
+    /// with [`Stream::submit`](crate::Stream::submit) or
+    /// [`arg::also_reads`](crate::arg::also_reads).
     pub fn address(&self) -> u64 {
         self.address
     }

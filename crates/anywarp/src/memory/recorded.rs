@@ -10,13 +10,13 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 pub(crate) struct Recorded(ManuallyDrop<RawDeviceBuffer>);
 
-/// Held while an allocation's two counts change or are compared.
+/// Held while an allocation's `Arc` count and its `recorded` count change together or are compared.
 fn counting() -> Option<MutexGuard<'static, ()>> {
     static COUNTING: Mutex<()> = Mutex::new(());
     (!process::is_forked()).then(|| lock(&COUNTING))
 }
 
-/// How many handles are not graphs'.
+/// How many of the allocation's handles are not held by graphs.
 pub(super) fn other_handles(allocation: &Arc<Allocation>) -> usize {
     if Arc::strong_count(allocation) == 1 {
         return 1;

@@ -42,7 +42,8 @@ impl<T> DeviceSlice<T> {
     /// # Safety
     /// As for `from_ref`, and any valid `T` may be written there.
     pub(super) unsafe fn from_mut(raw: &mut RawDeviceBuffer) -> &mut Self {
-        // SAFETY: as in `from_ref`.
+        // SAFETY: the other fields take no room, and the struct's layout is C's, so `raw` is at its
+        // start. The result takes over the exclusive borrow.
         unsafe {
             &mut *(std::ptr::slice_from_raw_parts_mut(std::ptr::from_mut(raw).cast::<()>(), 0)
                 as *mut Self)
@@ -145,7 +146,8 @@ macro_rules! acts_as_slice {
 
             #[inline]
             fn deref(&self) -> &Self::Target {
-                // SAFETY: that is the type's invariant.
+                // SAFETY: every type that is given to this macro keeps whole, aligned and valid
+                // elements of `T` in `raw`.
                 unsafe { $crate::DeviceSlice::from_ref(&self.raw) }
             }
         }
@@ -162,7 +164,8 @@ macro_rules! acts_as_slice {
         impl<$($generics)*> std::ops::DerefMut for $ty {
             #[inline]
             fn deref_mut(&mut self) -> &mut Self::Target {
-                // SAFETY: that is the type's invariant.
+                // SAFETY: `raw` holds whole, aligned and valid elements of `T`, and only types
+                // whose elements may be written are given to this macro with `mut`.
                 unsafe { $crate::DeviceSlice::from_mut(&mut self.raw) }
             }
         }

@@ -8,11 +8,12 @@ use anywarp_hal::Mode;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// How many ranges a stream that may wait looks at, before it waits for all of them.
-const PATIENCE: usize = 32;
+/// How many of another stream's ranges are searched for a conflict. Past that it is cheaper to wait
+/// for that stream's last access.
+const MAX_SCANNED: usize = 32;
 
 /// How often, in submissions, a shared allocation's leases are looked through for ones that ended.
-const TIDY_EVERY: u64 = 16;
+const PRUNE_EVERY: u64 = 16;
 
 /// One allocation's place in the [`Table`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +35,7 @@ pub(crate) struct Claim {
 }
 
 impl Claim {
-    /// Fills storage that has no claim yet.
+    /// A placeholder for the unused entries of an array of claims.
     pub(crate) const NONE: Self = Self::whole(Key(usize::MAX), Mode::Read);
 
     pub(crate) const fn whole(key: Key, mode: Mode) -> Self {
@@ -51,7 +52,8 @@ pub(crate) fn conflicts(a: Mode, b: Mode) -> bool {
 pub(super) enum Obstacle {
     /// An access by another stream, and whether waiting for it leaves nothing else in the way.
     Access(Ticket, bool),
-    /// Work of another stream from before the memory had its present owner. It is always waited for.
+    /// Work of another stream from before the memory had its present owner. It is always waited
+    /// for.
     Inherited(Ticket),
     /// A host guard.
     Host,
@@ -60,6 +62,7 @@ pub(super) enum Obstacle {
 /// One stream's leases on one allocation.
 struct Held {
     timeline: Arc<Timeline>,
+    /// The last submission that used the memory under its previous owner, or 0.
     inherited: u64,
     reads: Ranges,
     writes: Ranges,
@@ -90,10 +93,10 @@ impl Held {
     }
 
     /// The last submission after `floor` that conflicts with the claim, or 0.
-    fn conflict(&self, claim: &Claim, floor: u64, patience: usize) -> u64 {
+    fn conflict(&self, claim: &Claim, floor: u64, max_scanned: usize) -> u64 {
         let last = |mode, ranges: &Ranges| match conflicts(mode, claim.mode) && ranges.last > floor
         {
-            true => ranges.last_in(&claim.range, patience),
+            true => ranges.last_in(&claim.range, max_scanned),
             false => 0,
         };
         let last = last(Mode::Read, &self.reads).max(last(Mode::Write, &self.writes));
@@ -103,10 +106,11 @@ impl Held {
 
 #[derive(Default)]
 struct Leases {
-    /// The id of the only stream in `streams`, if there is one and no host lease; else 0. It spares
-    /// most launches any further look.
+    /// The id of the only stream in `streams`, if there is one and no host lease; else 0. It lets
+    /// most launches skip the search for conflicts.
     sole: u64,
-    /// Nothing that a read must wait for is pending. It spares shared inputs any further look.
+    /// Nothing that a read must wait for is pending. It lets reads of shared inputs skip the search
+    /// for conflicts.
     is_settled: bool,
     streams: Vec<Held>,
     host_readers: usize,
@@ -129,7 +133,9 @@ impl Leases {
     #[inline(never)]
     fn find(&mut self, timeline: &Arc<Timeline>, number: u64) -> usize {
         let known = self.streams.iter().position(|held| Arc::ptr_eq(&held.timeline, timeline));
-        known.filter(|_| !number.is_multiple_of(TIDY_EVERY)).unwrap_or_else(|| self.admit(timeline))
+        known
+            .filter(|_| !number.is_multiple_of(PRUNE_EVERY))
+            .unwrap_or_else(|| self.admit(timeline))
     }
 
     /// Finds or makes the stream's entry, and forgets other streams' that have ended.
@@ -255,10 +261,10 @@ impl Table {
                 if held.inherited > ordered {
                     inherited = Some(held);
                 }
-                let (floor, patience) =
-                    if exact { (completed, usize::MAX) } else { (ordered, PATIENCE) };
+                let (floor, max_scanned) =
+                    if exact { (completed, usize::MAX) } else { (ordered, MAX_SCANNED) };
                 // One wait for a stream's latest conflict covers its earlier ones.
-                let found = held.conflict(claim, floor, patience);
+                let found = held.conflict(claim, floor, max_scanned);
                 is_all &= found == 0
                     || access.is_none_or(|(other, _)| Arc::ptr_eq(&other.timeline, &held.timeline));
                 if found > access.map_or(0, |(_, number)| number) {
@@ -288,7 +294,8 @@ impl Table {
         let leases = &mut self.slots[key.0];
         (leases.sole, leases.is_settled) = (0, false);
         self.version += 1;
-        // Borrows keep guards apart, so a lease that conflicts with this one was forgotten.
+        // The borrow checker keeps conflicting guards apart. So any host lease that conflicts with
+        // this one is of a guard that was leaked, as by `mem::forget`, and can be ended.
         match mode {
             Mode::Read => {
                 (leases.host_readers, leases.host_writer) = (leases.host_readers + 1, false)

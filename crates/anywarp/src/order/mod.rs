@@ -2,7 +2,7 @@
 //!
 //! Each stream numbers its submissions, and each allocation records which of them touch which
 //! bytes. A submission takes its leases only when nothing is left to wait for, so a later lease
-//! never hides an earlier one. No thread waits for one stream's turn while it has another's.
+//! never hides an earlier one. No thread waits for one stream's lock while it holds another's.
 
 mod leases;
 mod ranges;
@@ -26,7 +26,7 @@ const MAX_WAITED: usize = 64;
 pub(crate) struct Order {
     pub(crate) backend: Box<dyn Context>,
     table: Mutex<Table>,
-    /// The streams that can take work. With one, no fence is recorded unasked.
+    /// The streams that can take work. While there is only one, fences are recorded only on demand.
     streams: AtomicUsize,
     /// Those of them that refuse conflicts. With any, every submission has a fence of its own.
     refusing: AtomicUsize,
@@ -36,7 +36,7 @@ pub(crate) struct Order {
     pub(crate) suspensions: suspensions::Suspensions,
 }
 
-/// A stream's turn, and the table.
+/// The guards of a stream's lock and of the lease table.
 type Locks<'a> = (MutexGuard<'a, Waited>, MutexGuard<'a, Table>);
 
 /// Publishes a submission when dropped. One that the driver refused, or that panicked, stays as an
@@ -67,7 +67,7 @@ impl Order {
         lock(&self.table)
     }
 
-    /// Fails if the device has, or a library has suspended the context.
+    /// Fails if the device has faulted, or a library has suspended the context.
     #[inline]
     pub(crate) fn healthy(&self) -> Result<()> {
         self.fault.get().map_or_else(|| self.suspensions.check(), |fault| Err(fault.clone()))
@@ -77,9 +77,10 @@ impl Order {
         self.fault.get().is_some()
     }
 
-    /// Passes on a back end's result. A fault is remembered, and replaced by the first.
+    /// Passes on a back end's result. The first fault is remembered, and is returned in place of
+    /// any later one.
     #[inline]
-    pub(crate) fn watch<T>(&self, result: Result<T>) -> Result<T> {
+    pub(crate) fn track_fault<T>(&self, result: Result<T>) -> Result<T> {
         result.map_err(|error| self.note(error))
     }
 
@@ -91,10 +92,10 @@ impl Order {
         }
     }
 
-    /// Like [`watch`](Self::watch), and also fails if a callback has meanwhile, which the back end
-    /// knows nothing of.
-    pub(crate) fn settle<T>(&self, result: Result<T>) -> Result<T> {
-        self.watch(result).and_then(|value| self.healthy().map(|()| value))
+    /// Like [`track_fault`](Self::track_fault), and also fails if a callback has panicked or
+    /// suspended the context meanwhile, which the back end knows nothing of.
+    pub(crate) fn check_result<T>(&self, result: Result<T>) -> Result<T> {
+        self.track_fault(result).and_then(|value| self.healthy().map(|()| value))
     }
 
     /// Starts numbering a stream, which stays open until [`Timeline::close`].
@@ -126,39 +127,39 @@ impl Order {
         refuse: bool,
         enqueue: impl FnOnce(Stream) -> Result<()>,
     ) -> Result<u64> {
-        let (mut turn, mut table) = (lock(&timeline.turn), self.table());
+        let (mut guard, mut table) = (lock(&timeline.submit_lock), self.table());
         if !table.is_clear(claims, timeline) {
-            (turn, table) =
-                self.watch(self.clear_the_way(timeline, claims, refuse, (turn, table)))?;
+            (guard, table) =
+                self.track_fault(self.resolve_conflicts(timeline, claims, refuse, (guard, table)))?;
         }
         let number = timeline.next_number();
         table.lease(claims, timeline, number);
         drop(table);
         let publish = Publish(timeline, number);
-        self.watch(enqueue(timeline.native))?;
+        self.track_fault(enqueue(timeline.native))?;
         drop(publish);
         let is_exact = || self.refusing.load(Ordering::Relaxed) > 0;
         if self.streams.load(Ordering::Relaxed) > 1 && (timeline.wants_fence(number) || is_exact())
         {
-            // The work is enqueued, and a fence can still be recorded when somebody needs it.
-            let _ = self.watch(timeline.mark(&*self.backend));
+            // An error is ignored: the work is enqueued, and whoever needs the fence records it.
+            let _ = self.track_fault(timeline.mark(&*self.backend));
         }
-        drop(turn);
+        drop(guard);
         Ok(number)
     }
 
     /// Deals with each obstacle, and returns with both locks held and none left.
     #[inline(never)]
-    fn clear_the_way<'a>(
+    fn resolve_conflicts<'a>(
         &'a self,
         timeline: &'a Arc<Timeline>,
         claims: &[Claim],
         refuse: bool,
-        (mut turn, mut table): Locks<'a>,
+        (mut guard, mut table): Locks<'a>,
     ) -> Result<Locks<'a>> {
         loop {
             let waited = |other: &Timeline| {
-                turn.iter().find(|(id, _)| *id == other.id).map_or(0, |(_, number)| *number)
+                guard.iter().find(|(id, _)| *id == other.id).map_or(0, |(_, number)| *number)
             };
             let Some(obstacle) = table.obstacle(claims, Some(timeline), waited, refuse) else {
                 break;
@@ -183,14 +184,15 @@ impl Order {
                 Obstacle::Access(Ticket { timeline: ref other, number }, _)
                 | Obstacle::Inherited(Ticket { timeline: ref other, number }) => {
                     if other.submitted() < number {
-                        drop(turn);
+                        drop(guard);
                         other.await_publication(number);
-                        turn = lock(&timeline.turn);
+                        guard = lock(&timeline.submit_lock);
                     } else {
-                        let covered = other.hold_back(&*self.backend, number, timeline.native)?;
-                        match turn.iter_mut().find(|(id, _)| *id == other.id) {
+                        let covered =
+                            other.enqueue_wait(&*self.backend, number, timeline.native)?;
+                        match guard.iter_mut().find(|(id, _)| *id == other.id) {
                             Some((_, waited)) => *waited = covered,
-                            None => turn.push((other.id, covered)),
+                            None => guard.push((other.id, covered)),
                         }
                         is_clear = matches!(obstacle, Obstacle::Access(_, true));
                     }
@@ -201,26 +203,27 @@ impl Order {
                 break;
             }
         }
-        // Only now, since these claims may have needed every entry.
-        if turn.len() > MAX_WAITED {
-            turn.clear();
+        // The list is cleared only after the loop, which needs every entry in order to finish.
+        if guard.len() > MAX_WAITED {
+            guard.clear();
         }
-        Ok((turn, table))
+        Ok((guard, table))
     }
 
-    /// Makes a wait for a published submission cover little more. Its stream must be open.
+    /// Records a fence for a published submission, unless it has one, so that a wait for it doesn't
+    /// also wait for much later work. Its stream must be open.
     pub(crate) fn mark(&self, timeline: &Timeline, number: u64) -> Result<()> {
-        self.watch(timeline.cover(&*self.backend, number))
+        self.track_fault(timeline.cover(&*self.backend, number))
     }
 
     /// Whether the submission has completed. It doesn't wait.
     pub(crate) fn poll(&self, ticket: &Ticket) -> Result<bool> {
-        self.settle(ticket.timeline.poll(&*self.backend, ticket.number))
+        self.check_result(ticket.timeline.poll(&*self.backend, ticket.number))
     }
 
     /// Waits on the host for the submission.
     pub(crate) fn wait(&self, ticket: &Ticket) -> Result<()> {
-        self.settle(ticket.timeline.wait(&*self.backend, ticket.number))
+        self.check_result(ticket.timeline.wait(&*self.backend, ticket.number))
     }
 
     /// Waits for whatever conflicts with the host's access to a whole allocation, and leases it.

@@ -64,16 +64,16 @@ impl Ranges {
         }
     }
 
-    /// The last submission that overlaps `range`, or 0. After looking at `patience` ranges it
-    /// settles for the last of all.
-    pub(super) fn last_in(&self, range: &Range<usize>, patience: usize) -> u64 {
+    /// The last submission that overlaps `range`, or 0. If more than `max_scanned` ranges overlap,
+    /// it returns the last submission of all, which errs towards waiting.
+    pub(super) fn last_in(&self, range: &Range<usize>, max_scanned: usize) -> u64 {
         if self.newest.start < range.end && range.start < self.newest.end {
             return self.last;
         }
         let before = self.older.range(..range.end).rev();
         let mut overlapping =
             before.take_while(|(_, (end, _))| *end > range.start).map(|(_, (_, number))| *number);
-        let last = overlapping.by_ref().take(patience).max().unwrap_or(0);
+        let last = overlapping.by_ref().take(max_scanned).max().unwrap_or(0);
         if overlapping.next().is_some() { self.last } else { last }
     }
 }

@@ -13,7 +13,7 @@ pub(crate) struct Suspensions {
 }
 
 impl Suspensions {
-    /// Fails with the oldest.
+    /// Fails with the oldest suspension's error, if there is one.
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
         if self.any.load(Ordering::Acquire) { self.oldest() } else { Ok(()) }
@@ -24,7 +24,7 @@ impl Suspensions {
         lock(&self.list).first().map_or(Ok(()), |(_, error)| Err(error.clone()))
     }
 
-    /// Returns what [`remove`](Self::remove) takes.
+    /// Returns the suspension's id, for [`remove`](Self::remove).
     pub(crate) fn add(&self, error: Error) -> u64 {
         let (mut list, id) = (lock(&self.list), self.next.fetch_add(1, Ordering::Relaxed));
         list.push((id, error));

@@ -10,8 +10,8 @@ use std::sync::{Arc, PoisonError};
 const WATCHED_FOR: u64 = 256;
 /// ...and otherwise one in this many, which bounds how much more a wait covers than it must.
 const FENCE_EVERY: u64 = 16;
-/// Fences that nobody asks about are checked once in this many submissions, when there are as
-/// many. The driver is faster with few events than with many.
+/// Once in this many submissions, if at least as many fences are pending, they are polled so that
+/// their events can be reused. The driver is faster with few events than with many.
 const SWEEP_EVERY: u64 = 16;
 
 /// A submission to a stream.
@@ -30,8 +30,8 @@ pub(crate) struct Timeline {
     pub(crate) refuses: bool,
     /// Unique in its context, for good, and not 0.
     pub(super) id: u64,
-    /// Held while a submission is numbered, leased and enqueued.
-    pub(super) turn: Mutex<Waited>,
+    /// The stream's lock, held while a submission is numbered, leased and enqueued.
+    pub(super) submit_lock: Mutex<Waited>,
     /// The last submission that has a number, which may still be being enqueued.
     numbered: AtomicU64,
     /// The last submission that the driver has.
@@ -41,7 +41,8 @@ pub(crate) struct Timeline {
     /// The last submission that is to have a fence of its own.
     watched_until: AtomicU64,
     fences: Mutex<Fences>,
-    /// Shared by whoever uses the native stream without having the turn.
+    /// Read-locked by whoever uses the native stream without the stream's lock, so that `close` can
+    /// tell when nobody does.
     in_use: RwLock<()>,
 }
 
@@ -62,7 +63,7 @@ impl Timeline {
             native,
             refuses,
             id,
-            turn: Mutex::default(),
+            submit_lock: Mutex::default(),
             numbered: AtomicU64::new(0),
             submitted: AtomicU64::new(0),
             completed: AtomicU64::new(0),
@@ -72,7 +73,7 @@ impl Timeline {
         }
     }
 
-    /// Numbers the next submission. The caller has the turn.
+    /// Numbers the next submission. The caller holds the stream's lock.
     #[inline]
     pub(super) fn next_number(&self) -> u64 {
         let number = self.submitted() + 1;
@@ -118,7 +119,8 @@ impl Timeline {
         (self.completed() < number).then(call).transpose()
     }
 
-    /// The earliest fence that covers `number`. It is neither destroyed nor reused while it is held.
+    /// The earliest fence that covers `number`. It is neither destroyed nor reused while it is
+    /// held.
     fn covering(&self, number: u64) -> Option<Fence> {
         let pending = &lock(&self.fences).pending;
         let at = match pending.back() {
@@ -170,7 +172,7 @@ impl Timeline {
         self.watched_until.store(self.submitted() + WATCHED_FOR, Ordering::Relaxed);
     }
 
-    /// Gives the submission just published a fence of its own. The caller has the turn.
+    /// Gives the submission just published a fence of its own. The caller holds the stream's lock.
     #[inline(never)]
     pub(super) fn mark(&self, backend: &dyn Context) -> Result<()> {
         if self.record(backend)?.is_multiple_of(SWEEP_EVERY) {
@@ -197,15 +199,16 @@ impl Timeline {
             Some((covered, event)) => unsafe { backend.query_event(*event)? }.then_some(covered),
             None if submitted < number => None,
             None => self.unless_complete(number, || {
-                // A borrowed stream's owner may be capturing on it. The answer has to wait for the end
-                // of that, since a query would spoil the capture and a fence would become part of it.
+                // A borrowed stream's owner may be capturing on it. The answer has to wait for the
+                // end of that, since a query would spoil the capture and a fence would become part
+                // of it.
                 // SAFETY: the stream is open.
                 if unsafe { backend.is_capturing(self.native)? } {
                     return Ok(0);
                 }
                 // SAFETY: the stream is open.
                 let is_idle = unsafe { backend.query_stream(self.native)? };
-                // A stream that is kept busy may never be seen idle.
+                // A stream that is kept busy may never be seen idle, so the next poll gets a fence.
                 if is_idle { Ok(submitted) } else { self.record(backend).map(|_| 0) }
             })?,
         };
@@ -216,7 +219,7 @@ impl Timeline {
     /// Returns once the driver has `number`, which another thread may be enqueuing.
     pub(super) fn await_publication(&self, number: u64) {
         if self.submitted() < number {
-            drop(lock(&self.turn));
+            drop(lock(&self.submit_lock));
         }
     }
 
@@ -244,9 +247,9 @@ impl Timeline {
         Ok(())
     }
 
-    /// Makes `waiter`, whose turn the caller has, wait for the published submission `number`.
+    /// Makes `waiter`, whose lock the caller holds, wait for the published submission `number`.
     /// Returns the last submission that the wait covers.
-    pub(super) fn hold_back(
+    pub(super) fn enqueue_wait(
         &self,
         backend: &dyn Context,
         number: u64,

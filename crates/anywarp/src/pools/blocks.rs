@@ -16,7 +16,7 @@ const SMALLEST: usize = 512;
 /// How many of a size's newest blocks are looked at for one that needs no waiting.
 const SEARCH: usize = 16;
 /// With more than this cached of one size, pinned memory is waited for rather than allocated.
-const PINNED_PLENTY: usize = 64 << 20;
+const PINNED_HIGH_WATER: usize = 64 << 20;
 /// The most pinned memory that is cached, since the system can't page it out.
 const PINNED_LIMIT: usize = 256 << 20;
 
@@ -62,10 +62,11 @@ impl Drop for NativePool {
 pub(crate) struct Blocks {
     state: Arc<State>,
     kind: MemoryKind,
-    /// With none, blocks are allocated synchronously.
+    /// `None` for pinned memory, or if the device has no pools. Blocks are then allocated
+    /// synchronously.
     native: Option<Arc<NativePool>>,
     /// With more than this cached of one size, a block of it is reused even if that means waiting.
-    plenty: usize,
+    high_water: usize,
     /// Never held across a driver call.
     cache: Mutex<Cache>,
 }
@@ -108,7 +109,7 @@ impl Blocks {
             state: state.clone(),
             kind,
             native: None,
-            plenty: PINNED_PLENTY,
+            high_water: PINNED_HIGH_WATER,
             cache: Mutex::default(),
         })
     }
@@ -117,12 +118,12 @@ impl Blocks {
         let native = state
             .call(|backend| backend.create_pool())?
             .map(|pool| Arc::new(NativePool(state.clone(), pool)));
-        let plenty = (state.device.total_memory() / 16) as usize;
+        let high_water = (state.device.total_memory() / 16) as usize;
         Ok(Arc::new(Self {
             state: state.clone(),
             kind: MemoryKind::Device,
             native,
-            plenty,
+            high_water,
             cache: Mutex::default(),
         }))
     }
@@ -197,16 +198,17 @@ impl Blocks {
     }
 
     /// Whether so much is cached that a miss should free it.
-    fn is_hoarding(&self, cached: usize) -> bool {
+    fn should_flush(&self, cached: usize) -> bool {
         cached
             > if self.kind == MemoryKind::Pinned {
-                PINNED_LIMIT - PINNED_PLENTY
+                PINNED_LIMIT - PINNED_HIGH_WATER
             } else {
-                self.plenty
+                self.high_water
             }
     }
 
-    /// A cached block that makes nobody wait, or any if there are plenty or there is no room.
+    /// A cached block that makes nobody wait. If the cache is past its high-water mark or the pool
+    /// is at its limit, any block of the size will do.
     fn reuse(&self, stream: Option<&Arc<Timeline>>, size: usize) -> Result<Option<Block>> {
         let order = &self.state.order;
         let mut cache = lock(&self.cache);
@@ -216,7 +218,7 @@ impl Blocks {
         let is_full = !cache.has_room(size);
         let found = cache.remove(size, |blocks| {
             let table = order.table();
-            let must = is_full || blocks.len() * size > self.plenty;
+            let must = is_full || blocks.len() * size > self.high_water;
             let mut newest = (0..blocks.len()).rev().take(SEARCH);
             newest.find(|&at| table.is_free_for(blocks[at].key, stream)).or(must.then_some(0))
         });
@@ -242,7 +244,7 @@ impl Blocks {
         if fits && !has_room {
             self.flush();
             self.state.reclaim()?;
-        } else if self.is_hoarding(stats.cached) {
+        } else if self.should_flush(stats.cached) {
             self.flush();
         }
         let mut cache = lock(&self.cache);

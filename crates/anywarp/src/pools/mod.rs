@@ -15,7 +15,7 @@ pub(crate) struct Pools {
     state: Arc<State>,
     pub(crate) device: Arc<Blocks>,
     pub(crate) pinned: Arc<Blocks>,
-    /// Those that users have made.
+    /// The pools that users have made.
     others: Mutex<Vec<Weak<Blocks>>>,
 }
 
@@ -35,7 +35,7 @@ impl Pools {
         Ok(blocks)
     }
 
-    /// A block of at least `bytes` from one of them, for `stream` or else for the host.
+    /// A block of at least `bytes` from the pool `from`, for `stream` or else for the host.
     pub(crate) fn take(
         &self,
         from: &Blocks,

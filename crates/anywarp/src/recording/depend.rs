@@ -18,7 +18,8 @@ const MANY: usize = 32;
 struct Segment {
     end: usize,
     writer: Option<u32>,
-    /// Since the writer. Whatever follows them all follows that too.
+    /// The nodes that have read the bytes since the writer. They all follow the writer, so a node
+    /// that waits for them needs no edge to it.
     readers: Vec<u32>,
 }
 

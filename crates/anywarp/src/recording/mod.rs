@@ -21,7 +21,8 @@ const MAX_NODES: usize = 1 << 30;
 
 pub(crate) struct Recorder {
     context: Context,
-    /// Of the native stream on which native work is captured. Nothing is ever submitted to it.
+    /// The timeline of the native stream on which native work is captured. Nothing is ever
+    /// submitted to it.
     pub(crate) timeline: Arc<Timeline>,
     capturing: Mutex<()>,
     /// `None` once the recording has ended.
@@ -40,7 +41,7 @@ pub(crate) struct Steps {
     pub(crate) nodes: Vec<Node>,
     /// For each node, the nodes that it waits for.
     pub(crate) edges: Vec<Vec<u32>>,
-    /// What native work needs.
+    /// The values that `keep_alive` was given for native work.
     pub(crate) kept: Vec<Owner>,
 }
 
@@ -114,7 +115,7 @@ impl Recorder {
         Ok(last)
     }
 
-    /// The arguments have passed their check.
+    /// Records a launch whose arguments have passed their check.
     pub(crate) fn launch(
         &self,
         function: &Function,
@@ -126,7 +127,7 @@ impl Recorder {
         self.add([Node { work: Work::Launch(Box::new(launch)), uses }])
     }
 
-    /// Copies and fills, each side of which lies in one of `buffers`.
+    /// Records copies and fills, each side of which lies in one of `buffers`.
     pub(crate) fn commands(
         &self,
         buffers: &[(&RawDeviceBuffer, Mode)],

@@ -1,4 +1,4 @@
-//! One recorded step, which owns all that it needs, and its loan to the HAL.
+//! One recorded step, which owns all that it needs, and its translation to the HAL's types.
 
 use crate::arg::{Slot, Use};
 use crate::memory::Recorded;
@@ -16,7 +16,7 @@ pub(crate) struct Node {
     pub(crate) uses: Vec<Use>,
 }
 
-/// A copy or a fill uses its destination, and then its source.
+/// What a node does. For a copy or a fill, `uses[0]` is the destination, and `uses[1]` any source.
 #[derive(Clone, Default)]
 pub(crate) enum Work {
     Launch(Box<Launch>),
@@ -104,7 +104,8 @@ impl Node {
 
     pub(crate) fn touches(&self) -> Vec<Touch> {
         let of_module = |Claim { key, range, mode }| Touch { space: key.index(), range, mode };
-        // Libraries count on stream order for what we can't see: workspaces, and a collective's turn.
+        // All native work stays in order, because libraries count on stream order for what we can't
+        // see, such as their workspaces and the sequence of collectives.
         let hidden = matches!(self.work, Work::Native(_)).then_some(Touch {
             space: Touch::LIBRARIES,
             range: 0..1,
@@ -114,7 +115,7 @@ impl Node {
         buffers.chain(self.module_claims().map(of_module)).chain(hidden).collect()
     }
 
-    /// What a launch points to.
+    /// The parameter slots and the regions that the HAL's `Launch` borrows.
     fn arguments(&self) -> (Vec<*mut c_void>, Vec<Region>) {
         let Work::Launch(launch) = &self.work else { return Default::default() };
         let pointer = |slot: &Slot| match slot {

@@ -1,11 +1,11 @@
 //! The runtime's state for one native context. Handles share it with a thread of its own, which
 //! outlives them until everything that they retired has been released.
 
+mod reaper;
 mod recordings;
 mod retire;
 mod returned;
 mod waker;
-mod worker;
 
 use crate::order::{Order, Timeline};
 use crate::process;
@@ -26,18 +26,18 @@ pub(crate) type Owner = Box<dyn Send>;
 
 /// Runs code of the user's on a thread of ours. A panic's payload is forgotten, since dropping it
 /// may panic again.
-fn contain(code: impl FnOnce()) {
+fn catch_panic(code: impl FnOnce()) {
     std::mem::forget(catch_unwind(AssertUnwindSafe(code)));
 }
 
 pub(crate) struct State {
     pub(crate) order: Order,
     pub(crate) device: Device,
-    /// A stream that only ever frees, so that it is never behind.
+    /// A stream that only ever frees memory, so that a free never queues behind other work.
     free_stream: hal::Stream,
     timelines: Mutex<Vec<Weak<Timeline>>>,
     /// Never held across a driver call or a drop, so that a driver's callback may take it.
-    queue: Mutex<worker::Queue>,
+    queue: Mutex<reaper::Queue>,
     /// Signals a change of the queue.
     changed: Condvar,
     /// Held while retired resources are out of the queue, being looked at.
@@ -47,11 +47,12 @@ pub(crate) struct State {
     /// Never held across a driver call or a drop, since a consumer's deleter takes it.
     returned: Mutex<returned::Returned>,
     waiters: waker::Waiters,
-    /// For what the back end doesn't see.
+    /// The tracer, for what never reaches the back end, such as allocations from the cache.
     pub(crate) tracer: Option<Arc<Tracer>>,
-    /// What [`Context::local`](crate::Context::local) has made. None is removed while a handle lives.
+    /// What [`Context::local`](crate::Context::local) has made. None is removed while a handle
+    /// lives.
     pub(crate) locals: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
-    /// Those who lent the native context. They come last, to be dropped after the back end.
+    /// The owners of a borrowed native context. Declared last, to be dropped after the back end.
     pub(crate) lenders: Mutex<Vec<Owner>>,
 }
 
@@ -74,14 +75,15 @@ impl State {
             locals: Mutex::default(),
             lenders: Mutex::default(),
         });
-        state.spawn("anywarp-reaper", Self::work).map(|()| state)
+        state.spawn("anywarp-reaper", Self::run_reaper).map(|()| state)
     }
 
     fn spawn(self: &Arc<Self>, name: &str, code: fn(Arc<Self>)) -> Result<()> {
         let state = self.clone();
         let run = move || {
-            // This thread calls the driver at times that the program can't foresee. If marking it
-            // fails, the context is lost, which its next call finds out.
+            // This thread calls the driver at times that the program can't foresee. So it is
+            // exempted from the capture rules. If that fails, the context is lost, which its next
+            // call finds out.
             let _ = process::unless_exiting(|| state.order.backend.ignore_captures());
             code(state)
         };
@@ -104,7 +106,7 @@ impl State {
         call: impl FnOnce(&dyn hal::Context) -> hal::Result<T>,
     ) -> Result<T> {
         let order = self.enter()?;
-        Ok(order.settle(call(&*order.backend))?)
+        Ok(order.check_result(call(&*order.backend))?)
     }
 
     pub(crate) fn open_stream(&self, native: hal::Stream, refuses: bool) -> Arc<Timeline> {
@@ -121,7 +123,7 @@ impl State {
     pub(crate) fn resume(&self, suspension: u64) {
         if !process::is_forked() {
             self.order.suspensions.remove(suspension);
-            self.rouse(lock(&self.queue));
+            self.unpark_reaper(lock(&self.queue));
         }
     }
 
@@ -140,7 +142,7 @@ impl State {
         let tickets = self.last_submissions();
         self.wait_for_all()?;
         tickets.iter().for_each(|ticket| ticket.timeline.advance(ticket.number));
-        self.reap(retire::Reaper::Tidying);
+        self.reap(retire::ReapMode::Routine);
         self.await_drops();
         Ok(())
     }

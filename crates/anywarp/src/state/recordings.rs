@@ -1,5 +1,5 @@
-//! The recordings that a thread is in. A call of the host's that would seem to wait for recorded work
-//! is refused, since that work runs only when its graph is replayed.
+//! The recordings that a thread is in. A call of the host's that would seem to wait for recorded
+//! work is refused, since that work runs only when its graph is replayed.
 
 use super::State;
 use crate::{Error, Result};
@@ -12,7 +12,8 @@ thread_local! {
     static ACTIVE: RefCell<Vec<Arc<dyn Recording>>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Bytes that recorded work uses. Only those of the same space can overlap.
+/// Bytes that recorded work uses. Two touches can overlap only if they have the same `space`, which
+/// is one of the constants below or the index of a module's key.
 #[derive(Clone, Debug)]
 pub(crate) struct Touch {
     pub(crate) space: usize,
@@ -21,15 +22,15 @@ pub(crate) struct Touch {
 }
 
 impl Touch {
-    /// The space of every address.
+    /// The space of ordinary buffers, in which ranges are device addresses.
     pub(crate) const MEMORY: usize = usize::MAX;
-    /// A space that only native work writes.
+    /// A space that all native work writes, which keeps that work in order.
     pub(crate) const LIBRARIES: usize = usize::MAX - 1;
 }
 
 pub(crate) trait Recording {
-    /// Whether it is of this context, and holds work that the access would have to wait for. With no
-    /// access, any work counts.
+    /// Whether it is of this context, and holds work that the access would have to wait for. With
+    /// no access, any work counts.
     fn holds_up(&self, state: &State, access: Option<&Touch>) -> bool;
 }
 

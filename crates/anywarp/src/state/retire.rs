@@ -3,7 +3,7 @@
 //! Dropping only queues, so it never waits and is safe in a driver's callback. A resource whose
 //! completion can't be established is kept for good.
 
-use super::{Owner, State, contain};
+use super::{Owner, State, catch_panic};
 use crate::Result;
 use crate::order::{Key, Ticket, Timeline};
 use crate::process;
@@ -18,20 +18,21 @@ const MAX_RETIRED_BYTES: usize = 512 << 20;
 
 /// Why the queue is gone through.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reaper {
-    /// As a matter of course. It stalls no other thread, and may run users' destructors.
-    Tidying,
-    /// For memory, within a call of the user's, who may hold what such a destructor needs.
-    Reclaiming,
+pub(super) enum ReapMode {
+    /// A routine sweep. It stalls no other thread, and may run users' destructors.
+    Routine,
+    /// A sweep for memory, even if the device is busy. It runs no user's destructor, since it is
+    /// within a call of the user's, who may hold a lock that the destructor needs.
+    Reclaim,
 }
 
 pub(crate) enum Resource {
-    /// With its size.
+    /// A synchronous allocation, with its size.
     Memory(MemoryKind, Address, usize),
-    /// A block of a native pool, which the handle keeps from being destroyed first.
+    /// A block of a native pool, with a handle that keeps the pool from being destroyed first.
     Block(Address, Owner),
     Pool(hal::Pool),
-    /// With the one who lent it, or else ours to destroy.
+    /// A stream, with its owner if it was borrowed. Otherwise it is ours to destroy.
     Stream(Arc<Timeline>, Option<Owner>),
     Event(hal::Event),
     Module(hal::Module),
@@ -63,7 +64,7 @@ impl State {
         if !process::is_forked() {
             let mut queue = lock(&self.queue);
             queue.retired.push(retired);
-            self.rouse(queue);
+            self.unpark_reaper(queue);
         }
     }
 
@@ -78,7 +79,8 @@ impl State {
         resources.into_iter().for_each(|resource| self.retire(after.clone(), resource));
     }
 
-    /// Waits for the work that holds up these of the retired resources. Returns whether there are any.
+    /// Waits for the work that holds up these of the retired resources. Returns whether there are
+    /// any.
     fn await_retired(&self, wanted: fn(&Resource) -> bool) -> Result<bool> {
         let order = self.enter()?;
         let tickets: Vec<_> = {
@@ -96,12 +98,13 @@ impl State {
         self.await_retired(|resource| {
             matches!(resource, Resource::Memory(..) | Resource::Block(..))
         })?;
-        self.reap(Reaper::Reclaiming);
+        self.reap(ReapMode::Reclaim);
         // SAFETY: the stream lives as long as the state.
         self.call(|backend| unsafe { backend.sync_stream(self.free_stream) })
     }
 
-    /// Reclaims if much is waiting, as it would for good on a device that is never idle.
+    /// Reclaims if much memory is waiting to be released. On a device that is never idle, it would
+    /// otherwise wait for ever.
     pub(crate) fn reclaim_if_much(&self) -> Result<()> {
         if self.holds_back_much() {
             self.take_back()?;
@@ -123,15 +126,15 @@ impl State {
     }
 
     /// Releases what can be released now. Returns whether anything was.
-    pub(super) fn reap(&self, reaper: Reaper) -> bool {
+    pub(super) fn reap(&self, mode: ReapMode) -> bool {
         let reaping = lock(&self.reaping);
         let retired = std::mem::take(&mut lock(&self.queue).retired);
         let (before, mut kept, mut owners) = (retired.len(), Vec::new(), Vec::new());
         let mut progress = Progress { state: self, behind: Vec::new() };
-        let mut idle = (reaper == Reaper::Reclaiming || self.device.is_cpu()).then_some(true);
+        let mut idle = (mode == ReapMode::Reclaim || self.device.is_cpu()).then_some(true);
         for Retired { after, resource } in retired {
             let is_ours = !matches!(*resource, Resource::Value(_) | Resource::Stream(_, Some(_)));
-            let ready = (is_ours || reaper == Reaper::Tidying)
+            let ready = (is_ours || mode == ReapMode::Routine)
                 && after.iter().all(|ticket| progress.has_reached(ticket))
                 && (!resource.needs_idle_device()
                     || *idle.get_or_insert_with(|| {
@@ -140,7 +143,8 @@ impl State {
                 && self.order.healthy().is_ok()
                 && match &*resource {
                     Resource::Stream(timeline, lender) => {
-                        // It may have waits, or other libraries' work, that have no number.
+                        // The stream may still hold waits, or other libraries' work, that no ticket
+                        // covers.
                         // SAFETY: the stream is not destroyed before this.
                         let is_idle =
                             || unsafe { self.order.backend.query_stream(timeline.native) };
@@ -159,25 +163,26 @@ impl State {
         kept.append(&mut queue.retired);
         queue.retired = kept;
         queue.dropping += 1;
-        self.rouse(queue);
+        self.unpark_reaper(queue);
         drop(reaping);
         // Users' destructors may do anything, so they run outside every lock.
         for owner in owners {
-            contain(|| drop(owner));
+            catch_panic(|| drop(owner));
         }
         lock(&self.queue).dropping -= 1;
         self.changed.notify_all();
         released
     }
 
-    /// Releases all that a closed context has retired, if it is a faulted CPU's. Returns whether it is.
+    /// If this closed context is on the CPU and has faulted, releases all that it has retired and
+    /// returns true.
     ///
     /// A fault there skips the work that is left, so once its streams are empty nothing is in use.
-    pub(super) fn salvage(&self) -> bool {
+    pub(super) fn release_after_fault(&self) -> bool {
         if !self.device.is_cpu() || !self.order.has_faulted() {
             return false;
         }
-        // It waits for every stream before it returns the fault.
+        // The error is the known fault, which the back end returns only once every stream is empty.
         let _ = self.order.backend.synchronize();
         // A user's value may hold more, which it retires as it is dropped.
         loop {
@@ -189,7 +194,7 @@ impl State {
                 if let Resource::Stream(timeline, _) = &*resource {
                     timeline.close(&*self.order.backend);
                 }
-                contain(|| drop(self.release(ManuallyDrop::into_inner(resource))));
+                catch_panic(|| drop(self.release(ManuallyDrop::into_inner(resource))));
             }
         }
     }
@@ -217,7 +222,7 @@ impl State {
                 Resource::Stream(_, Some(owner)) | Resource::Value(owner) => (Ok(()), Some(owner)),
             }
         };
-        if let Err(error) = self.order.watch(result) {
+        if let Err(error) = self.order.track_fault(result) {
             log::warn!("a resource could not be released, and is kept: {error}");
         }
         owner

@@ -1,8 +1,8 @@
 //! Memory that another library has let go of, though work that it has enqueued may still use it.
 //!
-//! That work is on streams that we don't know, or that are gone by now, so only a wait for the whole
-//! context covers it. Such a wait ends any stream capture that is under way, and no driver tells
-//! whether there is one. So letting go never waits. The memory is held back until the user
+//! That work is on streams that we don't know, or that are gone by now, so only a wait for the
+//! whole context covers it. Such a wait ends any stream capture that is under way, and no driver
+//! tells whether there is one. So letting go never waits. The memory is held back until the user
 //! synchronises or trims, or until an allocation can't do without it.
 
 use super::{Owner, State};
@@ -10,9 +10,10 @@ use crate::Result;
 use crate::process;
 use crate::sync::lock;
 
-/// An allocation takes the memory back once it is this fraction of the device's...
+/// A new allocation first releases what is held back, once that is more than the device's memory
+/// divided by this...
 const MAX_SHARE: u64 = 16;
-/// ...or this many allocations.
+/// ...or once this many allocations are held back.
 const MAX_COUNT: usize = 4096;
 
 /// What is held back. Dropping an owner releases its memory.
@@ -23,7 +24,8 @@ pub(super) struct Returned {
 }
 
 impl State {
-    /// Keeps `owner`, which has this many bytes, until all work so far in the context has completed.
+    /// Keeps `owner`, which has this many bytes, until all work so far in the context has
+    /// completed.
     pub(crate) fn hold_back(&self, owner: Owner, bytes: usize) {
         if process::is_forked() {
             return std::mem::forget(owner);

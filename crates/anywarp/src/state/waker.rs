@@ -1,10 +1,10 @@
-//! The thread that wakes a context's futures. It starts with the first one, and sleeps while none is
-//! pending.
+//! The thread that wakes a context's futures. It starts with the first one, and sleeps while none
+//! is pending.
 //!
-//! A driver's callback couldn't do that, since it is skipped after a fault; nor could the thread that
-//! releases resources, which may block in a free or in a user's destructor.
+//! A driver's callback couldn't do that, since it is skipped after a fault; nor could the thread
+//! that releases resources, which may block in a free or in a user's destructor.
 
-use super::{State, contain};
+use super::{State, catch_panic};
 use crate::Result;
 use crate::process;
 use crate::sync::lock;
@@ -12,7 +12,8 @@ use std::sync::{Arc, Condvar, Mutex};
 use std::task::Waker;
 use std::time::{Duration, Instant};
 
-/// How long the thread spins after a future last began or ended, since sleeping wakes late.
+/// How long the thread spins after a future last began or ended, since a thread that sleeps is slow
+/// to wake.
 const SPIN: Duration = Duration::from_micros(200);
 /// The longest sleep while a future is pending.
 const LONGEST_SLEEP: Duration = Duration::from_millis(1);
@@ -60,18 +61,20 @@ impl State {
     }
 
     fn wake_futures(self: Arc<Self>) {
-        let (mut pending, mut stirred) = (Vec::new(), Instant::now());
+        let (mut pending, mut last_activity) = (Vec::new(), Instant::now());
         loop {
             let before = pending.len();
-            if process::unless_exiting(|| pending.retain(|waiter| !self.settle(waiter))).is_none() {
+            if process::unless_exiting(|| pending.retain(|waiter| !self.wake_if_ready(waiter)))
+                .is_none()
+            {
                 return std::mem::forget((self, pending));
             }
             let mut inbox = lock(&self.waiters.inbox);
             if pending.len() < before || !inbox.new.is_empty() {
-                stirred = Instant::now();
+                last_activity = Instant::now();
                 pending.append(&mut inbox.new);
             }
-            let quiet = stirred.elapsed();
+            let quiet = last_activity.elapsed();
             if inbox.closed && pending.is_empty() {
                 return;
             } else if quiet < SPIN {
@@ -88,11 +91,11 @@ impl State {
     }
 
     /// Wakes the future if it is ready. Returns false if it must be looked at again.
-    fn settle(&self, waiter: &Arc<Waiter>) -> bool {
+    fn wake_if_ready(&self, waiter: &Arc<Waiter>) -> bool {
         let is_dropped = Arc::strong_count(waiter) == 1;
         let is_ready = is_dropped || (waiter.is_ready)(self);
         if let Some(waker) = is_ready.then(|| lock(&waiter.waker).take()).flatten() {
-            contain(|| waker.wake());
+            catch_panic(|| waker.wake());
         }
         is_ready
     }

@@ -10,8 +10,9 @@ use std::sync::Mutex;
 /// The most bytes that a staged copy has on the host at once.
 const STAGE: usize = 32 << 20;
 
-/// Only its holder waits for one stream's turn while it has another's, so there is no cycle.
-static TWO_TURNS: Mutex<()> = Mutex::new(());
+/// A direct copy takes one stream's lock while it holds another's. Only the holder of this mutex
+/// may do that, so two copies in opposite directions can't deadlock.
+static NESTED_LOCKING: Mutex<()> = Mutex::new(());
 
 impl Stream {
     /// Copies `src`, of this stream's context, into `dst`, of `to`'s. It is ordered on both sides,
@@ -76,7 +77,7 @@ impl Stream {
                 backend.record_event(stream, done)
             }
         };
-        let (_alone, mut written) = (lock(&TWO_TURNS), None);
+        let (_alone, mut written) = (lock(&NESTED_LOCKING), None);
         self.enqueue(&[src.claim(Mode::Read)], |backend, stream| {
             // SAFETY: the stream and the event are alive, and of this context.
             unsafe { backend.record_event(stream, ready)? };

@@ -32,7 +32,7 @@ impl Stream {
     /// Each element is written before it is read. On a recording stream they start as zeroes, so
     /// recording the write is enough if those are valid.
     pub unsafe fn alloc_uninit<T>(&self, len: usize) -> Result<DeviceBuffer<T>> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises to write each element before it is read.
         unsafe { self.uninit(&self.context().0.pools.device, len) }
     }
 
@@ -56,7 +56,7 @@ impl Stream {
         len: usize,
     ) -> Result<DeviceBuffer<T>> {
         self.context().check_same(pool.context(), "the pool")?;
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises to write each element before it is read.
         unsafe { self.uninit(&pool.blocks, len) }
     }
 
@@ -96,8 +96,11 @@ impl Stream {
         }
     }
 
+    /// # Safety
+    /// Each element is written before it is read, unless zeroes are valid and the stream is
+    /// recording.
     unsafe fn uninit<T>(&self, blocks: &Arc<Blocks>, len: usize) -> Result<DeviceBuffer<T>> {
-        // SAFETY: the size and alignment fit, and the caller answers for the values.
+        // SAFETY: the size and alignment fit, and the caller writes each element before it is read.
         Ok(unsafe { DeviceBuffer::new(self.bytes(blocks, byte_size::<T>(len)?)?) })
     }
 
@@ -106,7 +109,8 @@ impl Stream {
             return RawDeviceBuffer::pooled(self.context(), blocks, Some(self.timeline()), bytes);
         };
         recorder.enter()?;
-        // A function that fills its output with a kernel returns it before that has run.
+        // A recorded kernel doesn't run until a replay, but its output can be read before that. So
+        // the buffer starts as zeroes.
         let raw = parent.bytes(blocks, bytes)?;
         // SAFETY: the bytes have no type yet.
         unsafe { parent.fill_bytes(&raw, &[0]).map(|_| raw) }

@@ -13,8 +13,10 @@ pub(super) unsafe fn copy(src: *const u8, dst: *mut u8, bytes: usize) {
     let lines = if can { bytes / 64 * 64 } else { 0 };
     #[cfg(target_arch = "x86_64")]
     if lines > 0 {
-        // SAFETY: the caller's duty. It is assembly because the bytes may be padding, which no
-        // intrinsic may load. The fence orders the stores before the command that reads them.
+        // SAFETY: `lines` is a multiple of 64 within `bytes`, for which the caller promises that
+        // both sides are valid and apart, and `dst` is aligned as `movntdq` needs. It is assembly
+        // because the bytes may be padding, which no intrinsic may load. The fence orders the
+        // stores before the command that reads them.
         unsafe {
             std::arch::asm!(
                 "2:",
@@ -37,6 +39,7 @@ pub(super) unsafe fn copy(src: *const u8, dst: *mut u8, bytes: usize) {
             );
         }
     }
-    // SAFETY: the caller's duty.
+    // SAFETY: this is the rest of `bytes`, for which the caller promises that both sides are valid
+    // and apart.
     unsafe { src.add(lines).copy_to_nonoverlapping(dst.add(lines), bytes - lines) };
 }

@@ -146,7 +146,8 @@ impl Stream {
                 };
             }
         };
-        // SAFETY: it fills just the buffer, and the caller answers for the value.
+        // SAFETY: it fills just the buffer, and the caller promises that the value makes valid
+        // elements.
         unsafe {
             self.execute(
                 [side],

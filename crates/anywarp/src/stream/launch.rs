@@ -16,8 +16,8 @@ impl Stream {
     /// # Safety
     /// With these arguments and this grid, the kernel:
     /// - touches only the buffers that it is given and its module's globals, within their bounds;
-    /// - writes only valid values, and none in a buffer that was passed as read-only or that its owner
-    ///   lends only for reading, as a [`ReadOnlyBuffer`](crate::ReadOnlyBuffer) does;
+    /// - writes only valid values, and none in a buffer that was passed as read-only or that its
+    ///   owner lends only for reading, as a [`ReadOnlyBuffer`](crate::ReadOnlyBuffer) does;
     /// - has no data race between its own threads, and no other undefined behaviour.
     ///
     /// What was given as bytes holds valid values of its parameter's type.
@@ -43,7 +43,7 @@ impl Stream {
                 return recorder.launch(function, grid, bound.args);
             }
             // SAFETY: the arguments match the signature, and the claims cover them and the module.
-            // The caller answers for what the kernel does.
+            // The caller promises that the kernel keeps to those, and has no undefined behaviour.
             unsafe { self.enqueue_launch(&launch, bound.claims) }
         }))
     }

@@ -37,10 +37,10 @@ pub struct Stream(Arc<StreamInner>);
 struct StreamInner {
     context: Context,
     timeline: Arc<Timeline>,
-    /// If the stream was lent by `record`: what takes all its work, and the real stream that allocates
-    /// for it.
+    /// If the stream was lent by `record`: what takes all its work, and the real stream that
+    /// allocates for it.
     recording: Option<(Arc<Recorder>, Stream)>,
-    /// What to retire. The default stream has none, since it is its context's.
+    /// What to retire. The default stream has none, since its context retires it.
     resource: Mutex<Option<Resource>>,
 }
 
@@ -148,7 +148,8 @@ impl Stream {
         owner: impl Send + 'static,
     ) -> Result<Self> {
         let native = hal::Stream(raw as usize);
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises that `raw` is a live stream of this driver. The call itself
+        // checks that it is of this context.
         context.state().call(|backend| unsafe { backend.check_stream(native) })?;
         Ok(Self::adopt(context, native, policy, Some(Box::new(owner))))
     }
@@ -228,7 +229,7 @@ impl Stream {
         self.enqueue_as(self.conflict_policy(), claims, &mut work)
     }
 
-    /// Not generic, so that it is compiled once.
+    /// Like `enqueue`, with a given policy. It isn't generic, so that it is compiled once.
     pub(crate) fn enqueue_as(
         &self,
         policy: ConflictPolicy,
@@ -238,8 +239,8 @@ impl Stream {
         self.token(self.enqueue_numbered(policy, claims, work))
     }
 
-    /// For the callers that count instructions. It returns no token, which would cost a handle to
-    /// the stream.
+    /// Like `enqueue_as`, inlined for hot paths such as a launch. It returns only the submission's
+    /// number, since a token would cost a clone of the stream's `Arc`.
     #[inline(always)]
     fn enqueue_numbered(
         &self,
@@ -257,8 +258,8 @@ impl Stream {
     /// Submits copies and fills as one step, or records them.
     ///
     /// # Safety
-    /// Each side of each lies in one of `buffers`, which are of this context and not empty. Only
-    /// those with `Mode::Write` are written, with valid values.
+    /// Each command's source and destination lie in one of `buffers`, which are of this context and
+    /// not empty. Only those with `Mode::Write` are written, with valid values.
     #[inline]
     pub(crate) unsafe fn execute<'a, const N: usize>(
         &self,

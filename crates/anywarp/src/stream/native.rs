@@ -56,6 +56,8 @@ struct Job {
     state: Arc<State>,
 }
 
+/// # Safety
+/// `job` points to a `Job` that is alive for the whole call.
 unsafe extern "C" fn run_job(job: *mut c_void) {
     // SAFETY: the job is released only after its submission has completed, and so after this call.
     let job = unsafe { &*job.cast::<Job>() };
@@ -72,8 +74,9 @@ unsafe extern "C" fn run_job(job: *mut c_void) {
             .map(String::as_str)
             .or(panic.downcast_ref::<&str>().copied());
         let message = format!("a stream's callback panicked: {}", text.unwrap_or("no message"));
-        // Later work may depend on what it left undone.
-        let _ = job.state.order.watch::<()>(Err(hal::Error::new(Cause::Fault, message)));
+        // The panic counts as a fault, since later work may depend on what the callback left
+        // undone.
+        let _ = job.state.order.track_fault::<()>(Err(hal::Error::new(Cause::Fault, message)));
         std::mem::forget(panic);
     }
 }
@@ -100,7 +103,7 @@ impl Native<'_> {
         let host = HostFn { call: run_job, data: Arc::as_ptr(&job).cast_mut().cast() };
         self.stream.keep_alive(job);
         // SAFETY: the stream is alive, and the job is retired with the submission.
-        Ok(order.watch(unsafe {
+        Ok(order.track_fault(unsafe {
             order.backend.execute(self.stream.timeline().native, Command::Host(host))
         })?)
     }
@@ -123,8 +126,8 @@ impl Stream {
     /// # Safety
     /// `work` enqueues on [`Native::stream`] only. What it enqueues touches no memory of anywarp's
     /// but `accesses`, in the ways stated there. It writes only valid values, and none in a buffer
-    /// that its owner lends only for reading. Any other memory that it uses outlives it, or if it is
-    /// recorded, the graph: see [`keep_alive`](Self::keep_alive).
+    /// that its owner lends only for reading. Any other memory that it uses outlives it, or if it
+    /// is recorded, the graph: see [`keep_alive`](Self::keep_alive).
     pub unsafe fn submit<R>(
         &self,
         accesses: &[Access<'_>],
@@ -164,9 +167,10 @@ impl Stream {
 
     /// Runs `code` on the host once the work so far has completed. Later work waits for it.
     ///
-    /// It runs on a thread of the driver's, and can drop handles but not use a device. It is skipped
-    /// after a fault, and if it panics, that is one. A
-    /// [suspension](crate::Context::suspend) doesn't skip it, so it is no sign that a collective worked.
+    /// It runs on a thread of the driver's, and can drop handles but not use a device. It is
+    /// skipped after a fault, and a panic in it counts as a fault. A
+    /// [suspension](crate::Context::suspend) doesn't skip it, so it is no sign that a collective
+    /// worked.
     pub fn callback(&self, code: impl FnOnce() + Send + 'static) -> Result<Submission> {
         let native = Native { stream: self, accesses: &[], unshared: PhantomData };
         self.enter("enqueue a callback")?;

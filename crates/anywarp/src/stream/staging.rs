@@ -18,10 +18,11 @@ use std::sync::{LazyLock, Mutex};
 pub(super) const HUGE_PAGE: usize = 2 << 20;
 /// Below this, a chunk's own costs outweigh what overlapping it gains.
 const SMALLEST_CHUNK: usize = 256 << 10;
-/// The most threads on one transfer. With fewer, a new `Vec`'s page faults hold the bus up.
+/// The most threads on one transfer. With fewer, a download is limited by the page faults of its
+/// new `Vec`, and not by the bus.
 const MAX_THREADS: usize = 16;
 
-/// They start with the first transfer that has several chunks.
+/// The threads that copy chunks. They start with the first transfer that has several.
 static HELPERS: LazyLock<Pool> = LazyLock::new(|| {
     Pool::new(std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS))
 });
@@ -159,7 +160,7 @@ impl<'a> Transfer<'a> {
         }
         let edge = |index: usize| (index * self.step).saturating_sub(self.lead).min(bytes);
         let range = edge(index)..edge(index + 1);
-        // With few sizes, the pool nearly always has one.
+        // Rounding up leaves few distinct sizes, so the pool nearly always has a block cached.
         let block = self.stream.pinned(self.step.min(bytes).next_power_of_two())?;
         Ok(Some((range.clone(), block.part(0..range.len()))))
     }

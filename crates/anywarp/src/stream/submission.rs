@@ -17,8 +17,8 @@ const EAGER: Duration = Duration::from_micros(40);
 /// Work that a stream has taken. It can be waited for, awaited, or ignored: dropping or forgetting
 /// it changes nothing about the work or the memory that it uses.
 ///
-/// To keep launches cheap, not every submission is marked in the stream, so waiting for one may also
-/// wait for work that was submitted after it. [`Stream::event`] marks a point exactly.
+/// To keep launches cheap, not every submission is marked in the stream, so waiting for one may
+/// also wait for work that was submitted after it. [`Stream::event`] marks a point exactly.
 #[derive(Clone)]
 pub struct Submission {
     pub(crate) stream: Stream,
@@ -98,7 +98,8 @@ impl Future for Completion {
             return Poll::Pending;
         }
         let waker = task.waker().clone();
-        // The thread takes the waker when it lets go of the waiter, so an empty slot needs a new one.
+        // The waker thread takes the waker out when it stops watching a waiter, so an empty slot
+        // means that a new waiter must be registered.
         let replaced =
             waiter.as_ref().and_then(|waiter| lock(&waiter.waker).replace(waker.clone()));
         if replaced.is_none() {

@@ -61,7 +61,8 @@ impl Stream {
             return self.nothing();
         }
         if let Some(parent) = self.parent() {
-            // On the device, the snapshot is the quickest to copy and pins nothing.
+            // A recording needs its own copy of `src`. In device memory, that copy is the quickest
+            // to replay from, and pins no host memory.
             return self.copy(&*parent.upload(src)?, dst);
         }
         self.state().enter()?;

@@ -1,5 +1,5 @@
-//! Copies a strided tensor into row-major order: with a kernel of ours, or with pitched copies where
-//! one is enough or there is no compiler.
+//! Copies a strided tensor into row-major order: with a kernel of ours, or with pitched copies
+//! where one is enough or there is no compiler.
 
 use super::layout::Layout;
 use crate::{
@@ -39,6 +39,9 @@ impl<T: DType + DeviceCopy, S: Deref<Target = DeviceSlice<T>>> TensorBase<S> {
     }
 }
 
+/// # Safety
+/// `src` spans every element of `layout`, from the first. `dst` is contiguous, with room for
+/// exactly those. Both are of the stream's context, and hold one type, of this size and alignment.
 unsafe fn gather(
     stream: &Stream,
     layout: &Layout,
@@ -47,7 +50,8 @@ unsafe fn gather(
     src: &RawDeviceBuffer,
     mut dst: RawDeviceBuffer,
 ) -> Result<()> {
-    // In words, the outermost first, and ending with a contiguous run.
+    // Strides count words, with the outermost axis first. An innermost axis that is contiguous is
+    // taken off, as a run of words.
     let word = align.min(8);
     let mut axes: Vec<_> =
         layout.merged().into_iter().map(|(len, stride)| (len, stride * (size / word))).collect();
@@ -57,7 +61,7 @@ unsafe fn gather(
     let kernel =
         (!is_one_copy && axes.len() < AXES).then(|| kernel(stream.context(), word).ok()).flatten();
     let Some(kernel) = kernel else {
-        // SAFETY: the caller's duty.
+        // SAFETY: `axes` and the run describe `layout`, which `src` spans and `dst` has room for.
         return unsafe { copy_rows(stream, axes, run * word, word, src, &dst) };
     };
     axes.extend((run > 1).then_some((run, 1)));
@@ -77,7 +81,7 @@ fn kernel(context: &Context, word: usize) -> Result<Function> {
     let source = || Source::text("gather.cu", include_str!("gather.cu")).define("AXES", AXES);
     let compile = || context.compile(source()).map(|module| module.loaded);
     let loaded = match context.0.built_in.get().cloned().unwrap_or_else(compile) {
-        // Any other failure may pass.
+        // Only a missing compiler is remembered. Any other failure may not happen next time.
         Err(error) if error.kind() != crate::ErrorKind::Unavailable => return Err(error),
         lasting => context.0.built_in.get_or_init(|| lasting).clone()?,
     };
@@ -85,6 +89,10 @@ fn kernel(context: &Context, word: usize) -> Result<Function> {
 }
 
 /// One pitched copy for each index of all the axes but the longest.
+///
+/// # Safety
+/// `axes`, as lengths and strides in words, place rows of `width` bytes within `src`. `dst` has
+/// room for exactly those rows, and has the same type of elements.
 unsafe fn copy_rows(
     stream: &Stream,
     axes: Vec<(usize, usize)>,

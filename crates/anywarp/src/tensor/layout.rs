@@ -15,7 +15,8 @@ pub(super) struct Layout {
     pub(super) offset: usize,
 }
 
-/// The number of elements, which must also be countable with any empty axis left out.
+/// The number of elements. The product of the axes that aren't empty must not overflow either,
+/// since the strides are made from it.
 fn count(shape: &[usize]) -> Result<usize> {
     let product = shape.iter().try_fold(1usize, |product, &len| product.checked_mul(len.max(1)));
     let product = product.ok_or_else(|| {

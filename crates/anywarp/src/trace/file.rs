@@ -49,8 +49,9 @@ pub(super) fn get() -> Result<Option<&'static TraceFile>> {
     FILE.as_ref().map(Option::as_ref).map_err(Error::clone)
 }
 
-/// The trace starts before the program has read its kernels or its data, so there is no telling which
-/// files are its inputs. To spare them all, it replaces only an earlier trace or an empty file.
+/// The trace starts before the program has read its kernels or its data, so there is no telling
+/// which files are its inputs. To spare them all, it replaces only an earlier trace or an empty
+/// file.
 fn check_replaceable(path: &std::path::Path) -> io::Result<()> {
     let Ok(found) = path.metadata() else { return Ok(()) };
     if !found.is_file() {

@@ -1,5 +1,5 @@
-//! The timeline that `ANYWARP_TRACE` asks for. A tracer stands between the runtime and the back end,
-//! so without one no launch or copy meets any of this.
+//! The timeline that `ANYWARP_TRACE` asks for. A tracer stands between the runtime and the back
+//! end, so without one no launch or copy meets any of this.
 //!
 //! Work is put between two timing events, which are read once they have completed. A failure of the
 //! tracer's own calls only loses an entry.
@@ -16,7 +16,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
 
-/// How many of a stream's spans gather before they are looked at unasked.
+/// How many of a stream's spans gather before the completed ones are written, if no wait comes
+/// first.
 const BATCH: usize = 256;
 /// Drivers give times as 32-bit floats, so they are measured from an event no older than this.
 const ANCHOR_NANOSECONDS: u64 = 50_000_000;
@@ -41,7 +42,7 @@ struct Names {
     tracks: HashMap<Track, (usize, String)>,
     streams: usize,
     last_track: usize,
-    /// Of kernels, graphs and events, by their handles.
+    /// The names of kernels, graphs and events, by their kind and handle.
     things: HashMap<(&'static str, usize), String>,
     /// The streams that are in a span already, or being captured.
     muted: HashSet<Stream>,
@@ -97,7 +98,7 @@ impl Tracer {
         let mut tracers = lock(&TRACERS);
         tracers.retain(|tracer| tracer.strong_count() > 0);
         tracers.push(Arc::downgrade(&tracer));
-        // Being registered after the driver's own, it runs before that.
+        // Exit handlers run in reverse order, so this one runs while the driver still works.
         atexit(finish_all);
         Ok((Box::new(traced::Traced(tracer.clone())), Some(tracer)))
     }
@@ -142,7 +143,8 @@ impl Tracer {
         );
     }
 
-    /// Notes that a pool gave a block to `stream` or the host, or with a negative size took one back.
+    /// Notes that a pool gave a block to `stream` or the host, or with a negative size took one
+    /// back.
     pub(crate) fn allocation(&self, stream: Option<Stream>, kind: hal::MemoryKind, bytes: isize) {
         let track =
             stream.map_or_else(|| self.own_thread(), |stream| self.track(Track::Stream(stream)));
@@ -177,7 +179,7 @@ impl Tracer {
         Some(code())
     }
 
-    /// Times what `enqueue` puts on the stream, whose turn the caller has.
+    /// Times what `enqueue` puts on the stream, whose lock the caller holds.
     fn span<T>(
         &self,
         stream: Stream,
@@ -206,14 +208,14 @@ impl Tracer {
                 events: [start, end],
             });
             if pending.len() % BATCH == 0 {
-                self.harvest(spans);
+                self.write_completed(spans);
             }
             result
         });
         timed.unwrap_or_else(enqueue)
     }
 
-    /// Times a call that keeps the host.
+    /// Times a call that blocks the calling thread.
     fn on_host<T>(&self, fields: String, call: &dyn Fn() -> T) -> T {
         let (start, result) = (self.file.now(), call());
         self.write(self.own_thread(), &fields, start, Some(self.file.now()));
@@ -221,7 +223,7 @@ impl Tracer {
     }
 
     /// Writes the spans that have completed.
-    fn harvest(&self, Spans { pending, spare, anchor }: &mut Spans) {
+    fn write_completed(&self, Spans { pending, spare, anchor }: &mut Spans) {
         for (&track, (spans, reached)) in pending {
             while let Some(&Span { events: events @ [start, mut end], ref fields, .. }) =
                 spans.front()
@@ -250,7 +252,7 @@ impl Tracer {
     /// Writes all spans. One that never completed, as after a fault, shows where it was submitted.
     fn finish(&self) {
         let spans = &mut *lock(&self.spans);
-        self.harvest(spans);
+        self.write_completed(spans);
         for (track, (unfinished, _)) in spans.pending.drain() {
             for Span { fields, submitted, .. } in unfinished {
                 self.write_unfinished(track, &fields, submitted);
@@ -264,7 +266,7 @@ extern "C" fn finish_all() {
     if !process::is_forked() {
         for tracer in std::mem::take(&mut *lock(&TRACERS)).iter().filter_map(Weak::upgrade) {
             tracer.finish();
-            // Ending a context could wait for the device.
+            // This may be the last reference, and dropping the back end could wait for the device.
             std::mem::forget(tracer);
         }
     }

@@ -1,6 +1,7 @@
 //! The HAL's calls, passed on to the back end and described to the tracer.
 //!
-//! Every unsafe call has the duties of the method that it is in.
+//! Each unsafe block passes its method's own arguments to the same method of the back end. The
+//! handles came from that back end, so the conditions that the caller has met hold there too.
 #![allow(clippy::undocumented_unsafe_blocks)]
 #![deny(clippy::missing_trait_methods)]
 
@@ -35,7 +36,7 @@ impl Traced {
 
     fn wait(&self, whom: &str, wait: &dyn Fn() -> Result<()>) -> Result<()> {
         let result = self.0.on_host(wait_for(whom), wait);
-        self.0.harvest(&mut lock(&self.0.spans));
+        self.0.write_completed(&mut lock(&self.0.spans));
         result
     }
 
@@ -111,7 +112,7 @@ impl Context for Traced {
     }
 
     unsafe fn destroy_stream(&self, stream: Stream) -> Result<()> {
-        self.0.harvest(&mut lock(&self.0.spans));
+        self.0.write_completed(&mut lock(&self.0.spans));
         let track = lock(&self.0.names).tracks.remove(&Track::Stream(stream));
         lock(&self.0.spans).pending.retain(|&own, (spans, _)| {
             !spans.is_empty() || track.as_ref().is_none_or(|(id, _)| *id != own)

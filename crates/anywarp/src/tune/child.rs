@@ -14,7 +14,7 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
-/// Set in a child.
+/// The environment variable that tells a process that it is a child.
 const MARK: &str = "ANYWARP_TUNE_CHILD";
 const OPENING: &[u8] = b"\0anywarp tuner\n";
 /// How long a child may take to open its device and copy the inputs.
@@ -26,8 +26,8 @@ static SERVES: AtomicBool = AtomicBool::new(false);
 /// is only skipped. Call it first in `main`: a child is this program started again, with no
 /// arguments, and in a child this never returns.
 ///
-/// A child is told that it is one by `ANYWARP_TUNE_CHILD`, and runs the code that it is sent on stdin.
-/// So a program that has more privileges than whoever starts it must not call this.
+/// A child is told that it is one by `ANYWARP_TUNE_CHILD`, and runs the code that it is sent on
+/// stdin. So a program that has more privileges than whoever starts it must not call this.
 pub fn serve() {
     if std::env::var_os(MARK).is_none() {
         return SERVES.store(true, Relaxed);
@@ -54,7 +54,8 @@ pub fn serve() {
     let runner = next().and_then(|device| Runner::new(&open(&device)?, &next()?));
     reply(runner.as_ref().map(|_| Vec::new()).map_err(Error::clone));
     while let (Ok(runner), Ok(request)) = (&runner, next()) {
-        // SAFETY: whoever started the search answers for its variants.
+        // SAFETY: the parent made the request, for a variant whose arguments it has checked. If the
+        // variant is unsound, it can harm only this process, which exists for that.
         reply(unsafe { runner.run(&request) });
     }
     process::exit(1)
@@ -115,7 +116,7 @@ pub(super) struct Child {
     requests: mpsc::Sender<Arc<Message>>,
     replies: mpsc::Receiver<Message>,
     /// The start of its stderr, once that is closed.
-    complaint: mpsc::Receiver<Vec<u8>>,
+    stderr_text: mpsc::Receiver<Vec<u8>>,
 }
 
 impl Child {
@@ -127,9 +128,9 @@ impl Child {
         command.env(MARK, "1").env_remove("ANYWARP_TRACE");
         let process =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let ((requests, inbox), (outbox, replies), (tell, complaint)) =
+        let ((requests, inbox), (outbox, replies), (tell, stderr_text)) =
             (mpsc::channel(), mpsc::channel(), mpsc::channel());
-        let mut child = Self { process: process.map_err(failed)?, requests, replies, complaint };
+        let mut child = Self { process: process.map_err(failed)?, requests, replies, stderr_text };
         let process::Child { stdin, stdout, stderr, .. } = &mut child.process;
         let (Some(mut stdin), Some(stdout), Some(mut stderr)) =
             (stdin.take(), stdout.take(), stderr.take())
@@ -171,7 +172,8 @@ impl Child {
             Ok(reply) => reply,
             Err(mpsc::RecvTimeoutError::Timeout) => return None,
             Err(mpsc::RecvTimeoutError::Disconnected) => {
-                let said = self.complaint.recv_timeout(Duration::from_secs(5)).unwrap_or_default();
+                let said =
+                    self.stderr_text.recv_timeout(Duration::from_secs(5)).unwrap_or_default();
                 let status =
                     self.end().map_or_else(|error| error.to_string(), |status| status.to_string());
                 let message =

@@ -69,7 +69,8 @@ pub(super) fn difference(
         Element::F32 => 1e-4,
         _ => 4.0 / f64::from(1 << layout.1),
     });
-    // A sum that cancels is as far off as its terms are large, which the other elements hint at.
+    // A sum whose terms cancel has an error in proportion to the terms, not to the result. The
+    // buffer's mean magnitude stands in for the size of those terms.
     let count = (expected.len() / size) as f64;
     let magnitudes = expected.chunks_exact(size).map(|bytes| float(bytes, layout).abs() / count);
     let mean: f64 = magnitudes.filter(|magnitude| magnitude.is_finite()).sum();

@@ -3,7 +3,7 @@
 use crate::arg::{Plain, freeze};
 use crate::{DeviceBuffer, Error, RawDeviceBuffer, Result, Stream};
 
-/// Parts of any length. Most start with one of [`numbers`].
+/// A list of byte strings. In most messages the first is a list of `u64`, which [`numbers`] reads.
 pub(super) type Message = Vec<Vec<u8>>;
 
 pub(super) fn from_numbers(numbers: impl IntoIterator<Item = u64>) -> Vec<u8> {
@@ -58,7 +58,8 @@ pub(super) fn gather(stream: &Stream, args: &[Plain<'_>]) -> Result<Message> {
     Ok(message)
 }
 
-/// The bytes may include padding.
+/// Downloads bytes that may include a struct's padding, and freezes them so that they can be
+/// compared.
 pub(super) fn download(stream: &Stream, buffer: &DeviceBuffer<u8>) -> Result<Vec<u8>> {
     let mut bytes = stream.download(buffer)?;
     freeze(bytes.as_mut_ptr());

@@ -89,8 +89,8 @@ impl<'a> Tuner<'a> {
     }
 
     /// How far a floating-point output may be from the first variant's, relative to that plus the
-    /// buffer's mean magnitude. By default it is 10⁻⁹ for `f64`, 10⁻⁴ for `f32`, and four units in the
-    /// last place for narrower types. Everything else must be equal.
+    /// buffer's mean magnitude. By default it is 10⁻⁹ for `f64`, 10⁻⁴ for `f32`, and four units in
+    /// the last place for narrower types. Everything else must be equal.
     pub fn tolerance(self, relative: f64) -> Self {
         Self { tolerance: Some(relative), ..self }
     }
@@ -114,9 +114,10 @@ impl<'a> Tuner<'a> {
     /// Tries each variant on copies of `args`, with the grid that `grid` gives it, and returns the
     /// fastest whose output matches that of the first to run. The buffers themselves don't change.
     ///
-    /// A variant that fails is reported and skipped. On a GPU, getting past a fault takes [`serve`].
-    /// The result is kept in the kernel cache for this device, source and search, these grids and
-    /// lengths, and these integer arguments, except any [`variable`](crate::arg::variable).
+    /// A variant that fails is reported and skipped. On a GPU, getting past a fault takes
+    /// [`serve`]. The result is kept in the kernel cache for this device, source and search, these
+    /// grids and lengths, and these integer arguments, except any
+    /// [`variable`](crate::arg::variable).
     ///
     /// # Safety
     /// Each variant meets the duties of [`Stream::launch`]. After [`serve`] they run in another
@@ -127,7 +128,7 @@ impl<'a> Tuner<'a> {
         grid: impl Fn(&Variant) -> Result<Grid>,
         args: impl Args,
     ) -> Result<Tuned> {
-        // SAFETY: the caller's duty.
+        // SAFETY: the caller promises that each variant is sound to launch with these arguments.
         args.with_each(|args| unsafe { search::run(self, stream, &grid, args) })
     }
 }

@@ -100,6 +100,7 @@ pub struct Tuned {
     pub variant: Variant,
     /// Its median time on the device.
     pub time: Duration,
-    /// Every variant, in the order in which they were tried; none if an earlier search was recalled.
+    /// Every variant, in the order in which they were tried; none if an earlier search was
+    /// recalled.
     pub trials: Vec<Trial>,
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 /// How often a variant runs after its first run, which isn't timed.
 const RUNS: RangeInclusive<usize> = 3..=51;
-/// After this long, the fewest runs will do.
+/// Once this much time has passed, timing stops at the least number of runs.
 const BUDGET: Duration = Duration::from_millis(50);
 
 pub(super) struct Runner {
@@ -105,7 +105,8 @@ impl Runner {
                 .iter_mut()
                 .try_for_each(|(working, original)| stream.copy(original, working).map(drop))?;
             let start = stream.event()?;
-            // SAFETY: the claims cover the arguments and the module. The rest is the caller's duty.
+            // SAFETY: the claims cover the arguments and the module. The caller promises that the
+            // variant suits those arguments and is sound to run.
             stream.enqueue(&claims, |backend, stream| unsafe {
                 backend.execute(stream, Command::Launch(&launch))
             })?;
@@ -119,7 +120,7 @@ impl Runner {
         let time = from_numbers([times[times.len() / 2].as_nanos() as u64]);
         let outputs = written.iter().map(|(working, _)| download(stream, working));
         let reply = [Ok(time)].into_iter().chain(outputs).collect();
-        // The next variant may have other outputs.
+        // Restore the outputs, since the next variant may only read a buffer that this one wrote.
         written
             .iter_mut()
             .try_for_each(|(working, original)| stream.copy(original, working).map(drop))?;

@@ -20,18 +20,19 @@ struct Search<'a, 'b> {
     stream: &'a Stream,
     target: Target,
     args: &'a [&'a dyn KernelArg],
-    /// It is replaced after a variant goes wrong, since that may have overwritten anything.
-    worker: Option<Worker>,
-    /// The first variant's.
+    /// Where variants run. It is replaced after one goes wrong, since that may have overwritten
+    /// anything.
+    executor: Option<Executor>,
+    /// The outputs of the first variant that ran, which the others must match.
     expected: Option<Outputs>,
 }
 
 /// Each output's argument and type, and its bytes.
 type Outputs = Vec<((usize, Element), Vec<u8>)>;
 
-enum Worker {
-    Here(Runner),
-    Apart(Child),
+enum Executor {
+    InProcess(Runner),
+    Subprocess(Child),
 }
 
 /// # Safety
@@ -46,7 +47,7 @@ pub(super) unsafe fn run(
     let variants = variants(&tuner, grid)?;
     let plain = args.iter().map(|arg| arg::plain(*arg)).collect::<Result<Vec<_>>>()?;
     let target = Target::of(&stream.context().device().info)?;
-    let mut search = Search { tuner, stream, target, args, worker: None, expected: None };
+    let mut search = Search { tuner, stream, target, args, executor: None, expected: None };
     let key = search.key(&variants, &plain);
     if let Some((best, time)) = search.recall(&key, &variants) {
         return search.finish(&variants[best], time, Vec::new());
@@ -57,7 +58,8 @@ pub(super) unsafe fn run(
         let compiled = search.compile(&group[0].0);
         for (variant, grid) in group {
             let outcome = match &compiled {
-                // SAFETY: the caller's duty.
+                // SAFETY: `code` and `function` were compiled for this variant, which the caller
+                // promises is sound to launch with its grid.
                 Ok((code, function)) => unsafe { search.attempt(&inputs, code, function, *grid)? },
                 Err(error) if is_the_variants(error) => Outcome::NotCompiled(error.to_string()),
                 Err(error) => return Err(error.clone()),
@@ -144,7 +146,7 @@ impl Search<'_, '_> {
         let record = self.tuner.recall.then(|| tuning::recall(key))??;
         let (head, fingerprint) = record.split_at_checked(16)?;
         let [best, nanoseconds] = numbers(head).try_into().ok()?;
-        // It may include files that the first variant doesn't.
+        // The key has only the first variant's fingerprint, and the best may include other files.
         let is_unchanged =
             self.fingerprint(&variants.get(best as usize)?.0).as_bytes() == fingerprint;
         is_unchanged.then_some((best as usize, Duration::from_nanos(nanoseconds)))
@@ -173,17 +175,21 @@ impl Search<'_, '_> {
         })
     }
 
-    fn start_worker(&self, inputs: &Arc<Message>) -> Result<Worker> {
+    fn start_executor(&self, inputs: &Arc<Message>) -> Result<Executor> {
         let (context, device) = (self.stream.context(), self.stream.context().device());
         if child::is_possible() {
-            return Child::start(device, inputs).map(Worker::Apart);
+            return Child::start(device, inputs).map(Executor::Subprocess);
         }
         // On the CPU, a fault loses only its own context.
         let context = if device.is_cpu() { &Context::separate(device)? } else { context };
-        Runner::new(context, inputs).map(Worker::Here)
+        Runner::new(context, inputs).map(Executor::InProcess)
     }
 
-    /// An error ends the search.
+    /// Runs one variant. Its own failure is an `Outcome`; an error ends the search.
+    ///
+    /// # Safety
+    /// `code` and `function` are of one variant, which is sound to launch with this grid and the
+    /// search's arguments.
     unsafe fn attempt(
         &mut self,
         inputs: &Arc<Message>,
@@ -200,11 +206,12 @@ impl Search<'_, '_> {
         };
         let request =
             runner::request(code, &self.tuner.kernel, grid, outputs.iter().map(|output| output.0));
-        let mut worker = self.worker.take().map_or_else(|| self.start_worker(inputs), Ok)?;
-        let reply = match &mut worker {
-            // SAFETY: it suits the arguments, and the rest is the caller's duty.
-            Worker::Here(runner) => Some(unsafe { runner.run(&request) }),
-            Worker::Apart(child) => child.ask(Arc::new(request), self.tuner.timeout),
+        let mut executor = self.executor.take().map_or_else(|| self.start_executor(inputs), Ok)?;
+        let reply = match &mut executor {
+            // SAFETY: `arg::outputs` has checked the arguments against the variant, and the caller
+            // promises that it is sound to launch.
+            Executor::InProcess(runner) => Some(unsafe { runner.run(&request) }),
+            Executor::Subprocess(child) => child.ask(Arc::new(request), self.tuner.timeout),
         };
         if let Err(fault) = self.stream.state().enter() {
             let remedy = "a variant faulted the device; to get past that, call `anywarp::tune::serve` first in `main`";
@@ -222,11 +229,11 @@ impl Search<'_, '_> {
         if let Some(difference) = self.judge(outputs.into_iter().zip(reply).collect()) {
             return Ok(Outcome::WrongOutput(difference));
         }
-        self.worker = Some(worker);
+        self.executor = Some(executor);
         Ok(Outcome::Time(Duration::from_nanos(time)))
     }
 
-    /// What is wrong with a variant's outputs. The first's are right.
+    /// What is wrong with a variant's outputs. The first variant's outputs are taken to be right.
     fn judge(&mut self, found: Outputs) -> Option<String> {
         let Some(expected) = &self.expected else {
             self.expected = Some(found);

@@ -72,7 +72,8 @@ macro_rules! elements {
     ($($ty:ty => $element:ident),*) => {$(
         plain!($ty, ElementType::$element.ty().class);
 
-        // SAFETY: it is that type.
+        // SAFETY: each row below pairs a Rust type with the element type of the same layout and
+        // values.
         unsafe impl DType for $ty {
             const ELEMENT: ElementType = ElementType::$element;
         }

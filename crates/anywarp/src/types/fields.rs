@@ -1,9 +1,9 @@
 //! Compares a Rust struct with a C++ one of the same size, field by field.
 //!
 //! The two are rarely declared alike: one side spells out its padding, has an array where the other
-//! has a vector, or keeps a pointer in an integer. So both are flattened to runs of scalars, and only
-//! what would give the kernel a wrong value counts as a difference. A part whose fields aren't known
-//! matches anything.
+//! has a vector, or keeps a pointer in an integer. So both are flattened to runs of scalars, and
+//! only what would give the kernel a wrong value counts as a difference. A part whose fields aren't
+//! known matches anything.
 
 use super::compare::type_text;
 use super::{FieldInfo, flatten};
@@ -15,8 +15,8 @@ use std::sync::OnceLock;
 /// How the names of fields that only fill space start.
 const PADDING: [&str; 7] = ["pad", "reserved", "unused", "dummy", "filler", "spare", "align"];
 
-/// The Rust types that have passed the comparison for one parameter, so that a launch needn't repeat
-/// it. Any beyond these few are compared each time.
+/// The Rust types that have passed the comparison for one parameter, so that a launch needn't
+/// repeat it. Any beyond these few are compared each time.
 #[derive(Default)]
 pub(crate) struct Accepted([OnceLock<TypeId>; 4]);
 
@@ -124,7 +124,8 @@ impl<'a> Run<'a> {
             (Kind::Float(_), Kind::Integer) => self.size < 4 && given.size >= self.size,
             (Kind::Integer, Kind::Float(_)) => given.size < 4 && self.size >= given.size,
             (Kind::Float(_), _) | (_, Kind::Float(_)) => false,
-            // A wider integer, such as a `u32` for a `bool`, will do if its high bytes fall on padding.
+            // A wider integer, such as a `u32` for a `bool`, will do if its high bytes fall on
+            // padding.
             _ => {
                 are_in_step
                     && (self.size == given.size
@@ -176,7 +177,8 @@ fn mistyped(wanted: &[Field], given: &[Field]) -> Option<String> {
         pairs()
             .find(|(wanted, given)| (wanted.kind, given.kind) == kinds && wanted.size == given.size)
     };
-    // An integer may hold an address. If that happens both ways, though, the two have changed places.
+    // An integer may hold an address. If that happens both ways, though, the two have changed
+    // places.
     let crossed =
         || of_kinds((Kind::Integer, Kind::Pointer)).and(of_kinds((Kind::Pointer, Kind::Integer)));
     if let Some((wanted, given)) =
@@ -212,8 +214,8 @@ fn reordered(wanted: &[Field], given: &[Field]) -> Option<String> {
     })
 }
 
-/// The offset and the path of each field and nested struct, by the offset of the struct that it is in
-/// and its plain name. A key that stands for several has none.
+/// The offset and the path of each field and nested struct, by the offset of the struct that it is
+/// in and its plain name. A key that several fields share maps to `None`.
 fn places(fields: &[Field]) -> HashMap<(u32, String), Option<(u32, &str)>> {
     let (mut starts, mut places) = (HashMap::new(), HashMap::new());
     for Field { name, offset, .. } in fields {
@@ -224,7 +226,8 @@ fn places(fields: &[Field]) -> HashMap<(u32, String), Option<(u32, &str)>> {
                 let place = places.entry((parent, plain_name(part)));
                 place.and_modify(|place| *place = None).or_insert(Some((*offset, path)));
             }
-            // Fields come in the order of their offsets, so a struct starts where its first one does.
+            // Fields come in the order of their offsets, so a struct starts where its first one
+            // does.
             (parent, end) = (*starts.entry(path).or_insert(*offset), path.len() + 1);
         }
     }

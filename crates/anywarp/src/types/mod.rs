@@ -103,7 +103,8 @@ impl TypeInfo {
     }
 }
 
-/// Implements `DeviceCopy` and `DeviceRepr` for a type of plain numbers. `arg/values.rs` lists it too.
+/// Implements `DeviceCopy` and `DeviceRepr` for a type of plain numbers. `arg/values.rs` lists it
+/// too.
 macro_rules! plain {
     ($ty:ty, $class:expr) => {
         // SAFETY: it is plain numbers.

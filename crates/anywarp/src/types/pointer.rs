@@ -51,9 +51,9 @@ impl<T> fmt::Debug for DevicePtr<T> {
 
 // SAFETY: it is an integer, which the host never follows.
 unsafe impl<T> bytemuck::Zeroable for DevicePtr<T> {}
-// SAFETY: as above.
+// SAFETY: it is a transparent `u64`, so it has no padding and any bits are valid.
 unsafe impl<T: 'static> bytemuck::Pod for DevicePtr<T> {}
-// SAFETY: as above.
+// SAFETY: it holds a device's address as an integer, which means the same wherever it is copied.
 unsafe impl<T: 'static> DeviceCopy for DevicePtr<T> {}
 
 // SAFETY: it has the layout of a device's pointer.

@@ -50,7 +50,7 @@ pub(super) use table;
 
 /// What every library has.
 pub(crate) trait Api: Sized {
-    /// These two are what its handle and its stream point to.
+    /// `Handle` and `Stream` are the opaque structs that the library's handle and stream point to.
     type Handle;
     type Stream;
     type Status: Copy + PartialEq;

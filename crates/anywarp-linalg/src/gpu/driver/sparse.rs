@@ -4,7 +4,8 @@ use super::{Api, Named, function};
 use std::ffi::{c_int, c_void};
 
 pub(crate) trait SparseApi: Api {
-    /// These five are what its descriptors point to. `General` is the one that BSR takes.
+    /// The first five types are the opaque structs that the library's descriptors point to.
+    /// `General` is the one that BSR takes.
     type General;
     type Matrix;
     type DenseVector;

@@ -1,5 +1,5 @@
-//! The dense routines as BLAS calls, in which every matrix is column-major: a row-major one is the
-//! transpose of what lies there.
+//! The dense routines as BLAS calls. BLAS takes every matrix as column-major, so a row-major one is
+//! passed as its transpose. Every unsafe function here has the conditions of `Vendor`'s methods.
 
 use super::{by_kind, call};
 use crate::call::{Call, Matrix, Work};

@@ -1,4 +1,5 @@
-//! [`Vendor`], implemented over any [`Driver`]. Every unsafe function here has that trait's conditions.
+//! [`Vendor`], implemented over any [`Driver`]. Every unsafe function here has that trait's
+//! conditions.
 
 mod dense;
 mod sparse;

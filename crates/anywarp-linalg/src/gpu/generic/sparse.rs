@@ -1,5 +1,5 @@
 //! The sparse routines as calls of the vendor's library: its generic ones for CSR and COO, and its
-//! typed ones for BSR.
+//! typed ones for BSR. Every unsafe function here has the conditions of `Vendor`'s methods.
 
 use super::{by_kind, call, object};
 use crate::call::{Call, Matrix, Sparse, Vector, Work};
@@ -33,7 +33,8 @@ pub(super) fn functions<L: SparseApi>(routine: Routine, kind: Kind) -> Vec<&'sta
 pub(super) unsafe fn describe<L: SparseApi>(kind: Kind, a: Sparse, triangle: Option<Triangle>) -> Outcome<Object> {
     let t = L::TABLE;
     let (ty, [rows, columns, entries]) = (L::BASICS.data_types[kind as usize], [a.rows, a.columns, a.entries].map(i64::from));
-    // SAFETY: the matrix's buffers are alive and have these sizes, and the attribute's size is as stated.
+    // SAFETY: the matrix's buffers are alive and have these sizes, and the attribute's size is as
+    // stated.
     unsafe {
         let made = match a.format {
             Format::Csr => object!(L::TABLE, create_csr(

@@ -102,7 +102,7 @@ extern "C" __global__ void attend(const float* query, const float* keys, const f
     out[head + threadIdx.x] = sum / total;
 }
 
-// One thread for each element, in this and the next.
+// One thread for each element, in `gate` and in `add`.
 extern "C" __global__ void gate(const float* up, float* x) {
     int at = blockIdx.x * blockDim.x + threadIdx.x;
     x[at] = x[at] / (1 + expf(-x[at])) * up[at];

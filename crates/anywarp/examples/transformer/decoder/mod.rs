@@ -97,7 +97,8 @@ pub fn replay(stream: &Stream, step: &mut Graph, token: usize, position: usize) 
     assert!(token < VOCABULARY && position < POSITIONS);
     step.set_variable("token", token as i32)?;
     step.set_variable("position", position as i32)?;
-    // SAFETY: as in `step`, since both are in range.
+    // SAFETY: the graph holds the launches of `step`, which stay within their arrays for any token
+    // and position that pass the assertion above.
     unsafe { stream.replay(step).map(drop) }
 }
 

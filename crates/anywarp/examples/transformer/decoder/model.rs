@@ -23,7 +23,7 @@ pub struct Layer<A> {
 }
 
 pub struct Model<A> {
-    /// It also gives the logits.
+    /// The token embedding. The same matrix projects the last layer's output to the logits.
     pub embedding: A,
     pub layers: Vec<Layer<A>>,
     pub final_gain: A,

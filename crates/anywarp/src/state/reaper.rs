@@ -1,8 +1,8 @@
-//! The context's own thread, which releases what was retired and in the end the context itself. It
-//! sleeps while nothing is pending.
+//! The reaper: the context's own thread, which releases what was retired and in the end the context
+//! itself. It sleeps while nothing is pending.
 
-use super::retire::{Reaper, Retired};
-use super::{State, contain};
+use super::retire::{ReapMode, Retired};
+use super::{State, catch_panic};
 use crate::process;
 use crate::sync::lock;
 use std::sync::{Arc, MutexGuard, PoisonError};
@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 /// The shortest and the longest time between two looks at what was retired.
 const INTERVAL: (Duration, Duration) = (Duration::from_millis(1), Duration::from_millis(20));
 /// How long a caller waits for users' destructors on another thread, which may be waiting for it.
-const PATIENCE: Duration = Duration::from_millis(500);
+const DROP_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub(super) struct Queue {
@@ -37,7 +37,7 @@ impl State {
     }
 
     /// Wakes the thread if it is parked and something is retired.
-    pub(super) fn rouse(&self, mut queue: MutexGuard<'_, Queue>) {
+    pub(super) fn unpark_reaper(&self, mut queue: MutexGuard<'_, Queue>) {
         if !queue.retired.is_empty() && std::mem::take(&mut queue.parked) {
             drop(queue);
             self.changed.notify_all();
@@ -48,7 +48,7 @@ impl State {
     pub(super) fn await_drops(&self) {
         drop(
             self.changed
-                .wait_timeout_while(lock(&self.queue), PATIENCE, |queue| queue.dropping > 0),
+                .wait_timeout_while(lock(&self.queue), DROP_TIMEOUT, |queue| queue.dropping > 0),
         );
     }
 
@@ -57,15 +57,16 @@ impl State {
         let queue = lock(&self.queue);
         let goal = queue.passes + 2;
         drop(
-            self.changed
-                .wait_timeout_while(queue, PATIENCE, |queue| queue.passes < goal && !queue.parked),
+            self.changed.wait_timeout_while(queue, DROP_TIMEOUT, |queue| {
+                queue.passes < goal && !queue.parked
+            }),
         );
     }
 
-    pub(super) fn work(self: Arc<Self>) {
+    pub(super) fn run_reaper(self: Arc<Self>) {
         let mut interval = INTERVAL.0;
         loop {
-            let Some(released) = process::unless_exiting(|| self.reap(Reaper::Tidying)) else {
+            let Some(released) = process::unless_exiting(|| self.reap(ReapMode::Routine)) else {
                 return std::mem::forget(self);
             };
             interval = if released { INTERVAL.0 } else { INTERVAL.1.min(interval * 2) };
@@ -90,29 +91,33 @@ impl State {
                 interval = INTERVAL.0;
             }
             drop(queue);
-            // More is often retired at once, and each pass asks the driver.
+            // Resources are often retired in bursts, and each sweep calls the driver, so let them
+            // gather.
             std::thread::sleep(interval);
         }
     }
 
     /// Ends the native context, unless work of unknown fate may still be using it.
     fn end(self: Arc<Self>) {
-        // Ending it may wait, so it must not fall to the thread that dropped the last handle.
-        let deadline = Instant::now() + PATIENCE;
+        // Ending the context may wait for the device, which a user's destructor must never do. So
+        // this thread waits until it has the last reference.
+        let deadline = Instant::now() + DROP_TIMEOUT;
         while Arc::strong_count(&self) > 1 && Instant::now() < deadline {
             std::thread::sleep(INTERVAL.0);
         }
         let mut state = Some(self);
         process::unless_exiting(|| {
-            let can_end = |state: &mut Arc<Self>| state.order.healthy().is_ok() || state.salvage();
+            let can_end = |state: &mut Arc<Self>| {
+                state.order.healthy().is_ok() || state.release_after_fault()
+            };
             if let Some(state) = state.take_if(can_end) {
                 let mut locals = std::mem::take(&mut *lock(&state.locals));
-                let mut clear = || contain(|| locals.clear());
+                let mut clear = || catch_panic(|| locals.clear());
                 let _ = state.order.backend.with_current(&mut clear);
                 std::mem::forget(locals);
                 // SAFETY: every handle is gone and all is released, so nothing uses the stream.
                 let _ = unsafe { state.order.backend.destroy_stream(state.free_stream) };
-                contain(|| drop(state));
+                catch_panic(|| drop(state));
             }
         });
         std::mem::forget(state);
