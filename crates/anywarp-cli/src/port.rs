@@ -55,7 +55,7 @@ pub fn main(options: &Options) -> Result<()> {
     let tree = tree(options)?;
     let defined = options.defined.iter().map(|define| {
         let (name, value) = define.split_once('=').unwrap_or((define, "1"));
-        (name.into(), Some(value.parse().unwrap_or(1)))
+        (name.into(), Some(value.into()))
     });
     let macros = defined.chain(options.undefined.iter().map(|name| (name.clone(), None))).collect();
     let judging = anywarp_port::Options { to, toolkits: options.toolkits.clone(), macros };

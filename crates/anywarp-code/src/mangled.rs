@@ -1,6 +1,6 @@
 //! Gets a kernel's name and its parameters' types from its C++ symbol.
 
-use crate::names::tidy;
+use crate::names::{is_word_char, tidy};
 use cpp_demangle::{DemangleOptions, Symbol};
 use std::fmt;
 
@@ -19,7 +19,7 @@ pub(crate) fn read(symbol: &str) -> Option<(String, Vec<String>)> {
         text.strip_suffix(')').unwrap_or(&text).split_once('(').unwrap_or((&text, ""));
     // What is left in parentheses is a function or an expression, which arguments aren't checked
     // against.
-    if params.contains('(') || name.contains('&') {
+    if params.contains(['(', ')']) || name.contains('&') {
         return None;
     }
     let mut depth = 0;
@@ -28,21 +28,28 @@ pub(crate) fn read(symbol: &str) -> Option<(String, Vec<String>)> {
         depth == 0 && c == ','
     };
     let types = params.split(separates).filter(|ty| !ty.is_empty());
-    Some((tidy(name), types.map(tidy).collect()))
+    Some((tidy(name), types.map(|ty| tidy(ty).replace(">const", "> const")).collect()))
 }
 
 /// Drops the namespaces that a compiler makes up, and qualifiers that don't bear on an argument. An
 /// array counts as its elements.
 fn as_users_type_it(spelled: &str) -> String {
-    let mut text = spelled.replace("(anonymous namespace)::", "");
-    for (start, end) in [("_INTERNAL_", "::"), (" [", "]"), ("[", "]")] {
-        while let Some((before, (_, after))) =
-            text.split_once(start).and_then(|(before, rest)| Some((before, rest.split_once(end)?)))
-        {
-            text = [before, after].concat();
-        }
+    let spelled = spelled.replace("(anonymous namespace)::", "");
+    let (mut text, mut rest) = (String::new(), &*spelled);
+    while let Some(first) = rest.chars().next() {
+        let len = rest.find(|c| !is_word_char(c)).unwrap_or(rest.len()).max(first.len_utf8());
+        let (token, after) = rest.split_at(len);
+        rest = match token {
+            "volatile" | "restrict" => after,
+            "[" => after.split_once(']').map_or(after, |(_, after)| after),
+            _ if token.starts_with("_INTERNAL_") && after.starts_with("::") => &after[2..],
+            _ => {
+                text += token;
+                after
+            }
+        };
     }
-    text.replace(" volatile", "").replace(" restrict", "").replace(" (*)", "*").replace(" (&)", "&")
+    text.replace("(*)", "*").replace("(&)", "&")
 }
 
 struct Bounded(String);
@@ -63,6 +70,9 @@ mod tests {
     fn kernels_symbols_give_their_names_and_types() {
         for (symbol, name, types) in [
             ("_Z1wv", "w", ""),
+            ("_Z1kPVKi12restricted_t", "k", "int const*;restricted_t"),
+            ("_Z13MY_INTERNAL_kN2ns1TE", "MY_INTERNAL_k", "ns::T"),
+            ("_Z1kILj4ELm5ELc97EEvv", "k<4, 5, 97>", ""),
             ("_ZL4filePKcS0_", "file", "char const*;char const*"),
             ("_Z5saxpyIfEviT_PKS0_PS0_", "saxpy<float>", "int;float;float const*;float*"),
             (
@@ -90,9 +100,17 @@ mod tests {
     #[test]
     fn what_is_not_understood_gives_nothing() {
         let deep = format!("_Z1k{}f", "P".repeat(100_000));
-        for symbol in
-            ["plain", "_Z", "_Z9k", "_Z1kS5_", "_Z1kPFvvE", "_Z1kIXadL_Z1fvEEEvv", "_Z1é", &deep]
-        {
+        for symbol in [
+            "plain",
+            "_Z",
+            "_Z9k",
+            "_Z1kS5_",
+            "_Z1kPFvvE",
+            "_Z1kIXadL_Z1fvEEEvv",
+            "_Z1é",
+            "_ZZ1kvE1x",
+            &deep,
+        ] {
             assert_eq!(read(symbol), None, "{symbol:.40}");
         }
     }

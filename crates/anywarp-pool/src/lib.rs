@@ -47,7 +47,7 @@ pub struct Pool {
 impl Pool {
     /// A pool in which `threads` threads, the offering one among them, work on one offer.
     pub fn new(threads: usize) -> Self {
-        Self { threads, queue: Arc::default() }
+        Self { threads: threads.max(1), queue: Arc::default() }
     }
 
     /// The most threads on one offer.

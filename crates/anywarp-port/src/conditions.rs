@@ -19,20 +19,21 @@ const NVIDIA_ONLY: &str = "__HIP_PLATFORM_NVIDIA__ __HIP_PLATFORM_NVCC__";
 
 /// The macros whose state is known: a value, or undefined.
 #[derive(Clone, Debug)]
-pub(crate) struct Known(HashMap<String, Option<i64>>);
+pub(crate) struct Known(HashMap<String, Option<String>>);
 
 impl Known {
     pub(crate) fn new(options: &Options) -> Self {
         let mut known = HashMap::new();
-        let mut set =
-            |names: &str, value| known.extend(names.split(' ').map(|name| (name.into(), value)));
+        let mut set = |names: &str, value: Option<&str>| {
+            known.extend(names.split(' ').map(|name| (name.into(), value.map(String::from))))
+        };
         for (platform, names) in MARKS {
-            set(names, (*platform == options.to).then_some(1));
+            set(names, (*platform == options.to).then_some("1"));
         }
         match options.to {
             Platform::Hip => {
                 set(NVIDIA_ONLY, None);
-                set("__HIPCC__ __HIP__", Some(1));
+                set("__HIPCC__ __HIP__", Some("1"));
                 // This macro guards arithmetic with a rounding mode, which ROCm's device library
                 // lacks.
                 set("OCML_BASIC_ROUNDED_OPERATIONS", None);
@@ -64,7 +65,10 @@ impl Known {
             });
             condition = after;
         }
-        let value = |name: &Token| Ok(self.0.get(&*name.text).map(|value| value.unwrap_or(0)));
+        // A macro that is anything but a decimal number has no known value.
+        let number =
+            |text: &Option<String>| text.as_ref().map_or(Some(0), |text| text.parse().ok());
+        let value = |name: &Token| Ok(self.0.get(&*name.text).and_then(number));
         evaluate(answered.first()?, &answered, &value).ok()?
     }
 }

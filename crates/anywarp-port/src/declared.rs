@@ -33,6 +33,24 @@ const USING_WORDS: &[&str] = &[
     "switch",
 ];
 
+/// Words that may come before a type, and are none.
+const QUALIFIERS: &[&str] = &[
+    "const",
+    "constexpr",
+    "volatile",
+    "static",
+    "extern",
+    "inline",
+    "typedef",
+    "typename",
+    "using",
+    "public",
+    "private",
+    "protected",
+    "virtual",
+    "friend",
+];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Declared {
     /// A function with its body, which other files can link to.
@@ -107,7 +125,7 @@ fn start_of(tokens: &[Token], at: usize) -> usize {
             _ => {}
         }
     }
-    at
+    at.saturating_sub(REACH)
 }
 
 /// A short stand-in for the rest of the declaration, such as `() {}` for a function's parameters
@@ -132,7 +150,7 @@ fn starts_with_a_type(cut: &Tokens, first: usize) -> bool {
     let (mut at, mut has_word) = (0, false);
     while at < first {
         let token = &cut.all[at];
-        has_word |= token.is_word() && cut.text(at + 1) != "::";
+        has_word |= token.is_word() && !token.is_any(QUALIFIERS) && cut.text(at + 1) != "::";
         at = match &*token.text {
             word if USING_WORDS.contains(&word) => return false,
             "<" => cut.after_angles(at, first).unwrap_or(usize::MAX),
@@ -142,4 +160,37 @@ fn starts_with_a_type(cut: &Tokens, first: usize) -> bool {
         };
     }
     at == first && has_word && cut.before(first) != ")"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn declarations_are_told_from_uses() {
+        let (function, other) = (Some(Declared::Function), Some(Declared::Other));
+        for (code, expected) in [
+            ("inline void N(int status) {}", function),
+            ("; template <class T> static __device__ T* N(T a) const {", function),
+            ("; float *a, *N;", other),
+            ("; std::vector<int> N;", other),
+            ("void f(int a, const Big& N) {", other),
+            ("; struct N : Base {", other),
+            ("; enum Mode { A, N, B };", other),
+            ("; typedef int (*N)(int);", other),
+            ("; cudaError_t N(void* at);", None),
+            ("; return N;", None),
+            ("; x = y * N;", None),
+            ("; f(flags & N);", None),
+            ("; void f(const N);", None),
+            ("; y = (const N)x;", None),
+            ("; class A : public N {", None),
+            ("; switch (x) { case N: break; }", None),
+            ("; int all[] = { A, N };", None),
+        ] {
+            let tokens = anywarp_front::token::tokenize(&"k.cu".into(), code).unwrap();
+            let at = tokens.iter().position(|token| token.is("N")).unwrap();
+            assert!(declared(&tokens, at) == expected, "{code}");
+        }
+    }
 }

@@ -37,5 +37,5 @@ pub struct Options {
     /// The only installations to look in, or none for the usual search.
     pub toolkits: Vec<std::path::PathBuf>,
     /// Macros that `#if` may rely on, with a value or as undefined.
-    pub macros: Vec<(String, Option<i64>)>,
+    pub macros: Vec<(String, Option<String>)>,
 }
