@@ -112,6 +112,10 @@ if __name__ == "__main__":
         library = importlib.import_module(sys.argv[1])
     except ModuleNotFoundError:
         sys.exit(77)
+    # Before 2.1, NumPy exchanges neither read-only arrays nor booleans.
+    version = tuple(map(int, library.__version__.split(".")[:2]))
+    if sys.argv[1] == "numpy" and version < (2, 1):
+        sys.exit(77)
     {"numpy": check_numpy, "torch": check_torch, "cupy": check_cupy}[sys.argv[1]](
         library
     )

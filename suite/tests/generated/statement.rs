@@ -226,12 +226,8 @@ y = 0;
 for (unsigned row = 0; row < 2; row++) {
     unsigned part = 0;
     for (unsigned j = 0; j < (x + row) % 4; j++) part += x >> j;
-    __syncwarp(); s[t] = part;
-    if (t % 32 < 16) s[t] += s[t + 16];
-    if (t % 32 < 8) s[t] += s[t + 8];
-    if (t % 32 < 4) s[t] += s[t + 4];
-    if (t % 32 < 2) s[t] += s[t + 2];
-    if (t % 32 < 1) s[t] += s[t + 1];
+    __syncwarp(); s[t] = part; __syncwarp();
+    if (t % 32 < 16) { s[t] += s[t + 16]; s[t] += s[t + 8]; s[t] += s[t + 4]; s[t] += s[t + 2]; s[t] += s[t + 1]; }
     if (t % 32 == 0) y += s[t];
 }",
                 |all, t, _| {

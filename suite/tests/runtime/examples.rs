@@ -33,7 +33,7 @@ fn python(library: &str) -> Outcome {
     std::os::unix::fs::symlink(example("libscale.so")?, folder.path().join("scale.abi3.so"))?;
     let output = run_within(python.arg(script).arg(library), PATIENCE)?;
     if output.status.code() == Some(77) && std::env::var_os("CI").is_none() {
-        return skip(format!("{library} is not installed"));
+        return skip(format!("{library} is not installed, or is too old"));
     }
     assert!(
         output.status.success(),
