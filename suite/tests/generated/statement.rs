@@ -133,7 +133,8 @@ impl Generator {
     /// Each thread offers a value `x`, and a variable gets what comes of them all.
     ///
     /// Since Volta, lanes that have diverged need not reconverge by themselves, so code that counts on
-    /// their being in step starts with a barrier.
+    /// their being in step starts with a barrier. After a loop with uneven trips, an H200 doesn't stay in
+    /// step past `__syncwarp`, and does past `__syncthreads`.
     pub fn together(&mut self, in_step: bool) -> Together {
         type Meaning = fn(&[u32], usize, usize) -> u32;
         fn warp(all: &[u32], t: usize) -> &[u32] {
@@ -226,7 +227,7 @@ y = 0;
 for (unsigned row = 0; row < 2; row++) {
     unsigned part = 0;
     for (unsigned j = 0; j < (x + row) % 4; j++) part += x >> j;
-    __syncwarp(); s[t] = part; __syncwarp();
+    __syncthreads(); s[t] = part; __syncthreads();
     if (t % 32 < 16) { s[t] += s[t + 16]; s[t] += s[t + 8]; s[t] += s[t + 4]; s[t] += s[t + 2]; s[t] += s[t + 1]; }
     if (t % 32 == 0) y += s[t];
 }",
