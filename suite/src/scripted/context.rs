@@ -120,7 +120,10 @@ impl Context for Open {
     }
 
     unsafe fn free(&self, _: MemoryKind, address: Address) -> Result<()> {
-        self.device.call("free").map(|mut machine| machine.free(address))
+        self.device.call("free")?.free(address);
+        let job = self.device.machine().during_free.take();
+        job.into_iter().for_each(|job| job());
+        Ok(())
     }
 
     fn create_pool(&self) -> Result<Option<Pool>> {

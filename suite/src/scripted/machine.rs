@@ -46,6 +46,7 @@ pub(super) struct Machine {
     memory: BTreeMap<u64, usize>,
     /// Never given back while the machine lives, so that a breach is reported and does no harm.
     storage: Vec<Vec<u8>>,
+    pub(super) during_free: Option<Box<dyn FnOnce() + Send>>,
     pub(super) capacity: Option<usize>,
     pub(super) random: Option<fastrand::Rng>,
     pub(super) failure: Option<(usize, Cause)>,

@@ -77,6 +77,11 @@ impl Scripted {
         self.machine().failure = Some((after, cause));
     }
 
+    /// Has the next synchronous free call this before it returns.
+    pub fn during_next_free(&self, job: impl FnOnce() + Send + 'static) {
+        self.machine().during_free = Some(Box::new(job));
+    }
+
     /// Whether the failure that was asked for has happened.
     pub fn has_failed(&self) -> bool {
         self.machine().failure.is_none()

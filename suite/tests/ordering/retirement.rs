@@ -13,7 +13,8 @@ pub fn add(suite: &mut Suite) {
     tests!(suite;
         dropping_everything_waits_for_nothing_and_leaks_nothing, freed_block_is_reused_only_after_both_streams,
         steady_allocation_never_calls_the_driver, foreign_and_borrowed_memory_outlive_their_work,
-        synchronous_free_waits_for_an_idle_device, full_device_is_trimmed_and_retried,
+        synchronous_free_waits_for_an_idle_device, no_work_slips_in_during_a_synchronous_free,
+        full_device_is_trimmed_and_retried,
         nothing_is_released_after_a_fault, value_kept_inside_submit_outlives_that_work, memory_that_a_kept_value_holds_is_reclaimed, destructor_that_blocks_holds_up_nothing, large_pinned_block_makes_no_upload_wait, busy_device_does_not_pile_up_freed_memory, upload_is_done_with_its_slice, pinned_memory_for_uploads_is_bounded, pinned_cache_is_bounded,
     );
 }
@@ -125,6 +126,28 @@ fn synchronous_free_waits_for_an_idle_device() -> Outcome {
     assert_eq!(rig.device.calls("free"), 0);
     rig.device.finish(&b);
     assert!(eventually(|| rig.device.calls("free") == 1));
+    Ok(())
+}
+
+fn no_work_slips_in_during_a_synchronous_free() -> Outcome {
+    let rig = Rig::new()?;
+    let stream = rig.context.new_stream()?;
+    let unpooled = stream.alloc_unpooled::<u32>(4)?;
+    stream.synchronize()?;
+    let (device, later, (report, reported)) =
+        (rig.device.clone(), stream.clone(), std::sync::mpsc::channel());
+    rig.device.during_next_free(move || {
+        let other = later.clone();
+        let submitter = std::thread::spawn(move || other.callback(|| ()).map(drop));
+        linger();
+        report.send((device.pending(&later), submitter)).unwrap();
+    });
+    drop(unpooled);
+    let (pending_during_free, submitter) = reported.recv().unwrap();
+    submitter.join().unwrap()?;
+    assert_eq!(pending_during_free, 0);
+    assert!(rig.device.pending(&stream) > 0);
+    rig.device.finish(&stream);
     Ok(())
 }
 

@@ -73,6 +73,15 @@ impl Timeline {
         }
     }
 
+    /// Holds off submissions while the result lives, unless one is under way.
+    pub(crate) fn try_pause(&self) -> Option<impl Sized + '_> {
+        match self.submit_lock.try_lock() {
+            Err(std::sync::TryLockError::WouldBlock) => None,
+            // A poisoned lock is held too.
+            held => Some(held),
+        }
+    }
+
     /// Numbers the next submission. The caller holds the stream's lock.
     #[inline]
     pub(super) fn next_number(&self) -> u64 {

@@ -10,8 +10,8 @@ use crate::process;
 use crate::sync::lock;
 use anywarp_hal::{self as hal, Address, MemoryKind};
 use std::mem::ManuallyDrop;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, Weak};
 
 /// With more retired memory than this waiting for an idle device, an allocation releases it first.
 const MAX_RETIRED_BYTES: usize = 512 << 20;
@@ -131,15 +131,12 @@ impl State {
         let retired = std::mem::take(&mut lock(&self.queue).retired);
         let (before, mut kept, mut owners) = (retired.len(), Vec::new(), Vec::new());
         let mut progress = Progress { state: self, behind: Vec::new() };
-        let mut idle = (mode == ReapMode::Reclaim || self.device.is_cpu()).then_some(true);
+        let may_wait = mode == ReapMode::Reclaim || self.device.is_cpu();
+        let mut when_idle = Vec::new();
         for Retired { after, resource } in retired {
             let is_ours = !matches!(*resource, Resource::Value(_) | Resource::Stream(_, Some(_)));
             let ready = (is_ours || mode == ReapMode::Routine)
                 && after.iter().all(|ticket| progress.has_reached(ticket))
-                && (!resource.needs_idle_device()
-                    || *idle.get_or_insert_with(|| {
-                        self.last_submissions().iter().all(|last| progress.has_reached(last))
-                    }))
                 && self.order.healthy().is_ok()
                 && match &*resource {
                     Resource::Stream(timeline, lender) => {
@@ -153,10 +150,24 @@ impl State {
                     }
                     _ => true,
                 };
-            match ready {
-                true => owners.extend(self.release(ManuallyDrop::into_inner(resource))),
-                false => kept.push(Retired { after, resource }),
+            if !ready {
+                kept.push(Retired { after, resource });
+            } else if resource.needs_idle_device() && !may_wait {
+                when_idle.push(resource);
+            } else {
+                owners.extend(self.release(ManuallyDrop::into_inner(resource)));
             }
+        }
+        let mut is_busy = false;
+        for resource in when_idle {
+            let mut resource = Some(resource);
+            is_busy = is_busy
+                || !self.while_idle(&mut progress, || {
+                    owners.extend(
+                        resource.take().and_then(|it| self.release(ManuallyDrop::into_inner(it))),
+                    );
+                });
+            kept.extend(resource.map(|resource| Retired { after: Vec::new(), resource }));
         }
         let released = kept.len() < before;
         let mut queue = lock(&self.queue);
@@ -172,6 +183,28 @@ impl State {
         lock(&self.queue).dropping -= 1;
         self.changed.notify_all();
         released
+    }
+
+    /// Runs `job` if every stream is idle, and keeps them so until it returns. Work that slipped in
+    /// would make a release wait for it, and every later submission wait for that release.
+    fn while_idle(&self, progress: &mut Progress<'_>, job: impl FnOnce()) -> bool {
+        let all = lock(&self.timelines);
+        let timelines: Vec<_> = all.iter().filter_map(Weak::upgrade).collect();
+        let mut is_idle = || {
+            timelines.iter().all(|timeline| {
+                progress.has_reached(&Ticket {
+                    timeline: timeline.clone(),
+                    number: timeline.submitted(),
+                })
+            })
+        };
+        // The first look takes no stream's lock, so a busy device's submissions never wait for it.
+        if !is_idle() {
+            return false;
+        }
+        let paused: Option<Vec<_>> =
+            timelines.iter().map(|timeline| timeline.try_pause()).collect();
+        (paused.is_some() && is_idle()).then(job).is_some()
     }
 
     /// If this closed context is on the CPU and has faulted, releases all that it has retired and
