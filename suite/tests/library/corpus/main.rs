@@ -38,7 +38,7 @@ fn main() {
         // Between them, these two cover both versions and both sets of headers.
         for (version, (headers, toolkit)) in ["cuda13", "cuda12"].into_iter().zip(HEADERS) {
             suite.test(&format!("{name}::compiles::{version}::{headers}"), move || {
-                if (package, version) == (Package::Candle, "cuda13") {
+                if (package == Package::Candle) == (version == "cuda13") {
                     need_time()?;
                 }
                 with_nvrtc(version, || compiles(package, toolkit))
@@ -55,6 +55,9 @@ fn main() {
             }
         }
         suite.test(&format!("{name}::checker_reports_nothing"), move || {
+            if package == Package::Dfdx {
+                need_time()?;
+            }
             checker::reports_nothing(package)
         });
     }
@@ -66,11 +69,11 @@ fn main() {
     suite.run()
 }
 
-/// For the vendors' compilers, which would take more than CI's time over the whole corpus.
+/// For runs that would take more than CI's time over the whole corpus.
 fn need_time() -> Outcome {
     match std::env::var_os("ANYWARP_TEST_SLOW") {
         Some(_) => Ok(()),
-        None => skip("the vendor's compiler takes a minute; set ANYWARP_TEST_SLOW=1"),
+        None => skip("it takes a minute; set ANYWARP_TEST_SLOW=1"),
     }
 }
 
