@@ -19,6 +19,7 @@ mod scratch;
 mod signature;
 mod toolchain;
 mod tools;
+pub mod vector;
 
 pub use headers::HEADERS;
 pub use program::{Extras, Program};

@@ -37,10 +37,15 @@ impl Drop for Scratch {
 }
 
 impl Scratch {
-    pub(crate) fn new() -> Result<Self> {
+    /// One without the headers.
+    pub(crate) fn empty() -> Result<Self> {
         let parent = std::path::absolute(std::env::temp_dir()).map_err(unwritable)?;
         sweep(&parent);
-        let scratch = Self::empty_in(&parent).map_err(unwritable)?;
+        Self::empty_in(&parent).map_err(unwritable)
+    }
+
+    pub(crate) fn new() -> Result<Self> {
+        let scratch = Self::empty()?;
         for (name, text) in HEADERS.0 {
             scratch.write(name, text.as_bytes())?;
         }

@@ -1,14 +1,50 @@
-//! Reads PTX, NVIDIA's virtual instruction set.
+//! A compiler from PTX, NVIDIA's virtual instruction set, to code that runs a warp as one vector.
+//!
+//! | Step | Module |
+//! |---|---|
+//! | Read the text, and place the variables | [`syntax`], [`Module`] |
+//! | Say what each instruction means, for one kernel and what it calls | `lower`, to the [`ir`] |
+//! | Inline, tidy, and put the blocks in the order that lanes take them | `passes` |
+//! | Find where lanes part, and which values they share | `analysis` |
+//! | Write LLVM's text form | [`cpu`] |
 //!
 //! It reads no file and starts no program. This crate is internal and has no stable interface.
 
-#![allow(missing_docs, reason = "the syntax tree's parts have the names of NVIDIA's manual")]
+#![allow(missing_docs, reason = "most parts have the names of NVIDIA's manual")]
 
+mod analysis;
+pub mod cpu;
+pub mod ir;
+mod lower;
+mod module;
+mod passes;
 pub mod syntax;
 
 use anywarp_hal::{Cause, Error};
+pub use module::{Kernel, Module};
+use std::fmt::Display;
+
+/// The offset of a block's first shared variable. As on an sm_90 GPU, none is at 0.
+pub const SHARED_START: u64 = 1024;
+/// The most shared memory of a block, in bytes.
+pub const MAX_SHARED: u64 = 227 * 1024;
+/// The most local memory of a thread, in bytes, which is a GPU's limit too.
+pub const MAX_LOCAL: u64 = 512 * 1024;
+
+/// The most bytes of a kernel's parameters, or of one of a device function's.
+pub const MAX_PARAMS: u64 = 32 * 1024;
 
 /// The error for text that isn't PTX.
-fn invalid(line: u32, message: impl std::fmt::Display) -> Error {
+fn invalid(line: u32, message: impl Display) -> Error {
     Error::new(Cause::Invalid, format!("line {line} of the PTX: {message}"))
+}
+
+/// The error for PTX that may be valid.
+fn lacking(line: u32, what: impl Display) -> Error {
+    Error::new(Cause::Unsupported, format!("line {line} of the PTX: this device lacks {what}"))
+}
+
+/// The error for a kernel that is past a limit.
+fn too_large(kernel: &str, what: impl Display) -> Error {
+    Error::new(Cause::Unsupported, format!("`{kernel}` is too large to compile: {what}"))
 }

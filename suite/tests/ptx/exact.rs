@@ -25,7 +25,8 @@ pub fn add(suite: &mut Suite) {
     for (number, batch) in forms().chunks(BATCH).enumerate() {
         let name =
             format!("exact::{number}_{}", batch[0].text.split(' ').next().unwrap_or_default());
-        let (first, on_gpu) = (number * BATCH, batch.to_vec());
+        let (first, on_cpu, on_gpu) = (number * BATCH, batch.to_vec(), batch.to_vec());
+        suite.test(&format!("{name}::cpu"), move || agrees(&crate::vector_cpu()?, first, &on_cpu));
         suite.test(&format!("{name}::gpu"), move || agrees(&crate::hopper()?, first, &on_gpu));
     }
     suite.test("exact::record", record);

@@ -18,3 +18,8 @@ fn hopper() -> Outcome<Device> {
     let device = nvidia_gpu()?;
     if device.arch() == "sm_90" { Ok(device) } else { skip("it takes an sm_90 GPU") }
 }
+
+/// The CPU, if it can run PTX.
+fn vector_cpu() -> Outcome<Device> {
+    Ok(Device::cpu()?)
+}

@@ -199,7 +199,7 @@ pub(super) fn linking(target: CpuTarget) -> impl Iterator<Item = &'static str> {
 }
 
 /// What `-march=native` depends on: the first processor's model and features.
-pub(super) fn processor() -> String {
+pub(crate) fn processor() -> String {
     const FIELDS: &[&str] = &["vendor_id", "cpu family", "model", "flags"];
     let Ok(file) = std::fs::File::open("/proc/cpuinfo") else { return String::new() };
     let lines = BufReader::new(file).lines().map_while(Result::ok).take_while(|l| !l.is_empty());

@@ -17,6 +17,7 @@ use crate::toolchain::{Job, Listing, Object, Toolchain};
 use anywarp_code::CpuTarget;
 use anywarp_front::Unit;
 use anywarp_hal::{Cause, Error, Result};
+pub(crate) use flags::processor;
 use flags::{Family, Stage};
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
@@ -43,9 +44,14 @@ pub(crate) fn describe() -> Result<(PathBuf, String)> {
     ))
 }
 
-fn locate() -> Result<(PathBuf, Vec<String>)> {
+/// What `CXX` says, if anything.
+pub(crate) fn chosen() -> Option<String> {
+    std::env::var("CXX").ok().filter(|chosen| !chosen.trim().is_empty())
+}
+
+pub(crate) fn locate() -> Result<(PathBuf, Vec<String>)> {
     let find = |name: &str| find_program(name.as_ref(), []);
-    let Some(chosen) = std::env::var("CXX").ok().filter(|chosen| !chosen.trim().is_empty()) else {
+    let Some(chosen) = chosen() else {
         let found = ["c++", "g++", "clang++"].into_iter().find_map(find);
         return found.map(|program| (program, Vec::new())).ok_or_else(|| {
             let message = "no C++ compiler was found on PATH, and kernels need one to run on the \

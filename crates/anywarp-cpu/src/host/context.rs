@@ -50,7 +50,7 @@ fn no_pools<T>() -> Result<T> {
 /// How many blocks one multiprocessor holds. Each resident block takes a system thread and a
 /// stack for each of its own threads, so this is well below a GPU's figure.
 fn resident_blocks(function: &Function, threads: u32, shared: u32) -> u32 {
-    if threads == 0 || threads > function.max_threads() {
+    if threads == 0 || threads > function.max_threads {
         return 0;
     }
     let shared = shared.saturating_add(function.static_shared);
@@ -285,7 +285,7 @@ impl hal::Context for Context {
         self.shared.health()?;
         // SAFETY: the HAL's caller passes a well-formed code object, which for the CPU is one that
         // anywarp's compiler made.
-        let module = Arc::new(unsafe { Module::load(image) }?);
+        let module = Arc::new(unsafe { Module::load(image, &self.shared.info) }?);
         let handle = Arc::as_ptr(&module) as usize;
         lock(&self.shared.modules).insert(handle, module);
         Ok(hal::Module(handle))
@@ -305,7 +305,7 @@ impl hal::Context for Context {
         // SAFETY: the module isn't unloaded, so `modules` still owns what its handle points to.
         let function = unsafe { object::<Module>(module.0) }.function(kernel, &self.shared.info)?;
         let info = FunctionInfo {
-            max_threads_per_block: function.max_threads(),
+            max_threads_per_block: function.max_threads,
             static_shared: function.static_shared,
             max_dynamic_shared: DEFAULT_SHARED.saturating_sub(function.static_shared),
             registers: 0,

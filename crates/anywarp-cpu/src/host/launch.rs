@@ -2,8 +2,8 @@
 //! checker.
 
 use super::check::{LaunchCheck, Shadows};
-use super::engine::{Byte, Job, Shape};
-use super::module::Function;
+use super::engine::{Byte, Engine, Job, Reference, Shape, Vector};
+use super::module::{Compiled, Function};
 use super::state::ContextState;
 use anywarp_hal::{Cause, Error, Launch, Region, Result};
 use std::mem::take;
@@ -24,11 +24,15 @@ impl Request {
     ) -> Result<(Self, impl Iterator<Item = &'a [Byte]> + Clone + use<'a>)> {
         let function = launch.function.0 as *const Function;
         // SAFETY: a function's handle is its address, and the caller keeps it loaded.
-        let Function { param_sizes, kernel, .. } = unsafe { &*function };
+        let Function { param_sizes, kernel, compiled, .. } = unsafe { &*function };
         if param_sizes.len() != launch.params.len() {
             let (name, takes, given) = (&kernel.name, param_sizes.len(), launch.params.len());
             let message = format!("`{name}` takes {takes} arguments, and was given {given}");
             return Err(Error::new(Cause::Invalid, message));
+        }
+        if let Compiled::Ptx(code) = compiled {
+            // Compiling here, and not on the stream's thread, makes a failure the caller's error.
+            code.entry(kernel, launch.block)?;
         }
         let params = launch.params.iter().zip(param_sizes).map(|(&value, &size)| {
             // SAFETY: each pointer leads to a value of its parameter's size.
@@ -55,12 +59,21 @@ impl Launcher {
     pub(crate) unsafe fn run(&mut self, context: &ContextState, request: &Request) {
         // SAFETY: the function is loaded, so the pointer is to it.
         let function = unsafe { &*request.function };
-        let check = context.info.checks_accesses.then(|| {
-            LaunchCheck::new(&self.regions, request.shape.blocks(), take(&mut self.shadows))
-        });
-        let monitors = check.as_ref().map(|check| check as _);
         // SAFETY: the function is sound to run on these arguments.
-        unsafe { Job::run(context, function, request.shape, &self.params, monitors) };
+        let run = |engine: &dyn Engine| unsafe {
+            Job::run(context, function, request.shape, &self.params, engine)
+        };
+        let kernel = match &function.compiled {
+            Compiled::Object(kernel) => kernel,
+            Compiled::Ptx(kernel) => match kernel.entry(&function.kernel, request.shape.block) {
+                Ok(entry) => return run(&Vector { kernel, entry }),
+                Err(error) => return context.fail(|| error),
+            },
+        };
+        let check = context.info.checks_accesses.then(|| {
+            LaunchCheck::new(kernel, &self.regions, request.shape.blocks(), take(&mut self.shadows))
+        });
+        run(&Reference { kernel, monitors: check.as_ref().map(|check| check as _) });
         if let Some(check) = check {
             self.shadows = check.into_shadows();
         }

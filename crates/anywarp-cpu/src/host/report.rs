@@ -1,6 +1,6 @@
 //! What a user is told about a kernel that failed.
 
-use super::module::Function;
+use super::module::{Compiled, Function};
 use anywarp_hal::{Cause, Error};
 use std::fmt::{self, Write};
 
@@ -50,15 +50,25 @@ impl Report {
         self
     }
 
+    /// Adds the other side of a deadlock.
+    pub(crate) fn waiting_for(self, thread: [u32; 3], place: Place) -> Self {
+        let thread = Xyz(thread);
+        self.note_at(
+            format!("it waits for thread {thread}, which waits at another barrier or warp call"),
+            place,
+        )
+    }
+
     pub(crate) fn into_error(self, function: &Function) -> Error {
-        let at = |place: &Place| match place {
-            Place::Unknown => String::new(),
-            Place::Line(line) => format!(" at {line}"),
-            Place::Code(address) => function
-                .module
-                .source_lines(*address)
-                .first()
-                .map_or_else(String::new, |line| format!(" at {line}")),
+        let at = |place: &Place| {
+            let line = match (place, &function.compiled) {
+                (Place::Line(line), _) => Some(line.clone()),
+                (&Place::Code(address), Compiled::Object(kernel)) => {
+                    kernel.module.source_lines(address).first().cloned()
+                }
+                _ => None,
+            };
+            line.map_or_else(String::new, |line| format!(" at {line}"))
         };
         let mut message =
             format!("{} in kernel `{}`{}", self.kind, function.kernel.name, at(&self.place));

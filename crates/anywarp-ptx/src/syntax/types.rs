@@ -54,4 +54,27 @@ impl Type {
     pub fn bytes(self) -> u64 {
         (self.bits * self.count).div_ceil(8).into()
     }
+
+    pub(crate) const PREDICATE: Self = Self { kind: Kind::Predicate, bits: 1, count: 1 };
+    pub(crate) const U32: Self = Self::unsigned(32);
+    pub(crate) const U64: Self = Self::unsigned(64);
+    pub(crate) const F32: Self = Self { kind: Kind::Float(8), bits: 32, count: 1 };
+
+    pub(crate) const fn unsigned(bits: u32) -> Self {
+        Self { kind: Kind::Unsigned, bits, count: 1 }
+    }
+
+    /// The bits of all its elements.
+    pub(crate) fn width(self) -> u32 {
+        self.bits * self.count
+    }
+
+    pub(crate) fn is_integer(self) -> bool {
+        matches!(self.kind, Kind::Signed | Kind::Unsigned) && self.bits <= 64
+    }
+
+    /// Whether it is a float that has arithmetic.
+    pub(crate) fn is_float(self) -> bool {
+        matches!(self.kind, Kind::Float(_)) && self.bits >= 16
+    }
 }

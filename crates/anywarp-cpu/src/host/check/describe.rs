@@ -61,7 +61,7 @@ impl WorkerCheck<'_> {
             range,
             element: 0,
         };
-        let module = &self.job.function.module;
+        let module = &self.launch.kernel.module;
         let name = "dynamic shared memory".into();
         let dynamic = Landmark { space: SHARED, name, range: self.dynamic_shared(), element: 0 };
         let shared = self.thread_locals().filter(|(_, symbol)| is_users_shared(symbol));

@@ -2,6 +2,7 @@
 
 use super::shadow::Shadows;
 use crate::host::abi::check::{Span, Stamp};
+use crate::host::module::ObjectKernel;
 use anywarp_hal::{Mode, Region};
 use anywarp_pool::sync::lock;
 use std::collections::HashMap;
@@ -12,6 +13,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 pub(crate) struct LaunchCheck<'a> {
+    pub(super) kernel: &'a ObjectKernel,
     pub(super) regions: &'a [Region],
     pub(super) first_serial: u32,
     pub(super) shadows: Mutex<Shadows>,
@@ -28,8 +30,14 @@ pub(super) fn range_of(region: &Region) -> Range<usize> {
 }
 
 impl<'a> LaunchCheck<'a> {
-    pub(crate) fn new(regions: &'a [Region], blocks: u64, mut shadows: Shadows) -> Self {
+    pub(crate) fn new(
+        kernel: &'a ObjectKernel,
+        regions: &'a [Region],
+        blocks: u64,
+        mut shadows: Shadows,
+    ) -> Self {
         Self {
+            kernel,
             regions,
             first_serial: shadows.start_launch(blocks),
             shadows: Mutex::new(shadows),

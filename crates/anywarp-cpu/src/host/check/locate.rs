@@ -3,7 +3,7 @@
 use super::launch::range_of;
 use super::worker::WorkerCheck;
 use crate::host::abi::check::{Question, Span};
-use crate::host::module::Symbol;
+use crate::host::module::{Code, Symbol};
 use crate::host::report::Report;
 use anywarp_pool::sync::lock;
 use std::io;
@@ -51,7 +51,10 @@ impl WorkerCheck<'_> {
             });
         }
         let modules = lock(&self.job.context.modules);
-        let in_module = modules.values().find_map(|module| module.code.data_at(address));
+        let in_module = modules.values().find_map(|module| match &module.code {
+            Code::Object(object) => object.data_at(address),
+            Code::Ptx(_) => None,
+        });
         drop(modules);
         let allocation = || self.other_allocation_near(address).filter(|r| r.contains(&address));
         let (range, writable) = in_module.or_else(|| Some((allocation()?, true)))?;
@@ -83,15 +86,15 @@ impl WorkerCheck<'_> {
     }
 
     pub(super) fn dynamic_shared(&self) -> Range<usize> {
-        let module = &self.job.function.module;
+        let module = &self.launch.kernel.module;
         let start = module.thread_locals().zip(module.image.dynamic_shared);
         start.map_or(0..0, |(base, offset)| base + offset..base + offset + self.job.shared as usize)
     }
 
     /// The module's thread-local variables, at their addresses in this thread.
     pub(super) fn thread_locals(&self) -> impl Iterator<Item = (Range<usize>, &Symbol)> {
-        let symbols = &self.job.function.module.image.thread_locals;
-        let base = self.job.function.module.thread_locals();
+        let symbols = &self.launch.kernel.module.image.thread_locals;
+        let base = self.launch.kernel.module.thread_locals();
         symbols.iter().filter_map(move |symbol| Some((symbol.at(base?), symbol)))
     }
 }

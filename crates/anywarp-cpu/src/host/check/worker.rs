@@ -35,7 +35,7 @@ impl<'a> WorkerCheck<'a> {
         // removes the writer.
         unsafe {
             arena.checker().write_bytes(0, 1);
-            (*arena.checker()).own.fibers = job.function.entry.fibers;
+            (*arena.checker()).own.fibers = launch.kernel.entry.fibers;
             launch.add_writer(&raw const (*arena.checker()).writing);
         }
         let races = Races::default();
@@ -69,7 +69,7 @@ impl<'a> WorkerCheck<'a> {
     }
 
     fn divergence(&self, first: &Frame, other: &Frame) -> Report {
-        let module = &self.job.function.module;
+        let module = &self.launch.kernel.module;
         let [mine, theirs] = [first, other].map(|frame| module.source_lines(frame.ip - 1));
         // If both are in one function, the calls that led there are what differs.
         let depth = mine.iter().zip(theirs.iter()).take_while(|(a, b)| a == b).count();
@@ -144,7 +144,7 @@ impl Monitor for WorkerCheck<'_> {
         let checker = self.checker_mut();
         checker.barrier = checker.now;
         let Some(first) = threads.first() else { return Ok(()) };
-        let (lines, module) = (&self.checker().barrier_lines, &self.job.function.module);
+        let (lines, module) = (&self.checker().barrier_lines, &self.launch.kernel.module);
         let mut alike = first.ip;
         for other in threads {
             // The compiler may copy a barrier, so two addresses may be one place in the source.

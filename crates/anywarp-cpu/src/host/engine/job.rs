@@ -4,7 +4,6 @@
 //! a block that hasn't started, at a grid barrier or by spinning, a thread is added to run it.
 
 use super::grid_barrier::GridBarrier;
-use super::monitor::Monitors;
 use crate::host::module::Function;
 use crate::host::report::Report;
 use crate::host::state::ContextState;
@@ -42,6 +41,26 @@ impl Shape {
     }
 }
 
+/// Why a block ended early: its own fault, or `None` if the context had failed elsewhere.
+pub(crate) type Stop = Option<Box<Report>>;
+
+pub(super) fn no_resources(error: io::Error) -> Stop {
+    let report = Report::new("lack of system resources")
+        .note(format!("can't get a block its thread and stacks: {error}"))
+        .note("use fewer threads, or raise the limits on threads and address space");
+    Some(report.into())
+}
+
+/// A way to run one kernel's blocks.
+pub(crate) trait Engine: Sync {
+    /// Whether a block may wait for another, which a different worker must then be free to take.
+    fn may_wait(&self) -> bool;
+    /// Whether the kernel writes to standard output.
+    fn prints(&self) -> bool;
+    /// Runs blocks of `job` on this thread while there are any and `go_on` holds.
+    fn work(&self, job: &Job<'_>, go_on: &dyn Fn() -> bool) -> Result<(), Stop>;
+}
+
 /// A running launch.
 pub(crate) struct Job<'a> {
     pub(crate) context: &'a ContextState,
@@ -51,8 +70,8 @@ pub(crate) struct Job<'a> {
     pub(crate) shared: u32,
     pub(crate) params: &'a [Byte],
     /// Present if the launch is cooperative.
-    pub(super) barrier: Option<GridBarrier>,
-    pub(super) monitors: Option<&'a dyn Monitors>,
+    barrier: Option<GridBarrier>,
+    engine: &'a dyn Engine,
     pub(crate) blocks: u64,
     next: AtomicU64,
     extra_workers: Mutex<Vec<JoinHandle<()>>>,
@@ -68,7 +87,7 @@ impl Job<'_> {
         function: &Function,
         shape: Shape,
         params: &[Byte],
-        monitors: Option<&dyn Monitors>,
+        engine: &dyn Engine,
     ) {
         let (Shape { grid, block, shared, cooperative }, blocks) = (shape, shape.blocks());
         let barrier = cooperative.then(|| GridBarrier::new(blocks));
@@ -81,13 +100,13 @@ impl Job<'_> {
             shared,
             params,
             barrier,
-            monitors,
+            engine,
             blocks,
             next,
             extra_workers,
         }
         .share_out();
-        if function.module.prints {
+        if engine.prints() {
             super::services::flush_output();
         }
     }
@@ -122,8 +141,11 @@ impl Job<'_> {
     /// Runs blocks on this thread. A panic faults the launch, so that the blocks that wait for
     /// these give up, and every thread that borrows the job is still joined.
     fn work(&self, go_on: &dyn Fn() -> bool) {
-        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| super::worker::work(self, go_on))) {
-            self.context.fail_with_panic(panic);
+        let work = || if self.unclaimed() == 0 { Ok(()) } else { self.engine.work(self, go_on) };
+        match catch_unwind(AssertUnwindSafe(work)) {
+            Ok(Err(Some(report))) => self.context.fail(|| report.into_error(self.function)),
+            Ok(_) => {}
+            Err(panic) => self.context.fail_with_panic(panic),
         }
     }
 
@@ -135,16 +157,47 @@ impl Job<'_> {
         self.blocks.saturating_sub(self.next.load(Relaxed))
     }
 
+    /// Claims blocks while there are any and `go_on` holds. `run` gets them one at a time, or if it takes
+    /// `batches` several of a row: the first one's linear number and coordinates, and their count.
+    pub(super) fn each_row(
+        &self,
+        go_on: &dyn Fn() -> bool,
+        batches: bool,
+        mut run: impl FnMut(u64, [u32; 3], u32) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        while let Some(mut blocks) = self.claim() {
+            while !blocks.is_empty() {
+                let first = coordinates(blocks.start, self.grid);
+                let rest_of_row = u64::from(self.grid[0] - first[0]);
+                let count = if batches { rest_of_row.min(blocks.end - blocks.start) } else { 1 };
+                run(blocks.start, first, count as u32)?;
+                self.barrier.iter().for_each(|barrier| (0..count).for_each(|_| barrier.leave()));
+                blocks.start += count;
+            }
+            if !go_on() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Waits with one block for all the others. `report` says where that block is.
+    pub(super) fn wait_for_grid(&self, report: impl FnOnce(&str) -> Report) -> Result<(), Stop> {
+        let Some(barrier) = &self.barrier else {
+            let report = report("grid-wide barrier without a cooperative launch");
+            return Err(Some(report.note("launch the kernel cooperatively").into()));
+        };
+        self.add_worker().map_err(no_resources)?;
+        barrier.wait(|| self.context.has_failed());
+        Ok(())
+    }
+
     /// Takes the next blocks, by their linear numbers.
-    pub(crate) fn claim(&self) -> Option<Range<u64>> {
+    fn claim(&self) -> Option<Range<u64>> {
         // Shares shrink towards the end, so that the threads finish together.
         let share = self.unclaimed() / (4 * self.context.pool.threads() as u64);
-        let most = match self.function.entry.fibers {
-            0 => ((1 << 18) / self.threads_per_block()) as u64,
-            // A block of fibers may wait for the next block, which another worker must be free to
-            // take.
-            _ => 1,
-        };
+        let most =
+            if self.engine.may_wait() { 1 } else { ((1 << 18) / self.threads_per_block()) as u64 };
         let count = share.clamp(1, most);
         let first = self.next.fetch_add(count, Relaxed);
         (first < self.blocks && !self.context.has_failed())
@@ -162,10 +215,6 @@ impl Job<'_> {
             extra_workers.push(unsafe { builder.spawn_unchecked(|| self.work(&|| true)) }?);
         }
         Ok(())
-    }
-
-    pub(crate) fn fail(&self, report: Report) {
-        self.context.fail(|| report.into_error(self.function));
     }
 }
 

@@ -1,22 +1,26 @@
-//! Running blocks on one system thread: the Rust half of `anywarp/cpu/engine.h`.
+//! Running a launch's blocks, with either of two engines.
 //!
-//! Kernel code always runs on stacks of the engine's, and comes back to the scheduler by a jump. A
-//! request, a trap or a signal comes back the same way. No Rust code runs on those stacks, so none
-//! is ever abandoned.
+//! Kernel code always runs on stacks of an engine's, and comes back to its scheduler by a jump. No Rust
+//! code runs on those stacks, so none is ever abandoned.
 
-mod arena;
-mod block;
 mod grid_barrier;
 mod job;
-mod monitor;
 mod polling;
+mod reference;
 mod services;
 mod signal;
-mod warp;
-mod worker;
+mod vector;
 
-pub(crate) use arena::Arena;
-pub(crate) use job::{Byte, Job, Shape, WORTH_SHARING, coordinates};
-pub(crate) use monitor::{Monitor, Monitors};
+pub(crate) use job::{Byte, Engine, Job, Shape, WORTH_SHARING, coordinates};
+pub(crate) use reference::{Arena, Monitor, Monitors, Reference};
 pub(crate) use signal::report_crashes;
-pub(crate) use warp::lanes;
+pub(crate) use vector::Vector;
+
+/// The set bits of `mask`, lowest first.
+pub(crate) fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(lane)
+    })
+}

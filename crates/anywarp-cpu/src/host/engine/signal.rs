@@ -5,10 +5,11 @@
 //! the process. So does an overflow inside a library that may have taken a lock, which no device
 //! code calls. A signal from any other code goes to the handler that was there before.
 
-use super::arena::stack_owner;
 use super::job::{Job, coordinates};
+use super::reference::stack_owner;
 use crate::host::abi::engine::{Frame, State};
 use crate::host::mapping::PAGE;
+use crate::host::module::ObjectKernel;
 use libc::{c_int, c_void, sigaction, siginfo_t, ucontext_t};
 use std::cell::Cell;
 use std::io::Write;
@@ -45,8 +46,15 @@ pub(super) struct Caught {
 /// What the handler knows of the launch that this thread works on.
 pub(super) struct Watch<'a> {
     pub(super) job: &'a Job<'a>,
-    pub(super) state: *mut State,
     pub(super) stacks: Range<usize>,
+    /// The vector engine has none: its code tests for every fault but a wild pointer.
+    pub(super) recovery: Option<&'a Recovery<'a>>,
+}
+
+/// How the handler gets back to the reference engine's scheduler.
+pub(super) struct Recovery<'a> {
+    pub(super) kernel: &'a ObjectKernel,
+    pub(super) state: *mut State,
     pub(super) caught: Cell<Option<Caught>>,
 }
 
@@ -69,11 +77,8 @@ pub(crate) fn report_crashes() {
     EXIT_ON_CRASH.store(true, Relaxed);
 }
 
-/// Installs the handler, once, and lets it run on `stack` in this thread.
-///
-/// # Safety
-/// The stack is unused memory that stays valid until [`release_thread`].
-pub(super) unsafe fn prepare_thread(stack: Range<usize>) {
+/// Installs the handler, once.
+pub(super) fn install() {
     for (signal, previous) in SIGNALS.into_iter().zip(&PREVIOUS) {
         // SAFETY: zeros are a valid action, and `handle` has the form that `SA_SIGINFO` asks for.
         previous.get_or_init(|| unsafe {
@@ -84,6 +89,14 @@ pub(super) unsafe fn prepare_thread(stack: Range<usize>) {
             theirs
         });
     }
+}
+
+/// Installs the handler, and lets it run on `stack` in this thread.
+///
+/// # Safety
+/// The stack is unused memory that stays valid until [`release_thread`].
+pub(super) unsafe fn prepare_thread(stack: Range<usize>) {
+    install();
     let stack = libc::stack_t { ss_sp: stack.start as *mut _, ss_flags: 0, ss_size: stack.len() };
     // SAFETY: the caller keeps the stack mapped and unused until `release_thread` disables it.
     unsafe { libc::sigaltstack(&stack, null_mut()) };
@@ -137,17 +150,19 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
         _ if address.abs_diff(stack) <= PAGE => Kind::StackOverflow,
         _ => Kind::BadAddress(address),
     };
-    let job = watch.job;
-    let thread = (job.function.entry.fibers != 0).then(|| coordinates(owner as u64, job.block));
+    let (job, instruction) = (watch.job, registers.instruction());
     let is_wild = matches!(kind, Kind::BadAddress(_)) && !job.context.info.checks_accesses;
-    if is_wild || job.function.module.may_hold_a_lock(registers.instruction()) {
+    let recovery =
+        watch.recovery.filter(|it| !is_wild && !it.kernel.module.may_hold_a_lock(instruction));
+    let Some(recovery) = recovery else {
         crash(job, kind);
         // SAFETY: this is the handler, and `registers`, which borrows `context`, isn't used again.
         return unsafe { pass_on(signal, info, context) };
-    }
-    watch.caught.set(Some(Caught { kind, instruction: registers.instruction(), thread }));
+    };
+    let thread = (recovery.kernel.entry.fibers != 0).then(|| coordinates(owner as u64, job.block));
+    recovery.caught.set(Some(Caught { kind, instruction, thread }));
     // SAFETY: kernel code only runs during a pass, which has saved the scheduler's frame.
-    registers.resume_at(unsafe { &*(*watch.state).scheduler });
+    registers.resume_at(unsafe { &*(*recovery.state).scheduler });
 }
 
 /// Says which kernel crashed, without allocating or locking.

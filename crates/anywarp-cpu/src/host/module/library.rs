@@ -111,7 +111,7 @@ impl Library {
 
 impl Drop for Library {
     fn drop(&mut self) {
-        // SAFETY: each `Function` holds this library through its `Code`, and the HAL unloads no
+        // SAFETY: each `Function` holds this library through its `Compiled`, and the HAL unloads no
         // module that enqueued work needs, so none of its code is running.
         unsafe { libc::dlclose(self.handle as *mut c_void) };
     }

@@ -1,8 +1,8 @@
 //! How the checker follows a launch, with the engine knowing nothing of it.
 
 use super::arena::Arena;
-use super::job::Job;
 use crate::host::abi::engine::Frame;
+use crate::host::engine::job::Job;
 use crate::host::report::Report;
 
 /// Gives each worker of a launch its monitor.

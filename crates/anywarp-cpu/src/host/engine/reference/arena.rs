@@ -103,6 +103,6 @@ impl Drop for Arena {
 }
 
 /// The thread whose stack or guard page holds `address`.
-pub(super) fn stack_owner(stacks: &Range<usize>, address: usize) -> Option<usize> {
+pub(crate) fn stack_owner(stacks: &Range<usize>, address: usize) -> Option<usize> {
     stacks.contains(&address).then(|| (address - stacks.start) / SLOT)
 }

@@ -1,20 +1,19 @@
 //! A system thread's part in a launch: it claims blocks and runs each to its end.
 
+use super::Reference;
 use super::arena::{Arena, STACK_BYTES};
 use super::block::{Next, Scheduler};
-use super::job::{Job, coordinates};
 use super::monitor::Monitor;
-use super::polling::Polling;
-use super::services;
-use super::signal::{self, Caught, Kind, Watch};
 use crate::host::abi::engine::{self as abi, Failure, Frame, State, service};
-use crate::host::report::{Place, Report, Xyz};
+use crate::host::engine::job::{Job, Stop, coordinates, no_resources};
+use crate::host::engine::polling::Polling;
+use crate::host::engine::services;
+use crate::host::engine::signal::{self, Caught, Kind, Recovery, Watch};
+use crate::host::module::ObjectKernel;
+use crate::host::report::{Place, Report};
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_char};
 use std::io;
-
-/// Why a block ended early: its own fault, or `None` if the context had failed elsewhere.
-type Stop = Option<Box<Report>>;
 
 struct Worker {
     arena: Arena,
@@ -25,28 +24,18 @@ thread_local! {
     static WORKER: RefCell<Option<Worker>> = const { RefCell::new(None) };
 }
 
-/// Runs blocks of `job` on this thread while there are any and `go_on` holds.
-pub(crate) fn work(job: &Job<'_>, go_on: &dyn Fn() -> bool) {
-    if job.unclaimed() == 0 {
-        return;
-    }
-    let outcome = WORKER.with_borrow_mut(|slot| {
+pub(super) fn work(
+    engine: &Reference<'_>,
+    job: &Job<'_>,
+    go_on: &dyn Fn() -> bool,
+) -> Result<(), Stop> {
+    WORKER.with_borrow_mut(|slot| {
         let worker = match slot {
             Some(worker) => worker,
             None => slot.insert(Worker::new().map_err(no_resources)?),
         };
-        worker.work(job, go_on)
-    });
-    if let Err(Some(report)) = outcome {
-        job.fail(*report);
-    }
-}
-
-fn no_resources(error: io::Error) -> Stop {
-    let report = Report::new("lack of system resources")
-        .note(format!("can't get a block its thread and stacks: {error}"))
-        .note("use fewer threads, or raise the limits on threads and address space");
-    Some(report.into())
+        worker.work(engine, job, go_on)
+    })
 }
 
 impl Worker {
@@ -57,36 +46,32 @@ impl Worker {
         Ok(Self { arena, scheduler: Scheduler::new() })
     }
 
-    fn work(&mut self, job: &Job<'_>, go_on: &dyn Fn() -> bool) -> Result<(), Stop> {
-        let fibers = job.function.entry.fibers != 0;
-        self.start_launch(job, if fibers { job.threads_per_block() } else { 1 })?;
-        let (state, stacks) = (self.arena.state(), self.arena.stacks());
-        let watch = Watch { job, state, stacks, caught: Cell::new(None) };
-        let monitor = job.monitors.map(|monitors| monitors.for_worker(job, &self.arena));
+    fn work(
+        &mut self,
+        engine: &Reference<'_>,
+        job: &Job<'_>,
+        go_on: &dyn Fn() -> bool,
+    ) -> Result<(), Stop> {
+        let (kernel, fibers) = (engine.kernel, engine.kernel.entry.fibers != 0);
+        self.start_launch(kernel, job, if fibers { job.threads_per_block() } else { 1 })?;
+        let recovery = &Recovery { kernel, state: self.arena.state(), caught: Cell::new(None) };
+        let watch = Watch { job, stacks: self.arena.stacks(), recovery: Some(recovery) };
+        let monitor = engine.monitors.map(|monitors| monitors.for_worker(job, &self.arena));
         let batches = !fibers && monitor.is_none();
-        let mut run = Run { job, scheduler: &mut self.scheduler, watch: &watch, monitor };
-        watch.during(|| {
-            while let Some(mut blocks) = job.claim() {
-                while !blocks.is_empty() {
-                    let block = coordinates(blocks.start, job.grid);
-                    let rest_of_row = u64::from(job.grid[0] - block[0]);
-                    let count =
-                        if batches { rest_of_row.min(blocks.end - blocks.start) } else { 1 };
-                    if let Some(monitor) = &mut run.monitor {
-                        monitor.start_block(blocks.start);
-                    }
-                    run.blocks(block, count as u32)?;
-                    blocks.start += count;
-                }
-                if !go_on() {
-                    break;
-                }
-            }
-            Ok(())
-        })
+        let mut run = Run { job, scheduler: &mut self.scheduler, recovery, monitor };
+        let blocks = |number, first, count| {
+            run.monitor.iter_mut().for_each(|monitor| monitor.start_block(number));
+            run.blocks(first, count)
+        };
+        watch.during(|| job.each_row(go_on, batches, blocks))
     }
 
-    fn start_launch(&mut self, job: &Job<'_>, fibers: usize) -> Result<(), Stop> {
+    fn start_launch(
+        &mut self,
+        kernel: &ObjectKernel,
+        job: &Job<'_>,
+        fibers: usize,
+    ) -> Result<(), Stop> {
         self.arena.grow(fibers).map_err(no_resources)?;
         // SAFETY: the state is this thread's, and no kernel code is running.
         let state = unsafe { &mut *self.arena.state() };
@@ -95,9 +80,9 @@ impl Worker {
         state.params = job.params.as_ptr().cast();
         state.failed.message = std::ptr::null();
         state.asked.what = service::NONE;
-        job.function.module.skip_shared_constructors(job.function.entry.version);
+        kernel.module.skip_shared_constructors(kernel.entry.version);
 
-        let ip = job.function.entry.start as usize;
+        let ip = kernel.entry.start as usize;
         let [x, y, z] = job.block.map(|n| n as u16);
         let threads = (0..z).flat_map(|z| (0..y).flat_map(move |y| (0..x).map(move |x| [x, y, z])));
         let frames = threads.take(fibers).enumerate().map(|(id, thread)| Frame {
@@ -107,7 +92,7 @@ impl Worker {
             id: id as u16,
             thread,
         });
-        let has_paths = job.function.entry.version > abi::OLDEST_VERSION;
+        let has_paths = kernel.entry.version > abi::OLDEST_VERSION;
         self.scheduler.start_launch(job.context.info.warp_size as usize, has_paths, frames);
         Ok(())
     }
@@ -123,7 +108,7 @@ impl Drop for Worker {
 struct Run<'a> {
     job: &'a Job<'a>,
     scheduler: &'a mut Scheduler,
-    watch: &'a Watch<'a>,
+    recovery: &'a Recovery<'a>,
     monitor: Option<Box<dyn Monitor + 'a>>,
 }
 
@@ -132,7 +117,7 @@ impl Run<'_> {
     fn blocks(&mut self, first: [u32; 3], count: u32) -> Result<(), Stop> {
         let job = self.job;
         // SAFETY: the state is this thread's, and the reference is renewed after each pass.
-        let mut state = unsafe { &mut *self.watch.state };
+        let mut state = unsafe { &mut *self.recovery.state };
         state.block = first;
         state.blocks = count;
         self.scheduler.start_block(state);
@@ -143,11 +128,11 @@ impl Run<'_> {
             self.pass(frames.start)?;
             // SAFETY: kernel code has stopped, and the reference from before it ran isn't used
             // again.
-            state = unsafe { &mut *self.watch.state };
+            state = unsafe { &mut *self.recovery.state };
             if !state.failed.message.is_null() {
                 return Err(Some(failure(&state.failed).into()));
             }
-            if let Some(mut caught) = self.watch.caught.get() {
+            if let Some(mut caught) = self.recovery.caught.get() {
                 caught.thread =
                     caught.thread.or(self.monitor.as_ref().map(|monitor| monitor.thread()));
                 return Err(Some(signal(caught, (count == 1).then_some(first)).into()));
@@ -158,12 +143,12 @@ impl Run<'_> {
                 }
             });
             match next {
-                Next::Finished => break,
+                Next::Finished => return Ok(()),
                 Next::Poll => {
                     let changes = &state.changes[..job.threads_per_block()];
                     polling.note_pass(job, changes).map_err(no_resources)?;
                 }
-                _ if job.function.entry.fibers == 0 => return Err(unexpected_wait()),
+                _ if self.recovery.kernel.entry.fibers == 0 => return Err(unexpected_wait()),
                 Next::Run => {}
                 Next::Barrier => {
                     if let Some(monitor) = &mut self.monitor {
@@ -179,24 +164,20 @@ impl Run<'_> {
                 return Err(None);
             }
         }
-        if let Some(barrier) = &job.barrier {
-            (0..count).for_each(|_| barrier.leave());
-        }
-        Ok(())
     }
 
     /// Runs each runnable thread until it stops, and serves the requests that they make meanwhile.
     fn pass(&mut self, mut next: *mut Frame) -> Result<(), Stop> {
-        let (job, state) = (self.job, self.watch.state);
+        let (job, state) = (self.job, self.recovery.state);
         loop {
             // SAFETY: the frames are this kernel's threads, and `Job::run`'s caller vouched for the
             // kernel. When the call returns its code has stopped, and only this thread uses the
             // state.
             let request = unsafe {
-                (job.function.entry.pass)(state, next);
+                (self.recovery.kernel.entry.pass)(state, next);
                 (*state).asked
             };
-            if request.what == service::NONE || self.watch.caught.get().is_some() {
+            if request.what == service::NONE || self.recovery.caught.get().is_some() {
                 return Ok(self.monitor.as_mut().map_or(Ok(()), |monitor| monitor.end_pass())?);
             }
             let answer = match &mut self.monitor {
@@ -204,8 +185,20 @@ impl Run<'_> {
                 Some(monitor) if request.what == service::CHECK => unsafe {
                     monitor.answer(request.address).map(|()| Some(0))?
                 },
-                // SAFETY: `printf` has just written the text, on its caller's stack.
-                _ => unsafe { services::serve(job, &request) },
+                _ if request.what == service::ALLOCATE => {
+                    Some(services::allocate(job, request.bytes))
+                }
+                _ if request.what == service::RELEASE => {
+                    services::free(job, request.address).then_some(0)
+                }
+                _ if request.what == service::PRINT => {
+                    // SAFETY: `printf` has just written the text, on its caller's stack.
+                    services::print(unsafe {
+                        std::slice::from_raw_parts(request.address as _, request.bytes)
+                    });
+                    Some(0)
+                }
+                _ => Some(0),
             };
             let Some(answer) = answer else { return Err(Some(self.bad_free(&request).into())) };
             if let Some(monitor) =
@@ -224,20 +217,13 @@ impl Run<'_> {
         let place = Place::Code(request.instruction.wrapping_sub(1));
         let (block, thread) =
             self.monitor.as_ref().map(|monitor| (monitor.block(), monitor.thread())).unzip();
-        Report { place, block, thread, ..Report::new("`free` of memory that no kernel allocated") }
+        Report { place, block, thread, ..Report::new(services::BAD_FREE) }
     }
 
     fn wait_for_grid(&mut self, state: &State) -> Result<(), Stop> {
-        let Some(barrier) = &self.job.barrier else {
-            let report = self.at_thread(
-                state,
-                self.scheduler.runnable()[0].id.into(),
-                "grid-wide barrier without a cooperative launch",
-            );
-            return Err(Some(report.note("launch the kernel cooperatively").into()));
-        };
-        self.job.add_worker().map_err(no_resources)?;
-        barrier.wait(|| self.job.context.has_failed());
+        self.job.wait_for_grid(|kind| {
+            self.at_thread(state, self.scheduler.runnable()[0].id.into(), kind)
+        })?;
         if let Some(monitor) = &mut self.monitor {
             monitor.pass_grid_barrier();
         }
@@ -245,11 +231,9 @@ impl Run<'_> {
     }
 
     fn deadlock(&self, state: &State, waiter: usize, absent: usize) -> Report {
-        let other = Xyz(coordinates(absent as u64, self.job.block));
-        self.at_thread(state, waiter, "deadlock").note_at(
-            format!("it waits for thread {other}, which waits at another barrier or warp call"),
-            Place::Code(self.scheduler.stopped_at(absent)),
-        )
+        let (other, place) =
+            (coordinates(absent as u64, self.job.block), self.scheduler.stopped_at(absent));
+        self.at_thread(state, waiter, "deadlock").waiting_for(other, Place::Code(place))
     }
 
     fn at_thread(&self, state: &State, thread: usize, kind: &str) -> Report {

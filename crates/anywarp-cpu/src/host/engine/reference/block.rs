@@ -4,9 +4,10 @@
 //! Between passes this module decides who runs next. When every thread stopped for the same
 //! reason, which is usual, the list of runnable threads is used again as it is.
 
-use super::warp::{Iteration, Warp, lanes};
+use super::warp::{Iteration, Warp};
 use crate::host::abi::MAX_THREADS;
 use crate::host::abi::engine::{Frame, Position, State, wait};
+use crate::host::engine::lanes;
 use std::hash::{DefaultHasher, Hash, Hasher as _};
 
 /// What follows a pass.

@@ -1,6 +1,7 @@
 //! Which of a warp's stopped lanes may go on.
 
 use crate::host::abi::engine::wait;
+use crate::host::engine::lanes;
 use std::cmp::Ordering;
 
 /// How many steps some lanes may take while others wait further on. Past this the laggards are
@@ -17,15 +18,6 @@ pub(super) struct Iteration {
     /// Differs between loops that are near each other.
     pub(super) site: usize,
     pub(super) digest: u64,
-}
-
-/// The set bits of `mask`, lowest first.
-pub(crate) fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(lane)
-    })
 }
 
 /// The lanes of a warp, by what they wait for.

@@ -1,0 +1,33 @@
+//! The vector engine, which runs a warp at a time: the runtime's half of [`anywarp_ptx::cpu::abi`].
+//!
+//! A worker has a fiber for each warp that must be under way at once. They run in *passes*, each until
+//! it stops, and switch straight from one to the next. Between passes the scheduler answers them.
+
+mod barriers;
+mod fibers;
+mod parked;
+mod print;
+mod scheduler;
+
+use super::job::{Engine, Job, Stop};
+use crate::host::module::PtxKernel;
+use anywarp_ptx::cpu::abi::{Entry, overlap};
+
+pub(crate) struct Vector<'a> {
+    pub(crate) kernel: &'a PtxKernel,
+    pub(crate) entry: &'a Entry,
+}
+
+impl Engine for Vector<'_> {
+    fn may_wait(&self) -> bool {
+        self.entry.overlap == overlap::BLOCK
+    }
+
+    fn prints(&self) -> bool {
+        self.kernel.prints
+    }
+
+    fn work(&self, job: &Job<'_>, go_on: &dyn Fn() -> bool) -> Result<(), Stop> {
+        scheduler::work(self, job, go_on)
+    }
+}

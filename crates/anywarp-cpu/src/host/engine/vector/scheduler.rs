@@ -1,0 +1,237 @@
+//! A system thread's part in a launch: it claims blocks, and runs their warps to the end.
+
+use super::barriers::{Barrier, Barriers, FiberSet, members};
+use super::fibers::{Fibers, MAX_FIBERS, switch};
+use super::{Vector, parked, print};
+use crate::host::engine::job::{Engine, Job, Stop, coordinates, no_resources};
+use crate::host::engine::polling::Polling;
+use crate::host::engine::signal::{self, Watch};
+use crate::host::engine::{lanes, services};
+use crate::host::report::{Place, Report, Xyz};
+use anywarp_ptx::cpu::abi::{Mail, Warp, stop};
+use anywarp_ptx::ir::{self, Service};
+use std::cell::RefCell;
+use std::ffi::CStr;
+use std::sync::LazyLock;
+use std::time::Instant;
+
+thread_local! {
+    static FIBERS: RefCell<Option<Fibers>> = const { RefCell::new(None) };
+}
+
+pub(super) fn work(
+    engine: &Vector<'_>,
+    job: &Job<'_>,
+    go_on: &dyn Fn() -> bool,
+) -> Result<(), Stop> {
+    signal::install();
+    FIBERS.with_borrow_mut(|slot| {
+        let fibers = match slot {
+            Some(fibers) => fibers,
+            None => slot.insert(Fibers::new().map_err(no_resources)?),
+        };
+        let all = FiberSet::MAX
+            >> (MAX_FIBERS - fibers.start_launch(engine, job).map_err(no_resources)?);
+        let watch = Watch { job, stacks: fibers.stacks(), recovery: None };
+        let mut scheduler =
+            Scheduler { engine, job, fibers, barriers: Barriers::default(), linked: 0 };
+        watch.during(|| {
+            job.each_row(go_on, !engine.may_wait(), |_, first, count| {
+                scheduler.run(all, first, count)
+            })
+        })
+    })
+}
+
+struct Scheduler<'a> {
+    engine: &'a Vector<'a>,
+    job: &'a Job<'a>,
+    fibers: &'a Fibers,
+    barriers: Barriers,
+    /// The fibers of the last pass, each of which still leads to the next.
+    linked: FiberSet,
+}
+
+impl<'a> Scheduler<'a> {
+    /// A stopped fiber's state. It must be dropped before the next pass, and before another is made.
+    fn warp(&self, fiber: usize) -> &'a mut Warp {
+        // SAFETY: the memory is this thread's and any bytes are valid there. Kernel code is stopped
+        // whenever this code runs, and the callers keep one such reference at a time.
+        unsafe { &mut *self.fibers.warp(fiber) }
+    }
+
+    fn mail(&self, fiber: usize) -> &'a mut Mail {
+        // SAFETY: as for `warp`, and `start_launch` has pointed the field at the fiber's own.
+        unsafe { &mut *(*self.fibers.warp(fiber)).mail }
+    }
+
+    /// Runs `count` blocks of a row: only one, if its warps wait for each other.
+    fn run(&mut self, mut live: FiberSet, first: [u32; 3], count: u32) -> Result<(), Stop> {
+        // SAFETY: the memory is this thread's, and kernel code is stopped.
+        let launch = unsafe { &mut *self.fibers.launch() };
+        (launch.block, launch.next_warp, launch.end_x) = (first, 0, first[0] + count);
+        let warp_size = self.engine.kernel.ptx.module.lanes();
+        self.barriers.clear();
+        let (mut ready, mut at_grid_barrier, mut polling, mut progress) =
+            (live, 0, Polling::default(), 0u32);
+        while ready != 0 {
+            self.pass(ready);
+            let mut has_polled = false;
+            for fiber in members(std::mem::take(&mut ready)) {
+                if self.warp(fiber).stop == stop::PARKED {
+                    parked::release(self.warp(fiber), self.mail(fiber))
+                        .map_err(|it| self.lanes_deadlock(fiber, &it))?;
+                }
+                let (&mut Warp { stop, barrier, votes, .. }, own) = (self.warp(fiber), 1 << fiber);
+                match stop {
+                    stop::DONE => live &= !own,
+                    stop::BARRIER | stop::ARRIVAL => {
+                        let (wanted, waiter) = (
+                            ((barrier >> 32) as u32).div_ceil(warp_size),
+                            if stop == stop::BARRIER { own } else { 0 },
+                        );
+                        let complete = self.barriers.arrive(barrier as u32, wanted, waiter, votes);
+                        ready |= own & !waiter | complete.map_or(0, |it| self.open(it));
+                    }
+                    stop::GRID_BARRIER => at_grid_barrier |= own,
+                    stop::PAUSE => ready |= own,
+                    stop::POLL | stop::SPIN => {
+                        (ready, has_polled) = (ready | own, true);
+                        progress = progress.wrapping_add((stop == stop::POLL).into());
+                    }
+                    _ => ready |= self.serve(fiber, stop).map(|()| own)?,
+                }
+            }
+            ready |= self.barriers.take_complete(live).map_or(0, |it| self.open(it));
+            if at_grid_barrier == live && live != 0 {
+                self.wait_for_grid(live.trailing_zeros() as usize)?;
+                ready = std::mem::take(&mut at_grid_barrier);
+            }
+            if has_polled {
+                polling.note_pass(self.job, &[progress]).map_err(no_resources)?;
+            }
+            if self.job.context.has_failed() {
+                return Err(None);
+            }
+        }
+        if live == 0 { Ok(()) } else { Err(self.warps_deadlock(live)) }
+    }
+
+    /// Runs each of these fibers until it stops.
+    fn pass(&mut self, fibers: FiberSet) {
+        let own = self.fibers.warp(MAX_FIBERS);
+        if std::mem::replace(&mut self.linked, fibers) != fibers {
+            let next = members(fibers).skip(1).map(|fiber| self.fibers.warp(fiber)).chain([own]);
+            members(fibers).zip(next).for_each(|(fiber, next)| self.warp(fiber).next = next);
+        }
+        // SAFETY: each fiber is at its start or has stopped, and the last leads back here. `Job::run`'s
+        // caller has vouched for the kernel.
+        unsafe { switch(own, self.fibers.warp(fibers.trailing_zeros() as usize)) };
+    }
+
+    /// Tells the warps at a barrier how many threads voted, and returns them.
+    fn open(&self, barrier: Barrier) -> FiberSet {
+        if barrier.votes != 0 {
+            members(barrier.waiting).for_each(|fiber| self.warp(fiber).votes = barrier.votes);
+        }
+        barrier.waiting
+    }
+
+    fn wait_for_grid(&self, fiber: usize) -> Result<(), Stop> {
+        self.job.wait_for_grid(|kind| self.at_first_lane(fiber, kind))
+    }
+
+    fn serve(&self, fiber: usize, stop: u32) -> Result<(), Stop> {
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        let (asking, place) = (self.warp(fiber).lanes, self.warp(fiber).place);
+        for lane in lanes(asking) {
+            let [a, b, c] = [0, 1, 2].map(|at| self.mail(fiber).operands[at][lane] as usize);
+            let fault = |kind: &str| self.at_lane(fiber, lane, place, kind);
+            // SAFETY: a failed assertion passes two of the module's C strings.
+            let text =
+                |address: usize| unsafe { CStr::from_ptr(address as *const _) }.to_string_lossy();
+            let answer = match Service::ALL.get(stop.wrapping_sub(stop::SERVICE) as usize) {
+                Some(Service::Print) if a == 0 => Ok(u64::MAX),
+                Some(Service::Print) => {
+                    // SAFETY: the kernel has passed a format and its arguments.
+                    let (text, count) = unsafe { print::format(a, b) };
+                    services::print(&text);
+                    Ok(count)
+                }
+                Some(Service::Allocate) => Ok(services::allocate(self.job, a) as u64),
+                Some(Service::Free) if a == 0 || services::free(self.job, a) => Ok(0),
+                Some(Service::Free) => Err(fault(services::BAD_FREE)),
+                Some(Service::Clock) => Ok(START.elapsed().as_nanos() as u64),
+                Some(Service::FailedAssertion) => {
+                    let place = Place::Line(format!("{}:{c}", text(b)));
+                    Err(Report { place, ..fault("assertion failed") }.note(text(a)))
+                }
+                Some(Service::StackOverflow) => Err(fault("stack overflow").note(format!(
+                    "a thread has {} KiB of stack; bound the recursion, or move large arrays to a buffer",
+                    anywarp_ptx::MAX_LOCAL / 1024
+                ))),
+                Some(Service::BadCall) => Err(fault("call through a pointer that leads to no such function")),
+                Some(Service::Trap) | None => Err(fault("trap")),
+            };
+            self.mail(fiber).operands[0][lane] = answer.map_err(|report| Some(report.into()))?;
+        }
+        Ok(())
+    }
+
+    fn place(&self, place: ir::Place) -> Place {
+        Place::Line(self.engine.kernel.ptx.module.describe(place))
+    }
+
+    fn thread(&self, fiber: usize, lane: usize) -> [u32; 3] {
+        let first = self.warp(fiber).number * self.engine.kernel.ptx.module.lanes();
+        coordinates(u64::from(first) + lane as u64, self.job.block)
+    }
+
+    fn at_lane(&self, fiber: usize, lane: usize, place: ir::Place, kind: &str) -> Report {
+        // SAFETY: the memory is this thread's, and kernel code is stopped.
+        let [_, y, z] = unsafe { (*self.fibers.launch()).block };
+        let (block, thread) = ([self.warp(fiber).block_x, y, z], self.thread(fiber, lane));
+        Report {
+            place: self.place(place),
+            block: Some(block),
+            thread: Some(thread),
+            ..Report::new(kind)
+        }
+    }
+
+    fn first_lane(&self, fiber: usize) -> usize {
+        self.warp(fiber).live.trailing_zeros() as usize
+    }
+
+    fn at_first_lane(&self, fiber: usize, kind: &str) -> Report {
+        self.at_lane(fiber, self.first_lane(fiber), self.warp(fiber).place, kind)
+    }
+
+    fn lanes_deadlock(&self, fiber: usize, deadlock: &parked::Deadlock) -> Stop {
+        let [own, theirs] =
+            [deadlock.waiter, deadlock.absent].map(|lane| self.mail(fiber).places[lane]);
+        let (report, other) = (
+            self.at_lane(fiber, deadlock.waiter, own, "deadlock"),
+            self.thread(fiber, deadlock.absent),
+        );
+        Some(Box::new(match deadlock.is_parked {
+            true => report.waiting_for(other, self.place(theirs)),
+            false => report
+                .note(format!("it waits for thread {}, which is outside this recursive call", Xyz(other)))
+                .note("on the CPU, the lanes of a warp that wait for each other must make such a call together"),
+        }))
+    }
+
+    fn warps_deadlock(&self, live: FiberSet) -> Stop {
+        let first = live.trailing_zeros() as usize;
+        let awaited = |fiber| (self.warp(fiber).stop, self.warp(fiber).barrier as u32);
+        let report = self.at_first_lane(first, "deadlock");
+        Some(Box::new(match members(live).find(|&other| awaited(other) != awaited(first)) {
+            Some(other) => report.waiting_for(
+                self.thread(other, self.first_lane(other)),
+                self.place(self.warp(other).place),
+            ),
+            None => report.note("the barrier waits for more threads than can come"),
+        }))
+    }
+}

@@ -1,0 +1,249 @@
+//! The operations. Unless one says otherwise, its operands and its result have one width.
+
+use super::Function;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sign {
+    Unsigned,
+    Signed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rounding {
+    /// Ties go to the even neighbour.
+    Nearest,
+    Zero,
+    Down,
+    Up,
+}
+
+/// IEEE 754's arithmetic, on 32 or 64 bits. Which NaN it gives is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FloatOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Fma,
+    Sqrt,
+    /// A number is preferred to a NaN, and -0 is less than +0.
+    Min,
+    Max,
+    /// To the other of the two widths.
+    Convert,
+    /// To a whole number, which stays a float.
+    Whole,
+}
+
+/// The outcomes of comparing two floats, as bits.
+pub(crate) const LESS: u8 = 1;
+pub(crate) const EQUAL: u8 = 2;
+pub(crate) const GREATER: u8 = 4;
+pub(crate) const UNORDERED: u8 = 8;
+
+/// A state space whose addresses are offsets. Global and generic addresses are the host's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Window {
+    /// The module's variables, the constant ones too.
+    Module,
+    Params,
+    Shared,
+    /// The local memory of a warp's lanes, one after the other.
+    Local,
+}
+
+/// What a thread knows of itself and of its launch. Axes count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Special {
+    Thread(usize),
+    BlockSize(usize),
+    Block(usize),
+    GridSize(usize),
+    Lane,
+    Warp,
+    DynamicSharedBytes,
+    /// The address at which a window starts.
+    Start(Window),
+    /// These two are known once the whole program is, and then become constants.
+    DynamicSharedStart,
+    LocalBytes,
+}
+
+/// What the lanes of a warp do together. The first operand has a bit for each lane that is waited
+/// for. Of those, the ones that haven't exited are *present*.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exchange {
+    Meet,
+    /// The second operand in the lane that the third names, or 0 if that lane takes no part.
+    Shuffle,
+    /// The present lanes whose second operand holds.
+    Ballot,
+    /// The present lanes whose second operand equals this lane's.
+    Match,
+    /// The present lanes' second operands, combined.
+    Sum,
+    Min(Sign),
+    Max(Sign),
+    And,
+    Or,
+    Xor,
+}
+
+/// What a thread asks of the runtime. Operands and results have 64 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Service {
+    /// Takes a format and its arguments' address, and gives how many those are.
+    Print,
+    Allocate,
+    Free,
+    /// Gives a count of nanoseconds.
+    Clock,
+    /// Takes a condition's text, a file's name and a line. This and those below are faults.
+    FailedAssertion,
+    Trap,
+    StackOverflow,
+    /// A call through a pointer that leads to no function with such parameters.
+    BadCall,
+}
+
+impl Service {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 8] = {
+        use Service::*;
+        [Print, Allocate, Free, Clock, FailedAssertion, Trap, StackOverflow, BadCall]
+    };
+}
+
+/// How an atomic operation changes a word.
+#[derive(Clone, Debug)]
+pub enum Atomic {
+    Add,
+    And,
+    Or,
+    Xor,
+    Min(Sign),
+    Max(Sign),
+    Exchange,
+    /// To the result of a function of one block, which takes the old word and the other operands.
+    Update(Arc<Function>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Op {
+    Copy,
+    Add,
+    Sub,
+    Mul,
+    /// The divisor is never 0, and the quotient fits.
+    Div(Sign),
+    And,
+    Or,
+    Xor,
+    /// A shift's amount counts modulo the width.
+    ShiftLeft,
+    ShiftRight(Sign),
+    Min(Sign),
+    Max(Sign),
+    /// Comparisons give one bit.
+    Equal,
+    Less(Sign),
+    /// The second operand if the first, a bit, holds, and otherwise the third.
+    Select,
+    /// Extends or truncates to the result's width.
+    Resize(Sign),
+    /// Extends an offset into a window. No neighbour of an offset in use is near overflowing.
+    ExtendOffset,
+    CountOnes,
+    LeadingZeros,
+    ReverseBits,
+    Float(FloatOp, Rounding),
+    /// Whether the outcome is among these.
+    CompareFloats(u8),
+    /// From a float, towards zero. The result fits.
+    ToInteger(Sign),
+    /// To the nearest float of the result's width.
+    FromInteger(Sign),
+    /// Turns every NaN of 32 bits into the GPU's, `0x7fffffff`.
+    CanonicalNan,
+    Special(Special),
+
+    /// Reads consecutive values from the operand's address. Other threads may be writing the place
+    /// of one that `is_volatile`.
+    Load {
+        window: Option<Window>,
+        is_volatile: bool,
+    },
+    /// Writes the other operands from the first one's address on.
+    Store {
+        window: Option<Window>,
+        is_volatile: bool,
+    },
+    /// Changes the word at the first operand's address, and gives the old one.
+    Atomic {
+        window: Option<Window>,
+        change: Atomic,
+    },
+    /// Orders this thread's accesses, as its block sees them or as every thread does.
+    Fence {
+        is_for_all: bool,
+    },
+    /// Calls the program's function with this number.
+    Call(usize),
+    /// Calls a function of the C math library. The signature has a letter for the result and for
+    /// each parameter: `f` for a float, `i` for an integer or an address, and `v` for none.
+    Library {
+        name: Arc<str>,
+        signature: &'static str,
+    },
+    Service(Service),
+    /// The lanes that are running this together.
+    ActiveLanes,
+
+    Exchange(Exchange),
+    /// Takes a barrier's number, a count of threads or 0 for all, and a vote. If it waits, it gives
+    /// the count of votes.
+    Barrier {
+        waits: bool,
+    },
+    GridBarrier,
+    /// Ends a turn of a loop that may be waiting for another thread. One that `is_idle` does
+    /// nothing else.
+    Poll {
+        is_idle: bool,
+    },
+    /// Lets other warps run, which may make better use of the caches.
+    Pause,
+}
+
+impl Op {
+    /// Whether its result depends only on its operands, or on what never changes for a thread.
+    pub(crate) fn is_pure(&self) -> bool {
+        !matches!(
+            self,
+            Self::Load { .. }
+                | Self::Store { .. }
+                | Self::Atomic { .. }
+                | Self::Fence { .. }
+                | Self::Call(_)
+                | Self::Library { .. }
+                | Self::Service(_)
+                | Self::ActiveLanes
+                | Self::Pause
+        ) && !self.waits()
+    }
+
+    /// Whether a lane may have to wait here for others of its warp.
+    pub(crate) fn waits(&self) -> bool {
+        matches!(
+            self,
+            Self::Exchange(_) | Self::Barrier { .. } | Self::GridBarrier | Self::Poll { .. }
+        )
+    }
+
+    /// Whether it can be left out if nothing reads its results.
+    pub(crate) fn is_removable(&self) -> bool {
+        self.is_pure() || matches!(self, Self::Load { is_volatile: false, .. } | Self::ActiveLanes)
+    }
+}

@@ -1,0 +1,168 @@
+//! Translates PTX to the intermediate form. This is the one place that says what each instruction
+//! means, for every target.
+//!
+//! `body` walks a function's statements and `line` reads one instruction's modifiers and operands.
+//! The other modules each have a family of instructions. Where NVIDIA's manual is silent they do
+//! what an sm_90 GPU does, to which the suite's record holds them.
+
+mod approximate;
+mod bits;
+mod body;
+mod calls;
+mod compare;
+mod convert;
+mod float;
+mod formats;
+mod integer;
+mod library;
+mod line;
+mod memory;
+mod moves;
+mod special;
+mod video;
+mod warp;
+
+use crate::ir::{End, Op, Program, Special, Value};
+use crate::module::{LEAST_ALIGNMENT, Module};
+use crate::syntax::Variable;
+use crate::{MAX_LOCAL, MAX_SHARED, SHARED_START, invalid};
+use anywarp_hal::Result;
+use line::Line;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+
+/// What the functions of one program share while they are translated.
+struct Linker<'m> {
+    module: &'m Module,
+    /// The module's number of each of the program's functions.
+    functions: RefCell<Vec<usize>>,
+    /// The reverse.
+    numbers: RefCell<HashMap<usize, usize>>,
+    /// The offset of each shared variable that has been named.
+    shared: RefCell<HashMap<*const Variable, u64>>,
+    shared_end: Cell<u64>,
+    /// The functions' local variables together.
+    local_bytes: Cell<u64>,
+    /// Whether a thread's stack can grow beyond those.
+    uses_alloca: Cell<bool>,
+}
+
+impl Linker<'_> {
+    /// The program's number for one of the module's functions, which will be translated in turn.
+    fn function(&self, in_module: usize) -> usize {
+        let mut functions = self.functions.borrow_mut();
+        *self.numbers.borrow_mut().entry(in_module).or_insert_with(|| {
+            functions.push(in_module);
+            functions.len() - 1
+        })
+    }
+
+    /// Where a shared variable is in its window. Only those that a kernel names take room.
+    fn shared_offset(&self, variable: &Variable) -> Result<u64> {
+        let offset = *self.shared.borrow_mut().entry(variable).or_insert_with(|| {
+            let start = self.shared_end.get().next_multiple_of(variable.align);
+            self.shared_end.set(start + variable.bytes());
+            start
+        });
+        if self.shared_end.get() > SHARED_START + MAX_SHARED {
+            let message =
+                format!("a kernel's shared variables pass the limit of {MAX_SHARED} bytes");
+            return Err(invalid(variable.line, message));
+        }
+        Ok(offset)
+    }
+}
+
+pub(crate) fn program(module: &Module, kernel: usize) -> Result<Program> {
+    let (functions, numbers, shared, local_bytes, uses_alloca) = Default::default();
+    let shared_end = SHARED_START.into();
+    let linker =
+        Linker { module, functions, numbers, shared, shared_end, local_bytes, uses_alloca };
+    linker.function(kernel);
+    let mut functions = Vec::new();
+    while let Some(number) = { linker.functions.borrow().get(functions.len()).copied() } {
+        functions.push(body::function(&linker, &module.syntax.functions[number])?);
+    }
+    let mut program = Program {
+        functions,
+        lanes: module.lanes(),
+        static_shared: (linker.shared_end.get() - SHARED_START) as u32,
+        // Some instructions want a dynamic array aligned to 1,024 bytes, the most that one can ask.
+        dynamic_shared_start: linker.shared_end.get().next_multiple_of(1024) as u32,
+        local_bytes: 0,
+    };
+    let is_unbounded = linker.uses_alloca.get() || crate::passes::has_recursion(&program);
+    let local_bytes =
+        if is_unbounded { MAX_LOCAL } else { linker.local_bytes.get().min(MAX_LOCAL) };
+    program.local_bytes = local_bytes.next_multiple_of(LEAST_ALIGNMENT) as u32;
+    fill_in_sizes(&mut program, is_unbounded || linker.local_bytes.get() > MAX_LOCAL);
+    Ok(program)
+}
+
+/// Replaces the sizes that weren't known during translation. Unless a stack `may_overflow`, the
+/// tests for that go.
+fn fill_in_sizes(program: &mut Program, may_overflow: bool) {
+    for function in &mut program.functions {
+        for instruction in function.blocks.iter_mut().flat_map(|block| &mut block.instructions) {
+            let size = match instruction.op {
+                Op::Special(Special::DynamicSharedStart) => program.dynamic_shared_start,
+                Op::Special(Special::LocalBytes) => program.local_bytes,
+                _ => continue,
+            };
+            (instruction.op, instruction.operands) =
+                (Op::Copy, vec![Value::constant(32, size.into())]);
+        }
+        // A function's first block ends with that test.
+        if let (End::Branch(_, _, fits), false) = (function.blocks[0].end, may_overflow) {
+            function.blocks[0].end = End::Jump(fits);
+        }
+    }
+}
+
+/// Translates one instruction, apart from its guard.
+fn instruction(line: &Line<'_>) -> Result<()> {
+    let is_float = line.types.first().is_some_and(|ty| ty.is_float());
+    match line.name {
+        "add" | "sub" | "mul" | "mad" | "fma" if is_float => float::arithmetic(line),
+        "div" | "rcp" | "sqrt" if is_float => float::quotient_or_root(line),
+        "min" | "max" if is_float => float::min_or_max(line),
+        "abs" | "neg" | "copysign" if is_float => float::change_sign(line),
+        "testp" => float::test(line),
+        "rsqrt" | "ex2" | "lg2" | "sin" | "cos" | "tanh" => approximate::function(line),
+        "add" | "sub" | "addc" | "subc" => integer::sum(line),
+        "mul" | "mad" | "madc" | "mul24" | "mad24" => integer::product(line),
+        "div" | "rem" => integer::quotient(line),
+        "min" | "max" => integer::min_or_max(line),
+        "abs" | "neg" | "sad" => integer::magnitude(line),
+        "dp4a" | "dp2a" => integer::dot_product(line),
+        "and" | "or" | "xor" | "not" | "cnot" | "lop3" => bits::logic(line),
+        "shl" | "shr" | "shf" => bits::shift(line),
+        "popc" | "clz" | "brev" | "bfind" => bits::count(line),
+        "bfe" | "bfi" | "szext" | "bmsk" => bits::field(line),
+        "fns" => bits::find_nth(line),
+        "prmt" => bits::permute(line),
+        "set" | "setp" => compare::compare(line),
+        "selp" | "slct" => compare::select(line),
+        "cvt" => convert::convert(line),
+        "mov" => moves::mov(line),
+        "cvta" | "isspacep" => moves::address_space(line),
+        "alloca" | "stacksave" | "stackrestore" => moves::stack(line),
+        "ld" | "ldu" => memory::load(line),
+        "st" => memory::store(line),
+        "atom" | "red" => memory::atomic(line),
+        "membar" | "fence" | "nanosleep" => memory::fence(line),
+        "bar" | "barrier" => warp::barrier(line),
+        "shfl" => warp::shuffle(line),
+        "vote" | "match" | "activemask" | "elect" => warp::vote(line),
+        "redux" => warp::reduce(line),
+        "call" => calls::call(line),
+        "bra" | "brx" | "ret" | "exit" | "trap" | "brkpt" => calls::transfer(line),
+        // Hints, and ordering between launches, which don't overlap here.
+        "prefetch" | "prefetchu" | "applypriority" | "discard" | "pmevent" | "griddepcontrol"
+        | "setmaxnreg" => line.ignore_the_rest(),
+        // A policy is only ever handed to an access, as a hint.
+        "createpolicy" => line.output(line.builder().constant(64, 0)).and(line.ignore_the_rest()),
+        name if name.starts_with('v') => video::video(line),
+        _ => Err(line.lacking()),
+    }
+}

@@ -1,0 +1,101 @@
+//! Moves, addresses and the stack.
+
+use super::line::Line;
+use super::memory::{self, window};
+use crate::ir::builder::Term;
+use crate::ir::{End, Op, Service, Sign, Special, Window};
+use crate::module::LEAST_ALIGNMENT;
+use crate::syntax::{Operand, Type};
+use crate::{MAX_PARAMS, MAX_SHARED, SHARED_START};
+use anywarp_hal::Result;
+
+pub(super) fn mov(line: &Line<'_>) -> Result<()> {
+    let [ty] = line.types(|_| true)?;
+    let (to, from) = (line.operand(0)?, line.operand(1)?);
+    let length = |operand: &Operand| match operand {
+        Operand::Vector(items) => items.len(),
+        _ => line.registers(operand).map_or(1, |registers| registers.len()),
+    };
+    let bits = ty.width() * memory::vector_length(line);
+    let part_bits = |operand| {
+        let each = bits.checked_div(length(operand) as u32).unwrap_or(0);
+        let fits = each * length(operand) as u32 == bits && (each >= 8 || bits == 1) && each <= 64;
+        fits.then_some(each).ok_or_else(|| line.invalid("the parts don't make up the type"))
+    };
+    let (from_bits, to_bits) = (part_bits(from)?, part_bits(to)?);
+    let parts = line
+        .read_vector(from, if from_bits == ty.width() { ty } else { Type::unsigned(from_bits) })?;
+    let parts: Vec<_> = if to_bits > from_bits {
+        parts.chunks((to_bits / from_bits) as usize).map(Term::join).collect()
+    } else {
+        let cut = |whole: Term<'_>, at| whole.part(at, to_bits).value;
+        let values =
+            parts.iter().flat_map(|&whole| (0..from_bits / to_bits).map(move |at| cut(whole, at)));
+        values.map(|value| line.builder().term(value)).collect()
+    };
+    // A vector may be written over its own elements.
+    let copy =
+        |term: &Term<'_>| if parts.len() > 1 { term.unary(Op::Copy).value } else { term.value };
+    let parts = Vec::from_iter(parts.iter().map(|term| line.builder().term(copy(term))));
+    line.write_vector(to, &parts, Sign::Unsigned)
+}
+
+/// Whether a generic address lies in a window.
+pub(super) fn is_in<'m>(line: &Line<'m>, window: Window, address: Term<'m>) -> Term<'m> {
+    let builder = line.builder();
+    let bytes = match window {
+        Window::Shared => address.like(2 * SHARED_START + MAX_SHARED),
+        Window::Local => builder.special(Special::LocalBytes).to(64) * line.lanes(),
+        Window::Module => address.like(line.body.linker.module.memory_bytes()),
+        Window::Params => address.like(MAX_PARAMS),
+    };
+    (address - builder.special(Special::Start(window))).below(bytes)
+}
+
+pub(super) fn address_space(line: &Line<'_>) -> Result<()> {
+    let window = window(line).ok_or_else(|| line.lacking())?;
+    if line.name == "isspacep" {
+        let [address] = line.inputs(Type::U64)?;
+        let is_in = |window| is_in(line, window, address);
+        let module = line.body.linker.module;
+        let is_constant = || {
+            let start = line.builder().special(Special::Start(Window::Module));
+            (address - start).below(module.constant_bytes)
+        };
+        return line.output(match window {
+            Some(Window::Module) => is_constant(),
+            Some(window) => is_in(window),
+            None => !(is_in(Window::Shared) | is_in(Window::Local) | is_constant()),
+        });
+    }
+    let (is_from_generic, [address]) = (line.has("to"), line.inputs(line.integer(&[64])?)?);
+    let start = window.map_or(address.like(0), |it| line.builder().special(Special::Start(it)));
+    line.output(if is_from_generic { address - start } else { start + address })
+}
+
+pub(super) fn stack(line: &Line<'_>) -> Result<()> {
+    let (builder, body, ty) = (line.builder(), line.body, line.integer(&[32, 64])?);
+    let top = builder.term(body.stack);
+    match line.name {
+        "stacksave" => line.output(top),
+        "stackrestore" => line.input(0, ty).map(|saved| builder.set(body.stack, saved.to(32))),
+        _ => {
+            body.linker.uses_alloca.set(true);
+            let round_up =
+                |bytes: Term<'_>, to: u64| ((bytes + (to - 1)) & to.wrapping_neg()).value;
+            let asked = if line.operand_count() > 2 {
+                line.input(2, ty)?.value.as_constant()
+            } else {
+                None
+            };
+            let start = builder.term(round_up(top, asked.unwrap_or(0).max(LEAST_ALIGNMENT)));
+            let bytes = line.input(1, ty)?.min(Sign::Unsigned, 1 << 30).to(32);
+            builder.set(body.stack, start + builder.term(round_up(bytes, LEAST_ALIGNMENT)));
+            builder.when(body.has_overflowed(), || {
+                builder.push(Op::Service(Service::StackOverflow), &[], &[]);
+                builder.leave(End::Unreachable);
+            });
+            line.output(start)
+        }
+    }
+}

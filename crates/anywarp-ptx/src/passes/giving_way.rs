@@ -1,0 +1,99 @@
+//! Marks the loops that must let other threads run, and those that gain by it.
+
+use super::graph::reached;
+use super::order::loops;
+use crate::ir::{Block, Function, Instruction, Op, Special};
+use std::collections::{HashMap, HashSet};
+
+/// Whether the operation is one by which a thread sees what others do meanwhile.
+pub(super) fn watches_memory(op: &Op) -> bool {
+    matches!(op, Op::Load { is_volatile: true, .. } | Op::Atomic { .. } | Op::Fence { .. })
+}
+
+/// `watchers` says which of the program's functions watch memory.
+pub(super) fn mark_loops(function: &mut Function, watchers: &[bool]) {
+    let from_grid_size = derived_from_grid_size(function);
+    let mut last_latch = None;
+    for blocks in loops(function) {
+        let (latch, body) = (*blocks.end(), &function.blocks[blocks.clone()]);
+        let is_innermost = last_latch.replace(latch).is_none_or(|last| last < *blocks.start());
+        let op = if may_be_polling(body, watchers) {
+            Op::Poll { is_idle: is_idle(body) }
+        } else if is_innermost && strides_over_grid(body, &from_grid_size) {
+            Op::Pause
+        } else {
+            continue;
+        };
+        let place = instructions(body).next().map(|it| it.place).unwrap_or_default();
+        let instruction = Instruction { op, results: Vec::new(), operands: Vec::new(), place };
+        function.blocks[latch].instructions.push(instruction);
+    }
+}
+
+fn instructions(blocks: &[Block]) -> impl Iterator<Item = &Instruction> {
+    blocks.iter().flat_map(|block| &block.instructions)
+}
+
+/// Whether what other threads write can decide when the loop ends.
+fn may_be_polling(body: &[Block], watchers: &[bool]) -> bool {
+    // A plain load is read afresh too, in a loop that has a fence.
+    let has_fence = instructions(body).any(|it| matches!(it.op, Op::Fence { .. }));
+    let (mut readers, mut pending) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+    for instruction in instructions(body) {
+        instruction
+            .reads()
+            .for_each(|register| readers.entry(register).or_default().push(instruction));
+        match instruction.op {
+            Op::Call(callee) if watchers[callee] => return true,
+            Op::Load { .. } if has_fence => pending.extend(&instruction.results),
+            ref op if watches_memory(op) => pending.extend(&instruction.results),
+            _ => {}
+        }
+    }
+    let conditions: HashSet<_> = body.iter().filter_map(|block| block.end.condition()).collect();
+    while let Some(register) = pending.pop() {
+        let readers = readers.remove(register).unwrap_or_default();
+        // What is stored may come back as a condition. A volatile load would show by itself.
+        let escapes =
+            |it: &&Instruction| matches!(it.op, Op::Store { is_volatile: false, .. } | Op::Call(_));
+        if conditions.contains(register) || readers.iter().any(escapes) {
+            return true;
+        }
+        pending.extend(readers.iter().flat_map(|reader| &reader.results));
+    }
+    false
+}
+
+/// Whether the loop stores nothing, and carries no register from one turn to the next.
+fn is_idle(body: &[Block]) -> bool {
+    let mut unwritten: HashSet<_> = instructions(body).flat_map(|it| &it.results).collect();
+    instructions(body).all(|instruction| {
+        let carries = instruction.reads().any(|register| unwritten.contains(&register));
+        instruction.results.iter().for_each(|register| _ = unwritten.remove(register));
+        !carries && !matches!(instruction.op, Op::Store { .. } | Op::Call(_))
+    })
+}
+
+fn derived_from_grid_size(function: &Function) -> Vec<bool> {
+    let (mut derived, mut roots) = (vec![Vec::new(); function.registers], Vec::new());
+    for instruction in function.instructions().filter(|it| it.op.is_pure()) {
+        let result = instruction.results[0].number;
+        instruction.reads().for_each(|register| derived[register.number].push(result));
+        roots.extend(matches!(instruction.op, Op::Special(Special::GridSize(_))).then_some(result));
+    }
+    reached(&derived, roots)
+}
+
+/// Whether each turn moves on through global memory by the size of the grid. Run to its end, such a
+/// loop would miss the caches at every turn; neighbouring warps that take turns read memory in order.
+fn strides_over_grid(body: &[Block], from_grid_size: &[bool]) -> bool {
+    let written: HashSet<_> = instructions(body).flat_map(|it| &it.results).collect();
+    let strides = |it: &Instruction| {
+        matches!(it.op, Op::Add)
+            && it.reads().any(|by| from_grid_size[by.number] && !written.contains(&by))
+    };
+    let is_global = |it: &Instruction| {
+        matches!(it.op, Op::Load { window: None, .. } | Op::Store { window: None, .. })
+    };
+    instructions(body).any(strides) && instructions(body).any(is_global)
+}
