@@ -15,7 +15,8 @@ pub mod scripted;
 pub use child::{isolated, isolated_with, run_within};
 pub use harness::{Outcome, Stop, Suite, skip};
 pub use needs::{
-    corpus, example, gpu, need_hiprtc, need_nvrtc, need_program, nvidia_gpu, project, tool,
+    CPU_COMPILERS, corpus, example, gpu, need_clang, need_hiprtc, need_nvrtc, need_program,
+    nvidia_gpu, project, tool,
 };
 pub use probe::{Drops, Token, eventually, gate, linger};
 pub use rocm::{RUNNABLE_ROCM, debian_rocm, with_rocm};

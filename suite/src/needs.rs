@@ -59,6 +59,15 @@ pub fn need_program(name: &str) -> Outcome<PathBuf> {
     found.map_or_else(|| missing(&format!("{name} is not installed")), Ok)
 }
 
+/// What `CXX` is set to in turn: the reference engine's compiler, and the oldest and a recent clang for
+/// the vector engine.
+pub const CPU_COMPILERS: [&str; 3] = ["g++", "clang++", "clang++-19"];
+
+/// Goes on only if the CPU can run PTX and the checker.
+pub fn need_clang() -> Outcome {
+    anywarp_compile::vector::require_clang().or_else(|_| missing("clang is not installed"))
+}
+
 /// Goes on only if hiprtc is found.
 pub fn need_hiprtc() -> Outcome {
     let is_found = |tool: &anywarp_compile::Tool| tool.name == "hiprtc" && tool.found.is_ok();

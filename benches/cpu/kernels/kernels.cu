@@ -71,3 +71,56 @@ __global__ void logistic(int n, float a, const float* in, float* out) {
     for (int step = 0; step < 500; step++) x = rate * x * (1 - x);
     out[i] = x;
 }
+
+#define ROW 1024
+
+// A warp for each row.
+__global__ void softmax(int n, float a, const float* in, float* out) {
+    int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32, lane = threadIdx.x % 32;
+    if (row >= n / ROW) return;
+    in += row * ROW, out += row * ROW;
+    float most = -INFINITY, sum = 0;
+    for (int i = lane; i < ROW; i += 32) most = fmaxf(most, in[i]);
+    for (int by = 16; by > 0; by /= 2) most = fmaxf(most, __shfl_xor_sync(~0u, most, by));
+    for (int i = lane; i < ROW; i += 32) sum += out[i] = expf(in[i] - most);
+    for (int by = 16; by > 0; by /= 2) sum += __shfl_xor_sync(~0u, sum, by);
+    for (int i = lane; i < ROW; i += 32) out[i] *= a / sum;
+}
+
+#define SHARE 16384
+
+// Each block counts its share of the input in bins of its own.
+__global__ void histogram(int n, float a, const float* in, float* out) {
+    __shared__ int bins[BLOCK];
+    int t = threadIdx.x;
+    bins[t] = 0;
+    __syncthreads();
+    for (int i = t; i < SHARE; i += BLOCK) atomicAdd(&bins[int(in[blockIdx.x * SHARE + i] * BLOCK)], 1);
+    __syncthreads();
+    out[blockIdx.x * BLOCK + t] = a * bins[t];
+}
+
+// Each block's inclusive sums, by Hillis and Steele's method.
+__global__ void scan(int n, float a, const float* in, float* out) {
+    __shared__ float sums[BLOCK];
+    int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
+    sums[t] = in[i];
+    __syncthreads();
+    for (int by = 1; by < BLOCK; by *= 2) {
+        float before = t >= by ? sums[t - by] : 0;
+        __syncthreads();
+        sums[t] += before;
+        __syncthreads();
+    }
+    out[i] = a * sums[t];
+}
+
+// Takes the input's bytes for a matrix of 8-bit integers, and multiplies it by its own first row.
+__global__ void quantised_dot(int n, float a, const float* in, float* out) {
+    int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32, lane = threadIdx.x % 32;
+    const int* words = reinterpret_cast<const int*>(in);
+    int sum = 0;
+    for (int i = lane; i < ROW; i += 32) sum = __dp4a(words[row * ROW + i], words[i], sum);
+    for (int by = 16; by > 0; by /= 2) sum += __shfl_down_sync(~0u, sum, by);
+    if (lane == 0) out[row] = a * sum;
+}

@@ -64,7 +64,7 @@ pub fn logistic() -> Case {
 }
 
 /// The cases that `kernels.cl` has too.
-pub fn portable() -> [Case; 4] {
+pub fn portable() -> [Case; 8] {
     let stencil = square("stencil", 4096, |n, m, i| {
         let inside = [i % n, i / n].iter().all(|at| (1..n - 1).contains(at));
         if inside { A * (m[i] + m[i - 1] + m[i + 1] + m[i - n] + m[i + n]) } else { 0.0 }
@@ -72,5 +72,49 @@ pub fn portable() -> [Case; 4] {
     let reduction = row("reduction", 1 << 22, |_, input, block| {
         input.chunks(256).nth(block).map_or(0.0, |items| A * items.iter().sum::<f32>())
     });
-    [saxpy("saxpy_int"), stencil, matrix_product(), reduction]
+    let scan = row("scan", 1 << 22, |_, input, i| A * input[i / 256 * 256..=i].iter().sum::<f32>());
+    [
+        saxpy("saxpy_int"),
+        stencil,
+        matrix_product(),
+        reduction,
+        softmax(),
+        histogram(),
+        scan,
+        quantised_dot(),
+    ]
+}
+
+/// The length of a row, to which the kernels give a warp.
+const ROW: usize = 1024;
+
+fn by_rows(kernel: &'static str, expected: fn(usize, &[f32], usize) -> f32) -> Case {
+    Case { blocks: [(1 << 22) / ROW / 8, 1], ..row(kernel, 1 << 22, expected) }
+}
+
+fn softmax() -> Case {
+    by_rows("softmax", |_, input, i| {
+        A * input[i].exp() / input[i / ROW * ROW..][..ROW].iter().map(|x| x.exp()).sum::<f32>()
+    })
+}
+
+fn quantised_dot() -> Case {
+    by_rows("quantised_dot", |_, input, row| {
+        let bytes = |row: &[f32]| {
+            Vec::from_iter(row.iter().flat_map(|x| x.to_le_bytes()).map(|it| i32::from(it as i8)))
+        };
+        let dot =
+            |row| bytes(row).iter().zip(bytes(&input[..ROW])).map(|(a, b)| a * b).sum::<i32>();
+        input.chunks(ROW).nth(row).map_or(0.0, |row| A * dot(row) as f32)
+    })
+}
+
+fn histogram() -> Case {
+    const SHARE: usize = 16_384;
+    let case = row("histogram", 1 << 22, |_, input, i| {
+        let count =
+            |share: &[f32]| share.iter().filter(|&&x| (x * 256.0) as usize == i % 256).count();
+        input.chunks(SHARE).nth(i / 256).map_or(0.0, |share| A * count(share) as f32)
+    });
+    Case { blocks: [case.n / SHARE, 1], ..case }
 }

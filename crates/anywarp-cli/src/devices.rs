@@ -3,7 +3,7 @@
 use crate::output::{print, print_json};
 use anyhow::Result;
 use anywarp::Device;
-use anywarp_compile::{Tool, tools};
+use anywarp_compile::{Tool, tools, vector};
 use anywarp_hal::{Cause, Error};
 use serde_json::json;
 use std::fmt::Write as _;
@@ -24,7 +24,9 @@ pub fn main(options: &Options) -> Result<()> {
         Tool { name, found: found.map_err(|why| Error::new(Cause::Unavailable, why)) }
     }));
     libraries.extend(tools());
+    let why_not_vectors = vector::why_not_for_source();
     if options.json {
+        let engine = if why_not_vectors.is_none() { "vector" } else { "reference" };
         let devices = devices.iter().map(|device| {
             json!({
                 "id": device.id(),
@@ -32,6 +34,7 @@ pub fn main(options: &Options) -> Result<()> {
                 "arch": device.arch(),
                 "memory": device.total_memory(),
                 "multiprocessors": device.multiprocessors(),
+                "engine": device.is_cpu().then_some(engine),
                 "warp_size": device.warp_size(),
                 "max_threads_per_block": device.max_threads_per_block(),
                 "max_shared_memory": device.max_shared_memory(),
@@ -59,6 +62,18 @@ pub fn main(options: &Options) -> Result<()> {
             "  {id:<13} {name}, {units}, {:.1} GiB",
             device.total_memory() as f64 / f64::from(1 << 30)
         )?;
+    }
+    if devices.iter().any(Device::is_cpu) {
+        match &why_not_vectors {
+            None => writeln!(
+                text,
+                "{:16}source runs on the vector engine; CXX=g++ chooses the reference engine",
+                ""
+            ),
+            Some(why) => {
+                writeln!(text, "{:16}source runs on the slower reference engine: {why}", "")
+            }
+        }?;
     }
     if anywarp_gpu::hip::load().is_ok()
         && !devices.iter().any(|device| device.id().starts_with("hip"))

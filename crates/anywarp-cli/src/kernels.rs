@@ -4,6 +4,7 @@ use crate::input::Compiling;
 use crate::output::{compiler_warnings, print, print_json, say};
 use anyhow::{Context as _, Result};
 use anywarp_code::{Bundle, Code, Target, Template, Unavailable, vendor};
+use anywarp_compile::Extras;
 use anywarp_hal::{Cause, Kernel, Param};
 use serde_json::json;
 use std::fmt::Write as _;
@@ -33,7 +34,10 @@ pub fn main(options: &Options) -> Result<()> {
 }
 
 fn compiled(options: &Options) -> Result<Code> {
-    let program = options.compiling.program(&options.file, Vec::new());
+    let program = options
+        .compiling
+        .program(&options.file, Vec::new())
+        .with(Extras { describes_only: true, ..Extras::default() });
     let code = match program.compile(&options.target.clone().unwrap_or("cpu".parse()?)) {
         // Either compiler can tell the signatures.
         Err(error) if error.cause() == Cause::Unavailable && options.target.is_none() => program

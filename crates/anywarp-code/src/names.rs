@@ -11,6 +11,12 @@ pub fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 
+/// A symbol as the source spells it.
+pub fn demangled(symbol: &str) -> String {
+    let parsed = cpp_demangle::Symbol::new(symbol).ok().filter(|_| symbol.starts_with("_Z"));
+    parsed.and_then(|parsed| parsed.demangle().ok()).unwrap_or_else(|| symbol.into())
+}
+
 /// A C++ name or type with its spaces in the usual places: `k<unsigned int, 4>`, `const float*`.
 pub fn tidy(name: &str) -> String {
     let mut tidy = String::with_capacity(name.len());

@@ -50,8 +50,9 @@ impl<'a> Compilation<'a> {
         let Unit { kernels, globals, templates, unavailable, forbids_fusing, .. } = &first;
         let settings = format!(
             "{target:?} {fast_math} {forbids_fusing} {kernels:?} {globals:?} {templates:?} \
-             {unavailable:?} {left_out:?} {}",
-            self.request.keeps_lacking
+             {unavailable:?} {left_out:?} {} {}",
+            self.request.keeps_lacking,
+            self.request.describes_only && toolchain.is_through_ptx()
         );
         let (version, compiler) = (env!("CARGO_PKG_VERSION"), toolchain.identity());
         let key =
@@ -60,7 +61,10 @@ impl<'a> Compilation<'a> {
             let build = |unit: &Unit, scratch: &Scratch| {
                 toolchain.build(&self.job(unit, &text(unit), scratch))
             };
-            let (unit, object) = self.compile_with_repairs(draft, &build)?;
+            let (unit, object) = match self.compile_with_repairs(draft, &build) {
+                Err(error) => return self.or_else(error, |other| other.code(folder, finish)),
+                Ok(compiled) => compiled,
+            };
             let code = finish(signature::describe(&unit, object)?, &unit.tokens);
             Ok(Code { templates: unit.templates, unavailable: unit.unavailable, ..code })
         })
@@ -71,14 +75,17 @@ impl<'a> Compilation<'a> {
         let list = |unit: &Unit, scratch: &Scratch| {
             toolchain.list(&self.job(unit, &self.text(unit), scratch), listing)
         };
-        let (_, text) = self.compile_with_repairs(self.draft()?, &list)?;
+        let text = match self.compile_with_repairs(self.draft()?, &list) {
+            Err(error) => return self.or_else(error, |other| other.listing(listing)),
+            Ok((_, text)) => text,
+        };
         text.ok_or_else(|| {
             let message = match listing {
                 Listing::Ptx => {
                     format!("there is no PTX for {target}; choose a target such as sm_90")
                 }
                 _ => format!(
-                    "the compiler for {target} gives no LLVM IR; for the CPU, set CXX=clang++"
+                    "the compiler for {target} gives no LLVM IR; for the CPU, install clang, and unset CXX"
                 ),
             };
             Error::new(Cause::Unsupported, message)
@@ -108,6 +115,26 @@ impl<'a> Compilation<'a> {
         unit.kernels.iter().zip(&object.symbols).map(named).collect()
     }
 
+    /// Tries the target's other toolchain, if it has one, on a source that this one has refused. The
+    /// first error stands if that fails too.
+    fn or_else<T>(&self, error: Error, compile: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        if let Some(f) = std::env::var_os("AW_LOG") {
+            use std::io::Write;
+            _ = writeln!(
+                std::fs::File::options().append(true).create(true).open(f).unwrap(),
+                "{}\n",
+                if self.toolchain.is_through_ptx() { error.to_string() } else { String::new() }
+            );
+        } // TEMP
+        let other = tools::second_choice(self.target, &*self.toolchain)
+            .filter(|_| error.cause() == Cause::Compile);
+        let Some(Ok(output)) = other.map(|toolchain| compile(&Self { toolchain, ..*self })) else {
+            return Err(error);
+        };
+        log::info!("the reference engine takes what clang refuses: {error}");
+        Ok(output)
+    }
+
     /// The tokens that the compiler would first be given.
     pub(crate) fn device_code(&self) -> Result<Vec<Token>> {
         Ok(self.draft()?.unit()?.tokens)
@@ -123,13 +150,20 @@ impl<'a> Compilation<'a> {
             text,
             fast_math: self.files.source().fast_math,
             reports_resources: false,
+            describes_only: self.request.describes_only,
             scratch,
         }
     }
 
     fn draft(&self) -> Result<Draft<'_>> {
         let (cuda, toolkit) = self.toolchain.dialect();
-        let dialect = Dialect { target: self.target, cuda, toolkit, headers: HEADERS };
+        let dialect = Dialect {
+            target: self.target,
+            cuda,
+            toolkit,
+            headers: HEADERS,
+            is_through_ptx: self.toolchain.is_through_ptx(),
+        };
         anywarp_front::read(self.files, self.request, &dialect)
     }
 

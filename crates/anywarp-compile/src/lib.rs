@@ -6,7 +6,9 @@
 //! the code object, and the result goes into the disk cache. This crate is internal and has no
 //! stable interface.
 
+mod alignment;
 mod amd;
+mod clang_text;
 mod compilation;
 mod cpu;
 mod headers;

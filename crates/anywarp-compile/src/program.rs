@@ -10,13 +10,15 @@ use anywarp_front::{Dialect, Files, Request};
 use anywarp_hal::{Kernel, Result};
 use std::path::{Path, PathBuf};
 
-/// What a build script needs of a compilation, and a running program doesn't.
+/// What a build script or a listing needs of a compilation, and a running program doesn't.
 #[derive(Clone, Debug, Default)]
 pub struct Extras {
     /// The folder that holds compiled code, in place of the user's cache.
     pub cache: Option<PathBuf>,
     /// A kernel whose body needs what the target lacks is compiled to fault, for its signature.
     pub keeps_lacking: bool,
+    /// Only the signatures will be read, so no code need be generated.
+    pub describes_only: bool,
 }
 
 /// A source that can be compiled for any target. Each of its files is read once.
@@ -65,7 +67,13 @@ impl Program {
 
     /// Reads the files that the source includes for `target`, with no compiler.
     pub fn read_files(&self, target: &Target) -> Result<()> {
-        let dialect = Dialect { target, cuda: CUDA_VERSION, toolkit: &[], headers: HEADERS };
+        let dialect = Dialect {
+            target,
+            cuda: CUDA_VERSION,
+            toolkit: &[],
+            headers: HEADERS,
+            is_through_ptx: false,
+        };
         anywarp_front::read_files(&self.files, &dialect)
     }
 
@@ -124,7 +132,8 @@ impl Program {
         target: &'a Target,
         only: &'a [String],
     ) -> Result<Compilation<'a>> {
-        let request = Request { only, epilogue: "", keeps_lacking: self.extras.keeps_lacking };
+        let Extras { keeps_lacking, describes_only, .. } = self.extras;
+        let request = Request { only, epilogue: "", keeps_lacking, describes_only };
         Compilation::new(&self.files, target, request)
     }
 

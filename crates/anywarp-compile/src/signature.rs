@@ -1,7 +1,7 @@
 //! Asks the compiler to describe a unit's kernels and globals, and reads its answer from the code
 //! object. `anywarp/signature.h` is the writer.
 
-use crate::toolchain::Object;
+use crate::toolchain::{Object, Tables};
 use anywarp_code::names::tidy;
 use anywarp_code::{Code, Global, elf, named_type};
 use anywarp_front::Unit;
@@ -9,7 +9,7 @@ use anywarp_front::token::quote;
 use anywarp_hal::{Cause, Class, Element, Error, Kernel, Mode, Param, Passing, Result, Type};
 
 /// How the tables' symbols start.
-const TABLE: &str = "__anywarp_table_";
+pub(crate) const TABLE: &str = "__anywarp_table_";
 
 /// The lines that make a table for each kernel, and then for each global.
 pub(crate) fn request(unit: &Unit) -> String {
@@ -23,11 +23,18 @@ pub(crate) fn request(unit: &Unit) -> String {
 
 /// Puts a compiler's output together with what its tables say.
 pub(crate) fn describe(unit: &Unit, object: Object) -> Result<Code> {
-    let file = elf::File::parse(object.tables.as_ref().unwrap_or(&object.image))?;
-    let tables = file.data_symbols(TABLE);
+    let in_elf = match &object.tables {
+        Tables::InImage => elf::File::parse(&object.image)?.data_symbols(TABLE),
+        Tables::Elf(file) => elf::File::parse(file)?.data_symbols(TABLE),
+        Tables::Ptx(_) => Default::default(),
+    };
     let table = |at: usize| {
-        let bytes = tables.get(&*format!("{TABLE}{at}"));
-        bytes.and_then(|bytes| params(bytes)).ok_or_else(|| {
+        let name = format!("{TABLE}{at}");
+        let bytes = match &object.tables {
+            Tables::Ptx(module) => module.initial_bytes(&name),
+            _ => in_elf.get(&*name).map(|bytes| bytes.to_vec()),
+        };
+        bytes.and_then(|bytes| params(&bytes)).ok_or_else(|| {
             Error::new(
                 Cause::Compile,
                 "the compiler left out a signature; try another version of it",

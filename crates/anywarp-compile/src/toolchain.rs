@@ -24,15 +24,24 @@ pub(crate) struct Job<'a> {
     pub(crate) fast_math: bool,
     /// Whether the log must tell what each kernel takes, where the code object doesn't.
     pub(crate) reports_resources: bool,
+    /// Whether only the signatures will be read, so that the image needn't run.
+    pub(crate) describes_only: bool,
     pub(crate) scratch: &'a Scratch,
+}
+
+/// Where a unit's signature tables are.
+pub(crate) enum Tables {
+    /// In the image, which is an ELF file.
+    InImage,
+    Elf(Vec<u8>),
+    Ptx(Box<anywarp_ptx::Module>),
 }
 
 /// What a compiler made.
 pub(crate) struct Object {
     /// What the back end loads.
     pub(crate) image: Vec<u8>,
-    /// An ELF file with the signature tables, if the image is not one.
-    pub(crate) tables: Option<Vec<u8>>,
+    pub(crate) tables: Tables,
     /// The symbol of each of the unit's kernels, and then of each of its globals.
     pub(crate) symbols: Vec<String>,
     pub(crate) log: String,
@@ -42,6 +51,10 @@ pub(crate) struct Object {
 pub(crate) trait Toolchain {
     /// The CUDA version that source is told of, and the folders of the vendor's headers in use.
     fn dialect(&self) -> ((u32, u32), &[PathBuf]);
+    /// Whether it compiles for the CPU by way of PTX.
+    fn is_through_ptx(&self) -> bool {
+        false
+    }
     /// Everything besides the job that decides the output. It must start no compiler.
     fn identity(&self) -> String;
     /// The unit's code as this compiler takes it, to follow the preamble.

@@ -75,9 +75,26 @@ const TEXTURES: &[&str] = &[
 const ADDRESS_SPACES: &[&str] =
     &["__cvta_", "__isShared", "__isGlobal", "__isConstant", "__isLocal"];
 
+/// PTX's instructions for tensor cores, textures, copy engines and clusters.
+const NVIDIAS_OWN: &str = "mma wmma wgmma tcgen05 ldmatrix stmatrix movmatrix cp mbarrier multimem tensormap \
+    tex tld4 txq suld sust sured suq mapa getctarank clusterlaunchcontrol";
+
+/// The words of a string of assembly that have modifiers, without those.
+fn opcodes(literal: &str) -> impl Iterator<Item = &str> {
+    // The letter of an escape such as `\n` is no part of the word after it.
+    let pieces = literal
+        .split('\\')
+        .enumerate()
+        .map(|(at, piece)| if at == 0 { piece } else { piece.get(1..).unwrap_or("") });
+    pieces
+        .flat_map(|piece| piece.split([' ', '\t', '\n', '"', ';', '{', '(']))
+        .filter_map(|word| Some(word.split_once('.')?.0))
+}
+
 /// What the target can compile.
 pub(crate) struct Features<'a> {
     pub(crate) target: &'a Target,
+    pub(crate) is_through_ptx: bool,
     /// The vendor's headers that the source names.
     pub(crate) vendor_headers: &'a [String],
     /// Whether the source declares this name itself.
@@ -108,6 +125,7 @@ impl Features<'_> {
         } else if !matches!(self.target, Target::Cuda(_)) && is_texture(word, next) {
             "textures or surfaces"
         } else if !matches!(self.target, Target::Cuda(_))
+            && !self.is_through_ptx
             && ADDRESS_SPACES.iter().any(|start| word.starts_with(start))
         {
             "NVIDIA's address spaces"
@@ -126,6 +144,11 @@ impl Features<'_> {
         (!is_member && !(self.declares)(word)).then_some(feature)
     }
 
+    /// What to call the assembly that the target can't take.
+    pub(crate) fn assembly_name(&self) -> &'static str {
+        if self.is_through_ptx { "inline PTX for a GPU's special units" } else { "inline PTX" }
+    }
+
     /// The statement that starts at `at`, as far as its parentheses, if it is assembly that the
     /// target can't take.
     pub(crate) fn foreign_assembly(&self, tokens: &Tokens, at: usize) -> Option<usize> {
@@ -141,6 +164,15 @@ impl Features<'_> {
         let is_foreign = match self.target {
             Target::Cuda(_) => is_amd,
             Target::Hip(_) => !is_amd && !is_empty,
+            Target::Cpu(_) if self.is_through_ptx => {
+                let strings = (open + 1..)
+                    .map(|at| tokens.text(at))
+                    .take_while(|text| text.starts_with(['"', 'R']));
+                is_amd
+                    || strings
+                        .flat_map(opcodes)
+                        .any(|opcode| NVIDIAS_OWN.split(' ').any(|it| it == opcode))
+            }
             Target::Cpu(_) => !is_empty || has_operands,
         };
         is_foreign.then(|| tokens.after(open))

@@ -1,19 +1,32 @@
 //! Cuts the device code that needs something that the target lacks.
 
+use crate::Dialect;
 use crate::cuts::{Cuts, Reason, is_optional};
 use crate::features::{Features, is_trap};
-use anywarp_code::Target;
 
-pub(crate) fn set_aside(cuts: &mut Cuts, target: &Target, vendor_headers: &[String]) {
+pub(crate) fn set_aside(cuts: &mut Cuts, dialect: &Dialect<'_>, vendor_headers: &[String]) {
     let outline = &cuts.outline;
-    let features = Features { target, vendor_headers, declares: &|name| outline.declares(name) };
+    let Dialect { target, is_through_ptx, .. } = *dialect;
+    let features = Features {
+        target,
+        is_through_ptx,
+        vendor_headers,
+        declares: &|name| outline.declares(name),
+    };
     let lacking = |at: usize| {
         // Assembly that may never run is replaced where it stands, by a fault.
         let is_assembly = features.foreign_assembly(&outline.tokens, at).is_some_and(|end| {
             let in_body = outline.owner(at).is_some_and(|by| outline.items[by].has_in_body(at));
             in_body && !is_trap(&outline.tokens, at..end) && !is_optional(outline, at)
         });
-        Some((at, if is_assembly { "inline PTX" } else { features.lacks(&outline.tokens, at)? }))
+        Some((
+            at,
+            if is_assembly {
+                features.assembly_name()
+            } else {
+                features.lacks(&outline.tokens, at)?
+            },
+        ))
     };
     let found: Vec<_> = (0..outline.tokens.all.len()).filter_map(lacking).collect();
     for (at, feature) in found {

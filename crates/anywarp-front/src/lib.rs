@@ -68,6 +68,8 @@ pub struct Dialect<'a> {
     pub toolkit: &'a [PathBuf],
     /// The headers that the compiler is given.
     pub headers: Headers,
+    /// Whether it is the CPU's vector engine, which reads PTX and has no headers of the system's.
+    pub is_through_ptx: bool,
 }
 
 /// What is wanted of a source.
@@ -80,6 +82,8 @@ pub struct Request<'a> {
     pub epilogue: &'a str,
     /// A kernel whose body needs what the target lacks is compiled to fault, for its signature.
     pub keeps_lacking: bool,
+    /// Only the signatures will be read.
+    pub describes_only: bool,
 }
 
 /// One translation unit's device code.
@@ -111,6 +115,7 @@ pub struct Draft<'a> {
     /// The kernels that are not to be compiled.
     unasked: HashSet<usize>,
     target: &'a Target,
+    is_through_ptx: bool,
     keeps_lacking: bool,
     forbids_fusing: bool,
 }
@@ -171,7 +176,7 @@ pub fn read<'a>(
     request: Request<'_>,
     dialect: &Dialect<'a>,
 ) -> Result<Draft<'a>> {
-    let Request { only, epilogue, keeps_lacking } = request;
+    let Request { only, epilogue, keeps_lacking, .. } = request;
     let Preprocessor { mut macros, includes, mut output, forbids_fusing, .. } =
         gather(files, dialect)?;
     output.extend(token::tokenize(&"<anywarp>".into(), epilogue)?);
@@ -192,9 +197,18 @@ pub fn read<'a>(
     let mut cuts = cuts::Cuts::new(crate::functions::outline(tokens)?);
     let unasked = if only.is_empty() { HashSet::new() } else { unasked(&mut cuts, &kernels) };
     host::set_aside(&mut cuts);
-    lacks::set_aside(&mut cuts, dialect.target, &includes.vendor);
-    let target = dialect.target;
-    Ok(Draft { cuts, includes, instances, unasked, target, keeps_lacking, forbids_fusing })
+    lacks::set_aside(&mut cuts, dialect, &includes.vendor);
+    let Dialect { target, is_through_ptx, .. } = *dialect;
+    Ok(Draft {
+        cuts,
+        includes,
+        instances,
+        unasked,
+        target,
+        is_through_ptx,
+        keeps_lacking,
+        forbids_fusing,
+    })
 }
 
 /// The kernels that none of `names` means. They are cut, unless other device code may name them.

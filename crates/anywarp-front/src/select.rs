@@ -68,7 +68,7 @@ impl Draft<'_> {
         });
         let mut host_headers: BTreeSet<_> =
             in_declarations.filter_map(|at| host_library::header(outline, at)).collect();
-        if !host_headers.is_empty() && !matches!(self.target, Target::Cpu(_)) {
+        if !host_headers.is_empty() && !self.is_for_reference_engine() {
             host_headers = ["anywarp/libraries/host_types.h"].into();
         }
         unit.preamble =
@@ -90,13 +90,17 @@ impl Draft<'_> {
         Ok(unit)
     }
 
+    fn is_for_reference_engine(&self) -> bool {
+        matches!(self.target, Target::Cpu(_)) && !self.is_through_ptx
+    }
+
     /// Why code that has `feature` at the token `at` can't run.
     pub(crate) fn lack(&self, feature: &str, at: usize) -> String {
         format!("{} uses {}", self.cuts.outline.tokens.all[at].place(), self.absent(feature))
     }
 
     fn absent(&self, feature: &str) -> String {
-        let is_liftable = matches!(self.target, Target::Cpu(_))
+        let is_liftable = self.is_for_reference_engine()
             && matches!(feature, "inline PTX" | "NVIDIA's address spaces");
         let remedy =
             if is_liftable { "; clang lifts this limit of the reference engine" } else { "" };
@@ -148,8 +152,12 @@ impl Builder<'_> {
 
     fn write(&mut self, index: usize, item: &Item) {
         let (outline, tokens) = (self.outline, &self.outline.tokens);
-        let features =
-            Features { target: self.draft.target, vendor_headers: &[], declares: &|_| false };
+        let features = Features {
+            target: self.draft.target,
+            is_through_ptx: self.draft.is_through_ptx,
+            vendor_headers: &[],
+            declares: &|_| false,
+        };
         let (mut at, end) = (item.declaration.range.start, item.declaration.range.end);
         if item.role == Role::Kernel
             && (self.reason(index).is_some() || self.instance_reason(item).is_some())
@@ -182,8 +190,11 @@ impl Builder<'_> {
             let in_body = || outline.owner(at).is_some_and(|by| outline.items[by].has_in_body(at));
             if let Some(end) = features.foreign_assembly(tokens, at).filter(|_| in_body()) {
                 let traps = is_trap(tokens, at..end);
-                let text =
-                    if traps { "__trap()".into() } else { self.draft.fault("inline PTX", at) };
+                let text = if traps {
+                    "__trap()".into()
+                } else {
+                    self.draft.fault(features.assembly_name(), at)
+                };
                 self.insert(at, &text);
                 at = end;
             } else {

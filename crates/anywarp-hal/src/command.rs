@@ -55,6 +55,10 @@ pub struct Rows {
     pub pitch: usize,
 }
 
+/// What a device that checks accesses gets filled into memory that is allocated without being written. As
+/// a float it is a NaN.
+pub const UNWRITTEN: u32 = 0xffa5_c3d1;
+
 /// The value that a fill repeats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pattern {

@@ -11,7 +11,7 @@ mod error;
 mod graph;
 mod signature;
 
-pub use command::{Command, HostFn, Launch, Mode, Pattern, Region, Rows};
+pub use command::{Command, HostFn, Launch, Mode, Pattern, Region, Rows, UNWRITTEN};
 pub use context::{
     Address, Capture, Context, Direct, Event, Function, FunctionInfo, Global, Graph, IpcName,
     MemoryKind, Module, Pool, Stream,

@@ -28,6 +28,8 @@ use std::fmt::Display;
 pub const SHARED_START: u64 = 1024;
 /// The most shared memory of a block, in bytes.
 pub const MAX_SHARED: u64 = 227 * 1024;
+/// The size of the window of shared memory, which has room for the checker's gaps.
+pub const SHARED_WINDOW: u64 = 4 << 20;
 /// The most local memory of a thread, in bytes, which is a GPU's limit too.
 pub const MAX_LOCAL: u64 = 512 * 1024;
 

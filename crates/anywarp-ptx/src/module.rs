@@ -25,6 +25,7 @@ pub struct Module {
     pub(crate) offsets: HashMap<String, u64>,
     /// The functions that a pointer may lead to.
     pub(crate) addressed: BTreeSet<usize>,
+    pub(crate) is_checked: bool,
     memory_bytes: u64,
     /// How much of that, from its start, is constant.
     pub(crate) constant_bytes: u64,
@@ -54,8 +55,8 @@ pub(crate) fn param_ranges(params: &[Variable]) -> Vec<Range<u64>> {
 }
 
 impl Module {
-    /// Reads PTX. An error has the line.
-    pub fn parse(text: &str) -> Result<Self> {
+    /// Reads PTX. An error has the line. If it `is_checked`, its programs are for the checker.
+    pub fn parse(text: &str, is_checked: bool) -> Result<Self> {
         let syntax = syntax::parse(text)?;
         let mut variables = HashMap::new();
         for (number, variable) in syntax.variables.iter().enumerate() {
@@ -66,13 +67,20 @@ impl Module {
             }
         }
         let (offsets, addressed) = Default::default();
-        let mut module =
-            Self { syntax, variables, offsets, addressed, memory_bytes: 0, constant_bytes: 0 };
+        let mut module = Self {
+            syntax,
+            variables,
+            offsets,
+            addressed,
+            is_checked,
+            memory_bytes: 0,
+            constant_bytes: 0,
+        };
         let (mut offsets, mut end, mut constant_bytes) = (HashMap::new(), 0u64, 0);
         let mut stored = Vec::from_iter(module.stored_variables());
         stored.sort_by_key(|variable| variable.space != Space::Const);
         for variable in stored {
-            let start = end.next_multiple_of(variable.align.max(LEAST_ALIGNMENT));
+            let start = (end + module.gap()).next_multiple_of(variable.align.max(LEAST_ALIGNMENT));
             offsets.insert(variable.name.clone(), start);
             end = start + variable.bytes();
             if variable.space == Space::Const {
@@ -106,17 +114,22 @@ impl Module {
             _ => None,
         });
         let initial = self.stored_variables().filter_map(|variable| variable.initial.as_ref());
-        let (mut pending, mut found) = (Vec::from_iter(moved.chain(initial)), BTreeSet::new());
-        while let Some(operand) = pending.pop() {
-            match operand {
-                Operand::Name(name) => found.extend(self.syntax.function_numbers.get(name)),
-                Operand::Vector(items) => pending.extend(items),
-                Operand::Generic(inner) | Operand::ByteOf(_, inner) => pending.push(inner),
-                _ => {}
-            }
-        }
-        found.retain(|&number: &usize| !self.syntax.functions[number].is_kernel);
-        found
+        let named = moved.chain(initial).flat_map(Operand::names);
+        let functions = named.filter_map(|name| self.syntax.function_numbers.get(name).copied());
+        functions.filter(|&number| !self.syntax.functions[number].is_kernel).collect()
+    }
+
+    /// The unused bytes before each variable, in which the checker catches an overrun.
+    pub(crate) fn gap(&self) -> u64 {
+        if self.is_checked { 32 << 10 } else { 0 }
+    }
+
+    /// Each variable in the module's memory: its name, its bytes there, and whether kernels may write it.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, Range<u64>, bool)> {
+        self.stored_variables().map(|variable| {
+            let start = self.offsets[&variable.name];
+            (&*variable.name, start..start + variable.bytes(), variable.space == Space::Global)
+        })
     }
 
     /// Lanes to a warp.
@@ -192,6 +205,58 @@ impl Module {
             Operand::ByteOf(byte, of) => self.initial_value(of, ty, address)?.checked_shr(8 * byte),
             _ => literal(operand, ty),
         }
+    }
+
+    /// A variable's initial value, if that holds no address.
+    pub fn initial_bytes(&self, name: &str) -> Option<Vec<u8>> {
+        let variable = &self.syntax.variables[*self.variables.get(name)?];
+        let mut bytes = vec![0; variable.bytes() as usize];
+        let filled = variable.initial.as_ref().map(|it| self.fill(variable, &mut bytes, it, 1, 0));
+        filled.unwrap_or(Ok(())).ok().map(|()| bytes)
+    }
+
+    /// The names in a variable's initial value.
+    pub fn pointees(&self, name: &str) -> Vec<String> {
+        let initial =
+            self.variables.get(name).and_then(|&at| self.syntax.variables[at].initial.as_ref());
+        initial.into_iter().flat_map(Operand::names).map(String::from).collect()
+    }
+
+    /// The kernels that it defines.
+    pub fn kernels(&self) -> impl Iterator<Item = &str> {
+        let functions = self.syntax.functions.iter();
+        functions.filter(|it| it.is_kernel && it.body.is_some()).map(|it| &*it.name)
+    }
+
+    /// The functions and variables that its kernels can reach, and that nobody defines.
+    pub fn undefined(&self) -> impl Iterator<Item = &str> {
+        let (mut pending, mut seen) = (Vec::from_iter(self.kernels()), BTreeSet::new());
+        let mut undefined = BTreeSet::new();
+        while let Some(name) = pending.pop() {
+            let function =
+                self.syntax.function_numbers.get(name).map(|&at| &self.syntax.functions[at]);
+            let variable = self.variables.get(name).map(|&at| &self.syntax.variables[at]);
+            if function.is_none() && variable.is_none() || !seen.insert(name) {
+                continue;
+            }
+            let operands = function.into_iter().flat_map(|it| it.body.iter().flatten()).flat_map(
+                |statement| match statement {
+                    Statement::Instruction(instruction) => &instruction.operands[..],
+                    _ => &[],
+                },
+            );
+            pending.extend(
+                operands
+                    .chain(variable.and_then(|it| it.initial.as_ref()))
+                    .flat_map(Operand::names),
+            );
+            if function.is_some_and(|it| it.body.is_none() && !lower::is_supplied(name))
+                || variable.is_some_and(|it| it.is_extern && it.space != Space::Shared)
+            {
+                undefined.insert(name);
+            }
+        }
+        undefined.into_iter()
     }
 
     fn kernel_number(&self, name: &str) -> Result<usize> {

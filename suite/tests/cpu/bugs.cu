@@ -209,3 +209,45 @@ __global__ void atomic_on_input(ARGS) {
 __global__ void clears_input(ARGS) {
     if (I == 0) memset((void*)(in + 2), 0, n); // here
 }
+
+__device__ __forceinline__ void meet_twice_removed() { meet(); }
+
+__global__ void barrier_in_nested_calls(ARGS) {
+    if (T < 40) {
+        meet_twice_removed(); // here
+    } else {
+        meet_twice_removed(); // other
+    }
+}
+
+// The flags make block 0 read first and write last, and order nothing, since there is no fence.
+__global__ void first_reader_writes(ARGS) {
+    volatile int* flags = out + 8;
+    if (T > 0) return;
+    while (*flags < blockIdx.x) {
+    }
+    out[1 + blockIdx.x] = out[0];
+    *flags = blockIdx.x + 1;
+    while (blockIdx.x == 0 && *flags < gridDim.x) {
+    }
+    if (blockIdx.x == 0) out[0] = 7; // here
+}
+
+__global__ void copies(ARGS) { out[I] = in[I]; }
+
+__global__ void reads_fresh_heap(ARGS) {
+    int* own = new int[2];
+    own[n < 0] = 1;
+    out[I] = own[n > 0]; // here
+}
+
+__global__ void past_a_local_array(ARGS) {
+    int own[4] = {};
+    int* cursor = own + in[0];
+    cursor[n / 16] = 1; // here
+    out[I] = own[in[1]];
+}
+
+__global__ void prints_a_number_as_text(ARGS) {
+    printf("%s", reinterpret_cast<char*>(size_t(n))); // here
+}

@@ -1,14 +1,14 @@
 //! The checker finds each planted bug, at its line.
 
 use crate::compiler_tests;
-use crate::rig::{File, Rig, assert_faults, under};
+use crate::rig::{File, Rig, assert_faults};
 use anywarp::{CpuOptions, ErrorKind, Grid, arg};
 use anywarp_suite::{Outcome, Suite, assert_fails};
 
 const BUGS: File = File("bugs.cu", include_str!("bugs.cu"));
 
 pub fn register(suite: &mut Suite) {
-    compiler_tests!(suite;
+    compiler_tests!(suite, with_each_clang;
         finds_overruns_in_global_memory,
         finds_overruns_in_shared_memory,
         finds_misaligned_accesses,
@@ -16,15 +16,12 @@ pub fn register(suite: &mut Suite) {
         finds_races_in_global_memory,
         finds_races_between_workers,
         finds_reads_of_uninitialised_shared_memory,
+        finds_reads_of_uninitialised_global_memory,
         finds_divergent_barriers,
+        finds_misuse_of_a_threads_own_memory,
         finds_writes_through_read_only_arguments,
         holds_a_kernel_to_the_slice_and_mode_it_was_given,
     );
-    // clang++ doesn't check the alignment of a struct that is copied whole.
-    suite.test("checker::finds_a_misaligned_vector_copy::g++", || {
-        let kind = "misaligned access to global memory";
-        under("g++", || finds("misaligned_vector_copy", kind, &["(`in`), index 2 of"])).map(drop)
-    });
 }
 
 /// On one thread the blocks run in order, so which access is reported is certain.
@@ -73,6 +70,7 @@ fn finds_misaligned_accesses() -> Outcome {
     let (global, shared) =
         ("misaligned access to global memory", "misaligned access to shared memory");
     finds("misaligned_vector_read", global, &["(`in`), index 1 of", "multiple of 16"])?;
+    finds("misaligned_vector_copy", global, &["(`in`), index 2 of", "multiple of 16"])?;
     finds("misaligned_word_write", global, &["(`out`), byte 2 of", "multiple of 4"])?;
     finds("misaligned_double", global, &["(`out`), index 5 of", "multiple of 8"])?;
     finds("misaligned_shared_vector", shared, &["variable `tile`, byte 4"])?;
@@ -103,6 +101,10 @@ fn finds_races_in_global_memory() -> Outcome {
     finds("global_sum_without_atomics", race, &["argument 1 (`out`), index 0 of", other])?;
     finds("blocks_overlap", race, &[second, "this write after a write", other])?;
     finds("barrier_across_blocks", race, &[second, "this read after a write", other])?;
+    let third = Grid::new(3, 64);
+    let place = BUGS.place("first_reader_writes", "here");
+    let rig = Rig::with(BUGS, CpuOptions::new().check(true).threads(3))?;
+    assert_faults(rig.run("first_reader_writes", third, 128), &[race, &place, "another block"]);
     finds("counter_without_fence", race, &[second, other])
 }
 
@@ -120,10 +122,43 @@ fn finds_reads_of_uninitialised_shared_memory() -> Outcome {
     finds("left_by_an_earlier_block", kind, &["block (1, 0, 0)", "dynamic shared memory, index 0"])
 }
 
+fn finds_reads_of_uninitialised_global_memory() -> Outcome {
+    let kind = "read of uninitialised global memory";
+    finds("reads_fresh_heap", kind, &["which is not an argument, index 1 of 2"])?;
+    // However half of the input is written, the first read past that is reported.
+    for way in 0..3 {
+        let Rig { stream, module } = rig()?;
+        let (mut output, copy) = (stream.alloc_zeros::<i32>(128)?, module.function("copies")?);
+        // SAFETY: the checker stops a kernel before it reads what hasn't been written, and the kernel has
+        // a thread for each item.
+        let launched = unsafe {
+            let mut input = stream.alloc_uninit::<i32>(128)?;
+            // Even the value that marks unwritten memory is fine once it has been written.
+            let half = stream.upload(&[anywarp_hal::UNWRITTEN as i32; 64])?;
+            match way {
+                0 => stream.fill(&mut input.slice_mut(..64)?, 0)?,
+                1 => stream.copy(&half, &mut input.slice_mut(..64)?)?,
+                _ => stream.launch(&copy, Grid::new(1, 64), (&half, &mut input, 0))?,
+            };
+            stream.launch(&copy, grid(), (&input, &mut output, 0))?
+        };
+        assert_fails(launched.wait(), ErrorKind::DeviceFault, &[kind, "(`in`), index 64 of 128"]);
+    }
+    Ok(())
+}
+
+fn finds_misuse_of_a_threads_own_memory() -> Outcome {
+    finds("past_a_local_array", "out-of-bounds write in local memory", &["thread (0, 0, 0)"])?;
+    finds("prints_a_number_as_text", "out-of-bounds read by `printf`", &[])
+}
+
 fn finds_divergent_barriers() -> Outcome {
-    for (kernel, thread) in
-        [("barrier_in_each_branch", 32), ("uneven_loop", 48), ("barrier_in_a_helper", 1)]
-    {
+    for (kernel, thread) in [
+        ("barrier_in_nested_calls", 40),
+        ("barrier_in_each_branch", 32),
+        ("uneven_loop", 48),
+        ("barrier_in_a_helper", 1),
+    ] {
         let place = BUGS.place(kernel, "other");
         let other = format!("thread ({thread}, 0, 0) waits at another barrier at {place}");
         finds(kernel, "divergent barriers", &[&other])?;

@@ -1,7 +1,7 @@
 //! Correct kernels give their results, with the checker and without.
 
 use crate::compiler_tests;
-use crate::rig::{COMPILERS, File, Rig, under, with_each_compiler};
+use crate::rig::{File, Rig, under, with_each_clang, with_each_compiler};
 use anywarp::{CpuOptions, DevicePtr, ErrorKind, Grid, Source};
 use anywarp_suite::{Outcome, Suite, assert_fails};
 
@@ -14,7 +14,8 @@ macro_rules! checked_and_not {
             let (test, file) = (anywarp_suite::test_name!($test), stringify!($file).to_lowercase());
             let options = CpuOptions::new().threads(3).check(check);
             let name = format!("{test}::{file}::{mode}");
-            with_each_compiler($suite, &name, move || $test(&Rig::with($file, options.clone())?));
+            let test = move || $test(&Rig::with($file, options.clone())?);
+            if check { with_each_clang($suite, &name, test) } else { with_each_compiler($suite, &name, test) }
         }
     )*};
 }
@@ -46,7 +47,7 @@ pub fn register(suite: &mut Suite) {
         loading_runs_no_constructor,
         a_lambda_sees_dynamic_shared_memory_without_capturing_it,
     );
-    for compiler in COMPILERS {
+    for compiler in anywarp_suite::CPU_COMPILERS {
         suite.test(&format!("engine::printf_reaches_stdout::{compiler}"), || printing(compiler));
     }
 }

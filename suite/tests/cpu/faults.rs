@@ -1,7 +1,7 @@
 //! A kernel that fails is an error that says where, and the process goes on.
 
 use crate::compiler_tests;
-use crate::rig::{File, Rig, assert_faults};
+use crate::rig::{File, Rig, assert_faults, is_reference};
 use anywarp::{CpuOptions, ErrorKind, Grid};
 use anywarp_suite::{Outcome, Stop, Suite, assert_fails, eventually, isolated, tests};
 
@@ -13,6 +13,7 @@ const CULPRIT: &str = "block (1, 0, 0), thread (5, 0, 0)";
 pub fn register(suite: &mut Suite) {
     compiler_tests!(suite;
         a_fault_names_its_kernel_line_and_thread,
+        dividing_by_zero_gives_a_gpus_result_or_is_refused,
         a_stack_overflow_is_an_error,
         abort_ends_the_kernel_alone,
         a_fault_is_sticky_and_ends_the_blocks_that_wait,
@@ -24,17 +25,32 @@ fn run(kernel: &str, check: bool) -> anywarp::Result<Vec<i32>> {
     Rig::with(FAULTS, CpuOptions::new().check(check))?.run(kernel, Grid::new(4, 64), 256)
 }
 
+/// With and without the checker, which is the vector engine's.
+fn modes() -> impl Iterator<Item = bool> {
+    [false].into_iter().chain((!is_reference()).then_some(true))
+}
+
+fn dividing_by_zero_gives_a_gpus_result_or_is_refused() -> Outcome {
+    for kernel in ["divides", "divides_after_barrier"] {
+        let result = run(kernel, false);
+        if is_reference() {
+            assert_faults(result, &["division by zero", &FAULTS.place(kernel, "here"), CULPRIT]);
+        } else {
+            assert_eq!(result?[69], -1);
+        }
+    }
+    Ok(())
+}
+
 fn a_fault_names_its_kernel_line_and_thread() -> Outcome {
     for (kernel, texts) in [
         ("traps", ["trap", CULPRIT]),
         ("asserts", ["assertion failed", "!= 70"]),
-        ("divides", ["division by zero", CULPRIT]),
-        ("divides_after_barrier", ["division by zero", CULPRIT]),
         ("deadlocks", ["deadlock", &FAULTS.place("deadlocks", "other")]),
         ("syncs_the_grid", ["cooperative launch", CULPRIT]),
     ] {
         let place = format!("in kernel `{kernel}` at {}", FAULTS.place(kernel, "here"));
-        for check in [false, true] {
+        for check in modes() {
             assert_faults(run(kernel, check), &[texts[0], texts[1], &place, CULPRIT]);
         }
     }
@@ -42,14 +58,14 @@ fn a_fault_names_its_kernel_line_and_thread() -> Outcome {
 }
 
 fn abort_ends_the_kernel_alone() -> Outcome {
-    for check in [false, true] {
+    for check in modes() {
         assert_faults(run("aborts", check), &["trap", "in kernel `aborts`", CULPRIT]);
     }
     Ok(())
 }
 
 fn a_stack_overflow_is_an_error() -> Outcome {
-    for check in [false, true] {
+    for check in modes() {
         assert_faults(run("recurses", check), &["stack overflow in kernel `recurses`", CULPRIT]);
         for kernel in ["recurses_in_malloc", "recurses_in_printf"] {
             assert_faults(run(kernel, check), &["stack overflow", kernel]);

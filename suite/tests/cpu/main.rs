@@ -1,4 +1,4 @@
-//! Tests of the CPU device: its engine, its faults and its checker, under g++ and clang++.
+//! Tests of the CPU device: its two engines, its faults and its checker.
 
 mod checker;
 mod engine;

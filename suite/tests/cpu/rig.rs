@@ -1,9 +1,7 @@
 //! What the tests share: choosing the compiler, and launching kernels of one signature.
 
 use anywarp::{Context, CpuOptions, Device, Grid, Module, Result, Source, Stream};
-use anywarp_suite::{Outcome, Suite, isolated_with, need_program};
-
-pub const COMPILERS: [&str; 2] = ["g++", "clang++"];
+use anywarp_suite::{CPU_COMPILERS, Outcome, Suite, isolated_with, need_program};
 
 /// Adds a test once for each compiler. It runs in a child, since `CXX` is the whole process's.
 pub fn with_each_compiler(
@@ -11,10 +9,27 @@ pub fn with_each_compiler(
     name: &str,
     test: impl Fn() -> Outcome + Clone + Send + 'static,
 ) {
-    for compiler in COMPILERS {
+    for compiler in CPU_COMPILERS {
         let test = test.clone();
         suite.test(&format!("{name}::{compiler}"), move || under(compiler, test).map(drop));
     }
+}
+
+/// Like [`with_each_compiler`], for a test of the checker, which never uses g++.
+pub fn with_each_clang(
+    suite: &mut Suite,
+    name: &str,
+    test: impl Fn() -> Outcome + Clone + Send + 'static,
+) {
+    for compiler in &CPU_COMPILERS[1..] {
+        let test = test.clone();
+        suite.test(&format!("{name}::{compiler}"), move || under(compiler, test).map(drop));
+    }
+}
+
+/// Whether this child runs source on the reference engine.
+pub fn is_reference() -> bool {
+    anywarp_compile::vector::why_not_for_source().is_some()
 }
 
 /// Runs `body` in a child that uses `compiler`, and returns what it printed.
@@ -34,6 +49,9 @@ pub fn under(compiler: &str, body: impl FnOnce() -> Outcome) -> Outcome<String> 
 macro_rules! compiler_tests {
     ($suite:expr; $($test:ident),* $(,)?) => {
         $($crate::rig::with_each_compiler($suite, anywarp_suite::test_name!($test), $test);)*
+    };
+    ($suite:expr, $add:ident; $($test:ident),* $(,)?) => {
+        $($crate::rig::$add($suite, anywarp_suite::test_name!($test), $test);)*
     };
 }
 

@@ -84,12 +84,14 @@ pub struct Generator {
     pub declarations: String,
     /// How many loops are open.
     pub loops: usize,
+    /// Whether a thread may leave the kernel at the statement being made.
+    pub may_return: bool,
     names: usize,
 }
 
 impl Generator {
     pub fn new(number: usize, random: fastrand::Rng) -> Self {
-        Self { random, number, declarations: String::new(), loops: 0, names: 0 }
+        Self { random, number, declarations: String::new(), loops: 0, may_return: false, names: 0 }
     }
 
     pub fn name(&mut self, stem: &str) -> String {

@@ -1,7 +1,7 @@
 //! One random kernel, and the output that the model gives for it.
 
 use crate::expression::{Generator, Thread, VARIABLES};
-use crate::statement::COUNTERS;
+use crate::statement::{COUNTERS, FINISH, Flow};
 
 #[derive(Clone, Copy)]
 pub struct Shape {
@@ -38,6 +38,9 @@ impl Kernel {
         let mut generator = Generator::new(number, random);
         let statements: Vec<_> =
             (0..generator.random.u32(1..6)).map(|_| generator.together(in_step)).collect();
+        // Some threads leave early, and the rest then count themselves at a barrier and in their warps.
+        generator.may_return = ending < 2 && generator.random.bool();
+        let leaving = generator.may_return.then(|| generator.own(3, in_step));
 
         let mut expected = vec![0; COUNTERS + shape.items as usize];
         for block in 0..shape.blocks {
@@ -57,6 +60,16 @@ impl Kernel {
             };
             let mut threads: Vec<_> = (0..shape.threads()).map(thread).collect();
             statements.iter().for_each(|statement| statement.1(&mut threads, &mut expected));
+            if let Some(leaving) = &leaving {
+                let stays = Vec::from_iter(
+                    threads.iter_mut().map(|it| leaving.1(it, &mut expected) != Flow::Return),
+                );
+                let count = |some: &[bool]| some.iter().filter(|&&stays| stays).count() as u32;
+                for (t, thread) in threads.iter_mut().enumerate().filter(|&(t, _)| stays[t]) {
+                    thread.variables[2] ^=
+                        count(&stays) + (count(&stays[t / 32 * 32..][..32]) << 8);
+                }
+            }
             for Thread { global, variables, .. } in threads {
                 let weighed =
                     variables.iter().zip([1, 3, 5, 7]).map(|(v, weight)| v.wrapping_mul(weight));
@@ -74,7 +87,7 @@ impl Kernel {
             _ => "blockIdx.x * size + t",
         };
         let ending = match ending {
-            0 => format!("if (i < n) out[{COUNTERS} + i] = {RESULT};"),
+            0 => FINISH.into(),
             1 => format!("if (i >= n) return;\nout[{COUNTERS} + i] = {RESULT};"),
             2 => format!(
                 "for (int at = i; at < n; at += size * gridDim.x) out[{COUNTERS} + at] = {RESULT};"
@@ -83,8 +96,12 @@ impl Kernel {
                 "while (i < n) {{ out[{COUNTERS} + i] = {RESULT}; v0 += i; i += size * gridDim.x; }}"
             ),
         };
-        let (name, body) =
+        let (name, mut body) =
             (format!("k{number}"), statements.iter().map(|s| &*s.0).collect::<String>());
+        if let Some(leaving) = leaving {
+            body += &leaving.0;
+            body += "v2 ^= __syncthreads_count(1) + (__popc(__ballot_sync(~0u, 1)) << 8);\n";
+        }
         let text = format!(
             "\n{}__global__ void {name}(const unsigned* in, unsigned* out, int n) {{\n\
              const unsigned size = blockDim.x * blockDim.y, t = threadIdx.y * blockDim.x + threadIdx.x;\n\

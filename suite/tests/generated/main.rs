@@ -7,28 +7,31 @@ mod program;
 mod statement;
 
 use anywarp::{Context, Device, Grid, Source};
-use anywarp_suite::{Outcome, Suite, gpu, need_program, nvidia_gpu, run_within, skip};
+use anywarp_suite::{
+    CPU_COMPILERS, Outcome, Suite, gpu, isolated_with, need_program, nvidia_gpu, run_within, skip,
+};
 use program::Program;
 use std::process::Command;
 use std::time::Duration;
 
-/// 2,000 kernels in all.
-const FILES: u64 = 50;
-/// How many of the files run on the CPU when there is no GPU to compare, or time to spare.
-const QUICK_FILES: u64 = 4;
+/// 5,000 kernels in all.
+const FILES: u64 = 125;
+/// How many of the files run on the CPU when there is no time to spare.
+const QUICK_FILES: u64 = 2;
 
 fn main() {
     let mut suite = Suite::default();
     for seed in 0..FILES {
-        suite.test(&format!("file_{seed}::cpu"), move || {
-            if seed >= QUICK_FILES
-                && gpu().is_err()
-                && std::env::var_os("ANYWARP_TEST_SLOW").is_none()
-            {
-                return skip("it takes ANYWARP_TEST_SLOW=1");
-            }
-            through_anywarp(&Device::cpu()?, seed)
-        });
+        for compiler in CPU_COMPILERS {
+            suite.test(&format!("file_{seed}::cpu::{compiler}"), move || {
+                if seed >= QUICK_FILES && std::env::var_os("ANYWARP_TEST_SLOW").is_none() {
+                    return skip("it takes ANYWARP_TEST_SLOW=1");
+                }
+                let choose =
+                    |child: &mut Command| Ok(_ = child.env("CXX", need_program(compiler)?));
+                isolated_with(choose, || through_anywarp(&Device::cpu()?, seed)).map(drop)
+            });
+        }
         suite.test(&format!("file_{seed}::gpu"), move || through_anywarp(&gpu()?, seed));
         suite.test(&format!("file_{seed}::nvcc"), move || through_nvcc(seed));
     }

@@ -5,11 +5,15 @@ use crate::expression::{Generator, Thread, VARIABLES};
 /// How many counters all threads add to, at the start of the output.
 pub const COUNTERS: usize = 4;
 
+/// What a thread does last: it writes its variables, weighed, to its own item.
+pub const FINISH: &str = "if (i < n) out[4 + i] = v0 + 3u * v1 + 5u * v2 + 7u * v3;";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
     Next,
     Break,
     Continue,
+    Return,
 }
 
 type Run = dyn Fn(&mut Thread<'_>, &mut [u32]) -> Flow;
@@ -26,6 +30,14 @@ impl Generator {
     pub fn own(&mut self, depth: u32, in_step: bool) -> Own {
         let (variable, value) = (self.random.usize(..VARIABLES), self.expression(2));
         match self.random.u32(..if depth == 0 { 4 } else { 9 }) {
+            2 if self.may_return => {
+                let test = self.condition();
+                let text = format!("if ({}) {{ {FINISH} return; }}\n", test.text);
+                let run = move |t: &mut Thread<'_>, _: &mut [u32]| {
+                    if (test.value)(t) != 0 { Flow::Return } else { Flow::Next }
+                };
+                Own(text, Box::new(run))
+            }
             0 if self.loops > 0 => {
                 let (test, is_break) = (self.condition(), self.random.bool());
                 let (word, flow) =
@@ -107,8 +119,10 @@ impl Generator {
                             thread.counters.push(counter);
                             let flow = run(thread, out);
                             thread.counters.pop();
-                            if flow == Flow::Break {
-                                break;
+                            match flow {
+                                Flow::Break => break,
+                                Flow::Return => return flow,
+                                _ => {}
                             }
                         }
                         Flow::Next

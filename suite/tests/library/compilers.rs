@@ -5,9 +5,8 @@ use anywarp_code::{Code, Origin, Source};
 use anywarp_compile::Program;
 use anywarp_suite::{Outcome, isolated_with, need_nvrtc, need_program, skip, tool};
 
-pub fn with_clang(body: impl FnOnce() -> Outcome) -> Outcome {
-    let clang = need_program("clang++")?;
-    with("CXX", clang, body)
+pub fn with_compiler(name: &str, body: impl FnOnce() -> Outcome) -> Outcome {
+    with("CXX", need_program(name)?, body)
 }
 
 /// `toolkit` is `cuda12` or `cuda13`.

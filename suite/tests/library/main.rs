@@ -14,7 +14,7 @@ use anywarp::{Context, CpuOptions, Device, Grid, Source};
 use anywarp_code::Origin;
 use anywarp_compile::Program;
 use anywarp_suite::{Outcome, RUNNABLE_ROCM, Stop, Suite, gpu, skip, with_rocm};
-use compilers::{HEADERS, need_headers, with_clang, with_nvrtc};
+use compilers::{HEADERS, need_headers, with_compiler, with_nvrtc};
 use table::{BLOCK, THREADS, Table};
 use tables::{SUBJECTS, Subject};
 
@@ -64,12 +64,16 @@ fn everywhere(
             let device = Device::cpu_with(CpuOptions::new().warp_size(lanes))?;
             test(&Context::new(&device)?, false)
         };
-        suite.test(&format!("{name}::cpu::{lanes}_lanes"), on_cpu);
-        suite.test(&format!("{name}::cpu::{lanes}_lanes_clang"), move || with_clang(on_cpu));
+        for compiler in anywarp_suite::CPU_COMPILERS {
+            suite.test(&format!("{name}::cpu::{lanes}_lanes::{compiler}"), move || {
+                with_compiler(compiler, on_cpu)
+            });
+        }
     }
     // Where threads work together, the library's own exchanges must raise no alarm.
     if lanes.len() > 1 {
         suite.test(&format!("{name}::cpu::checked"), move || {
+            anywarp_suite::need_clang()?;
             let device = Device::cpu_with(CpuOptions::new().check(true))?;
             test(&Context::new(&device)?, false)
         });

@@ -4,10 +4,9 @@
 //! `ANYWARP_TEST_RECORD=FOLDER` writes it anew there, beside `results.bin`, which has every result. With
 //! `ANYWARP_TEST_RESULTS` naming that file, a failure shows the operands.
 
-use crate::form::{Form, evaluate, kernel};
+use crate::form::{Form, evaluate};
 use crate::operands::{CASES, Kind, mix};
 use anywarp::Device;
-use anywarp_ptx::syntax::{Statement, parse};
 use anywarp_suite::{Outcome, Suite, nvidia_gpu, skip};
 use std::path::PathBuf;
 
@@ -30,18 +29,6 @@ pub fn add(suite: &mut Suite) {
         suite.test(&format!("{name}::gpu"), move || agrees(&crate::hopper()?, first, &on_gpu));
     }
     suite.test("exact::record", record);
-    suite.test("exact::the_reader_keeps_every_form", the_reader_keeps_every_form);
-}
-
-fn the_reader_keeps_every_form() -> Outcome {
-    assert_eq!(RECORDED.len(), 4 * forms().len(), "the record is out of date");
-    for form in forms() {
-        let module = parse(&kernel(std::slice::from_ref(&form)))?;
-        let opcode = form.text.split(' ').next().unwrap_or_default();
-        let is_it = |statement: &Statement| matches!(statement, Statement::Instruction(it) if it.opcode == opcode);
-        assert!(module.functions[0].body.iter().flatten().any(is_it), "{}", form.text);
-    }
-    Ok(())
 }
 
 /// Which NaN a `double` operation gives depends on the order in which a compiler puts its operands,

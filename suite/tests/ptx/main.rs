@@ -1,15 +1,25 @@
-//! PTX: what each instruction gives on an NVIDIA GPU, and that the reader takes it.
+//! PTX: that each instruction, and whole programs, give on the CPU what they give on an NVIDIA GPU.
 
+mod approximate;
 mod exact;
 mod form;
 mod operands;
+mod programs;
+mod refusals;
+mod shapes;
+mod triton;
 
 use anywarp::Device;
-use anywarp_suite::{Outcome, Suite, nvidia_gpu, skip};
+use anywarp_suite::{Outcome, Suite, need_clang, nvidia_gpu, skip};
 
 fn main() {
     let mut suite = Suite::default();
     exact::add(&mut suite);
+    approximate::add(&mut suite);
+    programs::add(&mut suite);
+    refusals::add(&mut suite);
+    shapes::add(&mut suite);
+    triton::add(&mut suite);
     suite.run()
 }
 
@@ -21,5 +31,6 @@ fn hopper() -> Outcome<Device> {
 
 /// The CPU, if it can run PTX.
 fn vector_cpu() -> Outcome<Device> {
+    need_clang()?;
     Ok(Device::cpu()?)
 }

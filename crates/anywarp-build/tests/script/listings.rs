@@ -48,8 +48,8 @@ fn cpu_gives_assembly() -> Outcome {
     let refusal =
         |listing| Unit::file(&source).emit("cpu", listing, &source).unwrap_err().to_string();
     assert!(refusal(Listing::Isa).contains("one of the source files"));
-    assert!(refusal(Listing::Ptx).contains("no PTX for cpu"));
-    check("cpu", &[(Listing::Isa, ".text")])
+    anywarp_suite::need_clang()?;
+    check("cpu", &[(Listing::Isa, ".text"), (Listing::Ptx, ".entry"), (Listing::LlvmIr, "define")])
 }
 
 fn nvidia_gives_ptx_sass_and_figures() -> Outcome {

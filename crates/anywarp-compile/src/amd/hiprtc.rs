@@ -1,22 +1,17 @@
 //! Compiles for AMD with hiprtc, against our device library alone: hiprtc's own header differs from
 //! one ROCm to the next, and lacks most of CUDA's spellings.
 
+use crate::clang_text::{self, SYMBOLS};
 use crate::headers::{CUDA_VERSION, Root};
 use crate::process::{c_strings, c_text, file_stamp, sized_output};
-use crate::toolchain::{Job, Listing, Object, Toolchain};
+use crate::toolchain::{Job, Listing, Object, Tables, Toolchain};
 use anywarp_code::{HipArch, elf};
 use anywarp_front::Unit;
-use anywarp_front::token::quote;
 use anywarp_hal::{Cause, Error, Result};
 use anywarp_rocm_sys::hiprtc::*;
 use std::ffi::c_char;
-use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::ptr::{null, null_mut};
-
-/// An array with the address of each kernel and then of each global. It instantiates templates, and
-/// its relocations give the symbols.
-const SYMBOLS: &str = "__anywarp_symbols";
 
 /// Options for a listing. The first has hiprtc return the compiler's output unlinked; the others
 /// undo its effect on the code, so that the listing matches a code object.
@@ -141,21 +136,7 @@ impl Toolchain for Hiprtc {
     }
 
     fn body(&self, unit: &Unit) -> String {
-        let mut text = super::text::body(unit);
-        text += "#pragma clang force_cuda_host_device end\n";
-        // Before ROCm 7, an overloaded kernel can be picked only outside device code.
-        for (at, kernel) in unit.kernels.iter().enumerate() {
-            let (name, address) = (quote(&kernel.name), &kernel.address);
-            let _ = writeln!(text, "#line 1 {name}\nconstexpr auto {SYMBOLS}_{at} = {address};");
-        }
-        let _ = writeln!(text, "extern \"C\" {{ __device__ const volatile void* {SYMBOLS}[] = {{");
-        text.extend((0..unit.kernels.len()).map(|at| format!("(void*){SYMBOLS}_{at},\n")));
-        text.extend(unit.globals.iter().map(|global| format!("&{},\n", global.expression)));
-        // Only a variable that host code names can be looked up, if it is static or const.
-        text +=
-            "nullptr}; }\n__attribute__((host)) void __anywarp_name(const volatile void** to) {\n";
-        text.extend(unit.globals.iter().map(|global| format!("*to = &{};\n", global.expression)));
-        text + "}\n"
+        clang_text::body(unit)
     }
 
     fn build(&self, job: &Job<'_>) -> Result<Object> {
@@ -165,7 +146,7 @@ impl Toolchain for Hiprtc {
         let symbols = elf::File::parse(&image)?.pointees(SYMBOLS, count).ok_or_else(|| {
             Error::new(Cause::Compile, "hiprtc left out a kernel or a global; try another ROCm")
         })?;
-        Ok(Object { image, tables: None, symbols, log: compiled.log.clone() })
+        Ok(Object { image, tables: Tables::InImage, symbols, log: compiled.log.clone() })
     }
 
     fn list(&self, job: &Job<'_>, listing: Listing) -> Result<Option<String>> {

@@ -106,55 +106,17 @@ const CLANG_HOOKS: &[&str] = &[
 const LOCKSTEP: &[&str] =
     &["-O0", "-DANYWARP_LOCKSTEP=1", "-fno-jump-tables", "-fno-omit-frame-pointer"];
 
-/// Under the checker each access and barrier stays where the source has it.
-const CHECKED: &[&str] = &[
-    "-DANYWARP_CHECK=1",
-    "-fsanitize=alignment",
-    "-fno-builtin-memcpy",
-    "-fno-builtin-memmove",
-    "-fno-builtin-memset",
-    "-fno-delete-null-pointer-checks",
-];
-
-const GCC_CHECKED: &[&str] = &[
-    "-fsanitize=bounds",
-    "-fno-tree-vectorize",
-    "-fno-tree-loop-distribute-patterns",
-    "-fno-tree-loop-im",
-    "-fno-tree-sink",
-    "-fno-tree-cselim",
-    "-fno-tree-tail-merge",
-    "-fno-code-hoisting",
-    "-fno-hoist-adjacent-loads",
-    "-fno-crossjumping",
-    "-fno-ipa-icf",
-];
-
-const CLANG_CHECKED: &[&str] = &[
-    "-fsanitize=array-bounds",
-    "-fno-vectorize",
-    "-fno-slp-vectorize",
-    "-fno-unroll-loops",
-    "-mllvm",
-    "-simplifycfg-sink-common=0",
-    "-mllvm",
-    "-simplifycfg-hoist-common=0",
-    "-mllvm",
-    "-enable-tail-merge=0",
-];
-
 pub(super) fn compiling(family: Family, target: CpuTarget, stage: Stage) -> Vec<&'static str> {
     let of_family = |gcc, clang| if family == Family::Gcc { gcc } else { clang };
     let mut flags = [ALWAYS, of_family(GCC, CLANG)].concat();
     flags.extend(target.native.then_some("-march=native"));
-    if stage != Stage::Optimised || target.check {
+    if stage != Stage::Optimised {
         flags.extend(of_family(GCC_HOOKS, CLANG_HOOKS));
     }
     match stage {
         Stage::Survey => return [&flags[..], &["-O0", "-DANYWARP_SURVEY=1"]].concat(),
         Stage::Optimised => {
-            let gcc = if target.check { &[] } else { GCC_FAST };
-            flags.extend([&["-O2"], of_family(gcc, CLANG_OPTIMISED)].concat());
+            flags.extend([&["-O2"], of_family(GCC_FAST, CLANG_OPTIMISED)].concat());
         }
         Stage::Lockstep => {
             let blocks = of_family(
@@ -165,9 +127,6 @@ pub(super) fn compiling(family: Family, target: CpuTarget, stage: Stage) -> Vec<
         }
     }
     flags.extend(RUNNING);
-    if target.check {
-        flags.extend([CHECKED, of_family(GCC_CHECKED, CLANG_CHECKED)].concat());
-    }
     flags
 }
 
@@ -182,21 +141,17 @@ pub(super) fn arithmetic(fast_math: bool, forbids_fusing: bool) -> Vec<&'static 
 }
 
 /// Linking is a step of its own, or the compiler would add the sanitizers' run-times.
-pub(super) fn linking(target: CpuTarget) -> impl Iterator<Item = &'static str> {
-    let always = [
-        "-shared",
-        "-Wl,--emit-relocs,--gc-sections,--as-needed,--no-undefined",
-        // Reports read the line tables, and some linkers compress them unasked.
-        "-Wl,--compress-debug-sections=none",
-        // `overrides.h` has the heap's functions, and the forms of `new` and `delete`.
-        "-Wl,--wrap=malloc,--wrap=calloc,--wrap=free,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,\
+pub(super) const LINKING: &[&str] = &[
+    "-shared",
+    "-Wl,--emit-relocs,--gc-sections,--as-needed,--no-undefined",
+    // Reports read the line tables, and some linkers compress them unasked.
+    "-Wl,--compress-debug-sections=none",
+    // `overrides.h` has the heap's functions, and the forms of `new` and `delete`.
+    "-Wl,--wrap=malloc,--wrap=calloc,--wrap=free,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,\
          --wrap=_ZdaPv,--wrap=_ZdlPvm,--wrap=_ZdaPvm",
-        "-Wl,--wrap=_ZnwmSt11align_val_t,--wrap=_ZnamSt11align_val_t,--wrap=_ZdlPvSt11align_val_t,\
+    "-Wl,--wrap=_ZnwmSt11align_val_t,--wrap=_ZnamSt11align_val_t,--wrap=_ZdlPvSt11align_val_t,\
          --wrap=_ZdaPvSt11align_val_t,--wrap=_ZdlPvmSt11align_val_t,--wrap=_ZdaPvmSt11align_val_t",
-    ];
-    let checked = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset";
-    always.into_iter().chain(target.check.then_some(checked))
-}
+];
 
 /// What `-march=native` depends on: the first processor's model and features.
 pub(crate) fn processor() -> String {

@@ -13,7 +13,7 @@ mod text;
 
 use crate::headers::{CUDA_VERSION, Root};
 use crate::process::{Output, file_stamp, find_program, run};
-use crate::toolchain::{Job, Listing, Object, Toolchain};
+use crate::toolchain::{Job, Listing, Object, Tables, Toolchain};
 use anywarp_code::CpuTarget;
 use anywarp_front::Unit;
 use anywarp_hal::{Cause, Error, Result};
@@ -145,14 +145,14 @@ impl Toolchain for HostCompiler {
         let stages = [Stage::Survey, Stage::Optimised, Stage::Lockstep];
         let flags = [Family::Gcc, Family::Clang]
             .map(|family| stages.map(|stage| flags::compiling(family, self.target, stage)));
-        let linking: Vec<_> = flags::linking(self.target).collect();
+        let linking = flags::LINKING;
         let processor = self.target.native.then(flags::processor);
         let program = file_stamp(&self.program);
         format!("{program} {:?} {flags:?} {linking:?} {processor:?}", self.arguments)
     }
 
     fn body(&self, unit: &Unit) -> String {
-        text::body(unit, self.target.check)
+        text::body(unit)
     }
 
     fn build(&self, job: &Job<'_>) -> Result<Object> {
@@ -170,10 +170,10 @@ impl Toolchain for HostCompiler {
         let shared = link::dynamic_shared_memory(&scratch.read("unit.o")?)?;
         let files = [object.clone(), scratch.write("shared.s", shared.as_bytes())?];
         let mut link = self.command();
-        link.args(flags::linking(self.target)).args(files).arg("-o").arg(library);
+        link.args(flags::LINKING).args(files).arg("-o").arg(library);
         run(link.env("LC_ALL", "C"), scratch)?;
         let symbols = text::symbols(job.unit).collect();
-        Ok(Object { image: job.scratch.read("unit.so")?, tables: None, symbols, log })
+        Ok(Object { image: job.scratch.read("unit.so")?, tables: Tables::InImage, symbols, log })
     }
 
     fn list(&self, job: &Job<'_>, listing: Listing) -> Result<Option<String>> {

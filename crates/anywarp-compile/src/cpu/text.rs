@@ -2,25 +2,22 @@
 //! the entry points. No statement of the user's changes.
 
 use super::edits::Edits;
+use crate::alignment::with_alignment_first;
 use anywarp_front::Unit;
-use anywarp_front::declaration::{Declaration, Tokens};
-use anywarp_front::token::{Kind, quote, spell};
+use anywarp_front::declaration::Declaration;
+use anywarp_front::token::{quote, spell};
 
 /// The exported name of each kernel, and then of each global.
 pub(super) fn symbols(unit: &Unit) -> impl Iterator<Item = String> {
     (0..unit.kernels.len() + unit.globals.len()).map(|at| format!("__anywarp_entry_{at}"))
 }
 
-pub(super) fn body(unit: &Unit, is_checked: bool) -> String {
-    let tokens = Tokens::new(unit.tokens.clone()).expect("the front end cuts whole groups");
+pub(super) fn body(unit: &Unit) -> String {
+    let tokens = with_alignment_first(unit);
     let mut edits = Edits::default();
     for at in 0..tokens.all.len() {
-        match tokens.text(at) {
-            "__noinline__" if !matches!(tokens.before(at), "(" | ",") => {
-                edits.replace(at..at + 1, "__attribute__((noinline))");
-            }
-            "__shared__" => move_alignment_forward(&tokens, at, &mut edits),
-            _ => {}
+        if tokens.text(at) == "__noinline__" && !matches!(tokens.before(at), "(" | ",") {
+            edits.replace(at..at + 1, "__attribute__((noinline))");
         }
     }
     let ends = unit.declaration_starts.iter().skip(1).copied().chain([tokens.all.len()]);
@@ -40,29 +37,9 @@ pub(super) fn body(unit: &Unit, is_checked: bool) -> String {
                     format!("ANYWARP_BOUND({})", spell(&tokens.all[bound])),
                 );
             }
-        } else if is_checked && declaration.function.is_none() {
-            // This leaves a gap after each global, in which the checker can catch an overrun.
-            if let Some(at) = find(&["__device__", "__constant__"]) {
-                edits.replace(at..at + 1, "__attribute__((aligned(16384)))");
-            }
         }
     }
     edits.apply(&tokens.all) + &entries(unit)
-}
-
-/// To nvcc `__shared__` is an attribute, so `alignas` may follow it. C++ wants that first.
-fn move_alignment_forward(tokens: &Tokens, shared: usize, edits: &mut Edits) {
-    let is_boundary = |&at: &usize| {
-        tokens.all[at].is_any(&[";", "{", "}", ":"]) || tokens.all[at].kind == Kind::Pragma
-    };
-    let start = (0..shared).rev().find(is_boundary).map_or(0, |at| at + 1);
-    let declaration =
-        tokens.outer(start..tokens.all.len()).take_while(|&at| tokens.text(at) != ";");
-    for at in declaration.filter(|&at| tokens.text(at) == "alignas" && tokens.text(at + 1) == "(") {
-        let specifier = at..tokens.after(at + 1);
-        edits.insert(start, spell(&tokens.all[specifier.clone()]));
-        edits.replace(specifier, "");
-    }
 }
 
 fn entries(unit: &Unit) -> String {

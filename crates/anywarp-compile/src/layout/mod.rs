@@ -191,7 +191,8 @@ fn probe(
             params.collect::<Vec<_>>().join(", ")
         );
     }
-    let request = Request { only: &names, epilogue: &epilogue, keeps_lacking: false };
+    let request =
+        Request { only: &names, epilogue: &epilogue, keeps_lacking: false, describes_only: true };
     let code = Compilation::new(prober.files, prober.target, request)?
         .code(prober.cache, &|code, _| code)?;
     let fields = |((name, members), probe): (&(String, Vec<String>), &String)| {

@@ -5,7 +5,7 @@ mod choice;
 
 use crate::headers::Root;
 use crate::process::{c_strings, c_text, file_stamp, find_program, run, sized_output};
-use crate::toolchain::{Job, Listing, Object, Toolchain};
+use crate::toolchain::{Job, Listing, Object, Tables, Toolchain};
 use anywarp_code::CudaArch;
 use anywarp_cuda_sys::compilers::Compiler;
 use anywarp_cuda_sys::nvrtc::*;
@@ -145,6 +145,7 @@ impl Toolchain for Nvrtc {
             ),
             false => (cubin, None),
         };
+        let tables = tables.map_or(Tables::InImage, Tables::Elf);
         Ok(Object { image, tables, symbols: compiled.symbols()?, log: compiled.log.clone() })
     }
 

@@ -9,7 +9,6 @@ const OLDEST: u32 = 14;
 /// Debian and others install each version under a name with its number. Those up to this are tried.
 const NEWEST: u32 = 40;
 
-#[derive(Clone)]
 pub(crate) struct Clang {
     pub(crate) program: PathBuf,
     /// The words of `CXX` after the first.
@@ -51,13 +50,24 @@ impl Clang {
             all.max_by_key(|clang| clang.version)
         };
         Self::chosen().or_else(on_path).filter(|clang| clang.version >= OLDEST).ok_or_else(|| {
-            let message = format!("PTX needs clang {OLDEST} or later to run on the CPU, and none was found; install clang");
+            let message = format!("no clang {OLDEST} or later was found, and the CPU needs one to run PTX or the checker; install clang");
             Error::new(Cause::Unavailable, message)
         })
     }
 
+    /// Like `find`, unless `CXX` names another compiler, which is then the user's choice for source.
+    pub(crate) fn for_source() -> Result<Self> {
+        match crate::cpu::chosen() {
+            Some(other) if Self::chosen().is_none() => Err(Error::new(
+                Cause::Unavailable,
+                format!("CXX names {other:?}; unset it, or name a clang"),
+            )),
+            _ => Self::find(),
+        }
+    }
+
     /// The one that `CXX` names, perhaps after a program that wraps it.
-    pub(crate) fn chosen() -> Option<Self> {
+    fn chosen() -> Option<Self> {
         let (program, arguments) =
             crate::cpu::locate().ok().filter(|_| crate::cpu::chosen().is_some())?;
         let wrapped = || version_at(&find_program(arguments.first()?.as_ref(), [])?);

@@ -171,7 +171,7 @@ impl hal::Context for Context {
     ) -> Result<()> {
         // SAFETY: the caller passes two separate, live ranges. `can_upload` has it call this only
         // on an idle stream, so no earlier command still uses them.
-        unsafe { super::copy::run(&self.shared.pool, Command::Copy { dst, src, bytes }) };
+        unsafe { super::copy::run(&self.shared, Command::Copy { dst, src, bytes }) };
         Ok(())
     }
 

@@ -1,7 +1,9 @@
 //! Copies and fills. Large ones are shared with the pool, since one core can't saturate memory.
 
-use anywarp_hal::{Address, Command, Pattern};
+use super::state::ContextState;
+use anywarp_hal::{Address, Command, Pattern, UNWRITTEN};
 use anywarp_pool::Pool;
+use anywarp_pool::sync::lock;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::ptr::copy_nonoverlapping;
@@ -11,7 +13,11 @@ const PIECE_BYTES: usize = 2 << 20;
 
 /// # Safety
 /// The command is a copy or a fill of valid memory that nothing else is using.
-pub(crate) unsafe fn run(pool: &Pool, command: Command<'_>) {
+pub(crate) unsafe fn run(context: &ContextState, command: Command<'_>) {
+    let pool = &*context.pool;
+    if context.info.checks_accesses {
+        note_written(context, command);
+    }
     let at = |address: Address, offset: usize| (address as usize + offset) as *mut u8;
     match command {
         Command::Copy { dst, src, bytes } => in_pieces(pool, bytes, 1, |piece| {
@@ -36,6 +42,26 @@ pub(crate) unsafe fn run(pool: &Pool, command: Command<'_>) {
             }
         },
         Command::Launch(_) | Command::Host(_) => unreachable!("not a copy or a fill"),
+    }
+}
+
+/// Tells the checker which memory a copy or a fill writes, or marks as unwritten.
+fn note_written(context: &ContextState, command: Command<'_>) {
+    let (unwritten, range) = (&mut lock(&context.memory).unwritten, |start: Address, bytes| {
+        start as usize..start as usize + bytes
+    });
+    match command {
+        Command::Fill { dst, pattern: Pattern::U32(UNWRITTEN), count } => {
+            unwritten.add(range(dst, 4 * count))
+        }
+        Command::Copy { dst, bytes, .. } => unwritten.remove(range(dst, bytes)),
+        Command::CopyRows { dst, width, height, .. } => {
+            (0..height).for_each(|row| {
+                unwritten.remove(range(dst.address + (row * dst.pitch) as Address, width))
+            });
+        }
+        // Any other fill replaces the mark.
+        _ => {}
     }
 }
 

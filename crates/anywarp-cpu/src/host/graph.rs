@@ -63,7 +63,7 @@ impl Task {
                     launcher.regions.clone_from(regions);
                     launcher.run(shared, request);
                 }
-                Self::Memory(command) => copy::run(&shared.pool, *command),
+                Self::Memory(command) => copy::run(shared, *command),
                 Self::Host(jobs) => jobs.iter().for_each(|job| (job.call)(job.data)),
             }
         }

@@ -64,16 +64,17 @@ impl Launcher {
             Job::run(context, function, request.shape, &self.params, engine)
         };
         let kernel = match &function.compiled {
-            Compiled::Object(kernel) => kernel,
-            Compiled::Ptx(kernel) => match kernel.entry(&function.kernel, request.shape.block) {
-                Ok(entry) => return run(&Vector { kernel, entry }),
-                Err(error) => return context.fail(|| error),
-            },
+            Compiled::Object(kernel) => return run(&Reference { kernel }),
+            Compiled::Ptx(kernel) => kernel,
+        };
+        let entry = match kernel.entry(&function.kernel, request.shape.block) {
+            Ok(entry) => entry,
+            Err(error) => return context.fail(|| error),
         };
         let check = context.info.checks_accesses.then(|| {
             LaunchCheck::new(kernel, &self.regions, request.shape.blocks(), take(&mut self.shadows))
         });
-        run(&Reference { kernel, monitors: check.as_ref().map(|check| check as _) });
+        run(&Vector { kernel, entry, monitors: check.as_ref().map(|check| check as _) });
         if let Some(check) = check {
             self.shadows = check.into_shadows();
         }

@@ -5,7 +5,8 @@
 //! bounds were crossed.
 
 use super::mapping::{Mapping, PAGE};
-use anywarp_hal::{Cause, Error, Result};
+use super::unwritten::Unwritten;
+use anywarp_hal::{Cause, Error, Result, UNWRITTEN};
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
@@ -34,13 +35,21 @@ pub(crate) struct Memory {
     live: BTreeMap<usize, Allocation>,
     /// The small allocations of kernels that aren't checked. A mapping for each would be too many.
     heap: HashMap<usize, Vec<HeapUnit>>,
+    /// Only a checked context has any.
+    pub(crate) unwritten: Unwritten,
     unused: u64,
     made: usize,
 }
 
 impl Memory {
     pub(crate) fn new(capacity: u64) -> Self {
-        Self { live: BTreeMap::new(), heap: HashMap::new(), unused: capacity, made: 0 }
+        Self {
+            live: BTreeMap::new(),
+            heap: HashMap::new(),
+            unwritten: Unwritten::default(),
+            unused: capacity,
+            made: 0,
+        }
     }
 
     /// How much more may be allocated.
@@ -70,10 +79,17 @@ impl Memory {
         Ok(address)
     }
 
-    /// Zeroed memory for a kernel's `malloc`, or null. It lives at most as long as the context.
+    /// Memory for a kernel's `malloc`, or null. It lives at most as long as the context.
     pub(crate) fn alloc_for_kernel(&mut self, bytes: usize, is_checked: bool) -> usize {
         if is_checked || bytes >= LARGE_FOR_HEAP {
-            return self.alloc(bytes.max(1), true).unwrap_or(0);
+            let Ok(address) = self.alloc(bytes.max(1), true) else { return 0 };
+            if is_checked {
+                // SAFETY: the allocation is new, aligned, and has that many words.
+                unsafe { std::slice::from_raw_parts_mut(address as *mut u32, bytes / 4) }
+                    .fill(UNWRITTEN);
+                self.unwritten.add(address..address + bytes / 4 * 4);
+            }
+            return address;
         }
         let (count, mut units) = (bytes.div_ceil(size_of::<HeapUnit>()).max(1), Vec::new());
         if bytes as u64 >= self.unused || units.try_reserve_exact(count).is_err() {
@@ -111,6 +127,7 @@ impl Memory {
             Error::new(Cause::Invalid, format!("{address:#x} is not an allocation of this context"))
         })?;
         self.unused += allocation.bytes as u64;
+        self.unwritten.remove(address..address + allocation.bytes);
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! The back end for Linux on x86-64. Each group of modules uses only those before it:
 //!
-//! 1. `abi`: the memory that Rust shares with compiled kernels.
-//! 2. `machine`, `mapping`, `memory`, `module`, `report` and `state`: what a context holds.
+//! 1. `abi`: the memory that Rust shares with the reference engine's kernels.
+//! 2. `machine`, `mapping`, `unwritten`, `memory`, `module`, `report` and `state`: what a context holds.
 //! 3. `engine`: runs a launch's blocks.
 //! 4. `check`: watches the engine for a kernel's bugs.
 //! 5. `launch`, `copy`, `graph`, `stream`, `event`, `context` and `device`: the HAL's objects.
@@ -22,6 +22,7 @@ mod module;
 mod report;
 mod state;
 mod stream;
+mod unwritten;
 
 pub(crate) use device::device;
 pub(crate) use engine::report_crashes;

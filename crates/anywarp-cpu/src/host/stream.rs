@@ -202,7 +202,7 @@ fn run(step: Step, shared: &ContextState, launcher: &mut Launcher) {
             _ if shared.has_failed() => {}
             Step::Launch { request, .. } => launcher.run(shared, &request),
             Step::Other(Command::Host(host)) => (host.call)(host.data),
-            Step::Other(command) => copy::run(&shared.pool, command),
+            Step::Other(command) => copy::run(shared, command),
             Step::Graph(plan) => plan.run(shared, launcher),
             Step::Wait(point) => point.wait(),
             Step::ReadClock(time) => _ = time.set(Instant::now()),

@@ -53,6 +53,8 @@ pub(crate) struct Analysis<'f> {
     shapes: Vec<Option<Shape>>,
     /// The registers that get the same value in every lane, however often they are written.
     is_invariant: Vec<bool>,
+    /// The registers that some loose block writes.
+    pub(crate) is_loosely_written: Vec<bool>,
     /// The registers that hold a known number in each lane.
     pub(crate) lane_constants: HashMap<Register, Vec<u64>>,
     has_changed: bool,
@@ -71,6 +73,7 @@ impl<'f> Analysis<'f> {
             parking: BTreeSet::new(),
             shapes: vec![None; function.registers],
             is_invariant: Vec::new(),
+            is_loosely_written: vec![false; function.registers],
             lane_constants: HashMap::new(),
             has_changed: true,
         };
@@ -90,6 +93,12 @@ impl<'f> Analysis<'f> {
             }
             Value::Constant { value, .. } => Shape::constant(self.layout, value),
         }
+    }
+
+    /// Whether lanes can be parked at so many places that what loose blocks write is best kept in
+    /// memory. All of it lives through all of those, so the time to allocate registers is quadratic.
+    pub(crate) fn is_tangled(&self) -> bool {
+        self.parking.len() > 16
     }
 
     /// Whether a register's value is ever needed in another block than the one that wrote it.
@@ -165,6 +174,7 @@ impl<'f> Analysis<'f> {
             let shape = self.result_shape(instruction);
             for &result in &instruction.results {
                 let shape = if blends(self, result) { Shape::VARYING } else { shape };
+                self.is_loosely_written[result.number] |= self.blocks[number].is_loose;
                 let old = self.shapes[result.number];
                 self.shapes[result.number] = Some(old.map_or(shape, |old| old.meet(shape)));
                 self.has_changed |= old != self.shapes[result.number];

@@ -49,6 +49,10 @@ pub mod overlap {
 pub struct Launch {
     /// Saves the first warp's registers, and goes on with the second.
     pub switch: unsafe extern "C" fn(*mut Warp, *mut Warp),
+    /// Tells the checker of an [`event`]. It answers 0, or a reason to stop and then tell it again.
+    pub tell: Option<unsafe extern "C" fn(*mut Warp, u32) -> u32>,
+    /// What that function needs of the runtime's.
+    pub listener: usize,
     /// Where the windows start.
     pub params: usize,
     pub module: usize,
@@ -86,8 +90,33 @@ pub mod stop {
     pub const PARKED: u32 = 7;
     /// Only a parked lane has this reason.
     pub const EXCHANGE: u32 = 8;
+    /// The checker has found a fault.
+    pub const FINDING: u32 = 9;
     /// This plus the number of a [`Service`](crate::ir::Service).
     pub const SERVICE: u32 = 16;
+}
+
+/// What a checked kernel does, with [`Warp::lanes`] and at [`Warp::place`].
+///
+/// An access's number has its size in bytes from bit 8 on, and from bit 16 a number for its place in the
+/// code. Its addresses are the first of [`Mail::operands`], and what a write is to store follows, one
+/// lane's bytes after the other's.
+pub mod event {
+    pub const READ: u32 = 0;
+    pub const WRITE: u32 = 1;
+    pub const VOLATILE_READ: u32 = 2;
+    pub const VOLATILE_WRITE: u32 = 3;
+    pub const ATOMIC: u32 = 4;
+    /// An atomic exchange, which needs no earlier value.
+    pub const SWAP: u32 = 5;
+    /// The lanes have each met those of their first operand.
+    pub const MEETING: u32 = 6;
+    pub const FENCE: u32 = 7;
+    pub const BLOCK_FENCE: u32 = 8;
+    pub const BARRIER: u32 = 9;
+    /// These two surround a call that can reach a barrier.
+    pub const CALL: u32 = 10;
+    pub const RETURN: u32 = 11;
 }
 
 /// A fiber, and the warp that it is running.
@@ -125,7 +154,7 @@ pub struct Warp {
 #[repr(C, align(64))]
 pub struct Mail {
     /// A service's operands. Its result replaces the first.
-    pub operands: [[u64; MAX_LANES]; 3],
+    pub operands: [[u64; MAX_LANES]; 5],
     /// Why a lane is parked, and where.
     pub reasons: [u64; MAX_LANES],
     pub places: [Place; MAX_LANES],

@@ -29,15 +29,16 @@ pub(super) fn label(block: Option<usize>) -> String {
 impl Emitter<'_> {
     pub(super) fn function(mut self) {
         let (function, ty) = (&self.program.functions[self.number], self.mask_type());
+        let is_tangled = self.analysis.is_tangled();
         let lanes = Lanes {
             present: self.out.slot(ty),
             waiting: self
                 .analysis
                 .blocks
                 .iter()
-                .map(|it| it.is_awaited.then(|| self.out.slot(ty)))
+                .map(|it| it.is_awaited.then(|| self.out.slot_pinned_if(it.is_loose && is_tangled, ty)))
                 .collect(),
-            moving: self.out.slot(ty),
+            moving: self.out.slot_pinned_if(is_tangled, ty),
             results: function
                 .results
                 .iter()
@@ -52,7 +53,7 @@ impl Emitter<'_> {
         };
         self.out.set(&lanes.present, &mask);
         self.tell_exits(&lanes);
-        lanes.waiting.iter().flatten().for_each(|slot| self.out.clear(slot));
+        lanes.waiting.iter().flatten().filter(|slot| !slot.is_pinned).for_each(|slot| self.out.clear(slot));
         self.out.jump("start");
         for (number, block) in function.blocks.iter().enumerate() {
             if number == 0 || !block.only_exits() {

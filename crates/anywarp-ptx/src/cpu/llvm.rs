@@ -103,7 +103,18 @@ impl Display for Operand {
 
 /// A variable on the stack.
 #[derive(Clone)]
-pub(super) struct Slot(Value);
+pub(super) struct Slot {
+    ty: Type,
+    name: String,
+    /// Whether it stays there. LLVM turns the others into its own registers.
+    pub(super) is_pinned: bool,
+}
+
+impl Slot {
+    fn qualifier(&self) -> &str {
+        if self.is_pinned { "volatile " } else { "" }
+    }
+}
 
 pub(super) fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", ")
@@ -322,19 +333,23 @@ impl<'a> Writer<'a> {
             "  {name} = alloca {ty}\n  store {}, {ty}* {name}",
             ty.splat(0)
         );
-        Slot(Value { ty, name })
+        Slot { ty, name, is_pinned: false }
     }
 
-    pub(super) fn get(&mut self, Slot(Value { ty, name }): &Slot) -> Value {
-        self.value(*ty, format_args!("load {ty}, {ty}* {name}"))
+    pub(super) fn slot_pinned_if(&mut self, is_pinned: bool, ty: Type) -> Slot {
+        Slot { is_pinned, ..self.slot(ty) }
     }
 
-    pub(super) fn set(&mut self, Slot(Value { ty, name }): &Slot, value: &Value) {
-        self.line(format_args!("store {value}, {ty}* {name}"));
+    pub(super) fn get(&mut self, slot @ Slot { ty, name, .. }: &Slot) -> Value {
+        self.value(*ty, format_args!("load {}{ty}, {ty}* {name}", slot.qualifier()))
+    }
+
+    pub(super) fn set(&mut self, slot @ Slot { ty, name, .. }: &Slot, value: &Value) {
+        self.line(format_args!("store {}{value}, {ty}* {name}", slot.qualifier()));
     }
 
     pub(super) fn clear(&mut self, slot: &Slot) {
-        self.set(slot, &slot.0.like(0));
+        self.set(slot, &slot.ty.splat(0));
     }
 
     /// Adds lanes to a mask that a slot holds.
@@ -350,7 +365,7 @@ impl<'a> Writer<'a> {
         self.set(slot, &new);
     }
 
-    pub(super) fn address_of(&mut self, Slot(Value { ty, name }): &Slot) -> Value {
+    pub(super) fn address_of(&mut self, Slot { ty, name, .. }: &Slot) -> Value {
         self.value(Type::scalar(64), format_args!("ptrtoint {ty}* {name} to i64"))
     }
 
@@ -480,7 +495,7 @@ impl<'a> Writer<'a> {
         self.fall_into(&again);
         let remaining = self.get(&left);
         let lane = self.first_lane(&remaining);
-        let part_of = |out: &mut Self, Slot(Value { ty, name }): &Slot| {
+        let part_of = |out: &mut Self, Slot { ty, name, .. }: &Slot| {
             let (element, part) = (Type::scalar(ty.bits), Type { count: ty.count / lanes, ..*ty });
             let first = out.named(format_args!("bitcast {ty}* {name} to {element}*"));
             let at = out.with("mul", &lane, part.count.into());

@@ -24,6 +24,7 @@ impl Emitter<'_> {
         // A block's warps share one system thread, so only the compiler could reorder for them.
         let hold_back =
             |out: &mut Writer<'_>| out.line("fence syncscope(\"singlethread\") seq_cst");
+        self.tell(instruction, mask);
         is_volatile.then(|| hold_back(&mut self.out));
         let mut values = Vec::new();
         match op {
@@ -31,6 +32,7 @@ impl Emitter<'_> {
                 let each = Type { count: results.len() as u32, bits: results[0].bits };
                 values = self.load(operands[0], each, *window == Some(Window::Params), mask);
             }
+            Op::Store { .. } if self.program.is_checked => {}
             Op::Store { .. } => self.store(operands[0], &operands[1..], mask),
             Op::Atomic { window, change } => {
                 let mut inputs = Vec::from_iter(operands.iter().map(|&it| self.read_vector(it)));
@@ -104,18 +106,14 @@ impl Emitter<'_> {
     }
 
     fn store(&mut self, address: ir::Value, values: &[ir::Value], mask: &Value) {
-        let (address, lanes) = (self.read(address), self.layout.lanes);
+        let address = self.read(address);
         let each = Type { count: values.len() as u32, bits: values[0].bits() };
         if address.shape.is_uniform(self.layout) {
             let values = Vec::from_iter(values.iter().map(|&it| self.read_one(it, mask)));
             let all = self.out.concatenate(&values);
             return self.out.store(&all, &address.bases);
         }
-        let vectors = Vec::from_iter(values.iter().map(|&it| self.read_vector(it)));
-        let by_element = self.out.concatenate(&vectors);
-        let all = self
-            .out
-            .pick(&by_element, by_element.ty.count, |at| at % each.count * lanes + at / each.count);
+        let all = self.lane_after_lane(values);
         self.spaced_or_not(
             &address,
             each,
@@ -133,6 +131,14 @@ impl Emitter<'_> {
             },
             |this, addresses| this.out.scatter(addresses, &all, mask, this.has_masks),
         );
+    }
+
+    /// One vector with all of the first lane's values, then all of the second's, and so on.
+    pub(super) fn lane_after_lane(&mut self, values: &[ir::Value]) -> Value {
+        let (count, lanes) = (values.len() as u32, self.layout.lanes);
+        let vectors = Vec::from_iter(values.iter().map(|&it| self.read_vector(it)));
+        let by_element = self.out.concatenate(&vectors);
+        self.out.pick(&by_element, count * lanes, |at| at % count * lanes + at / count)
     }
 
     /// Has `spaced` write the access for addresses that are so many elements apart, if they may be,

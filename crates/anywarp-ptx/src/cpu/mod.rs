@@ -8,6 +8,7 @@
 pub mod abi;
 mod arithmetic;
 mod calls;
+mod checks;
 mod control;
 mod exchanges;
 mod llvm;
@@ -73,6 +74,7 @@ pub fn emit(programs: &[&Program], options: Options) -> String {
                 has_masks: options.has_masks,
                 current: HashMap::new(),
                 slots: HashMap::new(),
+                events: 0,
             };
             emitter.function();
         }
@@ -89,6 +91,7 @@ fn entry(symbol: &str, program: &Program) -> String {
         has(|op| op.waits() && !matches!(op, Op::Exchange(_))),
         has(|op| matches!(op, Op::Pause)),
     ) {
+        _ if program.is_checked => abi::overlap::BLOCK,
         (false, false) => abi::overlap::NONE,
         (false, true) if !uses_shared => abi::overlap::FREE,
         _ => abi::overlap::BLOCK,
@@ -118,8 +121,10 @@ struct Emitter<'a> {
     has_masks: bool,
     /// The registers that the block has read or written so far.
     current: HashMap<usize, Held>,
-    /// Where those that cross blocks are kept. LLVM turns these into its own registers.
+    /// Where those that cross blocks are kept.
     slots: HashMap<usize, registers::Slots>,
+    /// How many places tell the checker something.
+    events: u32,
 }
 
 impl Emitter<'_> {
@@ -131,6 +136,10 @@ impl Emitter<'_> {
                 self.access(instruction, mask)
             }
             Op::Call(_) | Op::Library { .. } => self.call(instruction, mask),
+            Op::Enter | Op::Leave => {
+                self.tell(instruction, mask);
+                Vec::new()
+            }
             Op::Service(service) => self.service(service, instruction, mask),
             Op::ActiveLanes => vec![Held::flat(mask.clone(), self.layout)],
             Op::Exchange(_)

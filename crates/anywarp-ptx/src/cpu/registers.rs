@@ -45,16 +45,17 @@ impl Emitter<'_> {
     fn slots(&mut self, register: Register) -> Slots {
         let shape = self.analysis.shape(register);
         let (ty, out) = (self.type_of(shape, register.bits), &mut self.out);
+        let is_pinned = self.analysis.is_tangled() && self.analysis.is_loosely_written[register.number];
         let make = || Slots {
-            bases: out.slot(ty),
-            fits: (shape.jump != 0).then(|| out.slot(ty.with_bits(32))),
+            bases: out.slot_pinned_if(is_pinned, ty),
+            fits: (shape.jump != 0).then(|| out.slot_pinned_if(is_pinned, ty.with_bits(32))),
         };
         self.slots.entry(register.number).or_insert_with(make).clone()
     }
 
     /// Forgets what the last warp left, or LLVM would have to keep all of it until the next.
     pub(super) fn clear_registers(&mut self) {
-        let mut all = Vec::from_iter(&self.slots);
+        let mut all = Vec::from_iter(self.slots.iter().filter(|(_, it)| !it.bases.is_pinned));
         all.sort_unstable_by_key(|(number, _)| **number);
         for (_, Slots { bases, fits }) in all {
             fits.iter().chain([bases]).for_each(|slot| self.out.clear(slot));

@@ -47,7 +47,7 @@ impl Writer<'_> {
         self.with("add", &launch, offset as u64)
     }
 
-    fn launch_field(&mut self, ty: Type, offset: usize, is_constant: bool) -> Value {
+    pub(super) fn launch_field(&mut self, ty: Type, offset: usize, is_constant: bool) -> Value {
         let address = self.in_launch(offset);
         self.load(ty, &address, is_constant)
     }
@@ -60,7 +60,11 @@ impl Writer<'_> {
 
     /// Switches to the next fiber. Code after this runs once the runtime has answered.
     pub(super) fn stop(&mut self, reason: u32) {
-        self.set_warp_field(offset_of!(Warp, stop), &WORD.splat(reason.into()));
+        self.stop_because(&WORD.splat(reason.into()));
+    }
+
+    pub(super) fn stop_because(&mut self, reason: &Value) {
+        self.set_warp_field(offset_of!(Warp, stop), reason);
         let (switch, next) = (
             self.launch_field(LONG, offset_of!(Launch, switch), true),
             self.warp_field(LONG, offset_of!(Warp, next)),

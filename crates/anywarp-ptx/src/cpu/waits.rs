@@ -30,6 +30,7 @@ pub(super) struct Parking {
 impl Emitter<'_> {
     /// Waits with every live lane of the warp.
     pub(super) fn wait_together(&mut self, instruction: &Instruction, mask: &Value) -> Vec<Held> {
+        self.tell(instruction, mask);
         match instruction.op {
             Op::Exchange(kind) => {
                 let offered = instruction.operands.get(1).map(|&it| self.read_vector(it));
@@ -76,7 +77,8 @@ impl Emitter<'_> {
     /// and otherwise starts again.
     fn count_turn(&mut self, is_idle: bool, mask: &Value) -> Value {
         let patience = if is_idle { IDLE_PATIENCE } else { BUSY_PATIENCE };
-        let (turns, last) = (self.out.slot(WORD), self.out.slot(mask.ty));
+        let is_tangled = self.analysis.is_tangled();
+        let (turns, last) = (self.out.slot_pinned_if(is_tangled, WORD), self.out.slot_pinned_if(is_tangled, mask.ty));
         let (before, lanes_before) = (self.out.get(&turns), self.out.get(&last));
         let (more, is_same) =
             (self.out.with("add", &before, 1), self.out.compare("eq", &lanes_before, mask));
@@ -89,7 +91,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn parking(&mut self) -> Parking {
-        let [parked, present, released] = [(); 3].map(|()| self.out.slot(self.mask_type()));
+        let [parked, present, released] = [(); 3].map(|()| self.out.slot_pinned_if(true, self.mask_type()));
         Parking { parked, present, released }
     }
 
@@ -102,7 +104,7 @@ impl Emitter<'_> {
         mask: &Value,
         parking: &Parking,
     ) -> Value {
-        let (going, parked_here) = (self.out.slot(mask.ty), self.out.slot(mask.ty));
+        let (going, parked_here) = (self.out.slot(mask.ty), self.out.slot_pinned_if(true, mask.ty));
         let [park, pick_up, after] =
             ["park", "pick_up", "after"].map(|step| format!("{step}{block}"));
         self.out.clear(&going);
@@ -118,19 +120,26 @@ impl Emitter<'_> {
         self.out.jump(&pick_up);
 
         self.out.label(&park);
+        if let Op::Barrier { .. } = instruction.op {
+            self.tell(instruction, mask);
+        }
         self.park(instruction, mask);
         [&parked_here, &parking.parked].into_iter().for_each(|slot| self.out.add_lanes(slot, mask));
 
         self.out.fall_into(&pick_up);
-        let (here, released) = (self.out.get(&parked_here), self.out.get(&parking.released));
+        let released = self.out.get(&parking.released);
+        let has_none = self.out.is_zero(&released);
+        self.out.nearly_always_jump(&has_none, &after);
+        let here = self.out.get(&parked_here);
         let freed = self.out.binary("and", &here, &released);
         let has_none = self.out.is_zero(&freed);
-        self.out.nearly_always_jump(&has_none, &after);
+        self.out.jump_if(&has_none, &after);
         [&parked_here, &parking.parked, &parking.released]
             .into_iter()
             .for_each(|slot| self.out.remove_lanes(slot, &freed));
         let results = match instruction.op {
             Op::Exchange(kind) => {
+                self.tell(instruction, &freed);
                 let (address, present) =
                     (self.out.in_mail(offset_of!(Mail, published)), self.out.get(&parking.present));
                 let published = self.out.load(self.vector(64), &address, false);

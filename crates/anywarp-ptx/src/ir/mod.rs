@@ -59,7 +59,7 @@ impl From<Register> for Value {
 }
 
 /// A line of a source file that `.loc` names, or of the PTX itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(C)]
 pub struct Place {
     /// The number that `.file` gives it, plus one. 0 stands for the PTX.
@@ -212,7 +212,11 @@ pub struct Program {
     pub functions: Vec<Function>,
     /// Lanes to a warp: 32 or 64.
     pub lanes: u32,
-    /// The size of its `.shared` variables together.
+    /// Whether it is for the checker.
+    pub is_checked: bool,
+    /// Each of its `.shared` variables, and its bytes in their window.
+    pub shared_variables: Vec<(String, std::ops::Range<u64>)>,
+    /// The size of those together.
     pub static_shared: u32,
     /// Where in its window a block's dynamic shared memory starts.
     pub dynamic_shared_start: u32,

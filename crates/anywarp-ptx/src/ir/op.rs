@@ -102,17 +102,36 @@ pub enum Service {
     Clock,
     /// Takes a condition's text, a file's name and a line. This and those below are faults.
     FailedAssertion,
+    /// Takes what went wrong, a file's name and a line.
+    Failure,
     Trap,
+    Breakpoint,
     StackOverflow,
     /// A call through a pointer that leads to no function with such parameters.
     BadCall,
+    /// These two take what clang's sanitizer says of a check, and the index or the address that failed it.
+    BadIndex,
+    Misaligned,
 }
 
 impl Service {
     /// In the order of their numbers.
-    pub const ALL: [Self; 8] = {
+    pub const ALL: [Self; 12] = {
         use Service::*;
-        [Print, Allocate, Free, Clock, FailedAssertion, Trap, StackOverflow, BadCall]
+        [
+            Print,
+            Allocate,
+            Free,
+            Clock,
+            FailedAssertion,
+            Failure,
+            Trap,
+            Breakpoint,
+            StackOverflow,
+            BadCall,
+            BadIndex,
+            Misaligned,
+        ]
     };
 }
 
@@ -198,6 +217,9 @@ pub enum Op {
         signature: &'static str,
     },
     Service(Service),
+    /// In a checked program, these two surround each call that can reach a barrier.
+    Enter,
+    Leave,
     /// The lanes that are running this together.
     ActiveLanes,
 
@@ -229,6 +251,8 @@ impl Op {
                 | Self::Call(_)
                 | Self::Library { .. }
                 | Self::Service(_)
+                | Self::Enter
+                | Self::Leave
                 | Self::ActiveLanes
                 | Self::Pause
         ) && !self.waits()

@@ -96,7 +96,16 @@ fn is_typed(program: &Program, instruction: &Instruction) -> bool {
             }
         }
         (Op::Barrier { .. }, [32, 32, 1], [] | [32]) => true,
-        (Op::Fence { .. } | Op::GridBarrier | Op::Poll { .. } | Op::Pause, [], []) => true,
+        (
+            Op::Fence { .. }
+            | Op::GridBarrier
+            | Op::Poll { .. }
+            | Op::Pause
+            | Op::Enter
+            | Op::Leave,
+            [],
+            [],
+        ) => true,
         _ => false,
     }
 }

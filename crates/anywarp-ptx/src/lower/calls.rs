@@ -33,6 +33,7 @@ pub(super) fn transfer(line: &Line<'_>) -> Result<()> {
         }
         "ret" if !line.body.is_kernel => builder.leave(End::Return),
         "ret" | "exit" => builder.leave(End::Exit),
+        "brkpt" => fail(line, Service::Breakpoint, &[]),
         _ => fail(line, Service::Trap, &[]),
     }
     Ok(())

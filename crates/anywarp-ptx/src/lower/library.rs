@@ -15,16 +15,28 @@ const MATH: &[(&str, &str)] = &[
          log10 log1p log2 logb sin sinh tan tanh tgamma y0 y1",
     ),
     ("fff", "atan2 fmod hypot nextafter pow remainder"),
-    ("ffi", "frexp ldexp modf scalbln scalbn"),
+    ("ffi", "frexp ldexp scalbln scalbn"),
     ("fif", "jn yn"),
     ("if", "ilogb"),
     ("fffi", "remquo"),
-    ("vfii", "sincos"),
 ];
+
+/// What code calls that clang has compiled with its sanitizers, for the checker.
+const BAD_INDEX: &str = "__ubsan_handle_out_of_bounds_abort";
+const MISALIGNED: &str = "__ubsan_handle_type_mismatch_v1_abort";
 
 fn math_signature(name: &str) -> Option<&'static str> {
     let is_it = |known: &str| known == name || name.strip_suffix('f') == Some(known);
     MATH.iter().find(|(_, names)| names.split(' ').any(is_it)).map(|&(signature, _)| signature)
+}
+
+/// Whether it is one of those that [`call`] knows.
+pub(crate) fn is_supplied(name: &str) -> bool {
+    let others =
+        ["vprintf", "malloc", "free", "__assertfail", "__anywarp_fail", "__anywarp_grid_sync"];
+    others.contains(&name)
+        || [BAD_INDEX, MISALIGNED].contains(&name)
+        || math_signature(name).is_some()
 }
 
 pub(super) fn call(
@@ -39,8 +51,20 @@ pub(super) fn call(
         ("vprintf", 2, 1) => Service::Print,
         ("malloc", 1, 1) => Service::Allocate,
         ("free", 1, 0) => Service::Free,
-        ("__assertfail", 5, 0) => {
-            fail(line, Service::FailedAssertion, &wide[..3]);
+        ("__assertfail", 5, 0) | ("__anywarp_fail", 3, 0) => {
+            fail(
+                line,
+                if inputs.len() == 5 { Service::FailedAssertion } else { Service::Failure },
+                &wide[..3],
+            );
+            return Ok(());
+        }
+        (BAD_INDEX | MISALIGNED, 2, 0) => {
+            fail(
+                line,
+                if name == BAD_INDEX { Service::BadIndex } else { Service::Misaligned },
+                &wide,
+            );
             return Ok(());
         }
         ("__anywarp_grid_sync", 0, 0) => {

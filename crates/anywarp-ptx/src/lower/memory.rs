@@ -98,6 +98,9 @@ fn places(
 /// The type of an access's elements, and how many it has.
 fn elements(line: &Line<'_>) -> Result<(Type, usize)> {
     let ([ty], count) = (line.types(|ty| ty.width() >= 8)?, vector_length(line) as usize);
+    if ty.bytes() * count as u64 > 32 {
+        return Err(line.lacking());
+    }
     Ok(if ty.width() == 128 { (Type::U64, 2 * count) } else { (ty, count) })
 }
 

@@ -25,11 +25,13 @@ mod warp;
 use crate::ir::{End, Op, Program, Special, Value};
 use crate::module::{LEAST_ALIGNMENT, Module};
 use crate::syntax::Variable;
-use crate::{MAX_LOCAL, MAX_SHARED, SHARED_START, invalid};
+use crate::{MAX_LOCAL, MAX_SHARED, SHARED_START, SHARED_WINDOW, invalid};
 use anywarp_hal::Result;
+pub(crate) use library::is_supplied;
 use line::Line;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::ops::Range;
 
 /// What the functions of one program share while they are translated.
 struct Linker<'m> {
@@ -40,7 +42,10 @@ struct Linker<'m> {
     numbers: RefCell<HashMap<usize, usize>>,
     /// The offset of each shared variable that has been named.
     shared: RefCell<HashMap<*const Variable, u64>>,
-    shared_end: Cell<u64>,
+    /// Their names and bytes, in order.
+    shared_variables: RefCell<Vec<(String, Range<u64>)>>,
+    /// Their size without any gaps.
+    shared_bytes: Cell<u64>,
     /// The functions' local variables together.
     local_bytes: Cell<u64>,
     /// Whether a thread's stack can grow beyond those.
@@ -57,14 +62,25 @@ impl Linker<'_> {
         })
     }
 
+    /// Where another shared variable could start.
+    fn next_shared(&self) -> u64 {
+        let end =
+            self.shared_variables.borrow().last().map_or(SHARED_START, |(_, bytes)| bytes.end);
+        end + if end < SHARED_WINDOW / 2 { self.module.gap() } else { 0 }
+    }
+
     /// Where a shared variable is in its window. Only those that a kernel names take room.
     fn shared_offset(&self, variable: &Variable) -> Result<u64> {
         let offset = *self.shared.borrow_mut().entry(variable).or_insert_with(|| {
-            let start = self.shared_end.get().next_multiple_of(variable.align);
-            self.shared_end.set(start + variable.bytes());
+            let start = self.next_shared().next_multiple_of(variable.align);
+            self.shared_variables
+                .borrow_mut()
+                .push((variable.name.clone(), start..start + variable.bytes()));
+            self.shared_bytes
+                .set(self.shared_bytes.get().next_multiple_of(variable.align) + variable.bytes());
             start
         });
-        if self.shared_end.get() > SHARED_START + MAX_SHARED {
+        if self.shared_bytes.get() > MAX_SHARED {
             let message =
                 format!("a kernel's shared variables pass the limit of {MAX_SHARED} bytes");
             return Err(invalid(variable.line, message));
@@ -74,10 +90,18 @@ impl Linker<'_> {
 }
 
 pub(crate) fn program(module: &Module, kernel: usize) -> Result<Program> {
-    let (functions, numbers, shared, local_bytes, uses_alloca) = Default::default();
-    let shared_end = SHARED_START.into();
-    let linker =
-        Linker { module, functions, numbers, shared, shared_end, local_bytes, uses_alloca };
+    let (functions, numbers, shared, shared_variables, shared_bytes, local_bytes, uses_alloca) =
+        Default::default();
+    let linker = Linker {
+        module,
+        functions,
+        numbers,
+        shared,
+        shared_variables,
+        shared_bytes,
+        local_bytes,
+        uses_alloca,
+    };
     linker.function(kernel);
     let mut functions = Vec::new();
     while let Some(number) = { linker.functions.borrow().get(functions.len()).copied() } {
@@ -86,9 +110,11 @@ pub(crate) fn program(module: &Module, kernel: usize) -> Result<Program> {
     let mut program = Program {
         functions,
         lanes: module.lanes(),
-        static_shared: (linker.shared_end.get() - SHARED_START) as u32,
+        static_shared: linker.shared_bytes.get() as u32,
         // Some instructions want a dynamic array aligned to 1,024 bytes, the most that one can ask.
-        dynamic_shared_start: linker.shared_end.get().next_multiple_of(1024) as u32,
+        dynamic_shared_start: linker.next_shared().next_multiple_of(1024) as u32,
+        is_checked: module.is_checked,
+        shared_variables: linker.shared_variables.take(),
         local_bytes: 0,
     };
     let is_unbounded = linker.uses_alloca.get() || crate::passes::has_recursion(&program);

@@ -6,7 +6,7 @@ use crate::ir::builder::Term;
 use crate::ir::{End, Op, Service, Sign, Special, Window};
 use crate::module::LEAST_ALIGNMENT;
 use crate::syntax::{Operand, Type};
-use crate::{MAX_PARAMS, MAX_SHARED, SHARED_START};
+use crate::{MAX_PARAMS, SHARED_WINDOW};
 use anywarp_hal::Result;
 
 pub(super) fn mov(line: &Line<'_>) -> Result<()> {
@@ -44,7 +44,7 @@ pub(super) fn mov(line: &Line<'_>) -> Result<()> {
 pub(super) fn is_in<'m>(line: &Line<'m>, window: Window, address: Term<'m>) -> Term<'m> {
     let builder = line.builder();
     let bytes = match window {
-        Window::Shared => address.like(2 * SHARED_START + MAX_SHARED),
+        Window::Shared => address.like(SHARED_WINDOW),
         Window::Local => builder.special(Special::LocalBytes).to(64) * line.lanes(),
         Window::Module => address.like(line.body.linker.module.memory_bytes()),
         Window::Params => address.like(MAX_PARAMS),

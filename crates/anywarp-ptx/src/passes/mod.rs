@@ -12,7 +12,7 @@ mod nans;
 mod order;
 mod tidy;
 
-use crate::ir::{Block, End, Function, Program, verify};
+use crate::ir::{Block, End, Function, Instruction, Op, Program, verify};
 use anywarp_hal::Result;
 pub(crate) use inline::has_recursion;
 pub(crate) use order::loops;
@@ -20,6 +20,9 @@ pub(crate) use order::loops;
 pub(crate) fn prepare(mut program: Program) -> Result<Program> {
     verify(&program)?;
     program.functions.iter_mut().for_each(tidy::tidy);
+    if program.is_checked {
+        mark_calls(&mut program);
+    }
     inline::inline(&mut program)?;
     let watchers = inline::reaching(&program, giving_way::watches_memory);
     for function in &mut program.functions {
@@ -30,6 +33,28 @@ pub(crate) fn prepare(mut program: Program) -> Result<Program> {
         giving_way::mark_loops(function, &watchers);
     }
     verify(&program).map(|()| program)
+}
+
+/// The checker tells a barrier's uses apart by the calls that led to it.
+fn mark_calls(program: &mut Program) {
+    let has_barrier = inline::reaching(program, |op| matches!(op, Op::Barrier { .. }));
+    for block in program.functions.iter_mut().flat_map(|function| &mut function.blocks) {
+        for call in std::mem::take(&mut block.instructions) {
+            let (is_marked, place) =
+                (matches!(call.op, Op::Call(callee) if has_barrier[callee]), call.place);
+            let mark = |op| {
+                is_marked.then(|| Instruction {
+                    op,
+                    results: Vec::new(),
+                    operands: Vec::new(),
+                    place,
+                })
+            };
+            block
+                .instructions
+                .extend([mark(Op::Enter), Some(call), mark(Op::Leave)].into_iter().flatten());
+        }
+    }
 }
 
 fn isolate_waits(function: &mut Function) {

@@ -118,3 +118,26 @@ pub enum Operand {
     /// `0xff00(name)`, in an initial value: the byte with this number, of an address.
     ByteOf(u32, Box<Operand>),
 }
+
+impl Operand {
+    /// The names in it, from left to right.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            loop {
+                match pending.pop()? {
+                    Self::Name(name) | Self::Index(name, _) => return Some(&**name),
+                    Self::Not(inner)
+                    | Self::Offset(inner, _)
+                    | Self::Generic(inner)
+                    | Self::ByteOf(_, inner) => pending.push(inner),
+                    Self::Pair(pair) => pending.extend(pair.iter().rev()),
+                    Self::Vector(items) | Self::List(items) | Self::Address(items) => {
+                        pending.extend(items.iter().rev())
+                    }
+                    Self::Integer(_) | Self::Single(_) | Self::Double(_) => {}
+                }
+            }
+        })
+    }
+}

@@ -33,7 +33,7 @@ impl Stream {
     /// recording the write is enough if those are valid.
     pub unsafe fn alloc_uninit<T>(&self, len: usize) -> Result<DeviceBuffer<T>> {
         // SAFETY: the caller promises to write each element before it is read.
-        unsafe { self.uninit(&self.context().0.pools.device, len) }
+        unsafe { self.unwritten(&self.context().0.pools.device, len) }
     }
 
     /// Like [`alloc_zeros`](Self::alloc_zeros), from a pool of the caller's.
@@ -57,7 +57,7 @@ impl Stream {
     ) -> Result<DeviceBuffer<T>> {
         self.context().check_same(pool.context(), "the pool")?;
         // SAFETY: the caller promises to write each element before it is read.
-        unsafe { self.uninit(&pool.blocks, len) }
+        unsafe { self.unwritten(&pool.blocks, len) }
     }
 
     /// Allocates `len` zeroed elements straight from the driver, with no pool. That is slow, but
@@ -102,6 +102,19 @@ impl Stream {
     unsafe fn uninit<T>(&self, blocks: &Arc<Blocks>, len: usize) -> Result<DeviceBuffer<T>> {
         // SAFETY: the size and alignment fit, and the caller writes each element before it is read.
         Ok(unsafe { DeviceBuffer::new(self.bytes(blocks, byte_size::<T>(len)?)?) })
+    }
+
+    /// Like `uninit`. The checker is told, so that it can report a read that comes before the write.
+    unsafe fn unwritten<T>(&self, blocks: &Arc<Blocks>, len: usize) -> Result<DeviceBuffer<T>> {
+        // SAFETY: the caller writes each element before it is read, so any bytes may be there.
+        unsafe {
+            let buffer = self.uninit::<T>(blocks, len)?;
+            if self.context().device().info.checks_accesses && self.recorder().is_none() {
+                let words = buffer.raw().part(0..buffer.raw().len() / 4 * 4);
+                self.fill_bytes(&words, &anywarp_hal::UNWRITTEN.to_ne_bytes())?;
+            }
+            Ok(buffer)
+        }
     }
 
     fn bytes(&self, blocks: &Arc<Blocks>, bytes: usize) -> Result<RawDeviceBuffer> {

@@ -20,7 +20,7 @@ use anywarp_code::{Origin, vendor::Metadata};
 use anywarp_compile::Program;
 use anywarp_suite::{Outcome, RUNNABLE_ROCM, Stop, Suite, gpu, skip, with_rocm};
 use case::Case;
-use compilers::{HEADERS, compile_for_sm_90, need_headers, with_clang, with_nvrtc};
+use compilers::{HEADERS, compile_for_sm_90, need_headers, with_compiler, with_nvrtc};
 use files::{File, Package, each};
 use launch::Output;
 use std::collections::{BTreeMap, BTreeSet};
@@ -194,7 +194,7 @@ fn compiles(package: Package, toolkit_headers: bool) -> Outcome {
 
 /// candle's kernels assume warps of 32, and at the default architecture it has fewer.
 fn agrees_under_clang() -> Outcome {
-    with_clang(|| {
+    with_compiler("clang++", || {
         let context = Context::new(&Device::cpu_with(CpuOptions::new().warp_size(64))?)?;
         let results =
             each(&Package::Candle.files()?, |file| run_file(&context, file, file.source()))?;

@@ -12,7 +12,7 @@
 //! The values are an NVIDIA GPU's, or where a case is for the CPU alone, the language's.
 
 use crate::Folder;
-use anywarp_suite::{Outcome, Suite, gpu, need_hiprtc, need_nvrtc, need_program, skip};
+use anywarp_suite::{Outcome, Suite, gpu, need_hiprtc, need_nvrtc, need_program};
 
 const FILES: [(&str, &str); 2] =
     [("meaning", include_str!("meaning.cu")), ("lanes", include_str!("lanes.cu"))];
@@ -26,10 +26,9 @@ pub fn add(suite: &mut Suite) {
     for (kind, file) in FILES {
         for (name, text) in file.split("//// ").skip(1).filter_map(|case| case.split_once('\n')) {
             let (case, test) = (Case { text }, format!("cases::{kind}::{name}"));
-            suite.test(&format!("{test}::g++"), move || case.on_the_cpu("g++"));
-            suite.test(&format!("{test}::clang++"), move || {
-                slow(kind == "lanes").and_then(|()| case.on_the_cpu("clang++"))
-            });
+            for compiler in anywarp_suite::CPU_COMPILERS {
+                suite.test(&format!("{test}::{compiler}"), move || case.on_the_cpu(compiler));
+            }
             let is_for_cpu =
                 ["--check", "--warp"].iter().any(|option| case.arguments().contains(option));
             if case.says("reports").or(case.says("not on a GPU")).is_some() || is_for_cpu {
@@ -46,11 +45,6 @@ pub fn add(suite: &mut Suite) {
             }
         }
     }
-}
-
-fn slow(is_quick: bool) -> Outcome {
-    let is_wanted = is_quick || std::env::var_os("ANYWARP_TEST_SLOW").is_some();
-    if is_wanted { Ok(()) } else { skip("it takes ANYWARP_TEST_SLOW=1") }
 }
 
 impl Case {
@@ -70,7 +64,7 @@ impl Case {
     fn on_the_cpu(self, compiler: &str) -> Outcome {
         let mut folder = self.folder()?;
         folder.variables.push(("CXX", need_program(compiler)?));
-        match self.says("cpu refuses") {
+        match self.says("cpu refuses").filter(|_| compiler == "g++") {
             Some(words) => {
                 let line = format!("run case.cu --device cpu {}", self.arguments());
                 folder.fails(&line, 1, &[words, "case.cu:", "clang lifts this limit"])

@@ -8,6 +8,9 @@
 #define ANYWARP_FN inline
 #elif defined(ANYWARP_CPU)
 #define ANYWARP_FN inline __attribute__((always_inline))
+#elif defined(ANYWARP_PTX)
+// With no lines of its own, a function's code is put down to the user's line that calls it.
+#define ANYWARP_FN __device__ __forceinline__ __attribute__((nodebug))
 #else
 #define ANYWARP_FN __device__ __forceinline__
 #endif
@@ -15,6 +18,10 @@
 #if defined(ANYWARP_CUDA)
 #define ANYWARP_LANES 32
 #define ANYWARP_SM __CUDA_ARCH__
+#elif defined(ANYWARP_PTX)
+#define ANYWARP_LANES ANYWARP_WARP_SIZE
+// The instructions that our compiler of PTX knows, whatever `__CUDA_ARCH__` says.
+#define ANYWARP_SM 900
 #else
 #define ANYWARP_LANES ANYWARP_WARP_SIZE
 // No PTX instruction is available.
@@ -61,7 +68,7 @@ template <class To, class From> ANYWARP_FN To bit_cast(const From& from) {
 
 // The lanes of the whole warp that are making this call together.
 ANYWARP_FN warp_mask arrived_lanes() {
-#if defined(ANYWARP_CPU)
+#if defined(ANYWARP_CPU) || defined(ANYWARP_PTX)
     return warp_mask(active_lanes());
 #elif defined(ANYWARP_HIP)
     return warp_mask(ballot(true));
@@ -83,6 +90,9 @@ template <class Word, class Change> ANYWARP_FN Word atomic_update(Word* address,
     while (!__hip_atomic_compare_exchange_strong(address, &old, change(old), __ATOMIC_RELAXED,
                                                  __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)) {
     }
+#elif defined(ANYWARP_PTX)
+    Word old = *address;
+    for (Word seen; (seen = __sync_val_compare_and_swap(address, old, change(old))) != old;) old = seen;
 #else
     Word old = *address;
     for (Word seen; (seen = atomicCAS(address, old, change(old))) != old;) old = seen;

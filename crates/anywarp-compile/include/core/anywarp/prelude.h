@@ -15,6 +15,14 @@
 #include <anywarp/builtin/math.h>
 #include <anywarp/builtin/special.h>
 
+#elif defined(ANYWARP_PTX)
+
+#include <anywarp/ptx/engine.h>
+
+#include <anywarp/ptx/runtime.h>
+
+#include <anywarp/ptx/math.h>
+
 #elif defined(ANYWARP_HIP)
 
 #include <anywarp/amd/engine.h>

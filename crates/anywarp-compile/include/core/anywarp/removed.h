@@ -13,7 +13,7 @@ template <int> [[noreturn]] __device__ void removed_body();
 } // namespace __anywarp
 
 // Stands where the source uses something that the target lacks.
-#ifdef ANYWARP_CPU
+#if defined(ANYWARP_CPU) || defined(ANYWARP_PTX)
 #define ANYWARP_UNAVAILABLE(message, file, line) ::__anywarp::fail(message, file, line)
 #else
 #define ANYWARP_UNAVAILABLE(message, file, line)                                                   \

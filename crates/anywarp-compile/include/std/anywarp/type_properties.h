@@ -29,7 +29,7 @@ ANYWARP_TRAIT(is_pod, __is_pod(T))
 ANYWARP_TRAIT(is_trivial, __is_trivial(T))
 ANYWARP_TRAIT(is_standard_layout, __is_standard_layout(T))
 ANYWARP_TRAIT(is_trivially_copyable, __is_trivially_copyable(T))
-#if defined(ANYWARP_HIP)
+#if defined(ANYWARP_HIP) || defined(ANYWARP_PTX) && __clang_major__ >= 15
 ANYWARP_TRAIT(is_trivially_destructible, __is_trivially_destructible(T))
 #else
 ANYWARP_TRAIT(is_trivially_destructible, __has_trivial_destructor(T))

@@ -45,7 +45,6 @@ pub(crate) mod service {
     pub(crate) const ALLOCATE: u32 = 1;
     pub(crate) const RELEASE: u32 = 2;
     pub(crate) const PRINT: u32 = 3;
-    pub(crate) const CHECK: u32 = 4;
 }
 
 #[derive(Clone, Copy)]
@@ -92,6 +91,7 @@ pub(crate) struct State {
 pub(crate) struct KernelEntry {
     pub(crate) version: u32,
     pub(crate) warp_size: u32,
+    /// Always 0.
     pub(crate) checked: u32,
     pub(crate) fibers: u32,
     pub(crate) max_threads: u32,

@@ -1,11 +1,9 @@
-//! The memory that Rust shares with compiled kernels.
+//! The memory that Rust shares with the reference engine's kernels.
 //!
-//! The ABI is stated, and its fields are described, in two headers: `anywarp/cpu/abi.h` for
-//! `engine`, and `anywarp/cpu/check/abi.h` for `check`. `tests` has the C++ compiler assert every
-//! size, offset and value here against them. A change raises
+//! The ABI is stated, and its fields are described, in `anywarp/cpu/abi.h`. `tests` has the C++ compiler assert every
+//! size, offset and value here against it. A change raises
 //! [`CPU_ABI_VERSIONS`](anywarp_hal::CPU_ABI_VERSIONS).
 
-pub(crate) mod check;
 pub(crate) mod engine;
 #[cfg(test)]
 mod tests;
@@ -18,6 +16,3 @@ pub(crate) const MAX_SHARED: usize = 227 * 1024;
 
 /// The size of a worker's arena, and its alignment.
 pub(crate) const ARENA_BYTES: usize = 1 << 28;
-
-/// Where the checker's memory starts in an arena.
-pub(crate) const CHECKER_OFFSET: usize = 3 << 20;

@@ -1,10 +1,9 @@
 //! Has the C++ compiler assert that the headers lay everything out as Rust does.
 
-use super::check::{self, Access, Checker, Own, Question, Shortcut, Span, Stamp};
 use super::engine::{
     Failure, Frame, GlobalEntry, KernelEntry, Position, Request, State, service, wait,
 };
-use super::{ARENA_BYTES, CHECKER_OFFSET, MAX_THREADS};
+use super::{ARENA_BYTES, MAX_THREADS};
 use std::io::Write as _;
 use std::mem::offset_of;
 use std::process::{Command, Stdio};
@@ -19,18 +18,17 @@ fn field_size<T, F>(_: fn(&T) -> &F) -> usize {
 }
 
 /// The facts of each `Struct = "name" { fields }`, which must list every field. `a = [b, c]` is a
-/// field that C++ has as two, and `@ offset` says that the fields are part of a larger struct.
+/// field that C++ has as two.
 macro_rules! layouts {
-    ($($ty:ident = $cpp:literal $(@ $start:expr;)? { $($field:ident $(= [$($part:ident),+])?),* })*) => {{
+    ($($ty:ident = $cpp:literal { $($field:ident $(= [$($part:ident),+])?),* })*) => {{
         let mut facts = Vec::<Fact>::new();
         $(
             let _lists_every_field = |$ty { $($field: _),* }: $ty| ();
-            let start = 0 $(+ $start)?;
-            facts.push((format!("sizeof({})", $cpp), start + size_of::<$ty>()));
+            facts.push((format!("sizeof({})", $cpp), size_of::<$ty>()));
             $(
                 let parts = [$(&[$(stringify!($part)),+][..],)? &[stringify!($field)]][0];
                 let sizes: Vec<_> = parts.iter().map(|part| format!("sizeof({}::{part})", $cpp)).collect();
-                facts.push((format!("offsetof({}, {})", $cpp, parts[0]), start + offset_of!($ty, $field)));
+                facts.push((format!("offsetof({}, {})", $cpp, parts[0]), offset_of!($ty, $field)));
                 facts.push((sizes.join(" + "), field_size(|value: &$ty| &value.$field)));
             )*
         )*
@@ -54,16 +52,6 @@ fn facts() -> Vec<Fact> {
         }
         KernelEntry = "kernel_entry" { version, warp_size, checked, fibers, max_threads, start, pass, params }
         GlobalEntry = "global_entry" { address, bytes }
-        Span = "check::span" { base, bytes, shadow, writable, shared }
-        Question = "check::question" { about, access, address, bytes, instruction, value, text }
-        Shortcut = "check::shortcut" { base, limits = [unwatched, global, shared], origin }
-        Own = "check::checker" @ offset_of!(Checker, own); {
-            me, now, launch_start, block_start, shared_start, barrier, acquired, fibers, current,
-            thread_index, answer, warp_barrier, spans, sites, shortcuts, barrier_lines
-        }
-    };
-    let first_bit = |has: fn(Stamp) -> bool| {
-        (0..64).map(|bit| 1 << bit).find(|&bit| has(Stamp::from_bits(bit)))
     };
     facts.extend(values! {
         "abi_version" = *anywarp_hal::CPU_ABI_VERSIONS.end(),
@@ -80,26 +68,6 @@ fn facts() -> Vec<Fact> {
         "service::allocate" = service::ALLOCATE,
         "service::release" = service::RELEASE,
         "service::print" = service::PRINT,
-        "service::check" = service::CHECK,
-        "check::checker_offset" = CHECKER_OFFSET,
-        "offsetof(check::checker, writing)" = offset_of!(Checker, writing),
-        "sizeof(check::cell)" = 2 * size_of::<Stamp>(),
-        "check::thread_bits" = (1 << Stamp::THREAD_BITS) - 1,
-        "check::other_lanes" = first_bit(Stamp::has_other_lanes).unwrap(),
-        "check::other_warps" = first_bit(Stamp::has_other_warps).unwrap(),
-        "check::kind::read" = Access::Read,
-        "check::kind::write" = Access::Write,
-        "check::kind::atomic" = Access::Atomic,
-        "check::kind::unordered_read" = Access::UnorderedRead,
-        "check::kind::unordered_write" = Access::UnorderedWrite,
-        "check::request::locate" = check::Request::Locate,
-        "check::request::write_conflict" = check::Request::WriteConflict,
-        "check::request::read_conflict" = check::Request::ReadConflict,
-        "check::request::uninitialised" = check::Request::Uninitialised,
-        "check::request::misaligned" = check::Request::Misaligned,
-        "check::request::bad_index" = check::Request::BadIndex,
-        "check::request::fence" = check::Request::Fence,
-        "check::request::outside_mask" = check::Request::OutsideMask,
     });
     facts
 }
@@ -107,7 +75,7 @@ fn facts() -> Vec<Fact> {
 /// The compiler's complaints.
 fn assert_in_cpp(facts: &[Fact]) -> String {
     let mut text = "#include <stddef.h>\nstruct uint3;\n#include <anywarp/cpu/abi.h>\n\
-                    #include <anywarp/cpu/check/abi.h>\nusing namespace __anywarp;\n"
+                    using namespace __anywarp;\n"
         .to_owned();
     for (cpp, value) in facts {
         text +=

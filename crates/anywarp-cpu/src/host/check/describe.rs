@@ -1,9 +1,8 @@
 //! Names an address in the user's terms: the nearest argument or variable, and an index.
 
+use super::access::Access;
 use super::launch::range_of;
-use super::locate::is_users_shared;
 use super::worker::WorkerCheck;
-use crate::host::abi::check::Question;
 use crate::host::mapping::PAGE;
 use anywarp_hal::{Mode, Passing, Region};
 use std::ops::Range;
@@ -53,26 +52,27 @@ impl Landmark {
 }
 
 impl WorkerCheck<'_> {
-    pub(super) fn describe(&self, question: &Question) -> Target {
-        let address = question.address;
+    pub(super) fn describe(&self, access: &Access) -> Target {
+        let address = access.address;
         let variable = |space, name: &str, range| Landmark {
             space,
             name: format!("variable `{}`", source_name(name)),
             range,
             element: 0,
         };
-        let module = &self.launch.kernel.module;
-        let name = "dynamic shared memory".into();
-        let dynamic = Landmark { space: SHARED, name, range: self.dynamic_shared(), element: 0 };
-        let shared = self.thread_locals().filter(|(_, symbol)| is_users_shared(symbol));
+        let shared = self.shared_variables().map(|(range, symbol)| match symbol {
+            Some(symbol) => variable(SHARED, symbol, range),
+            None => {
+                Landmark { space: SHARED, name: "dynamic shared memory".into(), range, element: 0 }
+            }
+        });
+        let globals = self.launch.kernel.ptx.landmarks.iter();
         let variables = shared
-            .map(|(range, symbol)| variable(SHARED, &symbol.name, range))
-            .chain([dynamic])
-            .chain(module.globals().map(|(range, symbol)| variable(GLOBAL, &symbol.name, range)))
+            .chain(globals.map(|(symbol, range, _)| variable(GLOBAL, symbol, range.clone())))
             .filter(|landmark| landmark.distance(address) < REACH);
         let is_likely = |region: &&Region| {
             region.mode == Mode::Write
-                || !question.access.writes()
+                || !access.writes()
                 || self.argument(region).distance(address) <= PAGE
         };
         let arguments = self.launch.regions.iter().filter(is_likely).map(|r| self.argument(r));
@@ -83,13 +83,10 @@ impl WorkerCheck<'_> {
             let name = format!("the allocation at {:#x}, which is not an argument", range.start);
             Landmark { space: GLOBAL, name, range, element: 0 }
         });
-        if self.arena.stacks().contains(&address) {
-            return Target { space: "local memory", whereabouts: "a local variable".into() };
-        }
         match allocation.or(nearest) {
             Some(landmark) => Target {
                 space: landmark.space,
-                whereabouts: landmark.whereabouts(address, question.bytes),
+                whereabouts: landmark.whereabouts(address, access.bytes),
             },
             None => Target {
                 space: GLOBAL,
@@ -118,11 +115,9 @@ impl WorkerCheck<'_> {
 
 /// A variable's own name, without the namespaces or the function that it is in.
 fn source_name(symbol: &str) -> String {
-    // Compilers add a number after a dot to tell a function's variables apart.
-    let symbol = symbol.split('.').next().unwrap_or(symbol);
-    let parsed = cpp_demangle::Symbol::new(symbol).ok().filter(|_| symbol.starts_with("_Z"));
-    let whole = parsed.and_then(|parsed| parsed.demangle().ok());
-    whole.as_deref().and_then(|whole| whole.rsplit("::").next()).unwrap_or(symbol).into()
+    // Compilers add a number to tell a function's variables apart.
+    let symbol = symbol.split("_$_").next().unwrap_or(symbol);
+    anywarp_code::names::demangled(symbol).rsplit("::").next().unwrap_or(symbol).into()
 }
 
 #[cfg(test)]
@@ -137,7 +132,7 @@ mod tests {
             ("_ZN3ops5tableE", "table"),
             ("_ZZ6reduceIfLi256EEvPKT_E4tile", "tile"),
             ("_ZZ1kPfE12partial_sums_0", "partial_sums"),
-            ("_ZZ1kPfE2s1.0", "s1"),
+            ("_ZZ1kPfE2s1_$_0", "s1"),
         ] {
             assert_eq!(source_name(symbol), name);
         }

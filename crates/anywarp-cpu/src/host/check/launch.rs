@@ -1,28 +1,25 @@
 //! What the workers of one checked launch share.
 
+use super::locate::Span;
 use super::shadow::Shadows;
-use crate::host::abi::check::{Span, Stamp};
-use crate::host::module::ObjectKernel;
+use super::stamp::Stamp;
+use crate::host::module::PtxKernel;
 use anywarp_hal::{Mode, Region};
 use anywarp_pool::sync::lock;
 use std::collections::HashMap;
 use std::io;
 use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
 
 pub(crate) struct LaunchCheck<'a> {
-    pub(super) kernel: &'a ObjectKernel,
+    pub(super) kernel: &'a PtxKernel,
     pub(super) regions: &'a [Region],
     pub(super) first_serial: u32,
     pub(super) shadows: Mutex<Shadows>,
     /// The shadow of each writable range that has been touched, by where that starts.
     shadowed: Mutex<HashMap<usize, usize>>,
-    /// For each block that has run a device-wide fence, the pass in which it last did.
+    /// For each block that has run a device-wide fence, the time at which it last did.
     fences: Mutex<HashMap<u32, u32>>,
-    /// The address of each worker's `Checker::writing`.
-    writers: Mutex<Vec<usize>>,
 }
 
 pub(super) fn range_of(region: &Region) -> Range<usize> {
@@ -31,7 +28,7 @@ pub(super) fn range_of(region: &Region) -> Range<usize> {
 
 impl<'a> LaunchCheck<'a> {
     pub(crate) fn new(
-        kernel: &'a ObjectKernel,
+        kernel: &'a PtxKernel,
         regions: &'a [Region],
         blocks: u64,
         mut shadows: Shadows,
@@ -43,7 +40,6 @@ impl<'a> LaunchCheck<'a> {
             shadows: Mutex::new(shadows),
             shadowed: Mutex::default(),
             fences: Mutex::default(),
-            writers: Mutex::default(),
         }
     }
 
@@ -76,34 +72,14 @@ impl<'a> LaunchCheck<'a> {
     }
 
     pub(super) fn note_fence(&self, at: Stamp) {
-        lock(&self.fences).insert(at.serial(), at.pass());
+        lock(&self.fences).insert(at.serial(), at.time());
     }
 
     pub(super) fn last_fence(&self, serial: u32) -> Option<u32> {
         lock(&self.fences).get(&serial).copied()
     }
 
-    /// # Safety
-    /// `writing` stays valid until it is passed to [`remove_writer`](Self::remove_writer).
-    pub(super) unsafe fn add_writer(&self, writing: *const AtomicUsize) {
-        lock(&self.writers).push(writing as usize);
-    }
-
-    pub(super) fn remove_writer(&self, writing: *const AtomicUsize) {
-        lock(&self.writers).retain(|&known| known != writing as usize);
-    }
-
-    /// Gives a worker that has stamped a write to `address` the time to carry it out.
-    pub(super) fn wait_for_write(&self, address: usize) {
-        // SAFETY: `add_writer`'s caller keeps the address valid while it is in the list, and the
-        // list is locked during each call of this.
-        let is_writing =
-            |&writer: &usize| unsafe { &*(writer as *const AtomicUsize) }.load(Relaxed);
-        let start = Instant::now();
-        while lock(&self.writers).iter().map(is_writing).any(|at| at / 4 == address / 4)
-            && start.elapsed() < Duration::from_millis(200)
-        {
-            std::thread::yield_now();
-        }
+    pub(super) fn has_fences(&self) -> bool {
+        !lock(&self.fences).is_empty()
     }
 }

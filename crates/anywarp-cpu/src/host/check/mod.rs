@@ -1,14 +1,17 @@
-//! The checker: the Rust half of `anywarp/cpu/check`.
+//! The checker. A checked kernel tells it of every access, fence, barrier and warp call.
 //!
-//! Instrumented kernel code stamps each access into shadow memory and settles the plain cases
-//! itself. It asks this module where an unfamiliar address lies, and whether two accesses that no
-//! barrier orders are a race.
+//! It finds the memory that an address lies in (`locate`), and *stamps* the access into that memory's
+//! shadow: which block and thread made it, and when (`stamp`, `access`). Two stamps that no barrier
+//! orders may be a race (`races`). A block's threads must all reach a barrier by one way (`barriers`).
 
+mod access;
+mod barriers;
 mod describe;
 mod launch;
 mod locate;
 mod races;
 mod shadow;
+mod stamp;
 mod worker;
 
 pub(crate) use launch::LaunchCheck;

@@ -1,242 +1,207 @@
-//! One worker's checker: it advances the block and pass numbers that stamps are made of, and
-//! answers what kernel code asks.
+//! One worker's checker.
 
+use super::access::Access;
+use super::barriers::Paths;
+use super::describe::Target;
 use super::launch::LaunchCheck;
+use super::locate::Span;
 use super::races::Races;
-use crate::host::abi::check::{Own, Question, Request, Span, Stamp};
-use crate::host::abi::engine::Frame;
-use crate::host::engine::{Arena, Monitor, Monitors};
-use crate::host::engine::{Job, coordinates};
-use crate::host::report::{Place, Report, Xyz};
+use super::stamp::{Clock, Stamp};
+use crate::host::engine::{Job, Memory, Monitor, Monitors, Verdict, coordinates};
+use crate::host::report::{Place, Report};
 use anywarp_pool::sync::lock;
-use std::ffi::CStr;
-use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use anywarp_ptx::cpu::abi::{Mail, Warp, event};
+use anywarp_ptx::ir::{self, Service};
+use std::collections::VecDeque;
+use std::ffi::{CStr, c_char};
 
 pub(super) struct WorkerCheck<'a> {
     pub(super) job: &'a Job<'a>,
     pub(super) launch: &'a LaunchCheck<'a>,
-    pub(super) arena: &'a Arena,
+    pub(super) memory: Memory,
+    /// Lanes to a warp.
+    pub(super) lanes: usize,
+    pub(super) clock: Clock,
     pub(super) races: Races,
-    /// The spans of shared memory that this worker has given a shadow.
+    pub(super) paths: Paths,
+    /// The span that was last used at each place in the code. Places far apart share one.
+    pub(super) sites: Box<[Span; 512]>,
+    /// The spans that were found last, and those of shared memory, whose shadows are this worker's.
+    pub(super) known: VecDeque<Span>,
     pub(super) shared_spans: Vec<Span>,
-    spans_found: usize,
+    /// The warps that have let the others run before a read of unwritten memory, as bits.
+    pub(super) delayed: u32,
 }
 
 impl Monitors for LaunchCheck<'_> {
-    fn for_worker<'a>(&'a self, job: &'a Job<'a>, arena: &'a Arena) -> Box<dyn Monitor + 'a> {
-        Box::new(WorkerCheck::new(job, self, arena))
+    fn for_worker<'a>(&'a self, job: &'a Job<'a>, memory: Memory) -> Box<dyn Monitor + 'a> {
+        let (clock, races, known, shared_spans, delayed) = Default::default();
+        let (lanes, sites) = (self.kernel.program.lanes as usize, Box::new([Span::default(); 512]));
+        Box::new(WorkerCheck {
+            job,
+            launch: self,
+            memory,
+            lanes,
+            clock,
+            races,
+            paths: Paths::new(),
+            sites,
+            known,
+            shared_spans,
+            delayed,
+        })
     }
 }
 
-impl<'a> WorkerCheck<'a> {
-    fn new(job: &'a Job<'a>, launch: &'a LaunchCheck<'a>, arena: &'a Arena) -> Self {
-        // SAFETY: the checker's memory is this thread's, and zeros are a valid value. `drop`
-        // removes the writer.
-        unsafe {
-            arena.checker().write_bytes(0, 1);
-            (*arena.checker()).own.fibers = launch.kernel.entry.fibers;
-            launch.add_writer(&raw const (*arena.checker()).writing);
-        }
-        let races = Races::default();
-        Self { job, launch, arena, races, shared_spans: Vec::new(), spans_found: 0 }
-    }
+/// What clang's sanitizer says of a check.
+#[repr(C)]
+struct Violation {
+    file: *const c_char,
+    line: u32,
+    column: u32,
+    subject: *const TypeName,
+    /// The logarithm of an alignment, in its first byte, or the type of an index.
+    detail: *const TypeName,
+}
 
-    pub(super) fn checker(&self) -> &Own {
-        // SAFETY: the memory is this thread's, and kernel code is stopped while this code runs.
-        unsafe { &(*self.arena.checker()).own }
-    }
+#[repr(C, packed)]
+struct TypeName {
+    kind: u16,
+    /// For an integer, the low bit says whether it is signed, and the rest is its width's logarithm.
+    info: u16,
+    name: [c_char; 0],
+}
 
-    pub(super) fn checker_mut(&mut self) -> &mut Own {
-        // SAFETY: kernel code is stopped, and other workers read only `writing`, which is outside
-        // it.
-        unsafe { &mut (*self.arena.checker()).own }
-    }
-
-    pub(super) fn writing(&self) -> &AtomicUsize {
-        // SAFETY: the arena outlives this, and all Rust code uses the field through `&`.
-        unsafe { &(*self.arena.checker()).writing }
-    }
-
+impl WorkerCheck<'_> {
     fn start_round(&mut self, first_serial: u32, serial: u32) {
         self.races.start_block();
-        let checker = self.checker_mut();
-        checker.launch_start = Stamp::new(first_serial, 0);
-        checker.block_start = Stamp::new(serial, 0);
-        checker.now = Stamp::new(serial, 1);
-        checker.barrier = checker.now;
-        checker.acquired = 0;
+        let (now, launch_start, block_start) =
+            (Stamp::new(serial, 1), Stamp::new(first_serial, 0), Stamp::new(serial, 0));
+        self.clock = Clock { now, barrier: now, block_start, launch_start, ..self.clock };
     }
 
-    fn divergence(&self, first: &Frame, other: &Frame) -> Report {
-        let module = &self.launch.kernel.module;
-        let [mine, theirs] = [first, other].map(|frame| module.source_lines(frame.ip - 1));
-        // If both are in one function, the calls that led there are what differs.
-        let depth = mine.iter().zip(theirs.iter()).take_while(|(a, b)| a == b).count();
-        let place =
-            |lines: &[String]| lines.get(depth).cloned().map_or(Place::Unknown, Place::Line);
-        let thread = |frame: &Frame| coordinates(frame.id.into(), self.job.block);
-        let note = format!("thread {} waits at another barrier", Xyz(thread(other)));
-        let report = Report {
-            place: place(&mine),
-            block: Some(self.block()),
-            thread: Some(thread(first)),
-            ..Report::new("divergent barriers")
-        };
-        report.note_at(note, place(&theirs))
+    /// The stamp of what a lane does now.
+    pub(super) fn stamp(&self, warp: &Warp, lane: usize) -> Stamp {
+        Stamp(self.clock.now.0 + (warp.number as usize * self.lanes + lane) as u64)
     }
 
     pub(super) fn block_of(&self, stamp: Stamp) -> [u32; 3] {
-        let index = stamp.serial().wrapping_sub(self.checker().launch_start.serial());
-        coordinates(index.into(), self.job.grid)
+        coordinates(
+            stamp.serial().wrapping_sub(self.clock.launch_start.serial()).into(),
+            self.job.grid,
+        )
     }
 
     pub(super) fn thread_of(&self, stamp: Stamp) -> [u32; 3] {
         coordinates(stamp.thread() as u64, self.job.block)
     }
 
-    /// A report about the access that the thread `by` asked about.
-    pub(super) fn report_by(&self, by: Stamp, question: &Question, kind: String) -> Report {
-        Report {
-            place: Place::Code(question.instruction.wrapping_sub(1)),
-            block: Some(self.block_of(by)),
-            thread: Some(self.thread_of(by)),
-            ..Report::new(kind)
-        }
+    pub(super) fn place(&self, place: ir::Place) -> Place {
+        Place::Line(self.launch.kernel.ptx.module.describe(place))
     }
 
-    pub(super) fn report(&self, question: &Question, kind: impl Into<String>) -> Report {
-        self.report_by(self.checker().me, question, kind.into())
+    pub(super) fn report_at(&self, by: Stamp, place: ir::Place, kind: impl Into<String>) -> Report {
+        let (block, thread) = (Some(self.block_of(by)), Some(self.thread_of(by)));
+        Report { place: self.place(place), block, thread, ..Report::new(kind) }
     }
 
-    pub(super) fn no_memory(&self, question: &Question, error: &io::Error) -> Report {
-        let note = format!("the checker needs four times a buffer's size to watch it: {error}");
-        self.report(question, "lack of memory").note(note)
+    pub(super) fn report(&self, access: &Access, kind: impl Into<String>) -> Report {
+        self.report_at(access.by, access.place, kind)
+    }
+
+    /// `what` needs the alignment.
+    pub(super) fn misaligned(
+        &self,
+        warp: &Warp,
+        access: &Access,
+        what: &str,
+        alignment: usize,
+    ) -> Report {
+        let target =
+            match self.local(warp, access.by.thread() % self.lanes).contains(&access.address) {
+                true => Target { space: "local memory", whereabouts: "a local variable".into() },
+                false => self.describe(&Access { bytes: 0, ..*access }),
+            };
+        let excess = access.address % alignment;
+        self.report(access, format!("misaligned access to {}", target.space))
+            .note(target.whereabouts)
+            .note(format!("{what} needs a multiple of {alignment}, and this is {excess} past one"))
     }
 }
 
 impl Monitor for WorkerCheck<'_> {
     fn start_block(&mut self, block: u64) {
-        let serial = self.launch.first_serial.wrapping_add(block as u32);
-        self.start_round(self.launch.first_serial, serial);
-        let checker = self.checker_mut();
-        checker.shared_start = checker.block_start;
+        self.start_round(
+            self.launch.first_serial,
+            self.launch.first_serial.wrapping_add(block as u32),
+        );
+        self.paths.start_block(self.job.threads_per_block());
+        (self.clock.shared_start, self.delayed) = (self.clock.block_start, 0);
+    }
+
+    fn hear(&mut self, warp: &Warp, mail: &Mail, event: u32) -> Result<(), Verdict> {
+        match event & 255 {
+            event::MEETING => self.meet(warp, mail)?,
+            kind @ (event::FENCE | event::BLOCK_FENCE) => self.fence(kind == event::FENCE),
+            kind @ (event::BARRIER | event::CALL | event::RETURN) => {
+                self.paths.note(warp, warp.number as usize * self.lanes, kind)
+            }
+            _ => self.access(warp, mail, event)?,
+        }
+        Ok(())
+    }
+
+    /// One for only some of the warps is taken to order them all, which may hide a race.
+    fn pass_barrier(&mut self, warps: &[(u32, u64)]) -> Result<(), Box<Report>> {
+        (self.clock.barrier, self.delayed) = (self.fresh_time(), 0);
+        self.require_one_barrier(warps)
     }
 
     /// After a grid barrier the blocks get new serial numbers, as in a new launch.
     fn pass_grid_barrier(&mut self) {
         let renumber = |stamp: Stamp| stamp.serial().wrapping_add(self.job.blocks as u32);
-        let checker = self.checker();
-        self.start_round(renumber(checker.launch_start), renumber(checker.block_start));
-    }
-
-    fn end_pass(&mut self) -> Result<(), Box<Report>> {
-        self.settle_writes()?;
-        self.writing().store(0, Relaxed);
-        let checker = self.checker_mut();
-        let pass = (checker.now.pass() + 1).min(Stamp::LAST_PASS);
-        checker.now = Stamp::new(checker.now.serial(), pass);
-        Ok(())
-    }
-
-    /// Also checks that every thread passed the same barrier.
-    fn pass_barrier(&mut self, threads: &[Frame]) -> Result<(), Box<Report>> {
-        let checker = self.checker_mut();
-        checker.barrier = checker.now;
-        let Some(first) = threads.first() else { return Ok(()) };
-        let (lines, module) = (&self.checker().barrier_lines, &self.launch.kernel.module);
-        let mut alike = first.ip;
-        for other in threads {
-            // The compiler may copy a barrier, so two addresses may be one place in the source.
-            if lines[other.id as usize] != lines[first.id as usize]
-                || other.ip != alike
-                    && module.source_lines(other.ip - 1) != module.source_lines(first.ip - 1)
-            {
-                return Err(self.divergence(first, other).into());
-            }
-            alike = other.ip;
-        }
-        Ok(())
-    }
-
-    fn block(&self) -> [u32; 3] {
-        self.block_of(self.checker().now)
-    }
-
-    fn thread(&self) -> [u32; 3] {
-        self.thread_of(self.checker().me)
-    }
-
-    unsafe fn answer(&mut self, question: usize) -> Result<(), Box<Report>> {
-        // SAFETY: the caller passes the address of a question that kernel code has just asked. That
-        // is on the stack of a thread that stays stopped until this returns.
-        let question = unsafe { &*(question as *const Question) };
-        let type_name = || {
-            // SAFETY: only `Misaligned` and `BadIndex` call this, and their `text` is the type's
-            // name, a C string constant of the module.
-            unsafe { CStr::from_ptr(question.text) }.to_string_lossy().replace('\'', "`")
-        };
-        let report = match question.about {
-            Request::Locate => {
-                let span = self.locate(question)?;
-                let slot = self.spans_found;
-                self.spans_found += 1;
-                let checker = self.checker_mut();
-                checker.answer = span;
-                checker.spans[slot % checker.spans.len()] = span;
-                return Ok(());
-            }
-            Request::WriteConflict | Request::ReadConflict => return self.conflict(question),
-            Request::Fence => {
-                self.fence(question.value != 0);
-                return Ok(());
-            }
-            Request::OutsideMask => {
-                self.report(question, "warp call by a lane outside its own mask").note(format!(
-                    "the mask is {:#x}; only its lanes may make the call",
-                    question.value
-                ))
-            }
-            Request::Uninitialised => self
-                .report(question, "read of uninitialised shared memory")
-                .note(self.describe(question).whereabouts),
-            Request::Misaligned => {
-                let target = self.describe(question);
-                let (name, alignment) = (type_name(), question.value);
-                let excess = question.address as u64 % alignment;
-                self.report(question, format!("misaligned access to {}", target.space))
-                    .note(target.whereabouts)
-                    .note(format!(
-                        "{name} needs a multiple of {alignment}, and this is {excess} past one"
-                    ))
-            }
-            Request::BadIndex => self.report(question, "out-of-bounds index").note(format!(
-                "index {} of an array of type {}",
-                question.value as i64,
-                type_name()
-            )),
-        };
-        Err(report.into())
+        self.start_round(renumber(self.clock.launch_start), renumber(self.clock.block_start));
     }
 
     fn forget(&mut self, address: usize) {
-        let checker = self.checker_mut();
-        let spans = checker.sites.as_flattened_mut().iter_mut().chain(&mut checker.spans);
-        spans.filter(|span| span.base == address).for_each(|span| *span = Span::default());
-        let shortcuts = checker.shortcuts.as_flattened_mut().as_flattened_mut().iter_mut();
-        shortcuts
-            .filter(|known| known.base == address)
-            .for_each(|known| *known = Default::default());
+        self.known.retain(|span| span.base != address);
     }
 
-    fn pass_warp_barrier(&mut self, warp: usize, lanes: u64, is_whole: bool) {
-        self.order_lanes(warp, lanes, is_whole);
+    fn can_read(&mut self, warp: &Warp, lane: usize, address: usize) -> bool {
+        self.local(warp, lane).contains(&address) || self.span_at(address).is_some()
+    }
+
+    unsafe fn explain(
+        &self,
+        warp: &Warp,
+        lane: usize,
+        fault: Service,
+        [check, value]: [usize; 2],
+    ) -> Report {
+        let (check, by) = (check as *const Violation, self.stamp(warp, lane));
+        // SAFETY: the sanitizer has passed one of the module's variables, which leads to others. A check
+        // of an alignment has a byte for its detail, and one of an index a pointer.
+        unsafe {
+            let name = CStr::from_ptr((&raw const (*(*check).subject).name).cast())
+                .to_string_lossy()
+                .replace('\'', "`");
+            if fault == Service::Misaligned {
+                let access =
+                    Access { kind: event::READ, address: value, bytes: 0, by, place: warp.place };
+                let alignment = 1 << *(&raw const (*check).detail).cast::<u8>();
+                return self.misaligned(warp, &access, &name, alignment);
+            }
+            let info = (*(*check).detail).info;
+            let unused = if info & 1 == 1 { 64u32.saturating_sub(1 << (info >> 1)) } else { 0 };
+            let index = (value << unused) as i64 >> unused;
+            self.report_at(by, warp.place, "out-of-bounds index")
+                .note(format!("index {index} of an array of type {name}"))
+        }
     }
 }
 
 impl Drop for WorkerCheck<'_> {
     fn drop(&mut self) {
-        self.launch.remove_writer(self.writing());
-        lock(&self.launch.shadows).note_serial(self.checker().now.serial());
+        lock(&self.launch.shadows).note_serial(self.clock.now.serial());
     }
 }

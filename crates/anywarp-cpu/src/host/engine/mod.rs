@@ -12,9 +12,9 @@ mod signal;
 mod vector;
 
 pub(crate) use job::{Byte, Engine, Job, Shape, WORTH_SHARING, coordinates};
-pub(crate) use reference::{Arena, Monitor, Monitors, Reference};
+pub(crate) use reference::Reference;
 pub(crate) use signal::report_crashes;
-pub(crate) use vector::Vector;
+pub(crate) use vector::{Memory, Monitor, Monitors, Vector, Verdict};
 
 /// The set bits of `mask`, lowest first.
 pub(crate) fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {

@@ -12,7 +12,7 @@ unsafe extern "C" {
 /// The fault for which [`free`] returns false.
 pub(super) const BAD_FREE: &str = "`free` of memory that no kernel allocated";
 
-/// Zeroed memory, or null.
+/// Null if there is no room.
 pub(super) fn allocate(job: &Job<'_>, bytes: usize) -> usize {
     lock(&job.context.memory).alloc_for_kernel(bytes, job.context.info.checks_accesses)
 }

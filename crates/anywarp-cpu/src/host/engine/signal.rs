@@ -32,7 +32,7 @@ pub(super) enum Kind {
     StackOverflow,
     Division,
     IllegalInstruction,
-    BadAddress(usize),
+    BadAddress,
 }
 
 #[derive(Clone, Copy)]
@@ -148,10 +148,10 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
         libc::SIGFPE => Kind::Division,
         libc::SIGILL => Kind::IllegalInstruction,
         _ if address.abs_diff(stack) <= PAGE => Kind::StackOverflow,
-        _ => Kind::BadAddress(address),
+        _ => Kind::BadAddress,
     };
     let (job, instruction) = (watch.job, registers.instruction());
-    let is_wild = matches!(kind, Kind::BadAddress(_)) && !job.context.info.checks_accesses;
+    let is_wild = kind == Kind::BadAddress;
     let recovery =
         watch.recovery.filter(|it| !is_wild && !it.kernel.module.may_hold_a_lock(instruction));
     let Some(recovery) = recovery else {

@@ -45,11 +45,6 @@ pub(crate) struct Image {
     pub(super) imports: Vec<String>,
     functions: Vec<Range<usize>>,
     pub(crate) thread_locals: Vec<Symbol>,
-    /// Where dynamic shared memory starts among them, if any is used.
-    pub(crate) dynamic_shared: Option<usize>,
-    pub(super) globals: Vec<Symbol>,
-    /// The sections that can only be read once the object is loaded.
-    pub(super) constants: Vec<Range<usize>>,
     /// The segments that are loaded to be written, and the part that is then protected.
     data: Vec<Range<usize>>,
     protected: Range<usize>,
@@ -98,13 +93,6 @@ impl Image {
         }
 
         let sections = header.sections(Le, bytes).ok()?;
-        for section in sections.iter() {
-            let name = sections.section_name(Le, section).ok()?;
-            if name.starts_with(b".rodata") || name.starts_with(b".data.rel.ro") {
-                let start = section.sh_addr(Le) as usize;
-                self.constants.push(start..start.checked_add(section.sh_size(Le) as usize)?);
-            }
-        }
         let symbols = sections.symbols(Le, bytes, elf::SHT_SYMTAB).ok()?;
         for symbol in symbols.iter() {
             let name = || String::from_utf8_lossy(symbols.symbol_name(Le, symbol).unwrap_or(b""));
@@ -114,16 +102,6 @@ impl Image {
                 _ if symbol.is_undefined(Le) => self.imports.push(name().into()),
                 elf::STT_FUNC => self.functions.push(range),
                 elf::STT_GNU_IFUNC => self.resolved_at_load = Some(name().into()),
-                // These belong to the C run-time, and are no variables of the user's.
-                _ if name().starts_with("completed.") || name().starts_with("DW.ref.") => {}
-                elf::STT_OBJECT
-                    if !range.is_empty() && !self.constants.iter().any(|c| c.contains(&start)) =>
-                {
-                    self.globals.push(Symbol { name: name().into(), range });
-                }
-                elf::STT_TLS if name() == "__anywarp_dynamic_shared" => {
-                    self.dynamic_shared = Some(start);
-                }
                 elf::STT_TLS if !range.is_empty() => {
                     self.thread_locals.push(Symbol { name: name().into(), range });
                 }

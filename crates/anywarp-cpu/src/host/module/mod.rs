@@ -10,7 +10,6 @@ mod ptx;
 
 use anywarp_hal::{DeviceInfo, Global, Kernel, Result};
 use anywarp_pool::sync::lock;
-pub(crate) use image::Symbol;
 pub(crate) use object::{Object, ObjectKernel};
 pub(crate) use ptx::{Ptx, PtxKernel};
 use std::collections::HashMap;

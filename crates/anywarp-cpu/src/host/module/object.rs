@@ -1,13 +1,12 @@
 //! A shared object that the system's C++ compiler made, for the reference engine.
 
-use super::image::{Image, Symbol};
+use super::image::Image;
 use super::library::Library;
 use super::{Compiled, Function, lines};
 use crate::host::abi::engine::{self as abi, GlobalEntry, KernelEntry};
 use anywarp_hal::{Address, Cause, DeviceInfo, Error, Global, Kernel, Result};
 use anywarp_pool::sync::lock;
 use std::collections::HashMap;
-use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 /// Prefixes of the imports that take no lock, or that no kernel calls. The math library's functions
@@ -38,7 +37,7 @@ pub(crate) struct ObjectKernel {
 
 pub(crate) struct Object {
     library: Library,
-    pub(crate) image: Image,
+    image: Image,
     /// Whether any of it writes to standard output.
     pub(crate) prints: bool,
     /// Whether it calls a library's function that may take a lock.
@@ -59,11 +58,6 @@ impl Object {
         self.calls_locking && !self.image.has_code_at(instruction.wrapping_sub(self.library.base()))
     }
 
-    /// The address of this system thread's block of the thread-locals, if there are any.
-    pub(crate) fn thread_locals(&self) -> Option<usize> {
-        (!self.image.thread_locals.is_empty()).then(|| self.library.thread_locals())
-    }
-
     /// Marks this system thread's `__shared__` variables as constructed, since a GPU runs no
     /// constructor for them. The oldest version's code needs its own to be run.
     pub(crate) fn skip_shared_constructors(&self, version: u32) {
@@ -72,19 +66,6 @@ impl Object {
             // SAFETY: the byte is a variable of this thread's, whose kernel code isn't running.
             unsafe { *(guard.at(self.library.thread_locals()).start as *mut u8) = 1 };
         }
-    }
-
-    /// The variables that kernels can change, at their addresses.
-    pub(crate) fn globals(&self) -> impl Iterator<Item = (Range<usize>, &Symbol)> {
-        self.image.globals.iter().map(|symbol| (symbol.at(self.library.base()), symbol))
-    }
-
-    /// The variable or the constants at `address`, and whether they may be written.
-    pub(crate) fn data_at(&self, address: usize) -> Option<(Range<usize>, bool)> {
-        let base = self.library.base();
-        let constants = self.image.constants.iter().map(|r| (base + r.start..base + r.end, false));
-        let mut all = self.globals().map(|(range, _)| (range, true)).chain(constants);
-        all.find(|(range, _)| range.contains(&address))
     }
 
     pub(super) fn new(image: Image, library: Library) -> Self {
@@ -121,8 +102,8 @@ impl Object {
         if entry.warp_size != device.warp_size {
             return Err(unfit(&format!("for warps of {} lanes", entry.warp_size)));
         }
-        if (entry.checked != 0) != device.checks_accesses {
-            return Err(unfit(if entry.checked != 0 { "for the checker" } else { "unchecked" }));
+        if device.checks_accesses {
+            return Err(unfit("unchecked"));
         }
         // SAFETY: the table starts with the number of sizes that follow.
         let sizes = unsafe { std::slice::from_raw_parts(entry.params.add(1), *entry.params as _) };

@@ -10,6 +10,7 @@ use anywarp_pool::sync::lock;
 use anywarp_ptx::cpu::abi::{self, Entry};
 use anywarp_ptx::cpu::{row_of, symbol_of};
 use anywarp_ptx::ir::{Op, Program, Service};
+use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// Unused memory round the variables, for a kernel that runs a little past them.
@@ -18,6 +19,8 @@ const MARGIN: usize = 4 * PAGE;
 pub(crate) struct Ptx {
     pub(crate) module: anywarp_ptx::Module,
     memory: Mapping,
+    /// For the checker: each variable's name and addresses, and whether kernels may write it.
+    pub(crate) landmarks: Vec<(String, Range<usize>, bool)>,
     /// A bundle's code for every kernel, which runs where there is no clang.
     precompiled: Option<Library>,
 }
@@ -25,7 +28,7 @@ pub(crate) struct Ptx {
 pub(crate) struct PtxKernel {
     pub(crate) ptx: Arc<Ptx>,
     pub(crate) interface: anywarp_ptx::Kernel,
-    program: Program,
+    pub(crate) program: Program,
     /// Whether it writes to standard output.
     pub(crate) prints: bool,
     /// Its code for each width of row, by that one's logarithm.
@@ -54,17 +57,20 @@ impl Ptx {
     }
 
     pub(super) fn load(text: &[u8], device: &DeviceInfo) -> Result<Self> {
-        if device.checks_accesses {
-            let message = "the checker can't run PTX; give it the kernel's source";
-            return Err(Error::new(Cause::Unsupported, message));
-        }
-        let module = anywarp_ptx::Module::parse(&String::from_utf8_lossy(text))?;
+        let module =
+            anywarp_ptx::Module::parse(&String::from_utf8_lossy(text), device.checks_accesses)?;
         let bytes = module.memory_bytes() as usize;
         let memory = Mapping::committed(bytes + 2 * MARGIN).map_err(|error| {
             let message = format!("can't allocate {bytes} bytes for a module's variables: {error}");
             Error::new(Cause::OutOfMemory, message)
         })?;
-        let ptx = Self { module, memory, precompiled: None };
+        let start = memory.range().start + MARGIN;
+        let landmark = |(name, bytes, is_writable): (&str, Range<u64>, _)| {
+            (name.into(), start + bytes.start as usize..start + bytes.end as usize, is_writable)
+        };
+        let landmarks = device.checks_accesses.then(|| module.variables().map(landmark).collect());
+        let ptx =
+            Self { module, memory, landmarks: landmarks.unwrap_or_default(), precompiled: None };
         // SAFETY: the range is inside the mapping, which nothing else has seen yet.
         let variables =
             unsafe { std::slice::from_raw_parts_mut(ptx.variables() as *mut u8, bytes) };

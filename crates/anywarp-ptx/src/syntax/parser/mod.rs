@@ -46,6 +46,25 @@ fn space(word: &str) -> Option<Space> {
     })
 }
 
+/// A string's text. Compilers write the bytes of a file's name that aren't ASCII as octal escapes.
+fn unquoted(string: &str) -> String {
+    let inner = string.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let (mut rest, mut bytes) = (inner.unwrap_or(string).as_bytes(), Vec::new());
+    while let Some(&byte) = rest.split_off_first() {
+        let octal =
+            rest.get(..3).and_then(|it| u8::from_str_radix(str::from_utf8(it).ok()?, 8).ok());
+        bytes.push(match (byte, octal) {
+            (b'\\', Some(byte)) => {
+                rest = &rest[3..];
+                byte
+            }
+            (b'\\', None) => *rest.split_off_first().unwrap_or(&byte),
+            _ => byte,
+        });
+    }
+    String::from_utf8_lossy(&bytes).into()
+}
+
 impl<'a> Parser<'a> {
     fn advance(&mut self) -> Result<&'a str> {
         Ok(std::mem::replace(&mut self.token, self.lexer.next()?).text)
@@ -134,7 +153,7 @@ impl<'a> Parser<'a> {
             ".file" => {
                 self.advance()?;
                 let number = self.number()?;
-                self.module.files.insert(number, self.token.text.trim_matches('"').into());
+                self.module.files.insert(number, unquoted(self.token.text));
                 self.skip_line(line)
             }
             ".section" => self.skip_past("}"),

@@ -3,23 +3,9 @@
 // `__ockl_…` is ROCm's kernel library, which hiprtc links.
 #pragma once
 
-// As under NVRTC, a function with no qualifier is device code. The list of symbols ends this.
-#pragma clang force_cuda_host_device begin
+#include <anywarp/clang/qualifiers.h>
 
-#define __global__ __attribute__((global))
-#define __device__ __attribute__((device))
-#define __host__
-#define __constant__ __attribute__((constant))
-#define __shared__ __attribute__((shared))
-#define __grid_constant__
 #define __launch_bounds__(threads, ...) __attribute__((amdgpu_flat_work_group_size(1, threads)))
-#define __maxnreg__(...)
-#define __align__(bytes) __attribute__((aligned(bytes)))
-#define __builtin_align__(bytes) __align__(bytes)
-#define __forceinline__ inline __attribute__((always_inline))
-#define __assume(condition) __builtin_assume(condition)
-
-#include <anywarp/builtin/indices.h>
 
 extern "C" {
 __attribute__((const)) unsigned long __ockl_get_local_size(unsigned);
@@ -29,19 +15,6 @@ __attribute__((convergent)) void __ockl_grid_sync();
 int __ockl_grid_is_valid();
 }
 
-// A variable whose members are read from registers when they are named.
-#define ANYWARP_INDEX(name, read_x, read_y, read_z)                                          \
-    struct __anywarp_##name {                                                                \
-        static __forceinline__ unsigned get_x() { return read_x; }                           \
-        static __forceinline__ unsigned get_y() { return read_y; }                           \
-        static __forceinline__ unsigned get_z() { return read_z; }                           \
-        __declspec(property(get = get_x)) unsigned x;                                        \
-        __declspec(property(get = get_y)) unsigned y;                                        \
-        __declspec(property(get = get_z)) unsigned z;                                        \
-        __forceinline__ operator uint3() const { return {get_x(), get_y(), get_z()}; }       \
-        __forceinline__ operator dim3() const { return dim3(get_x(), get_y(), get_z()); }    \
-    };                                                                                       \
-    constexpr __anywarp_##name name{};
 ANYWARP_INDEX(threadIdx, __builtin_amdgcn_workitem_id_x(), __builtin_amdgcn_workitem_id_y(),
               __builtin_amdgcn_workitem_id_z())
 ANYWARP_INDEX(blockIdx, __builtin_amdgcn_workgroup_id_x(), __builtin_amdgcn_workgroup_id_y(),

@@ -1,19 +1,15 @@
-// What NVRTC has built in of C and C++, and the stand-ins for the standard headers count on.
+// Faults, the clock and the heap, on AMD.
 #pragma once
 
-using size_t = decltype(sizeof 0);
-using ptrdiff_t = long;
-using clock_t = long;
-
-#define NULL __null
-#define offsetof(Type, member) __builtin_offsetof(Type, member)
-
 extern "C" {
-// The compiler turns a call into messages to the host.
-int printf(const char*, ...);
 unsigned long __ockl_dm_alloc(unsigned long);
 void __ockl_dm_dealloc(unsigned long);
 }
+
+inline void* malloc(unsigned long bytes) { return reinterpret_cast<void*>(__ockl_dm_alloc(bytes)); }
+inline void free(void* address) { __ockl_dm_dealloc(reinterpret_cast<unsigned long>(address)); }
+
+#include <anywarp/clang/runtime.h>
 
 [[noreturn]] __forceinline__ void __trap() { __builtin_trap(); }
 __forceinline__ void __brkpt() { __builtin_debugtrap(); }
@@ -29,74 +25,3 @@ __forceinline__ void __brkpt() { __builtin_debugtrap(); }
 
 __forceinline__ long long clock64() { return __builtin_readcyclecounter(); }
 __forceinline__ clock_t clock() { return clock64(); }
-
-__forceinline__ void* memcpy(void* to, const void* from, size_t bytes) {
-    return __builtin_memcpy(to, from, bytes);
-}
-__forceinline__ void* memset(void* to, int byte, size_t bytes) {
-    return __builtin_memset(to, byte, bytes);
-}
-
-inline void* malloc(size_t bytes) { return reinterpret_cast<void*>(__ockl_dm_alloc(bytes)); }
-inline void free(void* address) { __ockl_dm_dealloc(reinterpret_cast<unsigned long>(address)); }
-
-inline void* operator new(size_t, void* place) noexcept { return place; }
-inline void* operator new[](size_t, void* place) noexcept { return place; }
-
-__forceinline__ int abs(int x) { return __builtin_abs(x); }
-__forceinline__ long labs(long x) { return __builtin_labs(x); }
-__forceinline__ long long llabs(long long x) { return __builtin_llabs(x); }
-__forceinline__ long abs(long x) { return labs(x); }
-__forceinline__ long long abs(long long x) { return llabs(x); }
-
-// The compiler calls this by name for a virtual function that has no body.
-extern "C" __attribute__((weak)) void __cxa_pure_virtual() { __builtin_trap(); }
-
-namespace __anywarp {
-template <class T> struct unreferenced {
-    using type = T;
-};
-template <class T> struct unreferenced<T&> : unreferenced<T> {};
-template <class T> struct unreferenced<T&&> : unreferenced<T> {};
-} // namespace __anywarp
-
-namespace std {
-
-template <class T> constexpr typename __anywarp::unreferenced<T>::type&& move(T&& value) noexcept {
-    return static_cast<typename __anywarp::unreferenced<T>::type&&>(value);
-}
-template <class T> constexpr T&& forward(typename __anywarp::unreferenced<T>::type& value) noexcept {
-    return static_cast<T&&>(value);
-}
-template <class T> constexpr T&& forward(typename __anywarp::unreferenced<T>::type&& value) noexcept {
-    return static_cast<T&&>(value);
-}
-
-// The compiler fills in these two members.
-template <class T> class initializer_list {
-    const T* first;
-    size_t count;
-
-public:
-    using value_type = T;
-    using iterator = const T*;
-    using const_iterator = const T*;
-
-    constexpr initializer_list() noexcept : first(nullptr), count(0) {}
-    constexpr size_t size() const noexcept { return count; }
-    constexpr const T* begin() const noexcept { return first; }
-    constexpr const T* end() const noexcept { return first + count; }
-};
-
-} // namespace std
-
-// These replace the host's, which the compiler has declared, so they can't be the host's too.
-#pragma clang force_cuda_host_device end
-#pragma clang diagnostic ignored "-Winline-new-delete"
-__device__ inline void* operator new(size_t bytes) { return malloc(bytes ? bytes : 1); }
-__device__ inline void* operator new[](size_t bytes) { return operator new(bytes); }
-__device__ inline void operator delete(void* address) noexcept { free(address); }
-__device__ inline void operator delete[](void* address) noexcept { free(address); }
-__device__ inline void operator delete(void* address, size_t) noexcept { free(address); }
-__device__ inline void operator delete[](void* address, size_t) noexcept { free(address); }
-#pragma clang force_cuda_host_device begin

@@ -8,6 +8,8 @@
 
 #if defined(ANYWARP_CPU)
 #include <anywarp/cpu/atomics.h>
+#elif defined(ANYWARP_PTX)
+#include <anywarp/ptx/atomics.h>
 #else
 #include <anywarp/amd/atomics.h>
 #endif

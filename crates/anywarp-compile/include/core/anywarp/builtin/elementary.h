@@ -68,10 +68,13 @@ ANYWARP_FN float sine_of_turns(double turns) {
 
 } // namespace __anywarp::elementary
 
+#if defined(ANYWARP_PTX)
+// With C's linkage, clang would take a call for one of its built-in functions.
+#define ANYWARP_LIBRARY ANYWARP_FN
+#else
 // Gives a library function a body for calls alone. Its address is still the library's.
-#define ANYWARP_LIBRARY extern inline __attribute__((gnu_inline, always_inline))
-
-extern "C" {
+#define ANYWARP_LIBRARY extern "C" inline __attribute__((gnu_inline, always_inline))
+#endif
 
 ANYWARP_LIBRARY float expf(float x) noexcept {
     using namespace __anywarp::elementary;
@@ -133,6 +136,7 @@ ANYWARP_LIBRARY float erff(float x) noexcept {
     return __builtin_copysignf(choose(size < 1, size + size * series, large), x);
 }
 
+#if !defined(ANYWARP_PTX)
 // As on a GPU, -0 counts as less than +0: equal values have their sign bits combined.
 #define ANYWARP_PICK(name, Real, Bits, beats, combine)        \
     ANYWARP_LIBRARY Real name(Real a, Real b) noexcept {      \
@@ -146,8 +150,7 @@ ANYWARP_PICK(fmaxf, float, u32, >, &)
 ANYWARP_PICK(fmin, double, u64, <, |)
 ANYWARP_PICK(fmax, double, u64, >, &)
 #undef ANYWARP_PICK
-
-} // extern "C"
+#endif
 
 #undef ANYWARP_LIBRARY
 

@@ -17,6 +17,8 @@ struct tally {
 
 #if defined(ANYWARP_CPU)
 #include <anywarp/cpu/lanes.h>
+#elif defined(ANYWARP_PTX)
+#include <anywarp/ptx/lanes.h>
 #else
 #include <anywarp/amd/lanes.h>
 #endif
@@ -148,20 +150,23 @@ ANYWARP_FN typename __anywarp::warp::returned<Mask>::type __match_all_sync(Mask 
     return *all_match ? result.present : 0;
 }
 
-#define ANYWARP_REDUCE(name, T, combined)                                         \
+// A target that has instructions for these has defined the macro itself.
+#ifndef ANYWARP_REDUCE
+#define ANYWARP_REDUCE(name, T, type, combined)                                   \
     ANYWARP_FN T __reduce_##name##_sync(__anywarp::warp::mask members, T value) { \
         auto combine = [](T a, T b) { return T(combined); };                      \
         return __anywarp::warp::reduced(members.lanes(), value, combine);         \
     }
-ANYWARP_REDUCE(add, int, unsigned(a) + unsigned(b))
-ANYWARP_REDUCE(min, int, b < a ? b : a)
-ANYWARP_REDUCE(max, int, b > a ? b : a)
-ANYWARP_REDUCE(add, unsigned, a + b)
-ANYWARP_REDUCE(min, unsigned, b < a ? b : a)
-ANYWARP_REDUCE(max, unsigned, b > a ? b : a)
-ANYWARP_REDUCE(and, unsigned, a & b)
-ANYWARP_REDUCE(or, unsigned, a | b)
-ANYWARP_REDUCE(xor, unsigned, a ^ b)
+#endif
+ANYWARP_REDUCE(add, int, s32, unsigned(a) + unsigned(b))
+ANYWARP_REDUCE(min, int, s32, b < a ? b : a)
+ANYWARP_REDUCE(max, int, s32, b > a ? b : a)
+ANYWARP_REDUCE(add, unsigned, u32, a + b)
+ANYWARP_REDUCE(min, unsigned, u32, b < a ? b : a)
+ANYWARP_REDUCE(max, unsigned, u32, b > a ? b : a)
+ANYWARP_REDUCE(and, unsigned, b32, a & b)
+ANYWARP_REDUCE(or, unsigned, b32, a | b)
+ANYWARP_REDUCE(xor, unsigned, b32, a ^ b)
 #undef ANYWARP_REDUCE
 
 #endif

@@ -42,7 +42,7 @@ struct failure {
 
 // What a thread has the scheduler do for it. The scheduler works on the system's stack, where it
 // can neither overflow nor be abandoned with a lock taken.
-enum class service : unsigned { none, allocate, release, print, check };
+enum class service : unsigned { none, allocate, release, print };
 
 struct request {
     service what;
@@ -91,6 +91,7 @@ struct worker {
 struct kernel_entry {
     unsigned version;
     unsigned warp_size;
+    // Always 0.
     unsigned checked;
     // Whether each thread needs a stack of its own. If not, one call runs `worker::blocks` blocks.
     unsigned fibers;

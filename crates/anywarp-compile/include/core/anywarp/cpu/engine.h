@@ -2,7 +2,7 @@
 // warp primitives that the device library builds on, faults, and each kernel's entry point.
 //
 // ANYWARP_SURVEY is set for the first compilation, which is only read. ANYWARP_LOCKSTEP is set for
-// a unit whose lanes are kept in step, and ANYWARP_CHECK for the checker.
+// a unit whose lanes are kept in step.
 #pragma once
 
 #include <anywarp/cpu/qualifiers.h>
@@ -21,15 +21,7 @@
 
 #include <anywarp/cpu/arguments.h>
 
-// Each of these two defines the index variables, `suspend`, and how threads are started.
-#ifdef ANYWARP_CHECK
-#include <anywarp/cpu/check/ask.h>
-
-#include <anywarp/cpu/check/access.h>
-#include <anywarp/cpu/check/threads.h>
-#else
 #include <anywarp/cpu/threads.h>
-#endif
 
 #include <anywarp/cpu/steps.h>
 #include <anywarp/cpu/sync.h>
@@ -40,10 +32,7 @@
 #include <anywarp/cpu/limits.h>
 #include <anywarp/cpu/overrides.h>
 
-#if defined(ANYWARP_CHECK) || defined(ANYWARP_LOCKSTEP)
+#ifdef ANYWARP_LOCKSTEP
 #include <anywarp/cpu/hooks.h>
-#endif
-#ifdef ANYWARP_CHECK
-#include <anywarp/cpu/check/hooks.h>
 #endif
 #endif

@@ -3,17 +3,10 @@
 
 namespace __anywarp {
 
-#ifdef ANYWARP_CHECK
-constexpr bool is_checked = true;
-#else
-constexpr bool is_checked = false;
-#endif
-
 template <auto Kernel>
 constexpr kernel_entry describe_kernel(bool fibers, void (*start)(frame*), long long bound) {
     const unsigned most = bound > 0 && bound < max_threads ? bound : max_threads;
-    return {abi_version, warpSize, is_checked, fibers,
-            most,        start,    run_pass,   arguments_of<Kernel>::sizes};
+    return {abi_version, warpSize, 0, fibers, most, start, run_pass, arguments_of<Kernel>::sizes};
 }
 
 // The survey reads a kernel's launch bound from the name of this function, which the kernel calls.

@@ -37,13 +37,8 @@
 #define __noinline__
 
 // A system thread runs one block at a time. Kernels cast these arrays to vector types, counting
-// on an alignment that a GPU happens to give. For the checker, an alignment greater than any
-// array's size leaves a gap after each. The linker places those that are `extern`.
-#ifdef ANYWARP_CHECK
-#define __shared__ thread_local __attribute__((aligned(65536)))
-#else
+// on an alignment that a GPU happens to give. The linker places those that are `extern`.
 #define __shared__ thread_local __attribute__((aligned(64)))
-#endif
 
 #ifdef __clang__
 #define ANYWARP_ENGINE inline __attribute__((always_inline, no_sanitize("undefined")))

@@ -20,7 +20,7 @@ namespace __anywarp {
 }
 
 inline unsigned thread_id() { this_worker(); }
-inline void suspend(unsigned = 0) { this_worker(); }
+inline void suspend() { this_worker(); }
 inline lane_mask active_lanes() { this_worker(); }
 inline void give_way() {}
 inline void after_atomic(bool) {}

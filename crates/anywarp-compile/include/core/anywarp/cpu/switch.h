@@ -83,13 +83,7 @@ ANYWARP_UNCHECKED __attribute__((noinline)) inline size_t
 serve(service what, size_t address, size_t bytes, size_t instruction) {
     worker& w = this_worker();
     frame self;
-    // The fields are set one by one, since a whole struct may be copied by `memcpy`, which the
-    // checker hooks.
-    w.asked.what = what;
-    w.asked.address = address;
-    w.asked.bytes = bytes;
-    w.asked.instruction = instruction;
-    w.asked.caller = &self;
+    w.asked = {what, address, bytes, instruction, &self};
     switch_to(&self, w.scheduler);
     w.asked.what = service::none;
     return w.asked.address;

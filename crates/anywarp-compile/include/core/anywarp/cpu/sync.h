@@ -47,11 +47,6 @@ struct exchanged {
 ANYWARP_ENGINE exchanged warp_exchange(lane_mask mask, unsigned long long value) {
     constexpr lane_mask all = ~lane_mask(0) >> (64 - warpSize);
     const bool whole = (mask & all) == all;
-#ifdef ANYWARP_CHECK
-    if (!(mask >> lane_id() & 1)) {
-        check::ask({check::request::outside_mask, check::kind::read, 0, 0, check::here(), mask, nullptr});
-    }
-#endif
     const unsigned id = thread_id();
     worker& w = this_worker();
     w.offered[id] = value;
@@ -63,23 +58,23 @@ ANYWARP_ENGINE exchanged warp_exchange(lane_mask mask, unsigned long long value)
 ANYWARP_ENGINE void grid_sync() { suspend(wait::grid); }
 
 // A barrier that returns how many threads voted.
-ANYWARP_ENGINE unsigned vote_at_barrier(bool vote, unsigned line) {
+ANYWARP_ENGINE unsigned vote_at_barrier(bool vote) {
     this_worker().votes += vote;
-    suspend(line);
+    suspend();
     return this_worker().voted;
 }
 
 } // namespace __anywarp
 
-ANYWARP_ENGINE void __syncthreads(unsigned line = __builtin_LINE()) { __anywarp::suspend(line); }
-ANYWARP_ENGINE int __syncthreads_count(int predicate, unsigned line = __builtin_LINE()) {
-    return __anywarp::vote_at_barrier(predicate, line);
+ANYWARP_ENGINE void __syncthreads() { __anywarp::suspend(); }
+ANYWARP_ENGINE int __syncthreads_count(int predicate) {
+    return __anywarp::vote_at_barrier(predicate);
 }
-ANYWARP_ENGINE int __syncthreads_and(int predicate, unsigned line = __builtin_LINE()) {
-    return __anywarp::vote_at_barrier(!predicate, line) == 0;
+ANYWARP_ENGINE int __syncthreads_and(int predicate) {
+    return __anywarp::vote_at_barrier(!predicate) == 0;
 }
-ANYWARP_ENGINE int __syncthreads_or(int predicate, unsigned line = __builtin_LINE()) {
-    return __anywarp::vote_at_barrier(predicate, line) != 0;
+ANYWARP_ENGINE int __syncthreads_or(int predicate) {
+    return __anywarp::vote_at_barrier(predicate) != 0;
 }
 
 // Kernels poll in a loop round a fence. Older ones put one between the rounds of a warp's work, and

@@ -54,7 +54,7 @@ ANYWARP_ENGINE bool is_the_engines(const void* pointer) {
 
 ANYWARP_ENGINE frame* switch_to_next() { return switch_to(current, current + 1); }
 
-ANYWARP_ENGINE void suspend([[maybe_unused]] unsigned line = 0) {
+ANYWARP_ENGINE void suspend() {
 #ifdef ANYWARP_SURVEY
     __anywarp_waits();
 #endif

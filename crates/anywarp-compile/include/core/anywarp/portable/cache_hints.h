@@ -14,6 +14,8 @@ template <class T> ANYWARP_FN T __ldlu(const T* address) { return *address; }
 template <class T> ANYWARP_FN T __ldcg(const T* address) {
 #if defined(ANYWARP_HIP)
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
+#elif defined(ANYWARP_PTX)
+    __threadfence_block();
 #else
 #ifndef ANYWARP_STANDALONE
     __anywarp::give_way();

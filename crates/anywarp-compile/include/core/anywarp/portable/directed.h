@@ -10,6 +10,9 @@ namespace __anywarp {
 template <class Real> ANYWARP_FN Real unfused(Real x) {
 #if defined(ANYWARP_HIP)
     __asm__("" : "+v"(x));
+#elif defined(ANYWARP_PTX)
+    if constexpr (sizeof x == 4) __asm__("" : "+f"(x));
+    if constexpr (sizeof x == 8) __asm__("" : "+d"(x));
 #elif defined(__x86_64__)
     __asm__("" : "+x"(x));
 #elif defined(__aarch64__)

@@ -3,9 +3,8 @@
 //! The arena is aligned to its size, so kernel code finds the state by masking its stack pointer.
 //! Inaccessible pages separate the parts.
 
-use crate::host::abi::check::Checker;
 use crate::host::abi::engine::State;
-use crate::host::abi::{ARENA_BYTES, CHECKER_OFFSET, MAX_SHARED, MAX_THREADS};
+use crate::host::abi::{ARENA_BYTES, MAX_SHARED, MAX_THREADS};
 use crate::host::mapping::{Mapping, PAGE};
 use std::io;
 use std::ops::Range;
@@ -15,8 +14,6 @@ const STATE: Range<usize> = 0..size_of::<State>().next_multiple_of(PAGE);
 const SIGNAL_STACK: Range<usize> = 1 << 20..(1 << 20) + 32 * PAGE;
 /// Where code of the oldest ABI version looks for its dynamic shared memory.
 const DYNAMIC_SHARED: Range<usize> = 2 << 20..(2 << 20) + MAX_SHARED.next_multiple_of(PAGE);
-const CHECKER: Range<usize> =
-    CHECKER_OFFSET..CHECKER_OFFSET + size_of::<Checker>().next_multiple_of(PAGE);
 
 /// A guard page and a stack. An odd number of pages spreads the stacks over the TLB's sets.
 const SLOT: usize = 63 * PAGE;
@@ -34,7 +31,7 @@ pub(crate) const STACK_BYTES: usize = SLOT - 2 * PAGE;
 const MAX_SPLIT_GUARDS: usize = 20_000;
 static SPLIT_GUARDS: AtomicUsize = AtomicUsize::new(0);
 
-pub(crate) struct Arena {
+pub(super) struct Arena {
     mapping: Mapping,
     stacks: usize,
     split_guards: usize,
@@ -43,7 +40,7 @@ pub(crate) struct Arena {
 impl Arena {
     pub(super) fn new() -> io::Result<Self> {
         let mapping = Mapping::reserved(ARENA_BYTES)?;
-        for part in [STATE, SIGNAL_STACK, DYNAMIC_SHARED, CHECKER] {
+        for part in [STATE, SIGNAL_STACK, DYNAMIC_SHARED] {
             mapping.open(part)?;
         }
         Ok(Self { mapping, stacks: 0, split_guards: 0 })
@@ -58,20 +55,12 @@ impl Arena {
         self.place(STATE).start as *mut State
     }
 
-    pub(crate) fn state_range(&self) -> Range<usize> {
-        self.place(STATE)
-    }
-
-    pub(crate) fn checker(&self) -> *mut Checker {
-        self.place(CHECKER).start as *mut Checker
-    }
-
     pub(super) fn signal_stack(&self) -> Range<usize> {
         self.place(SIGNAL_STACK)
     }
 
     /// All the stacks, with their guards.
-    pub(crate) fn stacks(&self) -> Range<usize> {
+    pub(super) fn stacks(&self) -> Range<usize> {
         self.place(STACKS..ARENA_BYTES)
     }
 

@@ -17,8 +17,6 @@ pub(super) enum Next {
     Run,
     /// Another pass, in which some thread may be polling for a change.
     Poll,
-    /// Another pass, after a barrier.
-    Barrier,
     /// Another pass, once the other blocks have reached the grid's barrier too.
     GridBarrier,
     /// Every thread has returned.
@@ -110,13 +108,8 @@ impl Scheduler {
         self.stopped[thread].ip - 1
     }
 
-    /// Decides what follows a pass. `met` is told of each warp whose lanes synchronised: which
-    /// lanes, and whether those are all its live ones.
-    pub(super) fn next(
-        &mut self,
-        state: &mut State,
-        mut met: impl FnMut(usize, u64, bool),
-    ) -> Next {
+    /// Decides what follows a pass.
+    pub(super) fn next(&mut self, state: &mut State) -> Next {
         let threads = self.threads;
         let waits = &mut state.waits[..threads];
         if self.running == threads && waits[1..] == waits[..threads - 1] {
@@ -126,7 +119,6 @@ impl Scheduler {
                 wait::WHOLE_WARP => {
                     clear(waits);
                     state.published[..threads].copy_from_slice(&state.offered[..threads]);
-                    (0..self.warp_count()).for_each(|index| met(index, state.live[index], true));
                     return Next::Run;
                 }
                 wait::YIELD => {
@@ -144,9 +136,7 @@ impl Scheduler {
             if self.warps[index].yielded | self.warps[index].stepping != 0 {
                 next = Next::Poll;
             }
-            let live = self.warps[index].live;
-            let released =
-                self.release_in_warp(index, state, |lanes| met(index, lanes, lanes == live));
+            let released = self.release_in_warp(index, state);
             self.resume(index, released);
         }
         if self.running > 0 { next } else { self.release_block(state) }
@@ -180,12 +170,7 @@ impl Scheduler {
         ran
     }
 
-    fn release_in_warp(
-        &mut self,
-        index: usize,
-        state: &mut State,
-        mut met: impl FnMut(u64),
-    ) -> u64 {
+    fn release_in_warp(&mut self, index: usize, state: &mut State) -> u64 {
         let (size, first) = (self.warp_size, index * self.warp_size);
         let warp = &mut self.warps[index];
         let masks = &mut state.masks[first..first + size];
@@ -193,7 +178,7 @@ impl Scheduler {
         let offered = &state.offered[first..first + size];
         state.live[index] = warp.live;
         // Every lane reads its results in the pass that releases it, so none are overwritten.
-        let mut released = warp.exchange(masks, &mut met);
+        let mut released = warp.exchange(masks);
         if released != 0 {
             published.copy_from_slice(offered);
         } else if warp.yielded == 0 || !self.has_paths {
@@ -294,7 +279,7 @@ unsafe fn iteration(address: u64, top: usize, more: impl Hash) -> Option<Iterati
 
 fn pass_barrier(state: &mut State) -> Next {
     state.voted = std::mem::take(&mut state.votes);
-    Next::Barrier
+    Next::Run
 }
 
 fn clear(waits: &mut [u8]) {

@@ -2,19 +2,15 @@
 
 mod arena;
 mod block;
-mod monitor;
 mod warp;
 mod worker;
 
 use super::job::{Engine, Job, Stop};
 use crate::host::module::ObjectKernel;
-pub(crate) use arena::Arena;
 pub(super) use arena::stack_owner;
-pub(crate) use monitor::{Monitor, Monitors};
 
 pub(crate) struct Reference<'a> {
     pub(crate) kernel: &'a ObjectKernel,
-    pub(crate) monitors: Option<&'a dyn Monitors>,
 }
 
 impl Engine for Reference<'_> {

@@ -67,9 +67,8 @@ impl Warp {
         if self.part >> lane & 1 == 1 { masks[lane] & self.live } else { self.live }
     }
 
-    /// Completes every exchange whose lanes have all arrived, telling `met` of each, and returns
-    /// those lanes.
-    pub(super) fn exchange(&mut self, masks: &mut [u64], mut met: impl FnMut(u64)) -> u64 {
+    /// Completes every exchange whose lanes have all arrived, and returns those lanes.
+    pub(super) fn exchange(&mut self, masks: &mut [u64]) -> u64 {
         let (mut unseen, mut released) = (self.exchanging(), 0);
         while unseen != 0 {
             let first = unseen.trailing_zeros() as usize;
@@ -82,9 +81,6 @@ impl Warp {
             // A lane that isn't in its own mask waits for nobody.
             let group = if alike & wanted == wanted { alike } else { alike & !wanted };
             lanes(group & self.part).for_each(|lane| masks[lane] = group & wanted);
-            if group & wanted != 0 {
-                met(group & wanted);
-            }
             released |= group;
         }
         self.whole &= !released;
@@ -165,9 +161,9 @@ mod tests {
         let mut masks = [0, 0, 0b1100, 0b1100];
         warp.stop(0b0011, wait::WHOLE_WARP);
         warp.stop(0b1100, wait::PART_OF_WARP);
-        assert_eq!(warp.exchange(&mut masks, drop), 0b1100);
+        assert_eq!(warp.exchange(&mut masks), 0b1100);
         warp.stop(0b1100, wait::WHOLE_WARP);
-        assert_eq!(warp.exchange(&mut masks, drop), 0b1111);
+        assert_eq!(warp.exchange(&mut masks), 0b1111);
     }
 
     #[test]
@@ -175,9 +171,9 @@ mod tests {
         let mut warp = Warp::new(0b111);
         let mut masks = [0b111, 0b111, 0];
         warp.stop(0b011, wait::PART_OF_WARP);
-        assert_eq!(warp.exchange(&mut masks, drop), 0);
+        assert_eq!(warp.exchange(&mut masks), 0);
         warp.stop(0b100, wait::EXITED);
-        assert_eq!(warp.exchange(&mut masks, drop), 0b011);
+        assert_eq!(warp.exchange(&mut masks), 0b011);
         assert_eq!(masks[..2], [0b011, 0b011]);
     }
 

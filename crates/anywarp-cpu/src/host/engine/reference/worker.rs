@@ -3,7 +3,6 @@
 use super::Reference;
 use super::arena::{Arena, STACK_BYTES};
 use super::block::{Next, Scheduler};
-use super::monitor::Monitor;
 use crate::host::abi::engine::{self as abi, Failure, Frame, State, service};
 use crate::host::engine::job::{Job, Stop, coordinates, no_resources};
 use crate::host::engine::polling::Polling;
@@ -56,14 +55,8 @@ impl Worker {
         self.start_launch(kernel, job, if fibers { job.threads_per_block() } else { 1 })?;
         let recovery = &Recovery { kernel, state: self.arena.state(), caught: Cell::new(None) };
         let watch = Watch { job, stacks: self.arena.stacks(), recovery: Some(recovery) };
-        let monitor = engine.monitors.map(|monitors| monitors.for_worker(job, &self.arena));
-        let batches = !fibers && monitor.is_none();
-        let mut run = Run { job, scheduler: &mut self.scheduler, recovery, monitor };
-        let blocks = |number, first, count| {
-            run.monitor.iter_mut().for_each(|monitor| monitor.start_block(number));
-            run.blocks(first, count)
-        };
-        watch.during(|| job.each_row(go_on, batches, blocks))
+        let mut run = Run { job, scheduler: &mut self.scheduler, recovery };
+        watch.during(|| job.each_row(go_on, !fibers, |_, first, count| run.blocks(first, count)))
     }
 
     fn start_launch(
@@ -109,7 +102,6 @@ struct Run<'a> {
     job: &'a Job<'a>,
     scheduler: &'a mut Scheduler,
     recovery: &'a Recovery<'a>,
-    monitor: Option<Box<dyn Monitor + 'a>>,
 }
 
 impl Run<'_> {
@@ -132,17 +124,10 @@ impl Run<'_> {
             if !state.failed.message.is_null() {
                 return Err(Some(failure(&state.failed).into()));
             }
-            if let Some(mut caught) = self.recovery.caught.get() {
-                caught.thread =
-                    caught.thread.or(self.monitor.as_ref().map(|monitor| monitor.thread()));
+            if let Some(caught) = self.recovery.caught.get() {
                 return Err(Some(signal(caught, (count == 1).then_some(first)).into()));
             }
-            let next = self.scheduler.next(state, |warp, lanes, is_whole| {
-                if let Some(monitor) = &mut self.monitor {
-                    monitor.pass_warp_barrier(warp, lanes, is_whole);
-                }
-            });
-            match next {
+            match self.scheduler.next(state) {
                 Next::Finished => return Ok(()),
                 Next::Poll => {
                     let changes = &state.changes[..job.threads_per_block()];
@@ -150,11 +135,6 @@ impl Run<'_> {
                 }
                 _ if self.recovery.kernel.entry.fibers == 0 => return Err(unexpected_wait()),
                 Next::Run => {}
-                Next::Barrier => {
-                    if let Some(monitor) = &mut self.monitor {
-                        monitor.pass_barrier(self.scheduler.runnable())?;
-                    }
-                }
                 Next::GridBarrier => self.wait_for_grid(state)?,
                 Next::Deadlock { waiter, absent } => {
                     return Err(Some(self.deadlock(state, waiter, absent).into()));
@@ -178,33 +158,21 @@ impl Run<'_> {
                 (*state).asked
             };
             if request.what == service::NONE || self.recovery.caught.get().is_some() {
-                return Ok(self.monitor.as_mut().map_or(Ok(()), |monitor| monitor.end_pass())?);
+                return Ok(());
             }
-            let answer = match &mut self.monitor {
-                // SAFETY: such a request has the address of a question, on its caller's stack.
-                Some(monitor) if request.what == service::CHECK => unsafe {
-                    monitor.answer(request.address).map(|()| Some(0))?
-                },
-                _ if request.what == service::ALLOCATE => {
-                    Some(services::allocate(job, request.bytes))
+            let abi::Request { what, address, bytes, instruction, .. } = request;
+            let mut answer = 0;
+            match what {
+                service::ALLOCATE => answer = services::allocate(job, bytes),
+                service::RELEASE if !services::free(job, address) => {
+                    let place = Place::Code(instruction.wrapping_sub(1));
+                    return Err(Some(Report { place, ..Report::new(services::BAD_FREE) }.into()));
                 }
-                _ if request.what == service::RELEASE => {
-                    services::free(job, request.address).then_some(0)
+                // SAFETY: `printf` has just written the text, on its caller's stack.
+                service::PRINT => {
+                    services::print(unsafe { std::slice::from_raw_parts(address as _, bytes) })
                 }
-                _ if request.what == service::PRINT => {
-                    // SAFETY: `printf` has just written the text, on its caller's stack.
-                    services::print(unsafe {
-                        std::slice::from_raw_parts(request.address as _, request.bytes)
-                    });
-                    Some(0)
-                }
-                _ => Some(0),
-            };
-            let Some(answer) = answer else { return Err(Some(self.bad_free(&request).into())) };
-            if let Some(monitor) =
-                self.monitor.as_mut().filter(|_| request.what == service::RELEASE)
-            {
-                monitor.forget(request.address);
+                _ => {}
             }
             // SAFETY: the state is this thread's, and kernel code stays stopped until the next call
             // of `pass`.
@@ -213,21 +181,10 @@ impl Run<'_> {
         }
     }
 
-    fn bad_free(&self, request: &abi::Request) -> Report {
-        let place = Place::Code(request.instruction.wrapping_sub(1));
-        let (block, thread) =
-            self.monitor.as_ref().map(|monitor| (monitor.block(), monitor.thread())).unzip();
-        Report { place, block, thread, ..Report::new(services::BAD_FREE) }
-    }
-
-    fn wait_for_grid(&mut self, state: &State) -> Result<(), Stop> {
+    fn wait_for_grid(&self, state: &State) -> Result<(), Stop> {
         self.job.wait_for_grid(|kind| {
             self.at_thread(state, self.scheduler.runnable()[0].id.into(), kind)
-        })?;
-        if let Some(monitor) = &mut self.monitor {
-            monitor.pass_grid_barrier();
-        }
-        Ok(())
+        })
     }
 
     fn deadlock(&self, state: &State, waiter: usize, absent: usize) -> Report {
@@ -270,7 +227,7 @@ fn signal(caught: Caught, block: Option<[u32; 3]>) -> Report {
         Kind::Division => Report::new("integer division by zero or overflow")
             .note("the reference engine can't give a GPU's result here; clang lifts this limit"),
         Kind::IllegalInstruction => Report::new("trap or illegal instruction"),
-        Kind::BadAddress(address) => Report::new(format!("invalid address {address:#x}")),
+        Kind::BadAddress => unreachable!("the handler has ended the process"),
     };
     let place = Place::Code(caught.instruction);
     Report { place, block, thread: caught.thread, ..report }

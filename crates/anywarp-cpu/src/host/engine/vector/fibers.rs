@@ -1,10 +1,11 @@
 //! A worker's memory, and switching between the fibers in it.
 
-use super::Vector;
+use super::{Memory, Vector};
 use crate::host::engine::job::{Byte, Job};
 use crate::host::mapping::{Mapping, PAGE};
 use anywarp_ptx::cpu::abi::{Launch, Mail, Warp, overlap};
 use std::io;
+use std::mem::offset_of;
 use std::ops::Range;
 use std::ptr::null_mut;
 
@@ -21,8 +22,7 @@ const STAGGER: usize = 7 * 64;
 #[repr(C, align(4096))]
 struct Fixed {
     before: [u8; MARGIN],
-    shared: [u8; (2 * anywarp_ptx::SHARED_START + anywarp_ptx::MAX_SHARED) as usize / PAGE * PAGE
-        + PAGE],
+    shared: [u8; anywarp_ptx::SHARED_WINDOW as usize],
     after: [u8; MARGIN],
     params: [Byte; anywarp_ptx::MAX_PARAMS as usize],
     launch: Launch,
@@ -58,6 +58,16 @@ impl Fibers {
         unsafe { &raw mut (*self.fixed()).launch }
     }
 
+    pub(super) fn memory(&self, engine: &Vector<'_>) -> Memory {
+        let at = |offset: usize| self.fixed() as usize + offset;
+        let (params, bytes) =
+            (at(offset_of!(Fixed, params)), engine.kernel.interface.params.last());
+        Memory {
+            shared: at(offset_of!(Fixed, shared)),
+            params: params..params + bytes.map_or(0, |it| it.end as usize),
+        }
+    }
+
     /// The number is at most [`MAX_FIBERS`], which stands for the scheduler.
     pub(super) fn warp(&self, number: usize) -> *mut Warp {
         // SAFETY: the mapping holds a `Fixed`, the index is checked, and no reference is made.
@@ -66,7 +76,7 @@ impl Fibers {
 
     /// Sets up a launch, with every fiber at its start. Returns how many there are.
     pub(super) fn start_launch(&mut self, engine: &Vector<'_>, job: &Job<'_>) -> io::Result<usize> {
-        let Vector { kernel, entry } = *engine;
+        let Vector { kernel, entry, .. } = *engine;
         let (lanes, threads) = (kernel.ptx.module.lanes() as usize, job.threads_per_block());
         let warps = threads.div_ceil(lanes);
         let count = match entry.overlap {
@@ -165,4 +175,4 @@ pub(super) unsafe extern "C" fn switch(from: *mut Warp, to: *mut Warp) {
     );
 }
 
-const _: () = assert!(std::mem::offset_of!(Warp, stack) == 0);
+const _: () = assert!(offset_of!(Warp, stack) == 0);

@@ -5,17 +5,21 @@
 
 mod barriers;
 mod fibers;
+mod monitor;
 mod parked;
 mod print;
+mod requests;
 mod scheduler;
 
 use super::job::{Engine, Job, Stop};
 use crate::host::module::PtxKernel;
 use anywarp_ptx::cpu::abi::{Entry, overlap};
+pub(crate) use monitor::{Memory, Monitor, Monitors, Verdict};
 
 pub(crate) struct Vector<'a> {
     pub(crate) kernel: &'a PtxKernel,
     pub(crate) entry: &'a Entry,
+    pub(crate) monitors: Option<&'a dyn Monitors>,
 }
 
 impl Engine for Vector<'_> {

@@ -3,15 +3,18 @@
 
 use std::ffi::{CStr, CString, c_char};
 
-/// Reads the next argument.
-///
-/// # Safety
-/// The buffer has one of this type next.
-unsafe fn take<T>(next: &mut usize) -> T {
-    let address = next.next_multiple_of(size_of::<T>());
-    *next = address + size_of::<T>();
-    // SAFETY: the caller says that one is there.
-    unsafe { (address as *const T).read() }
+/// The arguments that are left, and a test of whether an address may be read.
+struct Arguments<'a>(usize, &'a dyn Fn(usize) -> bool);
+
+impl Arguments<'_> {
+    /// # Safety
+    /// One of this type comes next, or else the test says so.
+    unsafe fn take<T>(&mut self) -> Option<T> {
+        let address = self.0.next_multiple_of(size_of::<T>());
+        self.0 = address + size_of::<T>();
+        // SAFETY: the caller says that one is there.
+        self.1(address).then(|| unsafe { (address as *const T).read() })
+    }
 }
 
 /// Appends what C makes of a format with one conversion.
@@ -27,11 +30,17 @@ macro_rules! append {
     }};
 }
 
-/// The text, and how many arguments it took, which is what a GPU's `printf` returns.
+/// The text, and how many arguments it took, which is what a GPU's `printf` returns. It is `None`
+/// if it needs an address of which `can_read` doesn't hold.
 ///
 /// # Safety
 /// `format` is the address of a C string, and `next` that of the arguments that it asks for.
-pub(super) unsafe fn format(format: usize, mut next: usize) -> (Vec<u8>, u64) {
+pub(super) unsafe fn format(
+    format: usize,
+    next: usize,
+    can_read: &dyn Fn(usize) -> bool,
+) -> Option<(Vec<u8>, u64)> {
+    let mut arguments = can_read(format).then_some(Arguments(next, can_read))?;
     // SAFETY: the caller vouches for the string.
     let mut rest = unsafe { CStr::from_ptr(format as *const c_char) }.to_bytes();
     let (mut text, mut count) = (Vec::new(), 0);
@@ -57,7 +66,7 @@ pub(super) unsafe fn format(format: usize, mut next: usize) -> (Vec<u8>, u64) {
         unsafe {
             for &option in options.iter().filter(|it| !b"lLzjt".contains(it)) {
                 match option {
-                    b'*' => match take::<i32>(&mut next) {
+                    b'*' => match arguments.take::<i32>()? {
                         ..0 if conversion.ends_with(b".") => _ = conversion.pop(),
                         number => conversion.extend(number.to_string().bytes()),
                     },
@@ -66,17 +75,22 @@ pub(super) unsafe fn format(format: usize, mut next: usize) -> (Vec<u8>, u64) {
             }
             let with = |length: &[u8]| [&conversion[..], length, &[letter]].concat();
             match letter {
-                b's' | b'p' => append!(text, with(b""), take::<usize>(&mut next)),
+                b's' => append!(
+                    text,
+                    with(b""),
+                    arguments.take::<usize>().filter(|&it| it == 0 || can_read(it))?
+                ),
+                b'p' => append!(text, with(b""), arguments.take::<usize>()?),
                 b'd' | b'i' | b'o' | b'u' | b'x' | b'X' if is_long => {
-                    append!(text, with(b"ll"), take::<u64>(&mut next))
+                    append!(text, with(b"ll"), arguments.take::<u64>()?)
                 }
                 b'd' | b'i' | b'o' | b'u' | b'x' | b'X' | b'c' => {
-                    append!(text, with(b""), take::<u32>(&mut next))
+                    append!(text, with(b""), arguments.take::<u32>()?)
                 }
-                _ => append!(text, with(b""), take::<f64>(&mut next)),
+                _ => append!(text, with(b""), arguments.take::<f64>()?),
             }
         }
         count += 1 + options.iter().filter(|&&it| it == b'*').count() as u64;
     }
-    (text, count)
+    Some((text, count))
 }

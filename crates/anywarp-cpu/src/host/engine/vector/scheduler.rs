@@ -2,18 +2,15 @@
 
 use super::barriers::{Barrier, Barriers, FiberSet, members};
 use super::fibers::{Fibers, MAX_FIBERS, switch};
-use super::{Vector, parked, print};
+use super::monitor::{Listener, tell};
+use super::{Vector, parked};
 use crate::host::engine::job::{Engine, Job, Stop, coordinates, no_resources};
 use crate::host::engine::polling::Polling;
 use crate::host::engine::signal::{self, Watch};
-use crate::host::engine::{lanes, services};
 use crate::host::report::{Place, Report, Xyz};
 use anywarp_ptx::cpu::abi::{Mail, Warp, stop};
-use anywarp_ptx::ir::{self, Service};
+use anywarp_ptx::ir;
 use std::cell::RefCell;
-use std::ffi::CStr;
-use std::sync::LazyLock;
-use std::time::Instant;
 
 thread_local! {
     static FIBERS: RefCell<Option<Fibers>> = const { RefCell::new(None) };
@@ -33,34 +30,41 @@ pub(super) fn work(
         let all = FiberSet::MAX
             >> (MAX_FIBERS - fibers.start_launch(engine, job).map_err(no_resources)?);
         let watch = Watch { job, stacks: fibers.stacks(), recovery: None };
+        let listener = engine.monitors.map(|monitors| {
+            let (monitor, (finding, has_stopped)) =
+                (monitors.for_worker(job, fibers.memory(engine)).into(), Default::default());
+            Listener { job, monitor, finding, has_stopped }
+        });
+        let listener = listener.as_ref();
         let mut scheduler =
-            Scheduler { engine, job, fibers, barriers: Barriers::default(), linked: 0 };
-        watch.during(|| {
-            job.each_row(go_on, !engine.may_wait(), |_, first, count| {
-                scheduler.run(all, first, count)
-            })
-        })
+            Scheduler { engine, job, fibers, listener, barriers: Barriers::default(), linked: 0 };
+        let run = |number, first, count| {
+            listener.inspect(|it| it.monitor.borrow_mut().start_block(number));
+            scheduler.run(all, first, count)
+        };
+        watch.during(|| job.each_row(go_on, !engine.may_wait(), run))
     })
 }
 
-struct Scheduler<'a> {
+pub(super) struct Scheduler<'a, 'l> {
     engine: &'a Vector<'a>,
-    job: &'a Job<'a>,
+    pub(super) job: &'a Job<'a>,
     fibers: &'a Fibers,
+    pub(super) listener: Option<&'l Listener<'a>>,
     barriers: Barriers,
     /// The fibers of the last pass, each of which still leads to the next.
     linked: FiberSet,
 }
 
-impl<'a> Scheduler<'a> {
+impl<'a> Scheduler<'a, '_> {
     /// A stopped fiber's state. It must be dropped before the next pass, and before another is made.
-    fn warp(&self, fiber: usize) -> &'a mut Warp {
+    pub(super) fn warp(&self, fiber: usize) -> &'a mut Warp {
         // SAFETY: the memory is this thread's and any bytes are valid there. Kernel code is stopped
         // whenever this code runs, and the callers keep one such reference at a time.
         unsafe { &mut *self.fibers.warp(fiber) }
     }
 
-    fn mail(&self, fiber: usize) -> &'a mut Mail {
+    pub(super) fn mail(&self, fiber: usize) -> &'a mut Mail {
         // SAFETY: as for `warp`, and `start_launch` has pointed the field at the fiber's own.
         unsafe { &mut *(*self.fibers.warp(fiber)).mail }
     }
@@ -70,12 +74,17 @@ impl<'a> Scheduler<'a> {
         // SAFETY: the memory is this thread's, and kernel code is stopped.
         let launch = unsafe { &mut *self.fibers.launch() };
         (launch.block, launch.next_warp, launch.end_x) = (first, 0, first[0] + count);
+        launch.tell = Some(tell);
+        launch.listener = self.listener.map_or(0, |it| std::ptr::from_ref(it) as usize);
         let warp_size = self.engine.kernel.ptx.module.lanes();
         self.barriers.clear();
         let (mut ready, mut at_grid_barrier, mut polling, mut progress) =
             (live, 0, Polling::default(), 0u32);
         while ready != 0 {
             self.pass(ready);
+            if let Some(listener) = self.listener.filter(|it| it.has_stopped.get()) {
+                return Err(listener.finding.take());
+            }
             let mut has_polled = false;
             for fiber in members(std::mem::take(&mut ready)) {
                 if self.warp(fiber).stop == stop::PARKED {
@@ -91,7 +100,7 @@ impl<'a> Scheduler<'a> {
                             if stop == stop::BARRIER { own } else { 0 },
                         );
                         let complete = self.barriers.arrive(barrier as u32, wanted, waiter, votes);
-                        ready |= own & !waiter | complete.map_or(0, |it| self.open(it));
+                        ready |= own & !waiter | complete.map_or(Ok(0), |it| self.open(it))?;
                     }
                     stop::GRID_BARRIER => at_grid_barrier |= own,
                     stop::PAUSE => ready |= own,
@@ -102,7 +111,7 @@ impl<'a> Scheduler<'a> {
                     _ => ready |= self.serve(fiber, stop).map(|()| own)?,
                 }
             }
-            ready |= self.barriers.take_complete(live).map_or(0, |it| self.open(it));
+            ready |= self.barriers.take_complete(live).map_or(Ok(0), |it| self.open(it))?;
             if at_grid_barrier == live && live != 0 {
                 self.wait_for_grid(live.trailing_zeros() as usize)?;
                 ready = std::mem::take(&mut at_grid_barrier);
@@ -130,51 +139,25 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Tells the warps at a barrier how many threads voted, and returns them.
-    fn open(&self, barrier: Barrier) -> FiberSet {
+    fn open(&self, barrier: Barrier) -> Result<FiberSet, Stop> {
         if barrier.votes != 0 {
             members(barrier.waiting).for_each(|fiber| self.warp(fiber).votes = barrier.votes);
         }
-        barrier.waiting
+        if let Some(listener) = self.listener {
+            let whole_block =
+                members(barrier.waiting).filter(|&fiber| self.warp(fiber).barrier >> 32 == 0);
+            let mut warps = Vec::from_iter(
+                whole_block.map(|fiber| (self.warp(fiber).number, self.warp(fiber).live)),
+            );
+            warps.sort_unstable();
+            listener.monitor.borrow_mut().pass_barrier(&warps)?;
+        }
+        Ok(barrier.waiting)
     }
 
     fn wait_for_grid(&self, fiber: usize) -> Result<(), Stop> {
-        self.job.wait_for_grid(|kind| self.at_first_lane(fiber, kind))
-    }
-
-    fn serve(&self, fiber: usize, stop: u32) -> Result<(), Stop> {
-        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-        let (asking, place) = (self.warp(fiber).lanes, self.warp(fiber).place);
-        for lane in lanes(asking) {
-            let [a, b, c] = [0, 1, 2].map(|at| self.mail(fiber).operands[at][lane] as usize);
-            let fault = |kind: &str| self.at_lane(fiber, lane, place, kind);
-            // SAFETY: a failed assertion passes two of the module's C strings.
-            let text =
-                |address: usize| unsafe { CStr::from_ptr(address as *const _) }.to_string_lossy();
-            let answer = match Service::ALL.get(stop.wrapping_sub(stop::SERVICE) as usize) {
-                Some(Service::Print) if a == 0 => Ok(u64::MAX),
-                Some(Service::Print) => {
-                    // SAFETY: the kernel has passed a format and its arguments.
-                    let (text, count) = unsafe { print::format(a, b) };
-                    services::print(&text);
-                    Ok(count)
-                }
-                Some(Service::Allocate) => Ok(services::allocate(self.job, a) as u64),
-                Some(Service::Free) if a == 0 || services::free(self.job, a) => Ok(0),
-                Some(Service::Free) => Err(fault(services::BAD_FREE)),
-                Some(Service::Clock) => Ok(START.elapsed().as_nanos() as u64),
-                Some(Service::FailedAssertion) => {
-                    let place = Place::Line(format!("{}:{c}", text(b)));
-                    Err(Report { place, ..fault("assertion failed") }.note(text(a)))
-                }
-                Some(Service::StackOverflow) => Err(fault("stack overflow").note(format!(
-                    "a thread has {} KiB of stack; bound the recursion, or move large arrays to a buffer",
-                    anywarp_ptx::MAX_LOCAL / 1024
-                ))),
-                Some(Service::BadCall) => Err(fault("call through a pointer that leads to no such function")),
-                Some(Service::Trap) | None => Err(fault("trap")),
-            };
-            self.mail(fiber).operands[0][lane] = answer.map_err(|report| Some(report.into()))?;
-        }
+        self.job.wait_for_grid(|kind| self.at_first_lane(fiber, kind))?;
+        self.listener.inspect(|it| it.monitor.borrow_mut().pass_grid_barrier());
         Ok(())
     }
 
@@ -187,7 +170,13 @@ impl<'a> Scheduler<'a> {
         coordinates(u64::from(first) + lane as u64, self.job.block)
     }
 
-    fn at_lane(&self, fiber: usize, lane: usize, place: ir::Place, kind: &str) -> Report {
+    pub(super) fn at_lane(
+        &self,
+        fiber: usize,
+        lane: usize,
+        place: ir::Place,
+        kind: &str,
+    ) -> Report {
         // SAFETY: the memory is this thread's, and kernel code is stopped.
         let [_, y, z] = unsafe { (*self.fibers.launch()).block };
         let (block, thread) = ([self.warp(fiber).block_x, y, z], self.thread(fiber, lane));

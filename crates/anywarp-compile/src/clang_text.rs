@@ -1,12 +1,32 @@
-//! Respells what clang takes more strictly than nvcc does.
+//! A unit's text for clang's GPU modes. It respells what clang takes more strictly than nvcc does, and
+//! ends with a list of the unit's symbols.
 
+use crate::alignment::with_alignment_first;
 use anywarp_front::declaration::{Declaration, Tokens};
-use anywarp_front::token::{Kind, Token};
+use anywarp_front::token::{Kind, Token, quote};
 use anywarp_front::{Unit, emit};
+use std::fmt::Write as _;
 
-pub(super) fn body(unit: &Unit) -> String {
-    let tokens = Tokens::new(unit.tokens.clone()).expect("the front end cuts whole groups");
-    with_kernels_unforced(&with_dynamic_arrays(tokens))
+/// An array with the address of each kernel and then of each global. It instantiates templates, and
+/// its entries give the symbols.
+pub(crate) const SYMBOLS: &str = "__anywarp_symbols";
+
+pub(crate) fn body(unit: &Unit) -> String {
+    let tokens = with_alignment_first(unit);
+    let mut text = with_kernels_unforced(&with_dynamic_arrays(tokens));
+    text += "#pragma clang force_cuda_host_device end\n";
+    // Before ROCm 7, an overloaded kernel can be picked only outside device code.
+    for (at, kernel) in unit.kernels.iter().enumerate() {
+        let (name, address) = (quote(&kernel.name), &kernel.address);
+        let _ = writeln!(text, "#line 1 {name}\nconstexpr auto {SYMBOLS}_{at} = {address};");
+    }
+    let _ = writeln!(text, "extern \"C\" {{ __device__ const volatile void* {SYMBOLS}[] = {{");
+    text.extend((0..unit.kernels.len()).map(|at| format!("(void*){SYMBOLS}_{at},\n")));
+    text.extend(unit.globals.iter().map(|global| format!("&{},\n", global.expression)));
+    // Only a variable that host code names can be looked up, if it is static or const.
+    text += "nullptr}; }\n__attribute__((host)) void __anywarp_name(const volatile void** to) {\n";
+    text.extend(unit.globals.iter().map(|global| format!("*to = &{};\n", global.expression)));
+    text + "}\n"
 }
 
 /// clang wants an `extern __shared__` variable to be an array of no stated size. Any other becomes

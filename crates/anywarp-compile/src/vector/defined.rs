@@ -1,0 +1,89 @@
+//! Gives a GPU's meaning to the operations that C++ leaves undefined, before the optimiser can assume
+//! that they never happen. It would drop a test of a divisor that follows the division, or the store of
+//! a constant that was shifted too far.
+//!
+//! It works on LLVM's text form as clang writes it, one instruction to a line. Once an operand is known
+//! to be a fitting constant, the optimiser removes what is added here.
+
+use std::collections::BTreeSet;
+use std::fmt::Write as _;
+
+pub(super) fn define(text: &str) -> String {
+    let (mut output, mut declarations) = (String::with_capacity(text.len()), BTreeSet::new());
+    for (number, line) in text.lines().enumerate() {
+        let replaced = replace(line, &format!("%anywarp{number}"), &mut declarations);
+        _ = writeln!(output, "{}", replaced.as_deref().unwrap_or(line));
+    }
+    // The unit may use the same intrinsics itself.
+    let is_new = |it: &&String| {
+        it.split(['@', '(']).nth(1).is_some_and(|name| !text.contains(&format!("@{name}(")))
+    };
+    output.extend(declarations.iter().filter(is_new).map(String::as_str));
+    output
+}
+
+/// The lines to put in place of one. Their new names start with `own`.
+fn replace(line: &str, own: &str, declarations: &mut BTreeSet<String>) -> Option<String> {
+    // `__restrict__` speaks of one thread's pointers. To LLVM it would also mean that nothing changes
+    // the memory during a barrier.
+    if line.starts_with("define ") {
+        return Some(line.replace(" noalias ", " "));
+    }
+    let (result, rest) = line.strip_prefix("  ")?.split_once(" = ")?;
+    let (instruction, notes) = rest.split_at(rest.find(", !").unwrap_or(rest.len()));
+    let bits = |ty: &str| ty.strip_prefix('i')?.parse::<u32>().ok().filter(|bits| *bits <= 64);
+    let lines = match Vec::from_iter(instruction.split([' ', ',']).filter(|word| !word.is_empty()))
+        [..]
+    {
+        // Dividing by zero gives all ones.
+        [op @ ("sdiv" | "udiv" | "srem" | "urem"), ty, a, b]
+            if b.starts_with('%') && bits(ty).is_some() =>
+        {
+            vec![
+                format!("{own}.zero = icmp eq {ty} {b}, 0"),
+                format!("{own}.by = select i1 {own}.zero, {ty} 1, {ty} {b}"),
+                format!("{own}.plain = {op} {ty} {a}, {own}.by"),
+                format!("{result} = select i1 {own}.zero, {ty} -1, {ty} {own}.plain"),
+            ]
+        }
+        // A shift by the width or more shifts every bit out.
+        [op @ ("shl" | "lshr" | "ashr"), ty, a, b]
+            if b.parse::<u32>().ok().is_none_or(|by| Some(by) >= bits(ty)) =>
+        {
+            let last = bits(ty)? - 1;
+            let beyond = if op == "ashr" {
+                format!("ashr {ty} {a}, {last}")
+            } else {
+                format!("and {ty} {a}, 0")
+            };
+            vec![
+                format!("{own}.fits = icmp ule {ty} {b}, {last}"),
+                format!("{own}.plain = {op} {ty} {a}, {b}"),
+                format!("{own}.beyond = {beyond}"),
+                format!("{result} = select i1 {own}.fits, {ty} {own}.plain, {ty} {own}.beyond"),
+            ]
+        }
+        // A float that doesn't fit saturates. The instruction does that, so only a constant needs care.
+        [op @ ("fptosi" | "fptoui"), from @ ("float" | "double"), a, "to", ty]
+            if bits(ty).is_some() =>
+        {
+            let suffix = if from == "float" { "f32" } else { "f64" };
+            let (is_constant, saturating) = (
+                format!("i1 @llvm.is.constant.{suffix}"),
+                format!("{ty} @llvm.{op}.sat.{ty}.{suffix}"),
+            );
+            declarations.extend(
+                [&is_constant, &saturating].map(|head| format!("declare {head}({from})\n")),
+            );
+            vec![
+                format!("{own}.known = call {is_constant}({from} {a})"),
+                format!("{own}.saturated = call {saturating}({from} {a})"),
+                format!("{own}.plain = {op} {from} {a} to {ty}"),
+                format!("{own}.some = freeze {ty} {own}.plain"),
+                format!("{result} = select i1 {own}.known, {ty} {own}.saturated, {ty} {own}.some"),
+            ]
+        }
+        _ => return None,
+    };
+    Some(Vec::from_iter(lines.iter().map(|line| format!("  {line}{notes}"))).join("\n"))
+}

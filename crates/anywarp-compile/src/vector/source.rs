@@ -1,0 +1,201 @@
+//! Compiles a unit to PTX, with clang's CUDA mode and our headers. No part of NVIDIA's toolkit is used.
+//!
+//! clang runs twice. The first run checks the source and writes LLVM's text form, unoptimised;
+//! `defined` gives that a GPU's meaning where C++ leaves it open; the second run optimises it.
+
+use super::clang::Clang;
+use super::{barrier_calls, defined, machine};
+use crate::clang_text::{self, SYMBOLS};
+use crate::headers::{CUDA_VERSION, Root};
+use crate::process::run;
+use crate::signature::TABLE;
+use crate::toolchain::{Job, Listing, Object, Tables, Toolchain};
+use anywarp_code::CpuTarget;
+use anywarp_front::Unit;
+use anywarp_hal::{Cause, Error, Result};
+use anywarp_ptx::Module;
+use std::path::PathBuf;
+
+/// The GPU that clang is told of: the newest that version 14 knows well.
+const ARCH: &str = "sm_80";
+
+const READING: &[&str] = &[
+    "-xcuda",
+    "-std=c++17",
+    "--cuda-device-only",
+    // A toolkit that is installed must change nothing.
+    "--cuda-path=/dev/null",
+    "-nocudainc",
+    "-nocudalib",
+    "-nostdinc",
+    "-fdeclspec",
+    "-DANYWARP_PTX=1",
+    "-w",
+    // The front end repairs all that it can from one log, so it needs every error.
+    "-ferror-limit=0",
+    // nvcc lets these pass.
+    "-Wno-c++11-narrowing",
+    "-Wno-register",
+    // Kernels read buffers through vector types, and floats as integers.
+    "-fno-strict-aliasing",
+    // A GPU's integers wrap, it goes on from a function's end with no `return`, and a kernel may spin.
+    "-fwrapv",
+    "-fno-strict-return",
+    "-fno-finite-loops",
+    // Reports of faults take their lines from these.
+    "-gline-tables-only",
+    "-fdebug-compilation-dir=.",
+    // By default the unit's id is a hash of temporary paths, and no two builds are the same.
+    "-cuid=anywarp",
+    "-emit-llvm",
+    "-Xclang",
+    "-disable-llvm-passes",
+];
+
+const OPTIMISING: &[&str] = &[
+    "--target=nvptx64-nvidia-cuda",
+    "-Xclang",
+    "-target-cpu",
+    "-Xclang",
+    ARCH,
+    "-w",
+    // These would merge the votes or the barriers of an `if`'s two arms.
+    "-mllvm",
+    "-simplifycfg-hoist-common=false",
+    "-mllvm",
+    "-simplifycfg-sink-common=false",
+    // Pairs of numbers in one register would only have to be taken apart again.
+    "-fno-slp-vectorize",
+];
+
+/// For the checker: the tests that need the source's types.
+const CHECKED: &[&str] =
+    &["-Xclang", "-fsanitize=array-bounds,alignment", "-fno-delete-null-pointer-checks"];
+
+/// What both runs are told.
+const ALWAYS: &[&str] =
+    &["-O3", "-S", "-o", "-", "-Xclang", "-target-feature", "-Xclang", "+ptx70"];
+
+pub(crate) struct PtxCompiler {
+    clang: Clang,
+    target: CpuTarget,
+}
+
+impl PtxCompiler {
+    /// Only the vector engine has a checker, so for that a clang is used whatever `CXX` says.
+    pub(crate) fn find(target: CpuTarget) -> Result<Self> {
+        Ok(Self { clang: if target.check { Clang::find() } else { Clang::for_source() }?, target })
+    }
+
+    fn ptx(&self, job: &Job<'_>) -> Result<String> {
+        let fusing =
+            if job.unit.forbids_fusing { "-ffp-contract=off" } else { "-ffp-contract=fast" };
+        let mut command = self.clang.command();
+        command.args(READING).args(ALWAYS).arg(fusing).arg(format!("--cuda-gpu-arch={ARCH}"));
+        // A lane may hand a shuffle a variable that only another lane has set.
+        let undefined = if self.clang.version < 15 {
+            "-disable-noundef-analysis"
+        } else {
+            "-no-enable-noundef-analysis"
+        };
+        command.args([
+            "-Xclang",
+            undefined,
+            &format!("-DANYWARP_WARP_SIZE={}", self.target.warp_size),
+        ]);
+        command.args(job.fast_math.then_some("-fgpu-flush-denormals-to-zero"));
+        command.args(if self.target.check { CHECKED } else { &[] });
+        for root in [Root::Core, Root::Std, Root::Toolkit] {
+            command.arg("-isystem").arg(job.scratch.include(root));
+        }
+        let mut own = std::ffi::OsString::from("-ffile-prefix-map=");
+        own.extend([job.scratch.path("").as_os_str(), "=<anywarp>/".as_ref()]);
+        let checked = run(
+            command.arg(own).arg(job.scratch.write("unit.cu", job.text.as_bytes())?),
+            job.scratch,
+        )?
+        .stdout;
+        let text =
+            if job.describes_only { only_tables(&checked) } else { defined::define(&checked) };
+        let text = if self.target.check { barrier_calls::keep(&text) } else { text };
+        let file = job.scratch.write("unit.ll", text.as_bytes())?;
+        Ok(run(
+            self.clang.command().args(OPTIMISING).args(ALWAYS).arg(fusing).arg(file),
+            job.scratch,
+        )?
+        .stdout)
+    }
+}
+
+/// The signature tables of a unit in LLVM's text form, with their types.
+fn only_tables(text: &str) -> String {
+    let is_kept = |line: &&str| {
+        line.starts_with('%') || line.strip_prefix('@').is_some_and(|it| it.starts_with(TABLE))
+    };
+    text.lines().filter(is_kept).flat_map(|line| [line, "\n"]).collect()
+}
+
+/// Reads what clang has written. Inline assembly comes through it unchecked.
+fn read(ptx: &str) -> Result<Module> {
+    let module =
+        Module::parse(ptx, false).map_err(|error| Error::new(Cause::Compile, error.to_string()))?;
+    let undefined =
+        Vec::from_iter(module.undefined().map(|name| {
+            format!("undefined reference to `{}`", anywarp_code::names::demangled(name))
+        }));
+    if undefined.is_empty() {
+        Ok(module)
+    } else {
+        Err(Error::new(Cause::Compile, undefined.join("\n")))
+    }
+}
+
+impl Toolchain for PtxCompiler {
+    fn dialect(&self) -> ((u32, u32), &[PathBuf]) {
+        (CUDA_VERSION, &[])
+    }
+
+    fn is_through_ptx(&self) -> bool {
+        true
+    }
+
+    fn identity(&self) -> String {
+        // Only a bundle's image has machine code, which a change to our compiler changes.
+        let compiler = (!self.target.native).then_some(anywarp_ptx::cpu::abi::VERSION);
+        format!(
+            "{} {READING:?} {CHECKED:?} {OPTIMISING:?} {ALWAYS:?} {compiler:?}",
+            self.clang.identity()
+        )
+    }
+
+    fn body(&self, unit: &Unit) -> String {
+        clang_text::body(unit)
+    }
+
+    fn build(&self, job: &Job<'_>) -> Result<Object> {
+        let (ptx, count) = (self.ptx(job)?, job.unit.kernels.len() + job.unit.globals.len());
+        let module = read(&ptx)?;
+        let symbols =
+            if job.describes_only { vec![String::new(); count] } else { module.pointees(SYMBOLS) };
+        if symbols.len() != count {
+            return Err(Error::new(
+                Cause::Compile,
+                "clang left out a kernel or a global; try another version of it",
+            ));
+        }
+        let image = match self.target.native || job.describes_only {
+            true => ptx.into_bytes(),
+            false => machine::precompile(&self.clang, &module, &ptx, job.scratch)?,
+        };
+        Ok(Object { image, tables: Tables::Ptx(module.into()), symbols, log: String::new() })
+    }
+
+    fn list(&self, job: &Job<'_>, listing: Listing) -> Result<Option<String>> {
+        let ptx = self.ptx(job)?;
+        let module = read(&ptx)?;
+        Ok(Some(match listing {
+            Listing::Ptx => ptx,
+            _ => machine::list(&self.clang, &module, listing == Listing::LlvmIr, job.scratch)?,
+        }))
+    }
+}

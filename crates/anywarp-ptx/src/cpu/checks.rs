@@ -1,0 +1,67 @@
+//! What a checked kernel tells the checker. The code is otherwise the same as an unchecked one's.
+
+use super::Emitter;
+use super::abi::{self, Mail, Warp, event};
+use super::llvm::Value;
+use super::runtime::{LONG, WORD, place, warp};
+use crate::ir::{Atomic, Instruction, Op, Window};
+use std::mem::offset_of;
+
+impl Emitter<'_> {
+    /// Tells of an operation that these lanes are about to do, or of an exchange at which they have
+    /// met. The checker carries out a store itself.
+    pub(super) fn tell(&mut self, instruction: &Instruction, mask: &Value) {
+        let Instruction { op, results, operands, .. } = instruction;
+        let kind = match *op {
+            _ if !self.program.is_checked => return,
+            Op::Load { window: Some(Window::Params), .. } => return,
+            Op::Load { is_volatile: true, .. } => event::VOLATILE_READ,
+            Op::Load { .. } => event::READ,
+            Op::Store { is_volatile: true, .. } => event::VOLATILE_WRITE,
+            Op::Store { .. } => event::WRITE,
+            Op::Atomic { change: Atomic::Exchange, .. } => event::SWAP,
+            Op::Atomic { .. } => event::ATOMIC,
+            Op::Fence { is_for_all: true } => event::FENCE,
+            Op::Fence { .. } => event::BLOCK_FENCE,
+            Op::Exchange(_) => event::MEETING,
+            Op::Barrier { .. } => event::BARRIER,
+            Op::Enter => event::CALL,
+            Op::Leave => event::RETURN,
+            _ => return,
+        };
+        let (mut told, mut bits) = (Vec::new(), results.iter().map(|it| it.bits).sum());
+        if kind <= event::MEETING {
+            let first = self.read_vector(operands[0]);
+            told.push(self.out.resize(&first, 64));
+        }
+        if let Op::Store { .. } = op {
+            told.push(self.lane_after_lane(&operands[1..]));
+            bits = operands[1..].iter().map(|it| it.bits()).sum::<u32>();
+        }
+        self.events += 1;
+        let event = WORD.splat((kind | (bits / 8) << 8 | self.events << 16).into());
+        let fixed = [warp(), event, place(instruction.place), self.out.resize(mask, 64)];
+        self.out.helper("tell", &[&fixed[..], &told].concat(), None, |out, params| {
+            out.line(format_args!("{} = add {}, 0", warp().name, params[0]));
+            out.set_warp_field(offset_of!(Warp, place), &params[2]);
+            out.set_warp_field(offset_of!(Warp, lanes), &params[3]);
+            for (at, value) in params[4..].iter().enumerate() {
+                let address = out.in_mail(offset_of!(Mail, operands) + 8 * abi::MAX_LANES * at);
+                out.store(value, &address);
+            }
+            out.fall_into("again");
+            let checker = out.launch_field(LONG, offset_of!(abi::Launch, tell), true);
+            let checker = out.pointer(&checker, "i32 (i64, i32)");
+            let answer = out.value(
+                WORD,
+                format_args!("call i32 {}({}, {})", checker.name, params[0], params[1]),
+            );
+            let is_fine = out.is_zero(&answer);
+            out.nearly_always_jump(&is_fine, "fine");
+            out.stop_because(&answer);
+            out.jump("again");
+            out.label("fine");
+            None
+        });
+    }
+}
