@@ -6,6 +6,7 @@ mod clang;
 mod defined;
 mod machine;
 mod source;
+mod wide_copies;
 
 use anywarp_hal::Result;
 use clang::Clang;

@@ -4,7 +4,7 @@
 //! `defined` gives that a GPU's meaning where C++ leaves it open; the second run optimises it.
 
 use super::clang::Clang;
-use super::{barrier_calls, defined, machine};
+use super::{barrier_calls, defined, machine, wide_copies};
 use crate::clang_text::{self, SYMBOLS};
 use crate::headers::{CUDA_VERSION, Root};
 use crate::process::run;
@@ -117,7 +117,7 @@ impl PtxCompiler {
         .stdout;
         let text =
             if job.describes_only { only_tables(&checked) } else { defined::define(&checked) };
-        let text = if self.target.check { barrier_calls::keep(&text) } else { text };
+        let text = if self.target.check { wide_copies::widen(&barrier_calls::keep(&text)) } else { text };
         let file = job.scratch.write("unit.ll", text.as_bytes())?;
         Ok(run(
             self.clang.command().args(OPTIMISING).args(ALWAYS).arg(fusing).arg(file),

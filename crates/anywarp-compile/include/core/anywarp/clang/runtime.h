@@ -12,10 +12,11 @@ using clock_t = long;
 // The compiler turns a call into what the target's runtime takes.
 extern "C" int printf(const char*, ...);
 
-__forceinline__ void* memcpy(void* to, const void* from, size_t bytes) {
+// With no lines of their own, their accesses are reported at the caller's.
+__forceinline__ __attribute__((nodebug)) void* memcpy(void* to, const void* from, size_t bytes) {
     return __builtin_memcpy(to, from, bytes);
 }
-__forceinline__ void* memset(void* to, int byte, size_t bytes) {
+__forceinline__ __attribute__((nodebug)) void* memset(void* to, int byte, size_t bytes) {
     return __builtin_memset(to, byte, bytes);
 }
 
