@@ -30,7 +30,12 @@ pub fn isolated_with(
         eprint!("{text}");
         std::process::exit(status);
     }
-    let mut command = Command::new(std::env::current_exe()?);
+    // Under an emulator, the system can't start this program by itself.
+    let mut words = std::env::var_os("ANYWARP_TEST_EMULATOR")
+        .into_iter()
+        .chain([std::env::current_exe()?.into()]);
+    let mut command = Command::new(words.next().unwrap_or_default());
+    command.args(words);
     command
         .args(["--exact", &CURRENT.with_borrow(String::clone), "--test-threads=1"])
         .env(MARK, "1");

@@ -1,5 +1,6 @@
 //! The project's developer commands: `cargo xtask <command>`.
 
+mod arm;
 mod bindings;
 mod breaks;
 mod build_time;
@@ -21,6 +22,7 @@ const USAGE: &str = "usage: cargo xtask <command>
   test [ARG…]  fetch the vendor compilers and the corpus, then run `cargo test` with ARG…
   fetch        only fetch them, into target/tools
   amd          also fetch ROCm 6.4 and 7.2, and run every test that needs ROCm but no GPU
+  arm [ARG…]   run the CPU's tests for 64-bit Arm Linux, under qemu
   bindings     write the generated part of anywarp-rocm-sys again
   pack         put the tests and benchmarks in pack/, for a machine with a GPU and no cargo
   build-time   time a clean release build of a program on anywarp, and on cudarc
@@ -36,6 +38,7 @@ fn main() -> Result<()> {
         Some("test") => run(&mut test(&arguments[1..])?),
         Some("fetch") => Ok(_ = (tools::fetch(), programs::fetch())),
         Some("amd") => amd(&arguments[1..]),
+        Some("arm") => arm::test(&arguments[1..]),
         Some("bindings") => bindings::write(),
         Some("pack") => pack::pack(),
         Some("build-time") => build_time::measure(),

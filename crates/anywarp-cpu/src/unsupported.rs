@@ -6,7 +6,8 @@ use std::env::consts::{ARCH, OS};
 use std::sync::Arc;
 
 pub(crate) fn device(_: Options) -> Result<Arc<dyn Device>> {
-    let message = format!("the CPU device needs Linux on x86-64, and this is {OS} on {ARCH}");
+    let message =
+        format!("the CPU device needs Linux on x86-64 or 64-bit Arm, and this is {OS} on {ARCH}");
     Err(Error::new(Cause::Unsupported, message).note("use a GPU, or a Linux container"))
 }
 

@@ -98,7 +98,11 @@ fn finds_races_in_shared_memory() -> Outcome {
 fn finds_races_in_global_memory() -> Outcome {
     let (race, other) = ("race in global memory", "by thread (0, 0, 0) of block (0, 0, 0)");
     let second = "block (1, 0, 0), thread (0, 0, 0)";
-    finds("global_sum_without_atomics", race, &["argument 1 (`out`), index 0 of", "by thread (31, 0, 0)"])?;
+    finds(
+        "global_sum_without_atomics",
+        race,
+        &["argument 1 (`out`), index 0 of", "by thread (31, 0, 0)"],
+    )?;
     finds("blocks_overlap", race, &[second, "this write after a write", other])?;
     finds("barrier_across_blocks", race, &[second, "this read after a write", other])?;
     let third = Grid::new(3, 64);

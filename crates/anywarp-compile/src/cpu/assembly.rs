@@ -1,6 +1,7 @@
 //! Reads the assembly that g++ and clang++ write without optimising: its symbols, and which of them
 //! can reach which.
 
+use super::processor::JUMP;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -24,10 +25,12 @@ pub(super) enum Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    fn read(text: &'a str) -> Self {
-        let mut words = text.split_whitespace();
-        let (first, operand) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    /// No line of either processor's assembly can be taken for one of the other's.
+    fn read(text: &'a str, previous: &str) -> Self {
+        let mut words = text.split_whitespace().take_while(|word| !matches!(*word, "#" | "//"));
+        let (first, operand) = (words.next().unwrap_or_default(), words.last().unwrap_or_default());
         let name = operand.split('@').next().unwrap_or(operand);
+        let is_jump = ["j", "b", "cb", "tb"].iter().any(|start| first.starts_with(start));
         match first.strip_suffix(':') {
             Some(label) if label.starts_with(".L") || label.parse::<u32>().is_ok() => {
                 Self::Label(label)
@@ -35,13 +38,13 @@ impl<'a> Line<'a> {
             Some(symbol) if !text.starts_with(char::is_whitespace) => Self::Symbol(symbol),
             // The call that locates a thread-local leads to the dynamic loader, not through a
             // user's pointer.
-            _ if first.starts_with("call") && operand.contains("@TLSCALL") => Self::Other,
-            _ if first.starts_with("call") && name.starts_with('*') => Self::Call(ANY_FUNCTION),
-            _ if first.starts_with("call") => Self::Call(name),
-            _ if first.starts_with('j') && name.starts_with(".L") => {
-                Self::Jump(name, !first.starts_with("jmp"))
+            _ if operand.contains("@TLSCALL") || previous.contains(".tlsdesccall") => Self::Other,
+            _ if first == "blr" || first.starts_with("call") && name.starts_with('*') => {
+                Self::Call(ANY_FUNCTION)
             }
-            _ if matches!(first, "ret" | "retq" | "ud2") => Self::End,
+            _ if first == "bl" || first.starts_with("call") => Self::Call(name),
+            _ if is_jump && name.starts_with(".L") => Self::Jump(name, first != JUMP),
+            _ if matches!(first, "ret" | "retq" | "ud2" | "brk") => Self::End,
             _ => Self::Other,
         }
     }
@@ -58,7 +61,11 @@ pub(super) struct Assembly<'a> {
 impl<'a> Assembly<'a> {
     pub(super) fn read(text: &'a str) -> Self {
         let texts: Vec<_> = text.lines().collect();
-        let lines: Vec<_> = texts.iter().map(|text| Line::read(text)).collect();
+        let lines: Vec<_> = texts
+            .iter()
+            .zip([&""].into_iter().chain(&texts))
+            .map(|(text, previous)| Line::read(text, previous))
+            .collect();
         let mut symbols: Vec<(&str, Range<usize>)> = Vec::new();
         let mut callees: HashMap<_, HashSet<_>> = HashMap::new();
         for (at, (&line, text)) in lines.iter().zip(&texts).enumerate() {
@@ -72,7 +79,11 @@ impl<'a> Assembly<'a> {
                 (Line::Call(callee), Some((caller, _))) => Some((*caller, callee)),
                 // `.set` makes an alias, as for a constructor's second symbol.
                 _ if text.starts_with(".set") => names.nth(1).zip(names.next()),
+                _ if text.starts_with("adrp") => {
+                    names.nth(2).map(|name| (ANY_FUNCTION, name.trim_start_matches(":got:")))
+                }
                 _ if text.starts_with(".quad")
+                    || text.starts_with(".xword")
                     || text.contains("(%rip)") && !text.starts_with('.') =>
                 {
                     names.nth(1).map(|name| (ANY_FUNCTION, name))

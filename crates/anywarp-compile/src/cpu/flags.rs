@@ -1,7 +1,7 @@
 //! What the host's compiler and linker are told, and why.
 
+use super::processor;
 use anywarp_code::CpuTarget;
-use std::io::{BufRead, BufReader};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Family {
@@ -39,7 +39,6 @@ const ALWAYS: &[&str] = &[
     // The module's own `printf` must be called, so the compiler may not turn it into `puts`.
     "-fno-builtin-printf",
     // Fibers jump between stacks, and some systems turn these on by default.
-    "-fcf-protection=none",
     "-fno-stack-protector",
     "-U_FORTIFY_SOURCE",
 ];
@@ -49,7 +48,6 @@ const GCC: &[&str] = &[
     // Without this, two modules would share a template's `__shared__` arrays.
     "-fno-gnu-unique",
     "-fno-extern-tls-init",
-    "-mtls-dialect=gnu2",
     // Kernels index past the end of an array's first row to reach the others, which g++ would
     // assume can't happen.
     "-fno-aggressive-loop-optimizations",
@@ -108,8 +106,10 @@ const LOCKSTEP: &[&str] =
 
 pub(super) fn compiling(family: Family, target: CpuTarget, stage: Stage) -> Vec<&'static str> {
     let of_family = |gcc, clang| if family == Family::Gcc { gcc } else { clang };
-    let mut flags = [ALWAYS, of_family(GCC, CLANG)].concat();
-    flags.extend(target.native.then_some("-march=native"));
+    let mut flags =
+        [ALWAYS, processor::FLAGS, of_family(GCC, CLANG), of_family(processor::GCC_FLAGS, &[])]
+            .concat();
+    flags.extend(target.native.then_some(processor::NATIVE));
     if stage != Stage::Optimised {
         flags.extend(of_family(GCC_HOOKS, CLANG_HOOKS));
     }
@@ -152,11 +152,3 @@ pub(super) const LINKING: &[&str] = &[
     "-Wl,--wrap=_ZnwmSt11align_val_t,--wrap=_ZnamSt11align_val_t,--wrap=_ZdlPvSt11align_val_t,\
          --wrap=_ZdaPvSt11align_val_t,--wrap=_ZdlPvmSt11align_val_t,--wrap=_ZdaPvmSt11align_val_t",
 ];
-
-/// What `-march=native` depends on: the first processor's model and features.
-pub(crate) fn processor() -> String {
-    const FIELDS: &[&str] = &["vendor_id", "cpu family", "model", "flags"];
-    let Ok(file) = std::fs::File::open("/proc/cpuinfo") else { return String::new() };
-    let lines = BufReader::new(file).lines().map_while(Result::ok).take_while(|l| !l.is_empty());
-    lines.filter(|line| FIELDS.iter().any(|field| line.starts_with(field))).collect()
-}

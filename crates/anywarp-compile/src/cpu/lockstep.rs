@@ -15,6 +15,7 @@
 //! source's.
 
 use super::assembly::{Assembly, Line};
+use super::processor::{CALL, JUMP, marker};
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::fmt::Write as _;
@@ -57,18 +58,18 @@ pub(super) fn mark(text: &str) -> String {
     }
     let mut marked = String::with_capacity(text.len());
     for (at, (line, text)) in assembly.lines.iter().zip(&assembly.texts).enumerate() {
-        // `nopl rank(%rax)`, at its full length whatever the number.
-        let nop = |rank| format!(".byte 0x0f, 0x1f, 0x80\n.long {rank}");
         let _ = match (*line, marks.by_line.get(&at).copied()) {
             // A block starts with a call, so no register that this one changes is in use.
             (Line::Jump(top, _), Some((_, rank))) => writeln!(
                 marked,
-                "{}\njmp .Lpast{at}\n.Lagain{at}: call {BLOCK_HOOK}\n{}\njmp {top}\n.Lpast{at}:",
+                "{}\n{JUMP} .Lpast{at}\n.Lagain{at}: {CALL} {BLOCK_HOOK}\n{}\n{JUMP} {top}\n.Lpast{at}:",
                 text.replace(top, &format!(".Lagain{at}")),
-                nop(rank)
+                marker(rank)
             ),
-            (_, Some((Mark::Join, rank))) => writeln!(marked, "call {JOIN_HOOK}\n{}", nop(rank)),
-            (_, Some((_, rank))) => writeln!(marked, "{text}\n{}", nop(rank)),
+            (_, Some((Mark::Join, rank))) => {
+                writeln!(marked, "{CALL} {JOIN_HOOK}\n{}", marker(rank))
+            }
+            (_, Some((_, rank))) => writeln!(marked, "{text}\n{}", marker(rank)),
             (Line::Call(BLOCK_HOOK), None) => Ok(()),
             _ => writeln!(marked, "{text}"),
         };

@@ -8,6 +8,7 @@ mod edits;
 mod flags;
 mod link;
 mod lockstep;
+pub(crate) mod processor;
 mod survey;
 mod text;
 
@@ -17,7 +18,6 @@ use crate::toolchain::{Job, Listing, Object, Tables, Toolchain};
 use anywarp_code::CpuTarget;
 use anywarp_front::Unit;
 use anywarp_hal::{Cause, Error, Result};
-pub(crate) use flags::processor;
 use flags::{Family, Stage};
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
@@ -146,7 +146,7 @@ impl Toolchain for HostCompiler {
         let flags = [Family::Gcc, Family::Clang]
             .map(|family| stages.map(|stage| flags::compiling(family, self.target, stage)));
         let linking = flags::LINKING;
-        let processor = self.target.native.then(flags::processor);
+        let processor = self.target.native.then(processor::identity);
         let program = file_stamp(&self.program);
         format!("{program} {:?} {flags:?} {linking:?} {processor:?}", self.arguments)
     }

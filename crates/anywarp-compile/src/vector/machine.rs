@@ -1,6 +1,7 @@
 //! Has clang make machine code of the LLVM text that `anywarp-ptx` writes.
 
 use super::clang::Clang;
+use crate::cpu::processor::{self, NATIVE, has_masks};
 use crate::process::run;
 use crate::scratch::Scratch;
 use anywarp_code::{Code, Key, cache};
@@ -28,7 +29,7 @@ const LINKING: &[&str] = &[
 /// A shared object with one kernel, for this processor and for blocks whose rows are so wide.
 pub fn compile_kernel(program: &Program, row: u32) -> Result<Vec<u8>> {
     let (clang, text) = (Clang::find()?, emit(&[program], Options { row, has_masks: has_masks() }));
-    let settings = format!("{} {LINKING:?} {}", clang.identity(), crate::cpu::processor());
+    let settings = format!("{} {LINKING:?} {}", clang.identity(), processor::identity());
     let key = Key::new(&[settings.as_bytes(), text.as_bytes()]);
     let compile =
         || Ok(Code { image: link(&clang, &text, true, &Scratch::empty()?)?, ..Code::default() });
@@ -66,19 +67,8 @@ pub(super) fn list(
 ) -> Result<String> {
     let text = emit_all(module, Options { row: module.lanes(), has_masks: has_masks() });
     let mut command = clang.command();
-    command
-        .args(LINKING)
-        .args(["-march=native", "-S", "-o", "-"])
-        .args(as_llvm.then_some("-emit-llvm"));
+    command.args(LINKING).args([NATIVE, "-S", "-o", "-"]).args(as_llvm.then_some("-emit-llvm"));
     Ok(run(command.arg(scratch.write("kernels.ll", text.as_bytes())?), scratch)?.stdout)
-}
-
-/// Whether this processor has masked accesses of every width, which AVX-512 brought.
-fn has_masks() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return std::is_x86_feature_detected!("avx512bw") && std::is_x86_feature_detected!("avx512vl");
-    #[cfg(not(target_arch = "x86_64"))]
-    false
 }
 
 /// Compiles LLVM's text form. Code that `is_native` may use all that this processor has.
@@ -87,7 +77,7 @@ fn link(clang: &Clang, text: &str, is_native: bool, scratch: &Scratch) -> Result
         std::fs::write(keep, text).unwrap();
     } // TEMP
     let mut command = clang.command();
-    command.args(LINKING).args(is_native.then_some("-march=native"));
+    command.args(LINKING).args(is_native.then_some(NATIVE));
     command
         .arg(scratch.write("kernels.ll", text.as_bytes())?)
         .args(["-lm", "-o"])

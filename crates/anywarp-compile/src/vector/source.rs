@@ -117,7 +117,8 @@ impl PtxCompiler {
         .stdout;
         let text =
             if job.describes_only { only_tables(&checked) } else { defined::define(&checked) };
-        let text = if self.target.check { wide_copies::widen(&barrier_calls::keep(&text)) } else { text };
+        let text =
+            if self.target.check { wide_copies::widen(&barrier_calls::keep(&text)) } else { text };
         let file = job.scratch.write("unit.ll", text.as_bytes())?;
         Ok(run(
             self.clang.command().args(OPTIMISING).args(ALWAYS).arg(fusing).arg(file),

@@ -16,7 +16,8 @@ fn replace(line: &str, number: usize) -> Option<String> {
     let (arguments, notes) = rest.split_once(", i1 false)")?;
     let [to, from, size] = Vec::from_iter(arguments.split(", "))[..] else { return None };
     let bytes = size.strip_prefix("i64 ")?.parse::<u32>().ok()?;
-    let ((pointer, to), (_, from)) = (to.split_once(" align 16 %")?, from.split_once(" align 16 %")?);
+    let ((pointer, to), (_, from)) =
+        (to.split_once(" align 16 %")?, from.split_once(" align 16 %")?);
     let (ty, own) = (format!("<{} x i32>", bytes / 4), format!("%anywarp.copy{number}"));
     let wide = if pointer == "ptr" { pointer.into() } else { format!("{ty}*") };
     let place = notes.find(", !dbg").map_or("", |at| &notes[at..]).split(", !tbaa").next()?;

@@ -4,7 +4,9 @@ use std::io;
 use std::ops::Range;
 use std::ptr::null_mut;
 
+/// The smallest size of a page, and the largest that a system for this processor may have.
 pub(crate) const PAGE: usize = 4096;
+pub(crate) const GRANULE: usize = if cfg!(target_arch = "aarch64") { 64 << 10 } else { PAGE };
 
 /// A range of addresses that is unmapped on drop. It starts zeroed.
 #[derive(Debug)]
@@ -49,7 +51,7 @@ impl Mapping {
         self.start..self.start + self.bytes
     }
 
-    /// Makes whole pages, given as offsets, readable and writable.
+    /// Makes whole granules, given as offsets, readable and writable.
     pub(crate) fn open(&self, pages: Range<usize>) -> io::Result<()> {
         assert!(pages.end <= self.bytes);
         let start = (self.start + pages.start) as *mut _;
@@ -60,12 +62,12 @@ impl Mapping {
         }
     }
 
-    /// Makes an unused page fault without splitting the mapping. Linux can from 6.13 on.
+    /// Makes an unused granule fault without splitting the mapping. Linux can from 6.13 on.
     pub(crate) fn install_guard(&self, page: usize) -> bool {
         const MADV_GUARD_INSTALL: i32 = 102;
-        assert!(page + PAGE <= self.bytes);
+        assert!(page + GRANULE <= self.bytes);
         // SAFETY: the page is ours, and is reached through raw pointers only.
-        unsafe { libc::madvise((self.start + page) as *mut _, PAGE, MADV_GUARD_INSTALL) == 0 }
+        unsafe { libc::madvise((self.start + page) as *mut _, GRANULE, MADV_GUARD_INSTALL) == 0 }
     }
 
     /// Asks for large pages. It is only advice.

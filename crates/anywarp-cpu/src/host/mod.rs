@@ -1,4 +1,4 @@
-//! The back end for Linux on x86-64. Each group of modules uses only those before it:
+//! The back end for Linux. Each group of modules uses only those before it:
 //!
 //! 1. `abi`: the memory that Rust shares with the reference engine's kernels.
 //! 2. `machine`, `mapping`, `unwritten`, `memory`, `module`, `report` and `state`: what a context holds.

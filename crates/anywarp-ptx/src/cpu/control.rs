@@ -36,7 +36,9 @@ impl Emitter<'_> {
                 .analysis
                 .blocks
                 .iter()
-                .map(|it| it.is_awaited.then(|| self.out.slot_pinned_if(it.is_loose && is_tangled, ty)))
+                .map(|it| {
+                    it.is_awaited.then(|| self.out.slot_pinned_if(it.is_loose && is_tangled, ty))
+                })
                 .collect(),
             moving: self.out.slot_pinned_if(is_tangled, ty),
             results: function
@@ -53,7 +55,12 @@ impl Emitter<'_> {
         };
         self.out.set(&lanes.present, &mask);
         self.tell_exits(&lanes);
-        lanes.waiting.iter().flatten().filter(|slot| !slot.is_pinned).for_each(|slot| self.out.clear(slot));
+        lanes
+            .waiting
+            .iter()
+            .flatten()
+            .filter(|slot| !slot.is_pinned)
+            .for_each(|slot| self.out.clear(slot));
         self.out.jump("start");
         for (number, block) in function.blocks.iter().enumerate() {
             if number == 0 || !block.only_exits() {

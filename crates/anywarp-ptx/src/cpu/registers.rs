@@ -1,7 +1,7 @@
 //! Keeps each register in as few numbers as its shape allows.
 
 use super::Emitter;
-use super::llvm::{Slot, Type, Value};
+use super::llvm::{Slot, Type, Value, Writer};
 use crate::analysis::{Layout, Shape};
 use crate::ir::{self, Instruction, Op, Register, Sign};
 
@@ -45,7 +45,8 @@ impl Emitter<'_> {
     fn slots(&mut self, register: Register) -> Slots {
         let shape = self.analysis.shape(register);
         let (ty, out) = (self.type_of(shape, register.bits), &mut self.out);
-        let is_pinned = self.analysis.is_tangled() && self.analysis.is_loosely_written[register.number];
+        let is_pinned =
+            self.analysis.is_tangled() && self.analysis.is_loosely_written[register.number];
         let make = || Slots {
             bases: out.slot_pinned_if(is_pinned, ty),
             fits: (shape.jump != 0).then(|| out.slot_pinned_if(is_pinned, ty.with_bits(32))),
@@ -77,35 +78,12 @@ impl Emitter<'_> {
         Held { shape, bases: self.out.get(&bases), fits: fits.map(|slot| self.out.get(&slot)) }
     }
 
-    /// The values of every `group`th lane. Its own groups are no smaller.
-    pub(super) fn sample(&mut self, held: &Held, group: u32) -> Value {
-        let (count, shape) = (self.layout.lanes / group, held.shape);
-        if group == shape.group {
-            return held.bases.clone();
-        }
-        let (own_group, place) =
-            (|at| at * group / shape.group, |at| u64::from(at * group % shape.group));
-        let mut values = self.out.pick(&held.bases, count, own_group);
-        if shape.stride != 0 {
-            let steps = values.ty.constant(|at| place(at).wrapping_mul(shape.stride as u64));
-            values = self.out.binary("add", &values, &steps);
-        }
-        if let Some(fits) = &held.fits {
-            let fits = self.out.pick(fits, count, own_group);
-            let has_wrapped = self.out.compare("ugt", &fits.ty.constant(place), &fits);
-            let error =
-                self.out.select(&has_wrapped, &values.like(shape.jump as u64), &values.like(0));
-            values = self.out.binary("add", &values, &error);
-        }
-        values
-    }
-
     pub(super) fn read_sample(&mut self, value: ir::Value, group: u32) -> Value {
         if let ir::Value::Constant { bits, value } = value {
             return Type { count: self.layout.lanes / group, bits }.splat(value);
         }
         let held = self.read(value);
-        self.sample(&held, group)
+        self.out.sample(&held, group)
     }
 
     /// Every lane's value.
@@ -125,7 +103,7 @@ impl Emitter<'_> {
     /// Writes a register: in every lane, or with a mask only in those.
     pub(super) fn write(&mut self, register: Register, held: &Held, mask: Option<&Value>) {
         let shape = self.analysis.shape(register);
-        let mut bases = self.sample(held, shape.group);
+        let mut bases = self.out.sample(held, shape.group);
         if let Some(mask) = mask {
             let (old, is_new) = (self.read(register.into()).bases, self.out.spread(mask));
             bases = self.out.select(&is_new, &bases, &old);
@@ -157,5 +135,29 @@ impl Emitter<'_> {
             _ => operands.iter().find_map(|&it| self.read(it).fits),
         };
         Held { shape, bases, fits }
+    }
+}
+
+impl Writer<'_> {
+    /// The values of every `group`th lane. Its own groups are no smaller.
+    pub(super) fn sample(&mut self, held: &Held, group: u32) -> Value {
+        let (count, shape) = (held.bases.ty.count * held.shape.group / group, held.shape);
+        if group == shape.group {
+            return held.bases.clone();
+        }
+        let (own_group, place) =
+            (|at| at * group / shape.group, |at| u64::from(at * group % shape.group));
+        let mut values = self.pick(&held.bases, count, own_group);
+        if shape.stride != 0 {
+            let steps = values.ty.constant(|at| place(at).wrapping_mul(shape.stride as u64));
+            values = self.binary("add", &values, &steps);
+        }
+        if let Some(fits) = &held.fits {
+            let fits = self.pick(fits, count, own_group);
+            let has_wrapped = self.compare("ugt", &fits.ty.constant(place), &fits);
+            let error = self.select(&has_wrapped, &values.like(shape.jump as u64), &values.like(0));
+            values = self.binary("add", &values, &error);
+        }
+        values
     }
 }

@@ -78,7 +78,10 @@ impl Emitter<'_> {
     fn count_turn(&mut self, is_idle: bool, mask: &Value) -> Value {
         let patience = if is_idle { IDLE_PATIENCE } else { BUSY_PATIENCE };
         let is_tangled = self.analysis.is_tangled();
-        let (turns, last) = (self.out.slot_pinned_if(is_tangled, WORD), self.out.slot_pinned_if(is_tangled, mask.ty));
+        let (turns, last) = (
+            self.out.slot_pinned_if(is_tangled, WORD),
+            self.out.slot_pinned_if(is_tangled, mask.ty),
+        );
         let (before, lanes_before) = (self.out.get(&turns), self.out.get(&last));
         let (more, is_same) =
             (self.out.with("add", &before, 1), self.out.compare("eq", &lanes_before, mask));
@@ -91,7 +94,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn parking(&mut self) -> Parking {
-        let [parked, present, released] = [(); 3].map(|()| self.out.slot_pinned_if(true, self.mask_type()));
+        let [parked, present, released] =
+            [(); 3].map(|()| self.out.slot_pinned_if(true, self.mask_type()));
         Parking { parked, present, released }
     }
 

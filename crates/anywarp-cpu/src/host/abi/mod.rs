@@ -15,4 +15,4 @@ pub(crate) const MAX_THREADS: usize = 1024;
 pub(crate) const MAX_SHARED: usize = 227 * 1024;
 
 /// The size of a worker's arena, and its alignment.
-pub(crate) const ARENA_BYTES: usize = 1 << 28;
+pub(crate) const ARENA_BYTES: usize = 1 << if cfg!(target_arch = "aarch64") { 29 } else { 28 };

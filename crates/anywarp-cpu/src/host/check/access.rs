@@ -1,6 +1,7 @@
-//! The check of a warp's access, lane by lane. Nearly all of a checked kernel's time is spent here.
+//! The check of a warp's access, lane by lane.
 
 use super::locate::Span;
+use super::quick::Quick;
 use super::stamp::{Cell, Stamp};
 use super::worker::WorkerCheck;
 use crate::host::engine::Verdict;
@@ -39,7 +40,7 @@ impl Access {
 /// # Safety
 /// The address is in a span's memory, so the whole word that holds it is mapped.
 #[inline(always)]
-unsafe fn word_at(address: usize) -> u32 {
+pub(super) unsafe fn word_at(address: usize) -> u32 {
     // SAFETY: the caller vouches for the word, and it is aligned.
     unsafe { ((address & !3) as *const u32).read_volatile() }
 }
@@ -51,22 +52,13 @@ impl WorkerCheck<'_> {
         let (first, mut left) = (self.stamp(warp, 0), warp.lanes);
         self.races.note_access(kind);
         while left != 0 {
-            let span = self.sites[site];
-            left = match (kind, bytes, span.is_shared) {
-                (event::READ, 4.., false) => {
-                    self.quickly::<false, false>(&span, first, mail, bytes, left)
-                }
-                (event::READ, 4.., true) => {
-                    self.quickly::<false, true>(&span, first, mail, bytes, left)
-                }
-                (event::WRITE, 4.., false) => {
-                    self.quickly::<true, false>(&span, first, mail, bytes, left)
-                }
-                (event::WRITE, 4.., true) => {
-                    self.quickly::<true, true>(&span, first, mail, bytes, left)
-                }
-                _ => left,
-            };
+            if matches!(kind, event::READ | event::WRITE) {
+                let (span, clock, lane_bits) =
+                    (&self.sites[site], &self.clock, self.lanes as u64 - 1);
+                let warp_barrier = self.races.warp_barrier(first);
+                let quick = Quick { span, mail, bytes, clock, first, warp_barrier, lane_bits };
+                left = quick.settle(kind == event::WRITE, left);
+            }
             if left != 0 {
                 let lane = left.trailing_zeros() as usize;
                 let (address, by) = (mail.operands[0][lane] as usize, Stamp(first.0 + lane as u64));
@@ -80,65 +72,6 @@ impl WorkerCheck<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Settles plain accesses to whole words of a span, for as long as they are plainly right. Returns
-    /// the lanes that are left. It has no iterators, so that an unoptimised build is quick too.
-    #[inline(always)]
-    fn quickly<const WRITES: bool, const IS_SHARED: bool>(
-        &self,
-        span: &Span,
-        first: Stamp,
-        mail: &Mail,
-        bytes: usize,
-        mut left: u64,
-    ) -> u64 {
-        if span.bytes < bytes || WRITES && !span.is_writable {
-            return left;
-        }
-        let (clock, last, warp_barrier) =
-            (self.clock, span.bytes - bytes, self.races.warp_barrier(first));
-        let (lane_bits, values) = (self.lanes as u64 - 1, value(mail, 0, bytes));
-        while left != 0 {
-            let lane = left.trailing_zeros() as usize;
-            let (address, me) = (mail.operands[0][lane] as usize, Stamp(first.0 + lane as u64));
-            if address.wrapping_sub(span.base) > last || address & (bytes - 1) != 0 {
-                return left;
-            }
-            let mut offset = 0;
-            // SAFETY: the access lies in the span, whose memory and shadow outlive the launch, and the
-            // mail has its value. A store that is cut short here is made again in full.
-            unsafe {
-                if !WRITES && span.may_be_unwritten && word_at(address) == UNWRITTEN {
-                    return left;
-                }
-                while offset < bytes && (WRITES || span.shadow != 0) {
-                    let (cell, target) =
-                        (span.cell(address + offset), (address + offset) as *mut u32);
-                    let (write, read) = cell.get();
-                    if !clock.follows(me, write, IS_SHARED) {
-                        return left;
-                    }
-                    if WRITES {
-                        let new = *(values as *const u32).add((lane * bytes + offset) / 4);
-                        if !clock.follows(me, read, IS_SHARED) || new == UNWRITTEN {
-                            return left;
-                        }
-                        target.write_volatile(new);
-                        cell.set_write(me);
-                    } else if IS_SHARED && write.0 < clock.shared_start.0 {
-                        return left;
-                    } else if clock.follows(me, read, IS_SHARED) {
-                        cell.set_read(me);
-                    } else {
-                        cell.set_read(with_my_read(me, read, lane_bits, warp_barrier));
-                    }
-                    offset += 4;
-                }
-            }
-            left &= left - 1;
-        }
-        0
     }
 
     /// Settles any access, and leaves its span at the site. `value` is what a store is to write.
@@ -274,12 +207,7 @@ impl WorkerCheck<'_> {
             event::WRITE if follows(read) || is_harmless() || self.is_ordered(me, read, false) => {}
             event::WRITE => return Err(self.race(access, read, "read or atomic").into()),
             event::READ if !follows(read) => {
-                cell.set_read(with_my_read(
-                    me,
-                    read,
-                    self.lanes as u64 - 1,
-                    self.races.warp_barrier(me),
-                ));
+                cell.set_read(read.and(me, self.lanes as u64 - 1, self.races.warp_barrier(me)));
             }
             _ => cell.set_read(me),
         }
@@ -288,22 +216,7 @@ impl WorkerCheck<'_> {
 }
 
 /// Where the mail has the bytes that a lane is to store.
-fn value(mail: &Mail, lane: usize, bytes: usize) -> *const u8 {
-    mail.operands[1..].as_ptr().cast::<u8>().wrapping_add(lane * bytes)
-}
-
-/// One stamp for this thread's read and for earlier ones that no barrier of the block has ordered.
-/// Another block's stays, since no such barrier ever will.
 #[inline(always)]
-fn with_my_read(me: Stamp, earlier: Stamp, lane_bits: u64, warp_barrier: Stamp) -> Stamp {
-    let difference = (earlier.0 ^ me.0) & !Stamp::TIME_BITS;
-    if difference >> 32 != 0 || earlier.0 & Stamp::OTHER_BLOCKS != 0 {
-        Stamp(earlier.0 | Stamp::OTHER_BLOCKS)
-    } else if difference & !(Stamp::OTHER_LANES | lane_bits) != 0 {
-        Stamp(me.0 | Stamp::OTHER_WARPS)
-    } else if earlier.0 < warp_barrier.0 {
-        me
-    } else {
-        Stamp(me.0 | Stamp::OTHER_LANES)
-    }
+pub(super) fn value(mail: &Mail, lane: usize, bytes: usize) -> *const u8 {
+    mail.operands[1..].as_ptr().cast::<u8>().wrapping_add(lane * bytes)
 }

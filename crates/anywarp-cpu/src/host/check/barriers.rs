@@ -8,6 +8,7 @@ use crate::host::report::{Report, Xyz};
 use anywarp_ptx::cpu::abi::{Warp, event};
 use anywarp_ptx::ir::Place;
 use std::collections::HashMap;
+use std::ops::Range;
 
 /// A *path* is the places of some nested calls, and perhaps then of a barrier. Each is known by a number,
 /// and the empty one is 0.
@@ -42,13 +43,21 @@ impl Paths {
 
     /// Notes a call, a return or a barrier of the threads from `first` on.
     pub(super) fn note(&mut self, warp: &Warp, first: usize, kind: u32) {
-        for thread in lanes(warp.lanes).map(|lane| first + lane) {
-            let path = self.calls[thread];
-            match kind {
-                event::RETURN => self.calls[thread] = self.steps[path as usize].0,
-                event::CALL => self.calls[thread] = self.extended(path, warp.place),
-                _ => self.barriers[thread] = self.extended(path, warp.place),
-            }
+        let mut left = warp.lanes;
+        while left != 0 {
+            // Most often, all the lanes have one path.
+            let run = first_run(left);
+            let start = first + run.start;
+            let path = self.calls[start];
+            let is_shared = all_are(path, &self.calls[start..first + run.end]);
+            let count = if is_shared { run.len() } else { 1 };
+            let new = match kind {
+                event::RETURN => self.steps[path as usize].0,
+                _ => self.extended(path, warp.place),
+            };
+            let paths = if kind == event::BARRIER { &mut self.barriers } else { &mut self.calls };
+            paths[start..][..count].fill(new);
+            left &= u64::MAX.unbounded_shl((run.start + count) as u32);
         }
     }
 
@@ -72,14 +81,32 @@ impl Paths {
     }
 }
 
+/// The lowest of a mask's runs of consecutive lanes.
+fn first_run(lanes: u64) -> Range<usize> {
+    let start = lanes.trailing_zeros();
+    start as usize..(start + lanes.unbounded_shr(start).trailing_ones()) as usize
+}
+
+/// It has no early exit, so that it becomes vectors.
+fn all_are(path: u32, paths: &[u32]) -> bool {
+    paths.iter().fold(0, |differences, it| differences | it ^ path) == 0
+}
+
 impl WorkerCheck<'_> {
     pub(super) fn require_one_barrier(&self, warps: &[(u32, u64)]) -> Result<(), Box<Report>> {
         let mut threads = warps.iter().flat_map(|&(number, live)| {
             lanes(live).map(move |lane| number as usize * self.lanes + lane)
         });
         let Some(first) = threads.next() else { return Ok(()) };
-        let Some(other) = threads.find(|&it| self.paths.barriers[it] != self.paths.barriers[first])
-        else {
+        let (path, paths) = (self.paths.barriers[first], &self.paths.barriers);
+        let agrees = |&(number, _): &(u32, u64)| {
+            all_are(path, &paths[number as usize * self.lanes..][..self.lanes])
+        };
+        if warps.iter().all(agrees) {
+            return Ok(());
+        }
+        // Those that differ may have exited.
+        let Some(other) = threads.find(|&it| paths[it] != path) else {
             return Ok(());
         };
         // If both are in one function, the calls that led there are what differs.

@@ -43,6 +43,12 @@ impl Span {
         4 * (bytes / 4 + 2) * size_of::<Cell>()
     }
 
+    /// Where the cell of address 0 would be.
+    #[inline(always)]
+    pub(super) fn origin(&self) -> usize {
+        self.shadow.wrapping_sub(self.base / 4 * size_of::<Cell>())
+    }
+
     /// # Safety
     /// It has a shadow, and the address is in one of its words.
     #[inline(always)]

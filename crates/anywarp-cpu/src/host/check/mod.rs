@@ -9,6 +9,7 @@ mod barriers;
 mod describe;
 mod launch;
 mod locate;
+mod quick;
 mod races;
 mod shadow;
 mod stamp;

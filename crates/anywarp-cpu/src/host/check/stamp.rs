@@ -15,6 +15,7 @@ impl Stamp {
     pub(super) const OTHER_WARPS: u64 = Self::OTHER_LANES << 1;
     pub(super) const OTHER_BLOCKS: u64 = Self::OTHER_LANES << 2;
 
+    pub(super) const THREAD_BITS: u64 = MAX_THREADS as u64 - 1;
     const TIME_SHIFT: u32 = MAX_THREADS.ilog2() + 3;
     pub(super) const LAST_TIME: u32 = u32::MAX >> Self::TIME_SHIFT;
     pub(super) const TIME_BITS: u64 = (Self::LAST_TIME as u64) << Self::TIME_SHIFT;
@@ -38,6 +39,22 @@ impl Stamp {
     pub(super) fn thread(self) -> usize {
         self.0 as usize % MAX_THREADS
     }
+
+    /// One stamp for these reads, which no barrier of the block has ordered, and for a later one.
+    /// Another block's stays, since no such barrier ever will.
+    #[inline(always)]
+    pub(super) fn and(self, later: Self, lane_bits: u64, warp_barrier: Self) -> Self {
+        let difference = (self.0 ^ later.0) & !Self::TIME_BITS;
+        if difference >> 32 != 0 || self.0 & Self::OTHER_BLOCKS != 0 {
+            Self(self.0 | Self::OTHER_BLOCKS)
+        } else if difference & !(Self::OTHER_LANES | lane_bits) != 0 {
+            Self(later.0 | Self::OTHER_WARPS)
+        } else if self.0 < warp_barrier.0 {
+            later
+        } else {
+            Self(later.0 | Self::OTHER_LANES)
+        }
+    }
 }
 
 /// The shadow of the bytes from one address to the end of its word. Workers share those of global memory.
@@ -48,6 +65,14 @@ pub(super) struct Cell {
 }
 
 impl Cell {
+    /// # Safety
+    /// The address starts a word of the span with this [`origin`](super::locate::Span::origin).
+    #[inline(always)]
+    pub(super) unsafe fn of_word<'a>(origin: usize, address: usize) -> &'a Self {
+        // SAFETY: a shadow has room for that cell, any bits are valid in it, and it outlives the launch.
+        unsafe { &*(origin.wrapping_add(address * (size_of::<Self>() / 4)) as *const Self) }
+    }
+
     /// The last write, whose value is then visible too, and the last reads.
     #[inline(always)]
     pub(super) fn get(&self) -> (Stamp, Stamp) {

@@ -1,11 +1,12 @@
 //! Running a launch's blocks, with either of two engines.
 //!
-//! Kernel code always runs on stacks of an engine's, and comes back to its scheduler by a jump. No Rust
-//! code runs on those stacks, so none is ever abandoned.
+//! Kernel code always runs on stacks of an engine's, and comes back to its scheduler by a jump. Rust code
+//! that it calls there returns before any jump, so none is ever abandoned.
 
 mod grid_barrier;
 mod job;
 mod polling;
+mod processor;
 mod reference;
 mod services;
 mod signal;

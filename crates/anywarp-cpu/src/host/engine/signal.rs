@@ -6,9 +6,10 @@
 //! code calls. A signal from any other code goes to the handler that was there before.
 
 use super::job::{Job, coordinates};
+use super::processor::{OWN_SIGNAL, interrupted_at, resume_at};
 use super::reference::stack_owner;
-use crate::host::abi::engine::{Frame, State};
-use crate::host::mapping::PAGE;
+use crate::host::abi::engine::State;
+use crate::host::mapping::GRANULE;
 use crate::host::module::ObjectKernel;
 use libc::{c_int, c_void, sigaction, siginfo_t, ucontext_t};
 use std::cell::Cell;
@@ -18,7 +19,7 @@ use std::ptr::{null, null_mut};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-const SIGNALS: [c_int; 4] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL];
+const SIGNALS: [c_int; 4] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, OWN_SIGNAL];
 
 static PREVIOUS: [OnceLock<sigaction>; SIGNALS.len()] = [const { OnceLock::new() }; SIGNALS.len()];
 static EXIT_ON_CRASH: AtomicBool = AtomicBool::new(false);
@@ -108,37 +109,13 @@ pub(super) fn release_thread() {
     unsafe { libc::sigaltstack(&none, null_mut()) };
 }
 
-/// The registers of interrupted code. Only this and `switch.h` touch the processor's registers.
-struct Registers<'a>(&'a mut ucontext_t);
-
-impl Registers<'_> {
-    fn get(&self, register: c_int) -> usize {
-        self.0.uc_mcontext.gregs[register as usize] as usize
-    }
-
-    fn instruction(&self) -> usize {
-        self.get(libc::REG_RIP)
-    }
-
-    fn stack(&self) -> usize {
-        self.get(libc::REG_RSP)
-    }
-
-    fn resume_at(&mut self, frame: &Frame) {
-        let registers = &mut self.0.uc_mcontext.gregs;
-        registers[libc::REG_RIP as usize] = frame.ip as i64;
-        registers[libc::REG_RSP as usize] = frame.sp as i64;
-        registers[libc::REG_RBP as usize] = frame.bp as i64;
-    }
-}
-
 unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c_void) {
     // SAFETY: the system passes valid pointers, and a watch outlives its time in `WATCH`.
-    let (mut registers, watch, raised_by_code, address) = unsafe {
-        let registers = Registers(&mut *context.cast());
+    let (registers, watch, raised_by_code, address) = unsafe {
+        let registers = &mut (*context.cast::<ucontext_t>()).uc_mcontext;
         (registers, WATCH.get().as_ref(), (*info).si_code > 0, (*info).si_addr() as usize)
     };
-    let stack = registers.stack();
+    let (instruction, stack) = interrupted_at(registers);
     let in_kernel = watch.and_then(|watch| Some((watch, stack_owner(&watch.stacks, stack)?)));
     let Some((watch, owner)) = in_kernel.filter(|_| raised_by_code) else {
         // SAFETY: this is the handler, and it passes on the arguments that the system gave it.
@@ -146,12 +123,11 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
     };
     let kind = match signal {
         libc::SIGFPE => Kind::Division,
-        libc::SIGILL => Kind::IllegalInstruction,
-        _ if address.abs_diff(stack) <= PAGE => Kind::StackOverflow,
+        libc::SIGILL | libc::SIGTRAP => Kind::IllegalInstruction,
+        _ if address.abs_diff(stack) <= GRANULE => Kind::StackOverflow,
         _ => Kind::BadAddress,
     };
-    let (job, instruction) = (watch.job, registers.instruction());
-    let is_wild = kind == Kind::BadAddress;
+    let (job, is_wild) = (watch.job, kind == Kind::BadAddress);
     let recovery =
         watch.recovery.filter(|it| !is_wild && !it.kernel.module.may_hold_a_lock(instruction));
     let Some(recovery) = recovery else {
@@ -162,7 +138,7 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
     let thread = (recovery.kernel.entry.fibers != 0).then(|| coordinates(owner as u64, job.block));
     recovery.caught.set(Some(Caught { kind, instruction, thread }));
     // SAFETY: kernel code only runs during a pass, which has saved the scheduler's frame.
-    registers.resume_at(unsafe { &*(*recovery.state).scheduler });
+    resume_at(registers, unsafe { &*(*recovery.state).scheduler });
 }
 
 /// Says which kernel crashed, without allocating or locking.

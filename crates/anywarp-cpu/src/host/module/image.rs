@@ -7,6 +7,10 @@ use object::{LittleEndian as Le, SymbolIndex};
 use std::collections::HashSet;
 use std::ops::Range;
 
+/// This processor, and where its relative operands count from: on x86, the end of their four bytes.
+const MACHINE: u16 = if cfg!(target_arch = "aarch64") { elf::EM_AARCH64 } else { elf::EM_X86_64 };
+const OPERAND_END: isize = if cfg!(target_arch = "aarch64") { 0 } else { 4 };
+
 /// A named part of the object.
 #[derive(Clone, Debug)]
 pub(crate) struct Symbol {
@@ -74,7 +78,7 @@ impl Image {
 
     fn parse(&mut self, bytes: &[u8]) -> Option<()> {
         let header = FileHeader64::<Le>::parse(bytes).ok()?;
-        if header.e_machine(Le) != elf::EM_X86_64 || header.e_type(Le) != elf::ET_DYN {
+        if header.e_machine(Le) != MACHINE || header.e_type(Le) != elf::ET_DYN {
             return None;
         }
         for segment in header.program_headers(Le, bytes).ok()? {
@@ -119,8 +123,7 @@ impl Image {
                 let addend = relocation.r_addend.get(Le) as isize;
                 let target = match symbol.st_type() {
                     elf::STT_TLS => Target::ThreadLocal(value),
-                    // A relative operand counts from the end of its own four bytes.
-                    _ => Target::Code(value.wrapping_add_signed(addend + 4)),
+                    _ => Target::Code(value.wrapping_add_signed(addend + OPERAND_END)),
                 };
                 self.references.push((relocation.r_offset.get(Le) as usize, target));
             }

@@ -10,7 +10,11 @@ constexpr unsigned abi_version = 5;
 constexpr unsigned max_threads = 1024;
 
 // A worker's stacks lie in an arena that is aligned to its size, and starts with the `worker`.
+#ifdef __aarch64__
+constexpr size_t arena_bytes = size_t(1) << 29;
+#else
 constexpr size_t arena_bytes = size_t(1) << 28;
+#endif
 
 // A suspended thread. The runnable ones lie in an array that ends with the scheduler's own.
 struct frame {

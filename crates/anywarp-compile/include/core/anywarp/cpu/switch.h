@@ -68,8 +68,70 @@ ANYWARP_ENGINE unsigned rank_after(const unsigned char* return_address) {
     return is_rank ? found->rank : 0;
 }
 
+#elif defined(__aarch64__)
+
+// The same four for Arm.
+
+#define ANYWARP_TEN(start)                                                                         \
+    start "0", start "1", start "2", start "3", start "4", start "5", start "6", start "7",        \
+        start "8", start "9"
+#ifdef __ARM_FEATURE_SVE
+#define ANYWARP_PREDICATES ANYWARP_TEN("p"), "p10", "p11", "p12", "p13", "p14", "p15",
 #else
-#error "anywarp runs kernels on x86-64 processors only"
+#define ANYWARP_PREDICATES
+#endif
+
+ANYWARP_ENGINE frame* switch_to(frame* from, frame* to) {
+    register frame* first asm("x0") = to;
+    register frame* second asm("x1") = from;
+    // clang may reserve x19 for a frame's base, and then can't be told that it is lost.
+    asm volatile("str x19, [sp, -16]!\n\t"
+                 "adr x2, 1f\n\t"
+                 "mov x3, sp\n\t"
+                 "stp x2, x3, [x1]\n\t"
+                 "str x29, [x1, 16]\n\t"
+                 "ldp x2, x3, [x0]\n\t"
+                 "ldr x29, [x0, 16]\n\t"
+                 "mov sp, x3\n\t"
+                 "br x2\n"
+                 "1:\n\t"
+                 "ldr x19, [sp], 16"
+                 : "+r"(first), "+r"(second)
+                 :
+                 : "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14",
+                   "x15", "x16", "x17", "x18", "x20", "x21", "x22", "x23", "x24", "x25", "x26",
+                   "x27", "x28", "x30", ANYWARP_TEN("v"), ANYWARP_TEN("v1"), ANYWARP_TEN("v2"),
+                   "v30", "v31", ANYWARP_PREDICATES "memory", "cc");
+    return first;
+}
+
+ANYWARP_ENGINE size_t stack_pointer() {
+    size_t sp;
+    asm("mov %0, sp" : "=r"(sp));
+    return sp;
+}
+
+struct flushing {
+#ifdef ANYWARP_FAST_MATH
+    size_t before;
+
+    ANYWARP_ENGINE flushing() {
+        asm volatile("mrs %0, fpcr" : "=r"(before));
+        asm volatile("msr fpcr, %0" : : "r"(before | 1 << 24));
+    }
+    ANYWARP_ENGINE ~flushing() { asm volatile("msr fpcr, %0" : : "r"(before)); }
+#endif
+};
+
+// The rank's halves are moved into the register that is always zero.
+ANYWARP_ENGINE unsigned rank_after(const unsigned char* return_address) {
+    const unsigned* found = reinterpret_cast<const unsigned*>(return_address);
+    const bool is_rank = (found[0] & ~(0xffff << 5)) == 0x5280001f;
+    return is_rank ? (found[0] >> 5 & 0xffff) | found[1] >> 5 << 16 : 0;
+}
+
+#else
+#error "anywarp runs kernels on x86-64 and 64-bit Arm processors only"
 #endif
 
 // The worker's arena, found from the stack pointer, so only on a kernel's stack. It costs no load,

@@ -5,18 +5,19 @@
 
 use crate::host::abi::engine::State;
 use crate::host::abi::{ARENA_BYTES, MAX_SHARED, MAX_THREADS};
-use crate::host::mapping::{Mapping, PAGE};
+use crate::host::engine::processor::RETURN_ADDRESS;
+use crate::host::mapping::{GRANULE, Mapping, PAGE};
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-const STATE: Range<usize> = 0..size_of::<State>().next_multiple_of(PAGE);
+const STATE: Range<usize> = 0..size_of::<State>().next_multiple_of(GRANULE);
 const SIGNAL_STACK: Range<usize> = 1 << 20..(1 << 20) + 32 * PAGE;
 /// Where code of the oldest ABI version looks for its dynamic shared memory.
-const DYNAMIC_SHARED: Range<usize> = 2 << 20..(2 << 20) + MAX_SHARED.next_multiple_of(PAGE);
+const DYNAMIC_SHARED: Range<usize> = 2 << 20..(2 << 20) + MAX_SHARED.next_multiple_of(GRANULE);
 
 /// A guard page and a stack. An odd number of pages spreads the stacks over the TLB's sets.
-const SLOT: usize = 63 * PAGE;
+const SLOT: usize = (62 * PAGE).next_multiple_of(GRANULE) + GRANULE;
 const STACKS: usize = ARENA_BYTES - MAX_THREADS * SLOT;
 
 /// How far each stack's top is from the one before, within a page. An odd number of cache lines
@@ -24,7 +25,7 @@ const STACKS: usize = ARENA_BYTES - MAX_THREADS * SLOT;
 const STAGGER: usize = 3 * 64;
 
 /// The stack that every thread can count on.
-pub(crate) const STACK_BYTES: usize = SLOT - 2 * PAGE;
+pub(crate) const STACK_BYTES: usize = SLOT - GRANULE - PAGE;
 
 /// Before Linux 6.13 a guard page splits the arena's mapping, and so takes two of the 65,530 that a
 /// process may have. Beyond this many such guards, only an arena's lowest stack gets one.
@@ -71,7 +72,7 @@ impl Arena {
             let split = index == 0
                 || !self.mapping.install_guard(slot)
                     && SPLIT_GUARDS.load(Relaxed) < MAX_SPLIT_GUARDS;
-            self.mapping.open(slot + if split { PAGE } else { 0 }..slot + SLOT)?;
+            self.mapping.open(slot + if split { GRANULE } else { 0 }..slot + SLOT)?;
             SPLIT_GUARDS.fetch_add(split.into(), Relaxed);
             self.split_guards += usize::from(split);
             self.stacks += 1;
@@ -81,7 +82,7 @@ impl Arena {
 
     /// The stack pointer with which thread `id` starts: that of a function just called.
     pub(super) fn stack_top(&self, id: usize) -> usize {
-        self.stacks().start + (id + 1) * SLOT - id * STAGGER % PAGE - 8
+        self.stacks().start + (id + 1) * SLOT - id * STAGGER % PAGE - RETURN_ADDRESS
     }
 }
 

@@ -1,7 +1,8 @@
-//! A worker's memory, and switching between the fibers in it.
+//! A worker's memory, with its fibers' stacks.
 
 use super::{Memory, Vector};
 use crate::host::engine::job::{Byte, Job};
+use crate::host::engine::processor::{first_frame, switch};
 use crate::host::mapping::{Mapping, PAGE};
 use anywarp_ptx::cpu::abi::{Launch, Mail, Warp, overlap};
 use std::io;
@@ -141,38 +142,3 @@ fn index_threads(launch: &mut Launch, count: usize) {
         };
     }
 }
-
-/// The words that [`switch`] keeps on a stack, and the place among them of the address to go on at.
-const FRAME: (usize, usize) = (8, 6);
-
-/// Makes a stack look as if [`switch`] had left it, on its way into the function at `start`. Returns
-/// the stack pointer.
-///
-/// # Safety
-/// `top` is a multiple of 16, and the memory below it is an unused stack.
-unsafe fn first_frame(top: usize, start: usize) -> usize {
-    let frame = (top as *mut usize).wrapping_sub(FRAME.0);
-    // SAFETY: the caller gives the memory.
-    unsafe { frame.add(FRAME.1).write(start) };
-    frame as usize
-}
-
-/// Saves the registers that a call must keep on this stack, and goes on from another's. A fiber that
-/// hasn't started gets its own `Warp` as its argument.
-///
-/// It ends with a jump. A return would be predicted to go where this fiber came from, which is wrong
-/// whenever the other stopped elsewhere.
-///
-/// # Safety
-/// `to` has been left by this function, or set up by [`first_frame`].
-#[unsafe(naked)]
-pub(super) unsafe extern "C" fn switch(from: *mut Warp, to: *mut Warp) {
-    std::arch::naked_asm!(
-        "push rbp; push rbx; push r12; push r13; push r14; push r15",
-        "mov [rdi], rsp; mov rsp, [rsi]; mov rdi, rsi",
-        "pop r15; pop r14; pop r13; pop r12; pop rbx; pop rbp",
-        "pop rax; jmp rax",
-    );
-}
-
-const _: () = assert!(offset_of!(Warp, stack) == 0);

@@ -1,11 +1,12 @@
 //! A system thread's part in a launch: it claims blocks, and runs their warps to the end.
 
 use super::barriers::{Barrier, Barriers, FiberSet, members};
-use super::fibers::{Fibers, MAX_FIBERS, switch};
+use super::fibers::{Fibers, MAX_FIBERS};
 use super::monitor::{Listener, tell};
 use super::{Vector, parked};
 use crate::host::engine::job::{Engine, Job, Stop, coordinates, no_resources};
 use crate::host::engine::polling::Polling;
+use crate::host::engine::processor::switch;
 use crate::host::engine::signal::{self, Watch};
 use crate::host::report::{Place, Report, Xyz};
 use anywarp_ptx::cpu::abi::{Mail, Warp, stop};
