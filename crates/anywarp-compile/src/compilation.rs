@@ -118,14 +118,6 @@ impl<'a> Compilation<'a> {
     /// Tries the target's other toolchain, if it has one, on a source that this one has refused. The
     /// first error stands if that fails too.
     fn or_else<T>(&self, error: Error, compile: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
-        if let Some(f) = std::env::var_os("AW_LOG") {
-            use std::io::Write;
-            _ = writeln!(
-                std::fs::File::options().append(true).create(true).open(f).unwrap(),
-                "{}\n",
-                if self.toolchain.is_through_ptx() { error.to_string() } else { String::new() }
-            );
-        } // TEMP
         let other = tools::second_choice(self.target, &*self.toolchain)
             .filter(|_| error.cause() == Cause::Compile);
         let Some(Ok(output)) = other.map(|toolchain| compile(&Self { toolchain, ..*self })) else {

@@ -101,7 +101,7 @@ fn finds_races_in_global_memory() -> Outcome {
     finds(
         "global_sum_without_atomics",
         race,
-        &["argument 1 (`out`), index 0 of", "by thread (31, 0, 0)"],
+        &["argument 1 (`out`), index 0 of", "after a read or atomic by thread"],
     )?;
     finds("blocks_overlap", race, &[second, "this write after a write", other])?;
     finds("barrier_across_blocks", race, &[second, "this read after a write", other])?;

@@ -28,6 +28,9 @@ fn cmake(folder: &TempDir, arguments: &[&str]) -> Outcome<Command> {
 
 /// A folder whose `prefix` holds the package. It was installed elsewhere and moved.
 fn install() -> Outcome<TempDir> {
+    if std::env::var_os("ANYWARP_TEST_EMULATOR").is_some() {
+        return anywarp_suite::skip("the system can't start the programs that it builds");
+    }
     let (folder, headers) = (tempfile::tempdir()?, project("crates/anywarp-compile/include")?);
     succeed(cmake(&folder, &["-B", "headers", "-S"])?.arg(headers))?;
     succeed(cmake(&folder, &["--install", "headers", "--prefix"])?.arg(folder.path().join("old")))?;

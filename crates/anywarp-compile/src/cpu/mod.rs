@@ -163,7 +163,9 @@ impl Toolchain for HostCompiler {
         let log = if stage == Stage::Lockstep {
             let marked = lockstep::mark(&self.assembly(&invocation, stage, &macros)?);
             let file = scratch.write("unit.s", marked.as_bytes())?;
-            run(self.command().arg(file).args(to_object), scratch).map(|_| String::new())?
+            let native = self.target.native.then_some(processor::NATIVE);
+            run(self.command().args(native).arg(file).args(to_object), scratch)
+                .map(|_| String::new())?
         } else {
             self.compile(&invocation, stage, &macros, &to_object)?.log
         };

@@ -73,9 +73,6 @@ pub(super) fn list(
 
 /// Compiles LLVM's text form. Code that `is_native` may use all that this processor has.
 fn link(clang: &Clang, text: &str, is_native: bool, scratch: &Scratch) -> Result<Vec<u8>> {
-    if let Some(keep) = std::env::var_os("KEEP_LL") {
-        std::fs::write(keep, text).unwrap();
-    } // TEMP
     let mut command = clang.command();
     command.args(LINKING).args(is_native.then_some(NATIVE));
     command

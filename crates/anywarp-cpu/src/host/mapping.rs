@@ -67,7 +67,10 @@ impl Mapping {
         const MADV_GUARD_INSTALL: i32 = 102;
         assert!(page + GRANULE <= self.bytes);
         // SAFETY: the page is ours, and is reached through raw pointers only.
-        unsafe { libc::madvise((self.start + page) as *mut _, GRANULE, MADV_GUARD_INSTALL) == 0 }
+        let takes =
+            |advice| unsafe { libc::madvise((self.start + page) as *mut _, GRANULE, advice) == 0 };
+        // An emulator may take any advice, even one that doesn't exist, and do nothing.
+        takes(MADV_GUARD_INSTALL) && !takes(-1)
     }
 
     /// Asks for large pages. It is only advice.

@@ -11,8 +11,6 @@ use std::collections::HashMap;
 
 /// Lanes that are up to so many elements apart are reached as one wide vector with gaps.
 const MAX_SPACING: u32 = 4;
-/// How far ahead of a warp's global access memory is fetched, in bytes.
-const AHEAD: u64 = 2048;
 
 impl Emitter<'_> {
     pub(super) fn access(&mut self, instruction: &Instruction, mask: &Value) -> Vec<Held> {
@@ -50,25 +48,6 @@ impl Emitter<'_> {
         }
         is_volatile.then(|| hold_back(&mut self.out));
         values.into_iter().map(|value| Held::flat(value, self.layout)).collect()
-    }
-
-    /// Fetches what the next warps will likely want. AMD's processors do that by themselves only for
-    /// accesses with no mask, and would otherwise take three times as long over a large buffer.
-    fn prefetch(&mut self, address: ir::Value) {
-        let shape = self.analysis.shape(address);
-        if !self.has_masks || shape.group != self.layout.lanes || !(1..=16).contains(&shape.stride)
-        {
-            return;
-        }
-        let start = self.read(address).bases;
-        for offset in (0..shape.stride as u64 * u64::from(shape.group)).step_by(64) {
-            let ahead = self.out.with("add", &start, AHEAD + offset);
-            // It is for reading, into the nearest cache, and of data.
-            let [read, nearest, data] = [0, 3, 1].map(|it| (&Type::scalar(32).splat(it)).into());
-            let arguments = [self.out.pointer(&ahead, "i8"), read, nearest, data];
-            let call = self.out.call_text("void", "llvm.prefetch.p0i8", &arguments);
-            self.out.line(call);
-        }
     }
 
     /// `each` is what one lane reads. Returns a value for each element of that.

@@ -13,6 +13,7 @@ mod control;
 mod exchanges;
 mod llvm;
 mod memory;
+mod prefetch;
 mod registers;
 mod runtime;
 mod waits;
@@ -72,6 +73,7 @@ pub fn emit(programs: &[&Program], options: Options) -> String {
                 analysis,
                 layout,
                 has_masks: options.has_masks,
+                takes_turns: function.instructions().any(|it| matches!(it.op, Op::Pause)),
                 current: HashMap::new(),
                 slots: HashMap::new(),
                 events: 0,
@@ -119,6 +121,8 @@ struct Emitter<'a> {
     analysis: &'a Analysis<'a>,
     layout: Layout,
     has_masks: bool,
+    /// Whether the function has a loop in which warps take turns.
+    takes_turns: bool,
     /// The registers that the block has read or written so far.
     current: HashMap<usize, Held>,
     /// Where those that cross blocks are kept.

@@ -64,7 +64,13 @@ struct half_format : sixteen_bits<half_format> {
     }
     // The fast quotient's error is far below half's last place, and its range far wider.
     static ANYWARP_FN u16 div(u16 a, u16 b) { return encode(__fdividef(decode(a), decode(b))); }
-#elif defined(ANYWARP_HIP) || defined(__FLT16_MAX__) && (defined(__F16C__) || defined(__aarch64__))
+#elif defined(__aarch64__) && !defined(ANYWARP_HIP)
+    static ANYWARP_FN u16 encode(float x) {
+        const __fp16 near = x;
+        return __builtin_bit_cast(u16, near);
+    }
+    static ANYWARP_FN float decode(u16 bits) { return __builtin_bit_cast(__fp16, bits); }
+#elif defined(ANYWARP_HIP) || defined(__FLT16_MAX__) && defined(__F16C__)
     static ANYWARP_FN u16 encode(float x) { return bit_cast<u16>(_Float16(x)); }
     static ANYWARP_FN float decode(u16 bits) { return bit_cast<_Float16>(bits); }
 #else

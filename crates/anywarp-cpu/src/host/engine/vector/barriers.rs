@@ -1,12 +1,10 @@
 //! A block's barriers. Each counts whole warps, as on a GPU.
 
 /// A set of a worker's fibers, as bits.
-pub(super) type FiberSet = u128;
+pub(super) type FiberSet = u32;
 
 pub(super) fn members(set: FiberSet) -> impl Iterator<Item = usize> {
-    let half =
-        |first: usize| crate::host::engine::lanes((set >> first) as u64).map(move |it| first + it);
-    half(0).chain(half(64))
+    crate::host::engine::lanes(set.into())
 }
 
 #[derive(Clone, Copy, Default)]

@@ -10,8 +10,8 @@ use std::mem::offset_of;
 use std::ops::Range;
 use std::ptr::null_mut;
 
-/// The most fibers of a worker. Warps that take turns through a buffer cover 16 KiB of floats then.
-pub(super) const MAX_FIBERS: usize = 128;
+/// The most fibers of a worker. They are the largest block's warps. More that take turns gain nothing.
+pub(super) const MAX_FIBERS: usize = 32;
 /// Unused memory on both sides of the shared, for a kernel that runs a little past it.
 const MARGIN: usize = 16 * PAGE;
 /// How far each stack's top is from the one before, within a page. An odd number of cache lines
