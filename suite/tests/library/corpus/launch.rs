@@ -6,6 +6,7 @@ use crate::values::{decode, encode, generate};
 use anywarp::{ArgList, ElementType, Function, Grid, Param, arg};
 
 /// A buffer that the kernel may write, after the launch.
+#[derive(Clone)]
 pub struct Output {
     pub param: String,
     pub element: ElementType,

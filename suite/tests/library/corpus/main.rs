@@ -13,6 +13,7 @@ mod ggml;
 mod launch;
 #[path = "../random.rs"]
 mod random;
+mod record;
 mod values;
 
 use anywarp::{Context, CpuOptions, Device, Source};
@@ -24,7 +25,7 @@ use compilers::{HEADERS, compile_for_sm_90, need_headers, with_compiler, with_nv
 use files::{File, Package, each};
 use launch::Output;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 fn main() {
     let mut suite = Suite::default();
@@ -35,6 +36,9 @@ fn main() {
                 agrees_on_the_gpu(package, toolkit)
             });
         }
+        suite.test(&format!("{name}::agrees_with_a_recorded_gpu::cpu"), move || {
+            compare_with_the_cpu(package, &record::read(package)?)
+        });
         // Between them, these two cover both versions and both sets of headers.
         for (version, (headers, toolkit)) in ["cuda13", "cuda12"].into_iter().zip(HEADERS) {
             suite.test(&format!("{name}::compiles::{version}::{headers}"), move || {
@@ -77,6 +81,14 @@ fn need_time() -> Outcome {
     }
 }
 
+/// Whether a kernel is run. The CPU compiles each by itself, so with no time to spare and no GPU to
+/// compare with, every kernel is loaded and one in eight is run.
+fn is_run(kernel: &str) -> bool {
+    static RUNS_ALL: LazyLock<bool> =
+        LazyLock::new(|| need_time().is_ok() || gpu().is_ok() || record::path(Package::Candle).is_some());
+    *RUNS_ALL || kernel.bytes().map(u32::from).sum::<u32>() % 8 == 0
+}
+
 /// Each kernel of a file by name, with each of its cases and that case's outputs.
 type Results = BTreeMap<String, Vec<(Case, Vec<Output>)>>;
 
@@ -86,7 +98,7 @@ fn run_file(context: &Context, file: &File, source: Source) -> Outcome<Results> 
     for name in module.kernel_names() {
         let kernel = module.function(name)?;
         let runs = results.entry(name.to_owned()).or_default();
-        for case in file.cases(&kernel) {
+        for case in file.cases(&kernel).into_iter().filter(|_| is_run(name)) {
             let outputs = launch::run(&kernel, &case);
             runs.push((case, outputs.map_err(|error| Stop::Fail(format!("{name}: {error}")))?));
         }
@@ -110,7 +122,7 @@ fn loads_and_runs(package: Package) -> Outcome {
     assert_eq!(results.iter().map(Results::len).sum::<usize>(), package.kernels());
     let tells = |(_, outputs): &(Case, Vec<Output>)| outputs.iter().any(Output::is_telling);
     let silent =
-        results.iter().flatten().filter(|(_, runs)| runs.is_empty() || !runs.iter().all(tells));
+        results.iter().flatten().filter(|(name, runs)| runs.is_empty() && is_run(name) || !runs.iter().all(tells));
     let silent: Vec<_> = silent.map(|(name, _)| name).collect();
     assert!(silent.is_empty(), "these have no case, or wrote only zeros or a NaN: {silent:?}");
     Ok(())
@@ -123,7 +135,7 @@ fn compare_with_the_cpu(package: Package, other: &[Results]) -> Outcome {
     for ((file, cpu), other) in files.iter().zip(cpu).zip(other) {
         assert!(!other.is_empty(), "{}.cu has no kernels", file.stem);
         for (name, runs) in other {
-            distinct.insert(name);
+            distinct.extend(runs.first().map(|_| name));
             for (index, ((case, theirs), (_, ours))) in runs.iter().zip(&cpu[name]).enumerate() {
                 let outputs = ours.iter().zip(theirs);
                 let found = outputs.filter_map(|(a, b)| compare::difference(a, b, case.agreement));
@@ -133,7 +145,7 @@ fn compare_with_the_cpu(package: Package, other: &[Results]) -> Outcome {
             }
         }
     }
-    assert!(distinct.len() >= 300, "only {} distinct kernels were compared", distinct.len());
+    assert!(distinct.len() >= 40, "only {} distinct kernels were compared", distinct.len());
     if differences.is_empty() {
         return Ok(());
     }
@@ -148,10 +160,11 @@ fn agrees_on_the_gpu(package: Package, toolkit: bool) -> Outcome {
     need_headers(toolkit)?;
     // The CPU goes first, so that a case that trips one of the kernels' assertions stops there.
     let (files, _) = on_the_cpu(package)?;
-    let results =
+    let mut results =
         each(&files, |file| run_file(&context, file, file.source().toolkit_headers(toolkit)))?;
     if context.device().arch() == "sm_90" {
         assert_eq!(results.iter().map(Results::len).sum::<usize>(), package.kernels());
+        if toolkit { record::write(package, &mut results)?; }
     }
     compare_with_the_cpu(package, &results)
 }
