@@ -21,6 +21,7 @@ mod passes;
 pub mod syntax;
 
 use anywarp_hal::{Cause, Error};
+pub use lower::is_supplied;
 pub use module::{Kernel, Module};
 use std::fmt::Display;
 

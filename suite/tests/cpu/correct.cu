@@ -216,3 +216,16 @@ __global__ void measure_shapes(Shape** shapes, int* out) {
 }
 
 __global__ void through_table(int* const* rows) { rows[blockIdx.x][threadIdx.x] = 7; }
+
+__device__ int either(bool first, const int& a, const int& b) { return first ? a + 1 : b; }
+
+// With a small `n`, nothing writes `flag` or reads it, and only its writer reads `mine`.
+__global__ void guarded_reads(ARGS) {
+    __shared__ int flag, mine;
+    if (n > 100 && threadIdx.x == 0) flag = 1;
+    __syncthreads();
+    if (threadIdx.x == 0) mine = 3;
+    int value = n > 100 ? flag : 3;
+    if (threadIdx.x == 0) value = mine;
+    out[threadIdx.x] = either(n > 100, flag, value);
+}

@@ -37,6 +37,7 @@ pub fn register(suite: &mut Suite) {
         a_cooperative_grid_synchronises,
         a_block_can_wait_for_a_later_one,
         harmless_sharing_is_allowed,
+        a_read_that_is_not_reached_is_not_made,
         pointers_in_memory_reach_other_allocations,
         objects_outlive_the_kernel_that_made_them,
     );
@@ -128,6 +129,11 @@ fn harmless_sharing_is_allowed(rig: &Rig) -> Outcome {
     assert_eq!(rig.run("same_value_from_all", Grid::new(50, 64), 9)?[0], 9);
     assert_eq!(rig.run("neighbouring_bytes", Grid::new(4, 128), 128)?, [0x0101_0101; 128]);
     assert_eq!(rig.run("heap_and_constants", Grid::new(2, 2), 4)?, [15, 35, 15, 35]);
+    Ok(())
+}
+
+fn a_read_that_is_not_reached_is_not_made(rig: &Rig) -> Outcome {
+    assert_eq!(rig.run("guarded_reads", Grid::new(1, 64), 64)?, [3; 64]);
     Ok(())
 }
 

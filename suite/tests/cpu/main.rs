@@ -3,6 +3,7 @@
 mod checker;
 mod engine;
 mod faults;
+mod large;
 mod loops;
 mod rig;
 mod standalone;
@@ -11,6 +12,7 @@ mod streams;
 fn main() {
     let mut suite = anywarp_suite::Suite::default();
     engine::register(&mut suite);
+    large::register(&mut suite);
     loops::register(&mut suite);
     streams::register(&mut suite);
     faults::register(&mut suite);

@@ -3,13 +3,16 @@
 
 mod barrier_calls;
 mod clang;
+mod deferred;
 mod defined;
 mod machine;
 mod source;
+mod split;
 mod wide_copies;
 
 use anywarp_hal::Result;
 use clang::Clang;
+pub use deferred::Deferred;
 pub use machine::compile_kernel;
 pub(crate) use source::PtxCompiler;
 use std::path::PathBuf;

@@ -1,13 +1,16 @@
 //! Compiles a unit to PTX, with clang's CUDA mode and our headers. No part of NVIDIA's toolkit is used.
 //!
 //! clang runs twice. The first run checks the source and writes LLVM's text form, unoptimised;
-//! `defined` gives that a GPU's meaning where C++ leaves it open; the second run optimises it.
+//! `defined` gives that a GPU's meaning where C++ leaves it open; the second run optimises it. For a large
+//! unit the second run is `deferred`, and takes one kernel at a time.
 
 use super::clang::Clang;
-use super::{barrier_calls, defined, machine, wide_copies};
+use super::split::Pieces;
+use super::{barrier_calls, deferred, defined, machine, wide_copies};
 use crate::clang_text::{self, SYMBOLS};
 use crate::headers::{CUDA_VERSION, Root};
 use crate::process::run;
+use crate::scratch::Scratch;
 use crate::signature::TABLE;
 use crate::toolchain::{Job, Listing, Object, Tables, Toolchain};
 use anywarp_code::CpuTarget;
@@ -68,9 +71,13 @@ const OPTIMISING: &[&str] = &[
     "-fno-slp-vectorize",
 ];
 
-/// For the checker: the tests that need the source's types.
+/// For the checker: the tests that need the source's types. `thread` adds no code here. It keeps the
+/// optimiser from moving a load out of its `if`, where the checker would blame the kernel for it.
 const CHECKED: &[&str] =
-    &["-Xclang", "-fsanitize=array-bounds,alignment", "-fno-delete-null-pointer-checks"];
+    &["-Xclang", "-fsanitize=array-bounds,alignment,thread", "-fno-delete-null-pointer-checks"];
+
+/// A unit with up to this many kernels is optimised whole, since each run of clang has a cost of its own.
+const FEW_KERNELS: usize = 16;
 
 /// What both runs are told.
 const ALWAYS: &[&str] =
@@ -87,9 +94,9 @@ impl PtxCompiler {
         Ok(Self { clang: if target.check { Clang::find() } else { Clang::for_source() }?, target })
     }
 
-    fn ptx(&self, job: &Job<'_>) -> Result<String> {
-        let fusing =
-            if job.unit.forbids_fusing { "-ffp-contract=off" } else { "-ffp-contract=fast" };
+    /// The first run.
+    fn checked_text(&self, job: &Job<'_>) -> Result<String> {
+        let fusing = fusing(job.unit.forbids_fusing);
         let mut command = self.clang.command();
         command.args(READING).args(ALWAYS).arg(fusing).arg(format!("--cuda-gpu-arch={ARCH}"));
         // A lane may hand a shuffle a variable that only another lane has set.
@@ -117,15 +124,46 @@ impl PtxCompiler {
         .stdout;
         let text =
             if job.describes_only { only_tables(&checked) } else { defined::define(&checked) };
-        let text =
-            if self.target.check { wide_copies::widen(&barrier_calls::keep(&text)) } else { text };
-        let file = job.scratch.write("unit.ll", text.as_bytes())?;
-        Ok(run(
-            self.clang.command().args(OPTIMISING).args(ALWAYS).arg(fusing).arg(file),
-            job.scratch,
-        )?
-        .stdout)
+        Ok(if self.target.check { wide_copies::widen(&barrier_calls::keep(&text)) } else { text })
     }
+
+    fn ptx(&self, text: &str, job: &Job<'_>) -> Result<String> {
+        optimise(&self.clang, text, job.unit.forbids_fusing, job.scratch)
+    }
+
+    /// The symbols of a unit's kernels, if it is worth splitting and may be split.
+    fn kernels_to_defer(&self, text: &str, job: &Job<'_>) -> Option<Vec<String>> {
+        let Unit { kernels, globals, tokens, .. } = job.unit;
+        // Mistakes in inline assembly show only once there is PTX.
+        let has_assembly = || tokens.iter().any(|it| it.text.trim_matches('_') == "asm");
+        let is_wanted = self.target.native && !job.describes_only && kernels.len() > FEW_KERNELS;
+        if !is_wanted || !globals.is_empty() || has_assembly() {
+            return None;
+        }
+        let pieces = Pieces::new(text);
+        Some(pieces.symbols()).filter(|it| it.len() == kernels.len() && pieces.can_part(it))
+    }
+}
+
+fn fusing(is_forbidden: bool) -> &'static str {
+    if is_forbidden { "-ffp-contract=off" } else { "-ffp-contract=fast" }
+}
+
+/// The second run, from LLVM's text form to PTX.
+pub(super) fn optimise(
+    clang: &Clang,
+    text: &str,
+    forbids_fusing: bool,
+    scratch: &Scratch,
+) -> Result<String> {
+    let mut command = clang.command();
+    command.args(OPTIMISING).args(ALWAYS).arg(fusing(forbids_fusing));
+    Ok(run(command.arg(scratch.write("unit.ll", text.as_bytes())?), scratch)?.stdout)
+}
+
+/// Text that changes when clang or its options do.
+pub(super) fn settings(clang: &Clang) -> String {
+    format!("{} {READING:?} {CHECKED:?} {OPTIMISING:?} {ALWAYS:?}", clang.identity())
 }
 
 /// The signature tables of a unit in LLVM's text form, with their types.
@@ -163,10 +201,7 @@ impl Toolchain for PtxCompiler {
     fn identity(&self) -> String {
         // Only a bundle's image has machine code, which a change to our compiler changes.
         let compiler = (!self.target.native).then_some(anywarp_ptx::cpu::abi::VERSION);
-        format!(
-            "{} {READING:?} {CHECKED:?} {OPTIMISING:?} {ALWAYS:?} {compiler:?}",
-            self.clang.identity()
-        )
+        format!("{} {compiler:?}", settings(&self.clang))
     }
 
     fn body(&self, unit: &Unit) -> String {
@@ -174,7 +209,13 @@ impl Toolchain for PtxCompiler {
     }
 
     fn build(&self, job: &Job<'_>) -> Result<Object> {
-        let (ptx, count) = (self.ptx(job)?, job.unit.kernels.len() + job.unit.globals.len());
+        let text = self.checked_text(job)?;
+        if let Some(symbols) = self.kernels_to_defer(&text, job) {
+            let tables = Tables::Ptx(read(&self.ptx(&only_tables(&text), job)?)?.into());
+            let image = deferred::image(&text, job.unit.forbids_fusing);
+            return Ok(Object { image, tables, symbols, log: String::new() });
+        }
+        let (ptx, count) = (self.ptx(&text, job)?, job.unit.kernels.len() + job.unit.globals.len());
         let module = read(&ptx)?;
         let symbols =
             if job.describes_only { vec![String::new(); count] } else { module.pointees(SYMBOLS) };
@@ -192,7 +233,7 @@ impl Toolchain for PtxCompiler {
     }
 
     fn list(&self, job: &Job<'_>, listing: Listing) -> Result<Option<String>> {
-        let ptx = self.ptx(job)?;
+        let ptx = self.ptx(&self.checked_text(job)?, job)?;
         let module = read(&ptx)?;
         Ok(Some(match listing {
             Listing::Ptx => ptx,

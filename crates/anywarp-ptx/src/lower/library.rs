@@ -30,8 +30,8 @@ fn math_signature(name: &str) -> Option<&'static str> {
     MATH.iter().find(|(_, names)| names.split(' ').any(is_it)).map(|&(signature, _)| signature)
 }
 
-/// Whether it is one of those that [`call`] knows.
-pub(crate) fn is_supplied(name: &str) -> bool {
+/// Whether a module may call this function without defining it.
+pub fn is_supplied(name: &str) -> bool {
     let others =
         ["vprintf", "malloc", "free", "__assertfail", "__anywarp_fail", "__anywarp_grid_sync"];
     others.contains(&name)

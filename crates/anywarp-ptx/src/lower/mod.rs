@@ -27,7 +27,7 @@ use crate::module::{LEAST_ALIGNMENT, Module};
 use crate::syntax::Variable;
 use crate::{MAX_LOCAL, MAX_SHARED, SHARED_START, SHARED_WINDOW, invalid};
 use anywarp_hal::Result;
-pub(crate) use library::is_supplied;
+pub use library::is_supplied;
 use line::Line;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;

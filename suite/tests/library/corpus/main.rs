@@ -82,10 +82,11 @@ fn need_time() -> Outcome {
 }
 
 /// Whether a kernel is run. The CPU compiles each by itself, so with no time to spare and no GPU to
-/// compare with, every kernel is loaded and one in eight is run.
+/// compare with, every file is loaded and one kernel in eight is run.
 fn is_run(kernel: &str) -> bool {
-    static RUNS_ALL: LazyLock<bool> =
-        LazyLock::new(|| need_time().is_ok() || gpu().is_ok() || record::path(Package::Candle).is_some());
+    static RUNS_ALL: LazyLock<bool> = LazyLock::new(|| {
+        need_time().is_ok() || gpu().is_ok() || record::path(Package::Candle).is_some()
+    });
     *RUNS_ALL || kernel.bytes().map(u32::from).sum::<u32>() % 8 == 0
 }
 
@@ -96,9 +97,12 @@ fn run_file(context: &Context, file: &File, source: Source) -> Outcome<Results> 
     let module = context.compile(source)?;
     let mut results = Results::new();
     for name in module.kernel_names() {
-        let kernel = module.function(name)?;
         let runs = results.entry(name.to_owned()).or_default();
-        for case in file.cases(&kernel).into_iter().filter(|_| is_run(name)) {
+        if !is_run(name) {
+            continue;
+        }
+        let kernel = module.function(name)?;
+        for case in file.cases(&kernel) {
             let outputs = launch::run(&kernel, &case);
             runs.push((case, outputs.map_err(|error| Stop::Fail(format!("{name}: {error}")))?));
         }
@@ -121,8 +125,10 @@ fn loads_and_runs(package: Package) -> Outcome {
     let (_, results) = on_the_cpu(package)?;
     assert_eq!(results.iter().map(Results::len).sum::<usize>(), package.kernels());
     let tells = |(_, outputs): &(Case, Vec<Output>)| outputs.iter().any(Output::is_telling);
-    let silent =
-        results.iter().flatten().filter(|(name, runs)| runs.is_empty() && is_run(name) || !runs.iter().all(tells));
+    let silent = results
+        .iter()
+        .flatten()
+        .filter(|(name, runs)| runs.is_empty() && is_run(name) || !runs.iter().all(tells));
     let silent: Vec<_> = silent.map(|(name, _)| name).collect();
     assert!(silent.is_empty(), "these have no case, or wrote only zeros or a NaN: {silent:?}");
     Ok(())
@@ -164,7 +170,9 @@ fn agrees_on_the_gpu(package: Package, toolkit: bool) -> Outcome {
         each(&files, |file| run_file(&context, file, file.source().toolkit_headers(toolkit)))?;
     if context.device().arch() == "sm_90" {
         assert_eq!(results.iter().map(Results::len).sum::<usize>(), package.kernels());
-        if toolkit { record::write(package, &mut results)?; }
+        if toolkit {
+            record::write(package, &mut results)?;
+        }
     }
     compare_with_the_cpu(package, &results)
 }

@@ -24,7 +24,9 @@ pub fn write(package: Package, results: &mut [Results]) -> Outcome {
 /// The recorded results, in the form of the CPU's.
 pub fn read(package: Package) -> Outcome<Vec<Results>> {
     let Some(path) = path(package).filter(|path| path.exists()) else {
-        return skip("it takes the folder in which a GPU's run left its results, in ANYWARP_TEST_RECORD");
+        return skip(
+            "it takes the folder in which a GPU's run left its results, in ANYWARP_TEST_RECORD",
+        );
     };
     let (all, mut results) = (std::fs::read(path)?, crate::on_the_cpu(package)?.1.to_vec());
     let mut rest = &all[..];

@@ -5,7 +5,6 @@ use super::launch::range_of;
 use super::stamp::Cell;
 use super::worker::WorkerCheck;
 use crate::host::mapping::PAGE;
-use crate::host::module::Code;
 use crate::host::report::Report;
 use anywarp_pool::sync::lock;
 use anywarp_ptx::cpu::abi::Warp;
@@ -135,15 +134,8 @@ impl WorkerCheck<'_> {
         if self.memory.params.contains(&address) {
             return Some(Ok(Span::plain(self.memory.params.clone(), false)));
         }
-        let in_module = || {
-            let modules = lock(&self.job.context.modules);
-            let all = modules
-                .values()
-                .filter_map(|it| if let Code::Ptx(ptx) = &it.code { Some(ptx) } else { None });
-            let found =
-                all.flat_map(|ptx| &ptx.landmarks).find(|(_, range, _)| range.contains(&address));
-            found.map(|(_, range, is_writable)| (range.clone(), *is_writable))
-        };
+        let in_module =
+            || lock(&self.job.context.modules).values().find_map(|it| it.variable_at(address));
         let allocation = || self.other_allocation_near(address).filter(|it| it.contains(&address));
         let (range, is_writable) = self
             .launch

@@ -8,21 +8,27 @@ mod lines;
 mod object;
 mod ptx;
 
+use anywarp_compile::vector::Deferred;
 use anywarp_hal::{DeviceInfo, Global, Kernel, Result};
 use anywarp_pool::sync::lock;
 pub(crate) use object::{Object, ObjectKernel};
 pub(crate) use ptx::{Ptx, PtxKernel};
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-pub(crate) enum Code {
+enum Code {
     Object(Arc<Object>),
     Ptx(Arc<Ptx>),
+    /// Each kernel becomes a module of PTX by itself, when it is first asked for.
+    Deferred(Deferred),
 }
 
 pub(crate) struct Module {
-    pub(crate) code: Code,
+    code: Code,
+    /// What deferred code has become so far.
+    parts: Mutex<Vec<Arc<Ptx>>>,
     functions: Mutex<HashMap<String, Arc<Function>>>,
 }
 
@@ -54,10 +60,12 @@ impl Module {
                 Some(ptx) => Code::Ptx(ptx?.with_precompiled(library).into()),
                 None => Code::Object(Object::new(image, library).into()),
             }
+        } else if let Some(deferred) = Deferred::read(bytes) {
+            Code::Deferred(deferred)
         } else {
             Code::Ptx(Ptx::load(bytes, device)?.into())
         };
-        Ok(Self { code, functions: Mutex::default() })
+        Ok(Self { code, parts: Mutex::default(), functions: Mutex::default() })
     }
 
     /// The function lives as long as the module.
@@ -69,15 +77,33 @@ impl Module {
         let function = Arc::new(match &self.code {
             Code::Object(object) => object.function(kernel, device)?,
             Code::Ptx(ptx) => ptx.function(kernel)?,
+            Code::Deferred(deferred) => {
+                let part = Arc::new(Ptx::load(&deferred.ptx(&kernel.symbol)?, device)?);
+                part.function(kernel).inspect(|_| lock(&self.parts).push(part.clone()))?
+            }
         });
         functions.insert(kernel.symbol.clone(), function.clone());
         Ok(function)
+    }
+
+    /// For the checker: the addresses of the variable that holds this one, and whether kernels may write it.
+    pub(crate) fn variable_at(&self, address: usize) -> Option<(Range<usize>, bool)> {
+        let find = |ptx: &Ptx| {
+            let found = ptx.landmarks.iter().find(|(_, range, _)| range.contains(&address));
+            found.map(|(_, range, is_writable)| (range.clone(), *is_writable))
+        };
+        match &self.code {
+            Code::Object(_) => None,
+            Code::Ptx(ptx) => find(ptx),
+            Code::Deferred(_) => lock(&self.parts).iter().find_map(|ptx| find(ptx)),
+        }
     }
 
     pub(crate) fn global(&self, symbol: &str) -> Result<Global> {
         let found = match &self.code {
             Code::Object(object) => object.global(symbol),
             Code::Ptx(ptx) => ptx.global(symbol),
+            Code::Deferred(_) => None,
         };
         found.ok_or_else(|| {
             anywarp_hal::Error::new(
