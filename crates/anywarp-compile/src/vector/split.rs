@@ -12,8 +12,9 @@ const ANNOTATIONS: &str = "!nvvm.annotations = ";
 
 /// The operations of LLVM's own, after `llvm.`, of which every clang can make PTX.
 const INTRINSICS: &str = "abs assume bitreverse bswap ceil copysign ctlz ctpop cttz dbg expect \
-    experimental.noalias fabs floor fma fmuladd fshl fshr is.constant is.fpclass lifetime maxnum memcpy \
-    memmove memset minnum nearbyint nvvm rint round smax smin sqrt trap trunc umax umin";
+    experimental.noalias fabs floor fma fmuladd fptosi.sat fptoui.sat fshl fshr is.constant is.fpclass \
+    lifetime maxnum memcpy memmove memset minnum nearbyint nvvm rint round smax smin sqrt trap trunc umax \
+    umin";
 
 /// Signs of instructions that some clang can't make PTX of.
 const DOUBTFUL: &[&str] = &[" i128", " fp128", " atomic ", " fence ", " va_arg ", " indirectbr "];
@@ -153,10 +154,9 @@ fn is_doubtful(line: &str) -> bool {
 
 /// Whether a variable holds nothing that outlives a block, and its address has no meaning.
 fn is_stateless(line: &str) -> bool {
-    let head = Vec::from_iter(line.split(' ').take_while(|&it| it != "global" && it != "constant"));
-    let is_constant = line.split(' ').nth(head.len()) == Some("constant");
-    // The checker's descriptions of places are private and never written, though not constant.
-    head.contains(&"addrspace(3)")
-        || head.contains(&"private") && head.contains(&"unnamed_addr")
-        || is_constant && !head.contains(&"external") && !head.contains(&"externally_initialized")
+    let (head, _) = line.split_once('"').unwrap_or((line, ""));
+    // Literals and the checker's descriptions of places; then the likes of `threadIdx`, which are empty.
+    head.contains(" = private unnamed_addr ")
+        || head.contains(" constant %struct.__anywarp_")
+        || head.contains(" addrspace(3) global ")
 }
