@@ -6,6 +6,9 @@ use anywarp_hal::{Cause, Error, Result};
 /// The most names that an error lists.
 const MAX_LISTED: usize = 8;
 
+/// What is put before the name of a variable that has become a reference, to name its memory.
+pub const STORAGE: &str = "__anywarp_storage_";
+
 /// Whether a character can be part of a C++ name.
 pub fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'

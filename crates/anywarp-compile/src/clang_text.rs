@@ -45,7 +45,7 @@ fn with_dynamic_arrays(tokens: Tokens) -> Vec<Token> {
             continue;
         }
         let (name, array) = (tokens.text(at), format!("__anywarp_dynamic_{at}"));
-        let reference = format!("; static constexpr auto& {name} = {array}[0];");
+        let reference = format!("; static auto& {name} = {array}[0];");
         for (at, text) in [(at, format!("{array}[]")), (range.end - 1, reference)] {
             output[at] = tokens.all[at].replaced(Kind::Word, &text);
         }

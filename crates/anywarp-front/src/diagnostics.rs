@@ -28,6 +28,10 @@ impl Diagnostic<'_> {
         CLASHES.iter().any(|words| self.message.contains(words))
     }
 
+    pub(crate) fn is_refused_constructor(&self) -> bool {
+        self.message.contains("initialization is not supported for")
+    }
+
     pub(crate) fn is_false_assertion(&self) -> bool {
         ["static assertion failed", "static_assert failed"].iter().any(|w| self.message.contains(w))
     }

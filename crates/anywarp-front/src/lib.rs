@@ -44,6 +44,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 pub mod token;
+mod unconstructed;
 
 use anywarp_code::{Target, Template, Unavailable};
 use anywarp_hal::Result;
@@ -54,7 +55,7 @@ pub use headers::Headers;
 use predefined::Identity;
 use preprocess::Preprocessor;
 pub use repair::Repair;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use token::Token;
 
@@ -114,6 +115,8 @@ pub struct Draft<'a> {
     instances: Vec<(String, Vec<Token>)>,
     /// The kernels that are not to be compiled.
     unasked: HashSet<usize>,
+    /// The `__shared__` of each declaration whose constructors the compiler has refused.
+    unconstructed: BTreeSet<usize>,
     target: &'a Target,
     is_through_ptx: bool,
     keeps_lacking: bool,
@@ -204,6 +207,7 @@ pub fn read<'a>(
         includes,
         instances,
         unasked,
+        unconstructed: BTreeSet::new(),
         target,
         is_through_ptx,
         keeps_lacking,

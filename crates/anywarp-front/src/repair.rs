@@ -4,7 +4,7 @@ use crate::cuts::{Cuts, Extent, Reason};
 use crate::declaration::Tokens;
 use crate::diagnostics::{self, Diagnostic, Place};
 use crate::outline::{Outline, Role};
-use crate::{Draft, Unit, clashes, lacks};
+use crate::{Draft, Unit, clashes, lacks, unconstructed};
 use anywarp_hal::Result;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -14,7 +14,7 @@ const MAX_NOTES: usize = 8;
 /// What came of reading a compiler's log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Repair {
-    /// Something has been cut or renamed, and the unit is worth compiling again.
+    /// Something has been cut or rewritten, and the unit is worth compiling again.
     Made,
     /// A line has several declarations. The log of a labelled unit will tell them apart.
     Unclear,
@@ -59,6 +59,12 @@ impl Draft<'_> {
     /// Takes in the log of a failed compilation of `unit`.
     pub fn repair(&mut self, unit: &Unit, log: &str) -> Result<Repair> {
         let (lines, diagnostics) = (Lines::new(&self.cuts.outline, unit), diagnostics::read(log));
+        let refused = diagnostics.iter().filter(|it| it.is_refused_constructor());
+        let shared = unconstructed::on(unit, &refused.map(|it| it.places[0]).collect())?;
+        if !shared.is_empty() {
+            self.unconstructed.extend(shared);
+            return Ok(Repair::Made);
+        }
         let located =
             diagnostics.iter().map(|diagnostic| Some((diagnostic, lines.locate(diagnostic)?)));
         let Some(mut located) = located.collect::<Option<Vec<_>>>() else {

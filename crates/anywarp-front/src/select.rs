@@ -7,7 +7,7 @@ use crate::features::{Features, is_trap, needed_headers};
 use crate::outline::{Item, Outline, Role};
 use crate::stand_ins::{Edit, StandIns};
 use crate::token::{Kind, Token, quote, spell, tokenize};
-use crate::{Draft, Unit, clashes, host_library, implied, repair, state};
+use crate::{Draft, Unit, clashes, host_library, implied, repair, state, unconstructed};
 use anywarp_code::names::{is_called, tidy};
 use anywarp_code::{Target, Unavailable};
 use anywarp_hal::{Cause, Error, Result};
@@ -73,6 +73,7 @@ impl Draft<'_> {
         }
         unit.preamble =
             implied::preamble(&unit.tokens, &self.includes, &vendor_headers, host_headers);
+        unconstructed::rewrite(&mut unit, &self.unconstructed)?;
         Ok(unit)
     }
 

@@ -48,6 +48,7 @@ pub fn register(suite: &mut Suite) {
         loading_runs_no_constructor,
         a_lambda_sees_dynamic_shared_memory_without_capturing_it,
     );
+    compiler_tests!(suite, with_each_clang; wide_integers_divide_and_convert);
     for compiler in anywarp_suite::CPU_COMPILERS {
         suite.test(&format!("engine::printf_reaches_stdout::{compiler}"), || printing(compiler));
     }
@@ -171,6 +172,39 @@ fn a_warp_can_have_64_lanes() -> Outcome {
     let rig = Rig::with(File("lanes.cu", text), CpuOptions::new().warp_size(64))?;
     let expected: Vec<_> = (0..128).map(|i| (i ^ 63) + 1 + 64_000).collect();
     assert_eq!(rig.run("lanes", Grid::new(1, 128), 128)?, expected);
+    Ok(())
+}
+
+/// The checker never falls back on the reference engine.
+fn wide_integers_divide_and_convert() -> Outcome {
+    let text = "__global__ void wide(const unsigned long* in, unsigned long* words) {
+        using U = unsigned __int128;
+        const U* pair = (const U*)in + 2 * threadIdx.x;
+        U a = pair[0], b = pair[1], *out = (U*)words + 10 * threadIdx.x;
+        __int128 x = a, y = b;
+        *out++ = a / b, *out++ = a % b, *out++ = x / y, *out++ = x % y;
+        *out++ = __double_as_longlong(a), *out++ = __float_as_uint(x);
+        *out++ = U(0.75 * a), *out++ = __int128(1.5 * x), *out++ = U(1.5f * x), *out++ = __int128(0.5f * x);
+    }";
+    let Rig { stream, module } = Rig::with(File("wide.cu", text), CpuOptions::new().check(true))?;
+    let mixed =
+        |at: u32| u128::from(at + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835);
+    let mut all = Vec::from_iter((0..508).map(|at| mixed(at) >> (at * at % 131 % 120) | 1));
+    // These lie just past half way between two doubles, and two floats.
+    all.extend([(1 << 120) + (1 << 67) + 1, u128::MAX, (1 << 120) + (1 << 96) + 1, 1 << 127]);
+    let words =
+        |all: &[u128]| Vec::from_iter(all.iter().flat_map(|&it| [it as u64, (it >> 64) as u64]));
+    let (input, mut output) = (stream.upload(&words(&all))?, stream.alloc_zeros::<u64>(256 * 20)?);
+    // SAFETY: the checker holds the kernel to its arguments.
+    unsafe { stream.launch(&module.function("wide")?, Grid::new(1, 256), (&input, &mut output))? };
+    for (pair, found) in all.chunks(2).zip(stream.download(&output)?.chunks(20)) {
+        let (a, b, x, y) = (pair[0], pair[1], pair[0] as i128, pair[1] as i128);
+        let divided = [a / b, a % b, (x / y) as u128, (x % y) as u128];
+        let reals = [(a as f64).to_bits().into(), (x as f32).to_bits().into()];
+        let doubles = [(0.75 * a as f64) as u128, (1.5 * x as f64) as i128 as u128];
+        let floats = [(1.5 * x as f32) as u128, (0.5 * x as f32) as i128 as u128];
+        assert_eq!(found, words(&[&divided[..], &reals, &doubles, &floats].concat()), "{a} {b}");
+    }
     Ok(())
 }
 

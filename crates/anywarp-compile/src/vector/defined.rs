@@ -35,6 +35,16 @@ fn replace(line: &str, own: &str, declarations: &mut BTreeSet<String>) -> Option
     let lines = match Vec::from_iter(instruction.split([' ', ',']).filter(|word| !word.is_empty()))
         [..]
     {
+        // `wide_integers.h` has these.
+        [op @ ("sdiv" | "udiv" | "srem" | "urem"), "i128", a, b] => {
+            vec![format!("{result} = call i128 @__anywarp_{op}(i128 {a}, i128 {b})")]
+        }
+        [op @ ("sitofp" | "uitofp"), "i128", a, "to", real] => {
+            vec![format!("{result} = call {real} @__anywarp_{op}_{real}(i128 {a})")]
+        }
+        [op @ ("fptosi" | "fptoui"), real, a, "to", "i128"] => {
+            vec![format!("{result} = call i128 @__anywarp_{op}_{real}({real} {a})")]
+        }
         // Dividing by zero gives all ones.
         [op @ ("sdiv" | "udiv" | "srem" | "urem"), ty, a, b]
             if b.starts_with('%') && bits(ty).is_some() =>

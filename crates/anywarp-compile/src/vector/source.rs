@@ -81,7 +81,7 @@ const FEW_KERNELS: usize = 16;
 
 /// What both runs are told.
 const ALWAYS: &[&str] =
-    &["-O3", "-S", "-o", "-", "-Xclang", "-target-feature", "-Xclang", "+ptx70"];
+    &["-O3", "-S", "-o", "-", "-Xclang", "-target-feature", "-Xclang", "+ptx73"];
 
 pub(crate) struct PtxCompiler {
     clang: Clang,
@@ -205,7 +205,9 @@ impl Toolchain for PtxCompiler {
     }
 
     fn body(&self, unit: &Unit) -> String {
-        clang_text::body(unit)
+        let is_wide = unit.tokens.iter().any(|token| token.text.contains("int128"));
+        let header = if is_wide { "#include <anywarp/ptx/wide_integers.h>\n" } else { "" };
+        header.to_owned() + &clang_text::body(unit)
     }
 
     fn build(&self, job: &Job<'_>) -> Result<Object> {

@@ -165,6 +165,41 @@ __global__ void flip(float* out) {
     out[blockIdx.x * 4 + threadIdx.x] = part[3 - threadIdx.x].v;
 }
 
+//// shared_constructors_everywhere
+// run: --check --grid 1 --block 2 -- zeros:2
+// gives: [31,20]
+struct Pair {
+    int a = 7, b = 8;
+};
+namespace space {
+__shared__ Pair outer[2][2];
+}
+template <class T, int N> __device__ int other(int value) {
+    static volatile __shared__ __align__(32) T first[N], *pointer,
+        second;
+    __shared__ alignas(16) int plain[N];
+    first[threadIdx.x].a = plain[threadIdx.x] = value;
+    if (threadIdx.x == 0) second.b = (unsigned long long)&second % 32, pointer = first;
+    __syncthreads();
+    return [=] { return pointer[1 - threadIdx.x].a + second.b + 0 * plain[0]; }();
+}
+__global__ void both(int* out) {
+    space::outer[threadIdx.x][1].b = threadIdx.x;
+    int got = other<Pair, 2>(20 + 10 * threadIdx.x);
+    out[threadIdx.x] = got + space::outer[1 - threadIdx.x][1].b;
+}
+
+//// shared_constructor_sets_nothing
+// run: --check --grid 1 --block 1 -- zeros:1
+// reports: `part`
+struct Sum {
+    float v = 0;
+};
+__global__ void unset(float* out) {
+    __shared__ Sum part[4];
+    out[0] = part[threadIdx.x].v;
+}
+
 //// shared_offset
 // run: --grid 1 --block 1 -- zeros:2
 // cpu refuses: address spaces
@@ -418,6 +453,20 @@ __global__ void k(int*o,P p){ o[0]=p.a; }
 // gives: [1]
 struct alignas(32) W{ float v[8]; };
 __global__ void k(int*o){ W*w=new W; w->v[0]=size_t(w)%32==0; o[0]=w->v[0]; delete w; }
+
+//// builtin_math_is_checked
+// run: --check --grid 1 --block 1 -- 2 zeros:4
+// gives: [7,32,3,3]
+__global__ void k(float x, int* out) {
+    out = static_cast<int*>(__builtin_assume_aligned(out, 16));
+    out[0] = __builtin_expf(x), out[1] = __builtin_pow(x, 5) + 0.5;
+    out[2] = __builtin_log2(5 * x), out[3] = __builtin_lroundf(x + 0.5f);
+}
+
+//// false_assumption_of_alignment
+// run: --check --grid 1 --block 1 -- zeros:4
+// reports: misaligned
+__global__ void k(int* out) { *static_cast<int*>(__builtin_assume_aligned(out + 1, 16)) = 1; }
 
 //// fast_math_divides_doubles
 // run: --fast-math --grid 1 --block 1 -- 49 zeros:1

@@ -117,7 +117,8 @@ impl WorkerCheck<'_> {
 fn source_name(symbol: &str) -> String {
     // Compilers add a number to tell a function's variables apart.
     let symbol = symbol.split("_$_").next().unwrap_or(symbol);
-    anywarp_code::names::demangled(symbol).rsplit("::").next().unwrap_or(symbol).into()
+    let name = anywarp_code::names::demangled(symbol);
+    name.rsplit("::").next().unwrap_or(symbol).replace(anywarp_code::names::STORAGE, "")
 }
 
 #[cfg(test)]

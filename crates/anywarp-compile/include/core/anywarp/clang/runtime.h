@@ -42,6 +42,8 @@ template <class T> struct unreferenced<T&&> : unreferenced<T> {};
 
 namespace std {
 
+enum class align_val_t : size_t {};
+
 template <class T> constexpr typename __anywarp::unreferenced<T>::type&& move(T&& value) noexcept {
     return static_cast<typename __anywarp::unreferenced<T>::type&&>(value);
 }
@@ -79,4 +81,20 @@ __device__ inline void operator delete(void* address) noexcept { free(address); 
 __device__ inline void operator delete[](void* address) noexcept { free(address); }
 __device__ inline void operator delete(void* address, size_t) noexcept { free(address); }
 __device__ inline void operator delete[](void* address, size_t) noexcept { free(address); }
+
+// For types that are aligned past the heap's 16 bytes. The allocation's start is kept just before the object.
+__device__ inline void* operator new(size_t bytes, std::align_val_t to) {
+    void* const start = bytes + size_t(to) < bytes ? nullptr : malloc(bytes + size_t(to));
+    if (!start) return nullptr;
+    void** const object = reinterpret_cast<void**>((size_t(start) + size_t(to)) & -size_t(to));
+    object[-1] = start;
+    return object;
+}
+__device__ inline void operator delete(void* object, std::align_val_t) noexcept {
+    if (object) free(static_cast<void**>(object)[-1]);
+}
+__device__ inline void* operator new[](size_t bytes, std::align_val_t to) { return operator new(bytes, to); }
+__device__ inline void operator delete[](void* at, std::align_val_t to) noexcept { operator delete(at, to); }
+__device__ inline void operator delete(void* at, size_t, std::align_val_t to) noexcept { operator delete(at, to); }
+__device__ inline void operator delete[](void* at, size_t, std::align_val_t to) noexcept { operator delete(at, to); }
 #pragma clang force_cuda_host_device begin

@@ -16,6 +16,14 @@ void free(void* address);
     __builtin_unreachable();
 }
 
+// Under the checker, clang tests `__builtin_assume_aligned`, and calls this with its place.
+#if __has_feature(undefined_behavior_sanitizer)
+extern "C" __attribute__((weak)) void __ubsan_handle_alignment_assumption_abort(char* place, size_t, size_t, size_t) {
+    __anywarp_fail("misaligned pointer, which the code assumes to be aligned",
+                   *reinterpret_cast<char**>(place), *reinterpret_cast<unsigned*>(place + 8));
+}
+#endif
+
 #ifdef NDEBUG
 #define assert(...) void()
 #else
