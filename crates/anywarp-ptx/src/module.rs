@@ -154,34 +154,30 @@ impl Module {
             if let Some(initial) = &variable.initial {
                 let bytes = memory.get_mut(self.offsets[&variable.name] as usize..);
                 let bytes = bytes.and_then(|bytes| bytes.get_mut(..variable.bytes() as usize));
-                self.fill(variable, bytes.unwrap_or_default(), initial, 1, address)?;
+                self.fill(variable, &mut bytes.unwrap_or_default(), initial, address)?;
             }
         }
         Ok(())
     }
 
-    /// Writes a value, or a list that is `depth` braces deep.
+    /// Writes a value or a list at the start of `bytes`, and moves that on. As on a GPU, and unlike in C, a
+    /// short row isn't padded: the next one follows at once.
     fn fill(
         &self,
         variable: &Variable,
-        mut bytes: &mut [u8],
+        bytes: &mut &mut [u8],
         initial: &Operand,
-        depth: usize,
         address: u64,
     ) -> Result<()> {
-        let wrong = |what| invalid(variable.line, format_args!("`{}` has {what}", variable.name));
-        let Operand::Vector(items) = initial else {
-            let value = self.initial_value(initial, variable.ty, address);
-            let value = value.ok_or_else(|| wrong("an initial value that can't be worked out"))?;
-            bytes.iter_mut().zip(value.to_le_bytes()).for_each(|(byte, value)| *byte = value);
-            return Ok(());
-        };
-        for item in items {
-            let row = variable.sizes.get(depth).filter(|_| matches!(item, Operand::Vector(_)));
-            let part = bytes.split_off_mut(..(row.unwrap_or(&1) * variable.ty.bytes()) as usize);
-            let part = part.ok_or_else(|| wrong("more initial values than elements"))?;
-            self.fill(variable, part, item, depth + 1, address)?;
+        if let Operand::Vector(items) = initial {
+            return items.iter().try_for_each(|item| self.fill(variable, bytes, item, address));
         }
+        let wrong = |what| invalid(variable.line, format_args!("`{}` has {what}", variable.name));
+        let value = self.initial_value(initial, variable.ty, address);
+        let value = value.ok_or_else(|| wrong("an initial value that can't be worked out"))?;
+        let element = bytes.split_off_mut(..variable.ty.bytes() as usize);
+        let element = element.ok_or_else(|| wrong("more initial values than elements"))?;
+        element.iter_mut().zip(value.to_le_bytes()).for_each(|(byte, value)| *byte = value);
         Ok(())
     }
 
@@ -211,7 +207,8 @@ impl Module {
     pub fn initial_bytes(&self, name: &str) -> Option<Vec<u8>> {
         let variable = &self.syntax.variables[*self.variables.get(name)?];
         let mut bytes = vec![0; variable.bytes() as usize];
-        let filled = variable.initial.as_ref().map(|it| self.fill(variable, &mut bytes, it, 1, 0));
+        let filled =
+            variable.initial.as_ref().map(|it| self.fill(variable, &mut &mut bytes[..], it, 0));
         filled.unwrap_or(Ok(())).ok().map(|()| bytes)
     }
 

@@ -30,7 +30,7 @@ const PROGRAMS: &[Program] = &[
     ("recursion", |t| fibonacci(t % 12)),
     ("function_pointers", |t| [t + 1, t.wrapping_neg()][t as usize % 2] << 1),
     ("structs", |t| 7 * t + 1000 + 0x0003_0002),
-    ("initial_values", |t| [1, 2, 3, 0, 5, 6, 7, 8][t as usize % 8] + 360),
+    ("initial_values", |t| [1, 2, 3, 5, 6, 7, 8, 0][t as usize % 8] + 370),
     ("generic_addresses", |t| [1_000_200 + 1000 * t, 2_100_000 + t][t as usize % 2]),
     ("vectors", |t| 2 * (t ^ 33) + 300 + (((t ^ 33) + 100) << 16)),
     ("named_barriers", |t| t.saturating_sub(32) * 10_203 + 15),

@@ -24,6 +24,8 @@ pub(super) struct Finish {
     /// `.relu`: to at least 0.
     pub(super) is_rectified: bool,
     pub(super) stays_finite: bool,
+    /// `.approx.ftz.f64`: the low 32 bits of an operand count as zeros, even those of a NaN.
+    pub(super) is_coarse: bool,
 }
 
 impl Finish {
@@ -35,11 +37,13 @@ impl Finish {
             saturates: line.has("sat"),
             is_rectified: format.is_narrow() && line.has("relu"),
             stays_finite: format.is_narrow() && line.has("satfinite"),
+            is_coarse: format == Format::DOUBLE && line.has("ftz") && line.has("approx"),
         }
     }
 
     /// An operand, in at least 32 bits.
     pub(super) fn input(self, value: Term<'_>) -> Term<'_> {
+        let value = if self.is_coarse { value & (u64::MAX << 32) } else { value };
         self.format.widen(self.format.flush_if(self.flushes, value))
     }
 

@@ -37,8 +37,6 @@ pub struct Variable {
     pub ty: Type,
     /// 1, or the length of a vector.
     pub width: u64,
-    /// The size of an array, of its rows, and so on, in elements. It ends with a vector's length.
-    pub sizes: Vec<u64>,
     /// How many elements it has in all. With none, it is an array of no stated size.
     pub count: u64,
     pub align: u64,

@@ -205,21 +205,9 @@ impl<'a> Parser<'a> {
                 format_args!("an alignment is a power of two up to {MAX_ALIGN}"),
             ));
         }
-        let (align, sizes) = (align.max(ty.bytes() * width), Vec::new());
+        let align = align.max(ty.bytes() * width);
         let (name, numbered, initial) = Default::default();
-        Ok(Variable {
-            line,
-            name,
-            space,
-            ty,
-            width,
-            sizes,
-            count: 1,
-            align,
-            numbered,
-            is_extern,
-            initial,
-        })
+        Ok(Variable { line, name, space, ty, width, count: 1, align, numbered, is_extern, initial })
     }
 
     fn declarator(&mut self, head: &Variable) -> Result<Variable> {
@@ -241,11 +229,7 @@ impl<'a> Parser<'a> {
         {
             *first = items.len() as u64;
         }
-        for length in lengths.into_iter().chain((head.width > 1).then_some(head.width)).rev() {
-            variable.count = variable.count.saturating_mul(length);
-            variable.sizes.push(variable.count);
-        }
-        variable.sizes.reverse();
+        variable.count = lengths.into_iter().fold(head.width, u64::saturating_mul);
         if variable.count > MAX_VARIABLE / head.ty.bytes() {
             return Err(invalid(
                 head.line,
