@@ -68,6 +68,18 @@ impl<'a> StandIns<'a> {
             .any(|at| tokens.text(at) == "auto" && !in_template(at))
             && after_params().all(|at| tokens.text(at) != "->");
         let is_faulty = matches!(cut.reason, Reason::Lack { .. }) || is_virtual;
+        // clang takes no specialisation for the host of a template for the device. Were it cut for that,
+        // the template would silently be called instead.
+        if let Some(list) = declaration.template.as_ref().filter(|list| list.is_empty()) {
+            let is_devices = |&by: &usize| {
+                let other = &outline.items[by].declaration;
+                other.has(tokens, &["__device__"]) && !other.is_specialisation(tokens)
+            };
+            let mut namesakes = outline.names(index).flat_map(|name| outline.declarers(name));
+            if cut.reason == Reason::Host && namesakes.any(is_devices) {
+                self.put(list.end + 1..list.end + 1, "__device__");
+            }
+        }
         if cut.extent == Extent::Definition || outline.is_special_member(index) && !is_faulty {
             match item.class.is_none() && functions::is_qualified(tokens, declaration) {
                 true => self.put(declaration.range.clone(), ""),

@@ -55,8 +55,12 @@ fn template_loads_from_a_cold_and_a_warm_cache(device: &Device) -> Outcome {
                     (1, 3i64, &x, &mut y),
                 )?
             };
-            // The file, the probe of its structs, and the instance.
-            assert_eq!((stream.download(&y)?, anywarp_code::cache::info()?.entries), (vec![7], 3));
+            // The file, the probe of its structs, the instance, and perhaps that one's machine code.
+            let entries = if crate::sources::is_vector_engine(device) { 4 } else { 3 };
+            assert_eq!(
+                (stream.download(&y)?, anywarp_code::cache::info()?.entries),
+                (vec![7], entries)
+            );
         }
         Ok(())
     };
@@ -209,6 +213,14 @@ fn fatbin_loads() -> Outcome {
 }
 
 fn loading_on_the_cpu_runs_and_exposes_nothing() -> Outcome {
+    // Only the reference engine loads what a C++ compiler has linked.
+    let choose = |child: &mut std::process::Command| {
+        Ok(_ = child.env("CXX", anywarp_suite::need_program("g++")?))
+    };
+    isolated_with(choose, refuses_resolvers_and_protected_variables).map(drop)
+}
+
+fn refuses_resolvers_and_protected_variables() -> Outcome {
     let cpu = Device::cpu()?;
     let indirect = r#"
         __device__ void* choose() { __builtin_trap(); }

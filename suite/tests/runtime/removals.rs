@@ -46,7 +46,7 @@ fn use_of_what_is_left_out_is_an_error(device: &Device) -> Outcome {
         ("struct S { int a; union { real r; int b; }; int c; };", "((S*)x)->c", "real"),
         ("struct S { ALIGNED(8) int a; int b; };", "((S*)x)->b", "S at"),
         ("struct S { real r; int n; } one;", "sizeof(one)", "sizeof"),
-        ("int seed(); const int n = seed();", "n", "n at"),
+        ("int seed(); const int n = seed();", "n", "k.cu:2"),
         ("struct S { static int count; }; int S::count = 5;", "S::count", "no __device__"),
         ("struct { int n; } options = {5};", "options.n", "options"),
         ("static_assert(sizeof(int) == 2, \"narrow\");", "1", "narrow"),

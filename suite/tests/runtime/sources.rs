@@ -60,14 +60,21 @@ fn missing_feature_fails_its_kernel_alone(device: &Device) -> Outcome {
         Unsupported,
         &["launch from device code", &place("void with_child")],
     );
-    if !runs_nvidia_code(device) {
-        assert_fails(module.function("with_ptx"), Unsupported, &["inline PTX", &place("laneid")]);
-        assert_fails(module.function("with_texture"), Unsupported, &["textures", &place("tex2D")]);
-    } else {
+    if runs_nvidia_code(device) || is_vector_engine(device) {
         assert_eq!(run(&module, "with_ptx")?, 50);
+    } else {
+        assert_fails(module.function("with_ptx"), Unsupported, &["inline PTX", &place("laneid")]);
+    }
+    if runs_nvidia_code(device) {
         module.function("with_texture")?;
+    } else {
+        assert_fails(module.function("with_texture"), Unsupported, &["textures", &place("tex2D")]);
     }
     Ok(())
+}
+
+pub fn is_vector_engine(device: &Device) -> bool {
+    device.id() == "cpu" && anywarp_compile::vector::why_not_for_source().is_none()
 }
 
 fn compile_error_has_the_users_file_and_line(device: &Device) -> Outcome {

@@ -85,7 +85,7 @@ __device__ inline void operator delete[](void* address, size_t) noexcept { free(
 // For types that are aligned past the heap's 16 bytes. The allocation's start is kept just before the object.
 __device__ inline void* operator new(size_t bytes, std::align_val_t to) {
     void* const start = bytes + size_t(to) < bytes ? nullptr : malloc(bytes + size_t(to));
-    if (!start) return nullptr;
+    if (!start) return start;
     void** const object = reinterpret_cast<void**>((size_t(start) + size_t(to)) & -size_t(to));
     object[-1] = start;
     return object;
