@@ -7,7 +7,7 @@
 use crate::ir::Place;
 
 /// Raised with every change here, and with any to where variables are put.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The symbol of a C string with the module's PTX, in a shared object that has all of its kernels.
 pub const TEXT: &str = "module.ptx";
@@ -41,6 +41,9 @@ pub mod overlap {
     pub const BLOCK: u32 = 1;
     /// Any number, of any blocks.
     pub const FREE: u32 = 2;
+    /// As [`NONE`], and each only passes once along rows of memory. So that those are read from end to
+    /// end, it is best to run the same row of many blocks before the next row of any.
+    pub const ROWS: u32 = 3;
 }
 
 /// What one system thread's fibers share.
@@ -67,6 +70,8 @@ pub struct Launch {
     /// The block and the warp in it that are to be taken next.
     pub block: [u32; 3],
     pub next_warp: u32,
+    /// The warps to take of each block: from the first, up to the second.
+    pub band: [u32; 2],
     /// The blocks go on along x, up to this.
     pub end_x: u32,
     /// Each thread's index on each axis.

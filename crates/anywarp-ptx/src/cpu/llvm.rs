@@ -219,8 +219,25 @@ impl<'a> Writer<'a> {
         self.label(&next);
     }
 
+    /// Has `write` work on whole values, or on each half of pairs. Those are mostly the addresses of a
+    /// warp's two rows, and as plain numbers they leave the processor's vector units to the lanes.
+    fn by_element<const N: usize>(
+        &mut self,
+        inputs: [&Value; N],
+        mut write: impl FnMut(&mut Self, [&Value; N]) -> Value,
+    ) -> Value {
+        if inputs[0].ty.count != 2 {
+            return write(self, inputs);
+        }
+        let halves = [0, 1].map(|at| {
+            let parts = inputs.map(|input| self.pick(input, 1, |_| at));
+            write(self, parts.each_ref())
+        });
+        self.concatenate(&halves)
+    }
+
     pub(super) fn binary(&mut self, op: &str, a: &Value, b: &Value) -> Value {
-        self.value(a.ty, format_args!("{op} {a}, {}", b.name))
+        self.by_element([a, b], |out, [a, b]| out.value(a.ty, format_args!("{op} {a}, {}", b.name)))
     }
 
     /// An operation whose second operand is a constant.
@@ -235,7 +252,9 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn compare(&mut self, how: &str, a: &Value, b: &Value) -> Value {
-        self.value(a.ty.with_bits(1), format_args!("icmp {how} {a}, {}", b.name))
+        self.by_element([a, b], |out, [a, b]| {
+            out.value(a.ty.with_bits(1), format_args!("icmp {how} {a}, {}", b.name))
+        })
     }
 
     pub(super) fn is_zero(&mut self, a: &Value) -> Value {
@@ -249,6 +268,11 @@ impl<'a> Writer<'a> {
     pub(super) fn cast(&mut self, op: &str, value: &Value, to: Type) -> Value {
         if value.ty == to {
             value.clone()
+        } else if value.ty.count == to.count {
+            self.by_element([value], |out, [value]| {
+                let to = value.ty.with_bits(to.bits);
+                out.value(to, format_args!("{op} {value} to {to}"))
+            })
         } else {
             self.value(to, format_args!("{op} {value} to {to}"))
         }
@@ -271,6 +295,17 @@ impl<'a> Writer<'a> {
     /// The reverse.
     pub(super) fn gather_bits(&mut self, bits: &Value) -> Value {
         self.cast("bitcast", bits, Type::scalar(bits.ty.count))
+    }
+
+    /// Whether none of the bits is set.
+    pub(super) fn is_none(&mut self, bits: &Value) -> Value {
+        let all = if bits.ty.count == 2 {
+            let [low, high] = [0, 1].map(|at| self.pick(bits, 1, |_| at));
+            self.binary("or", &low, &high)
+        } else {
+            self.gather_bits(bits)
+        };
+        self.is_zero(&all)
     }
 
     pub(super) fn element(&mut self, vector: &Value, at: &Value) -> Value {

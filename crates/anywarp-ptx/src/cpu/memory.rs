@@ -163,8 +163,7 @@ impl Emitter<'_> {
         if let Some(spacing) = spacing {
             if let Some(fits) = &address.fits {
                 let wraps = self.out.compare("ult", fits, &fits.like((shape.group - 1).into()));
-                let wraps = self.out.gather_bits(&wraps);
-                let is_even = self.out.is_zero(&wraps);
+                let is_even = self.out.is_none(&wraps);
                 self.out.expect(&is_even, &otherwise);
             }
             if !self.has_masks {

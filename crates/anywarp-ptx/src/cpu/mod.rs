@@ -63,8 +63,10 @@ pub fn emit(programs: &[&Program], options: Options) -> String {
     for &program in programs {
         let symbol = &symbol_of(&program.functions[0].name);
         let layout = Layout { lanes: program.lanes, row: options.row };
+        let mut follows_rows = program.functions.len() == 1;
         for (number, function) in program.functions.iter().enumerate() {
             let analysis = &Analysis::of(function, number == 0, layout);
+            follows_rows &= prefetch::follows_rows(function, analysis);
             let emitter = Emitter {
                 out: Writer::new(&mut library),
                 symbol,
@@ -74,18 +76,19 @@ pub fn emit(programs: &[&Program], options: Options) -> String {
                 layout,
                 has_masks: options.has_masks,
                 takes_turns: function.instructions().any(|it| matches!(it.op, Op::Pause)),
+                follows_rows,
                 current: HashMap::new(),
                 slots: HashMap::new(),
                 events: 0,
             };
             emitter.function();
         }
-        library.define(entry(symbol, program));
+        library.define(entry(symbol, program, follows_rows));
     }
     library.finish()
 }
 
-fn entry(symbol: &str, program: &Program) -> String {
+fn entry(symbol: &str, program: &Program, follows_rows: bool) -> String {
     let has = |test: fn(&Op) -> bool| program.has(test);
     let uses_shared =
         has(|op| matches!(op, Op::Special(crate::ir::Special::Start(Window::Shared))));
@@ -94,6 +97,7 @@ fn entry(symbol: &str, program: &Program) -> String {
         has(|op| matches!(op, Op::Pause)),
     ) {
         _ if program.is_checked => abi::overlap::BLOCK,
+        (false, false) if follows_rows && !uses_shared => abi::overlap::ROWS,
         (false, false) => abi::overlap::NONE,
         (false, true) if !uses_shared => abi::overlap::FREE,
         _ => abi::overlap::BLOCK,
@@ -123,6 +127,7 @@ struct Emitter<'a> {
     has_masks: bool,
     /// Whether the function has a loop in which warps take turns.
     takes_turns: bool,
+    follows_rows: bool,
     /// The registers that the block has read or written so far.
     current: HashMap<usize, Held>,
     /// Where those that cross blocks are kept.

@@ -145,6 +145,20 @@ impl Writer<'_> {
         if group == shape.group {
             return held.bases.clone();
         }
+        // A condition for each of two rows is two halves of a mask, which takes no shuffle.
+        if held.bases.ty == (Type { count: 2, bits: 1 }) && shape.is_flat() && count >= 32 {
+            let ty = Type::scalar(count);
+            let [low, high] = [0, 1].map(|at| {
+                let holds = self.pick(&held.bases, 1, |_| at);
+                self.select(
+                    &holds,
+                    &ty.splat(ir::ones(count / 2) << (at * count / 2)),
+                    &ty.splat(0),
+                )
+            });
+            let mask = self.binary("or", &low, &high);
+            return self.spread(&mask);
+        }
         let (own_group, place) =
             (|at| at * group / shape.group, |at| u64::from(at * group % shape.group));
         let mut values = self.pick(&held.bases, count, own_group);

@@ -98,12 +98,13 @@ impl Emitter<'_> {
         out.label("taken");
         out.set_warp_field(offset_of!(Warp, block_x), &x);
         out.set_warp_field(offset_of!(Warp, number), &number);
-        let (next, warps) =
-            (out.with("add", &number, 1), out.launch_field(WORD, offset_of!(Launch, warps), true));
-        let (is_last, next_x) = (out.compare("eq", &next, &warps), out.with("add", &x, 1));
+        let [first, end] =
+            [0, 4].map(|at| out.launch_field(WORD, offset_of!(Launch, band) + at, false));
+        let (next, next_x) = (out.with("add", &number, 1), out.with("add", &x, 1));
+        let is_last = out.compare("eq", &next, &end);
         for (offset, at_last, otherwise) in [
             (offset_of!(Launch, block), &next_x, &x),
-            (offset_of!(Launch, next_warp), &next.like(0), &next),
+            (offset_of!(Launch, next_warp), &first, &next),
         ] {
             let (value, address) =
                 (out.select(&is_last, at_last, otherwise), out.in_launch(offset));
@@ -112,6 +113,8 @@ impl Emitter<'_> {
         let mut live = Type::scalar(lanes).splat(u64::MAX);
         if self.layout.row < lanes {
             let last = out.launch_field(live.ty, offset_of!(Launch, last_lanes), true);
+            let warps = out.launch_field(WORD, offset_of!(Launch, warps), true);
+            let is_last = out.compare("eq", &next, &warps);
             live = out.select(&is_last, &last, &live);
         }
         live

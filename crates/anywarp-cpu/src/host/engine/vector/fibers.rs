@@ -81,7 +81,7 @@ impl Fibers {
         let (lanes, threads) = (kernel.ptx.module.lanes() as usize, job.threads_per_block());
         let warps = threads.div_ceil(lanes);
         let count = match entry.overlap {
-            overlap::NONE => 1,
+            overlap::NONE | overlap::ROWS => 1,
             overlap::FREE => {
                 (warps as u64 * u64::from(job.grid[0])).min(MAX_FIBERS as u64) as usize
             }

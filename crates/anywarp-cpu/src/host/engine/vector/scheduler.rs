@@ -9,7 +9,7 @@ use crate::host::engine::polling::Polling;
 use crate::host::engine::processor::switch;
 use crate::host::engine::signal::{self, Watch};
 use crate::host::report::{Place, Report, Xyz};
-use anywarp_ptx::cpu::abi::{Mail, Warp, stop};
+use anywarp_ptx::cpu::abi::{Mail, Warp, overlap, stop};
 use anywarp_ptx::ir;
 use std::cell::RefCell;
 
@@ -39,9 +39,17 @@ pub(super) fn work(
         let listener = listener.as_ref();
         let mut scheduler =
             Scheduler { engine, job, fibers, listener, barriers: Barriers::default(), linked: 0 };
+        let lanes = engine.kernel.ptx.module.lanes();
+        let warps = (job.threads_per_block() as u32).div_ceil(lanes);
+        let band = if engine.entry.overlap == overlap::ROWS {
+            job.block[0].div_ceil(lanes)
+        } else {
+            warps
+        };
         let run = |number, first, count| {
             listener.inspect(|it| it.monitor.borrow_mut().start_block(number));
-            scheduler.run(all, first, count)
+            let mut starts = (0..warps).step_by(band as usize);
+            starts.try_for_each(|at| scheduler.run(all, first, count, [at, warps.min(at + band)]))
         };
         watch.during(|| job.each_row(go_on, !engine.may_wait(), run))
     })
@@ -70,11 +78,18 @@ impl<'a> Scheduler<'a, '_> {
         unsafe { &mut *(*self.fibers.warp(fiber)).mail }
     }
 
-    /// Runs `count` blocks of a row: only one, if its warps wait for each other.
-    fn run(&mut self, mut live: FiberSet, first: [u32; 3], count: u32) -> Result<(), Stop> {
+    /// Runs a band of the warps of `count` blocks of a row: one whole block, if they wait for each other.
+    fn run(
+        &mut self,
+        mut live: FiberSet,
+        first: [u32; 3],
+        count: u32,
+        band: [u32; 2],
+    ) -> Result<(), Stop> {
         // SAFETY: the memory is this thread's, and kernel code is stopped.
         let launch = unsafe { &mut *self.fibers.launch() };
-        (launch.block, launch.next_warp, launch.end_x) = (first, 0, first[0] + count);
+        (launch.block, launch.next_warp, launch.end_x) = (first, band[0], first[0] + count);
+        launch.band = band;
         launch.tell = Some(tell);
         launch.listener = self.listener.map_or(0, |it| std::ptr::from_ref(it) as usize);
         let warp_size = self.engine.kernel.ptx.module.lanes();
