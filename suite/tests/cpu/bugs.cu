@@ -251,3 +251,13 @@ __global__ void past_a_local_array(ARGS) {
 __global__ void prints_a_number_as_text(ARGS) {
     printf("%s", reinterpret_cast<char*>(size_t(n))); // here
 }
+
+__global__ void late_read_past_end(ARGS) { out[I] = in[I + 1]; }
+
+__global__ void late_read_before_start(ARGS) { out[I] = in[n - 2 - int(I)]; }
+
+// As assembly, the read has no type whose alignment the compiler could test.
+__global__ void late_misaligned_read(ARGS) {
+    const char* at = (const char*)&in[I] + (I == 20 * 64 + 5);
+    asm("ld.u32 %0, [%1];" : "=r"(out[I]) : "l"(at));
+}

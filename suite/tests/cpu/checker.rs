@@ -10,6 +10,7 @@ const BUGS: File = File("bugs.cu", include_str!("bugs.cu"));
 pub fn register(suite: &mut Suite) {
     compiler_tests!(suite, with_each_clang;
         finds_overruns_in_global_memory,
+        finds_a_bad_read_after_many_good_ones,
         finds_overruns_in_shared_memory,
         finds_misaligned_accesses,
         finds_races_in_shared_memory,
@@ -52,6 +53,18 @@ fn finds_overruns_in_global_memory() -> Outcome {
     finds("null_pointer", write, &["the address 0xc"])?;
     let details = [read, &BUGS.place("at", "here"), "variable `table`, index 16 of 16"];
     assert_faults(rig()?.run("past_a_global", grid(), 128), &details);
+    Ok(())
+}
+
+/// By then kernel code tests the addresses by itself.
+fn finds_a_bad_read_after_many_good_ones() -> Outcome {
+    for (kernel, kind, place) in [
+        ("late_read_past_end", "out-of-bounds read", "index 4096 of 4096"),
+        ("late_read_before_start", "out-of-bounds read", "index -1 of 4096"),
+        ("late_misaligned_read", "misaligned access", "block (20, 0, 0), thread (5, 0, 0)"),
+    ] {
+        assert_faults(rig()?.run(kernel, Grid::new(64, 64), 4096), &[kind, place]);
+    }
     Ok(())
 }
 

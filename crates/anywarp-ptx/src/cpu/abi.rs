@@ -14,6 +14,8 @@ pub const TEXT: &str = "module.ptx";
 
 pub const MAX_THREADS: usize = 1024;
 pub const MAX_LANES: usize = 64;
+/// How many places in the code the checker tells apart. Those whose numbers differ by this count as one.
+pub const SITES: usize = 512;
 
 /// What a compiled kernel's symbol names.
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +58,9 @@ pub struct Launch {
     pub tell: Option<unsafe extern "C" fn(*mut Warp, u32) -> u32>,
     /// What that function needs of the runtime's.
     pub listener: usize,
+    /// The address of the checker's `[[u64; 2]; SITES]`. For each place in the code, that has the first and
+    /// the number of the addresses at which a plain, aligned read may start without being told of.
+    pub free_reads: usize,
     /// Where the windows start.
     pub params: usize,
     pub module: usize,

@@ -2,7 +2,7 @@
 
 use super::Emitter;
 use super::abi::{self, Mail, Warp, event};
-use super::llvm::Value;
+use super::llvm::{Type, Value, Writer};
 use super::runtime::{LONG, WORD, place, warp};
 use crate::ir::{Atomic, Instruction, Op, Window};
 use std::mem::offset_of;
@@ -41,8 +41,14 @@ impl Emitter<'_> {
         self.events += 1;
         let event = WORD.splat((kind | (bits / 8) << 8 | self.events << 16).into());
         let fixed = [warp(), event, place(instruction.place), self.out.resize(mask, 64)];
-        self.out.helper("tell", &[&fixed[..], &told].concat(), None, |out, params| {
+        let may_be_free = kind == event::READ && matches!(op, Op::Load { window: None, .. });
+        let purpose = if may_be_free { "tell of a read" } else { "tell" };
+        self.out.helper(purpose, &[&fixed[..], &told].concat(), None, |out, params| {
             out.line(format_args!("{} = add {}, 0", warp().name, params[0]));
+            if may_be_free {
+                let is_free = out.is_free_read(&params[1], &params[4], &params[3]);
+                out.jump_if(&is_free, "fine");
+            }
             out.set_warp_field(offset_of!(Warp, place), &params[2]);
             out.set_warp_field(offset_of!(Warp, lanes), &params[3]);
             for (at, value) in params[4..].iter().enumerate() {
@@ -63,5 +69,32 @@ impl Emitter<'_> {
             out.label("fine");
             None
         });
+    }
+}
+
+impl Writer<'_> {
+    /// Whether each of these lanes' addresses is one of [`abi::Launch::free_reads`], and aligned.
+    fn is_free_read(&mut self, event: &Value, addresses: &Value, lanes: &Value) -> Value {
+        let event = self.resize(event, 64);
+        let [bytes, site] = [(8, 255), (16, abi::SITES as u64 - 1)].map(|(shift, bits)| {
+            let field = self.with("lshr", &event, shift);
+            self.with("and", &field, bits)
+        });
+        let table = self.launch_field(LONG, offset_of!(abi::Launch, free_reads), true);
+        let offset = self.with("mul", &site, 16);
+        let entry = self.binary("add", &table, &offset);
+        let (entry, low_bits) =
+            (self.load(Type { count: 2, ..LONG }, &entry, false), self.with("sub", &bytes, 1));
+        let [first, count, low_bits] = [(&entry, 0), (&entry, 1), (&low_bits, 0)]
+            .map(|(from, at)| self.pick(from, addresses.ty.count, |_| at));
+        let (offsets, excess) =
+            (self.binary("sub", addresses, &first), self.binary("and", addresses, &low_bits));
+        let is_outside = self.compare("uge", &offsets, &count);
+        let is_misaligned = self.compare("ne", &excess, &excess.like(0));
+        let is_wrong = self.binary("or", &is_outside, &is_misaligned);
+        let wrong = self.gather_bits(&is_wrong);
+        let wrong = self.resize(&wrong, 64);
+        let wrong = self.binary("and", &wrong, lanes);
+        self.is_zero(&wrong)
     }
 }

@@ -83,6 +83,11 @@ impl WorkerCheck<'_> {
                 if span.shadow != 0 || !span.is_writable {
                     self.sites[site] = span;
                 }
+                if span.shadow == 0 && !span.is_writable && !span.may_be_unwritten {
+                    // No access is so wide that it could pass the end from these.
+                    let starts = span.bytes.saturating_sub(u8::MAX.into());
+                    self.free_reads[site].set([span.base as u64, starts as u64]);
+                }
                 return Ok(span);
             }
             Some(_) if self.launch.argument_range(access.address).is_some() => (

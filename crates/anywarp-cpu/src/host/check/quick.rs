@@ -35,17 +35,35 @@ impl Quick<'_> {
             match (writes, span.is_shared) {
                 (false, _) if span.may_be_unwritten && self.meets_the_mark(lanes) => lanes,
                 (false, _) if span.shadow == 0 => 0,
-                (false, false) => self.read::<false>(lanes),
-                (false, true) => self.read::<true>(lanes),
-                (true, false) => self.write::<false>(lanes),
-                (true, true) => self.write::<true>(lanes),
+                (false, false) if self.bytes == 4 => self.read::<false, true>(lanes),
+                (false, true) if self.bytes == 4 => self.read::<true, true>(lanes),
+                (true, false) if self.bytes == 4 => self.write::<false, true>(lanes),
+                (true, true) if self.bytes == 4 => self.write::<true, true>(lanes),
+                (false, false) => self.read::<false, false>(lanes),
+                (false, true) => self.read::<true, false>(lanes),
+                (true, false) => self.write::<false, false>(lanes),
+                (true, true) => self.write::<true, false>(lanes),
             }
         }
     }
 
     /// Whether every access is aligned and in the span.
     #[inline(always)]
-    fn is_in_span(&self, mut lanes: u64) -> bool {
+    fn is_in_span(&self, lanes: u64) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            #[target_feature(enable = "avx2")]
+            fn in_wider_vectors(quick: &Quick<'_>, lanes: u64) -> bool {
+                quick.test_addresses(lanes)
+            }
+            // SAFETY: the processor has the feature.
+            return unsafe { in_wider_vectors(self, lanes) };
+        }
+        self.test_addresses(lanes)
+    }
+
+    #[inline(always)]
+    fn test_addresses(&self, mut lanes: u64) -> bool {
         let (base, last) = (self.span.base as u64, self.span.bytes.wrapping_sub(self.bytes) as u64);
         let (addresses, mut signs, mut low_bits) = (&self.mail.operands[0], 0, 0);
         // An address is outside if its distance from either end is negative.
@@ -89,9 +107,9 @@ impl Quick<'_> {
     /// # Safety
     /// The accesses are aligned and in the span, which has a shadow.
     #[inline(never)]
-    unsafe fn read<const IS_SHARED: bool>(&self, mut lanes: u64) -> u64 {
-        let (clock, first, origin, bytes) =
-            (*self.clock, self.first, self.span.origin(), self.bytes);
+    unsafe fn read<const IS_SHARED: bool, const IS_WORD: bool>(&self, mut lanes: u64) -> u64 {
+        let (clock, first, origin) = (*self.clock, self.first, self.span.origin());
+        let bytes = if IS_WORD { 4 } else { self.bytes };
         // Stamps that already stand for every read of this warp at this time.
         let (by_warps, by_lanes) = (clock.now.0 | Stamp::OTHER_WARPS, first.0 | Stamp::OTHER_LANES);
         while lanes != 0 {
@@ -127,9 +145,9 @@ impl Quick<'_> {
     /// # Safety
     /// As for `read`, and the span may be written.
     #[inline(never)]
-    unsafe fn write<const IS_SHARED: bool>(&self, mut lanes: u64) -> u64 {
-        let (clock, first, origin, bytes) =
-            (*self.clock, self.first, self.span.origin(), self.bytes);
+    unsafe fn write<const IS_SHARED: bool, const IS_WORD: bool>(&self, mut lanes: u64) -> u64 {
+        let (clock, first, origin) = (*self.clock, self.first, self.span.origin());
+        let bytes = if IS_WORD { 4 } else { self.bytes };
         while lanes != 0 {
             let lane = lanes.trailing_zeros();
             let (me, address) = (Stamp(first.0 + u64::from(lane)), self.address(lanes));

@@ -10,8 +10,9 @@ use super::stamp::{Clock, Stamp};
 use crate::host::engine::{Job, Memory, Monitor, Monitors, Verdict, coordinates};
 use crate::host::report::{Place, Report};
 use anywarp_pool::sync::lock;
-use anywarp_ptx::cpu::abi::{Mail, Warp, event};
+use anywarp_ptx::cpu::abi::{Mail, SITES, Warp, event};
 use anywarp_ptx::ir::{self, Service};
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ffi::{CStr, c_char};
 
@@ -25,7 +26,9 @@ pub(super) struct WorkerCheck<'a> {
     pub(super) races: Races,
     pub(super) paths: Paths,
     /// The span that was last used at each place in the code. Places far apart share one.
-    pub(super) sites: Box<[Span; 512]>,
+    pub(super) sites: Box<[Span; SITES]>,
+    /// What of those is so sure to be right to read that kernel code tests for it by itself.
+    pub(super) free_reads: Box<[Cell<[u64; 2]>; SITES]>,
     /// The spans that were found last, and those of shared memory, whose shadows are this worker's.
     pub(super) known: VecDeque<Span>,
     pub(super) shared_spans: Vec<Span>,
@@ -36,7 +39,8 @@ pub(super) struct WorkerCheck<'a> {
 impl Monitors for LaunchCheck<'_> {
     fn for_worker<'a>(&'a self, job: &'a Job<'a>, memory: Memory) -> Box<dyn Monitor + 'a> {
         let (clock, races, known, shared_spans, delayed) = Default::default();
-        let (lanes, sites) = (self.kernel.program.lanes as usize, Box::new([Span::default(); 512]));
+        let (lanes, sites) =
+            (self.kernel.program.lanes as usize, Box::new([Span::default(); SITES]));
         Box::new(WorkerCheck {
             job,
             launch: self,
@@ -46,6 +50,7 @@ impl Monitors for LaunchCheck<'_> {
             races,
             paths: Paths::new(),
             sites,
+            free_reads: Box::new([const { Cell::new([0; 2]) }; SITES]),
             known,
             shared_spans,
             delayed,
@@ -130,6 +135,10 @@ impl WorkerCheck<'_> {
 }
 
 impl Monitor for WorkerCheck<'_> {
+    fn free_reads(&self) -> usize {
+        self.free_reads.as_ptr() as usize
+    }
+
     fn start_block(&mut self, block: u64) {
         self.start_round(
             self.launch.first_serial,

@@ -92,6 +92,7 @@ impl<'a> Scheduler<'a, '_> {
         launch.band = band;
         launch.tell = Some(tell);
         launch.listener = self.listener.map_or(0, |it| std::ptr::from_ref(it) as usize);
+        launch.free_reads = self.listener.map_or(0, |it| it.monitor.borrow().free_reads());
         let warp_size = self.engine.kernel.ptx.module.lanes();
         self.barriers.clear();
         let (mut ready, mut at_grid_barrier, mut polling, mut progress) =
