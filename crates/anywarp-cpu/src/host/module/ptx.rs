@@ -31,6 +31,8 @@ pub(crate) struct PtxKernel {
     pub(crate) program: Program,
     /// Whether it writes to standard output.
     pub(crate) prints: bool,
+    /// Whether one of its blocks may wait for another.
+    pub(crate) may_wait: bool,
     /// Its code for each width of row, by that one's logarithm.
     entries: [OnceLock<Entry>; 7],
     /// What holds that code. It is locked while one more is compiled.
@@ -106,6 +108,7 @@ impl Ptx {
             [interface.max_threads, interface.required_block.map(|sides| sides.iter().product())];
         let (entries, libraries) = Default::default();
         let prints = program.has(|op| matches!(op, Op::Service(Service::Print)));
+        let may_wait = program.has(|op| matches!(op, Op::Poll { .. } | Op::GridBarrier));
         Ok(Function {
             kernel: kernel.clone(),
             param_sizes: interface
@@ -120,6 +123,7 @@ impl Ptx {
                 interface,
                 program,
                 prints,
+                may_wait,
                 entries,
                 libraries,
             }),

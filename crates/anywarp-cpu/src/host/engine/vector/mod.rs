@@ -13,7 +13,7 @@ mod scheduler;
 
 use super::job::{Engine, Job, Stop};
 use crate::host::module::PtxKernel;
-use anywarp_ptx::cpu::abi::{Entry, overlap};
+use anywarp_ptx::cpu::abi::Entry;
 pub(crate) use monitor::{Memory, Monitor, Monitors, Verdict};
 
 pub(crate) struct Vector<'a> {
@@ -24,7 +24,7 @@ pub(crate) struct Vector<'a> {
 
 impl Engine for Vector<'_> {
     fn may_wait(&self) -> bool {
-        self.entry.overlap == overlap::BLOCK
+        self.kernel.may_wait
     }
 
     fn prints(&self) -> bool {

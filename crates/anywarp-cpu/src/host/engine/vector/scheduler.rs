@@ -4,7 +4,7 @@ use super::barriers::{Barrier, Barriers, FiberSet, members};
 use super::fibers::{Fibers, MAX_FIBERS};
 use super::monitor::{Listener, tell};
 use super::{Vector, parked};
-use crate::host::engine::job::{Engine, Job, Stop, coordinates, no_resources};
+use crate::host::engine::job::{Job, Stop, coordinates, no_resources};
 use crate::host::engine::polling::Polling;
 use crate::host::engine::processor::switch;
 use crate::host::engine::signal::{self, Watch};
@@ -51,7 +51,7 @@ pub(super) fn work(
             let mut starts = (0..warps).step_by(band as usize);
             starts.try_for_each(|at| scheduler.run(all, first, count, [at, warps.min(at + band)]))
         };
-        watch.during(|| job.each_row(go_on, !engine.may_wait(), run))
+        watch.during(|| job.each_row(go_on, engine.entry.overlap != overlap::BLOCK, run))
     })
 }
 
