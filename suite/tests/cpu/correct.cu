@@ -229,3 +229,11 @@ __global__ void guarded_reads(ARGS) {
     if (threadIdx.x == 0) value = mine;
     out[threadIdx.x] = either(n > 100, flag, value);
 }
+
+// It has no loop and follows rows, so the CPU runs the same row of many blocks together.
+__global__ void along_rows(ARGS) {
+    int width = gridDim.x * blockDim.x;
+    int y = (blockIdx.y * blockDim.z + threadIdx.z) * blockDim.y + threadIdx.y;
+    int at = y * width + blockIdx.x * blockDim.x + threadIdx.x;
+    out[at] += in[at] + 1000 * threadIdx.y;
+}

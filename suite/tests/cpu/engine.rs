@@ -30,6 +30,7 @@ pub fn register(suite: &mut Suite) {
     );
     checked_and_not!(suite, CORRECT;
         every_thread_of_a_3d_grid_runs_once,
+        every_row_of_every_block_runs_once,
         every_kind_of_sum_is_right,
         dynamic_shared_memory_is_one_array_under_any_name,
         threads_that_returned_are_not_waited_for,
@@ -58,6 +59,15 @@ fn every_thread_of_a_3d_grid_runs_once(rig: &Rig) -> Outcome {
     let expected: Vec<_> = (0..24).flat_map(|b| (0..105).map(move |t| 1000 * b + t)).collect();
     for kernel in ["indices", "indices_after_barrier"] {
         assert_eq!(rig.run(kernel, Grid::new((4, 3, 2), (7, 5, 3)), 24 * 105)?, expected);
+    }
+    Ok(())
+}
+
+fn every_row_of_every_block_runs_once(rig: &Rig) -> Outcome {
+    for block @ (x, y, z) in [(16, 16, 1), (8, 5, 1), (24, 3, 2), (64, 3, 1), (80, 3, 1)] {
+        let (width, n) = (40 * x, 80 * x * y * z);
+        let expected = Vec::from_iter((0..n).map(|at| at + 1 + 1000 * (at / width % y)));
+        assert_eq!(rig.run("along_rows", Grid::new((40, 2), block), n)?, expected, "{block:?}");
     }
     Ok(())
 }

@@ -507,6 +507,39 @@ impl<'a> Writer<'a> {
         result.expect("it has a result")
     }
 
+    /// Puts a vector in a slot, for its elements to be read one by one. It is stored 32 bytes at a time,
+    /// since a read from the upper half of a wider store stalls on Intel's processors.
+    pub(super) fn spill(&mut self, value: &Value) -> Slot {
+        // Bits in memory would be packed.
+        let value = self.resize(value, value.ty.bits.max(8));
+        let count = (256 / value.ty.bits).min(value.ty.count);
+        let slot = Slot { ty: value.ty, name: format!("%{}", self.name()), is_pinned: true };
+        _ = writeln!(self.prologue, "  {} = alloca {}, align 64", slot.name, slot.ty);
+        let start = self.address_of(&slot);
+        for first in (0..value.ty.count).step_by(count as usize) {
+            let part = self.pick(&value, count, |at| first + at);
+            let address = self.with("add", &start, (first * value.ty.bits / 8).into());
+            let pointer = self.pointer(&address, part.ty);
+            self.line(format_args!("store volatile {part}, {pointer}, align 1"));
+        }
+        slot
+    }
+
+    /// Runs `body` for each bit of a mask that isn't empty, with its number and with a mask of it alone.
+    pub(super) fn each_bit(&mut self, mask: &Value, body: impl FnOnce(&mut Self, &Value, &Value)) {
+        let (left, again) = (self.slot(mask.ty), self.name());
+        self.set(&left, mask);
+        self.fall_into(&again);
+        let remaining = self.get(&left);
+        let (number, less) = (self.first_lane(&remaining), self.with("sub", &remaining, 1));
+        let rest = self.binary("and", &remaining, &less);
+        let bit = self.binary("xor", &remaining, &rest);
+        body(self, &number, &bit);
+        self.set(&left, &rest);
+        let goes_on = self.compare("ne", &rest, &rest.like(0));
+        self.jump_if(&goes_on, &again);
+    }
+
     /// Runs `body` for each lane of a mask that isn't empty, on that lane's part of each input. The
     /// parts of the result that belong to other lanes are zero.
     pub(super) fn each_lane(
@@ -516,43 +549,29 @@ impl<'a> Writer<'a> {
         result: Option<Type>,
         body: impl FnOnce(&mut Self, &[Value]) -> Option<Value>,
     ) -> Option<Value> {
-        let (left, again, lanes) = (self.slot(mask.ty), self.name(), mask.ty.bits);
-        let spill = |out: &mut Self, value: &Value| {
-            // Bits in memory would be packed.
-            let value = out.resize(value, value.ty.bits.max(8));
-            let slot = out.slot(value.ty);
-            out.set(&slot, &value);
-            slot
-        };
-        let spilled = Vec::from_iter(inputs.iter().map(|input| spill(self, input)));
+        let spilled = Vec::from_iter(inputs.iter().map(|input| self.spill(input)));
         let output = result.map(|ty| self.slot(ty));
-        self.set(&left, mask);
-        self.fall_into(&again);
-        let remaining = self.get(&left);
-        let lane = self.first_lane(&remaining);
-        let part_of = |out: &mut Self, Slot { ty, name, .. }: &Slot| {
-            let (element, part) = (Type::scalar(ty.bits), Type { count: ty.count / lanes, ..*ty });
-            let first = out.named(format_args!("bitcast {ty}* {name} to {element}*"));
-            let at = out.with("mul", &lane, part.count.into());
-            let start =
-                out.named(format_args!("getelementptr {element}, {element}* {first}, {at}"));
-            (part, out.named(format_args!("bitcast {element}* {start} to {part}*")))
-        };
-        let read = |(slot, input): (&Slot, &Value)| {
-            let (ty, pointer) = part_of(self, slot);
-            let value = self.value(ty, format_args!("load {ty}, {ty}* {pointer}, align 1"));
-            self.resize(&value, input.ty.bits)
-        };
-        let parts = Vec::from_iter(spilled.iter().zip(inputs).map(read));
-        if let (Some(value), Some(output)) = (body(self, &parts), &output) {
-            let (ty, pointer) = part_of(self, output);
-            self.line(format_args!("store {value}, {ty}* {pointer}, align 1"));
-        }
-        let less = self.with("sub", &remaining, 1);
-        let rest = self.binary("and", &remaining, &less);
-        self.set(&left, &rest);
-        let goes_on = self.compare("ne", &rest, &rest.like(0));
-        self.jump_if(&goes_on, &again);
+        self.each_bit(mask, |out, lane, _| {
+            let part_of = |out: &mut Self, Slot { ty, name, .. }: &Slot| {
+                let (element, part) =
+                    (Type::scalar(ty.bits), Type { count: ty.count / mask.ty.bits, ..*ty });
+                let first = out.named(format_args!("bitcast {ty}* {name} to {element}*"));
+                let at = out.with("mul", lane, part.count.into());
+                let start =
+                    out.named(format_args!("getelementptr {element}, {element}* {first}, {at}"));
+                (part, out.named(format_args!("bitcast {element}* {start} to {part}*")))
+            };
+            let read = |(slot, input): (&Slot, &Value)| {
+                let (ty, pointer) = part_of(out, slot);
+                let value = out.value(ty, format_args!("load {ty}, {ty}* {pointer}, align 1"));
+                out.resize(&value, input.ty.bits)
+            };
+            let parts = Vec::from_iter(spilled.iter().zip(inputs).map(read));
+            if let (Some(value), Some(output)) = (body(out, &parts), &output) {
+                let (ty, pointer) = part_of(out, output);
+                out.line(format_args!("store {value}, {ty}* {pointer}, align 1"));
+            }
+        });
         output.map(|slot| self.get(&slot))
     }
 }

@@ -1,7 +1,7 @@
 //! Loads, stores, atomics and fences.
 //!
 //! An access whose addresses are known to be equal or evenly spaced is a few instructions in line.
-//! Any other calls a helper, which looks at the addresses when it runs.
+//! Any other is `scattered`.
 
 use super::Emitter;
 use super::llvm::{Operand, Type, Value, Writer};
@@ -218,9 +218,9 @@ impl Emitter<'_> {
 }
 
 /// Consecutive elements in memory, and which of them an access is to, unless it is to all.
-struct Run {
-    start: Value,
-    mask: Option<Value>,
+pub(super) struct Run {
+    pub(super) start: Value,
+    pub(super) mask: Option<Value>,
 }
 
 impl Writer<'_> {
@@ -238,83 +238,18 @@ impl Writer<'_> {
         )
     }
 
-    fn load_run(&mut self, ty: Type, run: &Run) -> Value {
+    pub(super) fn load_run(&mut self, ty: Type, run: &Run) -> Value {
         let Some(mask) = &run.mask else { return self.load(ty, &run.start, false) };
         let (name, arguments) = self.masked_access("load", ty, run, mask);
         let call = self.call_text(ty, &name, &[&arguments[..], &[(&ty.splat(0)).into()]].concat());
         self.value(ty, call)
     }
 
-    fn store_run(&mut self, value: &Value, run: &Run) {
+    pub(super) fn store_run(&mut self, value: &Value, run: &Run) {
         let Some(mask) = &run.mask else { return self.store(value, &run.start) };
         let (name, arguments) = self.masked_access("store", value.ty, run, mask);
         let call = self.call_text("void", &name, &[&[value.into()], &arguments[..]].concat());
         self.line(call);
-    }
-
-    /// Goes on if the lanes' memory turns out to be one run, and otherwise jumps away.
-    fn expect_run(
-        &mut self,
-        addresses: &Value,
-        each: Type,
-        mask: &Value,
-        has_masks: bool,
-        otherwise: &str,
-    ) -> Run {
-        let (lanes, bytes) = (addresses.ty.count, u64::from(each.count * each.bits / 8));
-        let starts =
-            self.binary("sub", addresses, &addresses.ty.constant(|lane| u64::from(lane) * bytes));
-        let first = if has_masks { self.first_lane(mask) } else { mask.like(0) };
-        let start = self.element(&starts, &first);
-        let expected = self.pick(&start, lanes, |_| 0);
-        let agrees = self.compare("eq", &starts, &expected);
-        let agreeing = self.gather_bits(&agrees);
-        let agreeing = self.binary("and", &agreeing, mask);
-        let is_apart = self.compare(
-            "ne",
-            &agreeing,
-            &if has_masks { mask.clone() } else { mask.like(u64::MAX) },
-        );
-        self.jump_if(&is_apart, otherwise);
-        let mask = has_masks.then(|| {
-            let bits = self.spread(mask);
-            self.pick(&bits, lanes * each.count, |at| at / each.count)
-        });
-        Run { start, mask }
-    }
-
-    /// Every lane's elements, one lane after the other.
-    fn gather(&mut self, addresses: &Value, each: Type, mask: &Value, has_masks: bool) -> Value {
-        let ty = Type { count: addresses.ty.count * each.count, ..each };
-        self.function("gather", &[addresses.clone(), mask.clone()], ty, |out, params| {
-            let apart = out.name();
-            let run = out.expect_run(&params[0], each, &params[1], has_masks, &apart);
-            let all = out.load_run(ty, &run);
-            out.line(format_args!("ret {all}"));
-            out.label(&apart);
-            let read = |out: &mut Writer<'_>, it: &[Value]| Some(out.load(each, &it[0], false));
-            out.each_lane(&params[1], &params[..1], Some(ty), read).expect("it has a result")
-        })
-    }
-
-    fn scatter(&mut self, addresses: &Value, all: &Value, mask: &Value, has_masks: bool) {
-        let each = Type { count: all.ty.count / addresses.ty.count, ..all.ty };
-        self.helper(
-            "scatter",
-            &[addresses.clone(), all.clone(), mask.clone()],
-            None,
-            |out, params| {
-                let apart = out.name();
-                let run = out.expect_run(&params[0], each, &params[2], has_masks, &apart);
-                out.store_run(&params[1], &run);
-                out.line("ret void");
-                out.label(&apart);
-                out.each_lane(&params[2], &params[..2], None, |out, it| {
-                    out.store(&it[1], &it[0]);
-                    None
-                })
-            },
-        );
     }
 
     /// `inputs` are the addresses, the operands and the mask. No other system thread can reach memory

@@ -16,6 +16,7 @@ mod memory;
 mod prefetch;
 mod registers;
 mod runtime;
+mod scattered;
 mod waits;
 
 use crate::analysis::{Analysis, Layout};
