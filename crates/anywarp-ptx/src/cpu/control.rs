@@ -8,6 +8,10 @@ use super::waits::Parking;
 use crate::ir::{Block, End, Op};
 use std::mem::offset_of;
 
+/// The most instructions in one of LLVM's blocks. Its time for allocating registers grows with the square
+/// of a block's length.
+const LONGEST_RUN: usize = 400;
+
 /// The masks of one call of a function.
 pub(super) struct Lanes {
     /// Those that haven't returned or exited.
@@ -105,7 +109,11 @@ impl Emitter<'_> {
             self.out.jump_if(&is_empty, &skip);
         }
         let blends = self.analysis.blends(number);
-        for instruction in block.instructions.iter().filter(|_| parking.is_none()) {
+        for (instruction, count) in block.instructions.iter().filter(|_| parking.is_none()).zip(1..)
+        {
+            if count % LONGEST_RUN == 0 {
+                self.out.break_block();
+            }
             for (held, &register) in
                 self.instruction(instruction, &mask).iter().zip(&instruction.results)
             {

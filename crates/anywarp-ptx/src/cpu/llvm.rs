@@ -219,6 +219,20 @@ impl<'a> Writer<'a> {
         self.label(&next);
     }
 
+    /// Starts another block, after a jump that is never taken and that LLVM can't remove.
+    pub(super) fn break_block(&mut self) {
+        let (zero, [next, never]) =
+            (self.slot_pinned_if(true, Type::scalar(8)), [self.name(), self.name()]);
+        let zero = self.get(&zero);
+        let always = self.is_zero(&zero);
+        self.line(format_args!("br {always}, label %{next}, label %{never}, !prof !1"));
+        self.label(&never);
+        let trap = self.call_text("void", "llvm.trap", &[]);
+        self.line(trap);
+        self.line("unreachable");
+        self.label(&next);
+    }
+
     /// Has `write` work on whole values, or on each half of pairs. Those are mostly the addresses of a
     /// warp's two rows, and as plain numbers they leave the processor's vector units to the lanes.
     fn by_element<const N: usize>(

@@ -18,7 +18,7 @@ pub(super) fn function(line: &Line<'_>) -> Result<()> {
     }
     let finish = Finish::of(line, format);
     line.output(each_element(ty, line.inputs(ty)?, |[x]| {
-        let x = finish.input(x);
+        let x = finish.rough_input(x);
         finish.output(match line.name {
             "rsqrt" => x.like(1.0).float(Div, x.unary(Op::Float(FloatOp::Sqrt, Rounding::Nearest))),
             "ex2" => power_of_two(x),

@@ -24,8 +24,6 @@ pub(super) struct Finish {
     /// `.relu`: to at least 0.
     pub(super) is_rectified: bool,
     pub(super) stays_finite: bool,
-    /// `.approx.ftz.f64`: the low 32 bits of an operand count as zeros, even those of a NaN.
-    pub(super) is_coarse: bool,
 }
 
 impl Finish {
@@ -37,14 +35,18 @@ impl Finish {
             saturates: line.has("sat"),
             is_rectified: format.is_narrow() && line.has("relu"),
             stays_finite: format.is_narrow() && line.has("satfinite"),
-            is_coarse: format == Format::DOUBLE && line.has("ftz") && line.has("approx"),
         }
     }
 
     /// An operand, in at least 32 bits.
     pub(super) fn input(self, value: Term<'_>) -> Term<'_> {
-        let value = if self.is_coarse { value & (u64::MAX << 32) } else { value };
         self.format.widen(self.format.flush_if(self.flushes, value))
+    }
+
+    /// The same for `.approx`. With `.ftz`, a double's low 32 bits count as zeros, even those of a NaN.
+    pub(super) fn rough_input(self, value: Term<'_>) -> Term<'_> {
+        let is_cut = self.flushes && self.format == Format::DOUBLE;
+        self.input(if is_cut { value & (u64::MAX << 32) } else { value })
     }
 
     /// The result, from a value of at least 32 bits. Only a narrow format's is still to be rounded.
@@ -138,7 +140,8 @@ pub(super) fn quotient_or_root(line: &Line<'_>) -> Result<()> {
         return Err(line.lacking());
     }
     let (finish, accuracy) = (Finish::of(line, format), line.one_of(&["approx", "full"]));
-    let a = finish.input(line.input(1, ty)?);
+    let a = line.input(1, ty)?;
+    let a = if accuracy == Some("approx") { finish.rough_input(a) } else { finish.input(a) };
     line.output(finish.output(match line.name {
         "sqrt" => finish.apply(FloatOp::Sqrt, &[a]),
         "rcp" => finish.apply(FloatOp::Div, &[a.like(1.0), a]),
