@@ -37,7 +37,7 @@ pub fn test(arguments: &[String]) -> Result<()> {
         .env("PATH", path)
         .env("QEMU_LD_PREFIX", "/usr/aarch64-linux-gnu")
         .env("QEMU_CPU", PROCESSOR)
-        .env("ANYWARP_TEST_EMULATOR", EMULATOR)
+        .env("ANYWARP_TEST_EMULATOR", Path::new("/usr/bin").join(EMULATOR))
         .env("ANYWARP_CACHE_DIR", target().join("kernel-cache")))
 }
 
