@@ -136,7 +136,7 @@ fn between_floats(
             let sign = (original >> (64 - to.bits())).to(to.bits()).sign_bit();
             finish
                 .output(value)
-                .unless(value.is_nan(), sign | payload | (to.infinity() | to.least_normal() / 2))
+                .unless(value.is_nan(), sign | payload | (to.infinity() | (to.least_normal() / 2)))
         }
         _ => finish.output(value),
     }

@@ -61,8 +61,8 @@ fn high_product<'m>(sign: Sign, a: Term<'m>, b: Term<'m>) -> Term<'m> {
     }
     let halves = |term: Term<'m>| (term & ones(32), term >> 32);
     let ((a0, a1), (b0, b1)) = (halves(a), halves(b));
-    let (middle_low, middle_high) = halves(a1 * b0 + (a0 * b0 >> 32));
-    let unsigned = a1 * b1 + middle_high + (a0 * b1 + middle_low >> 32);
+    let (middle_low, middle_high) = halves(a1 * b0 + ((a0 * b0) >> 32));
+    let unsigned = a1 * b1 + middle_high + ((a0 * b1 + middle_low) >> 32);
     // A negative factor was taken for 2^64 more than it is.
     let excess = |x: Term<'m>, y| x.shift_right(Sign::Signed, 63) & y;
     if sign == Sign::Signed { unsigned - excess(a, b) - excess(b, a) } else { unsigned }

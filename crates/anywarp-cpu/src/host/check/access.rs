@@ -164,9 +164,9 @@ impl WorkerCheck<'_> {
                     }
                 }
             }
-            // SAFETY: the address lies in the span.
             if access.is_store()
                 && span.may_be_unwritten
+                // SAFETY: the address lies in the span.
                 && unsafe { word_at(address) } == UNWRITTEN
             {
                 lock(&self.job.context.memory).unwritten.remove(address & !3..(address | 3) + 1);

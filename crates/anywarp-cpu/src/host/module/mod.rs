@@ -34,7 +34,7 @@ pub(crate) struct Module {
 
 pub(crate) enum Compiled {
     Object(ObjectKernel),
-    Ptx(PtxKernel),
+    Ptx(Box<PtxKernel>),
 }
 
 pub(crate) struct Function {

@@ -118,7 +118,7 @@ impl Ptx {
                 .collect(),
             static_shared: program.static_shared,
             max_threads: bounds.into_iter().flatten().fold(MAX_THREADS as u32, u32::min),
-            compiled: Compiled::Ptx(PtxKernel {
+            compiled: Compiled::Ptx(Box::new(PtxKernel {
                 ptx: self.clone(),
                 interface,
                 program,
@@ -126,7 +126,7 @@ impl Ptx {
                 may_wait,
                 entries,
                 libraries,
-            }),
+            })),
             seconds_per_thread: Default::default(),
         })
     }
@@ -157,8 +157,8 @@ impl PtxKernel {
                 libraries.push(library);
                 entry
             }
-            // SAFETY: the compiler made the bundle, and `self` holds its library.
             (Err(error), Some(library)) => {
+                // SAFETY: the compiler made the bundle, and `self` holds its library.
                 unsafe { entry_in(library, &kernel.symbol) }.ok_or(error)?
             }
             (Err(error), None) => return Err(error),

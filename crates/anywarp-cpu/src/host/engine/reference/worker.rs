@@ -168,8 +168,8 @@ impl Run<'_> {
                     let place = Place::Code(instruction.wrapping_sub(1));
                     return Err(Some(Report { place, ..Report::new(services::BAD_FREE) }.into()));
                 }
-                // SAFETY: `printf` has just written the text, on its caller's stack.
                 service::PRINT => {
+                    // SAFETY: `printf` has just written the text, on its caller's stack.
                     services::print(unsafe { std::slice::from_raw_parts(address as _, bytes) })
                 }
                 _ => {}
