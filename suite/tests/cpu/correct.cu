@@ -237,3 +237,18 @@ __global__ void along_rows(ARGS) {
     int at = y * width + blockIdx.x * blockDim.x + threadIdx.x;
     out[at] += in[at] + 1000 * threadIdx.y;
 }
+
+// Stores rows of 8 bytes, with a mask that has had to wait in memory while other accesses were made.
+__global__ void short_rows(const unsigned* in, unsigned* out, int width) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    int z = blockIdx.z * blockDim.z + threadIdx.z, across = gridDim.x * blockDim.x, down = gridDim.y * blockDim.y;
+    int all = across * down * gridDim.z * blockDim.z, at = (z * down + y) * across + x;
+    unsigned long long pair = ((const unsigned long long*)(in + 32768))[(size_t)y * width + x];
+    unsigned sum = 31 + (unsigned)pair + (unsigned)(pair >> 32);
+    ((unsigned long long*)(out + all * 8))[at * 7919u % all] = sum;
+    signed char byte = ((const signed char*)(in + 32768))[in[at] & 1023];
+    sum = sum * 31 + (unsigned)byte + (unsigned)((unsigned long long)byte >> 32);
+    sum += (threadIdx.z + z) ^ max((int)blockIdx.y, (int)threadIdx.y);
+    ((signed char*)(out + all * 20))[at] = sum;
+    out[at] = sum;
+}

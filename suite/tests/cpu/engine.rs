@@ -31,6 +31,7 @@ pub fn register(suite: &mut Suite) {
     checked_and_not!(suite, CORRECT;
         every_thread_of_a_3d_grid_runs_once,
         every_row_of_every_block_runs_once,
+        bytes_stay_in_their_rows,
         every_kind_of_sum_is_right,
         dynamic_shared_memory_is_one_array_under_any_name,
         threads_that_returned_are_not_waited_for,
@@ -69,6 +70,22 @@ fn every_row_of_every_block_runs_once(rig: &Rig) -> Outcome {
         let expected = Vec::from_iter((0..n).map(|at| at + 1 + 1000 * (at / width % y)));
         assert_eq!(rig.run("along_rows", Grid::new((40, 2), block), n)?, expected, "{block:?}");
     }
+    Ok(())
+}
+
+fn bytes_stay_in_their_rows(Rig { stream, module }: &Rig) -> Outcome {
+    const ALL: usize = 24 * 16;
+    let input =
+        stream.upload(&Vec::from_iter((0..1u32 << 16).map(|it| it.wrapping_mul(0x9e37_79b9))))?;
+    let (kernel, mut output) =
+        (module.function("short_rows")?, stream.alloc_zeros::<u32>(21 * ALL)?);
+    // SAFETY: both buffers cover what this grid reaches.
+    unsafe { stream.launch(&kernel, Grid::new((3, 2), (8, 8)), (&input, &mut output, 21))? };
+    let words = stream.download(&output)?;
+    let bytes = Vec::from_iter(words[20 * ALL..].iter().flat_map(|word| word.to_le_bytes()));
+    let expected = words[..ALL].iter().map(|&word| word as u8).chain([0; 3 * ALL]);
+    assert!(bytes.iter().any(|&byte| byte != 0));
+    assert_eq!(bytes, Vec::from_iter(expected));
     Ok(())
 }
 

@@ -6,6 +6,7 @@ mod clang;
 mod deferred;
 mod defined;
 mod machine;
+mod pointer_tables;
 mod source;
 mod split;
 mod wide_copies;

@@ -6,7 +6,7 @@
 
 use super::clang::Clang;
 use super::split::Pieces;
-use super::{barrier_calls, deferred, defined, machine, wide_copies};
+use super::{barrier_calls, deferred, defined, machine, pointer_tables, wide_copies};
 use crate::clang_text::{self, SYMBOLS};
 use crate::headers::{CUDA_VERSION, Root};
 use crate::process::run;
@@ -122,8 +122,11 @@ impl PtxCompiler {
             job.scratch,
         )?
         .stdout;
-        let text =
-            if job.describes_only { only_tables(&checked) } else { defined::define(&checked) };
+        let text = if job.describes_only {
+            only_tables(&checked)
+        } else {
+            pointer_tables::store_in_place(&defined::define(&checked))
+        };
         Ok(if self.target.check { wide_copies::widen(&barrier_calls::keep(&text)) } else { text })
     }
 

@@ -223,6 +223,11 @@ pub(super) struct Run {
     pub(super) mask: Option<Value>,
 }
 
+/// The least type that holds this one and fills whole vector registers.
+fn padded(ty: Type) -> Type {
+    Type { count: ty.count.next_power_of_two().max(128 / ty.bits), ..ty }
+}
+
 impl Writer<'_> {
     fn masked_access(
         &mut self,
@@ -231,22 +236,37 @@ impl Writer<'_> {
         run: &Run,
         mask: &Value,
     ) -> (String, [Operand; 3]) {
+        // Where LLVM 19 pads a mask itself, it may drop the instruction that clears the new bits. It can't
+        // see through a pinned slot.
+        let mut mask = mask.clone();
+        if mask.ty.count < ty.count {
+            let (bits, slot) =
+                (self.gather_bits(&mask), self.slot_pinned_if(true, Type::scalar(ty.count)));
+            let bits = self.resize(&bits, ty.count);
+            self.set(&slot, &bits);
+            let bits = self.get(&slot);
+            mask = self.spread(&bits);
+        }
         let (pointer, alignment) = (self.pointer(&run.start, ty), Type::scalar(32).splat(1));
         (
             format!("llvm.masked.{what}.{0}.p0{0}", ty.suffix('i')),
-            [pointer, (&alignment).into(), mask.into()],
+            [pointer, (&alignment).into(), (&mask).into()],
         )
     }
 
     pub(super) fn load_run(&mut self, ty: Type, run: &Run) -> Value {
         let Some(mask) = &run.mask else { return self.load(ty, &run.start, false) };
-        let (name, arguments) = self.masked_access("load", ty, run, mask);
-        let call = self.call_text(ty, &name, &[&arguments[..], &[(&ty.splat(0)).into()]].concat());
-        self.value(ty, call)
+        let wide = padded(ty);
+        let (name, arguments) = self.masked_access("load", wide, run, mask);
+        let call =
+            self.call_text(wide, &name, &[&arguments[..], &[(&wide.splat(0)).into()]].concat());
+        let all = self.value(wide, call);
+        self.pick(&all, ty.count, |at| at)
     }
 
     pub(super) fn store_run(&mut self, value: &Value, run: &Run) {
         let Some(mask) = &run.mask else { return self.store(value, &run.start) };
+        let value = &self.pick(value, padded(value.ty).count, |at| at % value.ty.count);
         let (name, arguments) = self.masked_access("store", value.ty, run, mask);
         let call = self.call_text("void", &name, &[&[value.into()], &arguments[..]].concat());
         self.line(call);

@@ -200,6 +200,23 @@ __global__ void unset(float* out) {
     out[0] = part[threadIdx.x].v;
 }
 
+//// local_tables_of_addresses
+// run: --check --grid 1 --block 4 -- zeros:4
+// gives: [981,1002,1021,1042]
+struct Both {
+    int* first;
+    int count;
+};
+__global__ void k(int* out) {
+    __shared__ int a[4], b[4];
+    const char* names[] = {"ab", "cd", "ef", "gh"};
+    int *buffers[2] = {a, b}, t = threadIdx.x;
+    Both both = {a, 3};
+    both.first[t] = 1, b[t] = 2;
+    __syncthreads();
+    out[t] = 10 * names[t][1] + buffers[t & 1][both.count - t];
+}
+
 //// shared_offset
 // run: --grid 1 --block 1 -- zeros:2
 // cpu refuses: address spaces
