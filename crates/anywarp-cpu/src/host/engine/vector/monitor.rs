@@ -34,9 +34,9 @@ impl From<Box<Report>> for Verdict {
 
 /// Is told what one worker's warps do. A report faults the launch.
 pub(crate) trait Monitor {
-    /// The block with this linear number is about to start.
     /// The value of [`Launch::free_reads`](anywarp_ptx::cpu::abi::Launch::free_reads).
     fn free_reads(&self) -> usize;
+    /// The block with this linear number is about to start.
     fn start_block(&mut self, block: u64);
     /// Hears of one of [`anywarp_ptx::cpu::abi::event`].
     fn hear(&mut self, warp: &Warp, mail: &Mail, event: u32) -> Result<(), Verdict>;
