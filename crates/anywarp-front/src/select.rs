@@ -169,6 +169,12 @@ impl Builder<'_> {
         // A kernel whose `__global__` is only on its prototype gets one on its definition too.
         let is_unmarked = item.is_entry() && !item.declaration.has(tokens, &["__global__"]);
         let unmarked = item.declaration.function.as_ref().filter(|_| is_unmarked);
+        // hiprtc puts a `const` variable in constant memory, and exports it only if told that it is there.
+        let is_unexported = matches!(self.draft.target, Target::Hip(_))
+            && !self.draft.is_through_ptx
+            && item.role == Role::Global
+            && item.declaration.is_constant(tokens)
+            && !item.declaration.has(tokens, &["__constant__"]);
         while at < end {
             if let Some(Edit { range, text }) = self.edits.next_if(|edit| edit.range.start <= at) {
                 if range.start == at {
@@ -187,6 +193,9 @@ impl Builder<'_> {
             }
             if unmarked.is_some_and(|function| function.name.start == at) {
                 self.insert(at, "__global__");
+            }
+            if is_unexported && tokens.text(at) == "__device__" {
+                self.insert(at, "__constant__");
             }
             let in_body = || outline.owner(at).is_some_and(|by| outline.items[by].has_in_body(at));
             if let Some(end) = features.foreign_assembly(tokens, at).filter(|_| in_body()) {

@@ -5,8 +5,9 @@
 #include <limits.h>
 
 // The toolkit's libcu++ defines these types globally too, but from `long long`, and the two
-// definitions must agree. ANYWARP_NO_LIBCUDACXX promises that the file won't include it.
-#if __has_include(<cuda/std/detail/__config>) && !defined(ANYWARP_NO_LIBCUDACXX)
+// definitions must agree. ANYWARP_NO_LIBCUDACXX promises that the file won't include it. Other
+// targets never use it, though hiprtc would find one that is installed beside it.
+#if defined(ANYWARP_CUDA) && __has_include(<cuda/std/detail/__config>) && !defined(ANYWARP_NO_LIBCUDACXX)
 #define ANYWARP_INT64 long long
 #define ANYWARP_FAST16 short
 #define ANYWARP_FAST32 int

@@ -13,9 +13,11 @@ use std::ffi::c_char;
 use std::path::{Path, PathBuf};
 use std::ptr::{null, null_mut};
 
-/// Options for a listing. The first has hiprtc return the compiler's output unlinked; the others
-/// undo its effect on the code, so that the listing matches a code object.
-const UNLINKED: [&str; 4] = ["-fgpu-rdc", "-fno-gpu-rdc", "-mllvm", "-amdgpu-internalize-symbols"];
+/// Options for a listing. The first has hiprtc return the compiler's output unlinked, and the next
+/// three undo its effect on the code, so that the listing matches a code object. The last leaves the
+/// compiler a single step, whose action the listing replaces: ROCm 7's cache would make two.
+const UNLINKED: [&str; 5] =
+    ["-fgpu-rdc", "-fno-gpu-rdc", "-mllvm", "-amdgpu-internalize-symbols", "-E"];
 
 pub(crate) struct Hiprtc {
     path: &'static Path,
@@ -76,6 +78,10 @@ impl Hiprtc {
             "-Wno-c++11-narrowing",
             "-Wno-register",
             "-Wno-pass-failed",
+            // Kernels read buffers through other types, go on from a function's end, and spin.
+            "-fno-strict-aliasing",
+            "-fno-strict-return",
+            "-fno-finite-loops",
             // The front end repairs all that it can from one log, so it needs every error.
             "-ferror-limit=0",
             // By default the unit's id is a hash of temporary paths, and no two builds are the
@@ -87,6 +93,10 @@ impl Hiprtc {
         // the device libraries for version 4.
         options.push("-mcode-object-version=5".into());
         options.extend((self.arch.warp_size == 64).then(|| "-mwavefrontsize64".into()));
+        if self.version < (7, 2) {
+            // This pass can lose the absolute value of a difference of halfwords.
+            options.extend(["-mllvm", "-amdgpu-sdwa-peephole=0"].map(String::from));
+        }
         options.extend(job.unit.forbids_fusing.then(|| "-ffp-contract=off".into()));
         if job.fast_math {
             let fast =

@@ -35,9 +35,6 @@ using hipSurfaceObject_t = cudaSurfaceObject_t;
 #endif
 
 // A clock whose rate doesn't change with the device's.
-#if defined(ANYWARP_HIP)
-extern "C" unsigned long __ockl_steadyctr_u64();
-#endif
 template <class = void> ANYWARP_FN long long wall_clock64() {
 #if defined(ANYWARP_HIP)
     return __ockl_steadyctr_u64();

@@ -10,7 +10,6 @@
 extern "C" {
 __attribute__((const)) unsigned long __ockl_get_local_size(unsigned);
 __attribute__((const)) unsigned long __ockl_get_num_groups(unsigned);
-__attribute__((convergent)) int __ockl_wgred_add_i32(int);
 __attribute__((convergent)) void __ockl_grid_sync();
 int __ockl_grid_is_valid();
 }
@@ -35,10 +34,18 @@ __forceinline__ void __syncthreads() {
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
 
-// The library's sum has no barrier in a block of one wave.
+// Any thread may have exited, so each of the others clears the count. ROCm's own sum leaves that to
+// thread 0.
 __forceinline__ int __syncthreads_count(int predicate) {
+    __shared__ int __anywarp_count;
     __syncthreads();
-    return __ockl_wgred_add_i32(predicate != 0);
+    __anywarp_count = 0;
+    __syncthreads();
+    if (predicate) {
+        __hip_atomic_fetch_add(&__anywarp_count, 1, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+    }
+    __syncthreads();
+    return __anywarp_count;
 }
 __forceinline__ int __syncthreads_and(int predicate) { return !__syncthreads_count(!predicate); }
 __forceinline__ int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }

@@ -2,25 +2,32 @@
 // only says which of those that are running count.
 #pragma once
 
+#include <anywarp/amd/together.h>
+
 namespace __anywarp::warp {
 
-ANYWARP_FN void meet(lane_mask) { order_wave(); }
+ANYWARP_FN void meet(lane_mask lanes) {
+    running_with(lanes);
+    order_wave();
+}
 
 // `Bytes` is how much of the word is in use.
-template <unsigned Bytes> ANYWARP_FN u64 read_lane(lane_mask, u64 word, unsigned source) {
+template <unsigned Bytes> ANYWARP_FN u64 read_lane(lane_mask lanes, u64 word, unsigned source) {
+    running_with(lanes);
     u64 low = permute(u32(word), source);
     return Bytes > 4 ? u64(permute(u32(word >> 32), source)) << 32 | low : low;
 }
 
 ANYWARP_FN tally voters(lane_mask lanes, bool vote) {
-    return {ballot(vote) & lanes, ballot(true) & lanes};
+    lane_mask running = running_with(lanes);
+    return {ballot(vote) & lanes, running & lanes};
 }
 
 // Each round takes the value of the first lane that is left, and settles all that have it.
 ANYWARP_FN tally peers(lane_mask lanes, u64 word) {
-    lane_mask running = ballot(true), matching = 0;
+    lane_mask running = running_with(lanes), matching = 0;
     for (lane_mask left = running; left;) {
-        bool same = read_lane<8>(lanes, word, __builtin_ctzll(left)) == word;
+        bool same = read_lane<8>(0, word, __builtin_ctzll(left)) == word;
         lane_mask settled = ballot(same);
         matching = same ? settled : matching;
         left &= ~settled;
@@ -29,7 +36,7 @@ ANYWARP_FN tally peers(lane_mask lanes, u64 word) {
 }
 
 template <class T, class Combine> ANYWARP_FN T reduced(lane_mask lanes, T value, Combine combine) {
-    lane_mask running = ballot(true), present = running & lanes;
+    lane_mask running = running_with(lanes), present = running & lanes;
     unsigned self = lane_id();
     bool whole = present == ~0ull, half = present == 0xffffffffull << (self & 32);
     // Every lane takes the same way, since each reads from the others.

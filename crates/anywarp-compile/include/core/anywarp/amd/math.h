@@ -50,7 +50,8 @@ ANYWARP_RENAMED(normcdf, ncdf) ANYWARP_RENAMED(normcdfinv, ncdfinv)
 ANYWARP_RENAMED(cyl_bessel_i0, i0) ANYWARP_RENAMED(cyl_bessel_i1, i1)
 ANYWARP_TWO(pow) ANYWARP_TWO(atan2) ANYWARP_TWO(hypot) ANYWARP_TWO(fmod) ANYWARP_TWO(remainder)
 ANYWARP_TWO(fdim) ANYWARP_TWO(nextafter)
-ANYWARP_FROM_OCML(ANYWARP_INT, ilogb, ilogb, ANYWARP_X, x)
+// CUDA gives a NaN the exponent of zero, and the library that of infinity.
+ANYWARP_FROM_OCML(ANYWARP_INT, ilogb, ilogb, ANYWARP_X, x == x ? x : 0)
 
 ANYWARP_EXACT(sqrt) ANYWARP_EXACT(fabs) ANYWARP_EXACT(ceil) ANYWARP_EXACT(floor)
 ANYWARP_EXACT(trunc) ANYWARP_EXACT(round) ANYWARP_EXACT(rint) ANYWARP_EXACT(nearbyint)

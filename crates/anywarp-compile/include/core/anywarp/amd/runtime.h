@@ -2,6 +2,7 @@
 #pragma once
 
 extern "C" {
+unsigned long __ockl_steadyctr_u64();
 unsigned long __ockl_dm_alloc(unsigned long);
 void __ockl_dm_dealloc(unsigned long);
 }
@@ -23,5 +24,11 @@ __forceinline__ void __brkpt() { __builtin_debugtrap(); }
                       __trap()))
 #endif
 
+// On gfx10 and gfx11 the count of cycles has only 20 bits. The steady clock, which runs at 100 MHz,
+// then stands in for one of 2 GHz.
+#if defined(__GFX10__) || defined(__GFX11__)
+__forceinline__ long long clock64() { return 20 * __ockl_steadyctr_u64(); }
+#else
 __forceinline__ long long clock64() { return __builtin_readcyclecounter(); }
+#endif
 __forceinline__ clock_t clock() { return clock64(); }

@@ -1,15 +1,20 @@
 // CUDA's arithmetic in a chosen rounding mode, built on the target's round-to-nearest alone: the
-// nearest result is moved by one place if the sign of its error says so.
+// nearest result is moved by one place if the sign of its error says so. AMD has instructions for
+// sums and products.
 #pragma once
 
 #include <anywarp/portable/rounding.h>
+
+#if defined(ANYWARP_HIP)
+#include <anywarp/amd/assembly.h>
+#endif
 
 namespace __anywarp {
 
 // Hides where a value came from, so that the compiler can't fuse the operations on either side.
 template <class Real> ANYWARP_FN Real unfused(Real x) {
 #if defined(ANYWARP_HIP)
-    __asm__("" : "+v"(x));
+    x = amd::opaque(x);
 #elif defined(ANYWARP_PTX)
     if constexpr (sizeof x == 4) __asm__("" : "+f"(x));
     if constexpr (sizeof x == 8) __asm__("" : "+d"(x));
@@ -62,7 +67,14 @@ template <class Real> ANYWARP_FN Real redirected(Real nearest, double error, rou
     }
 }
 
+#if defined(ANYWARP_HIP)
+#define ANYWARP_BY_INSTRUCTION(...) if (mode != rounding::rn) return amd::__VA_ARGS__
+#else
+#define ANYWARP_BY_INSTRUCTION(...)
+#endif
+
 template <class Real> ANYWARP_FN Real fused(Real a, Real b, Real c, rounding mode) {
+    ANYWARP_BY_INSTRUCTION(fused(a, b, c, mode));
     Real nearest = fma(a, b, c);
     if (mode == rounding::rn || !(isfinite(a) && isfinite(b) && isfinite(c))) return nearest;
     double error = isinf(nearest) ? -nearest : excess(a, b, c, nearest);
@@ -72,24 +84,35 @@ template <class Real> ANYWARP_FN Real fused(Real a, Real b, Real c, rounding mod
 }
 
 template <class Real> ANYWARP_FN Real sum(Real a, Real b, rounding mode) {
+    ANYWARP_BY_INSTRUCTION(sum(a, b, mode));
     return mode == rounding::rn ? unfused(unfused(a) + unfused(b)) : fused(a, Real(1), b, mode);
 }
 
 // Adding a zero of the product's own sign changes nothing in any mode.
 template <class Real> ANYWARP_FN Real product(Real a, Real b, rounding mode) {
+    ANYWARP_BY_INSTRUCTION(product(a, b, mode));
     Real nearest = unfused(unfused(a) * unfused(b));
     return mode == rounding::rn ? nearest : fused(a, b, copysign(Real(0), nearest), mode);
 }
+#undef ANYWARP_BY_INSTRUCTION
+
+// Fast math makes a float's quotient and root approximate, and not a double's. That rounds to the
+// same float, as the compiler knows: it goes back to floats, and keeps them exact.
+#if defined(ANYWARP_HIP)
+template <class> using exact_real = double;
+#else
+template <class Real> using exact_real = Real;
+#endif
 
 template <class Real> ANYWARP_FN Real quotient(Real a, Real b, rounding mode) {
-    Real nearest = unfused(unfused(a) / unfused(b));
+    Real nearest = unfused(Real(exact_real<Real>(unfused(a)) / unfused(b)));
     if (mode == rounding::rn || !isfinite(a) || !isfinite(b) || b == 0) return nearest;
     double left = isinf(nearest) ? -a : excess(-nearest, b, a, 0);
     return redirected(nearest, b < 0 ? -left : left, mode);
 }
 
 template <class Real> ANYWARP_FN Real square_root(Real a, rounding mode) {
-    Real nearest = sqrt(a);
+    Real nearest = sqrt(exact_real<Real>(a));
     if (mode == rounding::rn || !isfinite(nearest)) return nearest;
     return redirected(nearest, excess(-nearest, nearest, a, 0), mode);
 }

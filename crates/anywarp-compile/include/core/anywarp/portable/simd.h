@@ -5,6 +5,10 @@
 
 #include <anywarp/base.h>
 
+#if defined(ANYWARP_HIP)
+#include <anywarp/amd/dot.h>
+#endif
+
 namespace __anywarp::simd {
 
 template <class Part> ANYWARP_FN int part(u32 word, int index) {
@@ -65,6 +69,15 @@ template <class Part> ANYWARP_FN u32 total_distance(u32 a, u32 b) {
 
 // The parts of `a` times as many bytes of `b`, starting at byte `first`.
 template <class Part, class Byte> ANYWARP_FN u32 dot(u32 a, u32 b, int first, u32 total) {
+#if defined(ANYWARP_HIP)
+    if constexpr (sizeof(Part) == 1) return amd::dot4<(Part(-1) < 0), (Byte(-1) < 0)>(a, b, total);
+#elif defined(ANYWARP_PTX_FOR_AMD)
+    if constexpr (sizeof(Part) == 1) {
+        if (Part(-1) < 0) asm("dp4a.s32.s32 %0, %1, %2, %0;" : "+r"(total) : "r"(a), "r"(b));
+        if (Part(-1) > 0) asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(total) : "r"(a), "r"(b));
+        return total;
+    }
+#endif
     for (int i = 0; i < int(4 / sizeof(Part)); i++) {
         total += u32(part<Part>(a, i) * part<Byte>(b, first + i));
     }

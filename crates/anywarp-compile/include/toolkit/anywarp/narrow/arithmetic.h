@@ -81,28 +81,14 @@ ANYWARP_FN ANYWARP_H2 __hcmadd(ANYWARP_H2 a, ANYWARP_H2 b, ANYWARP_H2 c) {
             __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))};
 }
 
-#define ANYWARP_THROUGH_FLOAT(name, result)        \
-    ANYWARP_FN ANYWARP_H h##name(ANYWARP_H h) {    \
-        float x = __anywarp::widen(h);             \
-        return ANYWARP_H_NAME(__float2, )(result); \
-    }                                              \
+#define ANYWARP_FUNCTION(name)                                                                   \
+    ANYWARP_FN ANYWARP_H h##name(ANYWARP_H h) { return ANYWARP_H_RAW{ANYWARP_H_FORMAT::name(h.__x)}; } \
     ANYWARP_FN ANYWARP_H2 h2##name(ANYWARP_H2 pair) { return {h##name(pair.x), h##name(pair.y)}; }
-ANYWARP_THROUGH_FLOAT(trunc, truncf(x))
-ANYWARP_THROUGH_FLOAT(ceil, ceilf(x))
-ANYWARP_THROUGH_FLOAT(floor, floorf(x))
-ANYWARP_THROUGH_FLOAT(rint, rintf(x))
-ANYWARP_THROUGH_FLOAT(sqrt, sqrtf(x))
-ANYWARP_THROUGH_FLOAT(rsqrt, rsqrtf(x))
-ANYWARP_THROUGH_FLOAT(rcp, 1.0f / x)
-ANYWARP_THROUGH_FLOAT(exp, expf(x))
-ANYWARP_THROUGH_FLOAT(exp2, exp2f(x))
-ANYWARP_THROUGH_FLOAT(exp10, exp10f(x))
-ANYWARP_THROUGH_FLOAT(log, logf(x))
-ANYWARP_THROUGH_FLOAT(log2, log2f(x))
-ANYWARP_THROUGH_FLOAT(log10, log10f(x))
-ANYWARP_THROUGH_FLOAT(sin, sinf(x))
-ANYWARP_THROUGH_FLOAT(cos, cosf(x))
-#undef ANYWARP_THROUGH_FLOAT
+ANYWARP_FUNCTION(trunc) ANYWARP_FUNCTION(ceil) ANYWARP_FUNCTION(floor) ANYWARP_FUNCTION(rint)
+ANYWARP_FUNCTION(sqrt) ANYWARP_FUNCTION(rsqrt) ANYWARP_FUNCTION(rcp) ANYWARP_FUNCTION(exp)
+ANYWARP_FUNCTION(exp2) ANYWARP_FUNCTION(exp10) ANYWARP_FUNCTION(log) ANYWARP_FUNCTION(log2)
+ANYWARP_FUNCTION(log10) ANYWARP_FUNCTION(sin) ANYWARP_FUNCTION(cos)
+#undef ANYWARP_FUNCTION
 
 // Older toolkits lack these. As templates they yield to a file's own versions.
 template <class = void> ANYWARP_FN ANYWARP_H htanh(ANYWARP_H h) {

@@ -4,6 +4,10 @@
 
 #include <anywarp/narrow/software.h>
 
+#if defined(ANYWARP_HIP)
+#include <anywarp/amd/halves.h>
+#endif
+
 namespace __anywarp {
 
 // Members of a format that replace the software ones with NVIDIA's instructions. Without `.rn`
@@ -52,6 +56,21 @@ namespace __anywarp {
         return bits;                                                                 \
     }
 
+#if defined(ANYWARP_HIP)
+
+struct half_format : sixteen_bits<half_format>, amd::halves {
+    static constexpr u16 one = 0x3c00, infinity = 0x7c00;
+
+    using halves::encode, halves::decode, halves::fma, halves::fma2;
+    using halves::add, halves::add2, halves::add_rn, halves::add_rn2;
+    using halves::sub, halves::sub2, halves::sub_rn, halves::sub_rn2;
+    using halves::mul, halves::mul2, halves::mul_rn, halves::mul_rn2;
+    using halves::min, halves::min2, halves::max, halves::max2;
+    using halves::sqrt, halves::exp, halves::exp2, halves::log, halves::log2, halves::log10;
+};
+
+#else
+
 struct half_format : sixteen_bits<half_format> {
     static constexpr u16 one = 0x3c00, infinity = 0x7c00;
 
@@ -64,13 +83,13 @@ struct half_format : sixteen_bits<half_format> {
     }
     // The fast quotient's error is far below half's last place, and its range far wider.
     static ANYWARP_FN u16 div(u16 a, u16 b) { return encode(__fdividef(decode(a), decode(b))); }
-#elif defined(__aarch64__) && !defined(ANYWARP_HIP)
+#elif defined(__aarch64__)
     static ANYWARP_FN u16 encode(float x) {
         const __fp16 near = x;
         return __builtin_bit_cast(u16, near);
     }
     static ANYWARP_FN float decode(u16 bits) { return __builtin_bit_cast(__fp16, bits); }
-#elif defined(ANYWARP_HIP) || defined(__FLT16_MAX__) && defined(__F16C__)
+#elif defined(__FLT16_MAX__) && defined(__F16C__)
     static ANYWARP_FN u16 encode(float x) { return bit_cast<u16>(_Float16(x)); }
     static ANYWARP_FN float decode(u16 bits) { return bit_cast<_Float16>(bits); }
 #else
@@ -104,6 +123,8 @@ struct half_format : sixteen_bits<half_format> {
 #endif
 };
 
+#endif
+
 struct bfloat16_format : sixteen_bits<bfloat16_format> {
     static constexpr u16 one = 0x3f80, infinity = 0x7f80;
 
@@ -115,10 +136,22 @@ struct bfloat16_format : sixteen_bits<bfloat16_format> {
     ANYWARP_PTX_PICK(max, "bf16")
     ANYWARP_PTX_FMA(fma, u16, "h", "bf16")
     ANYWARP_PTX_FMA(fma2, u32, "r", "bf16x2")
+#elif defined(__gfx950__)
+    static ANYWARP_FN u16 encode(float x) { return bit_cast<u16>(__bf16(x)); }
 #else
     static ANYWARP_FN u16 encode(float x) {
         u32 bits = bit_cast<u32>(x), rounded = (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
         return u16((bits & 0x7fffffff) > 0x7f800000 ? +nan : rounded);
+    }
+#endif
+#if defined(ANYWARP_HIP)
+    static ANYWARP_FN u16 min(u16 a, u16 b) { return bit_cast<u32>(fminf(decode(a), decode(b))) >> 16; }
+    static ANYWARP_FN u16 max(u16 a, u16 b) { return bit_cast<u32>(fmaxf(decode(a), decode(b))) >> 16; }
+    // Of the floats on either side, the odd one rounds as the exact result does.
+    static ANYWARP_FN u16 fma(u16 a, u16 b, u16 c) {
+        float below = __fmaf_rd(decode(a), decode(b), decode(c));
+        float above = __fmaf_ru(decode(a), decode(b), decode(c));
+        return encode(bit_cast<u32>(below) & 1 ? below : above);
     }
 #endif
 #if ANYWARP_SM >= 900

@@ -68,6 +68,28 @@ template <class Format> struct sixteen_bits {
         return Format::encode(Format::decode(a) / Format::decode(b));
     }
 
+#define ANYWARP_THROUGH_FLOAT(name, result) \
+    static ANYWARP_FN u16 name(u16 bits) {  \
+        float x = Format::decode(bits);     \
+        return Format::encode(result);      \
+    }
+    ANYWARP_THROUGH_FLOAT(trunc, truncf(x))
+    ANYWARP_THROUGH_FLOAT(ceil, ceilf(x))
+    ANYWARP_THROUGH_FLOAT(floor, floorf(x))
+    ANYWARP_THROUGH_FLOAT(rint, rintf(x))
+    ANYWARP_THROUGH_FLOAT(sqrt, sqrtf(x))
+    ANYWARP_THROUGH_FLOAT(rsqrt, rsqrtf(x))
+    ANYWARP_THROUGH_FLOAT(rcp, 1.0f / x)
+    ANYWARP_THROUGH_FLOAT(exp, expf(x))
+    ANYWARP_THROUGH_FLOAT(exp2, exp2f(x))
+    ANYWARP_THROUGH_FLOAT(exp10, exp10f(x))
+    ANYWARP_THROUGH_FLOAT(log, logf(x))
+    ANYWARP_THROUGH_FLOAT(log2, log2f(x))
+    ANYWARP_THROUGH_FLOAT(log10, log10f(x))
+    ANYWARP_THROUGH_FLOAT(sin, sinf(x))
+    ANYWARP_THROUGH_FLOAT(cos, cosf(x))
+#undef ANYWARP_THROUGH_FLOAT
+
     static ANYWARP_FN bool is_nan(u16 bits) { return (bits & 0x7fff) > Format::infinity; }
     // An integer that orders as the value does, with -0 below +0.
     static ANYWARP_FN int rank(u16 bits) { return bits & 0x8000 ? 0x7fff - bits : bits; }
