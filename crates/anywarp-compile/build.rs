@@ -30,9 +30,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The cache also holds what these crates derive from a compiler's output, so their source is
     // part of its key.
     let mut sources = Vec::new();
-    // In a build from a registry the other two crates aren't beside this one. Their versions are
+    // In a build from a registry the other crates aren't beside this one. Their versions are
     // pinned to its own, which is in the key.
-    for folder in ["src", "../anywarp-code/src", "../anywarp-front/src"].map(Path::new) {
+    for folder in
+        ["src", "../anywarp-code/src", "../anywarp-front/src", "../anywarp-ptx/src"].map(Path::new)
+    {
         if folder.is_dir() {
             println!("cargo::rerun-if-changed={}", folder.display());
             collect(folder, &mut sources)?;

@@ -1,16 +1,16 @@
 //! `anywarp compile`.
 
-use crate::input::{Compiling, precompiled};
+use crate::input::Compiling;
 use crate::output::{Usage, compiler_warnings, folder_of, print, save, say};
 use crate::overwrite;
 use anyhow::{Result, bail, ensure};
-use anywarp_code::{Code, Target, names};
-use anywarp_compile::{Listing, Program, Resources};
+use anywarp_code::{BundledUnit, Code, Target, names, vendor};
+use anywarp_compile::{Listing, Program, PtxModule, Resources};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// CUDA or HIP source
+    /// CUDA or HIP source, or PTX
     file: PathBuf,
     /// Only these kernels or template instances, such as 'saxpy<float>'
     #[arg(value_name = "KERNEL")]
@@ -44,7 +44,7 @@ enum Emit {
 }
 
 pub fn main(options: &Options) -> Result<()> {
-    let Options { file, kernels, targets, output, .. } = options;
+    let Options { file, targets, output, .. } = options;
     let listing = match options.emit {
         Emit::Bundle => None,
         Emit::Ptx => Some(Listing::Ptx),
@@ -54,38 +54,62 @@ pub fn main(options: &Options) -> Result<()> {
     if listing.is_some() && targets.len() > 1 {
         bail!(Usage("only a bundle holds several targets; give one --target".into()));
     }
+    let ptx = options.compiling.precompiled(file)?;
     ensure!(
-        precompiled(file)?.is_none(),
+        ptx.as_deref().is_none_or(vendor::is_ptx),
         "{} is compiled already; give its source",
         file.display()
     );
     folder_of(output)?;
-    let instances = kernels.iter().filter(|name| names::is_instance(name)).cloned().collect();
-    let program = options.compiling.program(file, instances);
-    let mut report = String::new();
-    let bytes = match listing {
-        Some(listing) => {
-            if !kernels.is_empty() {
-                compile(&program, &targets[0], kernels)?;
-            }
-            let text = program.list(&targets[0], kernels, listing)?;
-            report.extend(program.resources(&targets[0], kernels)?.iter().map(describe));
-            text.into_bytes()
-        }
-        None => {
-            let codes = targets
-                .iter()
-                .map(|target| Ok((target.clone(), compile(&program, target, kernels)?)));
-            program.bundle(codes.collect::<Result<_>>()?, !options.no_source).to_bundle()?
-        }
+    let (bytes, resources, read) = match ptx {
+        Some(ptx) => from_ptx(options, &PtxModule::new(&ptx)?, listing)?,
+        None => from_source(options, listing)?,
     };
-    overwrite::check(output, &program.paths(), "the source files")?;
+    let report = String::from_iter(resources.iter().map(describe));
+    overwrite::check(output, &read, "the source files")?;
     save(output, &bytes)?;
     match output.as_os_str() == "-" {
         true => compiler_warnings(report.trim_end()),
         false => print(report)?,
     }
     Ok(())
+}
+
+/// What to write, the figures to print, and the files that were read.
+type Made = (Vec<u8>, Vec<Resources>, Vec<PathBuf>);
+
+fn from_source(options: &Options, listing: Option<Listing>) -> Result<Made> {
+    let Options { file, kernels, targets, .. } = options;
+    let instances = kernels.iter().filter(|name| names::is_instance(name)).cloned().collect();
+    let program = options.compiling.program(file, instances);
+    let Some(listing) = listing else {
+        let codes =
+            targets.iter().map(|target| Ok((target.clone(), compile(&program, target, kernels)?)));
+        let unit = program.bundle(codes.collect::<Result<_>>()?, !options.no_source);
+        return Ok((unit.to_bundle()?, Vec::new(), program.paths()));
+    };
+    if !kernels.is_empty() {
+        compile(&program, &targets[0], kernels)?;
+    }
+    let text = program.list(&targets[0], kernels, listing)?;
+    Ok((text.into_bytes(), program.resources(&targets[0], kernels)?, program.paths()))
+}
+
+fn from_ptx(options: &Options, module: &PtxModule, listing: Option<Listing>) -> Result<Made> {
+    let (targets, read) = (&options.targets, vec![options.file.clone()]);
+    if !options.kernels.is_empty() {
+        bail!(Usage("a module of PTX is compiled whole; name no kernels".into()));
+    }
+    if let Some(listing) = listing {
+        return Ok((
+            module.list(&targets[0], listing)?.into_bytes(),
+            module.resources(&targets[0])?,
+            read,
+        ));
+    }
+    let compile = |target: &Target| Ok((target.clone(), module.compile(target).inspect(warn_of)?));
+    let unit = BundledUnit::new(targets.iter().map(compile).collect::<Result<_>>()?, None);
+    Ok((unit.to_bundle()?, Vec::new(), read))
 }
 
 fn describe(used: &Resources) -> String {
@@ -102,10 +126,7 @@ fn compile(program: &Program, target: &Target, kernels: &[String]) -> Result<Cod
             bail!(names::no_kernel(name, &program.compile(target)?));
         }
     }
-    compiler_warnings(&code.warnings);
-    for kernel in &code.unavailable {
-        say("warning", &format_args!("`{}` is left out: {}", kernel.name, kernel.reason));
-    }
+    warn_of(&code);
     if code.kernels.is_empty() && !code.templates.is_empty() {
         say(
             "warning",
@@ -113,4 +134,11 @@ fn compile(program: &Program, target: &Target, kernels: &[String]) -> Result<Cod
         );
     }
     Ok(code)
+}
+
+fn warn_of(code: &Code) {
+    compiler_warnings(&code.warnings);
+    for kernel in &code.unavailable {
+        say("warning", &format_args!("`{}` is left out: {}", kernel.name, kernel.reason));
+    }
 }

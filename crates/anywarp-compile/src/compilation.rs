@@ -1,14 +1,16 @@
 //! The steps of a compilation that are the same for every target.
 
+use crate::amd::{self, Translated};
 use crate::headers::{DIGEST, HEADERS};
 use crate::resources::{self, Resources};
 use crate::scratch::Scratch;
 use crate::toolchain::{Job, Listing, Toolchain};
+use crate::vector::PtxCompiler;
 use crate::{signature, tools};
 use anywarp_code::{Code, Key, Target, cache};
 use anywarp_front::token::Token;
-use anywarp_front::{Dialect, Draft, Entry, Files, Repair, Request, Unit};
-use anywarp_hal::{Cause, Error, Result};
+use anywarp_front::{Dialect, Draft, Files, Repair, Request, Unit};
+use anywarp_hal::{Cause, Error, Kernel, Result};
 use std::path::Path;
 
 /// The most lines of a compiler's log that an error shows.
@@ -41,43 +43,62 @@ impl<'a> Compilation<'a> {
         folder: Option<&Path>,
         finish: &dyn Fn(Code, &[Token]) -> Code,
     ) -> Result<Code> {
-        let (target, toolchain, draft) = (self.target, &self.toolchain, self.draft()?);
-        let text = |unit: &Unit| self.text(unit) + &signature::request(unit);
+        let draft = self.draft()?;
         // Repairs depend only on the unrepaired text, so their result is cached under that text's
         // key.
-        let first = draft.unit().map_err(|error| self.failed(error, &draft))?;
-        let (fast_math, left_out) = (self.files.source().fast_math, draft.notes(""));
-        let Unit { kernels, globals, templates, unavailable, forbids_fusing, .. } = &first;
-        let settings = format!(
-            "{target:?} {fast_math} {forbids_fusing} {kernels:?} {globals:?} {templates:?} \
-             {unavailable:?} {left_out:?} {} {}",
-            self.request.keeps_lacking,
-            self.request.describes_only && toolchain.is_through_ptx()
-        );
-        let (version, compiler) = (env!("CARGO_PKG_VERSION"), toolchain.identity());
+        let first = self.unit(&draft)?;
+        let second = match self.through_ptx(&first) {
+            Some(Ok((other, _))) => {
+                other.draft().and_then(|it| Ok(other.inputs(&other.unit(&it)?, &it)))
+            }
+            Some(Err(error)) => Err(error),
+            None => Ok(String::new()),
+        };
+        let second = second.unwrap_or_else(|error| error.to_string());
+        let version = env!("CARGO_PKG_VERSION");
         let key =
-            Key::new(&[version, DIGEST, &compiler, &settings, &text(&first)].map(str::as_bytes));
+            Key::new(&[version, DIGEST, &self.inputs(&first, &draft), &second].map(str::as_bytes));
         cache::get_or_insert(&key, folder, || {
-            let build = |unit: &Unit, scratch: &Scratch| {
-                toolchain.build(&self.job(unit, &text(unit), scratch))
+            let build = |job: Job<'_>| {
+                let text = job.text.to_owned() + &signature::request(job.unit);
+                self.toolchain.build(&Job { text: &text, ..job })
             };
-            let (unit, object) = match self.compile_with_repairs(draft, &build) {
+            let (unit, object, translated) = match self.compile(draft, &build) {
                 Err(error) => return self.or_else(error, |other| other.code(folder, finish)),
                 Ok(compiled) => compiled,
             };
-            let code = finish(signature::describe(&unit, object)?, &unit.tokens);
-            Ok(Code { templates: unit.templates, unavailable: unit.unavailable, ..code })
+            let code = translated.add_to(signature::describe(&unit, object)?);
+            Ok(finish(code, translated.tokens().unwrap_or(&unit.tokens)))
         })
     }
 
-    pub(crate) fn listing(&self, listing: Listing) -> Result<String> {
+    /// All that decides the code of a draft whose unit this is.
+    fn inputs(&self, unit: &Unit, draft: &Draft<'_>) -> String {
         let (target, toolchain) = (self.target, &self.toolchain);
-        let list = |unit: &Unit, scratch: &Scratch| {
-            toolchain.list(&self.job(unit, &self.text(unit), scratch), listing)
-        };
-        let text = match self.compile_with_repairs(self.draft()?, &list) {
+        let Unit { kernels, globals, templates, unavailable, forbids_fusing, .. } = unit;
+        format!(
+            "{} {target:?} {} {forbids_fusing} {kernels:?} {globals:?} {templates:?} {unavailable:?} \
+             {:?} {} {}\n{}",
+            toolchain.identity(),
+            self.files.source().fast_math,
+            draft.notes(""),
+            self.request.keeps_lacking,
+            self.request.describes_only && toolchain.is_through_ptx(),
+            self.text(unit, "")
+        )
+    }
+
+    pub(crate) fn listing(&self, listing: Listing) -> Result<String> {
+        let target = self.target;
+        if listing == Listing::Ptx
+            && !self.toolchain.is_through_ptx()
+            && let Some(other) = self.for_amd_through_ptx()
+        {
+            return other?.0.listing(listing);
+        }
+        let text = match self.compile(self.draft()?, &|job| self.toolchain.list(&job, listing)) {
             Err(error) => return self.or_else(error, |other| other.listing(listing)),
-            Ok((_, text)) => text,
+            Ok((_, text, _)) => text,
         };
         text.ok_or_else(|| {
             let message = match listing {
@@ -93,26 +114,79 @@ impl<'a> Compilation<'a> {
     }
 
     pub(crate) fn resources(&self) -> Result<Vec<Resources>> {
-        let (target, toolchain) = (self.target, &self.toolchain);
-        let build = |unit: &Unit, scratch: &Scratch| {
-            let text = self.text(unit);
-            toolchain.build(&Job { reports_resources: true, ..self.job(unit, &text, scratch) })
+        let build = |job: Job<'_>| self.toolchain.build(&Job { reports_resources: true, ..job });
+        let (unit, object, translated) = self.compile(self.draft()?, &build)?;
+        let native = unit.kernels.into_iter().zip(&object.symbols);
+        let kernels = native.map(|(it, symbol)| Kernel {
+            name: it.name,
+            symbol: symbol.clone(),
+            params: None,
+        });
+        let kernels =
+            translated.add_to(Code { kernels: kernels.collect(), ..Code::default() }).kernels;
+        resources::of(self.target, &object, &kernels)
+    }
+
+    /// Compiles a draft, together with those of its kernels that go to AMD by way of PTX.
+    fn compile<T>(
+        &self,
+        draft: Draft<'_>,
+        compile: &dyn Fn(Job<'_>) -> Result<T>,
+    ) -> Result<(Unit, T, Translated)> {
+        let with = |draft, translated: Translated| {
+            let compile = |unit: &Unit, scratch: &Scratch| {
+                compile(self.job(unit, &self.text(unit, &translated.text), scratch))
+            };
+            let (unit, output) = match translated.is_whole {
+                true => (Translated::unit(), compile(&Translated::unit(), &Scratch::new()?)?),
+                false => self.compile_with_repairs(draft, &compile)?,
+            };
+            Ok::<_, Error>((unit, output, translated))
         };
-        let (unit, object) = self.compile_with_repairs(self.draft()?, &build)?;
-        let reported = match target {
-            Target::Hip(_) => resources::of_amd(&object.image)?,
-            _ => resources::of_ptxas(&object.log),
+        let native = self.unit(&draft)?;
+        let translated = self.translated(&native);
+        let has_any = !translated.text.is_empty();
+        match with(draft, translated) {
+            Err(error) if has_any && error.cause() == Cause::Compile => {
+                with(self.draft()?, Translated::failed(&native, &error))
+            }
+            result => result,
+        }
+    }
+
+    /// If this fails the native kernels still run, and the others say why they can't.
+    fn translated(&self, native: &Unit) -> Translated {
+        let (Target::Hip(arch), Some(other)) = (self.target, self.through_ptx(native)) else {
+            return Translated::default();
         };
-        let named = |(kernel, symbol): (&Entry, &String)| {
-            let found = reported.iter().find(|found| found.kernel == *symbol).ok_or_else(|| {
-                Error::new(
-                    Cause::Unsupported,
-                    format!("the compiler for {target} gave no figures for `{}`", kernel.name),
+        let translate = |(other, compiler): (Self, PtxCompiler)| {
+            let choose = |unit: &Unit, scratch: &Scratch| {
+                amd::choose(
+                    &compiler,
+                    &other.job(unit, &(other.text(unit, "") + &signature::request(unit)), scratch),
+                    native,
                 )
-            })?;
-            Ok(Resources { kernel: kernel.name.clone(), ..*found })
+            };
+            let (unit, choice) = other.compile_with_repairs(other.draft()?, &choose)?;
+            choice.translate(unit, native, *arch)
         };
-        unit.kernels.iter().zip(&object.symbols).map(named).collect()
+        other.and_then(translate).unwrap_or_else(|error| Translated::failed(native, &error))
+    }
+
+    /// The compilation to PTX, if some of this unit's kernels may need it. A probe's have no bodies.
+    fn through_ptx(&self, unit: &Unit) -> Option<Result<(Self, PtxCompiler)>> {
+        let is_wanted =
+            unit.wants_ptx && !self.toolchain.is_through_ptx() && self.request.epilogue.is_empty();
+        is_wanted.then(|| self.for_amd_through_ptx())?
+    }
+
+    fn for_amd_through_ptx(&self) -> Option<Result<(Self, PtxCompiler)>> {
+        let Target::Hip(arch) = self.target else { return None };
+        let request = Request { describes_only: false, ..self.request };
+        let compilation = |compiler: PtxCompiler| {
+            (Self { request, toolchain: Box::new(compiler.clone()), ..*self }, compiler)
+        };
+        Some(PtxCompiler::for_amd(arch.warp_size).map(compilation))
     }
 
     /// Tries the target's other toolchain, if it has one, on a source that this one has refused. The
@@ -132,8 +206,13 @@ impl<'a> Compilation<'a> {
         Ok(self.draft()?.unit()?.tokens)
     }
 
-    fn text(&self, unit: &Unit) -> String {
-        [&*unit.preamble, &self.toolchain.body(unit)].concat()
+    fn unit(&self, draft: &Draft<'_>) -> Result<Unit> {
+        draft.unit().map_err(|error| self.failed(error, draft))
+    }
+
+    /// What the compiler is given, with `ours` before the user's code.
+    fn text(&self, unit: &Unit, ours: &str) -> String {
+        [&*unit.preamble, ours, &self.toolchain.body(unit)].concat()
     }
 
     fn job<'j>(&self, unit: &'j Unit, text: &'j str, scratch: &'j Scratch) -> Job<'j> {
@@ -168,7 +247,7 @@ impl<'a> Compilation<'a> {
         let (target, scratch) = (self.target, Scratch::new()?);
         let mut rounds = 0;
         loop {
-            let unit = draft.unit().map_err(|error| self.failed(error, &draft))?;
+            let unit = self.unit(&draft)?;
             let error = match compile(&unit, &scratch) {
                 Ok(output) => return Ok((unit, output)),
                 Err(error) if error.cause() == Cause::Compile => error,

@@ -16,6 +16,7 @@ pub mod layout;
 mod nvrtc;
 mod process;
 mod program;
+mod ptx_module;
 mod resources;
 mod scratch;
 mod signature;
@@ -25,6 +26,7 @@ pub mod vector;
 
 pub use headers::HEADERS;
 pub use program::{Extras, Program};
+pub use ptx_module::PtxModule;
 pub use resources::Resources;
 pub use toolchain::Listing;
 pub use tools::{Tool, driver_mismatch, tools};

@@ -1,7 +1,9 @@
 //! What each kernel takes of a GPU, as its compiler reports it.
 
+use crate::toolchain::Object;
+use anywarp_code::Target;
 use anywarp_code::vendor::Metadata;
-use anywarp_hal::Result;
+use anywarp_hal::{Cause, Error, Kernel, Result};
 use std::collections::HashMap;
 
 /// One kernel's figures.
@@ -19,8 +21,26 @@ pub struct Resources {
     pub spilled: u32,
 }
 
+/// The figures of these kernels of an object.
+pub(crate) fn of(target: &Target, object: &Object, kernels: &[Kernel]) -> Result<Vec<Resources>> {
+    let reported = match target {
+        Target::Hip(_) => of_amd(&object.image)?,
+        _ => of_ptxas(&object.log),
+    };
+    let named = |kernel: &Kernel| {
+        let found =
+            reported.iter().find(|found| found.kernel == kernel.symbol).ok_or_else(|| {
+                let message =
+                    format!("the compiler for {target} gave no figures for `{}`", kernel.name);
+                Error::new(Cause::Unsupported, message)
+            })?;
+        Ok(Resources { kernel: kernel.name.clone(), ..*found })
+    };
+    kernels.iter().map(named).collect()
+}
+
 /// From a code object of AMD's, whose registers have 4 bytes.
-pub(crate) fn of_amd(image: &[u8]) -> Result<Vec<Resources>> {
+fn of_amd(image: &[u8]) -> Result<Vec<Resources>> {
     let kernels = Metadata::read(image)?.kernels.into_iter().map(|kernel| Resources {
         kernel: kernel.symbol,
         registers: kernel.vector_registers,
@@ -32,7 +52,7 @@ pub(crate) fn of_amd(image: &[u8]) -> Result<Vec<Resources>> {
 }
 
 /// From what `ptxas -v` writes, since a cubin doesn't record spills.
-pub(crate) fn of_ptxas(log: &str) -> Vec<Resources> {
+fn of_ptxas(log: &str) -> Vec<Resources> {
     let (mut functions, mut symbol) = (HashMap::<_, Resources>::new(), "");
     for line in log.lines() {
         if let Some((_, name)) = line.split_once("Function properties for ") {

@@ -69,7 +69,8 @@ pub(crate) fn describe(unit: &Unit, object: Object) -> Result<Code> {
             });
         }
     }
-    Ok(Code { image: object.image, ..code })
+    let (templates, unavailable) = (unit.templates.clone(), unit.unavailable.clone());
+    Ok(Code { image: object.image, templates, unavailable, ..code })
 }
 
 fn params(mut table: &[u8]) -> Option<Vec<Param>> {

@@ -27,6 +27,8 @@ pub struct Variable {
     pub expression: String,
     /// It is `__constant__`, so only the host writes it.
     pub is_constant: bool,
+    /// It is `const`, so the host doesn't either.
+    pub is_const: bool,
 }
 
 /// The name with its namespace.

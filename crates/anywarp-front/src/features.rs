@@ -1,7 +1,7 @@
 //! Recognises, by name, what a target lacks. A miss here is a compile error, never a result.
 
 use crate::declaration::Tokens;
-use anywarp_code::Target;
+use anywarp_code::{Target, Unavailable};
 
 /// A library that a kernel can use only if its header is found among the vendor's.
 pub(crate) struct Library {
@@ -71,6 +71,14 @@ const TEXTURES: &[&str] = &[
     "hipSurfaceObject_t",
 ];
 
+/// The features that a target has only by way of PTX.
+pub(crate) const NEED_PTX: [&str; 2] = ["inline PTX", "NVIDIA's address spaces"];
+
+/// Whether one of those is why a kernel can't run.
+pub fn is_for_want_of_ptx(kernel: &Unavailable) -> bool {
+    NEED_PTX.iter().any(|feature| kernel.reason.contains(&format!(" uses {feature}, ")))
+}
+
 /// NVIDIA's questions about address spaces, and its conversions between them.
 const ADDRESS_SPACES: &[&str] =
     &["__cvta_", "__isShared", "__isGlobal", "__isConstant", "__isLocal"];
@@ -102,6 +110,10 @@ pub(crate) struct Features<'a> {
 }
 
 impl Features<'_> {
+    fn is_native_amd(&self) -> bool {
+        matches!(self.target, Target::Hip(_)) && !self.is_through_ptx
+    }
+
     /// The feature that the token at `at` needs, if the target lacks it.
     pub(crate) fn lacks(&self, tokens: &Tokens, at: usize) -> Option<&'static str> {
         let (word, next) = (tokens.text(at), tokens.text(at + 1));
@@ -128,11 +140,10 @@ impl Features<'_> {
             && !self.is_through_ptx
             && ADDRESS_SPACES.iter().any(|start| word.starts_with(start))
         {
-            "NVIDIA's address spaces"
-        } else if !matches!(self.target, Target::Hip(_)) && word.starts_with("__builtin_amdgcn_") {
+            NEED_PTX[1]
+        } else if !self.is_native_amd() && word.starts_with("__builtin_amdgcn_") {
             "an AMD built-in function"
-        } else if !matches!(self.target, Target::Hip(_))
-            && matches!(word, "ext_vector_type" | "__ext_vector_type__")
+        } else if !self.is_native_amd() && matches!(word, "ext_vector_type" | "__ext_vector_type__")
         {
             // Other compilers ignore the attribute, and would make it one number.
             "clang's ext_vector_type"
@@ -146,7 +157,7 @@ impl Features<'_> {
 
     /// What to call the assembly that the target can't take.
     pub(crate) fn assembly_name(&self) -> &'static str {
-        if self.is_through_ptx { "inline PTX for a GPU's special units" } else { "inline PTX" }
+        if self.is_through_ptx { "inline PTX for a GPU's special units" } else { NEED_PTX[0] }
     }
 
     /// The statement that starts at `at`, as far as its parentheses, if it is assembly that the
@@ -163,8 +174,7 @@ impl Features<'_> {
             tokens.outer(open + 1..tokens.after(open) - 1).any(|at| tokens.text(at) == "(");
         let is_foreign = match self.target {
             Target::Cuda(_) => is_amd,
-            Target::Hip(_) => !is_amd && !is_empty,
-            Target::Cpu(_) if self.is_through_ptx => {
+            _ if self.is_through_ptx => {
                 let strings = (open + 1..)
                     .map(|at| tokens.text(at))
                     .take_while(|text| text.starts_with(['"', 'R']));
@@ -173,6 +183,7 @@ impl Features<'_> {
                         .flat_map(opcodes)
                         .any(|opcode| NVIDIAS_OWN.split(' ').any(|it| it == opcode))
             }
+            Target::Hip(_) => !is_amd && !is_empty,
             Target::Cpu(_) => !is_empty || has_operands,
         };
         is_foreign.then(|| tokens.after(open))

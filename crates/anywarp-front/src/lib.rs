@@ -49,7 +49,7 @@ mod unconstructed;
 use anywarp_code::{Target, Template, Unavailable};
 use anywarp_hal::Result;
 pub use entries::{Entry, Variable};
-pub use features::is_amd_instruction;
+pub use features::{is_amd_instruction, is_for_want_of_ptx};
 pub use files::Files;
 pub use headers::Headers;
 use predefined::Identity;
@@ -69,7 +69,7 @@ pub struct Dialect<'a> {
     pub toolkit: &'a [PathBuf],
     /// The headers that the compiler is given.
     pub headers: Headers,
-    /// Whether it is the CPU's vector engine, which reads PTX and has no headers of the system's.
+    /// Whether it makes PTX, for the CPU's vector engine or for AMD. It has no headers of the system's.
     pub is_through_ptx: bool,
 }
 
@@ -105,7 +105,12 @@ pub struct Unit {
     pub has_hidden_state: bool,
     /// Whether the source forbids fusing a product and a sum, anywhere in it.
     pub forbids_fusing: bool,
+    /// Whether a kernel may need something that it would have by way of PTX.
+    pub wants_ptx: bool,
 }
+
+/// On AMD's route through PTX, this comment starts each piece of assembly that the native route lacks.
+pub const PTX_MARK: &str = "/*ptx*/";
 
 /// A source on its way to being a unit that compiles.
 pub struct Draft<'a> {

@@ -3,11 +3,11 @@
 use crate::cuts::{Extent, Reason};
 use crate::declaration::Tokens;
 use crate::entries::{self, Entry, Variable};
-use crate::features::{Features, is_trap, needed_headers};
+use crate::features::{Features, NEED_PTX, is_trap, needed_headers};
 use crate::outline::{Item, Outline, Role};
 use crate::stand_ins::{Edit, StandIns};
 use crate::token::{Kind, Token, quote, spell, tokenize};
-use crate::{Draft, Unit, clashes, host_library, implied, repair, state, unconstructed};
+use crate::{Draft, PTX_MARK, Unit, clashes, host_library, implied, repair, state, unconstructed};
 use anywarp_code::names::{is_called, tidy};
 use anywarp_code::{Target, Unavailable};
 use anywarp_hal::{Cause, Error, Result};
@@ -60,6 +60,7 @@ impl Draft<'_> {
         }
         let mut unit = builder.unit;
         unit.has_hidden_state = state::has_hidden_state(cuts, state::has_mutable(cuts));
+        unit.wants_ptx |= (0..cuts.of.len()).any(|index| self.is_missed_for_ptx(index));
         let live = unit.origins.iter().copied().filter(|&at| cuts.is_live(at));
         let vendor_headers = needed_headers(&self.includes.vendor, &outline.tokens, live);
         let in_declarations = unit.origins.iter().copied().filter(|&at| {
@@ -91,6 +92,16 @@ impl Draft<'_> {
         Ok(unit)
     }
 
+    /// Whether an item was cut for want of PTX, and is a kernel or is still named.
+    fn is_missed_for_ptx(&self, index: usize) -> bool {
+        let (cuts, outline) = (&self.cuts, &self.cuts.outline);
+        let is_named = |name| cuts.uses(name).any(|at| outline.owner(at) != Some(index));
+        matches!(cuts.lack(index), Some(Reason::Lack { feature, .. }) if NEED_PTX.contains(&&**feature))
+            && (outline.items[index].is_entry()
+                || outline.items[index].class.is_some()
+                || outline.names(index).any(is_named))
+    }
+
     fn is_for_reference_engine(&self) -> bool {
         matches!(self.target, Target::Cpu(_)) && !self.is_through_ptx
     }
@@ -101,8 +112,7 @@ impl Draft<'_> {
     }
 
     fn absent(&self, feature: &str) -> String {
-        let is_liftable = self.is_for_reference_engine()
-            && matches!(feature, "inline PTX" | "NVIDIA's address spaces");
+        let is_liftable = self.is_for_reference_engine() && NEED_PTX.contains(&feature);
         let remedy =
             if is_liftable { "; clang lifts this limit of the reference engine" } else { "" };
         format!("{feature}, which is not available for {}{remedy}", self.target)
@@ -159,6 +169,10 @@ impl Builder<'_> {
             vendor_headers: &[],
             declares: &|_| false,
         };
+        let is_for_amd = matches!(self.draft.target, Target::Hip(_));
+        let native = (is_for_amd && features.is_through_ptx)
+            .then_some(Features { is_through_ptx: false, ..features });
+        let mut is_marking = false;
         let (mut at, end) = (item.declaration.range.start, item.declaration.range.end);
         if item.role == Role::Kernel
             && (self.reason(index).is_some() || self.instance_reason(item).is_some())
@@ -170,8 +184,8 @@ impl Builder<'_> {
         let is_unmarked = item.is_entry() && !item.declaration.has(tokens, &["__global__"]);
         let unmarked = item.declaration.function.as_ref().filter(|_| is_unmarked);
         // hiprtc puts a `const` variable in constant memory, and exports it only if told that it is there.
-        let is_unexported = matches!(self.draft.target, Target::Hip(_))
-            && !self.draft.is_through_ptx
+        let is_unexported = is_for_amd
+            && native.is_none()
             && item.role == Role::Global
             && item.declaration.is_constant(tokens)
             && !item.declaration.has(tokens, &["__constant__"]);
@@ -200,6 +214,7 @@ impl Builder<'_> {
             let in_body = || outline.owner(at).is_some_and(|by| outline.items[by].has_in_body(at));
             if let Some(end) = features.foreign_assembly(tokens, at).filter(|_| in_body()) {
                 let traps = is_trap(tokens, at..end);
+                self.unit.wants_ptx |= !traps;
                 let text = if traps {
                     "__trap()".into()
                 } else {
@@ -208,7 +223,12 @@ impl Builder<'_> {
                 self.insert(at, &text);
                 at = end;
             } else {
+                let end = native.as_ref().and_then(|native| native.foreign_assembly(tokens, at));
+                is_marking |= end.is_some_and(|end| in_body() && !is_trap(tokens, at..end));
                 self.push(at, tokens.all[at].clone());
+                if tokens.text(at) == "(" && std::mem::take(&mut is_marking) {
+                    self.insert(at, &quote(PTX_MARK));
+                }
                 at += 1;
             }
         }
@@ -220,10 +240,11 @@ impl Builder<'_> {
         let (tokens, cut) = (&self.outline.tokens, self.draft.cuts.of[index].as_ref());
         if item.role == Role::Global && cut.is_none() {
             let is_constant = item.declaration.has(tokens, &["__constant__"]);
+            let is_const = item.declaration.is_constant(tokens);
             for &at in &item.declaration.declarators {
                 let expression = entries::qualified(tokens, item, at..at + 1);
                 let name = expression.trim_end_matches(clashes::SUFFIX).into();
-                self.unit.globals.push(Variable { name, expression, is_constant });
+                self.unit.globals.push(Variable { name, expression, is_constant, is_const });
             }
         }
         let Some(function) = item.declaration.function.as_ref().filter(|_| item.is_entry()) else {

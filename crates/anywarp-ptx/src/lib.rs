@@ -1,4 +1,5 @@
-//! A compiler from PTX, NVIDIA's virtual instruction set, to code that runs a warp as one vector.
+//! A compiler from PTX, NVIDIA's virtual instruction set, to code for the CPU, which runs a warp as
+//! one vector, and for AMD's GPUs.
 //!
 //! | Step | Module |
 //! |---|---|
@@ -7,11 +8,13 @@
 //! | Inline, tidy, and put the blocks in the order that lanes take them | `passes` |
 //! | Find where lanes part, and which values they share | `analysis` |
 //! | Write LLVM's text form | [`cpu`] |
+//! | Or, after only the inlining and tidying, write HIP C++ | [`amd`] |
 //!
 //! It reads no file and starts no program. This crate is internal and has no stable interface.
 
 #![allow(missing_docs, reason = "most parts have the names of NVIDIA's manual")]
 
+pub mod amd;
 mod analysis;
 pub mod cpu;
 pub mod ir;

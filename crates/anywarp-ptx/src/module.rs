@@ -26,6 +26,8 @@ pub struct Module {
     /// The functions that a pointer may lead to.
     pub(crate) addressed: BTreeSet<usize>,
     pub(crate) is_checked: bool,
+    /// The lanes of a wave, if it is for AMD.
+    pub(crate) wave: Option<u32>,
     memory_bytes: u64,
     /// How much of that, from its start, is constant.
     pub(crate) constant_bytes: u64,
@@ -73,6 +75,7 @@ impl Module {
             offsets,
             addressed,
             is_checked,
+            wave: None,
             memory_bytes: 0,
             constant_bytes: 0,
         };
@@ -93,8 +96,14 @@ impl Module {
         Ok(module)
     }
 
+    /// This module, with programs for AMD's waves of so many lanes.
+    #[must_use]
+    pub fn for_amd(self, lanes: u32) -> Self {
+        Self { wave: Some(lanes), ..self }
+    }
+
     /// The global and constant variables that the module defines, inside functions too.
-    fn stored_variables(&self) -> impl Iterator<Item = &Variable> {
+    pub(crate) fn stored_variables(&self) -> impl Iterator<Item = &Variable> {
         let inner = self.statements().filter_map(|statement| match statement {
             Statement::Variable(variable) => Some(variable),
             _ => None,
@@ -134,7 +143,7 @@ impl Module {
 
     /// Lanes to a warp.
     pub fn lanes(&self) -> u32 {
-        if self.variables.contains_key(WIDE_WARPS) { 64 } else { 32 }
+        self.wave.unwrap_or(if self.variables.contains_key(WIDE_WARPS) { 64 } else { 32 })
     }
 
     /// The size of the memory that holds the global and constant variables.
@@ -285,7 +294,8 @@ impl Module {
 
     /// Translates a kernel, and what it calls. An instruction that we lack is an error only here.
     pub fn program(&self, kernel: &str) -> Result<Program> {
-        passes::prepare(lower::program(self, self.kernel_number(kernel)?)?)
+        let program = passes::simplify(lower::program(self, self.kernel_number(kernel)?)?)?;
+        if self.wave.is_some() { Ok(program) } else { passes::arrange_for_vectors(program) }
     }
 
     /// `file:line`.

@@ -165,7 +165,7 @@ impl Toolchain for Hiprtc {
             Listing::Isa => "-S",
             Listing::LlvmIr => "-emit-llvm",
         };
-        let options = [&UNLINKED[..], &["-Xclang", action]].concat();
+        let options = [&UNLINKED[..], &["-Xclang", action, "-Qunused-arguments"]].concat();
         // This option has library functions inlined, as in a code object. Early compilers lack it,
         // hence the second try.
         let inlined = [&options[..], &["-Xclang", "-mno-link-builtin-bitcode-postopt"]].concat();

@@ -9,6 +9,7 @@ const OLDEST: u32 = 14;
 /// Debian and others install each version under a name with its number. Those up to this are tried.
 const NEWEST: u32 = 40;
 
+#[derive(Clone)]
 pub(crate) struct Clang {
     pub(crate) program: PathBuf,
     /// The words of `CXX` after the first.
@@ -50,7 +51,7 @@ impl Clang {
             all.max_by_key(|clang| clang.version)
         };
         Self::chosen().or_else(on_path).filter(|clang| clang.version >= OLDEST).ok_or_else(|| {
-            let message = format!("no clang {OLDEST} or later was found, and the CPU needs one to run PTX or the checker; install clang");
+            let message = format!("no clang {OLDEST} or later was found, which PTX and the checker need; install clang");
             Error::new(Cause::Unavailable, message)
         })
     }

@@ -35,8 +35,8 @@ impl Deferred {
         let clang = Clang::find()?;
         let name = format!("{} {:?} {kernel}", settings(&clang), self.digest);
         let compile = || {
-            let part = Pieces::new(&self.text).part(kernel);
-            let ptx = optimise(&clang, &part, self.forbids_fusing, &Scratch::empty()?)?;
+            let part = Pieces::new(&self.text).part(&[kernel].into());
+            let ptx = optimise(&clang, &part, self.forbids_fusing, &[], &Scratch::empty()?)?;
             Ok(Code { image: ptx.into_bytes(), ..Code::default() })
         };
         cache::get_or_insert(&Key::new(&[name.as_bytes()]), None, compile).map(|code| code.image)

@@ -43,7 +43,7 @@ fn emit_all(module: &Module, options: Options) -> String {
 }
 
 /// A shared object with a module's PTX and all its kernels, for any block and any processor of this kind.
-pub(super) fn precompile(
+pub(crate) fn precompile(
     clang: &Clang,
     module: &Module,
     ptx: &str,
@@ -59,7 +59,7 @@ pub(super) fn precompile(
 
 /// The assembly or the optimised LLVM text of a module's kernels, as this processor runs them in blocks
 /// of whole warps.
-pub(super) fn list(
+pub(crate) fn list(
     clang: &Clang,
     module: &Module,
     as_llvm: bool,

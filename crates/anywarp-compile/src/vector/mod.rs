@@ -12,10 +12,12 @@ mod split;
 mod wide_copies;
 
 use anywarp_hal::Result;
-use clang::Clang;
+pub(crate) use clang::Clang;
 pub use deferred::Deferred;
 pub use machine::compile_kernel;
-pub(crate) use source::PtxCompiler;
+pub(crate) use machine::{list, precompile};
+pub(crate) use source::{PtxCompiler, only_tables, read};
+pub(crate) use split::Pieces;
 use std::path::PathBuf;
 
 /// Fails, with the remedy, unless PTX can be compiled here.

@@ -83,19 +83,32 @@ const FEW_KERNELS: usize = 16;
 const ALWAYS: &[&str] =
     &["-O3", "-S", "-o", "-", "-Xclang", "-target-feature", "-Xclang", "+ptx73"];
 
+/// For AMD, whose compiler does these again as suits its own machine.
+const LEFT_TO_AMD: &[&str] =
+    &["-mllvm", "-unroll-runtime=false", "-mllvm", "-disable-lsr", "-mllvm", "-disable-cgp"];
+
+#[derive(Clone)]
 pub(crate) struct PtxCompiler {
     clang: Clang,
     target: CpuTarget,
+    is_for_amd: bool,
 }
 
 impl PtxCompiler {
     /// Only the vector engine has a checker, so for that a clang is used whatever `CXX` says.
     pub(crate) fn find(target: CpuTarget) -> Result<Self> {
-        Ok(Self { clang: if target.check { Clang::find() } else { Clang::for_source() }?, target })
+        let clang = if target.check { Clang::find() } else { Clang::for_source() }?;
+        Ok(Self { clang, target, is_for_amd: false })
+    }
+
+    /// One whose PTX is to be translated for waves of so many lanes.
+    pub(crate) fn for_amd(warp_size: u32) -> Result<Self> {
+        let target = CpuTarget { warp_size, check: false, native: true };
+        Ok(Self { clang: Clang::find()?, target, is_for_amd: true })
     }
 
     /// The first run.
-    fn checked_text(&self, job: &Job<'_>) -> Result<String> {
+    pub(crate) fn checked_text(&self, job: &Job<'_>) -> Result<String> {
         let fusing = fusing(job.unit.forbids_fusing);
         let mut command = self.clang.command();
         command.args(READING).args(ALWAYS).arg(fusing).arg(format!("--cuda-gpu-arch={ARCH}"));
@@ -110,7 +123,11 @@ impl PtxCompiler {
             undefined,
             &format!("-DANYWARP_WARP_SIZE={}", self.target.warp_size),
         ]);
-        command.args(job.fast_math.then_some("-fgpu-flush-denormals-to-zero"));
+        // AMD flushes by a mode of the whole kernel, which hiprtc sets.
+        command.args(match self.is_for_amd {
+            true => Some("-DANYWARP_PTX_FOR_AMD=1"),
+            false => job.fast_math.then_some("-fgpu-flush-denormals-to-zero"),
+        });
         command.args(if self.target.check { CHECKED } else { &[] });
         for root in [Root::Core, Root::Std, Root::Toolkit] {
             command.arg("-isystem").arg(job.scratch.include(root));
@@ -130,8 +147,10 @@ impl PtxCompiler {
         Ok(if self.target.check { wide_copies::widen(&barrier_calls::keep(&text)) } else { text })
     }
 
-    fn ptx(&self, text: &str, job: &Job<'_>) -> Result<String> {
-        optimise(&self.clang, text, job.unit.forbids_fusing, job.scratch)
+    /// The second run.
+    pub(crate) fn ptx(&self, text: &str, job: &Job<'_>) -> Result<String> {
+        let more = if self.is_for_amd { LEFT_TO_AMD } else { &[] };
+        optimise(&self.clang, text, job.unit.forbids_fusing, more, job.scratch)
     }
 
     /// The symbols of a unit's kernels, if it is worth splitting and may be split.
@@ -157,20 +176,24 @@ pub(super) fn optimise(
     clang: &Clang,
     text: &str,
     forbids_fusing: bool,
+    more: &[&str],
     scratch: &Scratch,
 ) -> Result<String> {
     let mut command = clang.command();
-    command.args(OPTIMISING).args(ALWAYS).arg(fusing(forbids_fusing));
+    command.args(OPTIMISING).args(ALWAYS).args(more).arg(fusing(forbids_fusing));
     Ok(run(command.arg(scratch.write("unit.ll", text.as_bytes())?), scratch)?.stdout)
 }
 
 /// Text that changes when clang or its options do.
 pub(super) fn settings(clang: &Clang) -> String {
-    format!("{} {READING:?} {CHECKED:?} {OPTIMISING:?} {ALWAYS:?}", clang.identity())
+    format!(
+        "{} {READING:?} {CHECKED:?} {OPTIMISING:?} {LEFT_TO_AMD:?} {ALWAYS:?}",
+        clang.identity()
+    )
 }
 
 /// The signature tables of a unit in LLVM's text form, with their types.
-fn only_tables(text: &str) -> String {
+pub(crate) fn only_tables(text: &str) -> String {
     let is_kept = |line: &&str| {
         line.starts_with('%') || line.strip_prefix('@').is_some_and(|it| it.starts_with(TABLE))
     };
@@ -178,7 +201,7 @@ fn only_tables(text: &str) -> String {
 }
 
 /// Reads what clang has written. Inline assembly comes through it unchecked.
-fn read(ptx: &str) -> Result<Module> {
+pub(crate) fn read(ptx: &str) -> Result<Module> {
     let module =
         Module::parse(ptx, false).map_err(|error| Error::new(Cause::Compile, error.to_string()))?;
     let undefined =

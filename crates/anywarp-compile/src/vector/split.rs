@@ -1,11 +1,11 @@
-//! Takes one kernel, with all that it uses, out of a unit in LLVM's text form.
+//! Takes kernels, with all that they use, out of a unit in LLVM's text form.
 //!
 //! Optimising is most of the cost of a unit with hundreds of kernels, and a program uses a few. Each part
 //! becomes a module of its own, so a unit is split only where no kernel could tell.
 
 use crate::clang_text::SYMBOLS;
 use crate::signature::TABLE;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// The list of the functions that are kernels, and of their launch bounds.
 const ANNOTATIONS: &str = "!nvvm.annotations = ";
@@ -20,7 +20,7 @@ const INTRINSICS: &str = "abs assume bitreverse bswap ceil copysign ctlz ctpop c
 const DOUBTFUL: &[&str] = &[" i128", " fp128", " atomic ", " fence ", " va_arg ", " indirectbr "];
 
 /// A unit's text, in pieces.
-pub(super) struct Pieces<'a> {
+pub(crate) struct Pieces<'a> {
     /// Each function, variable and numbered note by its name, with `@` or `!`, and its place in the order.
     named: HashMap<&'a str, (usize, &'a str)>,
     /// The lines that every part needs: the target, types, attributes and lists of notes.
@@ -45,7 +45,7 @@ fn is_number(name: &str) -> bool {
 }
 
 impl<'a> Pieces<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
+    pub(crate) fn new(text: &'a str) -> Self {
         let (mut pieces, mut rest) = (Self { named: HashMap::new(), common: Vec::new() }, text);
         while !rest.is_empty() {
             let end = if rest.starts_with("define ") { "\n}\n" } else { "\n" };
@@ -63,7 +63,7 @@ impl<'a> Pieces<'a> {
     }
 
     /// The symbols that the unit lists, without their `@`.
-    pub(super) fn symbols(&self) -> Vec<String> {
+    pub(crate) fn symbols(&self) -> Vec<String> {
         let list = self.named.get(&*format!("@{SYMBOLS}")).map_or("", |&(_, text)| text);
         let symbols = names(list).skip(1).filter_map(|(_, name)| name.strip_prefix('@'));
         symbols.map(str::to_owned).collect()
@@ -81,30 +81,46 @@ impl<'a> Pieces<'a> {
         found
     }
 
+    /// The pieces that these symbols reach, themselves included.
+    fn reached_by(&self, symbols: &[String]) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let roots = symbols.iter().filter_map(|it| self.named.get_key_value(&*format!("@{it}")));
+        self.reached(roots.map(|(&name, _)| name).collect()).into_values()
+    }
+
+    /// Whether a kernel, or anything that it uses, has this text.
+    pub(crate) fn reaches(&self, kernel: &str, text: &str) -> bool {
+        self.reached_by(&[kernel.into()]).any(|(_, piece)| piece.contains(text))
+    }
+
+    /// Whether these kernels may hand each other a function's address, which would mean nothing to
+    /// another part.
+    pub(crate) fn take_addresses(&self, kernels: &[String]) -> bool {
+        let is_function = |name: &str| self.named.get(name).is_none_or(|it| it.1.starts_with("de"));
+        self.reached_by(kernels).filter(|(name, _)| name.starts_with('@')).any(|(_, text)| {
+            let mut used = names(text).filter(|(_, name)| name.starts_with('@'));
+            used.any(|(at, it)| !text[at + it.len()..].starts_with('(') && is_function(it))
+        })
+    }
+
     /// Whether these kernels do the same apart as together, and clang is sure to take each. What it
     /// refuses must be known now, while the reference engine can still have the source.
     pub(super) fn can_part(&self, kernels: &[String]) -> bool {
-        let roots = kernels.iter().map(|it| self.named.get_key_value(&*format!("@{it}")));
-        let Some(roots) = roots.map(|root| Some(*root?.0)).collect() else { return false };
-        let is_function = |name: &str| self.named.get(name).is_none_or(|it| it.1.starts_with("de"));
-        let is_fine = |&(name, text): &(&str, &str)| {
-            let mut used = names(text).filter(|(_, name)| name.starts_with('@'));
-            // A function's address would mean nothing to another part.
-            let only_calls =
-                used.all(|(at, it)| text[at + it.len()..].starts_with('(') || !is_function(it));
-            match text.split(' ').next() {
-                _ if name.starts_with('!') => true,
-                Some("declare") => is_known(&name[1..]),
-                Some("define") => only_calls && !text.lines().any(is_doubtful),
-                _ => only_calls && is_stateless(text),
-            }
+        let is_fine = |(name, text): (&str, &str)| match text.split(' ').next() {
+            _ if name.starts_with('!') => true,
+            Some("declare") => is_known(&name[1..]),
+            Some("define") => !text.lines().any(is_doubtful),
+            _ => is_stateless(text),
         };
-        !self.named.contains_key("@llvm.global_ctors") && self.reached(roots).values().all(is_fine)
+        !self.named.contains_key("@llvm.global_ctors")
+            && kernels.iter().all(|it| self.named.contains_key(&*format!("@{it}")))
+            && !self.take_addresses(kernels)
+            && self.reached_by(kernels).all(is_fine)
     }
 
-    /// A unit with one kernel.
-    pub(super) fn part(&self, kernel: &str) -> String {
-        let (mut text, symbol) = (String::new(), format!("@{kernel}"));
+    /// A unit with only these kernels.
+    pub(crate) fn part(&self, kernels: &HashSet<&str>) -> String {
+        let is_kept = |name: &str| name.strip_prefix('@').is_some_and(|it| kernels.contains(it));
+        let mut text = String::new();
         // Our headers' marks, such as the one of a warp's size, are variables that nothing names.
         let is_mark = |name: &str| {
             name.starts_with("@__anywarp_")
@@ -112,12 +128,12 @@ impl<'a> Pieces<'a> {
                 && self.named[name].1.starts_with('@')
         };
         let mut roots =
-            Vec::from_iter(self.named.keys().copied().filter(|&it| it == symbol || is_mark(it)));
+            Vec::from_iter(self.named.keys().copied().filter(|&it| is_kept(it) || is_mark(it)));
         for &line in &self.common {
             let mut listed = Vec::from_iter(names(line).map(|(_, name)| name));
             if line.starts_with(ANNOTATIONS) {
                 let about = |note: &str| self.named.get(note).map_or("", |it| it.1);
-                listed.retain(|note| names(about(note)).any(|(_, name)| name == symbol));
+                listed.retain(|note| names(about(note)).any(|(_, name)| is_kept(name)));
                 text += &format!("{ANNOTATIONS}!{{{}}}\n", listed.join(", "));
             } else {
                 text += line;

@@ -57,6 +57,11 @@ impl Writer<'_> {
                 self.value(to, format_args!("fpto{}i {a} to {to}", letter(sign)))
             }
             Op::FromInteger(sign) => {
+                let a = &if (a.ty.bits, bits) == (64, 32) {
+                    self.fit_double(sign, a)
+                } else {
+                    a.clone()
+                };
                 self.bits_of(to, format_args!("{}itofp {a} to {}", letter(sign), to.float()))
             }
             Op::CanonicalNan => {
@@ -65,6 +70,19 @@ impl Writer<'_> {
             }
             _ => unreachable!("{op:?} is no arithmetic"),
         }
+    }
+
+    /// For Arm, LLVM makes a float of 64 bits by way of a double. So that only the second step rounds, a
+    /// large number's last bits become one sign of whether any is set.
+    fn fit_double(&mut self, sign: Sign, number: &Value) -> Value {
+        let last = self.with("and", number, 0x7ff);
+        let carried = self.with("add", &last, 0x7ff);
+        let marked = self.binary("or", number, &carried);
+        let cut = self.with("and", &marked, !0x7ff);
+        let least = if sign == Sign::Signed { 1 << 53 } else { 0 };
+        let above_least = self.with("add", number, least);
+        let is_small = self.compare("ult", &above_least, &number.like(least + (1 << 53)));
+        self.select(&is_small, number, &cut)
     }
 
     fn shift(&mut self, op: &str, value: &Value, amount: &Value) -> Value {

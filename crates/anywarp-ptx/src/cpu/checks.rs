@@ -4,7 +4,7 @@ use super::Emitter;
 use super::abi::{self, Mail, Warp, event};
 use super::llvm::{Type, Value, Writer};
 use super::runtime::{LONG, WORD, place, warp};
-use crate::ir::{Atomic, Instruction, Op, Window};
+use crate::ir::{Atomic, Instruction, Op, Scope, Window};
 use std::mem::offset_of;
 
 impl Emitter<'_> {
@@ -21,8 +21,8 @@ impl Emitter<'_> {
             Op::Store { .. } => event::WRITE,
             Op::Atomic { change: Atomic::Exchange, .. } => event::SWAP,
             Op::Atomic { .. } => event::ATOMIC,
-            Op::Fence { is_for_all: true } => event::FENCE,
-            Op::Fence { .. } => event::BLOCK_FENCE,
+            Op::Fence(Scope::Block) => event::BLOCK_FENCE,
+            Op::Fence(_) => event::FENCE,
             Op::Exchange(_) => event::MEETING,
             Op::Barrier { .. } => event::BARRIER,
             Op::Enter => event::CALL,

@@ -6,7 +6,7 @@
 use super::Emitter;
 use super::llvm::{Operand, Type, Value, Writer};
 use super::registers::Held;
-use crate::ir::{self, Atomic, Function, Instruction, Op, Window};
+use crate::ir::{self, Atomic, Function, Instruction, Op, Scope, Window};
 use std::collections::HashMap;
 
 /// Lanes that are up to so many elements apart are reached as one wide vector with gaps.
@@ -37,13 +37,13 @@ impl Emitter<'_> {
             }
             Op::Store { .. } if self.program.is_checked => {}
             Op::Store { .. } => self.store(operands[0], &operands[1..], mask),
-            Op::Atomic { window, change } => {
+            Op::Atomic { window, change, .. } => {
                 let mut inputs = Vec::from_iter(operands.iter().map(|&it| self.read_vector(it)));
                 inputs.push(mask.clone());
                 let is_private = matches!(window, Some(Window::Shared | Window::Local));
                 values.push(self.out.atomic(change, is_private, &inputs));
             }
-            Op::Fence { is_for_all: true } => self.out.line("fence seq_cst"),
+            Op::Fence(Scope::Device | Scope::System) => self.out.line("fence seq_cst"),
             _ => hold_back(&mut self.out),
         }
         is_volatile.then(|| hold_back(&mut self.out));

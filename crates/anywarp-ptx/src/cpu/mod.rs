@@ -142,7 +142,7 @@ impl Emitter<'_> {
     fn instruction(&mut self, instruction: &Instruction, mask: &llvm::Value) -> Vec<Held> {
         match instruction.op {
             Op::Special(special) => vec![self.special(special, instruction.results[0])],
-            Op::Load { .. } | Op::Store { .. } | Op::Atomic { .. } | Op::Fence { .. } => {
+            Op::Load { .. } | Op::Store { .. } | Op::Atomic { .. } | Op::Fence(_) => {
                 self.access(instruction, mask)
             }
             Op::Call(_) | Op::Library { .. } => self.call(instruction, mask),

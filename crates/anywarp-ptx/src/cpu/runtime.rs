@@ -147,6 +147,7 @@ impl Emitter<'_> {
             }
             Special::Warp => out.warp_field(WORD, offset_of!(Warp, number)),
             Special::DynamicSharedStart => WORD.splat(self.program.dynamic_shared_start.into()),
+            Special::Start(Window::Global) => LONG.splat(0),
             Special::LocalBytes => WORD.splat(self.program.local_bytes.into()),
         };
         Held::flat(value, layout)

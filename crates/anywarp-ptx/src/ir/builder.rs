@@ -1,8 +1,8 @@
 //! Writes a function. A [`Term`] has Rust's operators, so an instruction's meaning reads as a formula.
 
 use super::{
-    Block, End, FloatOp, Function, Instruction, Op, Place, Register, Rounding, Sign, Special,
-    Value, fold, ones,
+    Block, End, FloatOp, Function, Instruction, Native, Op, Place, Register, Rounding, Sign,
+    Special, Value, fold, ones,
 };
 use std::cell::{Cell, RefCell};
 
@@ -11,13 +11,15 @@ pub(crate) struct Builder {
     /// The block that is being written.
     current: Cell<usize>,
     pub(crate) place: Cell<Place>,
+    /// Whether the target is AMD, and so has the [`Native`] operations.
+    pub(crate) is_for_amd: bool,
 }
 
 impl Builder {
-    pub(crate) fn new(name: &str) -> Self {
+    pub(crate) fn new(name: &str, is_for_amd: bool) -> Self {
         let function =
             Function { name: name.into(), blocks: vec![Block::default()], ..Function::default() };
-        Self { function: function.into(), current: 0.into(), place: Cell::default() }
+        Self { function: function.into(), current: 0.into(), place: Cell::default(), is_for_amd }
     }
 
     pub(crate) fn finish(self, params: Vec<Register>, results: Vec<Register>) -> Function {
@@ -69,6 +71,10 @@ impl Builder {
     pub(crate) fn special(&self, special: Special) -> Term<'_> {
         let bits = if matches!(special, Special::Start(_)) { 64 } else { 32 };
         self.apply(Op::Special(special), &[], bits)
+    }
+
+    pub(crate) fn native(&self, op: Native, operands: &[Term<'_>], bits: u32) -> Term<'_> {
+        self.apply(Op::Native(op), operands, bits)
     }
 
     pub(crate) fn push(&self, op: Op, results: &[Register], operands: &[Term<'_>]) {

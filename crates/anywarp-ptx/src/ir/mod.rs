@@ -11,7 +11,10 @@ mod text;
 mod verify;
 
 pub(crate) use fold::{fold, ones, sign_extended};
-pub use op::{Atomic, Exchange, FloatOp, Op, Rounding, Service, Sign, Special, Window};
+pub use op::{
+    Approximation, Atomic, Exchange, FloatOp, Native, Op, Rounding, Scope, Service, Sign, Special,
+    Window,
+};
 pub(crate) use op::{EQUAL, GREATER, LESS, UNORDERED};
 pub(crate) use verify::verify;
 

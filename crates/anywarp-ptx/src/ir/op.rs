@@ -42,14 +42,17 @@ pub(crate) const EQUAL: u8 = 2;
 pub(crate) const GREATER: u8 = 4;
 pub(crate) const UNORDERED: u8 = 8;
 
-/// A state space whose addresses are offsets. Global and generic addresses are the host's own.
+/// A state space whose addresses are offsets. On the CPU, global and generic addresses are the host's
+/// own, and an access's address is always generic. On AMD, that of an access in a window is its offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Window {
-    /// The module's variables, the constant ones too.
+    /// The module's variables, the constant ones too. On AMD, all that no kernel writes, from address 0.
     Module,
+    /// Only on AMD, where it starts at address 0.
+    Global,
     Params,
     Shared,
-    /// The local memory of a warp's lanes, one after the other.
+    /// The local memory of a warp's lanes, one after the other, or on AMD of the thread.
     Local,
 }
 
@@ -65,7 +68,8 @@ pub enum Special {
     DynamicSharedBytes,
     /// The address at which a window starts.
     Start(Window),
-    /// These two are known once the whole program is, and then become constants.
+    /// These two are known once the whole program is, and then become constants. On AMD the first is
+    /// left to the compiler that follows.
     DynamicSharedStart,
     LocalBytes,
 }
@@ -135,6 +139,38 @@ impl Service {
     };
 }
 
+/// The threads that see an order between accesses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Block,
+    Device,
+    /// The host's and other devices' too.
+    System,
+}
+
+/// A function of a float, within one unit in the last place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Approximation {
+    Exp2,
+    Log2,
+    ReciprocalRoot,
+}
+
+/// What AMD has an instruction or a symbol for. Programs for the CPU spell these out instead.
+#[derive(Clone, Debug)]
+pub enum Native {
+    /// On halves in 16 bits, or on pairs of them in 32, rounded to the nearest. `Convert` goes between
+    /// a half and a float.
+    Half(FloatOp),
+    /// Turns every NaN among one or two halves into the GPU's, `0x7fff`.
+    CanonicalHalves,
+    /// The products of the first two operands' bytes, which have these signs, added to the third.
+    Dot(Sign, Sign),
+    Approximate(Approximation),
+    /// The generic address of the module's global or constant variable with this name.
+    Variable(Arc<str>),
+}
+
 /// How an atomic operation changes a word.
 #[derive(Clone, Debug)]
 pub enum Atomic {
@@ -187,6 +223,7 @@ pub enum Op {
     /// Turns every NaN of 32 bits into the GPU's, `0x7fffffff`.
     CanonicalNan,
     Special(Special),
+    Native(Native),
 
     /// Reads consecutive values from the operand's address. Other threads may be writing the place
     /// of one that `is_volatile`.
@@ -203,11 +240,10 @@ pub enum Op {
     Atomic {
         window: Option<Window>,
         change: Atomic,
+        scope: Scope,
     },
-    /// Orders this thread's accesses, as its block sees them or as every thread does.
-    Fence {
-        is_for_all: bool,
-    },
+    /// Orders this thread's accesses.
+    Fence(Scope),
     /// Calls the program's function with this number.
     Call(usize),
     /// Calls a function of the C math library. The signature has a letter for the result and for
@@ -247,7 +283,7 @@ impl Op {
             Self::Load { .. }
                 | Self::Store { .. }
                 | Self::Atomic { .. }
-                | Self::Fence { .. }
+                | Self::Fence(_)
                 | Self::Call(_)
                 | Self::Library { .. }
                 | Self::Service(_)

@@ -29,7 +29,7 @@ impl Display for Instruction {
         }
         let operands = list(&self.operands);
         match &self.op {
-            Op::Atomic { window, change: Atomic::Update(function) } => {
+            Op::Atomic { window, change: Atomic::Update(function), .. } => {
                 write!(f, "Atomic {{ window: {window:?} }} {operands} by {function}")
             }
             op => f.write_str(format!("{op:?} {operands}").trim_end()),

@@ -1,6 +1,8 @@
 //! Checks that a program is well formed, so that the passes and the targets needn't.
 
-use super::{Atomic, End, Exchange, FloatOp, Function, Instruction, Op, Program, Special, Value};
+use super::{
+    Atomic, End, Exchange, FloatOp, Function, Instruction, Native, Op, Program, Special, Value,
+};
 use anywarp_hal::{Cause, Error, Result};
 
 pub(crate) fn verify(program: &Program) -> Result<()> {
@@ -62,6 +64,9 @@ fn is_typed(program: &Program, instruction: &Instruction) -> bool {
         (Op::CompareFloats(_), [a @ (32 | 64), b], [1]) => a == b,
         (Op::ToInteger(_) | Op::FromInteger(_), [32 | 64], [32 | 64]) => true,
         (Op::CanonicalNan, [32], [32]) => true,
+        (Op::Native(Native::Half(FloatOp::Convert)), &[from], &[to]) => from + to == 48,
+        (Op::Native(Native::Variable(_)), [], [64]) => true,
+        (Op::Native(_), [_, ..], &[to @ (16 | 32)]) => are(&takes, to),
         (Op::Special(special), [], &[to]) => {
             to == if matches!(special, Special::Start(_)) { 64 } else { 32 }
         }
@@ -97,12 +102,7 @@ fn is_typed(program: &Program, instruction: &Instruction) -> bool {
         }
         (Op::Barrier { .. }, [32, 32, 1], [] | [32]) => true,
         (
-            Op::Fence { .. }
-            | Op::GridBarrier
-            | Op::Poll { .. }
-            | Op::Pause
-            | Op::Enter
-            | Op::Leave,
+            Op::Fence(_) | Op::GridBarrier | Op::Poll { .. } | Op::Pause | Op::Enter | Op::Leave,
             [],
             [],
         ) => true,

@@ -1,5 +1,5 @@
 //! The approximate functions. Each is a short Taylor series on a reduced argument, and closer to the
-//! truth than NVIDIA's bound asks.
+//! truth than NVIDIA's bound asks. AMD's own instructions are used where they are too.
 
 use super::float::{Finish, float_type, to_double};
 use super::formats::Format;
@@ -7,7 +7,7 @@ use super::line::{Line, each_element};
 use crate::ir::FloatOp::{self, Add, Div, Mul, Sub};
 use crate::ir::Sign::Signed;
 use crate::ir::builder::Term;
-use crate::ir::{EQUAL, GREATER, LESS, Op, Rounding};
+use crate::ir::{Approximation, EQUAL, GREATER, LESS, Native, Op, Rounding};
 use anywarp_hal::Result;
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E, PI};
 
@@ -19,7 +19,12 @@ pub(super) fn function(line: &Line<'_>) -> Result<()> {
     let finish = Finish::of(line, format);
     line.output(each_element(ty, line.inputs(ty)?, |[x]| {
         let x = finish.rough_input(x);
+        let native = |op| x.unary(Op::Native(Native::Approximate(op)));
+        let has_native = x.builder.is_for_amd && x.bits() == 32;
         finish.output(match line.name {
+            "rsqrt" if has_native => native(Approximation::ReciprocalRoot),
+            "ex2" if has_native => native(Approximation::Exp2),
+            "lg2" if has_native => native(Approximation::Log2),
             "rsqrt" => x.like(1.0).float(Div, x.unary(Op::Float(FloatOp::Sqrt, Rounding::Nearest))),
             "ex2" => power_of_two(x),
             "lg2" => binary_logarithm(x),

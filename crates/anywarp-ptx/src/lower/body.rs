@@ -3,7 +3,7 @@
 use super::Linker;
 use super::line::Line;
 use crate::ir::builder::{Builder, Term};
-use crate::ir::{End, Function, Op, Place, Register, Service, Special, Window};
+use crate::ir::{End, Function, Native, Op, Place, Register, Service, Special, Window};
 use crate::module::{LEAST_ALIGNMENT, address_of_function, param_ranges};
 use crate::syntax::{self, Operand, Space, Statement, Variable};
 use crate::{MAX_PARAMS, invalid, lacking};
@@ -68,7 +68,7 @@ pub(super) fn words(variable: &Variable) -> Result<Vec<u32>> {
 }
 
 pub(super) fn function(linker: &Linker<'_>, source: &syntax::Function) -> Result<Function> {
-    let builder = Builder::new(&source.name);
+    let builder = Builder::new(&source.name, linker.module.wave.is_some());
     builder.place.set(Place { file: 0, line: source.line });
     let (scopes, frame_bytes, copies) = Default::default();
     let body = Body {
@@ -235,6 +235,9 @@ impl<'m> Body<'m> {
     }
 
     fn stack_bottom(&self) -> Term<'m> {
+        if self.builder.is_for_amd {
+            return self.builder.constant(32, 0);
+        }
         self.builder.special(Special::Lane) * self.builder.special(Special::LocalBytes)
     }
 
@@ -290,6 +293,11 @@ impl<'m> Body<'m> {
                 let Some(&start) = self.linker.module.offsets.get(&variable.name) else {
                     return Err(lacking(line, format_args!("a definition of `{}`", variable.name)));
                 };
+                if builder.is_for_amd {
+                    let is_global = variable.space == Space::Global;
+                    let window = if is_global { Window::Global } else { Window::Module };
+                    return Ok((self.address_on_amd(variable), Some(window)));
+                }
                 let start = builder.constant(64, start);
                 if variable.space == Space::Global {
                     return Ok((builder.special(Special::Start(Window::Module)) + start, None));
@@ -304,6 +312,10 @@ impl<'m> Body<'m> {
         Ok((address, Some(window)))
     }
 
+    pub(super) fn address_on_amd(&self, variable: &Variable) -> Term<'m> {
+        self.builder.native(Native::Variable(variable.name.as_str().into()), &[], 64)
+    }
+
     fn in_frame(&self, start: u64) -> Term<'m> {
         self.builder.term(self.frame) + start
     }
@@ -313,7 +325,7 @@ impl<'m> Body<'m> {
         *self.copies.borrow_mut().entry(words[0]).or_insert_with(|| {
             let (builder, start) = (self.builder, self.allocate(8 * words.len() as u64, 1));
             let here = builder.move_to(self.prologue);
-            let first = super::memory::in_window(Window::Local, self.in_frame(start));
+            let first = super::memory::accessed(Window::Local, self.in_frame(start));
             for (&word, at) in words.iter().zip(0u64..) {
                 let store = Op::Store { window: Some(Window::Local), is_volatile: false };
                 builder.push(store, &[], &[first + 8 * at, builder.term(word)]);

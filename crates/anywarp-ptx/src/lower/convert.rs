@@ -80,13 +80,6 @@ fn from_integer(value: Term<'_>, sign: Sign, finish: Finish) -> Term<'_> {
     let is_exact = value.bits() <= digits;
     let value = value.resize(sign, value.bits().max(32));
     if is_exact || finish.rounding == Rounding::Nearest && !finish.format.is_narrow() {
-        // For Arm, LLVM goes by way of a double. So that only the second step rounds, a large number's last
-        // bits become one sign of whether any is set.
-        if value.bits() == 64 && bits == 32 {
-            let size = if sign == Signed { value.max(Signed, -value) } else { value };
-            let cut = (value | ((value & 0x7ff) + 0x7ff)) & !0x7ff_u64;
-            return cut.unless(size.below(1u64 << 53), value).convert(Op::FromInteger(sign), bits);
-        }
         return value.convert(Op::FromInteger(sign), bits);
     }
     // Cut to the float's digits first, so that converting is exact.

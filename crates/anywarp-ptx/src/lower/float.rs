@@ -3,7 +3,7 @@
 use super::formats::{Format, odd_sum};
 use super::line::{Line, each_element};
 use crate::ir::builder::Term;
-use crate::ir::{FloatOp, GREATER, Op, Rounding, UNORDERED};
+use crate::ir::{FloatOp, GREATER, Native, Op, Rounding, UNORDERED};
 use crate::syntax::Type;
 use anywarp_hal::Result;
 
@@ -116,17 +116,53 @@ pub(super) fn arithmetic(line: &Line<'_>) -> Result<()> {
         "add" => FloatOp::Add,
         "sub" => FloatOp::Sub,
         "mul" => FloatOp::Mul,
-        _ => return line.output(each_element(ty, line.inputs(ty)?, |all| fused(finish, all))),
+        _ => FloatOp::Fma,
     };
+    if let Some(result) = on_native_halves(line, ty, finish, op)? {
+        return line.output(result);
+    }
+    if op == FloatOp::Fma {
+        return line.output(each_element(ty, line.inputs(ty)?, |all| fused(finish, all)));
+    }
     line.output(each_element(ty, line.inputs::<2>(ty)?, |operands| {
         finish.output(finish.apply(op, &operands.map(|operand| finish.input(operand))))
     }))
+}
+
+/// The result as one instruction of the target's, if it has one.
+fn on_native_halves<'m>(
+    line: &Line<'m>,
+    ty: Type,
+    finish: Finish,
+    op: FloatOp,
+) -> Result<Option<Term<'m>>> {
+    let Finish { format, flushes, saturates, is_rectified, stays_finite, .. } = finish;
+    if !format.is_native_half(line.builder())
+        || flushes
+        || saturates
+        || is_rectified
+        || stays_finite
+    {
+        return Ok(None);
+    }
+    let count = if op == FloatOp::Fma { 3 } else { 2 };
+    let operands = (1..=count).map(|at| line.input(at, ty)).collect::<Result<Vec<_>>>()?;
+    let result = line.builder().native(Native::Half(op), &operands, ty.width());
+    Ok(Some(result.unary(Op::Native(Native::CanonicalHalves))))
 }
 
 fn fused(finish: Finish, operands: [Term<'_>; 3]) -> Term<'_> {
     let operands = operands.map(|operand| finish.input(operand));
     if !finish.format.is_narrow() {
         return finish.output(finish.apply(FloatOp::Fma, &operands));
+    }
+    let builder = operands[0].builder;
+    if builder.is_for_amd {
+        // Directed rounding is cheap there. Of the floats on either side, the odd one rounds as the
+        // exact result does.
+        let [below, above] = [Rounding::Down, Rounding::Up]
+            .map(|rounding| builder.apply(Op::Float(FloatOp::Fma, rounding), &operands, 32));
+        return finish.output(above.unless(below.to(1), below));
     }
     // The product must be exact, and one of two bfloat16s can leave the range of 32 bits.
     let [a, b, c] = if finish.format == Format::HALF { operands } else { operands.map(to_double) };
@@ -162,10 +198,17 @@ pub(super) fn min_or_max(line: &Line<'_>) -> Result<()> {
     let (finish, keeps_nan) = (Finish::of(line, format), line.has("NaN"));
     let by_magnitude = line.has("xorsign") && line.has("abs");
     let op = if line.name == "min" { FloatOp::Min } else { FloatOp::Max };
-    line.output(each_element(ty, line.inputs(ty)?, |operands| {
+    if !keeps_nan
+        && !by_magnitude
+        && let Some(result) = on_native_halves(line, ty, finish, op)?
+    {
+        return line.output(result);
+    }
+    line.output(each_element(ty, line.inputs(ty)?, |operands @ [first, second]| {
         let [a, b] = operands.map(|operand| finish.input(operand));
+        let sign = || (first ^ second).sign_bit().to(a.bits()) << (a.bits() - first.bits());
         let mut chosen = match by_magnitude {
-            true => a.magnitude().float(op, b.magnitude()) | (a ^ b).sign_bit(),
+            true => a.magnitude().float(op, b.magnitude()) | sign(),
             false => a.float(op, b),
         };
         if keeps_nan {

@@ -1,9 +1,9 @@
 //! Floating-point formats. Those narrower than 32 bits are converted with integer arithmetic, so
-//! every target gives the same bits with no support of its own.
+//! every target gives the same bits with no support of its own. AMD has instructions for halves.
 
 use crate::ir::Sign::{Signed, Unsigned};
-use crate::ir::builder::Term;
-use crate::ir::{FloatOp, GREATER, LESS, Op, Rounding, ones};
+use crate::ir::builder::{Builder, Term};
+use crate::ir::{FloatOp, GREATER, LESS, Native, Op, Rounding, ones};
 use crate::syntax::{Kind, Type};
 
 /// The bits of a float's two fields.
@@ -37,6 +37,10 @@ impl Format {
 
     pub(super) fn is_narrow(self) -> bool {
         self.bits() < 32
+    }
+
+    pub(super) fn is_native_half(self, builder: &Builder) -> bool {
+        self == Self::HALF && builder.is_for_amd
     }
 
     fn bias(self) -> u64 {
@@ -85,6 +89,9 @@ impl Format {
         if !self.is_narrow() {
             return value;
         }
+        if self.is_native_half(value.builder) {
+            return value.convert(Op::Native(Native::Half(FloatOp::Convert)), 32);
+        }
         let (single, word) = (Self::SINGLE, value.to(32));
         if self.exponent == single.exponent {
             return word << (32 - self.bits());
@@ -107,6 +114,11 @@ impl Format {
         rounding: Rounding,
         stays_finite: bool,
     ) -> Term<'_> {
+        let is_plain = value.bits() == 32 && rounding == Rounding::Nearest && !stays_finite;
+        if self.is_native_half(value.builder) && is_plain {
+            let half = value.convert(Op::Native(Native::Half(FloatOp::Convert)), 16);
+            return half.unary(Op::Native(Native::CanonicalHalves));
+        }
         let (from, size) = (Self::native(value), value.magnitude());
         let dropped = u64::from(from.fraction - self.fraction);
         let rounded = if from.exponent == self.exponent {

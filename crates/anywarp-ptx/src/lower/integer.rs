@@ -2,7 +2,7 @@
 
 use super::line::{Line, each_element, sign_of};
 use crate::ir::builder::Term;
-use crate::ir::{Op, Sign, ones};
+use crate::ir::{Native, Op, Sign, ones};
 use crate::syntax::Type;
 use anywarp_hal::Result;
 
@@ -138,6 +138,9 @@ pub(super) fn dot_product(line: &Line<'_>) -> Result<()> {
     let [left, right] = line.types(|ty| ty.is_integer() && ty.bits == 32)?.map(sign_of);
     let [a, b, addend] = line.inputs(Type::U32)?;
     let (count, first) = match line.name {
+        "dp4a" if a.builder.is_for_amd => {
+            return line.output(a.builder.native(Native::Dot(left, right), &[a, b, addend], 32));
+        }
         "dp4a" => (4, 0),
         _ => (2, if line.choice(&["lo", "hi"])? == "hi" { 2 } else { 0 }),
     };

@@ -5,7 +5,7 @@ use super::formats::Format;
 use super::line::{Line, each_element, sign_of};
 use super::moves::is_in;
 use crate::ir::builder::{Builder, Term};
-use crate::ir::{Atomic, End, FloatOp, Op, Register, Rounding, Special, Window, ones};
+use crate::ir::{Atomic, End, FloatOp, Op, Register, Rounding, Scope, Special, Window, ones};
 use crate::syntax::{Operand, Type};
 use anywarp_hal::Result;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 /// The state space that the instruction names, if it names one, as its window if it has one.
 pub(super) fn window(line: &Line<'_>) -> Option<Option<Window>> {
     [
-        ("global", None),
+        ("global", line.builder().is_for_amd.then_some(Window::Global)),
         ("const", Some(Window::Module)),
         ("shared", Some(Window::Shared)),
         ("shared::cta", Some(Window::Shared)),
@@ -39,6 +39,11 @@ pub(super) fn in_window(window: Window, offset: Term<'_>) -> Term<'_> {
     let offset =
         if offset.bits() == 64 { offset } else { offset.to(32).convert(Op::ExtendOffset, 64) };
     offset.builder.special(Special::Start(window)) + offset
+}
+
+/// What an access at an offset takes for its address.
+pub(super) fn accessed(window: Window, offset: Term<'_>) -> Term<'_> {
+    if offset.builder.is_for_amd { offset.to(64) } else { in_window(window, offset) }
 }
 
 /// The generic address of a variable.
@@ -75,7 +80,10 @@ fn locate<'m>(line: &Line<'m>, at: usize) -> Result<Location<'m>> {
         },
         _ => (line.read(base, Type::U64)?, window),
     };
-    Ok(Location::Memory(window.map_or(start.to(64), |it| in_window(it, start)) + offset, window))
+    if builder.is_for_amd && window == Some(Window::Module) && start.bits() < 64 {
+        return Err(line.lacking());
+    }
+    Ok(Location::Memory(window.map_or(start.to(64), |it| accessed(it, start)) + offset, window))
 }
 
 /// Each word of an argument that an access's element lies in, with its place there in bits.
@@ -109,22 +117,27 @@ struct Ordering {
     is_volatile: bool,
     acquires: bool,
     releases: bool,
-    /// Whether threads of other blocks see that order.
-    is_for_all: bool,
+    scope: Scope,
+}
+
+fn scope(line: &Line<'_>) -> Scope {
+    match line.one_of(&["cta", "cluster", "gpu", "sys"]) {
+        Some("cta") => Scope::Block,
+        Some("sys") => Scope::System,
+        _ => Scope::Device,
+    }
 }
 
 impl Ordering {
     /// `last` is the place of the instruction's last operand but for a cache policy.
     fn of(line: &Line<'_>, last: usize) -> Result<Self> {
         let order = line.one_of(&["weak", "volatile", "relaxed", "acquire", "release", "acq_rel"]);
-        let scope = line.one_of(&["cta", "cluster", "gpu", "sys"]);
         // Kernels poll through the loads that pass the first cache by.
         let caching = line.one_of(&["ca", "cg", "cs", "lu", "cv", "wb", "wt"]);
         if line.has("L2::cache_hint") {
             line.operand(last + 1)?;
         }
-        let is_hint =
-            |word: &str| word == "nc" || word.starts_with("L1::") || word.starts_with("L2::");
+        let is_hint = |word: &str| word.starts_with("L1::") || word.starts_with("L2::");
         while line.modifier(is_hint).is_some() {}
         Ok(Self {
             is_volatile: order.is_some_and(|it| it != "weak")
@@ -132,13 +145,13 @@ impl Ordering {
                 || matches!(caching, Some("cg" | "cv")),
             acquires: matches!(order, Some("acquire" | "acq_rel")),
             releases: matches!(order, Some("release" | "acq_rel")),
-            is_for_all: scope != Some("cta"),
+            scope: scope(line),
         })
     }
 
     /// Writes an access between the fences that it needs.
     fn surround(&self, builder: &Builder, access: impl FnOnce()) {
-        let fence = || builder.push(Op::Fence { is_for_all: self.is_for_all }, &[], &[]);
+        let fence = || builder.push(Op::Fence(self.scope), &[], &[]);
         self.releases.then(fence);
         access();
         self.acquires.then(fence);
@@ -146,6 +159,7 @@ impl Ordering {
 }
 
 pub(super) fn load(line: &Line<'_>) -> Result<()> {
+    let is_unchanging = line.has("nc");
     let (builder, (ty, count), ordering) =
         (line.builder(), elements(line)?, Ordering::of(line, 1)?);
     let bits = ty.width();
@@ -156,6 +170,10 @@ pub(super) fn load(line: &Line<'_>) -> Result<()> {
         }
         Location::Memory(address, window) => {
             let results = Vec::from_iter((0..count).map(|_| builder.register(bits)));
+            let window = match window {
+                Some(Window::Global) if is_unchanging => Some(Window::Module),
+                other => other,
+            };
             let load = Op::Load { window, is_volatile: ordering.is_volatile };
             ordering.surround(builder, || builder.push(load, &results, &[address]));
             results.into_iter().map(|register| builder.term(register)).collect()
@@ -204,7 +222,7 @@ fn update(
     operands: &[Term<'_>],
     change: impl for<'b> FnOnce(&[Term<'b>]) -> Term<'b>,
 ) -> Atomic {
-    let builder = Builder::new("update");
+    let builder = Builder::new("update", operands[0].builder.is_for_amd);
     let widths = [bits].into_iter().chain(operands.iter().map(|operand| operand.bits()));
     let params = Vec::from_iter(widths.map(|bits| builder.register(bits)));
     let new = builder.register(bits);
@@ -250,7 +268,7 @@ pub(super) fn atomic(line: &Line<'_>) -> Result<()> {
                 if format == Format::SINGLE {
                     operands.push(match window {
                         None => is_in(line, Window::Shared, address),
-                        _ => builder.constant(1, 1),
+                        Some(window) => builder.constant(1, (window != Window::Global).into()),
                     });
                 }
                 update(bits, &operands, |terms| add_floats(ty, format, terms))
@@ -278,7 +296,11 @@ pub(super) fn atomic(line: &Line<'_>) -> Result<()> {
     ordering.surround(builder, || {
         for ((change, operands), at) in changes.into_iter().zip(0u32..) {
             let operands = [&[address + at * bits / 8], &operands[..]].concat();
-            old.push(builder.apply(Op::Atomic { window, change }, &operands, bits));
+            old.push(builder.apply(
+                Op::Atomic { window, change, scope: ordering.scope },
+                &operands,
+                bits,
+            ));
         }
     });
     if first == 1 { line.write_vector(line.operand(0)?, &old, sign) } else { Ok(()) }
@@ -286,7 +308,7 @@ pub(super) fn atomic(line: &Line<'_>) -> Result<()> {
 
 /// A thread that sleeps is waiting for memory to change, which is what a fence tells the passes.
 pub(super) fn fence(line: &Line<'_>) -> Result<()> {
-    let is_for_all = line.name != "nanosleep" && !line.has("cta");
-    line.builder().push(Op::Fence { is_for_all }, &[], &[]);
+    let scope = if line.name == "nanosleep" { Scope::Block } else { scope(line) };
+    line.builder().push(Op::Fence(scope), &[], &[]);
     line.ignore_the_rest()
 }

@@ -33,6 +33,9 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::ops::Range;
 
+/// On AMD, the bytes that recursion and `alloca` may add to a thread's local variables.
+const AMD_STACK: u64 = 4096;
+
 /// What the functions of one program share while they are translated.
 struct Linker<'m> {
     module: &'m Module,
@@ -118,20 +121,28 @@ pub(crate) fn program(module: &Module, kernel: usize) -> Result<Program> {
         local_bytes: 0,
     };
     let is_unbounded = linker.uses_alloca.get() || crate::passes::has_recursion(&program);
-    let local_bytes =
-        if is_unbounded { MAX_LOCAL } else { linker.local_bytes.get().min(MAX_LOCAL) };
+    let local_bytes = match linker.local_bytes.get() {
+        // Every thread that a GPU has under way takes this much, and not only those of a few workers.
+        0 if module.wave.is_some() && !linker.uses_alloca.get() => 0,
+        frames if is_unbounded && module.wave.is_some() => frames.saturating_add(AMD_STACK),
+        _ if is_unbounded => MAX_LOCAL,
+        frames => frames,
+    };
+    let local_bytes = local_bytes.min(MAX_LOCAL);
     program.local_bytes = local_bytes.next_multiple_of(LEAST_ALIGNMENT) as u32;
-    fill_in_sizes(&mut program, is_unbounded || linker.local_bytes.get() > MAX_LOCAL);
+    fill_in_sizes(&mut program, module, is_unbounded || linker.local_bytes.get() > MAX_LOCAL);
     Ok(program)
 }
 
 /// Replaces the sizes that weren't known during translation. Unless a stack `may_overflow`, the
 /// tests for that go.
-fn fill_in_sizes(program: &mut Program, may_overflow: bool) {
+fn fill_in_sizes(program: &mut Program, module: &Module, may_overflow: bool) {
     for function in &mut program.functions {
         for instruction in function.blocks.iter_mut().flat_map(|block| &mut block.instructions) {
             let size = match instruction.op {
-                Op::Special(Special::DynamicSharedStart) => program.dynamic_shared_start,
+                Op::Special(Special::DynamicSharedStart) if module.wave.is_none() => {
+                    program.dynamic_shared_start
+                }
                 Op::Special(Special::LocalBytes) => program.local_bytes,
                 _ => continue,
             };

@@ -5,7 +5,7 @@ use super::memory::{self, window};
 use crate::ir::builder::Term;
 use crate::ir::{End, Op, Service, Sign, Special, Window};
 use crate::module::LEAST_ALIGNMENT;
-use crate::syntax::{Operand, Type};
+use crate::syntax::{Operand, Space, Type, Variable};
 use crate::{MAX_PARAMS, SHARED_WINDOW};
 use anywarp_hal::Result;
 
@@ -40,14 +40,25 @@ pub(super) fn mov(line: &Line<'_>) -> Result<()> {
     line.write_vector(to, &parts, Sign::Unsigned)
 }
 
-/// Whether a generic address lies in a window.
+/// Whether a generic address lies in a window. Of the module's variables, only the constant ones count.
 pub(super) fn is_in<'m>(line: &Line<'m>, window: Window, address: Term<'m>) -> Term<'m> {
-    let builder = line.builder();
+    let (builder, module) = (line.builder(), line.body.linker.module);
     let bytes = match window {
         Window::Shared => address.like(SHARED_WINDOW),
+        Window::Local if builder.is_for_amd => builder.special(Special::LocalBytes).to(64),
         Window::Local => builder.special(Special::LocalBytes).to(64) * line.lanes(),
-        Window::Module => address.like(line.body.linker.module.memory_bytes()),
         Window::Params => address.like(MAX_PARAMS),
+        Window::Module if builder.is_for_amd => {
+            let constants = module.stored_variables().filter(|it| it.space == Space::Const);
+            let holds = |it: &Variable| (address - line.body.address_on_amd(it)).below(it.bytes());
+            return constants.fold(builder.constant(1, 0), |any, it| any | holds(it));
+        }
+        Window::Module => address.like(module.constant_bytes),
+        Window::Global => {
+            let [shared, local, constant] =
+                [Window::Shared, Window::Local, Window::Module].map(|it| is_in(line, it, address));
+            return !(shared | local | constant);
+        }
     };
     (address - builder.special(Special::Start(window))).below(bytes)
 }
@@ -56,17 +67,7 @@ pub(super) fn address_space(line: &Line<'_>) -> Result<()> {
     let window = window(line).ok_or_else(|| line.lacking())?;
     if line.name == "isspacep" {
         let [address] = line.inputs(Type::U64)?;
-        let is_in = |window| is_in(line, window, address);
-        let module = line.body.linker.module;
-        let is_constant = || {
-            let start = line.builder().special(Special::Start(Window::Module));
-            (address - start).below(module.constant_bytes)
-        };
-        return line.output(match window {
-            Some(Window::Module) => is_constant(),
-            Some(window) => is_in(window),
-            None => !(is_in(Window::Shared) | is_in(Window::Local) | is_constant()),
-        });
+        return line.output(is_in(line, window.unwrap_or(Window::Global), address));
     }
     let (is_from_generic, [address]) = (line.has("to"), line.inputs(line.integer(&[64])?)?);
     let start = window.map_or(address.like(0), |it| line.builder().special(Special::Start(it)));

@@ -67,6 +67,9 @@ pub(super) fn barrier(line: &Line<'_>) -> Result<()> {
     // `.aligned` is only a promise, and `.cta` the default.
     _ = (line.has("aligned"), line.has("cta"));
     let kind = line.choice(&["sync", "arrive", "red"])?;
+    if kind == "arrive" && builder.is_for_amd {
+        return Err(line.lacking());
+    }
     let first = usize::from(kind == "red");
     let has_count = line.operand_count() > 1 + 2 * first;
     let number = line.input(first, Type::U32)?;

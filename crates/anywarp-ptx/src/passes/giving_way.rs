@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 /// Whether the operation is one by which a thread sees what others do meanwhile.
 pub(super) fn watches_memory(op: &Op) -> bool {
-    matches!(op, Op::Load { is_volatile: true, .. } | Op::Atomic { .. } | Op::Fence { .. })
+    matches!(op, Op::Load { is_volatile: true, .. } | Op::Atomic { .. } | Op::Fence(_))
 }
 
 /// `watchers` says which of the program's functions watch memory.
@@ -37,7 +37,7 @@ fn instructions(blocks: &[Block]) -> impl Iterator<Item = &Instruction> {
 /// Whether what other threads write can decide when the loop ends.
 fn may_be_polling(body: &[Block], watchers: &[bool]) -> bool {
     // A plain load is read afresh too, in a loop that has a fence.
-    let has_fence = instructions(body).any(|it| matches!(it.op, Op::Fence { .. }));
+    let has_fence = instructions(body).any(|it| matches!(it.op, Op::Fence(_)));
     let (mut readers, mut pending) = (HashMap::<_, Vec<_>>::new(), Vec::new());
     for instruction in instructions(body) {
         instruction

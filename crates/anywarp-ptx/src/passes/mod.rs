@@ -1,6 +1,9 @@
 //! Changes to a translated program, which leave it in the form that targets take:
 //!
-//! - A function that can wait has been inlined, unless it is recursive.
+//! - A function that can wait or exit has been inlined, unless it is recursive.
+//!
+//! For the CPU, also:
+//!
 //! - An operation that waits is alone in its block, which ends with a jump.
 //! - Blocks stand in the order in which a warp takes them. A loop's are consecutive, and its last,
 //!   the *latch*, holds the only jump back.
@@ -17,17 +20,23 @@ use anywarp_hal::Result;
 pub(crate) use inline::has_recursion;
 pub(crate) use order::loops;
 
-pub(crate) fn prepare(mut program: Program) -> Result<Program> {
+pub(crate) fn simplify(mut program: Program) -> Result<Program> {
     verify(&program)?;
     program.functions.iter_mut().for_each(tidy::tidy);
     if program.is_checked {
         mark_calls(&mut program);
     }
     inline::inline(&mut program)?;
-    let watchers = inline::reaching(&program, giving_way::watches_memory);
     for function in &mut program.functions {
         tidy::tidy(function);
         nans::defer(function);
+    }
+    Ok(program)
+}
+
+pub(crate) fn arrange_for_vectors(mut program: Program) -> Result<Program> {
+    let watchers = inline::reaching(&program, giving_way::watches_memory);
+    for function in &mut program.functions {
         isolate_waits(function);
         order::arrange(function)?;
         giving_way::mark_loops(function, &watchers);

@@ -2,7 +2,7 @@
 //! its cost. This pass puts it off until something can tell one NaN from another.
 
 use super::graph::reached;
-use crate::ir::{FloatOp, Function, Instruction, Op, Value};
+use crate::ir::{FloatOp, Function, Instruction, Native, Op, Value};
 
 /// The operands that an instruction hands on unchanged.
 fn passed_on(instruction: &Instruction) -> Option<&[Value]> {
@@ -13,14 +13,58 @@ fn passed_on(instruction: &Instruction) -> Option<&[Value]> {
     }
 }
 
-fn treats_nans_alike(op: &Op) -> bool {
-    match op {
-        Op::Float(op, _) => *op != FloatOp::Convert,
-        _ => matches!(op, Op::CompareFloats(_) | Op::ToInteger(_) | Op::CanonicalNan),
+/// A format whose NaNs are made canonical.
+#[derive(Clone, Copy)]
+enum Format {
+    Single,
+    /// One half, or a pair, which the width tells apart.
+    Halves,
+}
+
+impl Format {
+    fn canonical(self) -> Op {
+        match self {
+            Self::Single => Op::CanonicalNan,
+            Self::Halves => Op::Native(Native::CanonicalHalves),
+        }
+    }
+
+    fn is_canonical(self, op: &Op) -> bool {
+        matches!(
+            (self, op),
+            (Self::Single, Op::CanonicalNan) | (Self::Halves, Op::Native(Native::CanonicalHalves))
+        )
+    }
+
+    fn has_nan(self, bits: u64) -> bool {
+        match self {
+            Self::Single => f32::from_bits(bits as u32).is_nan(),
+            Self::Halves => [bits, bits >> 16].iter().any(|half| half & 0x7fff > 0x7c00),
+        }
+    }
+
+    fn treats_nans_alike(self, instruction: &Instruction) -> bool {
+        let narrows = instruction.results.first().is_some_and(|it| it.bits == 16);
+        match (self, &instruction.op) {
+            (Self::Single, Op::Float(op, _)) => *op != FloatOp::Convert,
+            (Self::Single, Op::CompareFloats(_) | Op::ToInteger(_)) => true,
+            (Self::Single, Op::Native(Native::Approximate(_))) => true,
+            (Self::Single, Op::Native(Native::Half(FloatOp::Convert))) => narrows,
+            (Self::Halves, Op::Native(Native::Half(op))) => *op != FloatOp::Convert || !narrows,
+            (_, op) => self.is_canonical(op),
+        }
     }
 }
 
 pub(super) fn defer(function: &mut Function) {
+    for format in [Format::Single, Format::Halves] {
+        if function.instructions().any(|it| format.is_canonical(&it.op)) {
+            defer_in(format, function);
+        }
+    }
+}
+
+fn defer_in(format: Format, function: &mut Function) {
     // The registers that may hold bits from anywhere, and those that may hold a result of arithmetic.
     let mut copies = vec![Vec::new(); function.registers];
     let mut raw =
@@ -31,12 +75,12 @@ pub(super) fn defer(function: &mut Function) {
         match (passed_on(instruction), &instruction.op) {
             (Some(values), _) => values.iter().for_each(|value| match *value {
                 Value::Register(from) => copies[from.number].extend(results.clone()),
-                Value::Constant { value, .. } if f32::from_bits(value as u32).is_nan() => {
+                Value::Constant { value, .. } if format.has_nan(value) => {
                     raw.extend(results.clone());
                 }
                 Value::Constant { .. } => {}
             }),
-            (None, Op::CanonicalNan) => computed.extend(results),
+            (None, op) if format.is_canonical(op) => computed.extend(results),
             (None, _) => raw.extend(results),
         }
     }
@@ -48,17 +92,17 @@ pub(super) fn defer(function: &mut Function) {
         for mut instruction in std::mem::take(&mut block.instructions) {
             let stays_deferred =
                 instruction.results.first().is_some_and(|it| is_deferred(it.number));
-            if stays_deferred && matches!(instruction.op, Op::CanonicalNan) {
+            if stays_deferred && format.is_canonical(&instruction.op) {
                 instruction.op = Op::Copy;
-            } else if !stays_deferred && !treats_nans_alike(&instruction.op) {
+            } else if !stays_deferred && !format.treats_nans_alike(&instruction) {
                 for value in &mut instruction.operands {
                     if value.as_register().is_some_and(|it| is_deferred(it.number)) {
-                        let canonical = function.new_register(32);
+                        let canonical = function.new_register(value.bits());
                         let copy = Instruction::copy(
                             canonical,
                             std::mem::replace(value, canonical.into()),
                         );
-                        block.instructions.push(Instruction { op: Op::CanonicalNan, ..copy });
+                        block.instructions.push(Instruction { op: format.canonical(), ..copy });
                     }
                 }
             }

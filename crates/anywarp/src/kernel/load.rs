@@ -4,7 +4,7 @@ use crate::loaded::{Loaded, blame_compiler, is_refusal};
 use crate::state::Owner;
 use crate::{Context, Error, Module, Result};
 use anywarp_code::{Bundle, BundledUnit, Code, Target, vendor};
-use anywarp_compile::Program;
+use anywarp_compile::{Program, PtxModule};
 use anywarp_hal as hal;
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -17,7 +17,10 @@ impl Module {
         context.state().enter()?;
         if !Bundle::is_bundle(code) {
             let target = Target::of(&context.device().info)?;
-            let code = vendor::inspect(code, Some(&target))?;
+            let code = match target {
+                Target::Hip(_) if vendor::is_ptx(code) => PtxModule::new(code)?.compile(&target)?,
+                _ => vendor::inspect(code, Some(&target))?,
+            };
             // SAFETY: a compiler made the code.
             return unsafe { Self::load_code(context, code, None) };
         }

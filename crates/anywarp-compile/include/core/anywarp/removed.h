@@ -13,7 +13,7 @@ template <int> [[noreturn]] __device__ void removed_body();
 } // namespace __anywarp
 
 // Stands where the source uses something that the target lacks.
-#if defined(ANYWARP_CPU) || defined(ANYWARP_PTX)
+#if !defined(ANYWARP_CUDA)
 #define ANYWARP_UNAVAILABLE(message, file, line) ::__anywarp::fail(message, file, line)
 #else
 #define ANYWARP_UNAVAILABLE(message, file, line)                                                   \

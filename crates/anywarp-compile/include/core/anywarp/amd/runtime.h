@@ -15,13 +15,22 @@ inline void free(void* address) { __ockl_dm_dealloc(reinterpret_cast<unsigned lo
 [[noreturn]] __forceinline__ void __trap() { __builtin_trap(); }
 __forceinline__ void __brkpt() { __builtin_debugtrap(); }
 
+namespace __anywarp {
+
+// Ends the launch. It is a call, since each `printf` is thousands of instructions.
+[[noreturn]] inline __attribute__((noinline)) void fail(const char* message, const char* file, int line,
+                                                        const char* condition = "") {
+    printf("%s:%d: %s%s\n", file, line, message, condition);
+    __trap();
+}
+
+} // namespace __anywarp
+
 #ifdef NDEBUG
 #define assert(...) void()
 #else
-#define assert(...)                                                                          \
-    ((__VA_ARGS__) ? void()                                                                  \
-                   : (printf("%s:%d: assertion failed: %s\n", __FILE__, __LINE__, #__VA_ARGS__), \
-                      __trap()))
+#define assert(...) \
+    ((__VA_ARGS__) ? void() : ::__anywarp::fail("assertion failed: ", __FILE__, __LINE__, #__VA_ARGS__))
 #endif
 
 // On gfx10 and gfx11 the count of cycles has only 20 bits. The steady clock, which runs at 100 MHz,

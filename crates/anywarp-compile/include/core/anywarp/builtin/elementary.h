@@ -68,6 +68,8 @@ ANYWARP_FN float sine_of_turns(double turns) {
 
 } // namespace __anywarp::elementary
 
+#if !defined(ANYWARP_PTX_FOR_AMD)
+
 #if defined(ANYWARP_PTX)
 // With C's linkage, clang would take a call for one of its built-in functions.
 #define ANYWARP_LIBRARY ANYWARP_FN
@@ -153,5 +155,7 @@ ANYWARP_PICK(fmax, double, u64, >, &)
 #endif
 
 #undef ANYWARP_LIBRARY
+
+#endif
 
 #endif

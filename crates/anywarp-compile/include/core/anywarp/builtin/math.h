@@ -29,7 +29,14 @@ inline float cospif(float x) { return float(cospi(x)); }
 #endif
 #if ANYWARP_GLIBC < 242
 ANYWARP_FN double rsqrt(double x) { return 1 / sqrt(x); }
-ANYWARP_FN float rsqrtf(float x) { return 1 / sqrtf(x); }
+ANYWARP_FN float rsqrtf(float x) {
+#if defined(ANYWARP_PTX_FOR_AMD)
+    asm("rsqrt.approx.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return 1 / sqrtf(x);
+#endif
+}
 #endif
 
 // glibc's cbrt can be several units out, so a step of Newton's method follows it.

@@ -68,22 +68,23 @@ ANYWARP_PRIMITIVE void __nanosleep(unsigned time) {
     asm volatile("nanosleep.u32 %0;" ::"r"(time) : "memory");
 }
 
+// The comment is the front end's mark of what AMD has only by way of PTX.
 #define ANYWARP_SPACE(Name, name, ptx)                                                             \
     ANYWARP_PRIMITIVE unsigned __is##Name(const void* address) {                                   \
         unsigned is_in;                                                                            \
-        asm("{ .reg .pred p; isspacep." ptx " p, %1; selp.u32 %0, 1, 0, p; }"                      \
+        asm("/*ptx*/ { .reg .pred p; isspacep." ptx " p, %1; selp.u32 %0, 1, 0, p; }"              \
             : "=r"(is_in)                                                                          \
             : "l"(address));                                                                       \
         return is_in;                                                                              \
     }                                                                                              \
     ANYWARP_PRIMITIVE unsigned long __cvta_generic_to_##name(const void* address) {                \
         unsigned long offset;                                                                      \
-        asm("cvta.to." ptx ".u64 %0, %1;" : "=l"(offset) : "l"(address));                          \
+        asm("/*ptx*/ cvta.to." ptx ".u64 %0, %1;" : "=l"(offset) : "l"(address));                  \
         return offset;                                                                             \
     }                                                                                              \
     ANYWARP_PRIMITIVE void* __cvta_##name##_to_generic(unsigned long offset) {                     \
         void* address;                                                                             \
-        asm("cvta." ptx ".u64 %0, %1;" : "=l"(address) : "l"(offset));                             \
+        asm("/*ptx*/ cvta." ptx ".u64 %0, %1;" : "=l"(address) : "l"(offset));                     \
         return address;                                                                            \
     }
 ANYWARP_SPACE(Global, global, "global")

@@ -41,11 +41,15 @@
 #define ANYWARP_TWO(name) ANYWARP_CALLS(name, ANYWARP_XY, x, y)
 #define ANYWARP_WHOLE(Int, name, rounded)                                                          \
     ANYWARP_FORMULA(Int, Int, name, ANYWARP_X, (Int)rounded(x), (Int)rounded(x), x)
-// The float form is in `elementary.h`.
+// The float form is in `elementary.h`, except that AMD calls the library which native kernels do.
+#if defined(ANYWARP_PTX_FOR_AMD)
+#define ANYWARP_ELEMENTARY(name) ANYWARP_ONE(name)
+#else
 #define ANYWARP_ELEMENTARY(name)                                                                   \
     ANYWARP_CALL(double, name, (double x), x)                                        \
     ANYWARP_FN float name##f(float) noexcept;                                                      \
     ANYWARP_OVERLOAD(float, name, ANYWARP_X, x)
+#endif
 
 ANYWARP_ONE(sin) ANYWARP_ONE(cos) ANYWARP_ONE(tan) ANYWARP_ONE(asin) ANYWARP_ONE(acos)
 ANYWARP_ONE(atan) ANYWARP_ONE(sinh) ANYWARP_ONE(cosh) ANYWARP_ONE(asinh) ANYWARP_ONE(acosh)
