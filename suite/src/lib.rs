@@ -2,6 +2,7 @@
 //!
 //! A test returns an [`Outcome`]. One that can't run here is listed as ignored, with the reason.
 
+pub mod as_amd;
 mod child;
 mod harness;
 pub mod manual;

@@ -1,8 +1,8 @@
 //! The approximate instructions, against Rust's doubles and the bounds in NVIDIA's manual.
 
 use crate::form::{Form, evaluate};
+use crate::machine::Machine;
 use crate::operands::{CASES, Kind, mix};
-use anywarp::Device;
 use anywarp_suite::{Outcome, Suite};
 use std::f64::consts::PI;
 
@@ -47,12 +47,17 @@ const ROWS: &[Row] = &[
 pub fn add(suite: &mut Suite) {
     for row in ROWS {
         let name = row.0.split(' ').next().unwrap_or_default().replace("{,.ftz}", "");
-        suite.test(&format!("approximate::{name}::cpu"), || holds(&crate::vector_cpu()?, row));
-        suite.test(&format!("approximate::{name}::gpu"), || holds(&crate::hopper()?, row));
+        suite.test(&format!("approximate::{name}::cpu"), || {
+            holds(&Machine::Device(crate::vector_cpu()?), row)
+        });
+        suite.test(&format!("approximate::{name}::gpu"), || {
+            holds(&Machine::Device(crate::hopper()?), row)
+        });
+        suite.test(&format!("approximate::{name}::as_amd_64"), || holds(&Machine::AsAmd(64), row));
     }
 }
 
-fn holds(device: &Device, &(row, truth, bound, limit): &Row) -> Outcome {
+fn holds(machine: &Machine, &(row, truth, bound, limit): &Row) -> Outcome {
     for form in Form::of_row(row) {
         let Kind::Float(exponent, fraction) = form.operands[0].0 else {
             unreachable!("each is of floats")
@@ -88,7 +93,8 @@ fn holds(device: &Device, &(row, truth, bound, limit): &Row) -> Outcome {
                 | random >> (64 - fraction);
         }
         let results =
-            evaluate(device, std::slice::from_ref(&form), std::slice::from_ref(&inputs))?.remove(0);
+            evaluate(machine, std::slice::from_ref(&form), std::slice::from_ref(&inputs))?
+                .remove(0);
         for (case, found) in results.into_iter().map(number).enumerate() {
             let read = if form.text.contains(".ftz.f64") { u64::MAX << 32 } else { u64::MAX };
             let [x, y] = [0, inputs.len() - 1].map(|at| number(inputs[at][case] & read));

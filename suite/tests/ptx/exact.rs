@@ -5,8 +5,9 @@
 //! `ANYWARP_TEST_RESULTS` naming that file, a failure shows the operands.
 
 use crate::form::{Form, evaluate};
+use crate::machine::Machine;
 use crate::operands::{CASES, Kind, mix};
-use anywarp::Device;
+use anywarp_suite::as_amd::WAVES;
 use anywarp_suite::{Outcome, Suite, nvidia_gpu, skip};
 use std::path::PathBuf;
 
@@ -25,16 +26,26 @@ pub fn add(suite: &mut Suite) {
         let name =
             format!("exact::{number}_{}", batch[0].text.split(' ').next().unwrap_or_default());
         let (first, on_cpu, on_gpu) = (number * BATCH, batch.to_vec(), batch.to_vec());
-        suite.test(&format!("{name}::cpu"), move || agrees(&crate::vector_cpu()?, first, &on_cpu));
-        suite.test(&format!("{name}::gpu"), move || agrees(&crate::hopper()?, first, &on_gpu));
+        suite.test(&format!("{name}::cpu"), move || {
+            agrees(&Machine::Device(crate::vector_cpu()?), first, &on_cpu)
+        });
+        suite.test(&format!("{name}::gpu"), move || {
+            agrees(&Machine::Device(crate::hopper()?), first, &on_gpu)
+        });
+        for lanes in WAVES {
+            let batch = batch.to_vec();
+            suite.test(&format!("{name}::as_amd_{lanes}"), move || {
+                agrees(&Machine::AsAmd(lanes), first, &batch)
+            });
+        }
     }
     suite.test("exact::record", record);
 }
 
 /// Which NaN a `double` operation gives depends on the order in which a compiler puts its operands,
 /// so all count alike.
-fn results(device: &Device, forms: &[Form]) -> Outcome<Vec<Vec<u64>>> {
-    let mut all = evaluate(device, forms, &forms.iter().map(Form::inputs).collect::<Vec<_>>())?;
+fn results(machine: &Machine, forms: &[Form]) -> Outcome<Vec<Vec<u64>>> {
+    let mut all = evaluate(machine, forms, &forms.iter().map(Form::inputs).collect::<Vec<_>>())?;
     for (_, results) in
         forms.iter().zip(&mut all).filter(|(form, _)| form.operands[0].0 == Kind::Float(11, 52))
     {
@@ -50,9 +61,9 @@ fn digest(results: &[u64]) -> [u8; 4] {
     (results.iter().fold(1, |digest, &bits| mix(digest ^ bits)) as u32).to_le_bytes()
 }
 
-fn agrees(device: &Device, first: usize, forms: &[Form]) -> Outcome {
+fn agrees(machine: &Machine, first: usize, forms: &[Form]) -> Outcome {
     let mut wrong = String::new();
-    for ((form, results), number) in forms.iter().zip(results(device, forms)?).zip(first..) {
+    for ((form, results), number) in forms.iter().zip(results(machine, forms)?).zip(first..) {
         if RECORDED.get(4 * number..4 * number + 4) != Some(&digest(&results)) {
             wrong += &format!("\n{}{}", form.text, differences(form, number, &results)?);
         }
@@ -83,9 +94,9 @@ fn record() -> Outcome {
     let Some(folder) = std::env::var_os("ANYWARP_TEST_RECORD").map(PathBuf::from) else {
         return skip("it takes ANYWARP_TEST_RECORD=FOLDER");
     };
-    let (device, mut all) = (nvidia_gpu()?, Vec::new());
+    let (machine, mut all) = (Machine::Device(nvidia_gpu()?), Vec::new());
     for batch in forms().chunks(BATCH) {
-        all.extend(results(&device, batch)?);
+        all.extend(results(&machine, batch)?);
     }
     std::fs::write(
         folder.join("recorded.bin"),

@@ -1,7 +1,8 @@
 //! One form of an instruction, and a kernel that evaluates some.
 
+use crate::machine::Machine;
 use crate::operands::{CASES, Kind, Type};
-use anywarp::{Context, Device, Grid};
+use anywarp::Grid;
 use anywarp_suite::Outcome;
 
 /// Each form has room for this many inputs.
@@ -97,13 +98,14 @@ ld.param.u64 %own, [own]; add.u64 %own, %own, %at;\n{body}ret;\n}}\n"
     )
 }
 
-/// Each form's results on a device, for these inputs of each.
+/// Each form's results on a machine, for these inputs of each.
 pub fn evaluate(
-    device: &Device,
+    machine: &Machine,
     forms: &[Form],
     inputs: &[Vec<Vec<u64>>],
 ) -> Outcome<Vec<Vec<u64>>> {
-    let context = Context::new(device)?;
+    // SAFETY: it is valid PTX.
+    let (context, function) = unsafe { machine.kernel(&kernel(forms), "evaluate") }?;
     let stream = context.new_stream()?;
     let mut all = Vec::new();
     for (number, inputs) in inputs.iter().enumerate() {
@@ -113,9 +115,8 @@ pub fn evaluate(
     let input = stream.upload(&all)?;
     let (mut output, mut own) =
         (stream.alloc_zeros::<u64>(forms.len() * CASES)?, stream.alloc_zeros::<u64>(CASES)?);
-    // SAFETY: it is valid PTX, in which each thread touches only its own case of each form.
+    // SAFETY: each thread touches only its own case of each form.
     unsafe {
-        let function = context.load(kernel(forms).as_bytes())?.function("evaluate")?;
         stream.launch(&function, Grid::cover(CASES, BLOCK), (&input, &mut output, &mut own))?;
     }
     Ok(stream.download(&output)?.chunks(CASES).map(<[_]>::to_vec).collect())

@@ -1,8 +1,10 @@
 //! PTX: that each instruction, and whole programs, give on the CPU what they give on an NVIDIA GPU.
+//! So must the code that they become for AMD.
 
 mod approximate;
 mod exact;
 mod form;
+mod machine;
 mod operands;
 mod programs;
 mod refusals;

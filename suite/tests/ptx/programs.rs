@@ -1,6 +1,8 @@
 //! Whole kernels in PTX, against what plain Rust says that they give.
 
-use anywarp::{Context, CpuOptions, Device, Grid};
+use crate::machine::Machine;
+use anywarp::{CpuOptions, Device, Grid};
+use anywarp_suite::as_amd::WAVES;
 use anywarp_suite::{Outcome, Suite, need_clang};
 
 const PTX: &str = include_str!("programs.ptx");
@@ -45,25 +47,35 @@ const PROGRAMS: &[Program] = &[
 pub fn add(suite: &mut Suite) {
     for program in PROGRAMS {
         let name = format!("programs::{}", program.0);
-        suite.test(&format!("{name}::cpu"), || gives(&crate::vector_cpu()?, program));
-        suite.test(&format!("{name}::gpu"), || gives(&crate::hopper()?, program));
+        suite.test(&format!("{name}::cpu"), || {
+            gives(&Machine::Device(crate::vector_cpu()?), program)
+        });
+        suite.test(&format!("{name}::gpu"), || gives(&Machine::Device(crate::hopper()?), program));
+        // AMD refuses the first, faults the second, and would never end the third.
+        if !["named_barriers", "meeting_from_two_branches", "relay"].contains(&program.0) {
+            for lanes in WAVES {
+                suite.test(&format!("{name}::as_amd_{lanes}"), move || {
+                    gives(&Machine::AsAmd(lanes), program)
+                });
+            }
+        }
         // This one reaches a barrier from two places on purpose.
         if program.0 != "meeting_from_two_branches" {
             suite.test(&format!("{name}::checked"), || {
                 need_clang()?;
-                gives(&Device::cpu_with(CpuOptions::new().check(true))?, program)
+                gives(&Machine::Device(Device::cpu_with(CpuOptions::new().check(true))?), program)
             });
         }
     }
 }
 
-fn gives(device: &Device, &(kernel, expected): &Program) -> Outcome {
-    let context = Context::new(device)?;
+fn gives(machine: &Machine, &(kernel, expected): &Program) -> Outcome {
+    // SAFETY: it is valid PTX.
+    let (context, function) = unsafe { machine.kernel(PTX, kernel) }?;
     let stream = context.new_stream()?;
     let mut out = stream.alloc_zeros::<u32>(64)?;
-    // SAFETY: it is valid PTX, and each kernel writes a word for each thread.
+    // SAFETY: each kernel writes a word for each thread.
     unsafe {
-        let function = context.load(PTX.as_bytes())?.function(kernel)?;
         stream.launch(&function, Grid::new(1, 64).shared_memory(1024), (&mut out,))?;
     }
     assert_eq!(stream.download(&out)?, Vec::from_iter((0..64).map(expected)));

@@ -84,8 +84,15 @@ const ALWAYS: &[&str] =
     &["-O3", "-S", "-o", "-", "-Xclang", "-target-feature", "-Xclang", "+ptx73"];
 
 /// For AMD, whose compiler does these again as suits its own machine.
-const LEFT_TO_AMD: &[&str] =
-    &["-mllvm", "-unroll-runtime=false", "-mllvm", "-disable-lsr", "-mllvm", "-disable-cgp"];
+const LEFT_TO_AMD: &[&str] = &[
+    "-fno-vectorize",
+    "-mllvm",
+    "-unroll-runtime=false",
+    "-mllvm",
+    "-disable-lsr",
+    "-mllvm",
+    "-disable-cgp",
+];
 
 #[derive(Clone)]
 pub(crate) struct PtxCompiler {

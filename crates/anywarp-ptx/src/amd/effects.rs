@@ -151,7 +151,7 @@ fn exchange(kind: Exchange, operands: &[Value]) -> String {
     };
     match kind {
         Exchange::Meet => format!("warp::meet({all})"),
-        Exchange::Shuffle => format!("warp::read_lane<4>({all})"),
+        Exchange::Shuffle => format!("shuffle(tested, {all})"),
         Exchange::Ballot => format!("warp::voters({all}).matching"),
         Exchange::Match => format!("warp::peers({all}).matching"),
         Exchange::Sum => reduced(Sign::Unsigned, "a + b"),

@@ -179,7 +179,7 @@ impl Writer<'_> {
     /// Writes a compound statement, which declares the registers that aren't parameters.
     fn body(&mut self, function: &Function) {
         // The PTX has said which products and sums are fused.
-        self.line("{\n#pragma clang fp contract(off)");
+        self.line("{\n#pragma clang fp contract(off)\nlane_mask tested;");
         let conditions = function.blocks.iter().filter_map(|block| block.end.condition());
         let used =
             function.instructions().flat_map(|it| it.reads().chain(it.results.iter().copied()));
@@ -188,7 +188,7 @@ impl Writer<'_> {
         function.params.iter().for_each(|it| _ = registers.remove(&it.number));
         registers.values().for_each(|&it| self.line(format_args!("{} = 0;", declare(it))));
         for (number, block) in function.blocks.iter().enumerate() {
-            self.line(format_args!("b{number}:"));
+            self.line(format_args!("b{number}: tested = 0;"));
             block.instructions.iter().for_each(|instruction| self.instruction(instruction));
             self.line(match block.end {
                 End::Jump(target) => format!("goto b{target};"),

@@ -87,6 +87,13 @@ ANYWARP_FN u32 wave_id() {
     return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) / ANYWARP_WARP_SIZE;
 }
 
+// `tested` is the last mask whose lanes were found together in this block of code. The compiler drops the
+// test from a run of shuffles, and can then overlap them.
+ANYWARP_FN u32 shuffle(lane_mask& tested, lane_mask lanes, u32 offered, u32 source) {
+    if (lanes != tested) warp::running_with(tested = lanes);
+    return permute(offered, source);
+}
+
 // Replaces a word with `change` of it and the operands, and returns the old one.
 template <class Scope, class Word, class Change, class... Operands>
 ANYWARP_FN Word update(Word* address, Change change, Operands... operands) {
