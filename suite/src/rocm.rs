@@ -1,7 +1,7 @@
 //! The versions of ROCm that tests can be given. None needs a GPU.
 
-use crate::{Outcome, isolated_with, skip, tool};
-use std::path::PathBuf;
+use crate::{Outcome, isolated_with, need_program, project, skip, tool};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// The versions that can run here, as they stand in the names of tests.
@@ -42,4 +42,35 @@ pub fn with_rocm(version: &str, body: impl FnOnce() -> Outcome) -> Outcome<Strin
         assert_eq!(format!("rocm{major}"), version);
         body()
     })
+}
+
+/// Builds a ROCm in `root` that has two devices and needs no GPU, and has `command` use it.
+///
+/// It is the library that forwards HIP to CUDA, over a driver that runs on the host. So it has the
+/// real runtime's known faults, and copies, fills and graphs work, but kernels do nothing.
+pub fn use_mock_rocm(command: &mut Command, root: &Path) -> Outcome {
+    let (sources, libraries) = (project("suite")?, root.join("lib"));
+    let cuda = tool("cuda12")?;
+    let headers = [
+        debian_rocm(5)?.join("include"),
+        cuda.join(format!("targets/{}-linux/include", std::env::consts::ARCH)),
+    ];
+    std::fs::create_dir_all(&libraries)?;
+    let build = |name: &str, inputs: &[PathBuf]| -> Outcome {
+        let mut gcc = Command::new(need_program("gcc")?);
+        // The host's driver lacks some functions, which are looked up only if they are called.
+        gcc.args(["-shared", "-fPIC", "-Wall", "-Werror", "-Wl,-z,lazy,-Bsymbolic"]);
+        gcc.args(headers.iter().flat_map(|folder| ["-isystem".as_ref(), folder.as_os_str()]));
+        gcc.arg(format!("-Wl,-soname,{name}")).arg("-o").arg(libraries.join(name)).args(inputs);
+        let output = gcc.output()?;
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        Ok(())
+    };
+    let (host, runtime) = (sources.join("hip_on_cuda/host"), "libamdhip64.so.7");
+    build(runtime, &[sources.join("hip_on_cuda.c"), host.join("cuda.c")])?;
+    for name in ["libhipblas.so.3", "libhipsparse.so.4"] {
+        build(name, &[host.join("libraries.c"), libraries.join(runtime)])?;
+    }
+    command.env("ROCM_PATH", root).env("CUDA_PATH", cuda).env_remove("ANYWARP_DEVICE");
+    Ok(())
 }
