@@ -2,8 +2,8 @@
 
 use super::params::{self, Node};
 use crate::driver::{
-    DeviceAttribute, Driver, Executable, FunctionAttribute, NativeContext, NativeGraph, NativeNode,
-    call, forward, out,
+    DeviceAttribute, Driver, Executable, FunctionAttribute, GraphLimits, NativeContext,
+    NativeGraph, NativeNode, call, forward, out,
 };
 use anywarp_cuda_sys::driver::*;
 use anywarp_hal::{
@@ -19,6 +19,7 @@ impl Driver for Cuda {
     const ID_PREFIX: &str = "cuda";
     const HAS_ONE_CONTEXT: bool = false;
     const MAX_GRID_THREADS: Option<u32> = None;
+    const GRAPH_LIMITS: Option<GraphLimits> = None;
     type Status = CUresult;
     const SUCCESS: CUresult = CUDA_SUCCESS;
 

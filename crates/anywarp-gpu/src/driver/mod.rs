@@ -25,6 +25,16 @@ pub(crate) struct Executable(pub(crate) usize);
 #[repr(transparent)]
 pub(crate) struct NativeNode(pub(crate) usize);
 
+/// The limits of a driver that can't be trusted with a graph's branches. Its graphs are chains, in
+/// which each node waits for the one before, and only one is built at a time.
+#[derive(Clone, Copy)]
+pub(crate) struct GraphLimits {
+    /// The most nodes in one native graph. A longer chain is made of several.
+    pub(crate) nodes: usize,
+    /// How often a native graph's nodes are updated before it is built again.
+    pub(crate) updates: usize,
+}
+
 /// A number that a driver can tell of a device. Where it is a yes or a no, no is 0.
 #[derive(Clone, Copy)]
 pub(crate) enum DeviceAttribute {
@@ -72,6 +82,8 @@ pub(crate) trait Driver: Send + Sync + 'static {
     const HAS_ONE_CONTEXT: bool;
     /// The most threads along each axis of a grid, if that has a limit of its own.
     const MAX_GRID_THREADS: Option<u32>;
+    /// How its graphs must be built, if they can't be built freely.
+    const GRAPH_LIMITS: Option<GraphLimits>;
     /// The handle that names a different stream on each thread.
     fn per_thread_stream() -> Stream;
 

@@ -3,8 +3,8 @@
 use super::contexts;
 use super::params::{self, Node};
 use crate::driver::{
-    DeviceAttribute, Driver, Executable, FunctionAttribute, NativeContext, NativeGraph, NativeNode,
-    call, forward, out,
+    DeviceAttribute, Driver, Executable, FunctionAttribute, GraphLimits, NativeContext,
+    NativeGraph, NativeNode, call, forward, out,
 };
 use anywarp_hal::{
     Address, Cause, Command, Direct, Error, Event, Function, HostFn, IpcName, Launch, Module, Pool,
@@ -26,6 +26,10 @@ impl Driver for Hip {
     const HAS_ONE_CONTEXT: bool = true;
     /// Past this the runtime refuses a grid, or in 6.3 silently wraps it in y and z.
     const MAX_GRID_THREADS: Option<u32> = Some(u32::MAX);
+    /// ROCm 6 and 7 lose some waits between a graph's branches, and number the nodes of all graphs
+    /// with a counter that has no lock. They recurse along a chain, on the caller's stack. Each
+    /// update takes device memory, which only destroying the graph gives back.
+    const GRAPH_LIMITS: Option<GraphLimits> = Some(GraphLimits { nodes: 2048, updates: 16_384 });
     type Status = hipError_t;
     const SUCCESS: hipError_t = hipSuccess;
 
@@ -95,8 +99,6 @@ impl Driver for Hip {
         fn destroy_graph(graph: NativeGraph) = hipGraphDestroy(graph.0 as _);
         fn add_empty_node(graph: NativeGraph, after: &[NativeNode]) -> NativeNode =
             hipGraphAddEmptyNode(graph.0 as _, after.as_ptr().cast(), after.len());
-        fn add_child(graph: NativeGraph, after: &[NativeNode], child: NativeGraph) -> NativeNode =
-            hipGraphAddChildGraphNode(graph.0 as _, after.as_ptr().cast(), after.len(), child.0 as _);
         fn instantiate(graph: NativeGraph) -> Executable = hipGraphInstantiateWithFlags(graph.0 as _, 0);
         fn launch_graph(stream: Stream, executable: Executable) = hipGraphLaunch(executable.0 as _, stream.0 as _);
         fn destroy_executable(executable: Executable) = hipGraphExecDestroy(executable.0 as _);
@@ -253,6 +255,23 @@ impl Driver for Hip {
             return Ok(true);
         }
         Self::check(status, "hipStreamIsCapturing").map(|()| state != hipStreamCaptureStatusNone)
+    }
+
+    /// ROCm 6.3 miscounts the streams that an empty child needs, so an empty node stands for one.
+    unsafe fn add_child(
+        graph: NativeGraph,
+        after: &[NativeNode],
+        child: NativeGraph,
+    ) -> Result<NativeNode> {
+        let (child, mut nodes) = (child.0 as _, 0);
+        // SAFETY: the graphs and the nodes are alive, and the count goes to a local.
+        unsafe {
+            call!(hipGraphGetNodes(child, null_mut(), &mut nodes))?;
+            if nodes == 0 {
+                return Self::add_empty_node(graph, after);
+            }
+            out!(hipGraphAddChildGraphNode(graph.0 as _, after.as_ptr().cast(), after.len(), child))
+        }
     }
 
     unsafe fn add_command(
