@@ -105,6 +105,11 @@ pub trait Context: Send + Sync + 'static {
         code();
         Ok(())
     }
+    /// Like [`with_current`](Self::with_current), at a time when no [`capture`](Self::capture) is
+    /// under way that a synchronous call of the driver would spoil.
+    fn with_no_capture(&self, code: &mut dyn FnMut()) -> Result<()> {
+        self.with_current(code)
+    }
     /// Waits for all work in the context. That ends any capture that another library has under way.
     fn synchronize(&self) -> Result<()>;
     /// Exempts the calling thread, for good, from the driver's rules for stream capture. Drivers
@@ -153,7 +158,7 @@ pub trait Context: Send + Sync + 'static {
     fn create_stream(&self, priority: u32) -> Result<Stream>;
     /// Checks that somebody else's handle names one queue, of this context, on every thread.
     unsafe fn check_stream(&self, stream: Stream) -> Result<()>;
-    /// Destroys an idle stream.
+    /// Destroys an idle stream. That includes one whose capture has failed.
     unsafe fn destroy_stream(&self, stream: Stream) -> Result<()>;
     /// Enqueues a command, whose kernel must be sound to run. On an error nothing was enqueued.
     /// It may wait while the queue is full.
@@ -202,9 +207,10 @@ pub trait Context: Send + Sync + 'static {
     /// Makes later work in `stream` wait for what `event` stands for now. Recording the event
     /// again doesn't change that.
     unsafe fn wait_event(&self, stream: Stream, event: Event) -> Result<()>;
-    /// Whether the event's work has completed.
+    /// Whether the event's work has completed. The stream of its last record is still alive.
     unsafe fn query_event(&self, event: Event) -> Result<bool>;
-    /// Waits for the event's work.
+    /// Waits for the event's work, without holding up other calls on the event. The stream of its
+    /// last record is still alive.
     unsafe fn sync_event(&self, event: Event) -> Result<()>;
     /// The seconds from `start` to `end`, two completed timing events. May be negative.
     unsafe fn elapsed(&self, start: Event, end: Event) -> Result<f64>;

@@ -222,6 +222,20 @@ impl Context {
         self.state().synchronize()
     }
 
+    /// Runs `work` at once, with the native context current, and keeps it apart from the native
+    /// work that any thread is [recording](crate::Stream::record). It can't use a device through
+    /// anywarp.
+    ///
+    /// This is the place to create or destroy another library's handles. That often makes
+    /// synchronous calls of the driver, which would spoil a capture, and under ROCm those of every
+    /// device.
+    pub fn with_no_capture<R>(&self, work: impl FnOnce() -> R) -> Result<R> {
+        let (mut work, mut result) = (Some(work), None);
+        let code = &mut || result = work.take().map(process::as_callback);
+        self.state().call(|backend| backend.with_no_capture(code))?;
+        Ok(result.expect("the back end has called the closure"))
+    }
+
     #[inline]
     pub(crate) fn state(&self) -> &Arc<State> {
         &self.0.state

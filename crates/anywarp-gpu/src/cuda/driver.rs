@@ -19,6 +19,7 @@ impl Driver for Cuda {
     const ID_PREFIX: &str = "cuda";
     const HAS_ONE_CONTEXT: bool = false;
     const MAX_GRID_THREADS: Option<u32> = None;
+    const HAS_ONE_LIST_OF_CAPTURES: bool = false;
     const GRAPH_LIMITS: Option<GraphLimits> = None;
     type Status = CUresult;
     const SUCCESS: CUresult = CUDA_SUCCESS;

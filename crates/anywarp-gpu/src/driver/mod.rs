@@ -82,6 +82,8 @@ pub(crate) trait Driver: Send + Sync + 'static {
     const HAS_ONE_CONTEXT: bool;
     /// The most threads along each axis of a grid, if that has a limit of its own.
     const MAX_GRID_THREADS: Option<u32>;
+    /// Whether waiting for a context spoils the captures of every context, and not only its own.
+    const HAS_ONE_LIST_OF_CAPTURES: bool;
     /// How its graphs must be built, if they can't be built freely.
     const GRAPH_LIMITS: Option<GraphLimits>;
     /// The handle that names a different stream on each thread.

@@ -3,10 +3,10 @@
 use crate::driver::Driver;
 use anywarp_hal::{Capture, Result, Stream};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
 
-/// Keeps a context's captures and its context-wide waits apart, since the driver fails both if they
-/// overlap. Any number of either kind may run together.
+/// Keeps captures and context-wide waits apart, since the driver fails both if they overlap. Any
+/// number of either kind may run together.
 #[derive(Default)]
 pub(super) struct Captures {
     /// How many captures are under way, or if negative, how many waits.
@@ -14,16 +14,30 @@ pub(super) struct Captures {
     changed: Condvar,
 }
 
+/// A capture or a wait that is under way. It ends when this is dropped, even by a panic.
+struct Turn<'a>(&'a Captures, isize);
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        *self.0.balance.lock().unwrap_or_else(PoisonError::into_inner) -= self.1;
+        self.0.changed.notify_all();
+    }
+}
+
 impl Captures {
+    /// Those of a new context, which it shares with all others if the driver has one list of them.
+    pub(super) fn of_context<D: Driver>() -> Arc<Self> {
+        static OF_PROCESS: LazyLock<Arc<Captures>> = LazyLock::new(Arc::default);
+        if D::HAS_ONE_LIST_OF_CAPTURES { OF_PROCESS.clone() } else { Arc::default() }
+    }
+
     /// Runs `code` as a capture if `side` is 1, or as a wait if it is -1.
     fn on_side<T>(&self, side: isize, code: impl FnOnce() -> T) -> T {
-        let lock = || self.balance.lock().unwrap_or_else(PoisonError::into_inner);
-        let waited = self.changed.wait_while(lock(), |balance| *balance * side < 0);
+        let balance = self.balance.lock().unwrap_or_else(PoisonError::into_inner);
+        let waited = self.changed.wait_while(balance, |balance| *balance * side < 0);
         *waited.unwrap_or_else(PoisonError::into_inner) += side;
-        let result = code();
-        *lock() -= side;
-        self.changed.notify_all();
-        result
+        let _turn = Turn(self, side);
+        code()
     }
 
     /// Runs `wait` at a time when no capture is under way.

@@ -12,6 +12,7 @@ use anywarp_hal::{
 use std::ffi::{CString, c_int};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
+use std::sync::Arc;
 
 /// An upload of up to this size is copied to the stack, which is known to be pageable. That is
 /// quicker than asking the driver whether it is pageable.
@@ -26,7 +27,7 @@ pub(super) struct Gpu<D: Driver> {
     /// Whether the native context was created for this, and ends with it.
     pub(super) owned: bool,
     pub(super) stays_current: bool,
-    pub(super) captures: Captures,
+    pub(super) captures: Arc<Captures>,
     pub(super) peers: Peers,
     pub(super) driver: PhantomData<D>,
 }
@@ -81,6 +82,11 @@ impl<D: Driver> Context for Gpu<D> {
 
     fn with_current(&self, code: &mut dyn FnMut()) -> Result<()> {
         within!(self, code());
+        Ok(())
+    }
+
+    fn with_no_capture(&self, code: &mut dyn FnMut()) -> Result<()> {
+        within!(self, self.captures.with_none(code));
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Lists a driver's devices and opens contexts on them.
 
+use super::captures::Captures;
 use super::context::Gpu;
 use super::current::Current;
 use crate::driver::{DeviceAttribute::*, Driver, NativeContext};
@@ -120,7 +121,7 @@ impl<D: Driver> Device for GpuDevice<D> {
             owned: kind == ContextKind::Separate,
             // A thread with no context would get this one from the vendor's runtime anyway.
             stays_current: kind == ContextKind::Primary && self.device == 0,
-            captures: Default::default(),
+            captures: Captures::of_context::<D>(),
             peers: Default::default(),
             driver: PhantomData,
         }))

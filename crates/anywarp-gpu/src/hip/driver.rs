@@ -15,9 +15,15 @@ use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char, c_int};
 use std::ptr::null_mut;
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 /// Each loaded module's code. The runtime points into it, where CUDA's driver takes a copy.
 static IMAGES: Mutex<BTreeMap<usize, Vec<u64>>> = Mutex::new(BTreeMap::new());
+
+/// How long a wait for an event spins, since a thread that sleeps is slow to wake. After that it
+/// sleeps for a sixteenth of what it has waited, up to the second time.
+const SPIN: Duration = Duration::from_millis(1);
+const LONGEST_SLEEP: Duration = Duration::from_millis(1);
 
 pub(super) enum Hip {}
 
@@ -26,6 +32,7 @@ impl Driver for Hip {
     const HAS_ONE_CONTEXT: bool = true;
     /// Past this the runtime refuses a grid, or in 6.3 silently wraps it in y and z.
     const MAX_GRID_THREADS: Option<u32> = Some(u32::MAX);
+    const HAS_ONE_LIST_OF_CAPTURES: bool = true;
     /// ROCm 6 and 7 lose some waits between a graph's branches, and number the nodes of all graphs
     /// with a counter that has no lock. They recurse along a chain, on the caller's stack. Each
     /// update takes device memory, which only destroying the graph gives back.
@@ -91,7 +98,6 @@ impl Driver for Hip {
         fn destroy_event(event: Event) = hipEventDestroy(event.0 as _);
         fn record_event(stream: Stream, event: Event) = hipEventRecord(event.0 as _, stream.0 as _);
         fn wait_event(stream: Stream, event: Event) = hipStreamWaitEvent(stream.0 as _, event.0 as _, 0);
-        fn sync_event(event: Event) = hipEventSynchronize(event.0 as _);
 
         fn relax_capture_mode() = hipThreadExchangeStreamCaptureMode(&mut { hipStreamCaptureModeRelaxed });
         fn begin_capture(stream: Stream) = hipStreamBeginCapture(stream.0 as _, hipStreamCaptureModeRelaxed);
@@ -234,8 +240,24 @@ impl Driver for Hip {
         is_done(unsafe { hipEventQuery(event.0 as _) }, "hipEventQuery")
     }
 
+    /// It polls, because `hipEventSynchronize` holds the event's lock while it waits, which would
+    /// block every thread that asks about the event or has a stream wait for it.
+    unsafe fn sync_event(event: Event) -> Result<()> {
+        let start = Instant::now();
+        // SAFETY: the event is alive.
+        while !unsafe { Self::is_event_complete(event)? } {
+            match start.elapsed() {
+                waited if waited < SPIN => std::thread::yield_now(),
+                waited => std::thread::sleep(LONGEST_SLEEP.min(waited / 16)),
+            }
+        }
+        Ok(())
+    }
+
     unsafe fn milliseconds_between(start: Event, end: Event) -> Result<f32> {
-        let mut time = 0.0;
+        // The runtime locks both events in the order given, so two opposite calls could deadlock.
+        static MEASURING: Mutex<()> = Mutex::new(());
+        let (_alone, mut time) = (MEASURING.lock().unwrap_or_else(PoisonError::into_inner), 0.0);
         // SAFETY: both events are alive, and the answer goes to a local.
         unsafe { call!(hipEventElapsedTime(&mut time, start.0 as _, end.0 as _)) }.map(|()| time)
     }

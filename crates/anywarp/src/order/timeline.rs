@@ -203,25 +203,30 @@ impl Timeline {
             return Ok(true);
         }
         let submitted = self.submitted();
-        let reached = match self.covering(number) {
-            // SAFETY: the fence is held.
-            Some((covered, event)) => unsafe { backend.query_event(*event)? }.then_some(covered),
-            None if submitted < number => None,
-            None => self.unless_complete(number, || {
-                // A borrowed stream's owner may be capturing on it. The answer has to wait for the
-                // end of that, since a query would spoil the capture and a fence would become part
-                // of it.
-                // SAFETY: the stream is open.
-                if unsafe { backend.is_capturing(self.native)? } {
-                    return Ok(0);
-                }
-                // SAFETY: the stream is open.
-                let is_idle = unsafe { backend.query_stream(self.native)? };
-                // A stream that is kept busy may never be seen idle, so the next poll gets a fence.
-                if is_idle { Ok(submitted) } else { self.record(backend).map(|_| 0) }
-            })?,
-        };
-        reached.into_iter().for_each(|reached| self.advance(reached));
+        if submitted < number {
+            return Ok(false);
+        }
+        let reached = self.unless_complete(number, || {
+            // A borrowed stream's owner may be capturing on it. The answer has to wait for the end
+            // of that, since a query would spoil the capture, under ROCm 6 even that of an earlier
+            // fence, and a new fence would become part of it.
+            // SAFETY: the stream is open.
+            if unsafe { backend.is_capturing(self.native)? } {
+                return Ok(0);
+            }
+            if let Some((covered, event)) = self.covering(number) {
+                // SAFETY: the fence is held, and its stream is open.
+                return Ok(if unsafe { backend.query_event(*event)? } { covered } else { 0 });
+            }
+            // SAFETY: the stream is open.
+            let is_idle = unsafe { backend.query_stream(self.native)? };
+            // A stream that is kept busy may never be seen idle, so the next poll gets a fence.
+            if is_idle { Ok(submitted) } else { self.record(backend).map(|_| 0) }
+        })?;
+        reached
+            .into_iter()
+            .filter(|&reached| reached > 0)
+            .for_each(|reached| self.advance(reached));
         Ok(self.completed() >= number)
     }
 

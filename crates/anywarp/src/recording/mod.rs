@@ -175,7 +175,7 @@ impl Recorder {
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        self.context.state().retire(Vec::new(), Resource::Stream(self.timeline.clone(), None));
+        self.context.state().retire(Vec::new(), Resource::CapturedStream(self.timeline.native));
     }
 }
 

@@ -139,9 +139,7 @@ impl State {
     /// Waits for all work in the context, and releases what that frees.
     pub(crate) fn synchronize(&self) -> Result<()> {
         self.enter()?;
-        let tickets = self.last_submissions();
         self.wait_for_all()?;
-        tickets.iter().for_each(|ticket| ticket.timeline.advance(ticket.number));
         self.reap(retire::ReapMode::Routine);
         self.await_drops();
         Ok(())

@@ -113,7 +113,7 @@ impl State {
             if let Some(state) = state.take_if(can_end) {
                 let mut locals = std::mem::take(&mut *lock(&state.locals));
                 let mut clear = || catch_panic(|| locals.clear());
-                let _ = state.order.backend.with_current(&mut clear);
+                let _ = state.order.backend.with_no_capture(&mut clear);
                 std::mem::forget(locals);
                 // SAFETY: every handle is gone and all is released, so nothing uses the stream.
                 let _ = unsafe { state.order.backend.destroy_stream(state.free_stream) };

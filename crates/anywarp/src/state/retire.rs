@@ -34,6 +34,9 @@ pub(crate) enum Resource {
     Pool(hal::Pool),
     /// A stream, with its owner if it was borrowed. Otherwise it is ours to destroy.
     Stream(Arc<Timeline>, Option<Owner>),
+    /// A stream that has only been captured, and so has no work. It is not asked whether it is
+    /// idle, which ROCm refuses to say once a capture on it has failed.
+    CapturedStream(hal::Stream),
     Event(hal::Event),
     Module(hal::Module),
     Graph(hal::Graph),
@@ -248,11 +251,16 @@ impl State {
                 }
                 Resource::Pool(pool) => (backend.destroy_pool(pool), None),
                 Resource::Stream(timeline, None) => (backend.destroy_stream(timeline.native), None),
+                Resource::Stream(timeline, Some(owner)) => {
+                    self.tracer.iter().for_each(|tracer| tracer.end_stream(timeline.native));
+                    (Ok(()), Some(owner))
+                }
+                Resource::CapturedStream(stream) => (backend.destroy_stream(stream), None),
                 Resource::Event(event) => (backend.destroy_event(event), None),
                 Resource::Module(module) => (backend.unload_module(module), None),
                 Resource::Graph(graph) => (backend.destroy_graph(graph), None),
                 Resource::Capture(capture) => (backend.destroy_capture(capture), None),
-                Resource::Stream(_, Some(owner)) | Resource::Value(owner) => (Ok(()), Some(owner)),
+                Resource::Value(owner) => (Ok(()), Some(owner)),
             }
         };
         if let Err(error) = self.order.track_fault(result) {

@@ -38,7 +38,11 @@ impl State {
     /// Waits for all work in the context, and then releases what was held back before the wait.
     pub(super) fn wait_for_all(&self) -> Result<()> {
         let mut covered = std::mem::take(&mut *lock(&self.returned));
-        self.call(|backend| backend.synchronize()).inspect_err(|_| {
+        // No thread can record native work during the driver's wait. So the streams are waited for
+        // first, in case they are in a collective whose other part is yet to be recorded.
+        let streams = self.last_submissions().iter().try_for_each(|last| self.order.wait(last));
+        let waited = streams.map_err(Into::into);
+        waited.and_then(|()| self.call(|backend| backend.synchronize())).inspect_err(|_| {
             let mut returned = lock(&self.returned);
             returned.owners.append(&mut covered.owners);
             returned.bytes += covered.bytes;

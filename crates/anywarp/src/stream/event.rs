@@ -18,6 +18,8 @@ struct EventInner {
     context: Context,
     native: hal::Event,
     lender: Mutex<Option<Owner>>,
+    /// The stream that it was recorded on, which ROCm reads whenever it is asked about the event.
+    _stream: Option<Stream>,
 }
 
 impl Drop for EventInner {
@@ -32,7 +34,8 @@ impl Event {
     /// Borrows a native event, such as a `CUevent`. `owner` is dropped after its last use.
     ///
     /// # Safety
-    /// `raw` is an event of `context`, and stays alive until `owner` is dropped.
+    /// `raw` is an event of `context`, and stays alive until `owner` is dropped. Under ROCm, so
+    /// does the stream that it was last recorded on.
     pub unsafe fn from_raw(
         context: &Context,
         raw: *mut c_void,
@@ -41,16 +44,23 @@ impl Event {
         if raw.is_null() {
             return Err(Error::invalid("a null pointer is not an event"));
         }
-        Ok(Self::new(context, hal::Event(raw as usize), Some(Box::new(owner))))
+        Ok(Self::new(context, hal::Event(raw as usize), Some(Box::new(owner)), None))
     }
 
     /// An event that has not been recorded, for the runtime's own ordering.
     pub(crate) fn untimed(context: &Context) -> Result<Self> {
-        Ok(Self::new(context, context.state().call(|backend| backend.create_event(false))?, None))
+        let native = context.state().call(|backend| backend.create_event(false))?;
+        Ok(Self::new(context, native, None, None))
     }
 
-    fn new(context: &Context, native: hal::Event, lender: Option<Owner>) -> Self {
-        Self(Arc::new(EventInner { context: context.clone(), native, lender: Mutex::new(lender) }))
+    fn new(
+        context: &Context,
+        native: hal::Event,
+        lender: Option<Owner>,
+        _stream: Option<Stream>,
+    ) -> Self {
+        let (context, lender) = (context.clone(), Mutex::new(lender));
+        Self(Arc::new(EventInner { context, native, lender, _stream }))
     }
 
     /// The native event, such as a `CUevent`. It stays alive as long as this one, and must not be
@@ -96,14 +106,11 @@ impl Event {
 }
 
 impl Stream {
-    /// Marks the work submitted so far.
+    /// Marks the work submitted so far. The event keeps this stream alive.
     pub fn event(&self) -> Result<Event> {
         self.enter("mark an event")?;
-        let event = Event::new(
-            self.context(),
-            self.state().call(|backend| backend.create_event(true))?,
-            None,
-        );
+        let native = self.state().call(|backend| backend.create_event(true))?;
+        let event = Event::new(self.context(), native, None, Some(self.clone()));
         // SAFETY: the stream and the event are alive, and of this context.
         self.enqueue(&[], |backend, stream| unsafe {
             backend.record_event(stream, event.0.native)

@@ -249,6 +249,16 @@ impl Tracer {
         }
     }
 
+    /// Writes the spans of a stream whose work has completed, and forgets it. Their events can't be
+    /// asked about once the stream is destroyed.
+    pub(crate) fn end_stream(&self, stream: Stream) {
+        self.write_completed(&mut lock(&self.spans));
+        let track = lock(&self.names).tracks.remove(&Track::Stream(stream));
+        lock(&self.spans).pending.retain(|&own, (spans, _)| {
+            !spans.is_empty() || track.as_ref().is_none_or(|(id, _)| *id != own)
+        });
+    }
+
     /// Writes all spans. One that never completed, as after a fault, shows where it was submitted.
     fn finish(&self) {
         let spans = &mut *lock(&self.spans);

@@ -64,6 +64,7 @@ impl Context for Traced {
         native() -> usize;
         free_memory() -> Result<u64>;
         with_current(code: &mut dyn FnMut()) -> Result<()>;
+        with_no_capture(code: &mut dyn FnMut()) -> Result<()>;
         ignore_captures() -> Result<()>;
         @unsafe is_capturing(stream: Stream) -> Result<bool>;
         create_pool() -> Result<Option<Pool>>;
@@ -112,11 +113,7 @@ impl Context for Traced {
     }
 
     unsafe fn destroy_stream(&self, stream: Stream) -> Result<()> {
-        self.0.write_completed(&mut lock(&self.0.spans));
-        let track = lock(&self.0.names).tracks.remove(&Track::Stream(stream));
-        lock(&self.0.spans).pending.retain(|&own, (spans, _)| {
-            !spans.is_empty() || track.as_ref().is_none_or(|(id, _)| *id != own)
-        });
+        self.0.end_stream(stream);
         unsafe { self.0.backend.destroy_stream(stream) }
     }
 
