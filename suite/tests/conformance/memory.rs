@@ -58,11 +58,16 @@ fn peer_copies_what_is_opened_to_it(rig: &Rig) -> Outcome {
         (unsafe { rig.device.open(ContextKind::Separate)? }, rig.context.create_pool()?);
     let is_open = unsafe { rig.context.open_to_peer(peer.native(), pool)? };
     assert_eq!(is_open, !rig.device.info().is_host);
-    let (true, Some(pool)) = (is_open, pool) else { return Ok(()) };
+    if !is_open {
+        return Ok(());
+    }
     let (stream, event) = (peer.create_stream(0)?, rig.context.create_event(false)?);
     let dst = rig.pinned(&[0; 4])?;
     unsafe {
-        let src = rig.context.alloc_ordered(pool, rig.stream, 4)?;
+        let src = match pool {
+            Some(pool) => rig.context.alloc_ordered(pool, rig.stream, 4)?,
+            None => rig.context.alloc(MemoryKind::Device, 4)?,
+        };
         rig.run(Command::Fill { dst: src, pattern: Pattern::U8(5), count: 4 })?;
         rig.context.record_event(rig.stream, event)?;
         peer.wait_event(stream, event)?;

@@ -3,8 +3,8 @@
 mod calls;
 
 use anywarp_hal::{
-    Address, Capture, Command, Direct, Error, Event, Function, HostFn, IpcName, Launch, Module,
-    Pool, Result, Rows, Stream,
+    Address, Capture, Cause, Command, Direct, Error, Event, Function, HostFn, IpcName, Launch,
+    Module, Pool, Result, Rows, Stream,
 };
 pub(crate) use calls::{Output, call, forward, out};
 use std::ffi::{CStr, c_int};
@@ -135,19 +135,36 @@ pub(crate) trait Driver: Send + Sync + 'static {
     /// Frees device or managed memory.
     unsafe fn free(address: Address) -> Result<()>;
     unsafe fn free_pinned(address: Address) -> Result<()>;
-    unsafe fn create_pool(device: c_int) -> Result<Pool>;
-    /// Has a pool hold on to freed memory. By default every synchronisation empties it.
-    unsafe fn keep_freed_memory(pool: Pool) -> Result<()>;
-    unsafe fn open_pool_to(pool: Pool, device: c_int) -> Result<()>;
-    unsafe fn trim_pool(pool: Pool) -> Result<()>;
-    unsafe fn destroy_pool(pool: Pool) -> Result<()>;
-    unsafe fn alloc_ordered(pool: Pool, stream: Stream, bytes: usize) -> Result<Address>;
-    unsafe fn free_ordered(stream: Stream, address: Address) -> Result<()>;
     unsafe fn ipc_name(address: Address) -> Result<IpcName>;
     unsafe fn ipc_open(name: &IpcName) -> Result<Address>;
     unsafe fn ipc_close(address: Address) -> Result<()>;
     /// Where the allocation that holds `address` starts, and its size.
     unsafe fn allocation_at(address: Address, bytes: &mut usize) -> Result<Address>;
+
+    // Pools, which a driver leaves out if it says that no device has any.
+
+    unsafe fn create_pool(_device: c_int) -> Result<Pool> {
+        no_pools()
+    }
+    /// Has a pool hold on to freed memory. By default every synchronisation empties it.
+    unsafe fn keep_freed_memory(_: Pool) -> Result<()> {
+        no_pools()
+    }
+    unsafe fn open_pool_to(_: Pool, _device: c_int) -> Result<()> {
+        no_pools()
+    }
+    unsafe fn trim_pool(_: Pool) -> Result<()> {
+        no_pools()
+    }
+    unsafe fn destroy_pool(_: Pool) -> Result<()> {
+        no_pools()
+    }
+    unsafe fn alloc_ordered(_: Pool, _: Stream, _bytes: usize) -> Result<Address> {
+        no_pools()
+    }
+    unsafe fn free_ordered(_: Stream, _: Address) -> Result<()> {
+        no_pools()
+    }
 
     // Streams.
 
@@ -242,4 +259,8 @@ pub(crate) trait Driver: Send + Sync + 'static {
     unsafe fn allow_dynamic_shared(function: Function, bytes: u32) -> Result<()>;
     /// How many blocks fit on a multiprocessor.
     unsafe fn occupancy(function: Function, threads: u32, shared: u32) -> Result<u32>;
+}
+
+fn no_pools<T>() -> Result<T> {
+    Err(Error::new(Cause::Unsupported, "the device has no pools of the driver's"))
 }

@@ -7,7 +7,7 @@ use crate::driver::{
     NativeGraph, NativeNode, call, forward, out,
 };
 use anywarp_hal::{
-    Address, Cause, Command, Direct, Error, Event, Function, HostFn, IpcName, Launch, Module, Pool,
+    Address, Cause, Command, Direct, Error, Event, Function, HostFn, IpcName, Launch, Module,
     Result, Rows, Stream,
 };
 use anywarp_rocm_sys::hip::*;
@@ -26,6 +26,19 @@ const SPIN: Duration = Duration::from_millis(1);
 const LONGEST_SLEEP: Duration = Duration::from_millis(1);
 
 pub(super) enum Hip {}
+
+impl Hip {
+    /// Allocates with this thread exempt from the capture rules, by which that would spoil a
+    /// capture that another library has under way.
+    fn sparing_captures(allocate: impl FnOnce() -> Result<Address>) -> Result<Address> {
+        let mut mode = hipStreamCaptureModeRelaxed;
+        // SAFETY: the pointer is to a local, and the second call puts the thread's mode back.
+        let mut exchange = || unsafe { call!(hipThreadExchangeStreamCaptureMode(&mut mode)) };
+        exchange()?;
+        let allocated = allocate();
+        exchange().and(allocated)
+    }
+}
 
 impl Driver for Hip {
     const ID_PREFIX: &str = "hip";
@@ -51,20 +64,8 @@ impl Driver for Hip {
         fn synchronize() = hipDeviceSynchronize();
 
         fn free_memory() -> u64 = hipMemGetInfo(&mut 0);
-        fn alloc(bytes: usize) -> Address = hipMalloc(bytes);
-        fn alloc_managed(bytes: usize) -> Address = hipMallocManaged(bytes, hipMemAttachGlobal);
-        fn alloc_pinned(bytes: usize) -> Address = hipHostMalloc(bytes, hipHostMallocPortable | hipHostMallocMapped);
         fn free(address: Address) = hipFree(address as _);
         fn free_pinned(address: Address) = hipHostFree(address as _);
-        fn create_pool(device: c_int) -> Pool = hipMemPoolCreate(&params::pool(device));
-        fn keep_freed_memory(pool: Pool) =
-            hipMemPoolSetAttribute(pool.0 as _, hipMemPoolAttrReleaseThreshold, [u64::MAX].as_mut_ptr().cast());
-        fn open_pool_to(pool: Pool, device: c_int) = hipMemPoolSetAccess(pool.0 as _, &params::access(device), 1);
-        fn trim_pool(pool: Pool) = hipMemPoolTrimTo(pool.0 as _, 0);
-        fn destroy_pool(pool: Pool) = hipMemPoolDestroy(pool.0 as _);
-        fn alloc_ordered(pool: Pool, stream: Stream, bytes: usize) -> Address =
-            hipMallocFromPoolAsync(bytes, pool.0 as _, stream.0 as _);
-        fn free_ordered(stream: Stream, address: Address) = hipFreeAsync(address as _, stream.0 as _);
         fn ipc_open(name: &IpcName) -> Address = hipIpcOpenMemHandle(
             hipIpcMemHandle_t { reserved: name.map(|byte| byte as c_char) }, hipIpcMemLazyEnablePeerAccess,
         );
@@ -123,6 +124,7 @@ impl Driver for Hip {
     }
 
     fn explain(status: hipError_t, call: &str) -> Error {
+        forget_last_error();
         super::status::explain(status, call)
     }
 
@@ -166,11 +168,11 @@ impl Driver for Hip {
     #[inline]
     unsafe fn current_context() -> Result<NativeContext> {
         // SAFETY: in HIP some device is always current.
-        unsafe { Self::current_device() }.map(contexts::of_device)
+        unsafe { Self::current_device() }.and_then(contexts::of_device)
     }
 
     unsafe fn set_current_context(context: NativeContext) -> Result<()> {
-        let status = contexts::device_of(context).map_or(hipErrorInvalidContext, |device| {
+        let status = contexts::device_of(context)?.map_or(hipErrorInvalidContext, |device| {
             // SAFETY: the call has no precondition.
             unsafe { hipSetDevice(device) }
         });
@@ -180,7 +182,26 @@ impl Driver for Hip {
     unsafe fn enable_peer_access(_: NativeContext, device: c_int) -> bool {
         // SAFETY: the device is the runtime's, and the one that is to reach it is current.
         let status = unsafe { hipDeviceEnablePeerAccess(device, 0) };
+        if status != hipSuccess {
+            forget_last_error();
+        }
         [hipSuccess, hipErrorPeerAccessAlreadyEnabled].contains(&status)
+    }
+
+    unsafe fn alloc(bytes: usize) -> Result<Address> {
+        // SAFETY: a device is current, and the address goes to a local.
+        Self::sparing_captures(|| unsafe { out!(hipMalloc(bytes)) })
+    }
+
+    unsafe fn alloc_managed(bytes: usize) -> Result<Address> {
+        // SAFETY: a device is current, and the address goes to a local.
+        Self::sparing_captures(|| unsafe { out!(hipMallocManaged(bytes, hipMemAttachGlobal)) })
+    }
+
+    unsafe fn alloc_pinned(bytes: usize) -> Result<Address> {
+        let flags = hipHostMallocPortable | hipHostMallocMapped;
+        // SAFETY: a device is current, and the address goes to a local.
+        Self::sparing_captures(|| unsafe { out!(hipHostMalloc(bytes, flags)) })
     }
 
     unsafe fn ipc_name(address: Address) -> Result<IpcName> {
@@ -200,7 +221,7 @@ impl Driver for Hip {
         let mut device = 0;
         // SAFETY: the stream is alive, and the answer goes to a local.
         unsafe { call!(hipStreamGetDevice(stream.0 as _, &mut device))? };
-        Ok(contexts::of_device(device))
+        contexts::of_device(device)
     }
 
     unsafe fn is_stream_idle(stream: Stream) -> Result<bool> {
@@ -274,6 +295,7 @@ impl Driver for Hip {
         // SAFETY: the stream is alive, and the answer goes to a local.
         let status = unsafe { hipStreamIsCapturing(stream.0 as _, &mut state) };
         if status == hipErrorStreamCaptureImplicit {
+            forget_last_error();
             return Ok(true);
         }
         Self::check(status, "hipStreamIsCapturing").map(|()| state != hipStreamCaptureStatusNone)
@@ -360,6 +382,13 @@ impl Driver for Hip {
     unsafe fn allow_dynamic_shared(_: Function, _: u32) -> Result<()> {
         Ok(())
     }
+}
+
+/// ROCm 7 keeps a thread's last error until it is read, and other libraries read it after their own
+/// launches. So it is cleared whenever a call of ours has failed.
+fn forget_last_error() {
+    // SAFETY: the call has no precondition.
+    unsafe { hipGetLastError() };
 }
 
 /// The answer to a query of a stream or an event.

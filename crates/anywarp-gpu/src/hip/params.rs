@@ -3,9 +3,9 @@
 use crate::driver::{DeviceAttribute, FunctionAttribute};
 use anywarp_hal::Command;
 use anywarp_rocm_sys::hip::*;
-use std::ffi::{c_int, c_void};
+use std::ffi::c_void;
 
-/// `None` for what no AMD device has.
+/// `None` for what no AMD device has, or what is not used on any.
 pub(super) fn device_attribute(which: DeviceAttribute) -> Option<hipDeviceAttribute_t> {
     use DeviceAttribute::*;
     Some(match which {
@@ -21,7 +21,9 @@ pub(super) fn device_attribute(which: DeviceAttribute) -> Option<hipDeviceAttrib
         MaxSharedPerBlock => hipDeviceAttributeMaxSharedMemoryPerBlock,
         CooperativeLaunch => hipDeviceAttributeCooperativeLaunch,
         ConcurrentManagedAccess => hipDeviceAttributeConcurrentManagedAccess,
-        Pools => hipDeviceAttributeMemoryPoolsSupported,
+        // ROCm's pools hand out any free block that is large enough, whole, so the smallest buffer
+        // could pin the largest. The runtime's own cache serves alone.
+        Pools => return None,
         ClusterLaunch | StagesUploads => return None,
     })
 }
@@ -34,25 +36,6 @@ pub(super) fn function_attribute(which: FunctionAttribute) -> hipFunction_attrib
         FunctionAttribute::Registers => HIP_FUNC_ATTRIBUTE_NUM_REGS,
         FunctionAttribute::LocalMemory => HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
     }
-}
-
-fn location(device: c_int) -> hipMemLocation {
-    hipMemLocation { type_: hipMemLocationTypeDevice, id: device }
-}
-
-pub(super) fn pool(device: c_int) -> hipMemPoolProps {
-    // SAFETY: the struct holds only integers and a pointer, for which zeroes are valid.
-    let defaults = unsafe { std::mem::zeroed() };
-    hipMemPoolProps {
-        allocType: hipMemAllocationTypePinned,
-        location: location(device),
-        ..defaults
-    }
-}
-
-/// Reading and writing from a device.
-pub(super) fn access(device: c_int) -> hipMemAccessDesc {
-    hipMemAccessDesc { location: location(device), flags: hipMemAccessFlagsProtReadWrite }
 }
 
 /// The parameters of a graph's node. They point into the command that they came from.
