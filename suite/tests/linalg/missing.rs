@@ -127,10 +127,12 @@ fn products_fall_back_and_the_rest_change_nothing() -> Outcome {
 fn real_libraries_have_every_routine() -> Outcome {
     let device = anywarp_suite::gpu()?;
     crate::start(&device)?;
-    for &routine in Routine::ALL
-        .iter()
-        .filter(|routine| !matches!(routine, Routine::FillUniform | Routine::FillNormal))
-    {
+    let is_ours = |routine: &Routine| match routine {
+        Routine::FillUniform | Routine::FillNormal => true,
+        Routine::SpmvCsr | Routine::SpmvCoo => BackEnd::of(&device) == BackEnd::Hip,
+        _ => false,
+    };
+    for &routine in Routine::ALL.iter().filter(|routine| !is_ours(routine)) {
         for element in routine.element_types() {
             assert_eq!(
                 support(BackEnd::of(&device), routine, element),

@@ -4,6 +4,7 @@ use super::driver::{
     Api, Basics, Blas, BlasRoutines, BlasTable, BlockRoutines, Driver, Gemm, SparseApi,
     SparseTable, table,
 };
+use crate::routine::Routine;
 use anywarp_cuda_sys::cublas::{self, *};
 use anywarp_cuda_sys::cusparse::{self, *};
 use anywarp_cuda_sys::driver::CUstream_st;
@@ -20,6 +21,8 @@ impl Driver for Cuda {
     type Blas = CuBlas;
     type Sparse = CuSparse;
     const HAS_HIDDEN_WORKSPACE: bool = false;
+    const DESTROYING_WAITS: bool = false;
+    const AVOIDED: &[Routine] = &[];
 }
 
 impl Api for CuBlas {

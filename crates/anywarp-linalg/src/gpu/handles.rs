@@ -18,7 +18,8 @@ pub(super) struct Handle {
 }
 
 /// A handle for the dense library, and one for the sparse.
-type Pair = [Mutex<Option<Handle>>; 2];
+type Pair = [Slot; 2];
+pub(super) type Slot = OnceLock<Mutex<Handle>>;
 
 #[derive(Default)]
 struct Pairs(Mutex<Vec<Arc<Pair>>>);
@@ -42,7 +43,7 @@ impl Handles {
     }
 
     #[inline]
-    pub(super) fn slot(&self, library: Library) -> &Mutex<Option<Handle>> {
+    pub(super) fn slot(&self, library: Library) -> &Slot {
         &self.pair[library as usize]
     }
 

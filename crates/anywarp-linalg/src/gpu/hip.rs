@@ -4,9 +4,11 @@ use super::driver::{
     Api, Basics, Blas, BlasRoutines, BlasTable, BlockRoutines, Driver, Gemm, Named, SparseApi,
     SparseTable, table,
 };
+use crate::routine::Routine;
 use anywarp_rocm_sys::complex::{hipComplex, hipDoubleComplex};
 use anywarp_rocm_sys::hip::{
-    HIP_C_32F, HIP_C_64F, HIP_R_16BF, HIP_R_16F, HIP_R_32F, HIP_R_64F, hipDataType, ihipStream_t,
+    HIP_C_32F, HIP_C_64F, HIP_R_16BF, HIP_R_16F, HIP_R_32F, HIP_R_64F, hipDataType,
+    hipGetLastError, hipStream_t, ihipStream_t,
 };
 use anywarp_rocm_sys::hipblas::{self, *};
 use anywarp_rocm_sys::hipsparse::{self, *};
@@ -24,6 +26,26 @@ impl Driver for Hip {
     type Blas = HipBlas;
     type Sparse = HipSparse;
     const HAS_HIDDEN_WORKSPACE: bool = true;
+    const DESTROYING_WAITS: bool = true;
+    /// `hipsparseSpMV` shares uneven rows out evenly only after an analysis. That allocates and
+    /// waits, so it can't be recorded, and ROCm 7 makes it unasked. The kernel that it leads to also
+    /// reads a long row's output when beta is zero, and so keeps a NaN that was there.
+    const AVOIDED: &[Routine] = &[Routine::SpmvCsr, Routine::SpmvCoo];
+}
+
+/// A library's function that sets a handle's stream. It asks the runtime about the stream that the
+/// handle had before, and if that is gone, ROCm 7 keeps the error for whoever looks next. So this
+/// clears it.
+macro_rules! set_stream {
+    ($function:ident -> $status:ty) => {{
+        /// # Safety
+        /// The handle and the stream are alive.
+        unsafe extern "C" fn call(handle: *mut c_void, stream: hipStream_t) -> $status {
+            // SAFETY: the caller promises both, and reading the last error has no precondition.
+            unsafe { ($function(handle, stream), hipGetLastError()).0 }
+        }
+        Named { name: stringify!($function), call }
+    }};
 }
 
 impl Api for HipBlas {
@@ -35,7 +57,8 @@ impl Api for HipBlas {
     type Complex64 = hipDoubleComplex;
 
     const BASICS: Basics<Self> = table! { Basics {
-        create: hipblasCreate, destroy: hipblasDestroy, set_stream: hipblasSetStream;
+        create: hipblasCreate, destroy: hipblasDestroy;
+        set_stream: set_stream!(hipblasSetStream -> hipblasStatus_t),
         name: "hipBLAS", load: hipblas::load, is_available: hipblas::is_available,
         code: |status| status.0, success: HIPBLAS_STATUS_SUCCESS,
         no_memory: HIPBLAS_STATUS_ALLOC_FAILED,
@@ -118,7 +141,8 @@ impl Api for HipSparse {
     type Complex64 = hipDoubleComplex;
 
     const BASICS: Basics<Self> = table! { Basics {
-        create: hipsparseCreate, destroy: hipsparseDestroy, set_stream: hipsparseSetStream;
+        create: hipsparseCreate, destroy: hipsparseDestroy;
+        set_stream: set_stream!(hipsparseSetStream -> hipsparseStatus_t),
         name: "hipSPARSE", load: hipsparse::load, is_available: hipsparse::is_available,
         code: |status| status.0, success: HIPSPARSE_STATUS_SUCCESS,
         no_memory: HIPSPARSE_STATUS_ALLOC_FAILED,

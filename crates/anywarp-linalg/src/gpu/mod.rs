@@ -4,6 +4,7 @@
 //! for either, and offers them as a [`Vendor`].
 
 mod cuda;
+mod descriptors;
 mod driver;
 mod generic;
 mod handles;
@@ -17,11 +18,12 @@ use crate::failure::{Failure, Outcome};
 use crate::lock;
 use crate::routine::Routine;
 use anywarp::{Access, Context, Native, Stream};
+pub(crate) use descriptors::destroy_unused_descriptors;
 use generic::Libraries;
-use handles::{Handle, Handles};
+use handles::{Handle, Handles, Slot};
 use smallvec::SmallVec;
 use std::ffi::c_void;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 use vendor::library_of;
 pub(crate) use vendor::{Library, Object, Scratch, Vendor, lack};
 use workspace::Workspaces;
@@ -116,18 +118,37 @@ impl Gpu {
         }
         let accesses = if workspace.is_some() { &with_workspace } else { accesses };
         let slot = self.handles.slot(library);
+        let handle = slot.get().map_or_else(|| self.create(library, stream.context(), slot), Ok)?;
         // SAFETY: `work` keeps to `accesses` and the workspace, which are all claimed. `submit`
         // makes the context current, and the handle is locked.
         unsafe {
             stream.submit(accesses, |native| {
-                let mut slot = lock(slot);
-                let handle = self.prepare(library, &mut slot, native.stream(), scratch)?;
+                let mut locked = lock(handle);
+                let handle = self.prepare(library, &mut locked, native.stream(), scratch)?;
                 work(Lent { handle, native, scratch: scratch.unwrap_or_default() })
             })?
         }
     }
 
-    /// Sets a handle to a stream and a workspace, creating it if need be.
+    /// Creates a library's handle. Under ROCm, doing so during any capture ends the process.
+    #[cold]
+    fn create<'a>(
+        &self,
+        library: Library,
+        context: &Context,
+        slot: &'a Slot,
+    ) -> Outcome<&'a Mutex<Handle>> {
+        self.vendor.identify(library).map_err(Failure::Missing)?;
+        context.with_no_capture(|| {
+            // SAFETY: the context is current.
+            let object = unsafe { self.vendor.create(library)? };
+            // If another thread was quicker, this handle is destroyed here.
+            let handle = Handle { object, stream: None, scratch: Scratch::default() };
+            Ok(slot.get_or_init(|| Mutex::new(handle)))
+        })?
+    }
+
+    /// Sets a handle to a stream and a workspace.
     ///
     /// # Safety
     /// The context is current, and the stream and the scratch are alive and of it.
@@ -135,23 +156,12 @@ impl Gpu {
     unsafe fn prepare(
         &self,
         library: Library,
-        slot: &mut Option<Handle>,
+        handle: &mut Handle,
         stream: *mut c_void,
         scratch: Option<Scratch>,
     ) -> Outcome<*mut c_void> {
-        // SAFETY: the context is current, and the handle in `slot` is this vendor's and ours alone.
+        // SAFETY: the context is current, and the handle is this vendor's and ours alone.
         unsafe {
-            let handle = match slot {
-                Some(handle) => handle,
-                None => {
-                    self.vendor.identify(library).map_err(Failure::Missing)?;
-                    slot.insert(Handle {
-                        object: self.vendor.create(library)?,
-                        stream: None,
-                        scratch: Scratch::default(),
-                    })
-                }
-            };
             let raw = handle.object.address as *mut c_void;
             if handle.stream != Some(stream as usize) {
                 // This also makes cuBLAS forget its workspace.

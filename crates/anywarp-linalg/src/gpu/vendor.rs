@@ -46,6 +46,10 @@ pub(crate) trait Vendor: Sync {
     fn absent(&self, routine: Routine, kind: Kind) -> Option<&'static str>;
     /// Whether the libraries keep memory of their own, which two streams must not use at once.
     fn has_hidden_workspace(&self) -> bool;
+    /// Whether destroying a sparse matrix's descriptor waits for the device.
+    fn destroying_waits(&self) -> bool;
+    /// The sparse products that are left to our own kernels, though the library has them.
+    fn avoided(&self) -> &'static [Routine];
 
     unsafe fn create(&self, library: Library) -> Outcome<Object>;
     unsafe fn set_stream(
@@ -88,8 +92,11 @@ pub(super) fn library_of(routine: Routine) -> Library {
     }
 }
 
-/// Why the vendor's library can't do a routine, going by what it exports.
+/// Why the vendor's library can't do a routine, going by what it exports and what is avoided.
 pub(crate) fn lack(vendor: &dyn Vendor, routine: Routine, kind: Kind) -> Option<String> {
+    if vendor.avoided().contains(&routine) {
+        return Some(format!("the library's {routine} is not used"));
+    }
     match vendor.identify(library_of(routine)) {
         Ok(library) => {
             vendor.absent(routine, kind).map(|function| format!("{library} has no {function}"))

@@ -8,7 +8,6 @@ use crate::failure::{Failure, Outcome};
 use crate::operand::{Operand, misfit};
 use crate::{Format, Input, Linalg, Output, Scalar, Triangle};
 use anywarp::{Result, Stream, Submission};
-use std::sync::Arc;
 
 /// `output = alpha a input + beta output`, with both dense operands as matrices.
 pub(super) struct Product<'a, T> {
@@ -135,11 +134,10 @@ impl Linalg {
         gpu.check_exports(routine, T::KIND)?;
         self.check_matrix(a)?;
         if a.descriptor.get().is_none() {
-            // SAFETY: it enqueues nothing, and the matrix's buffers stay where they are.
-            let made = unsafe {
-                stream.submit(&[], |_| gpu.vendor.describe(T::KIND, a.plain(), triangle))??
-            };
-            a.descriptor.get_or_init(|| Arc::new(made));
+            // SAFETY: the context is current, and the matrix's buffers stay where they are.
+            let create = || unsafe { gpu.vendor.describe(T::KIND, a.plain(), triangle) };
+            let made = gpu.descriptor(self.context(), create)?;
+            a.descriptor.get_or_init(|| made);
         }
         if stream.is_recording() {
             // The descriptor may own memory on the device, which the graph's replays use.

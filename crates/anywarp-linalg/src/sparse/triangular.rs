@@ -4,7 +4,7 @@ use super::{Entries, SparseMatrix};
 use crate::call::{Call, Vector, Work};
 use crate::element::Number;
 use crate::failure::Outcome;
-use crate::gpu::{Gpu, Library, Object, Scratch};
+use crate::gpu::{Gpu, Library, Object, Scratch, destroy_unused_descriptors};
 use crate::operand::{Sealed as _, misfit};
 use crate::{Diagonal, Format, Input, Linalg, Output, Routine, Scalar, Triangle, invalid};
 use anywarp::{Access, RawDeviceBuffer, Result, Stream, Submission};
@@ -52,6 +52,8 @@ impl Linalg {
         matrix: &SparseMatrix<T>,
         triangle: Triangle,
     ) -> Outcome<(Arc<Object>, RawDeviceBuffer)> {
+        // An earlier triangle's descriptor may hold much of the device's memory.
+        destroy_unused_descriptors(self.context())?;
         self.describe(stream, matrix, Routine::Spsv, Some(triangle))?;
         // The library asks for two vectors, of which it uses only the shapes.
         let spares =

@@ -8,6 +8,7 @@ mod blas;
 mod sparse;
 
 use crate::failure::{Failure, Outcome};
+use crate::routine::Routine;
 use anywarp::{Error, ErrorKind};
 pub(crate) use blas::{Blas, BlasRoutines, BlasTable, Gemm};
 pub(crate) use sparse::{BlockRoutines, SparseApi, SparseTable};
@@ -19,6 +20,10 @@ pub(crate) trait Driver {
     type Sparse: SparseApi;
     /// Whether the libraries keep memory of their own, which two streams must not use at once.
     const HAS_HIDDEN_WORKSPACE: bool;
+    /// Whether destroying a sparse matrix's descriptor waits for the device.
+    const DESTROYING_WAITS: bool;
+    /// The sparse products that are left to our own kernels, though the library has them.
+    const AVOIDED: &[Routine];
 }
 
 /// A C function, with its name for messages and for asking whether the library exports it.

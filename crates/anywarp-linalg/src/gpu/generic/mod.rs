@@ -99,6 +99,14 @@ impl<D: Driver> Vendor for Libraries<D> {
         D::HAS_HIDDEN_WORKSPACE
     }
 
+    fn destroying_waits(&self) -> bool {
+        D::DESTROYING_WAITS
+    }
+
+    fn avoided(&self) -> &'static [Routine] {
+        D::AVOIDED
+    }
+
     unsafe fn create(&self, library: Library) -> Outcome<Object> {
         // SAFETY: the context is current.
         unsafe {
