@@ -2,6 +2,7 @@
 
 mod abi;
 mod compiler;
+mod faults;
 mod lanes;
 mod objects;
 mod runtime;
@@ -9,6 +10,7 @@ mod runtime;
 pub fn add(suite: &mut anywarp_suite::Suite) {
     abi::add(suite);
     compiler::add(suite);
+    faults::add(suite);
     lanes::add(suite);
     objects::add(suite);
     runtime::add(suite);
