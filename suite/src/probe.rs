@@ -51,6 +51,8 @@ impl Drop for Token {
 
 /// Holds a stream up until the result is dropped. A driver has one thread for all callbacks, and
 /// some of its calls wait for every stream, so on a GPU this needs a process of its own.
+/// ROCm's streams share hardware queues, so nothing enqueued after it on any stream of the device
+/// may be waited for until then.
 pub fn gate(stream: &anywarp::Stream) -> anywarp::Result<impl Send + use<>> {
     let (open, opened) = mpsc::channel::<()>();
     stream.callback(move || _ = opened.recv_timeout(PATIENCE)).map(|_| open)

@@ -30,9 +30,9 @@ fn wait_holds_a_stream_until_the_recorded_work_is_done(rig: &Rig) -> Outcome {
         context.wait_event(second, event)?;
         context.execute(second, Command::Copy { dst, src, bytes: 1 })?;
         assert!(!context.query_event(event)?);
-        // Neither recording it again nor destroying it releases the wait.
+        // Neither recording it again nor destroying it releases the wait. The new record is not
+        // waited for, since `idle` may share a hardware queue with the stream that is held up.
         context.record_event(idle, event)?;
-        context.sync_event(event)?;
         context.destroy_event(event)?;
         linger();
         assert!(!context.query_stream(first)? && !context.query_stream(second)?);
