@@ -280,6 +280,9 @@ fn many_readers_are_joined(device: &Device) -> Outcome {
 
 /// Each kernel waits a while to meet the other, through memory that the runtime doesn't know of.
 fn independent_kernels_overlap(device: &Device) -> Outcome {
+    if is_hip(device) {
+        return anywarp_suite::skip("under ROCm a graph's steps run one after another");
+    }
     let text = "__global__ void meet(int* arrived, int* met) {
         atomicAdd(arrived, 1);
         for (long long start = clock64(); atomicAdd(arrived, 0) < 2 && clock64() - start < 8000000000;) {}

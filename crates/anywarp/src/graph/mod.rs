@@ -20,8 +20,8 @@ const MAX_RANGES: usize = 32;
 /// Work from [`Stream::record`], ready for [`Stream::replay`].
 ///
 /// Each step waits only for the earlier ones whose accesses conflict with its own, so independent
-/// work overlaps. Native work also keeps its order among itself. The graph keeps its buffers and
-/// kernels alive, and can be dropped at any time.
+/// work overlaps, except under ROCm. Native work also keeps its order among itself. The graph keeps
+/// its buffers and kernels alive, and can be dropped at any time.
 pub struct Graph {
     nodes: Vec<Node>,
     /// For each node, the nodes that it waits for.
