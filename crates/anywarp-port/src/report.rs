@@ -180,13 +180,8 @@ fn judge_header(target: &Target<'_>, finding: &mut Finding<'_>) -> Has {
         return if Target::supplies(name) { Has::Yes } else { Has::No };
     }
     let Some(library) = FAMILIES[*family].on(target.platform) else { return Has::No };
-    let is_amds = name.starts_with("hip")
-        || name.starts_with("roc")
-        || name.starts_with("rccl")
-        || name.starts_with("miopen");
-    let is_native = name.starts_with("thrust/") || is_amds == (target.platform == Platform::Hip);
     match target.has_header(name, *family) {
-        has if is_native || has == Has::Yes => has,
+        has if target.is_own_header(name) => has,
         _ => {
             let installed = target.contents(*family).and_then(|contents| contents.header.as_ref());
             let other = equivalents::header(name, *family, library).map(|other| match installed {

@@ -61,8 +61,13 @@ impl Installed {
         all.filter(|folder| folder.is_dir()).collect()
     }
 
-    pub(super) fn include_folders(&self) -> Vec<PathBuf> {
-        self.0.iter().flat_map(|root| Self::below(root, &["include", "include/cccl"])).collect()
+    pub(super) fn include_folders(&self, platform: Platform) -> Vec<PathBuf> {
+        // The other folders are of NVIDIA's layout, so a Thrust in them is not AMD's.
+        let folders = |root: &PathBuf| match platform {
+            Platform::Hip => vec![root.join("include")],
+            _ => Self::below(root, &["include", "include/cccl"]),
+        };
+        self.0.iter().flat_map(folders).collect()
     }
 
     /// HIP's math intrinsics are declared by its compiler, not by its own headers.

@@ -54,7 +54,7 @@ impl<'a> Target<'a> {
         Self {
             platform: options.to,
             known,
-            headers: Headers::Folders(installed.include_folders()),
+            headers: Headers::Folders(installed.include_folders(options.to)),
             installed,
             included,
             contents: FAMILIES.iter().map(|_| OnceCell::new()).collect(),
@@ -80,15 +80,12 @@ impl<'a> Target<'a> {
                 .rsplit('/')
                 .next()
                 .filter(|_| self.platform == Platform::Hip && !name.starts_with("thrust"));
-            [name]
-                .into_iter()
-                .chain(short)
-                .find_map(|name| Some((name, self.headers.find(name, None)?)))
+            [name].into_iter().chain(short).find_map(|name| Some((name, self.find_header(name)?)))
         };
         let listed: Vec<_> = library.headers.split(' ').filter_map(find).collect();
         let header = listed.iter().find(|(name, _)| !name.starts_with("crt/")).cloned();
         let own = self.included.iter().filter(|name| family_of_header(name) == Some(family));
-        let own = own.filter_map(|name| self.headers.find(name, None));
+        let own = own.filter_map(|name| self.find_header(name));
         let needs_math = self.platform == Platform::Hip && family == RUNTIME;
         let math = needs_math.then(|| self.installed.hip_math_header()).flatten();
         let lacks_math = needs_math && math.is_none();
@@ -110,6 +107,17 @@ impl<'a> Target<'a> {
             }
         });
         Contents { library, header, index, lacks_math, file, by_letters: OnceCell::new() }
+    }
+
+    /// Whether a vendor's header is the target's vendor's, going by its name. Both have a Thrust.
+    pub(crate) fn is_own_header(&self, name: &str) -> bool {
+        let is_amds = ["hip", "roc", "rccl", "miopen"].iter().any(|start| name.starts_with(start));
+        name.starts_with("thrust/") || is_amds == (self.platform == Platform::Hip)
+    }
+
+    /// Passes over the other vendor's headers, which may be installed in the same folder.
+    fn find_header(&self, name: &str) -> Option<PathBuf> {
+        self.headers.find(name, None).filter(|_| self.is_own_header(name))
     }
 
     /// Whether anywarp's own device headers have a name.
@@ -143,7 +151,7 @@ impl<'a> Target<'a> {
 
     pub(crate) fn has_header(&self, name: &str, family: usize) -> Has {
         match self.contents(family) {
-            _ if self.headers.find(name, None).is_some() => Has::Yes,
+            _ if self.find_header(name).is_some() => Has::Yes,
             Some(contents) if contents.header.is_none() => Has::Unknown,
             _ => Has::No,
         }

@@ -12,7 +12,7 @@ pub fn add(suite: &mut Suite) {
         cpu_is_judged_by_the_device_headers, hip_is_judged_by_nvidias_real_headers,
         stub_prints_its_name_and_gives_an_error_status, odd_files_are_read_or_named,
         hip_names_lead_to_cudas_usual_ones, stub_gives_the_installed_headers_status,
-        large_tree_is_counted_whole, garbage_never_stops_it,
+        large_tree_is_counted_whole, garbage_never_stops_it, other_vendors_headers_in_the_prefix_change_nothing,
     );
 }
 
@@ -151,6 +151,37 @@ fn with_no_toolkit_nothing_is_guessed_silently() -> Outcome {
             .2
             .contains("no headers were found for hipSPARSE")
     );
+    Ok(())
+}
+
+/// One conda environment may hold both toolkits.
+fn other_vendors_headers_in_the_prefix_change_nothing() -> Outcome {
+    let folder = fixture()?;
+    let source =
+        "#include <cuda_runtime.h>\n#include <library_types.h>\nvoid f() { cudaMalloc(0, 1); }";
+    folder.write("a.cu", source)?;
+    folder.write("a.hip", "#include <hip/hip_runtime.h>\nvoid f() { hipMalloc(0, 1); }")?;
+    std::fs::create_dir_all(folder.path("none/include"))?;
+    let add_cudas = |root: &str| {
+        folder.write(
+            &format!("{root}/include/library_types.h"),
+            "enum cudaDataType { CUDA_R_32F };",
+        )?;
+        folder.write(&format!("{root}/include/cuda_runtime.h"), "int cudaMalloc(void**, long);")
+    };
+    let judge = |line: &str| -> Outcome<_> {
+        let found = report(&folder, line, 1)?;
+        Ok((brief(&found["missing"]), found["judged_against"][0]["header"].is_null()))
+    };
+    // ROCm with its headers, and ROCm without them, as conda's runtime package is.
+    for root in ["rocm", "none"] {
+        let line = format!("a.cu --to hip --toolkit {root}");
+        let alone = judge(&line)?;
+        assert!(alone.0.iter().any(|found| found.starts_with("cudaMalloc, 3 -> hipMalloc")));
+        add_cudas(root)?;
+        assert_eq!(judge(&line)?, alone);
+    }
+    assert_eq!(judge("a.hip --to cuda --toolkit rocm")?, judge("a.hip --to cuda --toolkit none")?);
     Ok(())
 }
 
