@@ -29,7 +29,7 @@ pub(super) fn check_lengths(src: usize, dst: usize) -> Result<()> {
 
 impl Stream {
     /// Copies between two buffers of the same length. Either may be pinned or managed; if both are
-    /// pinned, NVIDIA's driver makes the host wait for the copy.
+    /// pinned, a GPU's driver makes the host wait for the copy.
     pub fn copy<T: DeviceCopy>(
         &self,
         src: &DeviceSlice<T>,

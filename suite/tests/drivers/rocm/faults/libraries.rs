@@ -67,7 +67,10 @@ fn dropping_a_matrix_waits_for_nothing() -> Outcome {
     on_mock(|stream| {
         let linalg = Linalg::new(stream.context());
         let (first, second) = (used_matrix(&linalg, &stream)?, used_matrix(&linalg, &stream)?);
-        capture_survives(&stream, || Ok(drop(first)))?;
+        capture_survives(&stream, || {
+            drop(first);
+            Ok(())
+        })?;
         let _held = gate(&stream)?;
         drop(second);
         assert!(!stream.last_submission().is_complete()?);
@@ -94,7 +97,10 @@ fn ending_a_context_spares_a_capture() -> Outcome {
         used_matrix(&Linalg::new(&other), &other.default_stream())?;
         other.synchronize()?;
         linger();
-        capture_survives(&stream, || Ok(drop(other)))
+        capture_survives(&stream, || {
+            drop(other);
+            Ok(())
+        })
     })
 }
 
