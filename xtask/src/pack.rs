@@ -38,7 +38,7 @@ pub fn pack() -> Result<()> {
     }
     std::fs::write(pack.join("run"), include_str!("run.sh"))?;
     eprintln!(
-        "copy {} to the machine, and there run: sh pack/run [tests | example | benchmarks | hip-on-cuda]",
+        "copy {} to the machine, and there run: sh pack/run [doctor | tests | example | benchmarks | hip-on-cuda]",
         pack.display()
     );
     Ok(())

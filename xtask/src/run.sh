@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs what `cargo xtask pack` packed: `tests`, `example`, `benchmarks`, or by default all three.
+# Runs what `cargo xtask pack` packed: `doctor`, `tests`, `example`, `benchmarks`, or by default all.
 # The example needs only a driver; the rest need a C++ compiler, and NVRTC or ROCm for a GPU.
 #
 # `hip-on-cuda` runs the HIP back end's tests on an NVIDIA GPU, through a library that forwards.
@@ -25,6 +25,16 @@ example() {
     [ -z "$problem" ]
 }
 
+# The report must be of a GPU, and only BLAS may be skipped, since its library is optional.
+doctor() {
+    echo "== doctor"
+    report=$("$ANYWARP_TEST_COMMAND" doctor)
+    passed=$?
+    printf '%s\n' "$report" | sed -n '/^Checks/,$p'
+    [ $passed = 0 ] && printf '%s\n' "$report" | grep -qE '^  device +ok .* (cuda|hip):' &&
+        ! printf '%s\n' "$report" | grep -v '^  blas ' | grep -qE '^  [a-z-]+ +skipped '
+}
+
 run() {
     for program in "$@"; do
         echo "== ${program#"$here"/}"
@@ -33,16 +43,22 @@ run() {
 }
 
 "$ANYWARP_TEST_COMMAND" devices
-for kind in ${1:-tests example benchmarks}; do
+for kind in ${1:-doctor tests example benchmarks}; do
     if [ "$kind" = example ]; then
         echo "== example"
         example || status=1
+    elif [ "$kind" = doctor ]; then
+        doctor || status=1
     elif [ "$kind" != hip-on-cuda ]; then
         run "$here/$kind"/*
     elif [ -d "$here/hip-on-cuda" ]; then
         (
             export ROCM_PATH="$here/hip-on-cuda" ANYWARP_DEVICE=hip:1
-            run "$here/tests/conformance" "$here/tests/runtime" "$here/tests/ordering"
+            doctor || status=1
+            run "$here/tests/ordering"
+            # All streams now share one hardware queue, which is the worst that ROCm may do.
+            export GPU_MAX_HW_QUEUES=1
+            run "$here/tests/conformance" "$here/tests/runtime"
             exit $status
         ) || status=1
     else

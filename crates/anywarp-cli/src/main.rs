@@ -4,6 +4,7 @@ mod bench;
 mod cache;
 mod compile;
 mod devices;
+mod doctor;
 mod help;
 mod input;
 mod kernels;
@@ -41,6 +42,12 @@ struct Arguments {
 enum Command {
     /// List the devices, and the libraries and compilers that were found
     Devices(devices::Options),
+    /// Check that a device computes rightly, and print a report for a bug
+    ///
+    /// It runs known kernels, copies, streams, a graph and a BLAS call, and compares their results
+    /// with the expected ones. Each check has a process of its own, so one that crashes or hangs is
+    /// reported too. One that needs a missing library or compiler is skipped.
+    Doctor(doctor::Options),
     /// Compile a kernel, check its arguments and launch it
     Run(run::Options),
     /// List a file's kernels and their signatures
@@ -77,6 +84,7 @@ fn main() -> ExitCode {
     output::show_warnings();
     let result = match Arguments::parse().command {
         Command::Devices(options) => devices::main(&options),
+        Command::Doctor(options) => doctor::main(&options),
         Command::Run(options) => run::main(&options),
         Command::Kernels(options) => kernels::main(&options),
         Command::Compile(options) => compile::main(&options),

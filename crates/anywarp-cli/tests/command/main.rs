@@ -1,6 +1,7 @@
 //! The `anywarp` command, run as a user would.
 
 mod cases;
+mod doctor;
 mod files;
 mod losses;
 mod manual;
@@ -17,6 +18,7 @@ use std::time::Duration;
 fn main() {
     let mut suite = Suite::default();
     cases::add(&mut suite);
+    doctor::add(&mut suite);
     files::add(&mut suite);
     losses::add(&mut suite);
     manual::add(&mut suite);
