@@ -74,3 +74,13 @@ pub fn use_mock_rocm(command: &mut Command, root: &Path) -> Outcome {
     command.env("ROCM_PATH", root).env("CUDA_PATH", cuda).env_remove("ANYWARP_DEVICE");
     Ok(())
 }
+
+/// A prefix with ROCm 6's libraries and with CCCL's headers, in which hiprtc would find those.
+pub fn rocm_beside_cccl() -> Outcome<tempfile::TempDir> {
+    let (prefix, headers) =
+        (tempfile::tempdir()?, tool("cuda12")?.join("targets/x86_64-linux/include"));
+    assert!(headers.join("cuda/std/detail/__config").is_file());
+    std::os::unix::fs::symlink(tool("rocm6")?.join("lib"), prefix.path().join("lib"))?;
+    std::os::unix::fs::symlink(headers, prefix.path().join("include"))?;
+    Ok(prefix)
+}

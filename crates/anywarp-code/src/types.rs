@@ -12,6 +12,7 @@ pub fn named_type(name: &str) -> Option<Type> {
         ("unsigned long", ulong),
         ("__hip_bfloat16", Bf16),
         ("hip_bfloat16", Bf16),
+        ("_Float16", F16),
     ]);
     if let Some((_, element)) = scalars.find(|(known, _)| *known == name) {
         return Some(Type::of(element));

@@ -12,6 +12,7 @@ use anywarp_front::token::Token;
 use anywarp_front::{Dialect, Draft, Files, Repair, Request, Unit};
 use anywarp_hal::{Cause, Error, Kernel, Result};
 use std::path::Path;
+use std::rc::Rc;
 
 /// The most lines of a compiler's log that an error shows.
 const MAX_LOG_LINES: usize = 60;
@@ -26,14 +27,17 @@ pub(crate) struct Compilation<'a> {
     files: &'a Files,
     target: &'a Target,
     request: Request<'a>,
-    toolchain: Box<dyn Toolchain>,
+    toolchain: Rc<dyn Toolchain>,
+    /// Whether the vector types are HIP's classes, in place of CUDA's aggregates.
+    has_vector_classes: bool,
 }
 
 impl<'a> Compilation<'a> {
     pub(crate) fn new(files: &'a Files, target: &'a Target, request: Request<'a>) -> Result<Self> {
         // A file that can't be read is the first thing to tell, even if there is no compiler.
         files.main_file()?;
-        Ok(Self { files, target, request, toolchain: tools::toolchain(target, files.source())? })
+        let toolchain = tools::toolchain(target, files.source())?.into();
+        Ok(Self { files, target, request, toolchain, has_vector_classes: false })
     }
 
     /// Takes the code from the cache in `folder` or the user's, or else compiles it. In that case
@@ -115,7 +119,10 @@ impl<'a> Compilation<'a> {
 
     pub(crate) fn resources(&self) -> Result<Vec<Resources>> {
         let build = |job: Job<'_>| self.toolchain.build(&Job { reports_resources: true, ..job });
-        let (unit, object, translated) = self.compile(self.draft()?, &build)?;
+        let (unit, object, translated) = match self.compile(self.draft()?, &build) {
+            Err(error) => return self.or_else(error, Self::resources),
+            Ok(compiled) => compiled,
+        };
         let native = unit.kernels.into_iter().zip(&object.symbols);
         let kernels = native.map(|(it, symbol)| Kernel {
             name: it.name,
@@ -160,14 +167,14 @@ impl<'a> Compilation<'a> {
             return Translated::default();
         };
         let translate = |(other, compiler): (Self, PtxCompiler)| {
-            let choose = |unit: &Unit, scratch: &Scratch| {
-                amd::choose(
-                    &compiler,
-                    &other.job(unit, &(other.text(unit, "") + &signature::request(unit)), scratch),
-                    native,
-                )
+            let attempt = |other: &Self| {
+                let choose = |unit: &Unit, scratch: &Scratch| {
+                    let text = other.text(unit, "") + &signature::request(unit);
+                    amd::choose(&compiler, &other.job(unit, &text, scratch), native)
+                };
+                other.compile_with_repairs(other.draft()?, &choose)
             };
-            let (unit, choice) = other.compile_with_repairs(other.draft()?, &choose)?;
+            let (unit, choice) = attempt(&other).or_else(|error| other.or_else(error, attempt))?;
             choice.translate(unit, native, *arch)
         };
         other.and_then(translate).unwrap_or_else(|error| Translated::failed(native, &error))
@@ -184,17 +191,32 @@ impl<'a> Compilation<'a> {
         let Target::Hip(arch) = self.target else { return None };
         let request = Request { describes_only: false, ..self.request };
         let compilation = |compiler: PtxCompiler| {
-            (Self { request, toolchain: Box::new(compiler.clone()), ..*self }, compiler)
+            (Self { request, toolchain: Rc::new(compiler.clone()), ..*self }, compiler)
         };
         Some(PtxCompiler::for_amd(arch.warp_size).map(compilation))
     }
 
-    /// Tries the target's other toolchain, if it has one, on a source that this one has refused. The
-    /// first error stands if that fails too.
-    fn or_else<T>(&self, error: Error, compile: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
-        let other = tools::second_choice(self.target, &*self.toolchain)
-            .filter(|_| error.cause() == Cause::Compile);
-        let Some(Ok(output)) = other.map(|toolchain| compile(&Self { toolchain, ..*self })) else {
+    /// Tries the other ways to compile a source that has been refused: with HIP's vector classes, and
+    /// with the target's other toolchain. If they fail too, the shorter of this toolchain's errors stands.
+    fn or_else<T>(&self, mut error: Error, compile: impl Fn(&Self) -> Result<T>) -> Result<T> {
+        if error.cause() != Cause::Compile || self.has_vector_classes {
+            return Err(error);
+        }
+        if self.draft().and_then(|it| it.unit()).is_ok_and(|it| it.preamble.contains("<hip/")) {
+            let count = |error: &Error| error.to_string().matches("error").count();
+            match compile(&Self {
+                has_vector_classes: true,
+                toolchain: self.toolchain.clone(),
+                ..*self
+            }) {
+                Ok(output) => return Ok(output),
+                Err(other) if count(&other) < count(&error) => error = other,
+                Err(_) => {}
+            }
+        }
+        let other = tools::second_choice(self.target, &*self.toolchain);
+        let Some(Ok(output)) = other.map(|it| compile(&Self { toolchain: it.into(), ..*self }))
+        else {
             return Err(error);
         };
         log::info!("the reference engine takes what clang refuses: {error}");
@@ -212,7 +234,9 @@ impl<'a> Compilation<'a> {
 
     /// What the compiler is given, with `ours` before the user's code.
     fn text(&self, unit: &Unit, ours: &str) -> String {
-        [&*unit.preamble, ours, &self.toolchain.body(unit)].concat()
+        let is_wanted = self.has_vector_classes && unit.preamble.contains("<hip/");
+        let classes = if is_wanted { "#include <anywarp/hip/vector_classes.h>\n" } else { "" };
+        [&*unit.preamble, ours, classes, &self.toolchain.body(unit)].concat()
     }
 
     fn job<'j>(&self, unit: &'j Unit, text: &'j str, scratch: &'j Scratch) -> Job<'j> {

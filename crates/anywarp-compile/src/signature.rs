@@ -11,6 +11,9 @@ use anywarp_hal::{Cause, Class, Element, Error, Kernel, Mode, Param, Passing, Re
 /// How the tables' symbols start.
 pub(crate) const TABLE: &str = "__anywarp_table_";
 
+/// What comes between the element and the count where clang spells a vector type.
+const EXT_VECTOR: &str = " __attribute__((ext_vector_type(";
+
 /// The lines that make a table for each kernel, and then for each global.
 pub(crate) fn request(unit: &Unit) -> String {
     let kernels = unit.kernels.iter().map(|kernel| ("of_kernel", &kernel.name, &kernel.address));
@@ -94,7 +97,8 @@ fn params(mut table: &[u8]) -> Option<Vec<Param>> {
             4 => element(&[U8, U16, U32, U64]),
             5 => element(&[F32, F64]),
             6 => Class::Pointer,
-            _ => named_type(base_name(&spelling))
+            _ => ext_vector(&spelling)
+                .or_else(|| named_type(base_name(&spelling)))
                 .filter(|ty| ty.size == size)
                 .map_or(Class::Struct, |ty| ty.class),
         };
@@ -120,11 +124,31 @@ fn spelling(function: &str) -> Option<String> {
         ("short unsigned int", "unsigned short"),
         ("long int", "long"),
         ("__nv_bool", "bool"),
+        ("__anywarp::float16", "_Float16"),
         ("short int", "short"),
     ] {
         text = text.replace(own, usual);
     }
+    // The classes that stand in for HIP's types are spelled as those are.
+    if let Some((before, rest)) = text.split_once("__anywarp::hip_vector<") {
+        text = before.to_owned() + &rest.replacen('>', "", 1);
+    }
+    if let Some((before, rest)) = text.split_once("__anywarp::vector_class<") {
+        text = before.to_owned() + &rest.replacen(", ", EXT_VECTOR, 1).replacen('>', ")))", 1);
+    }
     Some(text)
+}
+
+/// The type of one of clang's vectors, or of what a pointer to one leads to.
+fn ext_vector(spelling: &str) -> Option<Type> {
+    let (element, rest) = spelling.split_once(EXT_VECTOR)?;
+    let (element, count) = (
+        named_type(base_name(element).trim_end_matches(" const"))?,
+        rest.split(')').next()?.parse().ok()?,
+    );
+    let Class::Elements(kind, 1) = element.class else { return None };
+    let size = element.size * u32::from(count);
+    Some(Type { class: Class::Elements(kind, count), size, align: size })
 }
 
 fn base_name(spelling: &str) -> &str {

@@ -145,8 +145,8 @@ impl Features<'_> {
             "an AMD built-in function"
         } else if !self.is_native_amd() && matches!(word, "ext_vector_type" | "__ext_vector_type__")
         {
-            // Other compilers ignore the attribute, and would make it one number.
-            "clang's ext_vector_type"
+            // Those on aliases have been respelled. Other compilers would ignore this, and make one number.
+            "clang's ext_vector_type other than on an alias of one name"
         } else {
             let library = library_of(tokens, at)?;
             let found = self.vendor_headers.iter().any(|header| library.has(header));

@@ -79,6 +79,7 @@ pub(crate) fn preamble(
             named.push(header.clone());
         }
     }
+    named.extend(extension_headers(tokens).map(String::from));
     text.extend(named.iter().map(|name| format!("#include <{name}>\n")));
     text
 }
@@ -95,6 +96,17 @@ fn standard_headers(tokens: &[Token]) -> Vec<&'static str> {
     };
     let by_name = STANDARD.iter().filter(|(_, starts)| declares(starts)).map(|(header, _)| *header);
     by_name.chain((!names.is_empty()).then_some("cmath")).collect()
+}
+
+/// The headers for what AMD's compiler has built in. They come last, since they redefine its words.
+fn extension_headers(tokens: &[Token]) -> impl Iterator<Item = &'static str> {
+    let all = [
+        ("__hip_atomic_", "anywarp/hip/scoped_atomics.h"),
+        ("_Float16", "anywarp/hip/float16.h"),
+        (crate::extensions::EXT_VECTOR, "anywarp/hip/ext_vector.h"),
+    ];
+    let is_used = |start: &str| tokens.iter().any(|token| token.text.starts_with(start));
+    all.into_iter().filter(move |(start, _)| is_used(start)).map(|(_, header)| header)
 }
 
 /// The header with the runtime's handles, which structs shared with the host often hold.

@@ -21,6 +21,7 @@ pub mod declaration;
 mod diagnostics;
 pub mod emit;
 mod entries;
+mod extensions;
 mod features;
 mod files;
 mod functions;
@@ -194,6 +195,9 @@ pub fn read<'a>(
         _ => only.iter().partition(|name| anywarp_code::names::is_instance(name)),
     };
     let mut instances = names.into_iter().map(expand).collect::<Result<Vec<_>>>()?;
+    if !matches!(dialect.target, Target::Hip(_)) || dialect.is_through_ptx {
+        output = extensions::respell(output);
+    }
     let mut tokens = declaration::Tokens::new(output)?;
     tokens.check_depth()?;
     let own_types = clashes::OwnTypes::find(&tokens);

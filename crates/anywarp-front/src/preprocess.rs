@@ -247,8 +247,10 @@ impl<'a> Preprocessor<'a> {
     /// The pragma as one token, if it bears on device code.
     fn device_pragma(&mut self, at: &Token, mut words: Vec<Token>) -> Result<Option<Token>> {
         let pragma = spell(&words).replace(' ', "");
-        self.forbids_fusing |= pragma == "STDCFP_CONTRACTOFF"
-            || pragma.starts_with("clangfp") && pragma.contains("contract(off)");
+        // `on` forbids fusing across statements, which no other compiler can be told.
+        let forbids = ["contract(off)", "contract(on)"].iter().any(|it| pragma.contains(it));
+        self.forbids_fusing |=
+            pragma == "STDCFP_CONTRACTOFF" || pragma.starts_with("clangfp") && forbids;
         let Some(first) =
             words.first_mut().filter(|word| word.is_any(&["unroll", "nounroll", "pack"]))
         else {

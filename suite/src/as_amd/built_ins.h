@@ -66,6 +66,7 @@ STAND_IN unsigned dynamic_bytes() {
 #define __builtin_amdgcn_s_barrier() asm volatile("bar.sync 0;" ::: "memory")
 #define __builtin_amdgcn_fence(order, scope) fence_for(scope)
 #define __builtin_amdgcn_s_sleep(time)
+#define __builtin_amdgcn_s_getreg(field) 0
 #define __builtin_amdgcn_rcpf(x) (1 / (x))
 #define __builtin_amdgcn_atomic_inc32(at, last, order, scope) __nvvm_atom_inc_gen_ui(at, last)
 #define __builtin_amdgcn_atomic_dec32(at, last, order, scope) __nvvm_atom_dec_gen_ui(at, last)

@@ -12,10 +12,16 @@
 //! The values are an NVIDIA GPU's, or where a case is for the CPU alone, the language's.
 
 use crate::Folder;
-use anywarp_suite::{Outcome, Suite, gpu, need_hiprtc, need_nvrtc, need_program};
+use anywarp_suite::{Outcome, Suite, gpu, need_nvrtc, need_program, rocm_beside_cccl, skip};
 
-const FILES: [(&str, &str); 2] =
-    [("meaning", include_str!("meaning.cu")), ("lanes", include_str!("lanes.cu"))];
+const FILES: [(&str, &str); 3] = [
+    ("amd", include_str!("amd.cu")),
+    ("meaning", include_str!("meaning.cu")),
+    ("lanes", include_str!("lanes.cu")),
+];
+
+/// Only the first is tried when there is no time to spare.
+const AMD_TARGETS: [&str; 4] = ["gfx942", "gfx90a", "gfx1100", "gfx1201"];
 
 #[derive(Clone, Copy)]
 struct Case {
@@ -35,13 +41,13 @@ pub fn add(suite: &mut Suite) {
                 continue;
             }
             suite.test(&format!("{test}::gpu"), move || case.holds(case.folder()?, gpu()?.id()));
-            if kind == "meaning" {
+            if kind != "lanes" {
                 suite.test(&format!("{test}::sm_90"), move || {
-                    need_nvrtc().and_then(|()| case.compiles("sm_90"))
+                    need_nvrtc().and_then(|()| case.compiles(case.folder()?, "sm_90"))
                 });
-                suite.test(&format!("{test}::gfx942"), move || {
-                    need_hiprtc().and_then(|()| case.compiles("gfx942"))
-                });
+                for target in AMD_TARGETS {
+                    suite.test(&format!("{test}::{target}"), move || case.compiles_for_amd(target));
+                }
             }
         }
     }
@@ -95,8 +101,18 @@ impl Case {
         Ok(())
     }
 
-    fn compiles(self, target: &str) -> Outcome {
-        let (folder, arguments) = (self.folder()?, self.arguments());
+    /// hiprtc's prefix has CCCL too, as in a conda environment with both vendors' packages.
+    fn compiles_for_amd(self, target: &str) -> Outcome {
+        if target != AMD_TARGETS[0] && std::env::var_os("ANYWARP_TEST_SLOW").is_none() {
+            return skip("it takes ANYWARP_TEST_SLOW=1");
+        }
+        let (mut folder, prefix) = (self.folder()?, rocm_beside_cccl()?);
+        folder.variables.push(("ROCM_PATH", prefix.path().into()));
+        self.compiles(folder, target)
+    }
+
+    fn compiles(self, folder: Folder, target: &str) -> Outcome {
+        let arguments = self.arguments();
         let named = arguments.split(' ').next().filter(|word| !word.starts_with('-'));
         let kernel = self.says("loads").or(named).unwrap_or_default();
         folder.ok(&format!("compile case.cu {kernel} --target {target} -o case.bundle"))?;

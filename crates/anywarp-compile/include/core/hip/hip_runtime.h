@@ -47,6 +47,19 @@ template <class = void> ANYWARP_FN long long wall_clock64() {
 #endif
 }
 
+// A number for the compute unit that is running the thread. Not every number need be in use.
+template <class = void> ANYWARP_FN unsigned __smid() {
+#if defined(ANYWARP_HIP)
+    return __anywarp::compute_unit();
+#elif defined(ANYWARP_CUDA)
+    unsigned number;
+    asm volatile("mov.u32 %0, %%smid;" : "=r"(number));
+    return number;
+#else
+    return 0;
+#endif
+}
+
 // Only hints, which clang has built in.
 #if !defined(__clang__)
 template <class T> ANYWARP_FN T __builtin_nontemporal_load(const T* from) { return *from; }

@@ -11,6 +11,7 @@ use crate::host::abi::MAX_THREADS;
 use crate::host::engine::lanes;
 use crate::host::report::{Report, Xyz};
 use anywarp_ptx::cpu::abi::{Mail, Warp, event};
+use std::sync::atomic::Ordering::Relaxed;
 
 #[derive(Default)]
 pub(super) struct Races {
@@ -76,6 +77,13 @@ impl WorkerCheck<'_> {
             }
             left &= !alike;
             let met = mask & warp.live;
+            if met & !warp.lanes != 0 && !self.launch.kernel.has_warned.swap(true, Relaxed) {
+                log::warn!(
+                    "{}: not portable: lanes come to this warp call by different branches, which faults \
+                     on AMD; make the call once, after the branches have joined",
+                    self.launch.kernel.ptx.module.describe(warp.place)
+                );
+            }
             if met == warp.live {
                 self.races.warp_barriers[first / 32..][..size / 32].fill(now);
                 continue;

@@ -11,6 +11,7 @@ use anywarp_ptx::cpu::abi::{self, Entry};
 use anywarp_ptx::cpu::{row_of, symbol_of};
 use anywarp_ptx::ir::{Op, Program, Service};
 use std::ops::Range;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// Unused memory round the variables, for a kernel that runs a little past them.
@@ -33,6 +34,8 @@ pub(crate) struct PtxKernel {
     pub(crate) prints: bool,
     /// Whether one of its blocks may wait for another.
     pub(crate) may_wait: bool,
+    /// Whether the checker has said that it isn't portable.
+    pub(crate) has_warned: AtomicBool,
     /// Its code for each width of row, by that one's logarithm.
     entries: [OnceLock<Entry>; 7],
     /// What holds that code. It is locked while one more is compiled.
@@ -123,6 +126,7 @@ impl Ptx {
                 interface,
                 program,
                 prints,
+                has_warned: false.into(),
                 may_wait,
                 entries,
                 libraries,

@@ -83,6 +83,24 @@ __forceinline__ void order_wave() {
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
+// Adds a field of a hardware register to the end of a number.
+template <unsigned Register, unsigned First, unsigned Bits> __forceinline__ unsigned with_field(unsigned number) {
+    return number << Bits | __builtin_amdgcn_s_getreg((Bits - 1) << 11 | First << 6 | Register);
+}
+
+// The shader engine comes first, after the die where there are several.
+template <class = void> __forceinline__ unsigned compute_unit() {
+#if !defined(__GFX9__) && !defined(__GFX8__)
+    return with_field<23, 10, 4>(with_field<23, 16, 1>(with_field<23, 18, 3>(0)));
+#elif defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) || defined(__gfx950__)
+    return with_field<4, 8, 4>(with_field<4, 13, 2>(with_field<20, 0, 4>(0)));
+#elif defined(__gfx908__) || defined(__gfx90a__)
+    return with_field<4, 8, 4>(with_field<4, 13, 3>(0));
+#else
+    return with_field<4, 8, 4>(with_field<4, 13, 2>(0));
+#endif
+}
+
 __forceinline__ void grid_sync() {
     if (!__ockl_grid_is_valid()) __builtin_trap();
     __ockl_grid_sync();

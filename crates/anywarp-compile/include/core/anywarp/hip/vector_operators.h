@@ -4,6 +4,10 @@
 
 #include <anywarp/base.h>
 
+#define ANYWARP_EACH_VECTOR(X)                                                                     \
+    X(char) X(uchar) X(short) X(ushort) X(int) X(uint) X(long) X(ulong) X(longlong) X(ulonglong)   \
+    X(float) X(double)
+
 namespace __anywarp {
 
 template <class V> struct vector_of {};
@@ -25,9 +29,7 @@ template <class V> struct vector_of {};
 #pragma nv_diagnostic push
 #pragma nv_diag_suppress 1215, 1444
 #endif
-ANYWARP_VECTORS(char) ANYWARP_VECTORS(uchar) ANYWARP_VECTORS(short) ANYWARP_VECTORS(ushort)
-ANYWARP_VECTORS(int) ANYWARP_VECTORS(uint) ANYWARP_VECTORS(long) ANYWARP_VECTORS(ulong)
-ANYWARP_VECTORS(longlong) ANYWARP_VECTORS(ulonglong) ANYWARP_VECTORS(float) ANYWARP_VECTORS(double)
+ANYWARP_EACH_VECTOR(ANYWARP_VECTORS)
 #if defined(ANYWARP_CUDA)
 #pragma nv_diagnostic pop
 #endif
@@ -54,14 +56,14 @@ template <class V> ANYWARP_FN V splat(element<V> value) {
 } // namespace __anywarp
 
 #define ANYWARP_ELEMENTWISE(op, assign)                                                     \
-    template <class V> ANYWARP_FN __anywarp::vector<V>& operator assign(V& a, const V& b) { \
+    template <class V> ANYWARP_FN V& operator assign(V& a, const __anywarp::vector<V>& b) { \
         __anywarp::zip(a, b, [](auto& x, auto y) { x assign y; });                          \
         return a;                                                                           \
     }                                                                                       \
     template <class V> ANYWARP_FN V& operator assign(V& a, __anywarp::element<V> b) {       \
         return a assign __anywarp::splat<V>(b);                                             \
     }                                                                                       \
-    template <class V> ANYWARP_FN __anywarp::vector<V> operator op(V a, const V& b) {       \
+    template <class V> ANYWARP_FN V operator op(V a, const __anywarp::vector<V>& b) {       \
         return a assign b;                                                                  \
     }                                                                                       \
     template <class V> ANYWARP_FN V operator op(V a, __anywarp::element<V> b) {             \
@@ -82,6 +84,16 @@ ANYWARP_ELEMENTWISE(<<, <<=)
 ANYWARP_ELEMENTWISE(>>, >>=)
 #undef ANYWARP_ELEMENTWISE
 
+#define ANYWARP_STEP(op, assign)                                                                   \
+    template <class V> ANYWARP_FN __anywarp::vector<V>& operator op(V& v) { return v assign 1; }   \
+    template <class V> ANYWARP_FN __anywarp::vector<V> operator op(V& v, int) {                    \
+        V old = v;                                                                                 \
+        return v assign 1, old;                                                                    \
+    }
+ANYWARP_STEP(++, +=)
+ANYWARP_STEP(--, -=)
+#undef ANYWARP_STEP
+
 template <class V> ANYWARP_FN __anywarp::vector<V> operator-(V v) {
     __anywarp::zip(v, v, [](auto& x, auto y) { x = -y; });
     return v;
@@ -92,15 +104,13 @@ template <class V> ANYWARP_FN __anywarp::vector<V> operator~(V v) {
     return v;
 }
 
-template <class V, class = __anywarp::vector<V>>
-ANYWARP_FN bool operator==(const V& a, const V& b) {
+template <class V> ANYWARP_FN bool operator==(const V& a, const __anywarp::vector<V>& b) {
     bool equal = true;
     __anywarp::zip(a, b, [&equal](auto x, auto y) { equal = equal && x == y; });
     return equal;
 }
 
-template <class V, class = __anywarp::vector<V>>
-ANYWARP_FN bool operator!=(const V& a, const V& b) {
+template <class V> ANYWARP_FN bool operator!=(const V& a, const __anywarp::vector<V>& b) {
     return !(a == b);
 }
 
