@@ -20,7 +20,9 @@ pub use needs::{
     nvidia_gpu, project, tool,
 };
 pub use probe::{Drops, Token, eventually, gate, linger};
-pub use rocm::{RUNNABLE_ROCM, debian_rocm, rocm_beside_cccl, use_mock_rocm, with_rocm};
+pub use rocm::{
+    RUNNABLE_ROCM, debian_rocm, instructions, rocm_beside_cccl, use_mock_rocm, with_rocm,
+};
 
 /// Asserts that a result is an error of this kind, whose message holds each of the texts.
 #[track_caller]

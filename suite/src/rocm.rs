@@ -84,3 +84,13 @@ pub fn rocm_beside_cccl() -> Outcome<tempfile::TempDir> {
     std::os::unix::fs::symlink(headers, prefix.path().join("include"))?;
     Ok(prefix)
 }
+
+/// The instructions of a function in a listing of AMD's assembly.
+pub fn instructions<'a>(listing: &'a str, symbol: &str) -> Vec<&'a str> {
+    let mut lines = listing.lines().skip_while(|line| line.split(':').next() != Some(symbol));
+    assert!(lines.next().is_some(), "the listing has no `{symbol}`");
+    let body = lines
+        .take_while(|line| !line.starts_with(".Lfunc_end"))
+        .filter(|line| line.starts_with('\t'));
+    body.map(str::trim).filter(|line| line.starts_with(char::is_alphabetic)).collect()
+}

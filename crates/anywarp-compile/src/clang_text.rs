@@ -22,10 +22,12 @@ pub(crate) fn body(unit: &Unit) -> String {
     }
     let _ = writeln!(text, "extern \"C\" {{ __device__ const volatile void* {SYMBOLS}[] = {{");
     text.extend((0..unit.kernels.len()).map(|at| format!("(void*){SYMBOLS}_{at},\n")));
-    text.extend(unit.globals.iter().map(|global| format!("&{},\n", global.expression)));
+    text.extend(unit.globals.iter().map(|global| format!("(void*)&{},\n", global.expression)));
     // Only a variable that host code names can be looked up, if it is static or const.
     text += "nullptr}; }\n__attribute__((host)) void __anywarp_name(const volatile void** to) {\n";
-    text.extend(unit.globals.iter().map(|global| format!("*to = &{};\n", global.expression)));
+    text.extend(
+        unit.globals.iter().map(|global| format!("*to = (void*)&{};\n", global.expression)),
+    );
     text + "}\n"
 }
 

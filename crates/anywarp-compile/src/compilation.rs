@@ -72,7 +72,7 @@ impl<'a> Compilation<'a> {
                 Ok(compiled) => compiled,
             };
             let code = translated.add_to(signature::describe(&unit, object)?);
-            Ok(finish(code, translated.tokens().unwrap_or(&unit.tokens)))
+            Ok(finish(code, translated.tokens.as_ref().unwrap_or(&unit.tokens)))
         })
     }
 

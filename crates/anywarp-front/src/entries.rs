@@ -16,6 +16,8 @@ pub struct Entry {
     pub address: String,
     /// Its parameters' names, where they have one.
     pub param_names: Vec<String>,
+    /// A number that grows in the source's order, whichever other kernels are left out.
+    pub rank: usize,
 }
 
 /// A variable in device memory.

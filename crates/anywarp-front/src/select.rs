@@ -55,8 +55,8 @@ impl Draft<'_> {
             builder.write(index, item);
             builder.list(index, item);
         }
-        for (name, tokens) in &self.instances {
-            builder.instance(name, tokens)?;
+        for ((name, tokens), rank) in self.instances.iter().zip(outline.items.len()..) {
+            builder.instance(name, tokens, rank)?;
         }
         let mut unit = builder.unit;
         unit.has_hidden_state = state::has_hidden_state(cuts, state::has_mutable(cuts));
@@ -280,7 +280,7 @@ impl Builder<'_> {
         self.unit.declaration_starts.push(self.unit.tokens.len());
         self.insert(item.declaration.range.end - 1, &definition);
         let param_names = entries::param_names(tokens, function);
-        self.unit.kernels.push(Entry { name, address, param_names });
+        self.unit.kernels.push(Entry { name, address, param_names, rank: index });
     }
 
     /// Why an explicit instance can't run: all the templates of its name lack something.
@@ -299,14 +299,14 @@ impl Builder<'_> {
         })
     }
 
-    fn instance(&mut self, asked: &str, tokens: &[Token]) -> Result<()> {
+    fn instance(&mut self, asked: &str, tokens: &[Token], rank: usize) -> Result<()> {
         let open = tokens.iter().position(|token| token.is("<")).unwrap_or(0);
         let base = tidy(&spell(&tokens[..open]));
         let candidates: Vec<_> = self.templates_called(&base).collect();
-        let rank = |index: &&usize| {
+        let fitness = |index: &&usize| {
             (self.name(&self.outline.items[**index]) != base, self.reason(**index).is_some())
         };
-        let Some(&index) = candidates.iter().min_by_key(rank) else {
+        let Some(&index) = candidates.iter().min_by_key(fitness) else {
             return Err(anywarp_code::names::no_template(asked, &self.unit.templates));
         };
         let item = &self.outline.items[index];
@@ -323,6 +323,7 @@ impl Builder<'_> {
         self.unit.kernels.push(Entry {
             address: format!("&{}{}", self.name(item), spell(&tokens[open..])),
             name,
+            rank,
             param_names: function
                 .map(|f| entries::param_names(&self.outline.tokens, f))
                 .unwrap_or_default(),

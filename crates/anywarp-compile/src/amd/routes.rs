@@ -77,6 +77,7 @@ impl Choice {
             );
             return Err(Error::new(Cause::Unsupported, message));
         }
-        Ok(Translated { source: Some(unit), ..translated })
+        let ranks = unit.kernels.iter().chain(&native.kernels).map(|it| (it.name.clone(), it.rank));
+        Ok(Translated { ranks: ranks.collect(), tokens: Some(unit.tokens), ..translated })
     }
 }

@@ -15,8 +15,10 @@ pub(crate) struct Translated {
     pub(crate) is_whole: bool,
     /// What is known of them, with no image. Those that are unavailable couldn't be translated.
     pub(super) code: Code,
-    /// The unit that they were compiled from, if they come from source.
-    pub(super) source: Option<Unit>,
+    /// What they were compiled from, if they come from source.
+    pub(crate) tokens: Option<Vec<Token>>,
+    /// The order of the source's kernels on both routes, by name.
+    pub(super) ranks: HashMap<String, usize>,
 }
 
 impl Translated {
@@ -44,7 +46,7 @@ impl Translated {
             text: unit.finish(),
             is_whole,
             code: Code { image: Vec::new(), ..code },
-            source: None,
+            ..Self::default()
         })
     }
 
@@ -73,10 +75,6 @@ impl Translated {
         unit
     }
 
-    pub(crate) fn tokens(&self) -> Option<&Vec<Token>> {
-        self.source.as_ref().map(|unit| &unit.tokens)
-    }
-
     /// The description of an image that has these kernels too.
     pub(crate) fn add_to(&self, mut native: Code) -> Code {
         if self.is_whole {
@@ -85,14 +83,7 @@ impl Translated {
         let own = HashSet::<_>::from_iter(self.code.kernels.iter().map(|it| &it.name));
         native.kernels.retain(|it| !own.contains(&it.name));
         native.kernels.extend(self.code.kernels.iter().cloned());
-        // One that only the native route has stays after its neighbour.
-        let in_order = self.source.iter().flat_map(|unit| &unit.kernels);
-        let (places, mut place) =
-            (HashMap::<_, _>::from_iter(in_order.map(|it| &it.name).zip(0..)), 0);
-        native.kernels.sort_by_cached_key(|it| {
-            place = *places.get(&it.name).unwrap_or(&place);
-            place
-        });
+        native.kernels.sort_by_key(|it| self.ranks.get(&it.name));
         native.unavailable.retain(|it| !own.contains(&it.name));
         for kernel in &mut native.unavailable {
             let better = self.code.unavailable.iter().find(|it| it.name == kernel.name);

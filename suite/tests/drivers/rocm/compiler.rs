@@ -14,11 +14,14 @@ macro_rules! with_each_rocm {
     };
 }
 
+pub(super) use with_each_rocm;
+
 pub fn add(suite: &mut Suite) {
     with_each_rocm!(suite;
         signatures_are_the_compilers, unknown_architecture_is_named, error_gives_the_users_line,
         file_that_asks_for_hip_gets_hipccs_macros, listings_are_the_code_objects, language_is_whole,
-        missing_feature_fails_its_kernel_alone, own_headers_give_no_warning, kernel_may_be_declared_again
+        missing_feature_fails_its_kernel_alone, own_headers_give_no_warning, kernel_may_be_declared_again,
+        const_variables_are_exported
     );
 }
 
@@ -34,7 +37,7 @@ pub fn compile(text: &str, target: &str) -> Result<Code> {
     program(text, &[]).compile(&target.parse()?)
 }
 
-fn names(code: &Code) -> Vec<&str> {
+pub fn names(code: &Code) -> Vec<&str> {
     code.kernels.iter().map(|kernel| &*kernel.name).collect()
 }
 
@@ -130,17 +133,17 @@ fn file_that_asks_for_hip_gets_hipccs_macros() -> Outcome {
 }
 
 fn missing_feature_fails_its_kernel_alone() -> Outcome {
-    let text = "__global__ void fine() {}\n__global__ void ptx(int* x) { asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(*x)); }";
+    let text = "__global__ void fine() {}\n__global__ void textured(cudaTextureObject_t) {}";
     let code = compile(text, "gfx942")?;
     assert_eq!(names(&code), ["fine"]);
-    assert!(code.unavailable[0].reason.contains("k.cu:2 uses inline PTX"));
+    assert!(code.unavailable[0].reason.contains("k.cu:2 uses textures"));
     Ok(())
 }
 
 fn listings_are_the_code_objects() -> Outcome {
     let text = "__global__ void k(float* x) {
         __shared__ float all[64];
-        all[threadIdx.x] = __shfl_xor_sync(~0u, x[blockIdx.x * blockDim.x], 1);
+        all[threadIdx.x] = __shfl_xor(x[blockIdx.x * blockDim.x], 1);
         __syncthreads();
         atomicAdd(x, expf(all[gridDim.x]));
     }";
@@ -161,7 +164,7 @@ fn listings_are_the_code_objects() -> Outcome {
             .list(&target, &[], Listing::LlvmIr)?
             .contains("define protected amdgpu_kernel void @_Z1kPf")
     );
-    assert_eq!(program.list(&target, &[], Listing::Ptx).unwrap_err().cause(), Cause::Unsupported);
+    assert!(program.list(&target, &[], Listing::Ptx)?.contains("shfl.sync"));
     Ok(())
 }
 
@@ -213,5 +216,20 @@ fn kernel_may_be_declared_again() -> Outcome {
     let expected = program(text, &["set<double>"]).compile(&"cpu".parse()?)?;
     let code = program(text, &["set<double>"]).compile(&"gfx942".parse()?)?;
     assert!(names(&code) == names(&expected) && code.kernels.len() == 5, "{:?}", names(&code));
+    Ok(())
+}
+
+fn const_variables_are_exported() -> Outcome {
+    let text = "struct Pair { int a, b; };
+        const __device__ int plain[2] = {1, 2}; static __device__ const Pair pair = {3, 4};
+        namespace n { __device__ constexpr float third = 1 / 3.f; namespace { __device__ const char unused = 5; } }
+        __device__ const int* __restrict__ changing = plain;
+        __global__ void k(int* x) { *x = plain[*x] + pair.b + n::third + *changing++; }";
+    let code = compile(text, "gfx942")?;
+    let found = Vec::from_iter(code.globals.iter().map(|it| (&*it.name, it.host == Mode::Read)));
+    let constants = ["plain", "pair", "n::third", "n::unused"].map(|name| (name, true));
+    assert_eq!(found, [&constants[..], &[("changing", false)]].concat());
+    let values = anywarp_code::elf::File::parse(&code.image)?.data_symbols("_ZL");
+    assert_eq!(values[&*code.globals[1].symbol], [3, 0, 0, 0, 4, 0, 0, 0]);
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The kernels of candle and dfdx, unmodified: they all load, the CPU and the GPU agree on their
 //! results, and the checker raises no false alarm on them.
 
+mod amd;
 mod candle;
 mod case;
 mod checker;
@@ -17,8 +18,7 @@ mod record;
 mod values;
 
 use anywarp::{Context, CpuOptions, Device, Source};
-use anywarp_code::{Origin, vendor::Metadata};
-use anywarp_compile::Program;
+use anywarp_code::Origin;
 use anywarp_suite::{Outcome, RUNNABLE_ROCM, Stop, Suite, gpu, skip, with_rocm};
 use case::Case;
 use compilers::{HEADERS, compile_for_sm_90, need_headers, with_compiler, with_nvrtc};
@@ -54,7 +54,7 @@ fn main() {
                     if (package, target) != (Package::Candle, "gfx942") {
                         need_time()?;
                     }
-                    with_rocm(version, || compiles_for_amd(package, target)).map(drop)
+                    with_rocm(version, || amd::compiles(package, target)).map(drop)
                 });
             }
         }
@@ -65,6 +65,7 @@ fn main() {
             checker::reports_nothing(package)
         });
     }
+    amd::add(&mut suite);
     suite.test("candle::agrees_with_the_cpu::clang_64_lanes", agrees_under_clang);
     suite.test("ggml::loads::cuda13", || {
         with_nvrtc("cuda13", || need_headers(true).and_then(|()| ggml::loads()))
@@ -175,28 +176,6 @@ fn agrees_on_the_gpu(package: Package, toolkit: bool) -> Outcome {
         }
     }
     compare_with_the_cpu(package, &results)
-}
-
-/// Every kernel compiles, and takes the arguments that its signature says.
-fn compiles_for_amd(package: Package, target: &str) -> Outcome {
-    let mut count = 0;
-    for file in package.files()? {
-        let source = anywarp_code::Source {
-            include_dirs: vec![file.include_dir],
-            ..anywarp_code::Source::new(Origin::File(file.path))
-        };
-        let code = Program::new(source).compile(&target.parse()?)?;
-        let metadata = Metadata::read(&code.image)?;
-        for kernel in &code.kernels {
-            let theirs = metadata.kernels.iter().find(|other| other.symbol == kernel.symbol);
-            let sizes = kernel.params.iter().flatten().map(|param| param.size() as u32).collect();
-            assert_eq!(theirs.map(|theirs| &theirs.param_sizes), Some(&sizes), "{}", kernel.name);
-        }
-        count += code.kernels.len();
-    }
-    // `__CUDA_ARCH__` is 800, which leaves out candle's 50 kernels for fp8.
-    assert_eq!(count, package.kernels() - if package == Package::Candle { 50 } else { 0 });
-    Ok(())
 }
 
 fn compiles(package: Package, toolkit_headers: bool) -> Outcome {

@@ -123,3 +123,9 @@ __global__ void k(const unsigned* x, unsigned* o) {
     o[t] = __vsadu2(x[t], x[t + 1]);
     o[t + 1] = __vabsdiffu4(x[t], x[t + 1]);
 }
+//// restricted_global
+// run: --grid 1 --block 1 -- '[1]'
+// gives: [2]
+const __device__ int table[2] = {1, 2};
+__device__ const int* __restrict__ next = table;
+__global__ void k(int* x) { *x = next[*x]; }

@@ -1,0 +1,115 @@
+//! Which instructions AMD's compiler makes of the device library, and how many.
+
+use super::compiler::{program, with_each_rocm};
+use anywarp_compile::{Listing, Program};
+use anywarp_rocm_sys::hiprtc::*;
+use anywarp_suite::{Outcome, RUNNABLE_ROCM, Suite, instructions, with_rocm};
+use std::ffi::CString;
+use std::ptr::{null, null_mut};
+
+/// A type, an expression, and the same with AMD's own header where that spells it otherwise.
+const SMALL_KERNELS: &[(&str, &str, Option<&str>)] = &[
+    ("__half2", "__hfma2(x[0], x[1], x[2])", None),
+    ("__half", "__hfma(x[0], x[1], x[2])", None),
+    ("__half", "__hmax(x[0], x[1])", None),
+    (
+        "__half2",
+        "__hmax2(x[0], x[1])",
+        Some("__half2(__hmax(x[0].x, x[1].x), __hmax(x[0].y, x[1].y))"),
+    ),
+    ("__half", "hexp(x[0])", None),
+    ("__half", "hsqrt(x[0])", None),
+    ("int", "__dp4a(x[0], x[1], x[2])", Some("__builtin_amdgcn_sdot4(x[0], x[1], x[2], false)")),
+    ("float", "__fadd_rz(x[0], x[1])", Some("__ocml_add_rtz_f32(x[0], x[1])")),
+];
+
+pub fn add(suite: &mut Suite) {
+    with_each_rocm!(suite;
+        small_kernels_are_as_short_as_amds_own, rounded_operations_stay_exact,
+        difference_keeps_its_absolute_value, clock_has_64_bits
+    );
+}
+
+fn kernel(name: &str, ty: &str, value: &str) -> String {
+    format!("extern \"C\" __global__ void {name}({ty}* x) {{ x[0] = {value}; }}\n")
+}
+
+/// The assembly that hiprtc makes of a text with its own header.
+fn listing_with_amds_header(text: String) -> Outcome<String> {
+    let options = ["--offload-arch=gfx942", "-fgpu-rdc", "-fno-gpu-rdc", "-E", "-Xclang", "-S"];
+    let (text, options) =
+        (CString::new(text)?, options.map(|it| CString::new(it).expect("it has no null")));
+    let (mut program, mut len, options) = (null_mut(), 0, options.each_ref().map(|it| it.as_ptr()));
+    // SAFETY: the strings outlive the calls, and the buffer has the size that hiprtc has given.
+    unsafe {
+        hiprtcCreateProgram(&mut program, text.as_ptr(), c"k.hip".as_ptr(), 0, null(), null());
+        assert_eq!(
+            hiprtcCompileProgram(program, options.len() as i32, options.as_ptr()),
+            HIPRTC_SUCCESS
+        );
+        hiprtcGetBitcodeSize(program, &mut len);
+        let mut listing = vec![0u8; len];
+        hiprtcGetBitcode(program, listing.as_mut_ptr().cast());
+        hiprtcDestroyProgram(&mut program);
+        Ok(String::from_utf8(listing)?)
+    }
+}
+
+fn small_kernels_are_as_short_as_amds_own() -> Outcome {
+    let (mut ours, mut theirs) = (String::from("#include <cuda_fp16.h>\n"), String::new());
+    for (at, &(ty, value, amds)) in SMALL_KERNELS.iter().enumerate() {
+        ours += &kernel(&format!("k{at}"), ty, value);
+        theirs += &kernel(&format!("k{at}"), ty, amds.unwrap_or(value));
+    }
+    let ours = program(&ours, &[]).list(&"gfx942".parse()?, &[], Listing::Isa)?;
+    let theirs = listing_with_amds_header(theirs)?;
+    for (at, (_, value, _)) in SMALL_KERNELS.iter().enumerate() {
+        let [own, amds] = [&ours, &theirs].map(|it| instructions(it, &format!("k{at}")));
+        println!("{value}: {} and {}", own.len(), amds.len());
+        assert!(4 * own.len() <= 5 * amds.len(), "{value} is {own:#?}, and AMD's {amds:#?}");
+    }
+    Ok(())
+}
+
+/// The instructions of a kernel, without their operands.
+fn opcodes(ty: &str, value: &str, target: &str, fast_math: bool) -> Outcome<String> {
+    let text = format!("#include <cuda_fp16.h>\n{}", kernel("k", ty, value));
+    let source = anywarp_code::Source { fast_math, ..program(&text, &[]).source().clone() };
+    let listing = Program::new(source).list(&target.parse()?, &[], Listing::Isa)?;
+    Ok(Vec::from_iter(instructions(&listing, "k").iter().filter_map(|it| it.split(' ').next()))
+        .join(" "))
+}
+
+fn rounded_operations_stay_exact() -> Outcome {
+    let fused = opcodes("__half2", "x[0] * x[1] + x[2]", "gfx942", false)?;
+    let apart = opcodes("__half2", "__hadd2_rn(__hmul2_rn(x[0], x[1]), x[2])", "gfx942", false)?;
+    assert!(fused.contains("v_pk_fma_f16") && !apart.contains("fma"), "{fused}\n{apart}");
+    // An exact quotient ends with a correction, and an exact root is refined by fused products.
+    for (plain, rounded, sign) in [
+        ("x[0] / x[1]", "__fdiv_rn(x[0], x[1])", "v_div_fixup"),
+        ("sqrtf(x[0])", "__fsqrt_rn(x[0])", "v_fma"),
+    ] {
+        let (fast, exact) =
+            (opcodes("float", plain, "gfx942", true)?, opcodes("float", rounded, "gfx942", true)?);
+        assert!(!fast.contains(sign) && exact.contains(sign), "{fast}\n{exact}");
+    }
+    Ok(())
+}
+
+/// With the fault, each half is one subtraction, and nothing compares.
+fn difference_keeps_its_absolute_value() -> Outcome {
+    let found =
+        opcodes("unsigned", "__vsadu2(x[threadIdx.x], x[threadIdx.x + 1])", "gfx942", false)?;
+    assert!(["v_cmp", "v_max", "v_sad"].iter().any(|it| found.contains(it)), "{found}");
+    Ok(())
+}
+
+fn clock_has_64_bits() -> Outcome {
+    for (target, reading) in
+        [("gfx942", "s_memtime"), ("gfx1030", "s_memrealtime"), ("gfx1100", "s_sendmsg_rtn_b64")]
+    {
+        let found = opcodes("long long", "clock64()", target, false)?;
+        assert!(found.contains(reading), "{target}: {found}");
+    }
+    Ok(())
+}
