@@ -79,7 +79,7 @@ impl Context {
     }
 
     /// Loads precompiled code: a bundle, PTX, a cubin, a fatbin, or AMD's code object or
-    /// offload bundle.
+    /// offload bundle. PTX loads on every device.
     ///
     /// Launches are checked against what the code carries: a bundle's full signatures, the types in
     /// a mangled name, or else the parameters' sizes. Where it isn't known that a pointer is

@@ -1,7 +1,7 @@
 //! `devices`, `support`, `kernels` and `compile`.
 
 use crate::{Folder, program};
-use anywarp_suite::{Outcome, Suite, need_nvrtc, tests};
+use anywarp_suite::{Outcome, Suite, need_clang, need_hiprtc, need_nvrtc, tests};
 use object::read::elf::{Dyn as _, ElfFile64};
 use serde_json::{Value, json};
 
@@ -10,6 +10,7 @@ pub fn add(suite: &mut Suite) {
         devices_lists_the_cpu_and_each_library, no_vendor_library_is_linked, kernels_lists_signatures_and_templates,
         support_has_a_word_for_each_routine_and_back_end,
         bundle_runs_with_no_compiler, every_command_that_compiles_links, nvidia_code_is_compiled_and_read_with_no_gpu,
+        ptx_is_compiled_for_each_target, checker_warns_of_what_amd_cannot_run,
     );
 }
 
@@ -161,4 +162,39 @@ fn manual_and_completions_have_every_command() -> Outcome {
         assert!(folder.ok(&format!("completions {shell}"))?.contains("cuda-arch"), "{shell}");
     }
     folder.fails("man k.cu", 1, &["can't make the folder k.cu"])
+}
+
+fn ptx_is_compiled_for_each_target() -> Outcome {
+    need_clang().and_then(|()| need_hiprtc())?;
+    let folder = Folder::new()?;
+    let text = "\u{feff}.version 7.0\r\n.target sm_80\r\n.address_size 64\r\n.entry k(.param .u64 x) {\r\n\
+                .reg .b64 a; ld.param.u64 a, [x]; st.global.u32 [a], 42; }\r\n";
+    folder.write("k.ptx", text)?;
+    folder.ok("compile k.ptx --target gfx942,gfx1100,sm_90,cpu -o k.bundle")?;
+    assert_eq!(folder.ok("kernels k.bundle --target gfx1100")?, "k(8 bytes)\n");
+    assert!(folder.ok("run k.bundle --device cpu --grid 1 --block 1 -- i32:[0]")?.contains("[42]"));
+    assert!(
+        folder.ok("compile k.ptx --target gfx942 --emit isa -o k.s")?.starts_with("k: 2 registers")
+    );
+    folder.fails("compile k.ptx k --target gfx942 -o k.bundle", 2, &["compiled whole"])?;
+    folder.fails("compile k.ptx --target gfx942 -o k.ptx", 1, &["k.ptx"])?;
+    folder.fails("compile k.bundle --target gfx942 -o again.bundle", 1, &["compiled already"])
+}
+
+fn checker_warns_of_what_amd_cannot_run() -> Outcome {
+    need_clang()?;
+    let folder = Folder::new()?;
+    let text = "__device__ int swap(int x) { return __shfl_xor_sync(~0u, x, 1); }
+        __global__ void apart(int* o) { int t = threadIdx.x; if (t & 1) o[t] = swap(t); else o[t] = -swap(t); }
+        __global__ void joined(int* o) { int t = threadIdx.x; if (t < 30) o[t] = swap(t); }";
+    folder.write("k.cu", text)?;
+    for (kernel, warnings) in [("apart", 1), ("joined", 0)] {
+        let (status, _, said) = folder
+            .anywarp(&format!("run k.cu {kernel} --check --grid 1 --block 32 -- zeros:32"))?;
+        assert!(
+            status == Some(0) && said.matches("k.cu:1: not portable").count() == warnings,
+            "{said}"
+        );
+    }
+    Ok(())
 }

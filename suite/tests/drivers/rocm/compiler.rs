@@ -222,7 +222,7 @@ fn kernel_may_be_declared_again() -> Outcome {
 fn const_variables_are_exported() -> Outcome {
     let text = "struct Pair { int a, b; };
         const __device__ int plain[2] = {1, 2}; static __device__ const Pair pair = {3, 4};
-        namespace n { __device__ constexpr float third = 1 / 3.f; namespace { __device__ const char unused = 5; } }
+        namespace n { __device__ const float third = 1 / 3.f; namespace { __device__ const char unused = 5; } }
         __device__ const int* __restrict__ changing = plain;
         __global__ void k(int* x) { *x = plain[*x] + pair.b + n::third + *changing++; }";
     let code = compile(text, "gfx942")?;

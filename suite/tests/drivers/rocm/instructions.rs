@@ -36,10 +36,13 @@ fn kernel(name: &str, ty: &str, value: &str) -> String {
 
 /// The assembly that hiprtc makes of a text with its own header.
 fn listing_with_amds_header(text: String) -> Outcome<String> {
-    let options = ["--offload-arch=gfx942", "-fgpu-rdc", "-fno-gpu-rdc", "-E", "-Xclang", "-S"];
+    // As for our own listings, these make it that of a code object.
+    let options = "--offload-arch=gfx942 -mcode-object-version=5 -fgpu-rdc -fno-gpu-rdc -mllvm \
+        -amdgpu-internalize-symbols -E -Xclang -S -Xclang -mno-link-builtin-bitcode-postopt";
     let (text, options) =
-        (CString::new(text)?, options.map(|it| CString::new(it).expect("it has no null")));
-    let (mut program, mut len, options) = (null_mut(), 0, options.each_ref().map(|it| it.as_ptr()));
+        (CString::new(text)?, options.split(' ').map(CString::new).collect::<Result<Vec<_>, _>>()?);
+    let (mut program, mut len, options) =
+        (null_mut(), 0, Vec::from_iter(options.iter().map(|it| it.as_ptr())));
     // SAFETY: the strings outlive the calls, and the buffer has the size that hiprtc has given.
     unsafe {
         hiprtcCreateProgram(&mut program, text.as_ptr(), c"k.hip".as_ptr(), 0, null(), null());
