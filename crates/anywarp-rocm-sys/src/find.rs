@@ -49,6 +49,22 @@ pub(crate) static HIPBLAS: Library = Library::new(Spec {
     )
 });
 
+/// On Unix a look-up in hipBLAS also searches the rocBLAS that it depends on, so it can't find another.
+#[cfg(feature = "blas")]
+static ROCBLAS_FILES: anywarp_loader::Files =
+    anywarp_loader::Files { name: "rocBLAS", windows: &["rocblas.dll"], ..files::HIPBLAS };
+
+#[cfg(feature = "blas")]
+pub(crate) static ROCBLAS: Library = Library::new(Spec {
+    screen: |path| is_named_for_our_runtime(path, HIPBLAS_MAJORS),
+    ..Spec::new(
+        &ROCBLAS_FILES,
+        "rocblas_set_workspace",
+        |file| uses_our_runtime(file).and_then(|()| Ok(HIPBLAS.load()?.version)),
+        || remedy("rocblas"),
+    )
+});
+
 #[cfg(feature = "sparse")]
 pub(crate) static HIPSPARSE: Library = Library::new(Spec {
     screen: |path| is_named_for_our_runtime(path, HIPSPARSE_MAJORS),

@@ -13,6 +13,7 @@
 //! sees a struct that it would misread. Graphics interop and deprecated functions are left out.
 //!
 //! The features `blas` and `sparse` add parts of hipBLAS and hipSPARSE, and `collectives` of RCCL.
+//! With `dynamic-loading`, `blas` also adds the functions of rocBLAS that manage a workspace.
 //!
 //! ```
 //! use anywarp_rocm_sys::hip::{hipGetDeviceCount, hipSuccess};
@@ -40,6 +41,8 @@ pub mod hiprtc;
 pub mod hipsparse;
 #[cfg(feature = "collectives")]
 pub mod rccl;
+#[cfg(all(feature = "blas", feature = "dynamic-loading"))]
+pub mod rocblas;
 
 // The bindings write `usize` for `size_t`.
 const _: fn(libc::size_t) -> usize = |size| size;

@@ -4,6 +4,7 @@ use super::driver::{
     Api, Basics, Blas, BlasRoutines, BlasTable, BlockRoutines, Driver, Gemm, Named, SparseApi,
     SparseTable, table,
 };
+use crate::failure::Outcome;
 use crate::routine::Routine;
 use anywarp_rocm_sys::complex::{hipComplex, hipDoubleComplex};
 use anywarp_rocm_sys::hip::{
@@ -12,7 +13,9 @@ use anywarp_rocm_sys::hip::{
 };
 use anywarp_rocm_sys::hipblas::{self, *};
 use anywarp_rocm_sys::hipsparse::{self, *};
+use anywarp_rocm_sys::rocblas::*;
 use std::ffi::c_void;
+use std::ptr::null_mut;
 use std::sync::LazyLock;
 
 const DATA_TYPES: [hipDataType; 6] =
@@ -57,7 +60,8 @@ impl Api for HipBlas {
     type Complex64 = hipDoubleComplex;
 
     const BASICS: Basics<Self> = table! { Basics {
-        create: hipblasCreate, destroy: hipblasDestroy;
+        destroy: hipblasDestroy;
+        create: Named { name: "hipblasCreate", call: create_blas },
         set_stream: set_stream!(hipblasSetStream -> hipblasStatus_t),
         name: "hipBLAS", load: hipblas::load, is_available: hipblas::is_available,
         code: |status| status.0, success: HIPBLAS_STATUS_SUCCESS,
@@ -78,7 +82,7 @@ impl Blas for HipBlas {
 
     const TABLE: BlasTable<Self> = table! { BlasTable {
         set_pointer_mode: hipblasSetPointerMode;
-        set_workspace: Named { name: "hipblasSetWorkspace", call: set_workspace },
+        set_workspace: Named { name: "rocblas_set_workspace", call: set_workspace },
         as_is: HIPBLAS_OP_N, transposed: HIPBLAS_OP_T, lower: HIPBLAS_FILL_MODE_LOWER,
         upper: HIPBLAS_FILL_MODE_UPPER, unit: HIPBLAS_DIAG_UNIT, stored: HIPBLAS_DIAG_NON_UNIT,
         left: HIPBLAS_SIDE_LEFT, right: HIPBLAS_SIDE_RIGHT, on_host: HIPBLAS_POINTER_MODE_HOST,
@@ -114,9 +118,57 @@ impl Blas for HipBlas {
             }
         }
     }
+
+    /// With too small a workspace, `gemv` and `trsm` run but return an error, or hipBLAS replaces it
+    /// with memory of its own, which is later freed under any graph that has recorded the call.
+    unsafe fn workspace_bytes(
+        handle: *mut c_void,
+        call: impl FnOnce() -> Outcome,
+    ) -> Outcome<usize> {
+        let mut bytes = 0;
+        // SAFETY: the caller promises a live handle, and the size goes to a local.
+        unsafe {
+            let started = rocblas_start_device_memory_size_query(handle);
+            Self::check(as_hipblas(started), "rocblas_start_device_memory_size_query")?;
+            let asked = call();
+            let stopped = rocblas_stop_device_memory_size_query(handle, &mut bytes);
+            asked.and(Self::check(as_hipblas(stopped), "rocblas_stop_device_memory_size_query"))?;
+        }
+        Ok(bytes)
+    }
 }
 
-/// Before version 3, hipBLAS can't be given a workspace, so this does nothing there.
+fn as_hipblas(status: rocblas_status) -> hipblasStatus_t {
+    if status == rocblas_status_success {
+        HIPBLAS_STATUS_SUCCESS
+    } else if status == rocblas_status_not_implemented {
+        HIPBLAS_STATUS_NOT_SUPPORTED
+    } else {
+        HIPBLAS_STATUS_INTERNAL_ERROR
+    }
+}
+
+/// Creates a handle, and frees the workspace that it comes with. Otherwise giving it ours would do
+/// that, and so wait for the device, perhaps during a capture.
+///
+/// # Safety
+/// The context is current, and `to` may be written.
+unsafe extern "C" fn create_blas(to: *mut hipblasHandle_t) -> hipblasStatus_t {
+    // SAFETY: the caller promises both, and the handle is used only if it has been made.
+    unsafe {
+        let created = hipblasCreate(to);
+        if created != HIPBLAS_STATUS_SUCCESS {
+            return created;
+        }
+        let freed = set_workspace(*to, null_mut(), 0);
+        if freed != HIPBLAS_STATUS_SUCCESS {
+            hipblasDestroy(*to);
+        }
+        freed
+    }
+}
+
+/// Before version 3, hipBLAS has no function for this, so every version goes through rocBLAS.
 ///
 /// # Safety
 /// The handle is alive, and `at` is the address of `bytes` bytes on its device.
@@ -125,11 +177,8 @@ unsafe extern "C" fn set_workspace(
     at: *mut c_void,
     bytes: usize,
 ) -> hipblasStatus_t {
-    if !hipblas::is_available("hipblasSetWorkspace") {
-        return HIPBLAS_STATUS_SUCCESS;
-    }
-    // SAFETY: the caller promises a live handle, and memory of that size.
-    unsafe { hipblasSetWorkspace(handle, at, bytes) }
+    // SAFETY: the caller promises memory of that size and a live handle, which is also rocBLAS's.
+    as_hipblas(unsafe { rocblas_set_workspace(handle, at, bytes) })
 }
 
 impl Api for HipSparse {

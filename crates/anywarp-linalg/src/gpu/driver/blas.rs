@@ -1,6 +1,7 @@
 //! The shape that cuBLAS and hipBLAS have in common. The parameters are those of their manuals.
 
 use super::{Api, function};
+use crate::failure::Outcome;
 use std::ffi::{c_int, c_void};
 
 pub(crate) trait Blas: Api {
@@ -20,6 +21,18 @@ pub(crate) trait Blas: Api {
 
     /// A function, since the names may depend on the version that is installed.
     fn gemm() -> Gemm<Self>;
+
+    /// The workspace that `call` needs, which is found without carrying it out. It is 0 for a library
+    /// that makes do with what it is given.
+    ///
+    /// # Safety
+    /// The handle is alive, and is the one that `call` uses.
+    unsafe fn workspace_bytes(
+        _: *mut Self::Handle,
+        _call: impl FnOnce() -> Outcome,
+    ) -> Outcome<usize> {
+        Ok(0)
+    }
 }
 
 pub(crate) struct BlasTable<L: Blas> {

@@ -31,8 +31,24 @@ pub(super) unsafe fn set_workspace<L: Blas>(handle: *mut c_void, scratch: Scratc
     unsafe { call!(L::TABLE.set_workspace => (handle.cast(), scratch.at as _, scratch.bytes)) }
 }
 
+pub(super) unsafe fn run<L: Blas>(
+    handle: *mut c_void,
+    scratch: Scratch,
+    call: &Call,
+) -> Outcome<Option<usize>> {
+    // SAFETY: the handle is this library's, and all that the call names is leased.
+    let enqueue = || unsafe { enqueue::<L>(handle, call) };
+    let bytes = match call.work {
+        // The first two use no workspace, and a product chooses a kernel that fits in it.
+        Work::Axpy { .. } | Work::Scal { .. } | Work::Gemm { .. } => 0,
+        // SAFETY: the handle is alive, and is the one that `enqueue` uses.
+        _ => unsafe { L::workspace_bytes(handle.cast(), enqueue)? },
+    };
+    if bytes > scratch.bytes { Ok(Some(bytes)) } else { enqueue().map(|()| None) }
+}
+
 #[rustfmt::skip]
-pub(super) unsafe fn run<L: Blas>(handle: *mut c_void, &Call { kind, work }: &Call) -> Outcome {
+unsafe fn enqueue<L: Blas>(handle: *mut c_void, &Call { kind, work }: &Call) -> Outcome {
     let (h, t) = (handle.cast(), L::TABLE);
     let op = |matrix: Matrix| if matrix.is_row_major { t.transposed } else { t.as_is };
     // SAFETY: the handle is this library's, and the call's sizes have been checked against its

@@ -144,7 +144,7 @@ impl<D: Driver> Vendor for Libraries<D> {
         // SAFETY: the handle is of the routine's library, and all that the call names is leased.
         unsafe {
             match library_of(call.routine()) {
-                Library::Blas => dense::run::<D::Blas>(handle, call).map(|()| None),
+                Library::Blas => dense::run::<D::Blas>(handle, scratch, call),
                 Library::Sparse => sparse::run::<D::Sparse>(handle, scratch, call, mv_bytes),
             }
         }

@@ -1,8 +1,10 @@
 //! What hipBLAS and hipSPARSE do besides their routines.
 
 use super::{capture_survives, on_mock, stream_of, with_mock};
-use anywarp::{Context, ElementType::F32, Stream, Tensor};
-use anywarp_linalg::{BackEnd, Linalg, Routine, SparseMatrix, Support, support};
+use anywarp::{Context, DeviceBuffer, ElementType::F32, Stream, Tensor};
+use anywarp_linalg::{
+    BackEnd, Diagonal, Linalg, Routine, SparseMatrix, Support, Triangle, support,
+};
 use anywarp_rocm_sys::hip::{hipGetLastError, hipSuccess};
 use anywarp_suite::{Outcome, Suite, gate, linger, tests};
 
@@ -10,7 +12,7 @@ pub fn add(suite: &mut Suite) {
     tests!(suite;
         first_call_is_recorded, first_call_spares_another_threads_capture, first_sparse_product_is_recorded,
         dropping_a_matrix_waits_for_nothing, descriptors_do_not_pile_up, ending_a_context_spares_a_capture,
-        handle_leaves_no_error_about_its_last_stream,
+        handle_leaves_no_error_about_its_last_stream, graphs_outlive_calls_that_need_more_workspace,
     );
 }
 
@@ -35,6 +37,49 @@ fn first_call_spares_another_threads_capture() -> Outcome {
     on_mock(|stream| {
         let other = stream_of("hip:0")?;
         capture_survives(&stream, || doubles(&Linalg::new(other.context()), &other))
+    })
+}
+
+/// A solve with the identity that doubles `x`. The mock wants a MiB of workspace for each unknown.
+struct Solve {
+    a: Tensor<f32>,
+    x: DeviceBuffer<f32>,
+}
+
+impl Solve {
+    fn new(stream: &Stream, n: usize) -> Outcome<Self> {
+        let a = Tensor::from_buffer(stream.upload(&vec![0.0; n * n])?, &[n, n])?;
+        Ok(Self { a, x: stream.upload(&vec![1.0; n])? })
+    }
+
+    fn run(&mut self, linalg: &Linalg, stream: &Stream) -> anywarp::Result<()> {
+        linalg
+            .trsm(stream, 2.0, self.a.view(), Triangle::Lower, Diagonal::Unit, &mut self.x)
+            .map(drop)
+    }
+
+    fn has_run_once(&self, stream: &Stream) -> Outcome<bool> {
+        Ok(stream.download(&self.x)?.iter().all(|&x| x == 2.0))
+    }
+}
+
+fn graphs_outlive_calls_that_need_more_workspace() -> Outcome {
+    on_mock(|stream| {
+        let (linalg, mut recorded) = (Linalg::new(stream.context()), Vec::new());
+        // The second needs a little more than there is, and the third over twice as much.
+        for n in [2, 40, 130] {
+            let mut solve = Solve::new(&stream, n)?;
+            recorded.push((stream.record(|r| solve.run(&linalg, r))?.0, solve));
+            let mut at_once = Solve::new(&stream, n)?;
+            at_once.run(&linalg, &stream)?;
+            assert!(at_once.has_run_once(&stream)?);
+        }
+        stream.context().synchronize()?;
+        for (graph, solve) in &recorded {
+            unsafe { stream.replay(graph)? };
+            assert!(solve.has_run_once(&stream)?);
+        }
+        Ok(())
     })
 }
 
