@@ -25,6 +25,11 @@ pub fn nvidia_gpu() -> Outcome<Device> {
     if device.id().starts_with("cuda") { Ok(device) } else { skip("it takes NVIDIA's driver") }
 }
 
+/// Goes on only if a process survives a kernel's fault on a device of this architecture.
+pub fn need_reported_faults(arch: &str) -> Outcome {
+    if arch.starts_with("gfx") { skip("ROCm may abort the process at a fault") } else { Ok(()) }
+}
+
 /// A folder that `cargo xtask test` fetches, such as `cuda12` or `cuda13`.
 pub fn tool(name: &str) -> Outcome<PathBuf> {
     let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/tools");

@@ -3,7 +3,9 @@
 use crate::{one_thread, start};
 use anywarp::ErrorKind::{DeviceFault, Unavailable};
 use anywarp::{Context, Device, DeviceBuffer, Stream};
-use anywarp_suite::{Outcome, Suite, assert_fails, device_tests, isolated, linger, skip};
+use anywarp_suite::{
+    Outcome, Suite, assert_fails, device_tests, isolated, linger, need_reported_faults,
+};
 
 pub fn add(suite: &mut Suite) {
     device_tests!(suite;
@@ -12,12 +14,8 @@ pub fn add(suite: &mut Suite) {
     );
 }
 
-fn need_reported_faults(device: &Device) -> Outcome {
-    if device.arch().starts_with("gfx") { skip("ROCm may abort the process") } else { Ok(()) }
-}
-
 fn every_call_after_a_trap_reports_it(device: &Device) -> Outcome {
-    need_reported_faults(device)?;
+    need_reported_faults(device.arch())?;
     let body = || {
         let (stream, module) = start(device)?;
         let (context, trap) = (stream.context().clone(), module.function("trap")?);
@@ -52,7 +50,7 @@ fn every_call_after_a_trap_reports_it(device: &Device) -> Outcome {
 }
 
 fn failed_assert_is_an_error_with_its_line(device: &Device) -> Outcome {
-    need_reported_faults(device)?;
+    need_reported_faults(device.arch())?;
     let output = isolated(|| {
         let (stream, module) = start(device)?;
         let kernel = module.function("insist")?;

@@ -307,6 +307,7 @@ fn independent_kernels_overlap(device: &Device) -> Outcome {
 }
 
 fn fault_in_a_replay_is_reported(device: &Device) -> Outcome {
+    anywarp_suite::need_reported_faults(device.arch())?;
     let body = || {
         let (stream, module) = start(device)?;
         let (graph, _) =

@@ -40,11 +40,13 @@ fn limits_are_named(device: &Device) -> Outcome {
     let (stream, module) = start(device)?;
     let (bounded, mut out) = (module.function("bounded")?, stream.upload(&[7])?);
     let shared = device.max_shared_memory().to_string();
+    // It is 65535 on NVIDIA, and 65536 on AMD.
+    let most_in_y = device.max_grid()[1].to_string();
     for (grid, texts) in [
         (Grid::new(1, 2048), ["2048 threads in x", "1024"]),
         (Grid::new(1, (16, 8)), ["128 threads", "64"]),
         (Grid::cover(10, 0), ["0 threads", "from 1"]),
-        (Grid::new((1, 70_000), 1), ["70000 blocks in y", "65535"]),
+        (Grid::new((1, 70_000), 1), ["70000 blocks in y", &most_in_y]),
         (Grid::cover(1u64 << 40, 1), ["1099511627776 blocks in x", "2147483647"]),
         (Grid::cover(-5, 64), ["negative", "2147483647"]),
         (one_thread().shared_memory(1 << 20), ["1048576 bytes", &shared]),

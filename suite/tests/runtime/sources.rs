@@ -60,7 +60,11 @@ fn missing_feature_fails_its_kernel_alone(device: &Device) -> Outcome {
         Unsupported,
         &["launch from device code", &place("void with_child")],
     );
-    if runs_nvidia_code(device) || is_vector_engine(device) {
+    let is_amd = device.arch().starts_with("gfx");
+    if is_amd {
+        anywarp_suite::need_clang()?;
+    }
+    if runs_nvidia_code(device) || is_vector_engine(device) || is_amd {
         assert_eq!(run(&module, "with_ptx")?, 50);
     } else {
         assert_fails(module.function("with_ptx"), Unsupported, &["inline PTX", &place("laneid")]);

@@ -69,6 +69,7 @@ fn each_stream_has_its_work_at_the_devices_times(device: &Device) -> Outcome {
 }
 
 fn fault_leaves_a_whole_file(device: &Device) -> Outcome {
+    anywarp_suite::need_reported_faults(device.arch())?;
     let entries = trace(|| {
         let (stream, module) = start(device)?;
         // SAFETY: it touches no memory.

@@ -79,6 +79,7 @@ fn fastest_right_variant_wins_and_the_buffers_stay(device: &Device) -> Outcome {
 }
 
 fn fault_is_skipped_or_names_the_remedy(device: &Device) -> Outcome {
+    anywarp_suite::need_reported_faults(device.arch())?;
     let body = || {
         let stream = Context::new(device)?.new_stream()?;
         let (x, mut y) = (stream.upload(&[1f32; 4])?, stream.upload(&[0f32; 4])?);
