@@ -10,6 +10,11 @@ const MARK: &str = "ANYWARP_TEST_CHILD";
 const SKIPPED: i32 = 77;
 const PATIENCE: Duration = Duration::from_secs(240);
 
+/// Whether [`isolated`] has started this process.
+pub(crate) fn is_child() -> bool {
+    std::env::var_os(MARK).is_some()
+}
+
 /// Runs `body` in a child process, which must exit cleanly, and returns what that printed to stdout
 /// and stderr. The child runs the test again up to this call, so a test has only one.
 pub fn isolated(body: impl FnOnce() -> Outcome) -> Outcome<String> {
@@ -21,7 +26,7 @@ pub fn isolated_with(
     prepare: impl FnOnce(&mut Command) -> Outcome,
     body: impl FnOnce() -> Outcome,
 ) -> Outcome<String> {
-    if std::env::var_os(MARK).is_some() {
+    if is_child() {
         let (status, text) = match body() {
             Ok(()) => (0, String::new()),
             Err(Stop::Skip(reason)) => (SKIPPED, reason),

@@ -2,7 +2,7 @@
 
 use anywarp::Device;
 use libtest_mimic::{Arguments, Completion, Trial};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::panic::Location;
 
 /// How a test ends.
@@ -32,6 +32,8 @@ pub fn skip<T>(reason: impl Into<String>) -> Outcome<T> {
 thread_local! {
     /// The name of the test that this thread is running.
     pub(crate) static CURRENT: RefCell<String> = RefCell::default();
+    /// Whether that test is the CPU's variant of one that also runs on a GPU.
+    pub(crate) static HAS_GPU_VARIANT: Cell<bool> = const { Cell::new(false) };
 }
 
 /// The tests of one binary.
@@ -44,6 +46,7 @@ impl Suite {
         let own_name = name.to_owned();
         self.0.push(Trial::ignorable_test(name, move || {
             CURRENT.set(own_name);
+            HAS_GPU_VARIANT.set(false);
             match test() {
                 Ok(()) => Ok(Completion::Completed),
                 Err(Stop::Skip(reason)) => Ok(Completion::ignored_with(reason)),
@@ -54,7 +57,10 @@ impl Suite {
 
     /// Adds a test as `name::cpu` and as `name::gpu`.
     pub fn on_each_device(&mut self, name: &str, test: fn(&Device) -> Outcome) {
-        self.test(&format!("{name}::cpu"), move || test(&Device::cpu()?));
+        self.test(&format!("{name}::cpu"), move || {
+            HAS_GPU_VARIANT.set(true);
+            test(&Device::cpu()?)
+        });
         self.test(&format!("{name}::gpu"), move || test(&crate::gpu()?));
     }
 

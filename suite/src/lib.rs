@@ -4,6 +4,7 @@
 
 pub mod as_amd;
 mod child;
+pub mod for_amd;
 mod harness;
 pub mod manual;
 pub mod native;

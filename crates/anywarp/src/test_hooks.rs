@@ -2,6 +2,7 @@
 
 use crate::Device;
 use crate::order::Claim;
+use anywarp_code::{Code, Target};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -22,4 +23,33 @@ pub unsafe fn switch_off_leases() {
 
 pub(crate) fn tracked(claims: &[Claim]) -> &[Claim] {
     if UNTRACKED.load(Ordering::Relaxed) { &[] } else { claims }
+}
+
+/// The environment variable that lists, between spaces, the targets of [`also_compile`].
+pub const ALSO_COMPILE_FOR: &str = "ANYWARP_TEST_ALSO_COMPILE_FOR";
+
+/// If `code` is for the CPU, has `compile` make it again for each target that the environment lists.
+///
+/// # Panics
+/// If that fails, or a kernel is unavailable there that the CPU has. An error wouldn't do, since a test
+/// may expect one.
+pub fn also_compile(
+    target: &Target,
+    code: &Code,
+    compile: impl Fn(&Target) -> anywarp_hal::Result<Code>,
+) {
+    let (Target::Cpu(_), Ok(others)) = (target, std::env::var(ALSO_COMPILE_FOR)) else { return };
+    for other in others.split_whitespace() {
+        let theirs = other.parse().and_then(|other| compile(&other));
+        let theirs = theirs
+            .unwrap_or_else(|error| panic!("it compiles for the CPU and not for {other}: {error}"));
+        for kernel in theirs.unavailable {
+            let (name, reason) = (kernel.name, kernel.reason);
+            let cpu_lacks_it = code.unavailable.iter().any(|ours| ours.name == name);
+            assert!(
+                cpu_lacks_it,
+                "`{name}` is unavailable on {other} and not on the CPU: {reason}"
+            );
+        }
+    }
 }

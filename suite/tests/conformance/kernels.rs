@@ -37,7 +37,9 @@ __global__ void trap(unsigned char*) { __trap(); }
 
 fn load(rig: &Rig) -> Result<(Code, Module)> {
     let source = Source::new(Origin::Text { name: "rig.cu".into(), text: SOURCE.into() });
-    let code = Program::new(source).compile(&Target::of(rig.device.info())?)?;
+    let (program, target) = (Program::new(source), Target::of(rig.device.info())?);
+    let code = program.compile(&target)?;
+    anywarp::test_hooks::also_compile(&target, &code, |other| program.compile(other));
     let module = unsafe { rig.context.load_module(&code.image)? };
     Ok((code, module))
 }
@@ -151,6 +153,7 @@ fn blocks_run_in_clusters(rig: &Rig) -> Outcome {
 }
 
 fn trap_is_a_sticky_fault(rig: &Rig) -> Outcome {
+    anywarp_suite::need_reported_faults(&rig.device.info().arch)?;
     let body = || {
         let (trap, _) = find(rig, &load(rig)?, "trap")?;
         assert_eq!(launch(rig, trap, None, 1, |_| ()).unwrap_err().cause(), Cause::Fault);

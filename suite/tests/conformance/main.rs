@@ -72,6 +72,8 @@ use on_each_back_end;
 
 fn main() {
     let mut suite = Suite::default();
+    // SAFETY: no test has started, so this is the only thread.
+    unsafe { anywarp_suite::for_amd::check_every_test(&mut suite) };
     on_each_back_end!(suite; attributes_are_plausible, contexts_are_distinct_or_shared_as_asked);
     memory::add(&mut suite);
     streams::add(&mut suite);

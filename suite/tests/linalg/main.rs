@@ -16,6 +16,8 @@ use anywarp_suite::{Outcome, Suite, skip};
 
 fn main() {
     let mut suite = Suite::default();
+    // SAFETY: no test has started, so this is the only thread.
+    unsafe { anywarp_suite::for_amd::check_every_test(&mut suite) };
     for add in [
         dense::add,
         market::add,

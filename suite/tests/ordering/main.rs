@@ -13,6 +13,8 @@ use anywarp_suite::{Outcome, Suite};
 
 fn main() {
     let mut suite = Suite::default();
+    // SAFETY: no test has started, so this is the only thread.
+    unsafe { anywarp_suite::for_amd::check_every_test(&mut suite) };
     leases::add(&mut suite);
     retirement::add(&mut suite);
     failures::add(&mut suite);

@@ -32,6 +32,8 @@ use anywarp_suite::{Outcome, Suite};
 fn main() {
     ranks::play_if_asked();
     let mut suite = Suite::default();
+    // SAFETY: no test has started, so this is the only thread.
+    unsafe { anywarp_suite::for_amd::check_every_test(&mut suite) };
     for add in [
         across::add,
         arguments::add,

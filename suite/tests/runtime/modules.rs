@@ -64,7 +64,12 @@ fn template_loads_from_a_cold_and_a_warm_cache(device: &Device) -> Outcome {
         }
         Ok(())
     };
-    isolated_with(|child| Ok(_ = child.env("ANYWARP_CACHE_DIR", cache.path())), body).map(drop)
+    let prepare = |child: &mut std::process::Command| {
+        // Code for other targets would be counted too.
+        child.env_remove(anywarp::test_hooks::ALSO_COMPILE_FOR);
+        Ok(_ = child.env("ANYWARP_CACHE_DIR", cache.path()))
+    };
+    isolated_with(prepare, body).map(drop)
 }
 
 const GLOBALS: &str = "
@@ -215,6 +220,8 @@ fn fatbin_loads() -> Outcome {
 fn loading_on_the_cpu_runs_and_exposes_nothing() -> Outcome {
     // Only the reference engine loads what a C++ compiler has linked.
     let choose = |child: &mut std::process::Command| {
+        // No GPU runs these sources, and an `ifunc` can crash hiprtc.
+        child.env_remove(anywarp::test_hooks::ALSO_COMPILE_FOR);
         Ok(_ = child.env("CXX", anywarp_suite::need_program("g++")?))
     };
     isolated_with(choose, refuses_resolvers_and_protected_variables).map(drop)

@@ -2,8 +2,8 @@
 
 use crate::{Folder, program};
 use anywarp::Device;
-use anywarp_suite::use_mock_rocm;
 use anywarp_suite::{Outcome, Suite, device_tests, need_clang, need_program, run_within, tests};
+use anywarp_suite::{for_amd, use_mock_rocm};
 use std::process::Command;
 use std::time::Duration;
 
@@ -34,7 +34,7 @@ fn doctor(
 ) -> Outcome<(i32, String, String)> {
     let mut command = Command::new(program());
     prepare(command.arg("doctor").args(line.split(' ')))?;
-    let output = run_within(&mut command, Duration::from_secs(900))?;
+    let output = run_within(for_amd::check_command(&mut command), Duration::from_secs(900))?;
     let [report, stderr] = [output.stdout, output.stderr].map(String::from_utf8);
     Ok((output.status.code().unwrap_or(-1), report?, stderr?))
 }

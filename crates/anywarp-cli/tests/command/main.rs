@@ -10,7 +10,7 @@ mod port;
 mod run;
 mod speed;
 
-use anywarp_suite::{Outcome, Suite, run_within};
+use anywarp_suite::{Outcome, Suite, for_amd, run_within};
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
@@ -74,7 +74,7 @@ impl Folder {
             .args(line.split_whitespace())
             .current_dir(&self.root)
             .envs(self.variables.iter().cloned());
-        let output = run_within(&mut command, Duration::from_secs(120))?;
+        let output = run_within(for_amd::check_command(&mut command), Duration::from_secs(120))?;
         Ok((
             output.status.code(),
             String::from_utf8(output.stdout)?,

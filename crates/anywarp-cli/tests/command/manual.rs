@@ -5,7 +5,7 @@
 
 use crate::{Folder, program};
 use anywarp_suite::manual::PAGES;
-use anywarp_suite::{Outcome, Suite, need_hiprtc, need_nvrtc, run_within, tests};
+use anywarp_suite::{Outcome, Suite, for_amd, need_hiprtc, need_nvrtc, run_within, tests};
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
@@ -38,7 +38,7 @@ fn session(page: &str) -> Outcome {
         line.contains("--emit isa").then(|| anywarp_suite::tool("cuda13")).transpose()?;
         let mut shell = Command::new("sh");
         shell.args(["-c", &format!("\"$0\" {line} 2>&1")]).arg(program()).current_dir(&folder.root);
-        let output = run_within(&mut shell, Duration::from_secs(120))?;
+        let output = run_within(for_amd::check_command(&mut shell), Duration::from_secs(120))?;
         let printed = String::from_utf8(output.stdout)?;
         assert_eq!(output.status.success(), !expected.starts_with("error"), "{line}\n{printed}");
         let mut rest = &*printed;

@@ -2,15 +2,16 @@
 
 use crate::Folder;
 use anywarp::Device;
-use anywarp_suite::{Outcome, Suite, device_tests, gpu, need_program, tests};
+use anywarp_suite::{
+    Outcome, Suite, device_tests, need_clang, need_hiprtc, need_program, skip, tests,
+};
 use std::os::unix::fs::PermissionsExt as _;
 
 pub fn add(suite: &mut Suite) {
-    device_tests!(suite; written_buffers_are_printed, trap_ends_with_status_1);
+    device_tests!(suite; written_buffers_are_printed, trap_ends_with_status_1, kernels_are_compiled_for_amd_too, ptx_runs_with_typed_arguments);
     tests!(suite;
         wrong_arguments_are_refused_by_name, wrong_usage_ends_with_status_2, second_run_starts_no_compiler_until_a_header_changes,
         damaged_cache_entry_is_replaced, missing_compiler_is_named, wild_pointer_names_the_kernel, check_reports_the_line,
-        ptx_runs_with_typed_arguments,
     );
 }
 
@@ -41,9 +42,21 @@ fn written_buffers_are_printed(device: &Device) -> Outcome {
 }
 
 fn trap_ends_with_status_1(device: &Device) -> Outcome {
+    anywarp_suite::need_reported_faults(device.arch())?;
     let folder = Folder::new()?;
     folder.write("t.cu", "__global__ void gives_up() { __trap(); }")?;
     folder.fails(&format!("run t.cu --device {} {ONE}", device.id()), 1, &["gives_up"])
+}
+
+/// So the command has the test hooks, by which the other tests on each device hold their kernels.
+fn kernels_are_compiled_for_amd_too(device: &Device) -> Outcome {
+    if !device.is_cpu() || std::env::var_os("ANYWARP_TEST_COMMAND").is_some() {
+        return skip("it takes the CPU, and the command that cargo builds for the tests");
+    }
+    need_hiprtc()?;
+    let folder = Folder::new()?;
+    folder.write("e.cu", "#ifdef __AMDGCN__\n#error\n#endif\n__global__ void k() {}")?;
+    folder.fails(&format!("run e.cu --device cpu {ONE}"), 101, &["not for gfx942"])
 }
 
 fn wrong_arguments_are_refused_by_name() -> Outcome {
@@ -175,14 +188,18 @@ fn check_reports_the_line() -> Outcome {
     folder.fails(&format!("run s.cu --check {ONE} -- zeros:4 4"), 1, &["stray", "s.cu:2"])
 }
 
-fn ptx_runs_with_typed_arguments() -> Outcome {
-    let (device, folder) = (gpu()?, Folder::new()?);
+fn ptx_runs_with_typed_arguments(device: &Device) -> Outcome {
+    // NVRTC writes PTX for NVIDIA's GPUs, and clang for every other device.
+    let is_nvidia = anywarp_suite::native::runs_nvidia_code(device);
+    (!is_nvidia).then(need_clang).transpose()?;
+    let (folder, target) = (Folder::new()?, if is_nvidia { device.arch() } else { "cpu" });
+    let run = format!("run c.ptx --device {} {ONE}", device.id());
     folder.write("c.cu", "extern \"C\" __global__ void put(float* x, int n) { *x = n; }")?;
-    folder.ok(&format!("compile c.cu --target {} --emit ptx -o c.ptx", device.arch()))?;
-    folder.fails(&format!("run c.ptx {ONE} -- f32:zeros:1 3"), 1, &["type isn't known"])?;
-    assert_eq!(
-        folder.ok(&format!("run c.ptx {ONE} -- f32:zeros:1 i32:3"))?,
-        "argument 0: f32[1] = [3]\n"
-    );
+    folder.ok(&format!("compile c.cu --target {target} --emit ptx -o c.ptx"))?;
+    // In the PTX that clang writes, a mangled name gives the parameters' types.
+    if is_nvidia {
+        folder.fails(&format!("{run} -- f32:zeros:1 3"), 1, &["type isn't known"])?;
+    }
+    assert_eq!(folder.ok(&format!("{run} -- f32:zeros:1 i32:3"))?, "argument 0: f32[1] = [3]\n");
     Ok(())
 }

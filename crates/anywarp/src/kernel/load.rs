@@ -1,6 +1,6 @@
 //! The ways in which code gets into a context.
 
-use crate::loaded::{Loaded, blame_compiler, is_refusal};
+use crate::loaded::{self, Loaded, blame_compiler, is_refusal};
 use crate::state::Owner;
 use crate::{Context, Error, Module, Result};
 use anywarp_code::{Bundle, BundledUnit, Code, Target, vendor};
@@ -17,12 +17,17 @@ impl Module {
         context.state().enter()?;
         if !Bundle::is_bundle(code) {
             let target = Target::of(&context.device().info)?;
-            let code = match target {
+            let loadable = match target {
                 Target::Hip(_) if vendor::is_ptx(code) => PtxModule::new(code)?.compile(&target)?,
                 _ => vendor::inspect(code, Some(&target))?,
             };
+            #[cfg(feature = "_test-hooks")]
+            if vendor::is_ptx(code) {
+                let compile = |other: &Target| PtxModule::new(code)?.compile(other);
+                crate::test_hooks::also_compile(&target, &loadable, compile);
+            }
             // SAFETY: a compiler made the code.
-            return unsafe { Self::load_code(context, code, None) };
+            return unsafe { Self::load_code(context, loadable, None) };
         }
         // SAFETY: a compiler made the code.
         let load = |unit| unsafe { Self::load_bundled(context, unit) };
@@ -70,7 +75,7 @@ impl Module {
     }
 
     pub(crate) fn compile(context: &Context, program: Program) -> Result<Self> {
-        let code = program.compile(&Target::of(&context.device().info)?)?;
+        let code = loaded::compile(&program, &Target::of(&context.device().info)?, &[])?;
         // SAFETY: the compiler has just made it, or the user's own cache held it.
         unsafe { Self::load_compiled(context, code, Some(program)) }
     }

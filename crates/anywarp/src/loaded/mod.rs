@@ -107,7 +107,7 @@ impl Loaded {
     /// Compiles and loads one template instance, as a code object of its own.
     fn instantiate(&self, name: &str, rest: &mut Rest) -> Result<(hal::Module, hal::Kernel)> {
         let program = self.program.as_ref().ok_or_else(|| names::no_kernel(name, &self.code))?;
-        let code = program.compile_only(&Target::of(&self.state.device.info)?, &[name.into()])?;
+        let code = compile(program, &Target::of(&self.state.device.info)?, &[name.into()])?;
         if code.has_hidden_state
             || self.code.globals.iter().any(|global| global.host == Mode::Write)
         {
@@ -132,6 +132,14 @@ impl Drop for Loaded {
         let rest = self.rest.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner);
         self.state.retire_leased(&keys, rest.resources.drain(..));
     }
+}
+
+/// Compiles a program, or only these kernels and instances if any are named.
+pub(crate) fn compile(program: &Program, target: &Target, only: &[String]) -> Result<Code> {
+    let code = program.compile_only(target, only)?;
+    #[cfg(feature = "_test-hooks")]
+    crate::test_hooks::also_compile(target, &code, |other| program.compile_only(other, only));
+    Ok(code)
 }
 
 /// Whether the driver has refused this code, and so may take other code.

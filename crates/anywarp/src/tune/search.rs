@@ -153,7 +153,7 @@ impl Search<'_, '_> {
     }
 
     fn compile(&self, variant: &Variant) -> Result<(Code, Function)> {
-        let code = self.program(variant).compile(&self.target)?;
+        let code = crate::loaded::compile(&self.program(variant), &self.target, &[])?;
         // SAFETY: the compiler has just made it, or the user's own cache held it.
         let module =
             unsafe { crate::Module::load_compiled(self.stream.context(), code.clone(), None)? };
