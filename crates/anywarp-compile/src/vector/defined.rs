@@ -29,6 +29,13 @@ fn replace(line: &str, own: &str, declarations: &mut BTreeSet<String>) -> Option
     if line.starts_with("define ") {
         return Some(line.replace(" noalias ", " "));
     }
+    // clang would write a lone half's initial value as a double, which PTX can't hold in 16 bits.
+    if let Some((head, value)) = line
+        .split_once(" half 0xH")
+        .filter(|it| it.0.starts_with('@') && !it.0.contains(['[', '{', '<', '%']))
+    {
+        return Some(format!("{head} i16 u0x{value}"));
+    }
     let (result, rest) = line.strip_prefix("  ")?.split_once(" = ")?;
     let (instruction, notes) = rest.split_at(rest.find(", !").unwrap_or(rest.len()));
     let bits = |ty: &str| ty.strip_prefix('i')?.parse::<u32>().ok().filter(|bits| *bits <= 64);
@@ -92,6 +99,22 @@ fn replace(line: &str, own: &str, declarations: &mut BTreeSet<String>) -> Option
                 format!("{own}.some = freeze {ty} {own}.plain"),
                 format!("{result} = select i1 {own}.known, {ty} {own}.saturated, {ty} {own}.some"),
             ]
+        }
+        // With an index that isn't constant, clang loses the state space of a vector that it has loaded.
+        ["extractelement", count, "x", element, vector, ty, index] if index.starts_with('%') => {
+            let (count, element) = (count[1..].parse::<u32>().ok()?, element.strip_suffix('>')?);
+            let mut lines = vec![format!(
+                "{own}.up_to0 = extractelement <{count} x {element}> {vector}, i32 0"
+            )];
+            for at in 1..count {
+                lines.extend([
+                    format!("{own}.at{at} = extractelement <{count} x {element}> {vector}, i32 {at}"),
+                    format!("{own}.is{at} = icmp eq {ty} {index}, {at}"),
+                    format!("{own}.up_to{at} = select i1 {own}.is{at}, {element} {own}.at{at}, {element} {own}.up_to{}", at - 1),
+                ]);
+            }
+            lines.push(format!("{result} = freeze {element} {own}.up_to{}", count - 1));
+            lines
         }
         _ => return None,
     };

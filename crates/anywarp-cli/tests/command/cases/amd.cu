@@ -129,3 +129,45 @@ __global__ void k(const unsigned* x, unsigned* o) {
 const __device__ int table[2] = {1, 2};
 __device__ const int* __restrict__ next = table;
 __global__ void k(int* x) { *x = next[*x]; }
+//// made_vectors_are_the_files_own_type
+// run: --grid 1 --block 1 -- zeros:4
+// gives: [4,8,4,2]
+#include <hip/hip_runtime.h>
+template <class T> constexpr int width = 1;
+template <> constexpr int width<float4> = 4;
+template <class T> __device__ float total(T v) { return v.x; }
+__device__ float total(float4 v) { return v.x + v.y + v.z + v.w; }
+template <class T> __device__ T plus(T a, T b) { return a + b; }
+__global__ void k(float* o) {
+    float4 ones(1, 1, 1, 1);
+    o[0] = total(make_float4(1, 1, 1, 1));
+    o[1] = total(2.f * make_float4(1, 1, 1, 1));
+    o[2] = width<decltype(__ldg(&ones))>;
+    o[3] = plus(ones, make_float4(1, 1, 1, 1)).x;
+}
+//// extended_types_are_constants
+// run: --grid 1 --block 2 -- zeros:6
+// gives: [1.5,2.5,2,3,2,2]
+#include <hip/hip_runtime.h>
+typedef float four __attribute__((ext_vector_type(4)));
+__constant__ _Float16 weights[2] = {1.5f, 2.5f};
+__constant__ four table = {1, 2, 3, 4};
+__device__ _Float16 scale = 2.0f;
+__global__ void k(float* o) {
+    constexpr _Float16 one = 1;
+    o[threadIdx.x] = weights[threadIdx.x] * one;
+    o[2 + threadIdx.x] = table[threadIdx.x + 1];
+    o[4 + threadIdx.x] = scale;
+}
+//// extended_vector_has_a_variable_index
+// run: --grid 1 --block 4 -- zeros:4
+// gives: [1,10,23,32]
+typedef float four __attribute__((ext_vector_type(4)));
+__global__ void k(float* o) {
+    __shared__ four rows[4];
+    float t = threadIdx.x;
+    rows[threadIdx.x] = four{t, t + 10, t + 20, t + 30};
+    __syncthreads();
+    four row = rows[threadIdx.x ^ 1];
+    o[threadIdx.x] = row[threadIdx.x];
+}

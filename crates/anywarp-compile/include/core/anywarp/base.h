@@ -28,6 +28,11 @@
 #define ANYWARP_SM 0
 #endif
 
+#if defined(ANYWARP_HIP) || defined(ANYWARP_PTX) && __clang_major__ >= 19 || \
+    defined(ANYWARP_CPU) && defined(__FLT16_MAX__) && (defined(__x86_64__) || __GNUC__ >= 13)
+#define ANYWARP_HAS_FLOAT16
+#endif
+
 // Calls X(mode, ...) for each of CUDA's rounding suffixes.
 #define ANYWARP_EACH_ROUNDING(X, ...) \
     X(rn, __VA_ARGS__) X(rz, __VA_ARGS__) X(ru, __VA_ARGS__) X(rd, __VA_ARGS__)

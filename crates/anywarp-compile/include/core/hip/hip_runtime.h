@@ -42,6 +42,8 @@ template <class = void> ANYWARP_FN long long wall_clock64() {
     long long time;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
     return time;
+#elif defined(ANYWARP_PTX_FOR_AMD)
+    return clock64() / 10;
 #else
     return clock64();
 #endif
@@ -51,7 +53,7 @@ template <class = void> ANYWARP_FN long long wall_clock64() {
 template <class = void> ANYWARP_FN unsigned __smid() {
 #if defined(ANYWARP_HIP)
     return __anywarp::compute_unit();
-#elif defined(ANYWARP_CUDA)
+#elif defined(ANYWARP_CUDA) || defined(ANYWARP_PTX)
     unsigned number;
     asm volatile("mov.u32 %0, %%smid;" : "=r"(number));
     return number;
@@ -61,7 +63,7 @@ template <class = void> ANYWARP_FN unsigned __smid() {
 }
 
 // Only hints, which clang has built in.
-#if !defined(__clang__)
+#if !defined(__clang_major__)
 template <class T> ANYWARP_FN T __builtin_nontemporal_load(const T* from) { return *from; }
 template <class T> ANYWARP_FN void __builtin_nontemporal_store(__anywarp::exactly<T> value, T* to) {
     *to = value;

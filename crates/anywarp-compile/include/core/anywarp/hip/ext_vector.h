@@ -2,7 +2,7 @@
 // compilers that lack it. That has elements by index or as `x`, `y`, `z` and `w`, and no other swizzles.
 #pragma once
 
-#include <anywarp/base.h>
+#include <anywarp/hip/converted.h>
 #include <initializer_list>
 
 namespace __anywarp {
@@ -36,11 +36,12 @@ struct alignas(sizeof(T) * room_for<N>) vector_class : vector_elements<T, room_f
     using truths = vector_class<typename signed_of<sizeof(T)>::type, N>;
 
     vector_class() = default;
-    template <class Scalar, class = decltype(T(Scalar()))> ANYWARP_FN vector_class(Scalar each) {
-        for (int at = 0; at < room_for<N>; at++) (*this)[at] = T(each);
+    template <class Scalar, class = decltype(T(Scalar()))>
+    ANYWARP_FN constexpr vector_class(Scalar each) : vector_elements<T, room_for<N>>() {
+        for (int at = 0; at < N; at++) member(at) = T(each);
     }
-    ANYWARP_FN vector_class(std::initializer_list<T> given) {
-        for (int at = 0; at < room_for<N>; at++) (*this)[at] = at < int(given.size()) ? given.begin()[at] : T();
+    ANYWARP_FN constexpr vector_class(std::initializer_list<converted<T>> given) : vector_elements<T, room_for<N>>() {
+        for (int at = 0; at < N && at < int(given.size()); at++) member(at) = given.begin()[at].value;
     }
     // A cast keeps the bits.
     template <class U, int M> ANYWARP_FN explicit vector_class(const vector_class<U, M>& other) {
@@ -49,6 +50,14 @@ struct alignas(sizeof(T) * room_for<N>) vector_class : vector_elements<T, room_f
 
     ANYWARP_FN T& operator[](int at) { return reinterpret_cast<T*>(this)[at]; }
     ANYWARP_FN const T& operator[](int at) const { return reinterpret_cast<const T*>(this)[at]; }
+
+    // The same for a constant expression, in which no pointer may be cast.
+    ANYWARP_FN constexpr T& member(int at) {
+        if constexpr (N > 4) if (at >= 4) return this->rest[at - 4];
+        if constexpr (N > 2) if (at >= 2) return at == 2 ? this->z : this->w;
+        if constexpr (N > 1) if (at == 1) return this->y;
+        return this->x;
+    }
 
     template <class To, class Each> static ANYWARP_FN To of(Each each) {
         To all = {};
@@ -87,7 +96,7 @@ template <class To, class T, int N> ANYWARP_FN To convert_vector(const vector_cl
 
 } // namespace __anywarp
 
-#if defined(__clang__) && !defined(ANYWARP_FLOAT16_IS_A_CLASS)
+#if defined(__clang_major__) && !defined(ANYWARP_FLOAT16_IS_A_CLASS)
 template <class T, int N> using __anywarp_ext_vector = T __attribute__((ext_vector_type(N)));
 #else
 template <class T, int N> using __anywarp_ext_vector = __anywarp::vector_class<T, N>;
