@@ -57,6 +57,13 @@ STAND_IN unsigned dynamic_bytes() {
     return bytes;
 }
 
+STAND_IN void* first_parameter() {
+    void* address;
+    asm("cvta.param.u64 %0, 0;" : "=l"(address));
+    return address;
+}
+
+#define __builtin_amdgcn_kernarg_segment_ptr first_parameter
 #define __builtin_amdgcn_ballot_w32 ballot_of
 #define __builtin_amdgcn_ballot_w64 ballot_of
 #define __builtin_amdgcn_ds_bpermute read_lane_at

@@ -1,6 +1,6 @@
 //! The operations that aren't pure: accesses, calls, services, barriers and exchanges.
 
-use super::expression::{number, real};
+use super::expression::{number, real, real_type};
 use super::{Writer, declare, list, spell, type_of};
 use crate::ir::{Atomic, Exchange, Instruction, Op, Scope, Service, Sign, Value, Window};
 
@@ -12,7 +12,7 @@ fn pointer(window: Option<Window>, address: Value, to: &str) -> String {
         Some(Window::Global) => format!("(global<{to}>*){address}"),
         Some(Window::Module) => format!("(constant<{to}>*){address}"),
         Some(Window::Shared) => format!("shared().at<{to}>({address})"),
-        Some(Window::Params) => format!("({to}*)(params + u32({address}))"),
+        Some(Window::Params) => format!("(constant<{to}>*)(params + u32({address}))"),
         Some(Window::Local) => format!("({to}*)(local + u32({address}))"),
     }
 }
@@ -98,6 +98,15 @@ impl Writer<'_> {
             Atomic::Min(sign) => ("Min", sign),
             Atomic::Max(sign) => ("Max", sign),
             Atomic::Exchange => ("Exch", Sign::Unsigned),
+            Atomic::CompareAndSwap => ("CAS", Sign::Unsigned),
+            Atomic::AddFloats => {
+                let ty = real_type(bits);
+                return format!(
+                    "bits({scope}::Add(({ty}*){}, {}))",
+                    pointer(window, operands[0], ty),
+                    real(operands[1])
+                );
+            }
             Atomic::Update(ref update) => {
                 let mut inner = Writer { text: String::new(), ..*self };
                 inner.body(update);
@@ -111,11 +120,8 @@ impl Writer<'_> {
             }
         };
         let ty = integer(sign, bits);
-        format!(
-            "{scope}::{name}(({ty}*){}, {ty}({}))",
-            pointer(window, operands[0], &ty),
-            spell(operands[1])
-        )
+        let values = list(operands[1..].iter().map(|&it| format!("{ty}({})", spell(it))));
+        format!("{scope}::{name}(({ty}*){}, {values})", pointer(window, operands[0], &ty))
     }
 }
 

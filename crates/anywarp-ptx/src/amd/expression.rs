@@ -25,7 +25,7 @@ pub(super) fn real(value: Value) -> String {
     format!("real({})", spell(value))
 }
 
-fn real_type(bits: u32) -> &'static str {
+pub(super) fn real_type(bits: u32) -> &'static str {
     if bits == 64 { "double" } else { "float" }
 }
 
@@ -129,6 +129,7 @@ fn function_for(native: &Native, bits: u32) -> String {
             };
             format!("amd::halves::{name}{}", if bits == 32 { "2" } else { "" })
         }
+        Native::ComputeUnit => "compute_unit".into(),
         Native::CanonicalHalves => "canonical_halves".into(),
         Native::Dot(left, right) => {
             format!("amd::dot4<{}>", list([left, right].map(|it| it == Sign::Signed)))
@@ -152,7 +153,7 @@ fn special(special: Special) -> String {
         Special::DynamicSharedBytes => "dynamic_shared_bytes()".into(),
         Special::DynamicSharedStart => "shared().dynamic_offset()".into(),
         Special::Start(Window::Shared) => "shared().start()".into(),
-        Special::Start(Window::Params) => "params".into(),
+        Special::Start(Window::Params) => "(char*)params".into(),
         Special::Start(Window::Local) => "local".into(),
         Special::Start(Window::Global | Window::Module) => "0".into(),
         Special::LocalBytes => unreachable!("it has become a constant"),

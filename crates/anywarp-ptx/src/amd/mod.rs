@@ -13,6 +13,7 @@ use crate::{Kernel, Module, too_large};
 use anywarp_hal::{Cause, Error, Result};
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write as _};
+use std::ops::Range;
 use variables::Variables;
 
 /// The most local memory that every AMD GPU gives a thread, less some for spills and calls.
@@ -69,7 +70,7 @@ impl<'m> Unit<'m> {
             return Err(Error::new(Cause::Unsupported, message));
         }
         let writer = Writer { variables: &self.variables, program: &program, text: String::new() };
-        let text = writer.program(&kernel, self.kernels, symbol);
+        let text = writer.program(&kernel, &parameters(&kernel, name)?, self.kernels, symbol);
         _ = write!(self.text, "namespace kernel{} {{\n{text}}}\n", self.kernels);
         self.kernels += 1;
         Ok(())
@@ -85,6 +86,23 @@ impl<'m> Unit<'m> {
             self.text
         )
     }
+}
+
+/// A kernel's parameters, as types that lie where the PTX has them.
+fn parameters(kernel: &Kernel, name: &str) -> Result<String> {
+    let ends = [0].into_iter().chain(kernel.params.iter().map(|it| it.end));
+    let declare = |(bytes, end): (&Range<u64>, u64)| {
+        let size = bytes.end - bytes.start;
+        let fits = |by: &u64| {
+            size > 0 && size.is_multiple_of(*by) && end.next_multiple_of(*by) == bytes.start
+        };
+        let alignment = [8, 4, 2, 1].into_iter().chain((4..=10).map(|it| 1 << it)).find(fits);
+        alignment.map(|it| format!("parameter<{size}, {it}>")).ok_or_else(|| {
+            let message = format!("this device lacks a parameter whose size isn't a multiple of its alignment, as `{name}` has");
+            Error::new(Cause::Unsupported, message)
+        })
+    };
+    kernel.params.iter().zip(ends).map(declare).collect::<Result<Vec<_>>>().map(list)
 }
 
 fn type_of(bits: u32) -> String {
@@ -114,12 +132,13 @@ impl Writer<'_> {
         _ = writeln!(self.text, "{text}");
     }
 
-    fn program(mut self, kernel: &Kernel, number: usize, symbol: &str) -> String {
+    fn program(mut self, kernel: &Kernel, params: &str, number: usize, symbol: &str) -> String {
         let program = self.program;
         // The window of shared memory starts before the kernel's own variables, or with none before
         // the dynamic ones.
         self.line(format_args!(
-            "extern __shared__ __attribute__((aligned(16))) char dynamic{number}[];"
+            "extern __shared__ __attribute__((aligned({}))) char dynamic{number}[];",
+            program.dynamic_shared_alignment
         ));
         let first = match program.static_shared {
             0 => format!("dynamic{number}"),
@@ -140,15 +159,12 @@ impl Writer<'_> {
             self.line(head);
             self.body(function);
         }
-        self.kernel(kernel, symbol);
+        self.kernel(kernel, params, symbol);
         self.text
     }
 
-    /// The parameters are gathered where the PTX has them, and the compiler takes them apart again.
-    fn kernel(&mut self, kernel: &Kernel, symbol: &str) {
-        let params = kernel.params.iter().enumerate();
-        let declared =
-            list(params.clone().map(|(at, it)| format!("parameter<{}> p{at}", it.end - it.start)));
+    /// The kernel reads its parameters where the launch has put them, so that it can index them.
+    fn kernel(&mut self, kernel: &Kernel, declared: &str, symbol: &str) {
         let threads = kernel
             .required_block
             .map(|block| block.iter().fold(1u32, |all, &it| all.saturating_mul(it)));
@@ -157,18 +173,9 @@ impl Writer<'_> {
             .map(|it| format!("__launch_bounds__({})", it.clamp(1, 1024)));
         let head = format!("__global__ void {} kernel({declared})", bounds.unwrap_or_default());
         self.line(format_args!("{head} __asm__(\"{symbol}\");\n{head} {{"));
-        let params_bytes = kernel.params.last().map_or(0, |last| last.end);
-        for (name, bytes) in [("params", params_bytes), ("local", self.program.local_bytes.into())]
-        {
-            self.line(format_args!("alignas(16) char {name}[{}];", bytes.max(1)));
-        }
-        for (at, bytes) in params {
-            self.line(format_args!(
-                "__builtin_memcpy(params + {}, &p{at}, {});",
-                bytes.start,
-                bytes.end - bytes.start
-            ));
-        }
+        self.line("auto* params = (constant<char>*)__builtin_amdgcn_kernarg_segment_ptr();");
+        let Program { local_alignment, local_bytes, .. } = self.program;
+        self.line(format_args!("alignas({local_alignment}) char local[{}];", local_bytes.max(&1)));
         if let Some(block) = kernel.required_block {
             self.line(format_args!("require_block({});", list(block)));
         }

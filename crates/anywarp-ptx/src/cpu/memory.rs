@@ -306,6 +306,7 @@ impl Writer<'_> {
             Atomic::Min(sign) => (signed("min", sign), Op::Min(sign)),
             Atomic::Max(sign) => (signed("max", sign), Op::Max(sign)),
             Atomic::Exchange | Atomic::Update(_) => ("xchg".into(), Op::Copy),
+            Atomic::AddFloats | Atomic::CompareAndSwap => unreachable!("only AMD has {change:?}"),
         };
         let changed = |out: &mut Self, old: &Value| match change {
             Atomic::Update(function) => {

@@ -225,6 +225,9 @@ pub struct Program {
     pub dynamic_shared_start: u32,
     /// The local memory that a thread needs.
     pub local_bytes: u32,
+    /// The greatest alignment that it asks of that, and of dynamic shared memory.
+    pub local_alignment: u64,
+    pub dynamic_shared_alignment: u64,
 }
 
 impl Program {

@@ -167,6 +167,8 @@ pub enum Native {
     /// The products of the first two operands' bytes, which have these signs, added to the third.
     Dot(Sign, Sign),
     Approximate(Approximation),
+    /// A number below 1,024 for the compute unit.
+    ComputeUnit,
     /// The generic address of the module's global or constant variable with this name.
     Variable(Arc<str>),
 }
@@ -181,6 +183,10 @@ pub enum Atomic {
     Min(Sign),
     Max(Sign),
     Exchange,
+    /// These two only on AMD. The sum treats subnormal numbers and NaNs as that GPU does.
+    AddFloats,
+    /// To the third operand, if it equals the second.
+    CompareAndSwap,
     /// To the result of a function of one block, which takes the old word and the other operands.
     Update(Arc<Function>),
 }

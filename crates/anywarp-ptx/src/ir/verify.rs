@@ -65,7 +65,8 @@ fn is_typed(program: &Program, instruction: &Instruction) -> bool {
         (Op::ToInteger(_) | Op::FromInteger(_), [32 | 64], [32 | 64]) => true,
         (Op::CanonicalNan, [32], [32]) => true,
         (Op::Native(Native::Half(FloatOp::Convert)), &[from], &[to]) => from + to == 48,
-        (Op::Native(Native::Variable(_)), [], [64]) => true,
+        (Op::Native(Native::Variable(_)), [], [64])
+        | (Op::Native(Native::ComputeUnit), [], [32]) => true,
         (Op::Native(_), [_, ..], &[to @ (16 | 32)]) => are(&takes, to),
         (Op::Special(special), [], &[to]) => {
             to == if matches!(special, Special::Start(_)) { 64 } else { 32 }
@@ -79,6 +80,7 @@ fn is_typed(program: &Program, instruction: &Instruction) -> bool {
                 && params.eq([to].into_iter().chain(rest.iter().copied()))
                 && matches!(update.results[..], [new] if new.bits == to)
         }
+        (Op::Atomic { change: Atomic::CompareAndSwap, .. }, [64, a, b], [to]) => a == to && b == to,
         (Op::Atomic { .. }, [64, a @ (32 | 64)], [to]) => a == to,
         (&Op::Call(callee), ..) => program.functions.get(callee).is_some_and(|callee| {
             callee.params.iter().map(|register| register.bits).eq(takes.iter().copied())

@@ -213,6 +213,7 @@ impl<'m> Body<'m> {
 
     /// Takes room in the frame. Frames are aligned to 16 bytes, so more than that takes slack.
     fn allocate(&self, bytes: u64, align: u64) -> u64 {
+        self.linker.needs.local_alignment.update(|most| most.max(align));
         let start = self.frame_bytes.get();
         let slack = align.saturating_sub(LEAST_ALIGNMENT);
         self.frame_bytes.set((start + slack + bytes).next_multiple_of(LEAST_ALIGNMENT));
@@ -222,7 +223,10 @@ impl<'m> Body<'m> {
     /// Writes the first block, which claims the frame and tests that it fits.
     fn make_frame(&self) {
         let (builder, bytes) = (self.builder, self.frame_bytes.get());
-        self.linker.local_bytes.set(self.linker.local_bytes.get().saturating_add(bytes));
+        self.linker
+            .needs
+            .local_bytes
+            .set(self.linker.needs.local_bytes.get().saturating_add(bytes));
         builder.move_to(0);
         if self.is_kernel {
             builder.set(self.frame, self.stack_bottom());
@@ -285,7 +289,13 @@ impl<'m> Body<'m> {
             Symbol::Argument(words) => (self.in_frame(self.copy_of(&words)), Window::Local),
             Symbol::Variable(variable) if variable.space == Space::Shared => {
                 match variable.is_extern {
-                    true => (builder.special(Special::DynamicSharedStart), Window::Shared),
+                    true => {
+                        self.linker
+                            .needs
+                            .dynamic_shared_alignment
+                            .update(|most| most.max(variable.align));
+                        (builder.special(Special::DynamicSharedStart), Window::Shared)
+                    }
                     false => (offset(self.linker.shared_offset(variable)?), Window::Shared),
                 }
             }

@@ -264,18 +264,24 @@ pub(super) fn atomic(line: &Line<'_>) -> Result<()> {
     for value in values(line, first + 1, ty, count)? {
         let mut operands = vec![value];
         let change = match (name, Format::of(ty)) {
+            ("add", Some(format)) if builder.is_for_amd && !format.is_narrow() && ty.count == 1 => {
+                Atomic::AddFloats
+            }
             ("add", Some(format)) => {
                 if format == Format::SINGLE {
                     operands.push(match window {
                         None => is_in(line, Window::Shared, address),
-                        Some(window) => builder.constant(1, (window != Window::Global).into()),
+                        _ => builder.constant(1, 1),
                     });
                 }
                 update(bits, &operands, |terms| add_floats(ty, format, terms))
             }
             ("cas", None) => {
                 operands.push(line.input(first + 2, ty)?);
-                update(bits, &operands, |it| it[0].unless(it[0].equals(it[1]), it[2]))
+                match builder.is_for_amd {
+                    true => Atomic::CompareAndSwap,
+                    false => update(bits, &operands, |it| it[0].unless(it[0].equals(it[1]), it[2])),
+                }
             }
             _ if ty.is_float() || bits < 32 => return Err(line.lacking()),
             ("inc", _) => update(bits, &operands, |it| (it[0] + 1).unless(!it[0].below(it[1]), 0)),

@@ -49,10 +49,18 @@ struct Linker<'m> {
     shared_variables: RefCell<Vec<(String, Range<u64>)>>,
     /// Their size without any gaps.
     shared_bytes: Cell<u64>,
+    needs: Needs,
+}
+
+/// What the functions have asked of memory so far.
+#[derive(Default)]
+struct Needs {
     /// The functions' local variables together.
     local_bytes: Cell<u64>,
     /// Whether a thread's stack can grow beyond those.
     uses_alloca: Cell<bool>,
+    local_alignment: Cell<u64>,
+    dynamic_shared_alignment: Cell<u64>,
 }
 
 impl Linker<'_> {
@@ -93,17 +101,14 @@ impl Linker<'_> {
 }
 
 pub(crate) fn program(module: &Module, kernel: usize) -> Result<Program> {
-    let (functions, numbers, shared, shared_variables, shared_bytes, local_bytes, uses_alloca) =
-        Default::default();
     let linker = Linker {
         module,
-        functions,
-        numbers,
-        shared,
-        shared_variables,
-        shared_bytes,
-        local_bytes,
-        uses_alloca,
+        needs: Needs::default(),
+        functions: Default::default(),
+        numbers: Default::default(),
+        shared: Default::default(),
+        shared_variables: Default::default(),
+        shared_bytes: Default::default(),
     };
     linker.function(kernel);
     let mut functions = Vec::new();
@@ -119,18 +124,20 @@ pub(crate) fn program(module: &Module, kernel: usize) -> Result<Program> {
         is_checked: module.is_checked,
         shared_variables: linker.shared_variables.take(),
         local_bytes: 0,
+        local_alignment: linker.needs.local_alignment.get().max(LEAST_ALIGNMENT),
+        dynamic_shared_alignment: linker.needs.dynamic_shared_alignment.get().max(LEAST_ALIGNMENT),
     };
-    let is_unbounded = linker.uses_alloca.get() || crate::passes::has_recursion(&program);
-    let local_bytes = match linker.local_bytes.get() {
+    let is_unbounded = linker.needs.uses_alloca.get() || crate::passes::has_recursion(&program);
+    let local_bytes = match linker.needs.local_bytes.get() {
         // Every thread that a GPU has under way takes this much, and not only those of a few workers.
-        0 if module.wave.is_some() && !linker.uses_alloca.get() => 0,
+        0 if module.wave.is_some() && !linker.needs.uses_alloca.get() => 0,
         frames if is_unbounded && module.wave.is_some() => frames.saturating_add(AMD_STACK),
         _ if is_unbounded => MAX_LOCAL,
         frames => frames,
     };
     let local_bytes = local_bytes.min(MAX_LOCAL);
     program.local_bytes = local_bytes.next_multiple_of(LEAST_ALIGNMENT) as u32;
-    fill_in_sizes(&mut program, module, is_unbounded || linker.local_bytes.get() > MAX_LOCAL);
+    fill_in_sizes(&mut program, module, is_unbounded || linker.needs.local_bytes.get() > MAX_LOCAL);
     Ok(program)
 }
 

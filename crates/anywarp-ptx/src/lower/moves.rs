@@ -81,7 +81,7 @@ pub(super) fn stack(line: &Line<'_>) -> Result<()> {
         "stacksave" => line.output(top),
         "stackrestore" => line.input(0, ty).map(|saved| builder.set(body.stack, saved.to(32))),
         _ => {
-            body.linker.uses_alloca.set(true);
+            body.linker.needs.uses_alloca.set(true);
             let round_up =
                 |bytes: Term<'_>, to: u64| ((bytes + (to - 1)) & to.wrapping_neg()).value;
             let asked = if line.operand_count() > 2 {
@@ -89,6 +89,10 @@ pub(super) fn stack(line: &Line<'_>) -> Result<()> {
             } else {
                 None
             };
+            body.linker
+                .needs
+                .local_alignment
+                .update(|most| most.max(asked.unwrap_or(0).min(1024).next_power_of_two()));
             let start = builder.term(round_up(top, asked.unwrap_or(0).max(LEAST_ALIGNMENT)));
             let bytes = line.input(1, ty)?.min(Sign::Unsigned, 1 << 30).to(32);
             builder.set(body.stack, start + builder.term(round_up(bytes, LEAST_ALIGNMENT)));

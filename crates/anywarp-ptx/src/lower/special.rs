@@ -2,7 +2,7 @@
 
 use super::line::Line;
 use crate::ir::builder::Term;
-use crate::ir::{Op, Service, Special};
+use crate::ir::{Native, Op, Service, Special};
 use crate::lacking;
 use anywarp_hal::Result;
 
@@ -35,6 +35,8 @@ pub(super) fn read<'m>(line: &Line<'m>, name: &str) -> Option<Result<Term<'m>>> 
                 + (builder.special(Special::Lane) >> 5)
         }
         ("nwarpid", _) => constant(64),
+        ("smid", _) if builder.is_for_amd => builder.native(Native::ComputeUnit, &[], 32),
+        ("nsmid", _) if builder.is_for_amd => constant(1024),
         ("smid" | "gridid", _) => constant(0),
         ("nsmid", _) => constant(1),
         ("lanemask_eq", _) => bit(),

@@ -3,7 +3,7 @@
 use super::compiler::{program, with_each_rocm};
 use anywarp_compile::{Listing, Program};
 use anywarp_rocm_sys::hiprtc::*;
-use anywarp_suite::{Outcome, RUNNABLE_ROCM, Suite, instructions, with_rocm};
+use anywarp_suite::{Outcome, RUNNABLE_ROCM, Suite, instructions, need_clang, with_rocm};
 use std::ffi::CString;
 use std::ptr::{null, null_mut};
 
@@ -26,7 +26,8 @@ const SMALL_KERNELS: &[(&str, &str, Option<&str>)] = &[
 pub fn add(suite: &mut Suite) {
     with_each_rocm!(suite;
         small_kernels_are_as_short_as_amds_own, rounded_operations_stay_exact,
-        difference_keeps_its_absolute_value, clock_has_64_bits
+        difference_keeps_its_absolute_value, clock_has_64_bits, route_through_ptx_uses_the_same_instructions,
+        narrowed_product_keeps_the_sign_of_zero
     );
 }
 
@@ -76,7 +77,8 @@ fn small_kernels_are_as_short_as_amds_own() -> Outcome {
 
 /// The instructions of a kernel, without their operands.
 fn opcodes(ty: &str, value: &str, target: &str, fast_math: bool) -> Outcome<String> {
-    let text = format!("#include <cuda_fp16.h>\n{}", kernel("k", ty, value));
+    let text =
+        format!("#include <cuda_fp16.h>\n#include <hip/hip_runtime.h>\n{}", kernel("k", ty, value));
     let source = anywarp_code::Source { fast_math, ..program(&text, &[]).source().clone() };
     let listing = Program::new(source).list(&target.parse()?, &[], Listing::Isa)?;
     Ok(Vec::from_iter(instructions(&listing, "k").iter().filter_map(|it| it.split(' ').next()))
@@ -114,5 +116,28 @@ fn clock_has_64_bits() -> Outcome {
         let found = opcodes("long long", "clock64()", target, false)?;
         assert!(found.contains(reading), "{target}: {found}");
     }
+    Ok(())
+}
+
+fn route_through_ptx_uses_the_same_instructions() -> Outcome {
+    need_clang()?;
+    let lane = r#"[] { int it; asm("mov.u32 %0, %%laneid;" : "=r"(it)); return it; }()"#;
+    for (ty, value, instruction) in [
+        ("float", "atomicAdd(x + 1, x[2])", "global_atomic_add_f32"),
+        ("long long", "wall_clock64()", "s_memrealtime"),
+        ("int", "__smid()", "s_getreg_b32"),
+    ] {
+        for value in [value.to_owned(), format!("{value} + {lane}")] {
+            let found = opcodes(ty, &value, "gfx942", false)?;
+            assert!(found.contains(instruction), "{value}: {found}");
+        }
+    }
+    Ok(())
+}
+
+/// The instruction that multiplies and narrows at once adds +0, which makes -0 positive.
+fn narrowed_product_keeps_the_sign_of_zero() -> Outcome {
+    let found = opcodes("float", "__half_as_short(__float2half(x[1] * x[2]))", "gfx942", false)?;
+    assert!(found.contains("v_cvt_f16_f32") && !found.contains("mix"), "{found}");
     Ok(())
 }

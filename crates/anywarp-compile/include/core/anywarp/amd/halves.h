@@ -1,7 +1,7 @@
 // AMD's arithmetic on halves and on pairs of them, which are passed as their bits.
 #pragma once
 
-#include <anywarp/base.h>
+#include <anywarp/amd/assembly.h>
 
 namespace __anywarp::amd {
 
@@ -13,7 +13,8 @@ struct halves {
     static ANYWARP_FN u16 bits(_Float16 x) { return bit_cast<u16>(x); }
     static ANYWARP_FN u32 bits(pair x) { return bit_cast<u32>(x); }
 
-    static ANYWARP_FN u16 encode(float x) { return bits(_Float16(x)); }
+    // The compiler would join a product and its conversion by adding +0, which loses a zero's sign.
+    static ANYWARP_FN u16 encode(float x) { return bits(_Float16(__builtin_constant_p(x) ? x : opaque(x))); }
     static ANYWARP_FN float decode(u16 x) { return value(x); }
 
 // A product and a sum may be fused, unless either is a form with `_rn`.
@@ -49,14 +50,13 @@ struct halves {
     ANYWARP_PICK(max)
 #undef ANYWARP_PICK
 
+// Logarithms to other bases would be scaled by a half, and be up to two units out.
 #define ANYWARP_FUNCTION(name) \
     static ANYWARP_FN u16 name(u16 x) { return bits(__builtin_##name##f16(value(x))); }
     ANYWARP_FUNCTION(sqrt)
     ANYWARP_FUNCTION(exp)
     ANYWARP_FUNCTION(exp2)
-    ANYWARP_FUNCTION(log)
     ANYWARP_FUNCTION(log2)
-    ANYWARP_FUNCTION(log10)
 #undef ANYWARP_FUNCTION
 };
 

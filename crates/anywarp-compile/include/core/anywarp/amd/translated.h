@@ -49,8 +49,7 @@ ANYWARP_FN u32 approximate_exp2(u32 x) { return bits(__ocml_exp2_f32(real(x))); 
 ANYWARP_FN u32 approximate_log2(u32 x) { return bits(__ocml_log2_f32(real(x))); }
 ANYWARP_FN u32 approximate_rsqrt(u32 x) { return bits(__ocml_rsqrt_f32(real(x))); }
 
-// A kernel's parameter of so many bytes.
-template <unsigned Bytes> struct alignas(Bytes % 8 ? Bytes & -Bytes : 8) parameter {
+template <unsigned Bytes, unsigned Alignment> struct alignas(Alignment) parameter {
     char bytes[Bytes];
 };
 
