@@ -1,6 +1,7 @@
 //! The steps of a compilation that are the same for every target.
 
 use crate::amd::{self, Translated};
+use crate::cccl::Cccl;
 use crate::headers::{DIGEST, HEADERS};
 use crate::resources::{self, Resources};
 use crate::scratch::Scratch;
@@ -23,11 +24,14 @@ const UNDEFINED: [&str; 3] =
     ["undefined reference", "ld.lld: error: undefined", "Unresolved extern"];
 
 /// One source on its way to code for one target.
+#[derive(Clone)]
 pub(crate) struct Compilation<'a> {
     files: &'a Files,
     target: &'a Target,
     request: Request<'a>,
     toolchain: Rc<dyn Toolchain>,
+    /// What the toolchain says of CCCL.
+    cccl: std::result::Result<Cccl, &'static str>,
     /// Whether the vector types are HIP's classes, in place of CUDA's aggregates.
     has_vector_classes: bool,
 }
@@ -36,8 +40,17 @@ impl<'a> Compilation<'a> {
     pub(crate) fn new(files: &'a Files, target: &'a Target, request: Request<'a>) -> Result<Self> {
         // A file that can't be read is the first thing to tell, even if there is no compiler.
         files.main_file()?;
-        let toolchain = tools::toolchain(target, files.source())?.into();
-        Ok(Self { files, target, request, toolchain, has_vector_classes: false })
+        Ok(Self::on(tools::toolchain(target, files.source())?.into(), files, target, request))
+    }
+
+    fn on(
+        toolchain: Rc<dyn Toolchain>,
+        files: &'a Files,
+        target: &'a Target,
+        request: Request<'a>,
+    ) -> Self {
+        let cccl = toolchain.cccl(Cccl::among(files.vendor_dirs()));
+        Self { files, target, request, toolchain, cccl, has_vector_classes: false }
     }
 
     /// Takes the code from the cache in `folder` or the user's, or else compiles it. In that case
@@ -81,9 +94,10 @@ impl<'a> Compilation<'a> {
         let (target, toolchain) = (self.target, &self.toolchain);
         let Unit { kernels, globals, templates, unavailable, forbids_fusing, .. } = unit;
         format!(
-            "{} {target:?} {} {forbids_fusing} {kernels:?} {globals:?} {templates:?} {unavailable:?} \
+            "{} {:?} {target:?} {} {forbids_fusing} {kernels:?} {globals:?} {templates:?} {unavailable:?} \
              {:?} {} {}\n{}",
             toolchain.identity(),
+            self.cccl_for(unit).map(Cccl::identity),
             self.files.source().fast_math,
             draft.notes(""),
             self.request.keeps_lacking,
@@ -191,7 +205,8 @@ impl<'a> Compilation<'a> {
         let Target::Hip(arch) = self.target else { return None };
         let request = Request { describes_only: false, ..self.request };
         let compilation = |compiler: PtxCompiler| {
-            (Self { request, toolchain: Rc::new(compiler.clone()), ..*self }, compiler)
+            let other = Self::on(Rc::new(compiler.clone()), self.files, self.target, request);
+            (Self { has_vector_classes: self.has_vector_classes, ..other }, compiler)
         };
         Some(PtxCompiler::for_amd(arch.warp_size).map(compilation))
     }
@@ -204,18 +219,15 @@ impl<'a> Compilation<'a> {
         }
         if self.draft().and_then(|it| it.unit()).is_ok_and(|it| it.preamble.contains("<hip/")) {
             let count = |error: &Error| error.to_string().matches("error").count();
-            match compile(&Self {
-                has_vector_classes: true,
-                toolchain: self.toolchain.clone(),
-                ..*self
-            }) {
+            match compile(&Self { has_vector_classes: true, ..self.clone() }) {
                 Ok(output) => return Ok(output),
                 Err(other) if count(&other) < count(&error) => error = other,
                 Err(_) => {}
             }
         }
         let other = tools::second_choice(self.target, &*self.toolchain);
-        let Some(Ok(output)) = other.map(|it| compile(&Self { toolchain: it.into(), ..*self }))
+        let Some(Ok(output)) =
+            other.map(|it| compile(&Self::on(it.into(), self.files, self.target, self.request)))
         else {
             return Err(error);
         };
@@ -239,15 +251,20 @@ impl<'a> Compilation<'a> {
         [&*unit.preamble, ours, classes, &self.toolchain.body(unit)].concat()
     }
 
-    fn job<'j>(&self, unit: &'j Unit, text: &'j str, scratch: &'j Scratch) -> Job<'j> {
+    fn job<'j>(&'j self, unit: &'j Unit, text: &'j str, scratch: &'j Scratch) -> Job<'j> {
         Job {
             unit,
             text,
             fast_math: self.files.source().fast_math,
             reports_resources: false,
             describes_only: self.request.describes_only,
+            cccl: self.cccl_for(unit),
             scratch,
         }
+    }
+
+    fn cccl_for(&self, unit: &Unit) -> Option<&Cccl> {
+        self.cccl.as_ref().ok().filter(|_| unit.needs_vendor)
     }
 
     fn draft(&self) -> Result<Draft<'_>> {
@@ -256,6 +273,7 @@ impl<'a> Compilation<'a> {
             target: self.target,
             cuda,
             toolkit,
+            cccl: self.cccl.as_ref().map(|it| &it.folders[..]).map_err(|remedy| *remedy),
             headers: HEADERS,
             is_through_ptx: self.toolchain.is_through_ptx(),
         };

@@ -8,6 +8,7 @@
 
 mod alignment;
 mod amd;
+mod cccl;
 mod clang_text;
 mod compilation;
 mod cpu;

@@ -71,6 +71,7 @@ impl Program {
             target,
             cuda: CUDA_VERSION,
             toolkit: &[],
+            cccl: Err(""),
             headers: HEADERS,
             is_through_ptx: false,
         };

@@ -103,6 +103,7 @@ impl PtxModule {
             fast_math: false,
             reports_resources: false,
             describes_only: false,
+            cccl: None,
             scratch,
         };
         Ok((run(&hiprtc, &job)?, translated))

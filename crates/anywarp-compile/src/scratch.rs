@@ -81,6 +81,17 @@ impl Scratch {
         fs::write(&path, bytes).map_err(unwritable).map(|()| path)
     }
 
+    /// Makes `name` lead to another folder, unless it does already.
+    pub(crate) fn link(&self, name: &Path, to: &Path) -> Result<()> {
+        #[cfg(unix)]
+        use std::os::unix::fs::symlink;
+        #[cfg(windows)]
+        use std::os::windows::fs::symlink_dir as symlink;
+        let path = self.folder.join(name);
+        path.parent().map_or(Ok(()), fs::create_dir_all).map_err(unwritable)?;
+        if path.is_symlink() { Ok(()) } else { symlink(to, path).map_err(unwritable) }
+    }
+
     pub(crate) fn read(&self, name: &str) -> Result<Vec<u8>> {
         fs::read(self.path(name)).map_err(|error| {
             Error::new(

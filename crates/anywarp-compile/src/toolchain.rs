@@ -1,5 +1,6 @@
 //! What a compilation needs of a target's compiler.
 
+use crate::cccl::Cccl;
 use crate::scratch::Scratch;
 use anywarp_front::Unit;
 use anywarp_hal::Result;
@@ -26,6 +27,8 @@ pub(crate) struct Job<'a> {
     pub(crate) reports_resources: bool,
     /// Whether only the signatures will be read, so that the image needn't run.
     pub(crate) describes_only: bool,
+    /// What the unit includes of a CCCL that isn't among the toolchain's own folders.
+    pub(crate) cccl: Option<&'a Cccl>,
     pub(crate) scratch: &'a Scratch,
 }
 
@@ -51,7 +54,9 @@ pub(crate) struct Object {
 pub(crate) trait Toolchain {
     /// The CUDA version that source is told of, and the folders of the vendor's headers in use.
     fn dialect(&self) -> ((u32, u32), &[PathBuf]);
-    /// Whether it compiles for the CPU by way of PTX.
+    /// The CCCL that it is to be given, or the remedy for a kernel that needs one. `named` is the user's.
+    fn cccl(&self, named: Option<Cccl>) -> std::result::Result<Cccl, &'static str>;
+    /// Whether it compiles to PTX, for the CPU or for AMD.
     fn is_through_ptx(&self) -> bool {
         false
     }

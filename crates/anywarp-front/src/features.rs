@@ -16,12 +16,8 @@ pub(crate) struct Library {
 }
 
 const LIBRARIES: &[Library] = &[
-    Library {
-        name: "CUB",
-        namespaces: &["cub", "hipcub", "rocprim"],
-        prefixes: &[],
-        headers: &["cub/"],
-    },
+    Library { name: "CUB", namespaces: &["cub"], prefixes: &[], headers: &["cub/"] },
+    Library { name: "hipCUB", namespaces: &["hipcub", "rocprim"], prefixes: &[], headers: &[] },
     Library {
         name: "Thrust",
         namespaces: &["thrust"],
@@ -39,12 +35,6 @@ const LIBRARIES: &[Library] = &[
         namespaces: &[],
         prefixes: &["curand", "hiprand"],
         headers: &["curand_kernel.h"],
-    },
-    Library {
-        name: "fp4 or fp6",
-        namespaces: &[],
-        prefixes: &["__nv_fp4", "__nv_fp6"],
-        headers: &["cuda_fp4.h", "cuda_fp6.h"],
     },
     Library {
         name: "PyTorch's headers",
@@ -74,9 +64,16 @@ const TEXTURES: &[&str] = &[
 /// The features that a target has only by way of PTX.
 pub(crate) const NEED_PTX: [&str; 2] = ["inline PTX", "NVIDIA's address spaces"];
 
-/// Whether one of those is why a kernel can't run.
+/// Whether CCCL has this feature, which is a library or a header.
+pub(crate) fn is_cccls(feature: &str) -> bool {
+    matches!(feature, "CUB" | "Thrust") || feature.starts_with("<cuda/")
+}
+
+/// Whether a feature that AMD has by way of PTX is why a kernel can't run.
 pub fn is_for_want_of_ptx(kernel: &Unavailable) -> bool {
-    NEED_PTX.iter().any(|feature| kernel.reason.contains(&format!(" uses {feature}, ")))
+    let feature =
+        kernel.reason.split_once(", which is not").and_then(|it| it.0.rsplit_once(" uses "));
+    feature.is_some_and(|(_, feature)| NEED_PTX.contains(&feature) || is_cccls(feature))
 }
 
 /// NVIDIA's questions about address spaces, and its conversions between them.
@@ -141,6 +138,9 @@ impl Features<'_> {
             && ADDRESS_SPACES.iter().any(|start| word.starts_with(start))
         {
             NEED_PTX[1]
+        } else if self.is_native_amd() && word.trim_matches('_') == "ifunc" && next == "(" {
+            // hiprtc would crash the process.
+            "a function that the loader chooses"
         } else if !self.is_native_amd() && word.starts_with("__builtin_amdgcn_") {
             "an AMD built-in function"
         } else if !self.is_native_amd() && matches!(word, "ext_vector_type" | "__ext_vector_type__")

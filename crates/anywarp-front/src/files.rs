@@ -15,6 +15,7 @@ const MAX_FILE: u64 = 32 << 20;
 #[derive(Debug)]
 pub struct Files {
     source: Source,
+    vendor_dirs: Vec<PathBuf>,
     read: Mutex<BTreeMap<PathBuf, Read>>,
     /// It came out of a bundle, and the disk is not consulted.
     sealed: bool,
@@ -31,18 +32,23 @@ impl Files {
     /// A source whose files are on disk. Nothing is read yet.
     pub fn new(mut source: Source) -> Self {
         // The compiler reads the toolkit's and the system's headers, not the front end.
-        source.include_dirs.retain(|folder| {
-            !["cuda_runtime_api.h", "hip/hip_runtime_api.h", "cuda/std/version", "stdio.h"]
-                .iter()
-                .any(|landmark| folder.join(landmark).exists())
-        });
-        Self { source, read: Mutex::default(), sealed: false }
+        const LANDMARKS: &str = "cuda_runtime_api.h hip/hip_runtime_api.h cuda/std/version cub/version.cuh \
+            thrust/version.h stdio.h";
+        let is_vendors =
+            |folder: &mut PathBuf| LANDMARKS.split(' ').any(|it| folder.join(it).exists());
+        let vendor_dirs = source.include_dirs.extract_if(.., is_vendors).collect();
+        Self { source, vendor_dirs, read: Mutex::default(), sealed: false }
+    }
+
+    /// The include folders that hold a vendor's or the system's headers, and so aren't in the source's.
+    pub fn vendor_dirs(&self) -> &[PathBuf] {
+        &self.vendor_dirs
     }
 
     /// A source whose files are all in a bundle.
     pub fn from_embedded(Embedded { source, files }: Embedded) -> Self {
         let read = files.into_iter().map(|(path, file)| (path, Read { file, keyed: None }));
-        Self { source, read: Mutex::new(read.collect()), sealed: true }
+        Self { source, vendor_dirs: Vec::new(), read: Mutex::new(read.collect()), sealed: true }
     }
 
     /// The source and the files that have been read, for a bundle.

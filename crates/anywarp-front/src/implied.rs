@@ -69,6 +69,10 @@ pub(crate) fn preamble(
     let own = ["anywarp/prelude.h", "anywarp/signature.h", "anywarp/removed.h"];
     let mut named: Vec<String> =
         own.into_iter().chain(standard_headers(tokens)).map(String::from).collect();
+    if !vendor_headers.is_empty() && includes.dialect.is_through_ptx {
+        text += "#define ANYWARP_CCCL\n";
+        named.push("anywarp/cccl/mode.h".into());
+    }
     named.extend(host_headers.into_iter().map(String::from));
     named.extend(handles(tokens).map(String::from));
     named.extend(includes.supplied.iter().cloned());

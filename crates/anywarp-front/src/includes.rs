@@ -18,7 +18,7 @@ pub(crate) enum Found {
 
 pub(crate) struct Includes<'a> {
     files: &'a Files,
-    dialect: Dialect<'a>,
+    pub(crate) dialect: Dialect<'a>,
     /// The headers whose macros `definitions` has already returned.
     defined: HashSet<String>,
     /// The macros that configure supplied headers, and were defined when one of those was included.
@@ -120,7 +120,7 @@ impl<'a> Includes<'a> {
     }
 
     pub(crate) fn vendor_has(&self, name: &str) -> bool {
-        self.dialect.toolkit.iter().any(|folder| folder.join(name).is_file())
+        self.dialect.vendors(name).is_some()
     }
 
     fn user_file(&self, name: &str, from: Option<&Path>) -> Result<Option<(PathBuf, Arc<str>)>> {

@@ -15,7 +15,7 @@ const SYSTEM: &str = "alloca.h complex.h ctype.h dirent.h dlfcn.h endian.h errno
 
 /// The headers of the CUDA toolkit and of ROCm.
 const TOOLKITS: &str = "channel_descriptor.h common_functions.h cublas.h cublasLt.h cublasXt.h \
-    cublas_api.h cublas_v2.h cuda_awbarrier.h cuda_device_runtime_api.h cuda_fp4.h cuda_fp6.h \
+    cublas_api.h cublas_v2.h cuda_awbarrier.h cuda_device_runtime_api.h \
     cuda_gl_interop.h cuda_occupancy.h cuda_profiler_api.h cuda_texture_types.h cufftXt.h curand.h \
     curand_kernel.h cusolverDn.h cusolverSp.h cusparse.h cusparse_v2.h device_double_functions.h \
     driver_functions.h driver_types.h host_config.h library_types.h mma.h nvToolsExt.h nvml.h \
@@ -44,8 +44,6 @@ const BRINGS: &[(&str, &str)] = &[
     ("cufftXt.h", "cufft.h"),
     ("mma.h", "cuda_fp16.h cuda_bf16.h"),
     ("cub/", "cuda_fp16.h cuda_bf16.h"),
-    ("cuda_fp4.h", "cuda_fp8.h"),
-    ("cuda_fp6.h", "cuda_fp8.h"),
     ("hipblas/", "hip/hip_complex.h hip/hip_fp16.h"),
     ("hipsparse/", "hip/hip_complex.h"),
 ];
@@ -89,8 +87,12 @@ const SYSTEM_MACROS: &[(&str, &str)] = &[
 ];
 
 /// Where CCCL states its version.
-const CCCL_VERSION_FILES: &[&str] =
-    &["cuda/std/__cccl/version.h", "cub/version.cuh", "thrust/version.h"];
+const CCCL_VERSION_FILES: &[&str] = &[
+    "cuda/std/__cccl/version.h",
+    "cuda/std/detail/libcxx/include/__cccl/version.h",
+    "cub/version.cuh",
+    "thrust/version.h",
+];
 
 /// What those files say in CUDA 13.0, which the CPU and AMD claim to be.
 const CCCL_OF_CUDA_13: &str = "#define CCCL_VERSION 3000001\n#define CCCL_MAJOR_VERSION 3\n\
@@ -130,12 +132,11 @@ fn rows<'a>(
 pub(crate) fn macros(header: &str, dialect: &Dialect<'_>) -> Vec<String> {
     let (major, minor) = dialect.cuda;
     if may_define(header, "CCCL_") {
-        let files = dialect.toolkit.iter().flat_map(|folder| {
-            CCCL_VERSION_FILES.iter().filter_map(|name| std::fs::read(folder.join(name)).ok())
-        });
+        let files =
+            CCCL_VERSION_FILES.iter().filter_map(|name| std::fs::read(dialect.vendors(name)?).ok());
         let mut texts: Vec<String> =
             files.map(|bytes| String::from_utf8_lossy(&bytes).into()).collect();
-        texts.extend((dialect.cuda == (13, 0)).then(|| CCCL_OF_CUDA_13.into()));
+        texts.extend((texts.is_empty() && dialect.cuda == (13, 0)).then(|| CCCL_OF_CUDA_13.into()));
         texts
     } else if may_define(header, "CUBLAS_") {
         // cuBLAS has the number of the toolkit that it comes with.

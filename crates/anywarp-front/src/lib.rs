@@ -68,10 +68,29 @@ pub struct Dialect<'a> {
     pub cuda: (u32, u32),
     /// The folders of the vendor's own headers, if they are used.
     pub toolkit: &'a [PathBuf],
+    /// The folders `cub`, `thrust`, `cuda` and `nv` of a CCCL that comes before those, or the remedy
+    /// for a kernel that needs one.
+    pub cccl: std::result::Result<&'a [PathBuf], &'a str>,
     /// The headers that the compiler is given.
     pub headers: Headers,
     /// Whether it makes PTX, for the CPU's vector engine or for AMD. It has no headers of the system's.
     pub is_through_ptx: bool,
+}
+
+impl Dialect<'_> {
+    /// The path of a header of the vendor's.
+    pub(crate) fn vendors(&self, name: &str) -> Option<PathBuf> {
+        let in_cccl = |folder: &PathBuf| {
+            Some(folder.join(Path::new(name).strip_prefix(folder.file_name()?).ok()?))
+        };
+        let in_toolkit = self.toolkit.iter().map(|folder| folder.join(name));
+        self.cccl
+            .into_iter()
+            .flatten()
+            .filter_map(in_cccl)
+            .chain(in_toolkit)
+            .find(|path| path.is_file())
+    }
 }
 
 /// What is wanted of a source.
@@ -108,6 +127,8 @@ pub struct Unit {
     pub forbids_fusing: bool,
     /// Whether a kernel may need something that it would have by way of PTX.
     pub wants_ptx: bool,
+    /// Whether it includes a header that only the vendor has.
+    pub needs_vendor: bool,
 }
 
 /// On AMD's route through PTX, this comment starts each piece of assembly that the native route lacks.

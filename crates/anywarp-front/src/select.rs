@@ -3,7 +3,7 @@
 use crate::cuts::{Extent, Reason};
 use crate::declaration::Tokens;
 use crate::entries::{self, Entry, Variable};
-use crate::features::{Features, NEED_PTX, is_trap, needed_headers};
+use crate::features::{Features, NEED_PTX, is_cccls, is_trap, needed_headers};
 use crate::outline::{Item, Outline, Role};
 use crate::stand_ins::{Edit, StandIns};
 use crate::token::{Kind, Token, quote, spell, tokenize};
@@ -72,6 +72,9 @@ impl Draft<'_> {
         if !host_headers.is_empty() && !self.is_for_reference_engine() {
             host_headers = ["anywarp/libraries/host_types.h"].into();
         }
+        unit.needs_vendor = !vendor_headers.is_empty();
+        // What `cuda/…` declares is known to be missing only once the compiler has complained.
+        unit.wants_ptx |= self.includes.missing.iter().any(|header| header.starts_with("cuda/"));
         unit.preamble =
             implied::preamble(&unit.tokens, &self.includes, &vendor_headers, host_headers);
         unconstructed::rewrite(&mut unit, &self.unconstructed)?;
@@ -96,7 +99,7 @@ impl Draft<'_> {
     fn is_missed_for_ptx(&self, index: usize) -> bool {
         let (cuts, outline) = (&self.cuts, &self.cuts.outline);
         let is_named = |name| cuts.uses(name).any(|at| outline.owner(at) != Some(index));
-        matches!(cuts.lack(index), Some(Reason::Lack { feature, .. }) if NEED_PTX.contains(&&**feature))
+        matches!(cuts.lack(index), Some(Reason::Lack { feature, .. }) if NEED_PTX.contains(&&**feature) || is_cccls(feature))
             && (outline.items[index].is_entry()
                 || outline.items[index].class.is_some()
                 || outline.names(index).any(is_named))
@@ -113,8 +116,11 @@ impl Draft<'_> {
 
     fn absent(&self, feature: &str) -> String {
         let is_liftable = self.is_for_reference_engine() && NEED_PTX.contains(&feature);
-        let remedy =
-            if is_liftable { "; clang lifts this limit of the reference engine" } else { "" };
+        let remedy = match self.includes.dialect.cccl {
+            Err(remedy) if is_cccls(feature) && !remedy.is_empty() => format!("; {remedy}"),
+            _ if is_liftable => "; clang lifts this limit of the reference engine".into(),
+            _ => String::new(),
+        };
         format!("{feature}, which is not available for {}{remedy}", self.target)
     }
 

@@ -12,6 +12,7 @@ const DIALECT: Dialect<'static> = Dialect {
     target: &Target::Cpu(anywarp_code::CpuTarget { warp_size: 32, check: false, native: false }),
     cuda: (13, 0),
     toolkit: &[],
+    cccl: Err(""),
     is_through_ptx: false,
     headers: Headers(&[("core/hip/hip_runtime.h", "")]),
 };

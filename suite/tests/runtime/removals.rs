@@ -87,7 +87,7 @@ fn instance_never_gets_its_own_state(device: &Device) -> Outcome {
 }
 
 fn name_from_a_missing_library_fails_its_kernel_alone() -> Outcome {
-    let text = "#include <cub/cub.cuh>\nusing namespace cub;
+    let text = "#include <hipcub/hipcub.hpp>\nusing namespace hipcub;
         __device__ int lane() { return LaneId(); }
         __global__ void through_a_helper(int* x) { *x = lane(); } __global__ void plain(int* x) { *x = 1; }
         template <int N> __global__ void sums(int* x) { *x = BlockReduce<int, N>().Sum(1); }";

@@ -229,11 +229,14 @@ fn vendor_library_runs_or_fails_its_kernel_alone(device: &Device) -> Outcome {
         }";
     let (_, module) = compile(device, text)?;
     assert_eq!(run(&module, "plain")?, 1);
-    if module.unavailable_names().count() == 0 {
-        assert_eq!(run(&module, "sums")?, 7);
-    } else {
+    let lacks = |kernel| module.unavailable_names().any(|name| name == kernel);
+    if lacks("tiles") {
         assert_fails(module.function("tiles"), Unsupported, &["WMMA", "kernels.cu:5"]);
-        assert_fails(module.function("sums"), Unsupported, &["CUB", "kernels.cu:7"]);
+    }
+    if lacks("sums") {
+        assert_fails(module.function("sums"), Unsupported, &["CUB", "kernels.cu:7", "install"]);
+    } else {
+        assert_eq!(run(&module, "sums")?, 7);
     }
     Ok(())
 }

@@ -4,16 +4,17 @@
 
 #include <limits.h>
 
-// The toolkit's libcu++ defines these types globally too, but from `long long`, and the two
-// definitions must agree. ANYWARP_NO_LIBCUDACXX promises that the file won't include it. Other
-// targets never use it, though hiprtc would find one that is installed beside it.
-#if defined(ANYWARP_CUDA) && __has_include(<cuda/std/detail/__config>) && !defined(ANYWARP_NO_LIBCUDACXX)
+// libcu++ defines these types globally too, but from `long long`, and the two definitions must agree.
+// For NVIDIA it may come with any of the toolkit's headers, unless ANYWARP_NO_LIBCUDACXX promises not.
+#if defined(ANYWARP_CCCL) || \
+    defined(ANYWARP_CUDA) && __has_include(<cuda/std/detail/__config>) && !defined(ANYWARP_NO_LIBCUDACXX)
 #define ANYWARP_INT64 long long
 #define ANYWARP_FAST16 short
 #define ANYWARP_FAST32 int
 #define INT64_C(value) value##LL
 #define UINT64_C(value) value##ULL
 
+#if defined(ANYWARP_CUDA)
 // Code for nvcc takes int64_t for long and uint64_t for size_t, and mixes them freely.
 #define ANYWARP_MIXED(T, A, B)                                          \
     template <class = void> T min(A a, B b) { return min((T)a, (T)b); } \
@@ -25,6 +26,7 @@ ANYWARP_EITHER_WAY(unsigned long long, unsigned long long, long)
 ANYWARP_EITHER_WAY(unsigned long long, unsigned long long, unsigned long)
 #undef ANYWARP_MIXED
 #undef ANYWARP_EITHER_WAY
+#endif
 #else
 #define ANYWARP_INT64 long
 #define ANYWARP_FAST16 long

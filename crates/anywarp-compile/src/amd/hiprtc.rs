@@ -1,6 +1,7 @@
 //! Compiles for AMD with hiprtc, against our device library alone: hiprtc's own header differs from
 //! one ROCm to the next, and lacks most of CUDA's spellings.
 
+use crate::cccl::Cccl;
 use crate::clang_text::{self, SYMBOLS};
 use crate::headers::{CUDA_VERSION, Root};
 use crate::process::{c_strings, c_text, file_stamp, sized_output};
@@ -137,6 +138,11 @@ impl Hiprtc {
 impl Toolchain for Hiprtc {
     fn dialect(&self) -> ((u32, u32), &[PathBuf]) {
         (CUDA_VERSION, &[])
+    }
+
+    /// CCCL has inline PTX, so a unit that needs it takes the other route.
+    fn cccl(&self, _: Option<Cccl>) -> std::result::Result<Cccl, &'static str> {
+        Err("")
     }
 
     fn identity(&self) -> String {

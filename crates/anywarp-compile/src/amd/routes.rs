@@ -1,5 +1,6 @@
-//! Chooses which of a source's kernels go to AMD by way of PTX: those that can reach inline PTX. If the
-//! kernels share anything, a variable or a function's address, they all take one route.
+//! Chooses which of a source's kernels go to AMD by way of PTX: those that can reach inline PTX, or in
+//! a unit with CCCL all that can. If the kernels share anything, a variable or a function's address,
+//! they all take one route.
 
 use super::Translated;
 use crate::clang_text::SYMBOLS;
@@ -25,7 +26,7 @@ pub(crate) fn choose(compiler: &PtxCompiler, job: &Job<'_>, native: &Unit) -> Re
     let symbols = pieces.symbols();
     let kernels = &symbols[..unit.kernels.len().min(symbols.len())];
     let needs_ptx = |(kernel, symbol): &(&Entry, &String)| {
-        !natives.contains(&*kernel.name) || pieces.reaches(symbol, PTX_MARK)
+        job.cccl.is_some() || !natives.contains(&*kernel.name) || pieces.reaches(symbol, PTX_MARK)
     };
     let chosen =
         HashSet::from_iter(unit.kernels.iter().zip(kernels).filter(needs_ptx).map(|it| &**it.1));
@@ -33,9 +34,12 @@ pub(crate) fn choose(compiler: &PtxCompiler, job: &Job<'_>, native: &Unit) -> Re
         return Ok(Choice { compiled: None, is_whole: false });
     }
     let has_state = unit.has_hidden_state || unit.globals.iter().any(|global| !global.is_const);
+    let leaves_none = job.cccl.is_some() && natives.is_subset(&names(&unit.kernels));
     // A name that LLVM quotes can't be followed through the pieces.
-    let is_whole =
-        has_state || pieces.take_addresses(kernels) || kernels.iter().any(String::is_empty);
+    let is_whole = has_state
+        || leaves_none
+        || pieces.take_addresses(kernels)
+        || kernels.iter().any(String::is_empty);
     let ptx = compiler.ptx(&if is_whole { text.clone() } else { pieces.part(&chosen) }, job)?;
     let (module, tables) = (read(&ptx)?, read(&compiler.ptx(&only_tables(&text), job)?)?);
     let symbols = if is_whole { module.pointees(SYMBOLS) } else { symbols.clone() };

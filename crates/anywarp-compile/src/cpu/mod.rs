@@ -12,6 +12,7 @@ pub(crate) mod processor;
 mod survey;
 mod text;
 
+use crate::cccl::Cccl;
 use crate::headers::{CUDA_VERSION, Root};
 use crate::process::{Output, file_stamp, find_program, run};
 use crate::toolchain::{Job, Listing, Object, Tables, Toolchain};
@@ -139,6 +140,10 @@ struct Invocation<'a> {
 impl Toolchain for HostCompiler {
     fn dialect(&self) -> ((u32, u32), &[PathBuf]) {
         (CUDA_VERSION, &[])
+    }
+
+    fn cccl(&self, _: Option<Cccl>) -> std::result::Result<Cccl, &'static str> {
+        Err("install clang 19 or later, and unset CXX")
     }
 
     fn identity(&self) -> String {

@@ -3,6 +3,7 @@
 
 mod choice;
 
+use crate::cccl::{self, Cccl};
 use crate::headers::Root;
 use crate::process::{c_strings, c_text, file_stamp, find_program, run, sized_output};
 use crate::toolchain::{Job, Listing, Object, Tables, Toolchain};
@@ -33,6 +34,7 @@ pub(crate) struct Nvrtc {
     arch: CudaArch,
     /// The driver gets PTX for `arch`: that was asked for, or NVRTC has no cubin for the device.
     through_ptx: bool,
+    wants_toolkit: bool,
     toolkit: Vec<PathBuf>,
 }
 
@@ -46,7 +48,7 @@ impl Nvrtc {
         let (api @ Compiler { path, version, .. }, arch) = choice::choose(wanted)?;
         let (through_ptx, arch) = (arch.is_ptx, CudaArch { is_ptx: false, ..arch });
         let toolkit = if toolkit_headers { toolkit_folders(path) } else { Vec::new() };
-        Ok(Self { api, path, version, arch, through_ptx, toolkit })
+        Ok(Self { api, path, version, arch, through_ptx, wants_toolkit: toolkit_headers, toolkit })
     }
 
     fn compile(&self, job: &Job<'_>) -> Result<Compiled> {
@@ -68,6 +70,8 @@ impl Nvrtc {
             options.extend((self.version >= (12, 9)).then(|| "--no-cache".into()));
         }
         let mut folders = vec![job.scratch.include(Root::Core), job.scratch.include(Root::Std)];
+        folders.extend(job.unit.needs_vendor.then(|| cccl::gaps(job.scratch)));
+        folders.extend(job.cccl.map(|it| it.include_dir(job.scratch)).transpose()?);
         folders.extend(self.toolkit.iter().cloned());
         folders.push(job.scratch.include(Root::Toolkit));
         options.extend(folders.iter().map(|folder| format!("-I{}", folder.display())));
@@ -119,6 +123,15 @@ impl Nvrtc {
 impl Toolchain for Nvrtc {
     fn dialect(&self) -> ((u32, u32), &[PathBuf]) {
         (self.version, &self.toolkit)
+    }
+
+    fn cccl(&self, named: Option<Cccl>) -> std::result::Result<Cccl, &'static str> {
+        match self.toolkit.is_empty() {
+            true => named
+                .or_else(|| Cccl::installed().filter(|_| self.wants_toolkit))
+                .ok_or(cccl::HOW_TO_INSTALL),
+            false => named.ok_or(""),
+        }
     }
 
     fn identity(&self) -> String {

@@ -7,6 +7,7 @@
 use super::clang::Clang;
 use super::split::Pieces;
 use super::{barrier_calls, deferred, defined, machine, pointer_tables, wide_copies};
+use crate::cccl::{self, Cccl};
 use crate::clang_text::{self, SYMBOLS};
 use crate::headers::{CUDA_VERSION, Root};
 use crate::process::run;
@@ -136,9 +137,13 @@ impl PtxCompiler {
             false => job.fast_math.then_some("-fgpu-flush-denormals-to-zero"),
         });
         command.args(if self.target.check { CHECKED } else { &[] });
-        for root in [Root::Core, Root::Std, Root::Toolkit] {
-            command.arg("-isystem").arg(job.scratch.include(root));
+        let mut folders =
+            Vec::from([Root::Core, Root::Std, Root::Toolkit].map(|it| job.scratch.include(it)));
+        if let Some(cccl) = job.cccl {
+            folders.splice(2..2, [cccl::gaps(job.scratch), cccl.include_dir(job.scratch)?]);
+            command.args(["-Xclang", "-fcuda-allow-variadic-functions"]);
         }
+        folders.iter().for_each(|folder| _ = command.arg("-isystem").arg(folder));
         let mut own = std::ffi::OsString::from("-ffile-prefix-map=");
         own.extend([job.scratch.path("").as_os_str(), "=<anywarp>/".as_ref()]);
         let checked = run(
@@ -166,7 +171,7 @@ impl PtxCompiler {
         // Mistakes in inline assembly show only once there is PTX.
         let has_assembly = || tokens.iter().any(|it| it.text.trim_matches('_') == "asm");
         let is_wanted = self.target.native && !job.describes_only && kernels.len() > FEW_KERNELS;
-        if !is_wanted || !globals.is_empty() || has_assembly() {
+        if !is_wanted || !globals.is_empty() || job.cccl.is_some() || has_assembly() {
             return None;
         }
         let pieces = Pieces::new(text);
@@ -225,6 +230,13 @@ pub(crate) fn read(ptx: &str) -> Result<Module> {
 impl Toolchain for PtxCompiler {
     fn dialect(&self) -> ((u32, u32), &[PathBuf]) {
         (CUDA_VERSION, &[])
+    }
+
+    fn cccl(&self, named: Option<Cccl>) -> std::result::Result<Cccl, &'static str> {
+        if self.clang.version < 19 {
+            return Err("install clang 19 or later");
+        }
+        named.or_else(Cccl::installed).ok_or(cccl::HOW_TO_INSTALL)
     }
 
     fn is_through_ptx(&self) -> bool {

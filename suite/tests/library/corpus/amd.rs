@@ -14,6 +14,7 @@ const OTHER_FILES: &[(&str, &[&str], usize)] = &[
     ("quantized", &[], 142),
     ("mmvq_gguf", &[], 243),
     ("mmq_gguf/mmq_quantize", &["quantize_mmq_q8_1<MMQ_Q8_1_DS_LAYOUT_DS4>"], 1),
+    ("moe/moe_align", &[], 2),
     ("moe/moe_gguf", &["moe_gemm_gguf_kernel<QK8_0, QI8_0, block_q8_0, 2, vec_dot_q8_0_q8_1>"], 2),
     ("moe/moe_wmma", &[], 2),
     ("moe/moe_wmma_gguf", &[], 3),

@@ -7,15 +7,17 @@
 //! | `// reports: WORDS` | The command fails, and says so |
 //! | `// loads: KERNEL` | That kernel compiles |
 //! | `// cpu refuses: WORDS` | The reference engine names this limit, with the line |
+//! | `// needs: CCCL` | It runs with each version of CCCL, and the older compilers say what to install |
 //! | `// not on a GPU: WHY` | The values are those of a warp in lockstep |
 //!
 //! The values are an NVIDIA GPU's, or where a case is for the CPU alone, the language's.
 
 use crate::Folder;
-use anywarp_suite::{Outcome, Suite, gpu, need_nvrtc, need_program, rocm_beside_cccl, skip};
+use anywarp_suite::{Outcome, Suite, gpu, need_nvrtc, need_program, rocm_beside_cccl, skip, tool};
 
-const FILES: [(&str, &str); 3] = [
+const FILES: [(&str, &str); 4] = [
     ("amd", include_str!("amd.cu")),
+    ("libraries", include_str!("libraries.cu")),
     ("meaning", include_str!("meaning.cu")),
     ("lanes", include_str!("lanes.cu")),
 ];
@@ -40,7 +42,7 @@ pub fn add(suite: &mut Suite) {
             if case.says("reports").or(case.says("not on a GPU")).is_some() || is_for_cpu {
                 continue;
             }
-            suite.test(&format!("{test}::gpu"), move || case.holds(case.folder()?, gpu()?.id()));
+            suite.test(&format!("{test}::gpu"), move || case.holds(&case.folder()?, gpu()?.id()));
             if kind != "lanes" {
                 suite.test(&format!("{test}::sm_90"), move || {
                     need_nvrtc().and_then(|()| case.compiles(case.folder()?, "sm_90"))
@@ -70,20 +72,27 @@ impl Case {
     fn on_the_cpu(self, compiler: &str) -> Outcome {
         let mut folder = self.folder()?;
         folder.variables.push(("CXX", need_program(compiler)?));
-        match self.says("cpu refuses").filter(|_| compiler == "g++") {
-            Some(words) => {
-                let line = format!("run case.cu --device cpu {}", self.arguments());
+        let line = format!("run case.cu --device cpu {}", self.arguments());
+        match (self.says("cpu refuses"), self.says("needs")) {
+            (Some(words), _) if compiler == "g++" => {
                 folder.fails(&line, 1, &[words, "case.cu:", "clang lifts this limit"])
             }
-            None => self.holds(folder, "cpu"),
+            (_, Some(_)) if compiler != "clang++-19" => {
+                folder.fails(&line, 1, &["case.cu:", "install clang 19 or later"])
+            }
+            (_, Some(_)) => ["cuda12", "cuda13"].into_iter().try_for_each(|toolkit| {
+                folder.variables.push(("CUDA_PATH", tool(toolkit)?));
+                self.holds(&folder, "cpu")
+            }),
+            _ => self.holds(&folder, "cpu"),
         }
     }
 
-    fn holds(self, folder: Folder, device: &str) -> Outcome {
+    fn holds(self, folder: &Folder, device: &str) -> Outcome {
         if let Some(kernel) = self.says("loads") {
             let target = if device == "cpu" { "cpu".into() } else { gpu()?.arch().to_owned() };
             folder.ok(&format!("compile case.cu {kernel} --target {target} -o case.bundle"))?;
-            return lists(&folder, kernel);
+            return lists(folder, kernel);
         }
         let line = format!("run case.cu --device {device} {}", self.arguments());
         if let Some(words) = self.says("reports") {
@@ -107,6 +116,11 @@ impl Case {
             return skip("it takes ANYWARP_TEST_SLOW=1");
         }
         let (mut folder, prefix) = (self.folder()?, rocm_beside_cccl()?);
+        if self.says("needs").is_some() {
+            folder
+                .variables
+                .extend([("CXX", need_program("clang++-19")?), ("CUDA_PATH", tool("cuda13")?)]);
+        }
         folder.variables.push(("ROCM_PATH", prefix.path().into()));
         self.compiles(folder, target)
     }
