@@ -34,11 +34,17 @@ pub const HEADERS: [(&str, bool); 2] = [("toolkit_headers", true), ("own_headers
 /// ours, and a test of the toolkit's would prove nothing.
 pub fn need_headers(toolkit: bool) -> Outcome {
     need_nvrtc()?;
-    let text = "#if __has_include(<cuda_fp16.hpp>)\n__global__ void found() {}\n#endif\n\
-                __global__ void always() {}\n";
-    let probe = Source::new(Origin::Text { name: "probe.cu".into(), text: text.into() });
-    if toolkit && compile_for_sm_90(probe)?.kernels.len() < 2 {
+    if toolkit && !toolkit_has("cuda_fp16.hpp")? {
         return skip("the CUDA toolkit's headers are not installed");
     }
     Ok(())
+}
+
+/// `header` is one that anywarp doesn't supply.
+pub fn toolkit_has(header: &str) -> Outcome<bool> {
+    let text = format!(
+        "#if __has_include(<{header}>)\n__global__ void found() {{}}\n#endif\n__global__ void always() {{}}\n"
+    );
+    let probe = Source::new(Origin::Text { name: "probe.cu".into(), text });
+    Ok(compile_for_sm_90(probe)?.kernels.len() == 2)
 }

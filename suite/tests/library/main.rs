@@ -14,7 +14,7 @@ use anywarp::{Context, CpuOptions, Device, Grid, Source};
 use anywarp_code::Origin;
 use anywarp_compile::Program;
 use anywarp_suite::{Outcome, RUNNABLE_ROCM, Stop, Suite, gpu, skip, with_rocm};
-use compilers::{HEADERS, need_headers, with_compiler, with_nvrtc};
+use compilers::{HEADERS, need_headers, toolkit_has, with_compiler, with_nvrtc};
 use table::{BLOCK, THREADS, Table};
 use tables::{SUBJECTS, Subject};
 
@@ -97,8 +97,16 @@ fn filled(subject: &Subject, lanes: u32) -> Table {
     table
 }
 
+/// Whether these are a toolkit's headers, and older than the subject.
+fn predate(toolkit: bool, subject: &Subject) -> Outcome<bool> {
+    Ok(toolkit && subject.name.starts_with("microscaling") && !toolkit_has("cuda_fp4.hpp")?)
+}
+
 /// Runs every row of a table, and reports all that fail.
 fn evaluate(subject: &Subject, context: &Context, toolkit: bool) -> Outcome {
+    if predate(toolkit, subject)? {
+        return skip("it takes CUDA 12.8");
+    }
     let table = filled(subject, context.device().warp_size());
     let source = Source::text("table.cu", table.source()).toolkit_headers(toolkit);
     let (stream, kernel) =
@@ -130,8 +138,13 @@ fn evaluate(subject: &Subject, context: &Context, toolkit: bool) -> Outcome {
 }
 
 fn compile_all(target: &str, lanes: u32, toolkit_headers: bool) -> Outcome {
-    let tables = SUBJECTS.iter().map(|subject| (subject.name, filled(subject, lanes).source()));
-    for (name, text) in tables.chain([("programs", programs::SOURCE.to_owned())]) {
+    let mut texts = vec![("programs", programs::SOURCE.to_owned())];
+    for subject in SUBJECTS {
+        if !predate(toolkit_headers, subject)? {
+            texts.push((subject.name, filled(subject, lanes).source()));
+        }
+    }
+    for (name, text) in texts {
         let source = anywarp_code::Source::new(Origin::Text { name: format!("{name}.cu"), text });
         let code = Program::new(anywarp_code::Source { toolkit_headers, ..source })
             .compile(&target.parse()?)?;

@@ -8,6 +8,7 @@ mod groups;
 mod hip;
 mod integers;
 mod math;
+mod microscaling;
 mod narrow;
 mod simd;
 mod special;
@@ -43,6 +44,7 @@ pub const SUBJECTS: &[Subject] = &[
     scalar("bfloat16_is_correctly_rounded", narrow::bfloat16),
     scalar("files_can_define_their_own_operators", narrow::switches),
     scalar("fp8_rounds_and_saturates", fp8::fill),
+    scalar("microscaling_formats_round_and_saturate", microscaling::fill),
     scalar("complex_arithmetic_is_accurate", complex::fill),
     scalar("atomics_update_and_return_the_old_value", atomics::fill),
     scalar("standard_headers_work", standard::fill),

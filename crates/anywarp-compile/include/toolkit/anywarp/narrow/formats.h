@@ -66,7 +66,7 @@ struct half_format : sixteen_bits<half_format>, amd::halves {
     using halves::sub, halves::sub2, halves::sub_rn, halves::sub_rn2;
     using halves::mul, halves::mul2, halves::mul_rn, halves::mul_rn2;
     using halves::min, halves::min2, halves::max, halves::max2;
-    using halves::sqrt, halves::exp, halves::exp2, halves::log, halves::log2, halves::log10;
+    using halves::sqrt, halves::exp, halves::exp2, halves::log2;
 };
 
 #else

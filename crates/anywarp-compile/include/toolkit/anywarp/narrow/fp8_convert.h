@@ -92,4 +92,19 @@ ANYWARP_TO_FP8(__nv_cvt_bfloat16raw2_to_fp8x2, __nv_fp8x2_storage_t, __nv_bfloat
                __low2float(v), __high2float(v))
 #undef ANYWARP_TO_FP8
 
+namespace __anywarp {
+
+template <__nv_fp8_interpretation_t Format> struct fp8_format {
+    using Pair = u16;
+    using Quad = u32;
+    static constexpr int stride = 8;
+
+    static ANYWARP_FN Pair encode(float low, float high) {
+        return __nv_cvt_float2_to_fp8x2(make_float2(low, high), __NV_SATFINITE, Format);
+    }
+    static ANYWARP_FN float2 decode(Pair bits) { return __half22float2(__nv_cvt_fp8x2_to_halfraw2(bits, Format)); }
+};
+
+} // namespace __anywarp
+
 #endif

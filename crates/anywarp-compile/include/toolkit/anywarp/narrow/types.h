@@ -55,6 +55,14 @@ struct alignas(2) ANYWARP_H {
 
     ANYWARP_FN operator float() const { return ANYWARP_H_FORMAT::decode(__x); }
     ANYWARP_FN constexpr operator bool() const { return (__x & 0x7fff) != 0; }
+#if defined(ANYWARP_HAS_FLOAT16)
+    // As in HIP. Templates take no part in other conversions.
+    template <class T, class = __anywarp::when<__is_same(T, _Float16)>>
+    ANYWARP_FN ANYWARP_H(T x) : ANYWARP_H(float(x)) {}
+    template <class T, class = __anywarp::when<__is_same(T, _Float16)>> ANYWARP_FN operator T() const {
+        return T(operator float());
+    }
+#endif
     // Defined in cuda_bf16.h, where both types are complete.
     ANYWARP_FN explicit ANYWARP_H(ANYWARP_H_OTHER other);
 #endif
