@@ -12,9 +12,13 @@ use std::env;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Command;
 
-/// The value for [`ALSO_COMPILE_FOR`], unless hiprtc is missing.
+/// The value for [`ALSO_COMPILE_FOR`], unless hiprtc is missing or too old.
 fn targets() -> Option<&'static str> {
-    anywarp_rocm_sys::hiprtc::load().ok()?;
+    // ROCm 5's hiprtc is in its runtime, which once loaded would come before the chosen device's.
+    if env::var("ANYWARP_DEVICE").is_ok_and(|id| id.starts_with("hip")) {
+        anywarp_rocm_sys::hip::load().ok()?;
+    }
+    anywarp_rocm_sys::hiprtc::load().ok().filter(|(_, (major, _))| *major >= 6)?;
     let is_slow = env::var_os("ANYWARP_TEST_SLOW").is_some();
     Some(if is_slow { "gfx942 gfx90a gfx1100 gfx1201" } else { "gfx942" })
 }
