@@ -3,7 +3,7 @@
 use crate::headers::Root;
 use crate::process::file_stamp;
 use crate::scratch::Scratch;
-use anywarp_hal::Result;
+use anywarp_hal::{Error, Result};
 use anywarp_loader::{Platform, ThisHost, Vendor, candidates};
 use std::path::{Path, PathBuf};
 
@@ -47,6 +47,13 @@ impl Cccl {
         roots
             .flat_map(|root| [root.join("include"), root.join(&for_target)])
             .find_map(|it| Self::among(&[it]))
+    }
+
+    /// What to tell of the kernels that need it, if their file fails with it in this way.
+    pub(crate) fn blame(&self, error: &Error) -> String {
+        let (error, folder) = (error.to_string(), self.folders[0].with_file_name(""));
+        let first = error.lines().find(|line| line.contains("error: ")).unwrap_or(&error);
+        format!("with the CCCL in {}, the file doesn't compile: {first}", folder.display())
     }
 
     /// Text that changes when it does.

@@ -31,7 +31,7 @@ pub(crate) struct Compilation<'a> {
     request: Request<'a>,
     toolchain: Rc<dyn Toolchain>,
     /// What the toolchain says of CCCL.
-    cccl: std::result::Result<Cccl, &'static str>,
+    cccl: std::result::Result<Cccl, String>,
     /// Whether the vector types are HIP's classes, in place of CUDA's aggregates.
     has_vector_classes: bool,
 }
@@ -49,7 +49,7 @@ impl<'a> Compilation<'a> {
         target: &'a Target,
         request: Request<'a>,
     ) -> Self {
-        let cccl = toolchain.cccl(Cccl::among(files.vendor_dirs()));
+        let cccl = toolchain.cccl(Cccl::among(files.vendor_dirs())).map_err(String::from);
         Self { files, target, request, toolchain, cccl, has_vector_classes: false }
     }
 
@@ -211,13 +211,14 @@ impl<'a> Compilation<'a> {
         Some(PtxCompiler::for_amd(arch.warp_size).map(compilation))
     }
 
-    /// Tries the other ways to compile a source that has been refused: with HIP's vector classes, and
-    /// with the target's other toolchain. If they fail too, the shorter of this toolchain's errors stands.
+    /// Tries the other ways to compile a source that has been refused: with HIP's vector classes,
+    /// without the kernels that need CCCL, and with the target's other toolchain. If they fail too, the shorter of this toolchain's errors stands.
     fn or_else<T>(&self, mut error: Error, compile: impl Fn(&Self) -> Result<T>) -> Result<T> {
         if error.cause() != Cause::Compile || self.has_vector_classes {
             return Err(error);
         }
-        if self.draft().and_then(|it| it.unit()).is_ok_and(|it| it.preamble.contains("<hip/")) {
+        let unit = self.draft().and_then(|it| it.unit()).ok();
+        if unit.as_ref().is_some_and(|it| it.preamble.contains("<hip/")) {
             let count = |error: &Error| error.to_string().matches("error").count();
             match compile(&Self { has_vector_classes: true, ..self.clone() }) {
                 Ok(output) => return Ok(output),
@@ -225,12 +226,17 @@ impl<'a> Compilation<'a> {
                 Err(_) => {}
             }
         }
-        let other = tools::second_choice(self.target, &*self.toolchain);
-        let Some(Ok(output)) =
-            other.map(|it| compile(&Self::on(it.into(), self.files, self.target, self.request)))
-        else {
-            return Err(error);
-        };
+        let cccl = unit.as_ref().and_then(|it| self.cccl_for(it));
+        let blame = cccl.filter(|_| self.toolchain.is_through_ptx()).map(|it| it.blame(&error));
+        let without = blame.clone().map(|blame| Self { cccl: Err(blame), ..self.clone() });
+        if let Some(Ok(output)) = without.map(|it| compile(&it)) {
+            return Ok(output);
+        }
+        let other = tools::second_choice(self.target, &*self.toolchain).map(|toolchain| {
+            let other = Self::on(toolchain.into(), self.files, self.target, self.request);
+            Self { cccl: blame.map_or(other.cccl, Err), ..other }
+        });
+        let Some(Ok(output)) = other.map(|it| compile(&it)) else { return Err(error) };
         log::info!("the reference engine takes what clang refuses: {error}");
         Ok(output)
     }
@@ -273,7 +279,7 @@ impl<'a> Compilation<'a> {
             target: self.target,
             cuda,
             toolkit,
-            cccl: self.cccl.as_ref().map(|it| &it.folders[..]).map_err(|remedy| *remedy),
+            cccl: self.cccl.as_ref().map(|it| &it.folders[..]).map_err(String::as_str),
             headers: HEADERS,
             is_through_ptx: self.toolchain.is_through_ptx(),
         };

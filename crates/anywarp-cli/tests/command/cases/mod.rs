@@ -31,6 +31,7 @@ struct Case {
 }
 
 pub fn add(suite: &mut Suite) {
+    suite.test("cases::faulty_cccl_fails_only_its_kernels", faulty_cccl_fails_only_its_kernels);
     for (kind, file) in FILES {
         for (name, text) in file.split("//// ").skip(1).filter_map(|case| case.split_once('\n')) {
             let (case, test) = (Case { text }, format!("cases::{kind}::{name}"));
@@ -132,6 +133,24 @@ impl Case {
         folder.ok(&format!("compile case.cu {kernel} --target {target} -o case.bundle"))?;
         lists(&folder, kernel)
     }
+}
+
+fn faulty_cccl_fails_only_its_kernels() -> Outcome {
+    let mut folder = Folder::new()?;
+    folder.variables.push(("CXX", need_program("clang++-19")?));
+    for landmark in ["cub/version.cuh", "thrust/version.h", "cuda/std/version", "nv/target"] {
+        let name = format!("mine/{landmark}");
+        std::fs::create_dir_all(folder.path(&name).with_file_name(""))?;
+        folder.write(&name, "")?;
+    }
+    folder.write("mine/cub/util_ptx.cuh", "#error too old")?;
+    let text = "#include <cub/util_ptx.cuh>
+        __global__ void plain(int* x) { *x = 7; } __global__ void asks(int* x) { *x = cub::LaneId(); }";
+    folder.write("case.cu", text)?;
+    let line =
+        |kernel| format!("run case.cu {kernel} -I mine --device cpu --grid 1 --block 1 -- zeros:1");
+    assert!(folder.ok(&line("plain"))?.contains("[7]"));
+    folder.fails(&line("asks"), 1, &["case.cu:2 uses CUB", "mine", "too old"])
 }
 
 /// Asserts that the bundle has the kernel, or with no name, any.

@@ -22,8 +22,12 @@
 // Version 2 puts this attribute where clang takes none, unless the compiler lacks it.
 #define nodiscard __anywarp_no_attribute
 
+enum cudaAccessProperty { cudaAccessPropertyNormal, cudaAccessPropertyStreaming, cudaAccessPropertyPersisting };
 enum cudaSharedMemConfig {
     cudaSharedMemBankSizeDefault,
     cudaSharedMemBankSizeFourByte,
     cudaSharedMemBankSizeEightByte
 };
+
+// A hint for NVIDIA's caches.
+ANYWARP_FN void* __nv_associate_access_property(const void* address, unsigned long long) { return (void*)address; }
