@@ -68,6 +68,9 @@ pub fn need_program(name: &str) -> Outcome<PathBuf> {
 /// the vector engine.
 pub const CPU_COMPILERS: [&str; 3] = ["g++", "clang++", "clang++-19"];
 
+/// The tools that have CCCL 2.3, 3.0 and 3.2.
+pub const CCCLS: [&str; 3] = ["cuda12", "cuda13", "cccl"];
+
 /// Goes on only if the CPU can run PTX and the checker.
 pub fn need_clang() -> Outcome {
     anywarp_compile::vector::require_clang().or_else(|_| missing("clang is not installed"))

@@ -20,6 +20,7 @@ const TOOLKITS: &[(&str, &[&str])] = &[
             "cuda-crt-dev_linux-64",
             "cuda-driver-dev",
             "cuda-nvdisasm",
+            "libcurand-dev",
         ],
     ),
     (
@@ -35,6 +36,7 @@ const TOOLKITS: &[(&str, &[&str])] = &[
         ],
     ),
     ("cuda-math", &["--no-deps", "libcublas-dev=13.1.0.3", "libcusparse-dev=12.6.3.3"]),
+    ("cccl", &["--no-deps", "cccl=3.2.0"]),
     ("rocm6", &["hip-runtime-amd=6.3.3"]),
 ];
 

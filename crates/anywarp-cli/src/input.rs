@@ -3,7 +3,7 @@
 use crate::output::Usage;
 use anyhow::{Context as _, Result, bail};
 use anywarp::{Device, ErrorKind};
-use anywarp_code::{Bundle, Origin, Source, vendor};
+use anywarp_code::{Bundle, Options, Origin, Source, vendor};
 use anywarp_compile::Program;
 use std::io::Read as _;
 use std::path::{Path, PathBuf};
@@ -29,6 +29,21 @@ pub struct Compiling {
     /// Trade accuracy for speed
     #[arg(long)]
     fast_math: bool,
+    /// The language [default: c++17]
+    #[arg(long = "std", value_name = "c++17|c++20", value_parser = ["c++17", "c++20"], hide_possible_values = true)]
+    standard: Option<String>,
+    /// Round each product and each sum apart
+    #[arg(long)]
+    no_fusing: bool,
+    /// Take subnormal floats for zero
+    #[arg(long)]
+    flush_to_zero: bool,
+    /// Give a GPU's thread at most so many registers
+    #[arg(long, value_name = "N")]
+    max_registers: Option<u32>,
+    /// Put line numbers in a GPU's code, for a profiler
+    #[arg(long)]
+    line_info: bool,
 }
 
 impl Compiling {
@@ -48,6 +63,16 @@ impl Compiling {
         Ok(code)
     }
 
+    fn options(&self) -> Options {
+        Options {
+            is_cpp20: self.standard.as_deref() == Some("c++20"),
+            forbids_fusing: self.no_fusing,
+            flushes_to_zero: self.flush_to_zero,
+            max_registers: self.max_registers,
+            has_lines: self.line_info,
+        }
+    }
+
     /// For a context to compile.
     pub fn source(&self, path: &Path) -> anywarp::Source {
         let source = self.source_without_defines(path);
@@ -55,7 +80,13 @@ impl Compiling {
     }
 
     pub fn source_without_defines(&self, path: &Path) -> anywarp::Source {
-        let source = anywarp::Source::file(path).fast_math(self.fast_math);
+        let source = anywarp::Source::file(path)
+            .fast_math(self.fast_math)
+            .cpp20(self.options().is_cpp20)
+            .fusing(!self.no_fusing)
+            .flush_to_zero(self.flush_to_zero)
+            .line_info(self.line_info);
+        let source = self.max_registers.into_iter().fold(source, anywarp::Source::max_registers);
         let source = self.include_dirs.iter().fold(source, anywarp::Source::include_dir);
         let source = self.linked.iter().fold(source, anywarp::Source::link);
         self.cuda_arch.into_iter().fold(source, anywarp::Source::cuda_arch)
@@ -69,6 +100,7 @@ impl Compiling {
             linked: self.linked.clone(),
             cuda_arch: self.cuda_arch,
             fast_math: self.fast_math,
+            options: self.options(),
             instances,
             ..Source::new(Origin::File(path.into()))
         })

@@ -83,7 +83,7 @@ fn stored(bytes: &[u8], target: Option<&Target>) -> Result<Code> {
 fn as_json(code: &Code) -> serde_json::Value {
     let param = |param: &Param| json!({"name": Some(&param.name).filter(|name| !name.is_empty()), "type": param.spelling, "size": param.size()});
     let kernel = |Kernel { name, params, .. }: &Kernel| json!({"name": name, "params": params.as_ref().map(|params| params.iter().map(param).collect::<Vec<_>>())});
-    let template = |Template { name, template_params, params }: &Template| json!({"name": name, "template_params": template_params, "params": params});
+    let template = |Template { name, template_params, params, unavailable }: &Template| json!({"name": name, "template_params": template_params, "params": params, "unavailable": unavailable});
     let unavailable =
         |Unavailable { name, reason }: &Unavailable| json!({"name": name, "reason": reason});
     json!({
@@ -105,8 +105,14 @@ fn as_text(code: &Code) -> Result<String> {
             name.split_once('(').filter(|_| name.ends_with(')')).map_or(&**name, |(base, _)| base);
         writeln!(text, "{base}({params})")?;
     }
-    for Template { name, template_params, params } in &code.templates {
-        writeln!(text, "template <{}> {name}({})", template_params.join(", "), params.join(", "))?;
+    for Template { name, template_params, params, unavailable } in &code.templates {
+        let reason = unavailable.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
+        writeln!(
+            text,
+            "template <{}> {name}({}){reason}",
+            template_params.join(", "),
+            params.join(", ")
+        )?;
     }
     for Unavailable { name, reason } in &code.unavailable {
         writeln!(text, "{name}: {reason}")?;

@@ -51,6 +51,8 @@ pub struct Template {
     pub template_params: Vec<String>,
     /// Its parameters, as the source spells them.
     pub params: Vec<String>,
+    /// Why the target can have no instance of it, if it can't.
+    pub unavailable: Option<String>,
 }
 
 /// A kernel that uses something that the target lacks.

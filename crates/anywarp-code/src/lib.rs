@@ -9,6 +9,7 @@ mod code;
 pub mod elf;
 mod mangled;
 pub mod names;
+mod options;
 mod source;
 mod store;
 mod target;
@@ -19,6 +20,7 @@ mod wire;
 
 pub use bundle::{Bundle, BundledUnit, Embedded};
 pub use code::{Code, Global, Template, Unavailable};
+pub use options::Options;
 pub use source::{File, Origin, Source};
 pub use store::{Key, cache, private, tuning};
 pub use target::{CpuTarget, CudaArch, HipArch, Target};

@@ -3,6 +3,10 @@
 use crate::{Code, Template};
 use anywarp_hal::{Cause, Error, Result};
 
+/// The types of textures and surfaces. To a compiler they are plain integers.
+pub const HANDLES: [&str; 4] =
+    ["cudaTextureObject_t", "cudaSurfaceObject_t", "hipTextureObject_t", "hipSurfaceObject_t"];
+
 /// The most names that an error lists.
 const MAX_LISTED: usize = 8;
 

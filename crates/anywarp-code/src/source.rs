@@ -1,5 +1,6 @@
 //! What a user asks to have compiled.
 
+use crate::Options;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -38,6 +39,8 @@ pub struct Source {
     pub fast_math: bool,
     /// Whether to prefer the CUDA toolkit's headers, where they are installed, to ours.
     pub toolkit_headers: bool,
+    /// The other choices.
+    pub options: Options,
 }
 
 impl Source {
@@ -53,6 +56,7 @@ impl Source {
             cuda_arch: None,
             fast_math: false,
             toolkit_headers: true,
+            options: Options::default(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The binary encoding of cache entries and bundles, which `docs/bundles.md` specifies. Reading
 //! never allocates more than a small multiple of the input's size.
 
-use crate::{Code, File, Global, Origin, Source, Template, Unavailable};
+use crate::{Code, File, Global, Options, Origin, Source, Template, Unavailable};
 use anywarp_hal::{Class, Element, Field, Kernel, Mode, Param, Passing, Type};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -169,9 +169,10 @@ stored_fields! {
     Param { name spelling passing .. fields }
     Kernel { name symbol params }
     Global { name symbol element host device .. spelling fields }
-    Template { name template_params params }
+    Template { name template_params params .. unavailable }
     Unavailable { name reason }
-    Source { origin linked defines include_dirs headers instances cuda_arch fast_math toolkit_headers }
+    Source { origin linked defines include_dirs headers instances cuda_arch fast_math toolkit_headers .. options }
+    Options { is_cpp20 forbids_fusing flushes_to_zero max_registers has_lines }
     File { identity text }
 }
 
@@ -188,13 +189,16 @@ impl Code {
 }
 
 impl Source {
-    /// Its options as a bundle stores them.
+    /// Bytes that tell it from any other. Tuning results are stored under them, so those of a source with
+    /// no [`Options`] are as in format 1.
     pub fn to_bytes(&self) -> Vec<u8> {
-        encode(self)
+        let options = (self.options != Options::default()).then(|| encode(&self.options));
+        [encode(self), options.unwrap_or_default()].concat()
     }
 }
 
-/// Code is stored as in format 1, followed by the fields of each parameter and of each global.
+/// Code is stored as in format 1, followed by the fields of each parameter and of each global, and by
+/// what each template lacks.
 impl Wire for Code {
     fn put(&self, out: &mut Vec<u8>) {
         self.image.put(out);
@@ -212,6 +216,7 @@ impl Wire for Code {
             global.spelling.put(out);
             global.fields.put(out);
         }
+        self.templates.iter().for_each(|template| template.unavailable.put(out));
     }
 
     fn take(input: &mut &[u8]) -> Option<Self> {
@@ -221,6 +226,9 @@ impl Wire for Code {
         }
         for global in &mut code.globals {
             (global.spelling, global.fields) = Wire::take(input)?;
+        }
+        for template in &mut code.templates {
+            template.unavailable = Wire::take(input)?;
         }
         Some(code)
     }

@@ -11,9 +11,10 @@ use std::fmt::Write as _;
 /// its entries give the symbols.
 pub(crate) const SYMBOLS: &str = "__anywarp_symbols";
 
-pub(crate) fn body(unit: &Unit) -> String {
+/// `adapt` makes the changes that only one of the modes needs.
+pub(crate) fn body(unit: &Unit, adapt: fn(Vec<Token>) -> Vec<Token>) -> String {
     let tokens = with_alignment_first(unit);
-    let mut text = with_kernels_unforced(&with_dynamic_arrays(tokens));
+    let mut text = with_kernels_unforced(&adapt(with_dynamic_arrays(tokens)));
     text += "#pragma clang force_cuda_host_device end\n";
     // Before ROCm 7, an overloaded kernel can be picked only outside device code.
     for (at, kernel) in unit.kernels.iter().enumerate() {

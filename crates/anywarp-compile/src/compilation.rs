@@ -40,6 +40,7 @@ impl<'a> Compilation<'a> {
     pub(crate) fn new(files: &'a Files, target: &'a Target, request: Request<'a>) -> Result<Self> {
         // A file that can't be read is the first thing to tell, even if there is no compiler.
         files.main_file()?;
+        files.source().options.check()?;
         Ok(Self::on(tools::toolchain(target, files.source())?.into(), files, target, request))
     }
 
@@ -94,11 +95,11 @@ impl<'a> Compilation<'a> {
         let (target, toolchain) = (self.target, &self.toolchain);
         let Unit { kernels, globals, templates, unavailable, forbids_fusing, .. } = unit;
         format!(
-            "{} {:?} {target:?} {} {forbids_fusing} {kernels:?} {globals:?} {templates:?} {unavailable:?} \
+            "{} {:?} {target:?} {:?} {forbids_fusing} {kernels:?} {globals:?} {templates:?} {unavailable:?} \
              {:?} {} {}\n{}",
             toolchain.identity(),
             self.cccl_for(unit).map(Cccl::identity),
-            self.files.source().fast_math,
+            (self.files.source().fast_math, self.files.source().options),
             draft.notes(""),
             self.request.keeps_lacking,
             self.request.describes_only && toolchain.is_through_ptx(),
@@ -189,7 +190,7 @@ impl<'a> Compilation<'a> {
                 other.compile_with_repairs(other.draft()?, &choose)
             };
             let (unit, choice) = attempt(&other).or_else(|error| other.or_else(error, attempt))?;
-            choice.translate(unit, native, *arch)
+            choice.translate(unit, native, *arch, self.files.source().options.has_lines)
         };
         other.and_then(translate).unwrap_or_else(|error| Translated::failed(native, &error))
     }
@@ -262,6 +263,7 @@ impl<'a> Compilation<'a> {
             unit,
             text,
             fast_math: self.files.source().fast_math,
+            options: self.files.source().options,
             reports_resources: false,
             describes_only: self.request.describes_only,
             cccl: self.cccl_for(unit),

@@ -94,13 +94,16 @@ impl PtxModule {
     ) -> Result<(T, Translated)> {
         let (hiprtc, unit) = (Hiprtc::find(arch)?, &Translated::unit());
         let translated =
-            Translated::new(self.parse()?, self.code.clone(), arch, true, |it| it.symbol.clone())?;
+            Translated::new(self.parse()?, self.code.clone(), arch, true, false, |it| {
+                it.symbol.clone()
+            })?;
         let text = &[&*unit.preamble, &translated.text, &hiprtc.body(unit)].concat();
         let scratch = &Scratch::new()?;
         let job = Job {
             unit,
             text,
             fast_math: false,
+            options: Default::default(),
             reports_resources: false,
             describes_only: false,
             cccl: None,

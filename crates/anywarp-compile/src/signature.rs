@@ -3,7 +3,7 @@
 
 use crate::toolchain::{Object, Tables};
 use anywarp_code::names::tidy;
-use anywarp_code::{Code, Global, elf, named_type};
+use anywarp_code::{Code, Global, Unavailable, elf, named_type};
 use anywarp_front::Unit;
 use anywarp_front::token::quote;
 use anywarp_hal::{Cause, Class, Element, Error, Kernel, Mode, Param, Passing, Result, Type};
@@ -49,13 +49,28 @@ pub(crate) fn describe(unit: &Unit, object: Object) -> Result<Code> {
         Code { has_hidden_state: unit.has_hidden_state, warnings: object.log, ..Code::default() };
     for (entry, (at, symbol)) in unit.kernels.iter().zip(&mut symbols) {
         let mut params = table(at)?;
-        if params.len() == entry.param_names.len() {
-            params
-                .iter_mut()
-                .zip(&entry.param_names)
-                .for_each(|(param, name)| param.name = name.clone());
+        if params.len() == entry.params.len() {
+            for (param, written) in params.iter_mut().zip(&entry.params) {
+                param.name = written.name.clone();
+                if let (Some(handle), Passing::Value(Type { size: 8, .. })) =
+                    (written.handle, param.passing)
+                {
+                    param.spelling = handle.into();
+                }
+            }
         }
-        code.kernels.push(Kernel { name: entry.name.clone(), symbol, params: Some(params) });
+        let name = entry.name.clone();
+        // Machine code for the CPU lacks the kernels whose PTX has an instruction that we don't know.
+        let refusal = match &object.tables {
+            Tables::Ptx(module) if object.image.starts_with(b"\x7fELF") => {
+                module.program(&symbol).err()
+            }
+            _ => None,
+        };
+        match refusal {
+            Some(error) => code.unavailable.push(Unavailable { name, reason: error.to_string() }),
+            None => code.kernels.push(Kernel { name, symbol, params: Some(params) }),
+        }
     }
     for (variable, (at, symbol)) in unit.globals.iter().zip(symbols) {
         if let [Param { passing: Passing::Pointer { to, mode }, ref spelling, .. }] = table(at)?[..]
@@ -72,8 +87,8 @@ pub(crate) fn describe(unit: &Unit, object: Object) -> Result<Code> {
             });
         }
     }
-    let (templates, unavailable) = (unit.templates.clone(), unit.unavailable.clone());
-    Ok(Code { image: object.image, templates, unavailable, ..code })
+    code.unavailable.extend_from_slice(&unit.unavailable);
+    Ok(Code { image: object.image, templates: unit.templates.clone(), ..code })
 }
 
 fn params(mut table: &[u8]) -> Option<Vec<Param>> {

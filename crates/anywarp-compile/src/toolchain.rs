@@ -2,6 +2,7 @@
 
 use crate::cccl::Cccl;
 use crate::scratch::Scratch;
+use anywarp_code::Options;
 use anywarp_front::Unit;
 use anywarp_hal::Result;
 use std::path::PathBuf;
@@ -23,6 +24,8 @@ pub(crate) struct Job<'a> {
     /// All that the compiler is given.
     pub(crate) text: &'a str,
     pub(crate) fast_math: bool,
+    /// Whether products are fused is for the unit to say, since its source can forbid that too.
+    pub(crate) options: Options,
     /// Whether the log must tell what each kernel takes, where the code object doesn't.
     pub(crate) reports_resources: bool,
     /// Whether only the signatures will be read, so that the image needn't run.

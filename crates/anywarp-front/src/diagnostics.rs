@@ -32,6 +32,10 @@ impl Diagnostic<'_> {
         self.message.contains("initialization is not supported for")
     }
 
+    pub(crate) fn wants_template_before(&self, name: &str) -> bool {
+        self.message.contains("'template' keyword") && self.message.contains(&format!("'{name}'"))
+    }
+
     pub(crate) fn is_false_assertion(&self) -> bool {
         ["static assertion failed", "static_assert failed"].iter().any(|w| self.message.contains(w))
     }

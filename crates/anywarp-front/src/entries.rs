@@ -4,7 +4,7 @@ use crate::declaration::{Function, KEYWORDS, Tokens};
 use crate::outline::{Item, Outline};
 use crate::token::{Token, spell};
 use anywarp_code::Template;
-use anywarp_code::names::tidy;
+use anywarp_code::names::{HANDLES, tidy};
 use std::ops::Range;
 
 /// A kernel that the unit defines.
@@ -14,10 +14,19 @@ pub struct Entry {
     pub name: String,
     /// A constant expression, at global scope, for its address.
     pub address: String,
-    /// Its parameters' names, where they have one.
-    pub param_names: Vec<String>,
+    /// Its parameters, unless it has a pack of them.
+    pub params: Vec<Written>,
     /// A number that grows in the source's order, whichever other kernels are left out.
     pub rank: usize,
+}
+
+/// What the source says of a parameter, and a compiler doesn't.
+#[derive(Clone, Debug)]
+pub struct Written {
+    /// Empty if it has none.
+    pub name: String,
+    /// Its type, if that is one of [`HANDLES`].
+    pub handle: Option<&'static str>,
 }
 
 /// A variable in device memory.
@@ -69,13 +78,19 @@ fn name_of(tokens: &Tokens, param: Range<usize>) -> Option<usize> {
         .then_some(last)
 }
 
-pub(crate) fn param_names(tokens: &Tokens, function: &Function) -> Vec<String> {
+pub(crate) fn written(tokens: &Tokens, function: &Function) -> Vec<Written> {
     let params = params(tokens, function);
     if params.iter().any(|param| tokens.outer(param.clone()).any(|at| tokens.text(at) == "...")) {
         return Vec::new();
     }
-    let name = |param| name_of(tokens, param).map_or("", |at| tokens.text(at)).to_owned();
-    params.into_iter().map(name).collect()
+    let read = |param: Range<usize>| {
+        let first = param.clone().map(|at| tokens.text(at)).find(|&word| word != "const");
+        Written {
+            name: name_of(tokens, param).map_or("", |at| tokens.text(at)).to_owned(),
+            handle: HANDLES.into_iter().find(|&it| Some(it) == first),
+        }
+    };
+    params.into_iter().map(read).collect()
 }
 
 /// The parameters as the source spells them, such as `const float*, int` without `names`.
@@ -91,7 +106,12 @@ pub(crate) fn param_list(tokens: &Tokens, function: &Function, names: bool) -> S
     params(tokens, function).into_iter().map(spelled).collect::<Vec<_>>().join(", ")
 }
 
-pub(crate) fn template(outline: &Outline, item: &Item, function: &Function) -> Template {
+pub(crate) fn template(
+    outline: &Outline,
+    item: &Item,
+    function: &Function,
+    unavailable: Option<String>,
+) -> Template {
     let tokens = &outline.tokens;
     let spelled = |ranges: Vec<Range<usize>>| {
         ranges.into_iter().map(|range| spell(&tokens.all[range])).collect()
@@ -101,5 +121,6 @@ pub(crate) fn template(outline: &Outline, item: &Item, function: &Function) -> T
         name: qualified(tokens, item, function.name.clone()),
         template_params: spelled(tokens.split_commas(header)),
         params: spelled(params(tokens, function)),
+        unavailable,
     }
 }

@@ -25,16 +25,31 @@ const LIBRARIES: &[Library] = &[
         headers: &["thrust/complex.h", "thrust/pair.h", "thrust/tuple.h", "thrust/swap.h"],
     },
     Library {
-        name: "WMMA",
-        namespaces: &["wmma", "nvcuda", "rocwmma"],
+        name: WMMA,
+        namespaces: &["wmma", "nvcuda"],
         prefixes: &["mma_sync", "load_matrix_sync", "store_matrix_sync", "fill_fragment"],
-        headers: &["mma.h"],
+        headers: &[],
     },
+    Library { name: "rocWMMA", namespaces: &["rocwmma"], prefixes: &[], headers: &[] },
     Library {
-        name: "cuRAND",
+        name: "a part of cuRAND beyond XORWOW, Philox and their uniform and normal numbers",
         namespaces: &[],
-        prefixes: &["curand", "hiprand"],
-        headers: &["curand_kernel.h"],
+        prefixes: &[
+            "curandStateMRG",
+            "curandStateMtgp",
+            "curandStateS",
+            "curandStateTest",
+            "curandDirection",
+            "curandDiscrete",
+            "curand_discrete",
+            "curand_mtgp",
+            "curand_poisson",
+            "hiprandStateM",
+            "hiprandStateS",
+            "hiprand_discrete",
+            "hiprand_poisson",
+        ],
+        headers: &["curand_"],
     },
     Library {
         name: "PyTorch's headers",
@@ -47,22 +62,10 @@ const LIBRARIES: &[Library] = &[
 /// Vendor headers that are for device code and belong to no [`Library`].
 const DEVICE_HEADERS: &[&str] = &["cuda/", "cooperative_groups/", "cuda_awbarrier", "nv/"];
 
-const TEXTURES: &[&str] = &[
-    "tex1D",
-    "tex2D",
-    "tex3D",
-    "texCubemap",
-    "surf1D",
-    "surf2D",
-    "surf3D",
-    "cudaTextureObject_t",
-    "cudaSurfaceObject_t",
-    "hipTextureObject_t",
-    "hipSurfaceObject_t",
-];
+const WMMA: &str = "WMMA";
 
 /// The features that a target has only by way of PTX.
-pub(crate) const NEED_PTX: [&str; 2] = ["inline PTX", "NVIDIA's address spaces"];
+pub(crate) const NEED_PTX: [&str; 3] = ["inline PTX", "NVIDIA's address spaces", WMMA];
 
 /// Whether CCCL has this feature, which is a library or a header.
 pub(crate) fn is_cccls(feature: &str) -> bool {
@@ -78,22 +81,36 @@ pub fn is_for_want_of_ptx(kernel: &Unavailable) -> bool {
 
 /// NVIDIA's questions about address spaces, and its conversions between them.
 const ADDRESS_SPACES: &[&str] =
-    &["__cvta_", "__isShared", "__isGlobal", "__isConstant", "__isLocal"];
+    &["__cvta_", "__isShared", "__isGlobal", "__isConstant", "__isLocal", "__isGridConstant"];
 
-/// PTX's instructions for tensor cores, textures, copy engines and clusters.
-const NVIDIAS_OWN: &str = "mma wmma wgmma tcgen05 ldmatrix stmatrix movmatrix cp mbarrier multimem tensormap \
-    tex tld4 txq suld sust sured suq mapa getctarank clusterlaunchcontrol";
+/// How the opcodes start that only NVIDIA's GPUs run, and what they are called.
+const NVIDIAS_OWN: [(&str, &str); 6] = [
+    ("wgmma.", "Hopper's wgmma"),
+    ("mma.sp", "the sparse form of mma"),
+    ("tcgen05.", "Blackwell's tcgen05"),
+    ("cp.async.bulk cp.reduce. tensormap. mbarrier.expect_tx mbarrier.complete_tx", "Hopper's TMA"),
+    (
+        "mapa. getctarank. clusterlaunchcontrol. barrier.cluster multimem.",
+        "a cluster's instructions",
+    ),
+    (
+        "tex. tld4. txq. suld. sust. sured. suq.",
+        "inline PTX for textures, in place of `tex2D` and its kin",
+    ),
+];
 
-/// The words of a string of assembly that have modifiers, without those.
-fn opcodes(literal: &str) -> impl Iterator<Item = &str> {
+/// What to call the instruction in a string of assembly that only NVIDIA's GPUs run, if it has one.
+pub fn nvidias_own(literal: &str) -> Option<&'static str> {
     // The letter of an escape such as `\n` is no part of the word after it.
     let pieces = literal
         .split('\\')
         .enumerate()
         .map(|(at, piece)| if at == 0 { piece } else { piece.get(1..).unwrap_or("") });
-    pieces
-        .flat_map(|piece| piece.split([' ', '\t', '\n', '"', ';', '{', '(']))
-        .filter_map(|word| Some(word.split_once('.')?.0))
+    let name = |word: &str| {
+        let is_its = |starts: &str| starts.split(' ').any(|start| word.starts_with(start));
+        NVIDIAS_OWN.into_iter().find(|(starts, _)| is_its(starts)).map(|(_, name)| name)
+    };
+    pieces.flat_map(|piece| piece.split([' ', '\t', '\n', '"', ';', '{', '('])).find_map(name)
 }
 
 /// What the target can compile.
@@ -109,6 +126,10 @@ pub(crate) struct Features<'a> {
 impl Features<'_> {
     fn is_native_amd(&self) -> bool {
         matches!(self.target, Target::Hip(_)) && !self.is_through_ptx
+    }
+
+    fn has_ptx(&self) -> bool {
+        matches!(self.target, Target::Cuda(_)) || self.is_through_ptx
     }
 
     /// The feature that the token at `at` needs, if the target lacks it.
@@ -131,12 +152,7 @@ impl Features<'_> {
         let is_member = matches!(tokens.before(at), "." | "->");
         let feature = if matches!(word, "texture" | "surface") && next == "<" && is_template() {
             "a texture reference, which CUDA 12 removed"
-        } else if !matches!(self.target, Target::Cuda(_)) && is_texture(word, next) {
-            "textures or surfaces"
-        } else if !matches!(self.target, Target::Cuda(_))
-            && !self.is_through_ptx
-            && ADDRESS_SPACES.iter().any(|start| word.starts_with(start))
-        {
+        } else if !self.has_ptx() && ADDRESS_SPACES.iter().any(|start| word.starts_with(start)) {
             NEED_PTX[1]
         } else if self.is_native_amd() && word.trim_matches('_') == "ifunc" && next == "(" {
             // hiprtc would crash the process.
@@ -149,44 +165,38 @@ impl Features<'_> {
             "clang's ext_vector_type other than on an alias of one name"
         } else {
             let library = library_of(tokens, at)?;
-            let found = self.vendor_headers.iter().any(|header| library.has(header));
+            let found = self.vendor_headers.iter().any(|header| library.has(header))
+                || library.name == WMMA && self.has_ptx();
             (!found).then_some(library.name)?
         };
         (!is_member && !(self.declares)(word)).then_some(feature)
     }
 
-    /// What to call the assembly that the target can't take.
-    pub(crate) fn assembly_name(&self) -> &'static str {
-        if self.is_through_ptx { "inline PTX for a GPU's special units" } else { NEED_PTX[0] }
-    }
-
-    /// The statement that starts at `at`, as far as its parentheses, if it is assembly that the
-    /// target can't take.
-    pub(crate) fn foreign_assembly(&self, tokens: &Tokens, at: usize) -> Option<usize> {
+    /// If the statement that starts at `at` is assembly that the target can't take: where its parentheses
+    /// end, and what to call it.
+    pub(crate) fn foreign_assembly(
+        &self,
+        tokens: &Tokens,
+        at: usize,
+    ) -> Option<(usize, &'static str)> {
         if !matches!(tokens.text(at), "asm" | "__asm__" | "__asm") {
             return None;
         }
         let open = (at + 1..at + 4).find(|&at| tokens.text(at) == "(")?;
-        let code = tokens.text(open + 1).trim_start_matches(['"', ' ']);
-        let is_amd = is_amd_instruction(code);
+        let is_amd = is_amd_instruction(tokens.text(open + 1).trim_start_matches(['"', ' ']));
         let is_empty = tokens.text(open + 1) == "\"\"" && !tokens.text(open + 2).starts_with('"');
         let has_operands =
             tokens.outer(open + 1..tokens.after(open) - 1).any(|at| tokens.text(at) == "(");
-        let is_foreign = match self.target {
-            Target::Cuda(_) => is_amd,
-            _ if self.is_through_ptx => {
-                let strings = (open + 1..)
-                    .map(|at| tokens.text(at))
-                    .take_while(|text| text.starts_with(['"', 'R']));
-                is_amd
-                    || strings
-                        .flat_map(opcodes)
-                        .any(|opcode| NVIDIAS_OWN.split(' ').any(|it| it == opcode))
-            }
-            Target::Hip(_) => !is_amd && !is_empty,
-            Target::Cpu(_) => !is_empty || has_operands,
+        let mut strings =
+            (open + 1..).map(|at| tokens.text(at)).take_while(|text| text.starts_with(['"', 'R']));
+        let name = match self.target {
+            _ if is_amd => (!self.is_native_amd()).then_some("AMD's inline assembly"),
+            Target::Cuda(_) => None,
+            _ if self.is_through_ptx => strings.find_map(nvidias_own),
+            Target::Hip(_) => (!is_empty).then_some(NEED_PTX[0]),
+            Target::Cpu(_) => (!is_empty || has_operands).then_some(NEED_PTX[0]),
         };
-        is_foreign.then(|| tokens.after(open))
+        Some((tokens.after(open), name?))
     }
 }
 
@@ -200,11 +210,6 @@ pub fn is_amd_instruction(code: &str) -> bool {
 /// Whether an assembly statement only traps, which every target can do.
 pub(crate) fn is_trap(tokens: &Tokens, statement: std::ops::Range<usize>) -> bool {
     statement.len() <= 5 && tokens.text(statement.end - 2).trim_matches(['"', ';', ' ']) == "trap"
-}
-
-fn is_texture(word: &str, next: &str) -> bool {
-    TEXTURES.iter().any(|name| word.starts_with(name))
-        && (word.ends_with("_t") || matches!(next, "(" | "<"))
 }
 
 impl Library {

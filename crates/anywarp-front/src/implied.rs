@@ -49,6 +49,10 @@ const STANDARD: &[(&str, &[&str])] = &[
     ("cstddef", &["size_t", "ptrdiff_t"]),
 ];
 
+/// How the names of textures' and surfaces' types and functions start.
+const TEXTURES: &str = "tex1D tex2D tex3D texCubemap surf1D surf2D surf3D surfCubemap cudaTextureObject_t \
+    cudaSurfaceObject_t cudaBoundaryMode cudaSurfaceBoundaryMode CUtexObject CUsurfObject hipTextureObject_t hipSurfaceObject_t";
+
 /// The `#define` and `#include` lines for these tokens.
 pub(crate) fn preamble(
     tokens: &[Token],
@@ -61,7 +65,7 @@ pub(crate) fn preamble(
     let mut theirs = includes.supplied.iter().chain(vendor_headers.iter().copied());
     if vendor_headers.is_empty()
         && !theirs.any(|name| {
-            name.contains("cuda/") || name.contains("cooperative") || name.contains("pipeline")
+            ["cuda/", "cooperative", "pipeline", "rand_kernel"].iter().any(|it| name.contains(it))
         })
     {
         text += "#define ANYWARP_NO_LIBCUDACXX\n";
@@ -102,14 +106,18 @@ fn standard_headers(tokens: &[Token]) -> Vec<&'static str> {
     by_name.chain((!names.is_empty()).then_some("cmath")).collect()
 }
 
-/// The headers for what AMD's compiler has built in. They come last, since they redefine its words.
+/// The headers for what a vendor's compiler has built in. They come last, since some redefine its words.
 fn extension_headers(tokens: &[Token]) -> impl Iterator<Item = &'static str> {
     let all = [
+        (TEXTURES, "anywarp/texture/functions.h"),
+        ("__nv_atomic_", "anywarp/portable/nv_atomics.h"),
         ("__hip_atomic_", "anywarp/hip/scoped_atomics.h"),
         ("_Float16", "anywarp/hip/float16.h"),
         (crate::extensions::EXT_VECTOR, "anywarp/hip/ext_vector.h"),
     ];
-    let is_used = |start: &str| tokens.iter().any(|token| token.text.starts_with(start));
+    let is_used = |starts: &str| {
+        starts.split(' ').any(|start| tokens.iter().any(|token| token.text.starts_with(start)))
+    };
     all.into_iter().filter(move |(start, _)| is_used(start)).map(|(_, header)| header)
 }
 

@@ -58,6 +58,10 @@ impl<'a> Includes<'a> {
             return Err(at.error(format_args!("\"{name}\" was not found; name its folder with -I")));
         };
         add(list, name);
+        // Ours has only some of the generators, so it counts as the vendor's too where that has one.
+        if name == "curand_kernel.h" && self.vendor_has(name) {
+            add(&mut self.vendor, name);
+        }
         left_out::brings(name).for_each(|brought| add(&mut self.supplied, brought));
         Ok(Found::Other)
     }

@@ -15,18 +15,11 @@ pub(crate) fn set_aside(cuts: &mut Cuts, dialect: &Dialect<'_>, vendor_headers: 
     };
     let lacking = |at: usize| {
         // Assembly that may never run is replaced where it stands, by a fault.
-        let is_assembly = features.foreign_assembly(&outline.tokens, at).is_some_and(|end| {
+        let assembly = features.foreign_assembly(&outline.tokens, at).filter(|&(end, _)| {
             let in_body = outline.owner(at).is_some_and(|by| outline.items[by].has_in_body(at));
             in_body && !is_trap(&outline.tokens, at..end) && !is_optional(outline, at)
         });
-        Some((
-            at,
-            if is_assembly {
-                features.assembly_name()
-            } else {
-                features.lacks(&outline.tokens, at)?
-            },
-        ))
+        Some((at, assembly.map(|(_, name)| name).or_else(|| features.lacks(&outline.tokens, at))?))
     };
     let found: Vec<_> = (0..outline.tokens.all.len()).filter_map(lacking).collect();
     for (at, feature) in found {

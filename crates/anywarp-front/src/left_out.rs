@@ -16,14 +16,15 @@ const SYSTEM: &str = "alloca.h complex.h ctype.h dirent.h dlfcn.h endian.h errno
 /// The headers of the CUDA toolkit and of ROCm.
 const TOOLKITS: &str = "channel_descriptor.h common_functions.h cublas.h cublasLt.h cublasXt.h \
     cublas_api.h cublas_v2.h cuda_awbarrier.h cuda_device_runtime_api.h \
+    cudaEGL.h cudaGL.h cudaProfiler.h cudaTypedefs.h cuda_egl_interop.h cuda_d3d11_interop.h \
     cuda_gl_interop.h cuda_occupancy.h cuda_profiler_api.h cuda_texture_types.h cufftXt.h curand.h \
-    curand_kernel.h cusolverDn.h cusolverSp.h cusparse.h cusparse_v2.h device_double_functions.h \
-    driver_functions.h driver_types.h host_config.h library_types.h mma.h nvToolsExt.h nvml.h \
+    cusolverDn.h cusolverSp.h cusparse.h cusparse_v2.h device_double_functions.h \
+    driver_functions.h driver_types.h host_config.h library_types.h nvToolsExt.h nvml.h \
     nvrtc.h surface_types.h texture_fetch_functions.h texture_indirect_functions.h texture_types.h \
     sm_20_atomic_functions.h sm_20_intrinsics.h sm_30_intrinsics.h sm_32_atomic_functions.h \
     sm_32_intrinsics.h sm_35_intrinsics.h sm_60_atomic_functions.h sm_61_intrinsics.h \
     cub/cub.cuh hipblas/hipblas.h hipsparse/hipsparse.h hipcub/hipcub.hpp rocblas/rocblas.h \
-    hiprand/hiprand.h hiprand/hiprand_kernel.h hip/hip_ext.h hip/hip_version.h";
+    hiprand/hiprand.h hip/hip_ext.h hip/hip_version.h";
 
 /// Folders that belong to a toolkit whole.
 const TOOLKIT_FOLDERS: &[&str] =
@@ -42,7 +43,6 @@ const BRINGS: &[(&str, &str)] = &[
     ("library_types.h", "anywarp/libraries/data_type.h"),
     ("cufft", "anywarp/libraries/data_type.h"),
     ("cufftXt.h", "cufft.h"),
-    ("mma.h", "cuda_fp16.h cuda_bf16.h"),
     ("cub/", "cuda_fp16.h cuda_bf16.h"),
     ("hipblas/", "hip/hip_complex.h hip/hip_fp16.h"),
     ("hipsparse/", "hip/hip_complex.h"),

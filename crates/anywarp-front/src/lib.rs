@@ -18,6 +18,7 @@ mod clashes;
 pub mod condition;
 mod cuts;
 pub mod declaration;
+mod dependent;
 mod diagnostics;
 pub mod emit;
 mod entries;
@@ -49,8 +50,8 @@ mod unconstructed;
 
 use anywarp_code::{Target, Template, Unavailable};
 use anywarp_hal::Result;
-pub use entries::{Entry, Variable};
-pub use features::{is_amd_instruction, is_for_want_of_ptx};
+pub use entries::{Entry, Variable, Written};
+pub use features::{is_amd_instruction, is_for_want_of_ptx, nvidias_own};
 pub use files::Files;
 pub use headers::Headers;
 use predefined::Identity;
@@ -144,6 +145,8 @@ pub struct Draft<'a> {
     unasked: HashSet<usize>,
     /// The `__shared__` of each declaration whose constructors the compiler has refused.
     unconstructed: BTreeSet<usize>,
+    /// The names that it has refused for want of `template` before them.
+    templates: BTreeSet<usize>,
     target: &'a Target,
     is_through_ptx: bool,
     keeps_lacking: bool,
@@ -238,10 +241,11 @@ pub fn read<'a>(
         instances,
         unasked,
         unconstructed: BTreeSet::new(),
+        templates: BTreeSet::new(),
         target,
         is_through_ptx,
         keeps_lacking,
-        forbids_fusing,
+        forbids_fusing: forbids_fusing || files.source().options.forbids_fusing,
     })
 }
 

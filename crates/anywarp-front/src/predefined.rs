@@ -28,6 +28,24 @@ pub(crate) const QUESTIONS: &[(&str, &str)] = &[
 const X86: &[&str] = &["__x86_64__", "__x86_64", "__amd64__", "__amd64"];
 const ARM: &[&str] = &["__aarch64__"];
 
+/// What changes with C++20, in every target's compiler.
+const CPP20: &str = "\
+#undef __cplusplus
+#define __cplusplus 202002L
+#undef __cpp_constexpr
+#define __cpp_constexpr 201907L
+#undef __cpp_generic_lambdas
+#define __cpp_generic_lambdas 201707L
+#define __cpp_char8_t 201811L
+#define __cpp_concepts 201907L
+#define __cpp_conditional_explicit 201806L
+#define __cpp_consteval 201811L
+#define __cpp_constinit 201907L
+#define __cpp_designated_initializers 201707L
+#define __cpp_impl_three_way_comparison 201907L
+#define __cpp_using_enum 201907L
+";
+
 const NVCC: &str = "\
 #define __CUDACC__ 1
 #define __NVCC__ 1
@@ -96,6 +114,9 @@ pub(crate) enum Identity {
 
 pub(crate) fn text(source: &Source, dialect: &Dialect<'_>, identity: Identity) -> Result<String> {
     let mut text = [COMMON, if identity == Identity::Nvcc { NVCC } else { HIPCC }].concat();
+    if source.options.is_cpp20 {
+        text += CPP20;
+    }
     // hiprtc gives a file this header unasked.
     if source.name().ends_with(".hip") {
         text += "#include <hip/hip_runtime.h>\n";

@@ -4,7 +4,7 @@ use crate::cuts::{Cuts, Extent, Reason};
 use crate::declaration::Tokens;
 use crate::diagnostics::{self, Diagnostic, Place};
 use crate::outline::{Outline, Role};
-use crate::{Draft, Unit, clashes, lacks, unconstructed};
+use crate::{Draft, Unit, clashes, dependent, lacks, unconstructed};
 use anywarp_hal::Result;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -63,6 +63,11 @@ impl Draft<'_> {
         let shared = unconstructed::on(unit, &refused.map(|it| it.places[0]).collect())?;
         if !shared.is_empty() {
             self.unconstructed.extend(shared);
+            return Ok(Repair::Made);
+        }
+        let count = self.templates.len();
+        self.templates.extend(dependent::on(&self.cuts.outline, unit, &diagnostics));
+        if self.templates.len() > count {
             return Ok(Repair::Made);
         }
         let located =

@@ -214,23 +214,22 @@ impl Builder<'_> {
             if unmarked.is_some_and(|function| function.name.start == at) {
                 self.insert(at, "__global__");
             }
+            if self.draft.templates.contains(&at) {
+                self.insert(at, "template");
+            }
             if is_unexported && tokens.text(at) == "__device__" {
                 self.insert(at, "__constant__");
             }
             let in_body = || outline.owner(at).is_some_and(|by| outline.items[by].has_in_body(at));
-            if let Some(end) = features.foreign_assembly(tokens, at).filter(|_| in_body()) {
+            if let Some((end, name)) = features.foreign_assembly(tokens, at).filter(|_| in_body()) {
                 let traps = is_trap(tokens, at..end);
                 self.unit.wants_ptx |= !traps;
-                let text = if traps {
-                    "__trap()".into()
-                } else {
-                    self.draft.fault(features.assembly_name(), at)
-                };
+                let text = if traps { "__trap()".into() } else { self.draft.fault(name, at) };
                 self.insert(at, &text);
                 at = end;
             } else {
                 let end = native.as_ref().and_then(|native| native.foreign_assembly(tokens, at));
-                is_marking |= end.is_some_and(|end| in_body() && !is_trap(tokens, at..end));
+                is_marking |= end.is_some_and(|(end, _)| in_body() && !is_trap(tokens, at..end));
                 self.push(at, tokens.all[at].clone());
                 if tokens.text(at) == "(" && std::mem::take(&mut is_marking) {
                     self.insert(at, &quote(PTX_MARK));
@@ -257,7 +256,8 @@ impl Builder<'_> {
             return;
         };
         if item.role == Role::Template {
-            return self.unit.templates.push(entries::template(self.outline, item, function));
+            let template = entries::template(self.outline, item, function, self.reason(index));
+            return self.unit.templates.push(template);
         }
         if self.draft.unasked.contains(&index) {
             return;
@@ -285,8 +285,8 @@ impl Builder<'_> {
         };
         self.unit.declaration_starts.push(self.unit.tokens.len());
         self.insert(item.declaration.range.end - 1, &definition);
-        let param_names = entries::param_names(tokens, function);
-        self.unit.kernels.push(Entry { name, address, param_names, rank: index });
+        let params = entries::written(tokens, function);
+        self.unit.kernels.push(Entry { name, address, params, rank: index });
     }
 
     /// Why an explicit instance can't run: all the templates of its name lack something.
@@ -330,9 +330,7 @@ impl Builder<'_> {
             address: format!("&{}{}", self.name(item), spell(&tokens[open..])),
             name,
             rank,
-            param_names: function
-                .map(|f| entries::param_names(&self.outline.tokens, f))
-                .unwrap_or_default(),
+            params: function.map(|f| entries::written(&self.outline.tokens, f)).unwrap_or_default(),
         });
         Ok(())
     }

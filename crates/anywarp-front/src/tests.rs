@@ -54,10 +54,9 @@ fn theirs(text: &str) -> Option<Vec<String>> {
 
 #[test]
 fn vector_that_the_compiler_would_take_for_a_number_fails_its_kernel() {
-    let text = "typedef float four __attribute__((ext_vector_type(4)));
-        using two = __attribute__((__ext_vector_type__(2))) float;
-        __global__ void copy(float* to, float* from) { *(four*)to = *(four*)from; }
-        __global__ void pair(two* x) {}
+    let text = "struct pair { float both __attribute__((ext_vector_type(2))); };
+        __global__ void copy(pair* to, pair* from) { *to = *from; }
+        __global__ void local(float* x) { float __attribute__((__ext_vector_type__(4))) v = *x; }
         __global__ void fine() {}";
     let unit = unit(text).unwrap();
     assert_eq!(

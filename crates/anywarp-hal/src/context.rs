@@ -1,6 +1,6 @@
 //! An execution context: everything that the runtime asks of a back end.
 
-use crate::{Cause, Command, Error, Kernel, Node, Result};
+use crate::{ArrayCopy, Cause, Command, Error, Image, Kernel, Node, Result};
 
 /// An address that the device can use. For pinned and managed memory it is the host's too.
 pub type Address = u64;
@@ -154,6 +154,19 @@ pub trait Context: Send + Sync + 'static {
         Ok(())
     }
 
+    /// Makes an array, a texture or a surface, and returns its handle.
+    unsafe fn create_image(&self, _: &Image) -> Result<u64> {
+        Err(Error::new(Cause::Unsupported, "the device has no texture units"))
+    }
+    /// Destroys the handle that was made from this image. For an array, it may wait for the whole device.
+    unsafe fn destroy_image(&self, _: &Image, _handle: u64) -> Result<()> {
+        Ok(())
+    }
+    /// Enqueues a copy to or from an array. It can be captured.
+    unsafe fn copy_array(&self, _: Stream, _: &ArrayCopy) -> Result<()> {
+        Err(Error::new(Cause::Unsupported, "the device has no texture units"))
+    }
+
     /// Creates a stream that is ordered with no other. A higher priority is more urgent.
     fn create_stream(&self, priority: u32) -> Result<Stream>;
     /// Checks that somebody else's handle names one queue, of this context, on every thread.
@@ -183,7 +196,8 @@ pub trait Context: Send + Sync + 'static {
     unsafe fn sync_stream(&self, stream: Stream) -> Result<()>;
 
     /// Calls `code` once, with the context current, and returns what it enqueued on the idle
-    /// `stream`, none of which runs. Of the HAL's own commands, it may enqueue only host functions.
+    /// `stream`, none of which runs. Of the HAL's own commands, it may enqueue only host functions
+    /// and copies of arrays.
     unsafe fn capture(&self, stream: Stream, code: &mut dyn FnMut()) -> Result<Capture>;
     /// Destroys a capture that no graph has.
     unsafe fn destroy_capture(&self, capture: Capture) -> Result<()>;

@@ -37,6 +37,8 @@ pub struct DeviceInfo {
     pub cluster_launch: bool,
     /// Whether the host may touch one managed allocation while the device works on another.
     pub managed_memory: bool,
+    /// Whether its contexts make an [`Image`](crate::Image).
+    pub has_texture_units: bool,
     /// Whether every context has the same native handle.
     pub has_one_context: bool,
     /// Whether streams run on the host, so that host code can reach every address.

@@ -10,6 +10,7 @@ mod element;
 mod error;
 mod graph;
 mod signature;
+mod texture;
 
 pub use command::{Command, HostFn, Launch, Mode, Pattern, Region, Rows, UNWRITTEN};
 pub use context::{
@@ -21,3 +22,4 @@ pub use element::Element;
 pub use error::{Cause, Error, Result};
 pub use graph::{Node, Work};
 pub use signature::{Class, Field, Kernel, Param, Passing, Type};
+pub use texture::{Addressing, ArrayCopy, ArrayLayout, Format, Image, Sampling, Texels};

@@ -300,11 +300,14 @@ impl Module {
 
     /// `file:line`.
     pub fn describe(&self, place: Place) -> String {
-        let file = place.file.checked_sub(1).and_then(|file| self.syntax.files.get(&file.into()));
-        match file {
-            Some(file) => format!("{}:{}", file.trim_start_matches("./"), place.line),
+        match self.file_of(place) {
+            Some(file) => format!("{file}:{}", place.line),
             None => format!("line {} of the PTX", place.line),
         }
+    }
+
+    pub(crate) fn file_of(&self, place: Place) -> Option<&str> {
+        Some(self.syntax.files.get(&place.file.checked_sub(1)?.into())?.trim_start_matches("./"))
     }
 }
 

@@ -34,6 +34,7 @@
 //! | Repeat work cheaply | [`Stream::record`], [`Graph`] |
 //! | Share memory with the host | [`PinnedBuffer`], [`ManagedBuffer`] |
 //! | Use shapes and strides | [`Tensor`] |
+//! | Sample and write images | [`texture`] |
 //! | Reach another device or process | [`Stream::copy_to`], [`IpcHandle`] |
 //! | Work with another library | [`Stream::submit`], [`RawDeviceBuffer`], [`DeviceAllocation`] |
 //!
@@ -66,6 +67,7 @@ mod tensor;
 #[cfg(feature = "_test-hooks")]
 #[doc(hidden)]
 pub mod test_hooks;
+pub mod texture;
 mod trace;
 #[cfg(feature = "tune")]
 pub mod tune;
@@ -93,6 +95,7 @@ pub use stream::{
 };
 pub use suspension::Suspension;
 pub use tensor::{Tensor, TensorBase, TensorView, TensorViewMut};
+pub use texture::{Surface, Texture};
 pub use types::{
     DType, DeviceAtomic, DeviceCopy, DevicePtr, DeviceRepr, ElementType, TypeInfo, vector,
 };

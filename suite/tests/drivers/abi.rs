@@ -44,9 +44,15 @@ macro_rules! layouts {
     };
 }
 
+macro_rules! constants {
+    ($($name:ident)*) => { [$((stringify!($name).to_owned(), $name as usize)),*] };
+}
+
 fn check(toolkit: &str, version: Version) -> Outcome {
     // That macro exposes each exported name, and not only the newest of each function.
     let mut text = "#define __CUDA_API_VERSION_INTERNAL\n#include <cuda.h>\n#include <nvrtc.h>\n#include <cstddef>\n#include <type_traits>\n".to_owned();
+    text += "using CUlinearResource = decltype(CUDA_RESOURCE_DESC{}.res.linear);
+        using CUpitchedResource = decltype(CUDA_RESOURCE_DESC{}.res.pitch2D);\n";
     for function in driver::DECLARATIONS
         .iter()
         .chain(nvrtc::DECLARATIONS)
@@ -85,6 +91,11 @@ fn check(toolkit: &str, version: Version) -> Outcome {
         }
         CUDA_MEMSET_NODE_PARAMS { dst pitch value elementSize width height }
         CUDA_KERNEL_NODE_PARAMS { func gridDimX gridDimZ blockDimX blockDimZ sharedMemBytes kernelParams extra kern ctx }
+        CUDA_ARRAY3D_DESCRIPTOR { Width Height Depth Format NumChannels Flags }
+        CUDA_RESOURCE_DESC { resType res flags }
+        CUlinearResource { devPtr format numChannels sizeInBytes }
+        CUpitchedResource { devPtr format numChannels width height pitchInBytes }
+        CUDA_TEXTURE_DESC { addressMode filterMode flags maxAnisotropy borderColor reserved }
         CUmemLocation { id }
         CUmemAccessDesc { location flags }
         CUipcMemHandle { reserved }
@@ -95,12 +106,11 @@ fn check(toolkit: &str, version: Version) -> Outcome {
         CUdeviceptr {}
         CUresult {}
     };
-    numbers.push(("CU_MEMHOSTALLOC_PORTABLE".into(), CU_MEMHOSTALLOC_PORTABLE as usize));
-    numbers.push(("CU_MEMHOSTALLOC_DEVICEMAP".into(), CU_MEMHOSTALLOC_DEVICEMAP as usize));
-    numbers.push((
-        "CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS".into(),
-        CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS as usize,
-    ));
+    numbers.extend(constants! {
+        CU_MEMHOSTALLOC_PORTABLE CU_MEMHOSTALLOC_DEVICEMAP CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS
+        CUDA_ARRAY3D_LAYERED CUDA_ARRAY3D_SURFACE_LDST CUDA_ARRAY3D_CUBEMAP
+        CU_TRSF_READ_AS_INTEGER CU_TRSF_NORMALIZED_COORDINATES
+    });
     for (expression, value) in numbers {
         writeln!(text, "static_assert({expression} == {value});")?;
     }

@@ -2,6 +2,7 @@
 //! sizes, and on a GPU with both sets of headers.
 
 mod compilers;
+mod features;
 mod inputs;
 mod programs;
 mod random;
@@ -32,6 +33,7 @@ fn main() {
             Ok(program(context, source)?)
         });
     }
+    features::add(&mut suite);
     for version in ["cuda12", "cuda13"] {
         for (headers, toolkit) in HEADERS {
             let name = format!("nvrtc_compiles_every_table::{version}::{headers}");

@@ -5,6 +5,7 @@ mod approximate;
 mod exact;
 mod form;
 mod machine;
+mod matrices;
 mod operands;
 mod programs;
 mod refusals;
@@ -18,6 +19,7 @@ fn main() {
     let mut suite = Suite::default();
     exact::add(&mut suite);
     approximate::add(&mut suite);
+    matrices::add(&mut suite);
     programs::add(&mut suite);
     refusals::add(&mut suite);
     shapes::add(&mut suite);

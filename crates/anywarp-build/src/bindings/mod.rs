@@ -123,7 +123,10 @@ fn method(
             Passing::Pointer { to, mode: Mode::Read } => (to, Some("&")),
             Passing::Pointer { to, mode: Mode::Write } => (to, Some("&mut ")),
         };
-        let rust = types.rust(ty, &layout::type_name(&param.spelling), layouts);
+        let rust = match anywarp_code::names::HANDLES.contains(&&*param.spelling) {
+            true => "impl ::anywarp::texture::Handle".into(),
+            false => types.rust(ty, &layout::type_name(&param.spelling), layouts),
+        };
         holds_pointers |= types::holds_pointers(ty, &param.spelling, layouts);
         let rust = reference
             .map_or(rust.clone(), |reference| format!("{reference}::anywarp::DeviceSlice<{rust}>"));

@@ -1,6 +1,7 @@
 //! Reads each argument's text as the type that the kernel's signature gives it.
 
 use super::array::Array;
+use super::image::{self, Image, Made};
 use super::{npy, number};
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use anywarp::{ArgList, ElementType, Function, Param, RawDeviceBuffer, Stream, arg};
@@ -10,6 +11,13 @@ pub enum Argument {
     Value(Vec<u8>),
     Null,
     Buffer(Array),
+    Image(Image, Array),
+}
+
+/// Where an argument's array is on the device.
+pub enum Uploaded {
+    Buffer(RawDeviceBuffer),
+    Image(Made),
 }
 
 pub fn parse_all(function: &Function, texts: &[String]) -> Result<Vec<Argument>> {
@@ -33,16 +41,21 @@ pub fn parse_all(function: &Function, texts: &[String]) -> Result<Vec<Argument>>
 }
 
 /// Moves the arrays to the device. Returns each with its argument's index.
-pub fn upload_all(
-    stream: &Stream,
-    arguments: &mut [Argument],
-) -> Result<Vec<(usize, RawDeviceBuffer)>> {
+pub fn upload_all(stream: &Stream, arguments: &mut [Argument]) -> Result<Vec<(usize, Uploaded)>> {
     let mut buffers = Vec::new();
     for (index, argument) in arguments.iter_mut().enumerate() {
-        if let Argument::Buffer(array) = argument {
-            let buffer = array.move_to(stream).with_context(|| format!("argument {index}"))?;
-            buffers.push((index, buffer.into_raw()));
-        }
+        let mut upload = || {
+            Ok::<_, anyhow::Error>(Some(match argument {
+                Argument::Buffer(array) => Uploaded::Buffer(array.move_to(stream)?.into_raw()),
+                Argument::Image(image, array) => {
+                    let packed = array.move_to(stream)?;
+                    Uploaded::Image(image.make(stream, array, &packed)?)
+                }
+                _ => return Ok(None),
+            }))
+        };
+        buffers
+            .extend(upload().with_context(|| format!("argument {index}"))?.map(|it| (index, it)));
     }
     Ok(buffers)
 }
@@ -50,16 +63,19 @@ pub fn upload_all(
 /// For a launch, with the buffers from [`upload_all`].
 pub fn for_launch<'a>(
     arguments: &'a [Argument],
-    buffers: &'a mut [(usize, RawDeviceBuffer)],
+    buffers: &'a mut [(usize, Uploaded)],
 ) -> ArgList<'a> {
     let (mut buffers, mut list) = (buffers.iter_mut(), ArgList::new());
     for argument in arguments {
         match argument {
             Argument::Value(bytes) => list.push(arg::bytes(bytes)),
             Argument::Null => list.push(arg::Null),
-            Argument::Buffer(array) => {
-                list.push(buffers.next().map(|(_, raw)| arg::typed_mut(raw, array.element)))
-            }
+            Argument::Buffer(array) | Argument::Image(_, array) => match buffers.next() {
+                Some((_, Uploaded::Buffer(raw))) => list.push(arg::typed_mut(raw, array.element)),
+                Some((_, Uploaded::Image(Made::Texture(texture)))) => list.push(&*texture),
+                Some((_, Uploaded::Image(Made::Surface(surface, _)))) => list.push(&*surface),
+                None => list.push(arg::Null),
+            },
         };
     }
     list
@@ -75,10 +91,21 @@ fn split_type(text: &str) -> (Option<ElementType>, &str) {
 
 /// The file that an argument is read from, if it turns out to name one.
 pub fn as_path(text: &str) -> &Path {
-    split_type(text.trim()).1.as_ref()
+    split_type(image::split(text.trim()).map_or(text.trim(), |(_, rest)| rest)).1.as_ref()
 }
 
 fn parse(text: &str, param: Option<&Param>) -> Result<Argument> {
+    let wanted = param.map(Param::type_name).filter(|it| anywarp_code::names::HANDLES.contains(it));
+    let implied = wanted
+        .filter(|_| text.parse::<u64>().is_err())
+        .map(|it| (if it.ends_with("SurfaceObject_t") { "surface" } else { "texture" }, text));
+    if let Some((words, rest)) = image::split(text).or(implied) {
+        let image = Image::parse(words)?;
+        let Argument::Buffer(array) = parse(rest.trim(), None)? else {
+            bail!("expected texels, found `{rest}`; give x.npy, f32:[1,2,3] or f32:zeros:HxW");
+        };
+        return Ok(Argument::Image(image, array));
+    }
     let (stated, text) = split_type(text);
     let declared = param.and_then(Param::element);
     let type_name = param.map_or("", Param::type_name);

@@ -2,6 +2,7 @@
 
 pub mod argument;
 mod array;
+mod image;
 mod npy;
 mod number;
 mod picture;
@@ -13,7 +14,8 @@ use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use anywarp::{
     ArgList, Context, CpuOptions, Device, DeviceBuffer, ErrorKind, Function, Grid, Module, Stream,
 };
-use argument::Argument;
+use argument::{Argument, Uploaded};
+use image::Made;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -26,6 +28,11 @@ Arguments take their types from the kernel's signature:
   null                a null pointer
   i32:3, f32:zeros:8  any of those with its type, where the signature has none
   bytes:HEX           a struct by value
+  texture:x.npy       a texture. Options go before the colon, as in texture,filter,unit,wrap:x.npy:
+                      filter; clamp, border, wrap or mirror; unit (coordinates up to 1);
+                      fraction (integers as floats up to 1); layers (the first axis);
+                      channels (the last axis); cube; flat (for tex1Dfetch)
+  surface:x.npy       a surface, which takes layers, channels and cube
 
 Example:
   anywarp run saxpy.cu 'saxpy<float>' --grid 1 --block 3 -- 3 2.0 '[1,2,3]' '[10,20,30]'";
@@ -102,9 +109,12 @@ pub fn main(options: &Options) -> Result<()> {
     let function = function(&load(options)?, options.kernel.as_deref())?;
     let mut arguments = argument::parse_all(&function, &options.arguments)?;
     for (index, path) in &options.saves {
-        let Some(Argument::Buffer(array)) = arguments.get(*index) else {
+        let Some(
+            Argument::Buffer(array) | Argument::Image(image::Image { is_surface: true, .. }, array),
+        ) = arguments.get(*index)
+        else {
             bail!(
-                "can't save argument {index} of `{}`: it is not a buffer; they count from 0",
+                "can't save argument {index} of `{}`: it is not a buffer or a surface; they count from 0",
                 function.signature()
             );
         };
@@ -121,7 +131,9 @@ pub fn main(options: &Options) -> Result<()> {
         launch(options, &stream, &function, &argument::for_launch(&arguments, &mut buffers))?;
 
     for (index, buffer) in &buffers {
-        let Argument::Buffer(array) = &mut arguments[*index] else { continue };
+        let (Argument::Buffer(array) | Argument::Image(_, array)) = &mut arguments[*index] else {
+            continue;
+        };
         let param = function.params().and_then(|params| params.get(*index));
         let paths: Vec<_> = options
             .saves
@@ -131,10 +143,16 @@ pub fn main(options: &Options) -> Result<()> {
             .collect();
         let is_shown = options.saves.is_empty() && !param.is_some_and(|param| param.is_read_only());
         if is_shown || !paths.is_empty() {
-            // SAFETY: the buffer was made as bytes, and any value that the kernel left is a valid
-            // `u8`.
-            array.bytes =
-                stream.download(&*unsafe { DeviceBuffer::<u8>::from_raw(buffer.clone())? })?;
+            array.bytes = match buffer {
+                // SAFETY: the buffer was made as bytes, and any value that the kernel left is a valid `u8`.
+                Uploaded::Buffer(raw) => {
+                    stream.download(&*unsafe { DeviceBuffer::<u8>::from_raw(raw.clone())? })?
+                }
+                Uploaded::Image(Made::Surface(_, texels)) => {
+                    stream.download_texture_array(texels)?
+                }
+                Uploaded::Image(Made::Texture(_)) => continue,
+            };
         }
         if is_shown {
             let name = param

@@ -5,6 +5,7 @@ mod doctor;
 mod files;
 mod losses;
 mod manual;
+mod options;
 mod others;
 mod port;
 mod run;
@@ -22,6 +23,7 @@ fn main() {
     files::add(&mut suite);
     losses::add(&mut suite);
     manual::add(&mut suite);
+    options::add(&mut suite);
     others::add(&mut suite);
     port::add(&mut suite);
     run::add(&mut suite);

@@ -35,7 +35,19 @@ pub struct Embedded {
 stored_fields! {
     BundledUnit { entries source .. is_format_1 }
     Entry { target host code }
-    Embedded { source files }
+}
+
+impl Wire for Embedded {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.source.put(out);
+        self.files.put(out);
+        self.source.options.put(out);
+    }
+
+    fn take(input: &mut &[u8]) -> Option<Self> {
+        let (source, files) = Wire::take(input)?;
+        Some(Self { source: Source { options: Wire::take(input)?, ..source }, files })
+    }
 }
 
 fn host(target: &Target) -> String {
@@ -64,7 +76,7 @@ impl BundledUnit {
         Self { entries: codes.into_iter().map(entry).collect(), source, is_format_1: false }
     }
 
-    /// Reads a unit of format 1, whose code lists no struct's fields.
+    /// Reads a unit of format 1, whose code lists no struct's fields, and whose source has no options.
     pub(super) fn decode_format_1(mut bytes: &[u8]) -> Option<Self> {
         let input = &mut bytes;
         let entries = (0..u32::take(input)?).map(|_| {
@@ -72,7 +84,9 @@ impl BundledUnit {
             Some(Entry { target, host, code: wire::take_code_of_format_1(input)? })
         });
         let entries = entries.collect::<Option<_>>()?;
-        Some(Self { entries, source: wire::decode(bytes)?, is_format_1: true })
+        let source =
+            wire::decode::<Option<_>>(bytes)?.map(|(source, files)| Embedded { source, files });
+        Some(Self { entries, source, is_format_1: true })
     }
 
     /// Whether its code is a last resort. The front end that wrote format 1 could change a file's

@@ -73,7 +73,7 @@ impl Hiprtc {
         ];
         // nvcc lets a narrowing conversion and `register` pass.
         let fixed = [
-            "-std=c++17",
+            job.options.standard(),
             "-nostdinc",
             "-DANYWARP_HIP=1",
             "-Wno-c++11-narrowing",
@@ -99,11 +99,13 @@ impl Hiprtc {
             options.extend(["-mllvm", "-amdgpu-sdwa-peephole=0"].map(String::from));
         }
         options.extend(job.unit.forbids_fusing.then(|| "-ffp-contract=off".into()));
-        if job.fast_math {
-            let fast =
-                ["-fgpu-flush-denormals-to-zero", "-fno-hip-fp32-correctly-rounded-divide-sqrt"];
-            options.extend(fast.map(String::from));
-        }
+        let chosen = [
+            (job.fast_math || job.options.flushes_to_zero, "-fgpu-flush-denormals-to-zero"),
+            (job.fast_math, "-fno-hip-fp32-correctly-rounded-divide-sqrt"),
+            (job.options.has_lines, "-gline-tables-only"),
+        ];
+        options.extend(chosen.into_iter().filter(|it| it.0).map(|it| it.1.into()));
+        options.extend(job.options.max_registers.map(|it| format!("-DANYWARP_MAX_REGISTERS={it}")));
         let folders = [Root::Core, Root::Std, Root::Toolkit].map(|root| job.scratch.include(root));
         options.extend(folders.map(|folder| format!("-I{}", folder.display())));
         Ok(options)
@@ -152,7 +154,7 @@ impl Toolchain for Hiprtc {
     }
 
     fn body(&self, unit: &Unit) -> String {
-        clang_text::body(unit)
+        clang_text::body(unit, |tokens| tokens)
     }
 
     fn build(&self, job: &Job<'_>) -> Result<Object> {

@@ -57,10 +57,16 @@ fn names(kernels: &[Entry]) -> HashSet<&str> {
 }
 
 impl Choice {
-    pub(crate) fn translate(self, unit: Unit, native: &Unit, arch: HipArch) -> Result<Translated> {
+    pub(crate) fn translate(
+        self,
+        unit: Unit,
+        native: &Unit,
+        arch: HipArch,
+        has_lines: bool,
+    ) -> Result<Translated> {
         let Some((module, object)) = self.compiled else {
             let mut none = Translated::default();
-            none.code.unavailable = unit.unavailable;
+            (none.code.unavailable, none.code.templates) = (unit.unavailable, unit.templates);
             return Ok(none);
         };
         let (mut code, natives) = (signature::describe(&unit, object)?, names(&native.kernels));
@@ -71,7 +77,7 @@ impl Choice {
             true => format!("{}.ptx", kernel.symbol),
             false => kernel.symbol.clone(),
         };
-        let translated = Translated::new(module, code, arch, self.is_whole, symbol)?;
+        let translated = Translated::new(module, code, arch, self.is_whole, has_lines, symbol)?;
         let lost = translated.code.unavailable.iter().find(|it| natives.contains(&*it.name));
         if let Some(lost) = lost.filter(|_| self.is_whole) {
             let message = format!(

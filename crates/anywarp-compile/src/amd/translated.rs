@@ -28,11 +28,13 @@ impl Translated {
         mut code: Code,
         arch: HipArch,
         is_whole: bool,
+        has_lines: bool,
         symbol: impl Fn(&Kernel) -> String,
     ) -> Result<Self> {
         let module = module.for_amd(arch.warp_size);
         let max_shared = if arch.number == 0x950 { 160 << 10 } else { 64 << 10 };
         let mut unit = anywarp_ptx::amd::Unit::new(&module, max_shared, is_whole)?;
+        unit.has_lines = has_lines;
         for kernel in std::mem::take(&mut code.kernels) {
             let symbol = symbol(&kernel);
             match unit.add(&kernel.symbol, &symbol) {
@@ -89,6 +91,12 @@ impl Translated {
             let better = self.code.unavailable.iter().find(|it| it.name == kernel.name);
             if let Some(better) = better.filter(|_| anywarp_front::is_for_want_of_ptx(kernel)) {
                 kernel.clone_from(better);
+            }
+        }
+        // An instance takes whichever route has what it needs.
+        for (template, other) in native.templates.iter_mut().zip(&self.code.templates) {
+            if template.name == other.name && template.unavailable.is_some() {
+                template.unavailable.clone_from(&other.unavailable);
             }
         }
         native.warnings = [&*native.warnings, &self.code.warnings].join("\n").trim().into();

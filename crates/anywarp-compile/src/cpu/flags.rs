@@ -21,7 +21,6 @@ pub(super) enum Stage {
 
 /// What decides the meaning of the source, at every stage.
 const ALWAYS: &[&str] = &[
-    "-std=c++17",
     "-fPIC",
     "-w",
     // Without this, an interrupted compiler leaves its temporary files behind.

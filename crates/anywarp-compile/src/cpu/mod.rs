@@ -96,7 +96,15 @@ impl HostCompiler {
         output: &[&OsStr],
     ) -> Result<Output> {
         let (job, mut command) = (invocation.job, self.command());
-        command.args(flags::compiling(invocation.family, self.target, stage));
+        // A processor's mode for that would flush doubles too.
+        if job.options.flushes_to_zero && !job.fast_math {
+            let message =
+                "the reference engine can't flush floats to zero; install clang, and unset CXX";
+            return Err(Error::new(Cause::Unsupported, message));
+        }
+        command
+            .args(flags::compiling(invocation.family, self.target, stage))
+            .arg(job.options.standard());
         command.args(flags::arithmetic(job.fast_math, job.unit.forbids_fusing));
         command
             .args(["-DANYWARP_CPU=1", &format!("-DANYWARP_WARP_SIZE={}", self.target.warp_size)]);

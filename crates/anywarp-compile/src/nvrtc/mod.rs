@@ -55,7 +55,7 @@ impl Nvrtc {
         let mut options = vec![format!("-arch={}", self.arch)];
         // With host code gone, much is "declared but never used" through no fault of the user's.
         let fixed = [
-            "-std=c++17",
+            job.options.standard(),
             "-default-device",
             "-device-int128",
             "-DANYWARP_CUDA=1",
@@ -64,6 +64,9 @@ impl Nvrtc {
         options.extend(fixed.map(String::from));
         options.extend(job.fast_math.then(|| "-use_fast_math".into()));
         options.extend(job.unit.forbids_fusing.then(|| "-fmad=false".into()));
+        options.extend((job.options.flushes_to_zero && !job.fast_math).then(|| "-ftz=true".into()));
+        options.extend(job.options.max_registers.map(|limit| format!("-maxrregcount={limit}")));
+        options.extend(job.options.has_lines.then(|| "-lineinfo".into()));
         if job.reports_resources {
             options.push("--ptxas-options=-v".into());
             // ptxas doesn't run for what NVRTC finds in a cache of its own.

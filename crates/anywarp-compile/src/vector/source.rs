@@ -6,7 +6,7 @@
 
 use super::clang::Clang;
 use super::split::Pieces;
-use super::{barrier_calls, deferred, defined, machine, pointer_tables, wide_copies};
+use super::{barrier_calls, deferred, defined, machine, percents, pointer_tables, wide_copies};
 use crate::cccl::{self, Cccl};
 use crate::clang_text::{self, SYMBOLS};
 use crate::headers::{CUDA_VERSION, Root};
@@ -25,7 +25,6 @@ const ARCH: &str = "sm_80";
 
 const READING: &[&str] = &[
     "-xcuda",
-    "-std=c++17",
     "--cuda-device-only",
     // A toolkit that is installed must change nothing.
     "--cuda-path=/dev/null",
@@ -118,8 +117,20 @@ impl PtxCompiler {
     /// The first run.
     pub(crate) fn checked_text(&self, job: &Job<'_>) -> Result<String> {
         let fusing = fusing(job.unit.forbids_fusing);
+        if job.options.is_cpp20 && self.clang.version < 19 {
+            let message = format!(
+                "C++20 needs clang 19 or later, and {} was found; install that",
+                self.clang.version
+            );
+            return Err(Error::new(Cause::Unavailable, message));
+        }
         let mut command = self.clang.command();
-        command.args(READING).args(ALWAYS).arg(fusing).arg(format!("--cuda-gpu-arch={ARCH}"));
+        command
+            .arg(job.options.standard())
+            .args(READING)
+            .args(ALWAYS)
+            .arg(fusing)
+            .arg(format!("--cuda-gpu-arch={ARCH}"));
         // A lane may hand a shuffle a variable that only another lane has set.
         let undefined = if self.clang.version < 15 {
             "-disable-noundef-analysis"
@@ -134,7 +145,8 @@ impl PtxCompiler {
         // AMD flushes by a mode of the whole kernel, which hiprtc sets.
         command.args(match self.is_for_amd {
             true => Some("-DANYWARP_PTX_FOR_AMD=1"),
-            false => job.fast_math.then_some("-fgpu-flush-denormals-to-zero"),
+            false => (job.fast_math || job.options.flushes_to_zero)
+                .then_some("-fgpu-flush-denormals-to-zero"),
         });
         command.args(if self.target.check { CHECKED } else { &[] });
         let mut folders =
@@ -252,7 +264,7 @@ impl Toolchain for PtxCompiler {
     fn body(&self, unit: &Unit) -> String {
         let is_wide = unit.tokens.iter().any(|token| token.text.contains("int128"));
         let header = if is_wide { "#include <anywarp/ptx/wide_integers.h>\n" } else { "" };
-        header.to_owned() + &clang_text::body(unit)
+        header.to_owned() + &clang_text::body(unit, percents::doubled)
     }
 
     fn build(&self, job: &Job<'_>) -> Result<Object> {

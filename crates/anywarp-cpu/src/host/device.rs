@@ -44,6 +44,7 @@ pub(crate) fn device(options: Options) -> Result<Arc<dyn hal::Device>> {
         max_grid_threads: None,
         has_one_context: false,
         is_host: true,
+        has_texture_units: false,
         checks_accesses: options.check,
     };
     Ok(Arc::new(Device { info, pool: Arc::new(Pool::new(threads)) }))

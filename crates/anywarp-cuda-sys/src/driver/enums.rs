@@ -86,6 +86,31 @@ anywarp_loader::open_enum! {
         CU_JIT_ERROR_LOG_BUFFER = 5,
         CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
     }
+    CUarray_format(c_uint) {
+        CU_AD_FORMAT_UNSIGNED_INT8 = 1,
+        CU_AD_FORMAT_UNSIGNED_INT16 = 2,
+        CU_AD_FORMAT_UNSIGNED_INT32 = 3,
+        CU_AD_FORMAT_SIGNED_INT8 = 8,
+        CU_AD_FORMAT_SIGNED_INT16 = 9,
+        CU_AD_FORMAT_SIGNED_INT32 = 10,
+        CU_AD_FORMAT_HALF = 16,
+        CU_AD_FORMAT_FLOAT = 32,
+    }
+    CUresourcetype(c_uint) {
+        CU_RESOURCE_TYPE_ARRAY = 0,
+        CU_RESOURCE_TYPE_LINEAR = 2,
+        CU_RESOURCE_TYPE_PITCH2D = 3,
+    }
+    CUaddress_mode(c_uint) {
+        CU_TR_ADDRESS_MODE_WRAP = 0,
+        CU_TR_ADDRESS_MODE_CLAMP = 1,
+        CU_TR_ADDRESS_MODE_MIRROR = 2,
+        CU_TR_ADDRESS_MODE_BORDER = 3,
+    }
+    CUfilter_mode(c_uint) {
+        CU_TR_FILTER_MODE_POINT = 0,
+        CU_TR_FILTER_MODE_LINEAR = 1,
+    }
     CUmemorytype(c_uint) {
         CU_MEMORYTYPE_HOST = 1,
         CU_MEMORYTYPE_DEVICE = 2,

@@ -1,6 +1,6 @@
 //! The driver's functions.
 
-use super::{enums::*, types::*};
+use super::{enums::*, textures::*, types::*};
 use std::ffi::{c_char, c_int, c_uint, c_ulonglong, c_void};
 
 anywarp_loader::declare! {
@@ -87,6 +87,20 @@ anywarp_loader::declare! {
         dst: *mut c_void, src: CUdeviceptr, bytes: usize, stream: CUstream,
     ) -> CUresult;
     since (3, 2) fn cuMemcpy2DAsync_v2(copy: *const CUDA_MEMCPY2D, stream: CUstream) -> CUresult;
+    since (3, 2) fn cuMemcpy3DAsync_v2(copy: *const CUDA_MEMCPY3D, stream: CUstream) -> CUresult;
+    since (3, 2) fn cuArray3DCreate_v2(
+        array: *mut CUarray, layout: *const CUDA_ARRAY3D_DESCRIPTOR,
+    ) -> CUresult;
+    since (2, 0) fn cuArrayDestroy(array: CUarray) -> CUresult;
+    since (5, 0) fn cuTexObjectCreate(
+        texture: *mut CUtexObject, resource: *const CUDA_RESOURCE_DESC,
+        sampling: *const CUDA_TEXTURE_DESC, view: *const CUDA_RESOURCE_VIEW_DESC,
+    ) -> CUresult;
+    since (5, 0) fn cuTexObjectDestroy(texture: CUtexObject) -> CUresult;
+    since (5, 0) fn cuSurfObjectCreate(
+        surface: *mut CUsurfObject, resource: *const CUDA_RESOURCE_DESC,
+    ) -> CUresult;
+    since (5, 0) fn cuSurfObjectDestroy(surface: CUsurfObject) -> CUresult;
     since (3, 2) fn cuMemsetD8Async(
         dst: CUdeviceptr, value: u8, count: usize, stream: CUstream,
     ) -> CUresult;

@@ -5,10 +5,12 @@
 
 mod enums;
 mod functions;
+mod textures;
 mod types;
 
 pub use enums::*;
 pub use functions::*;
+pub use textures::*;
 pub use types::*;
 
 #[doc(hidden)]

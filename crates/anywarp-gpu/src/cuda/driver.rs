@@ -7,8 +7,8 @@ use crate::driver::{
 };
 use anywarp_cuda_sys::driver::*;
 use anywarp_hal::{
-    Address, Cause, Command, Direct, Error, Event, Function, HostFn, IpcName, Launch, Module, Pool,
-    Result, Rows, Stream,
+    Address, ArrayCopy, Cause, Command, Direct, Error, Event, Function, HostFn, Image, IpcName,
+    Launch, Module, Pool, Result, Rows, Stream,
 };
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr::null_mut;
@@ -21,6 +21,7 @@ impl Driver for Cuda {
     const MAX_GRID_THREADS: Option<u32> = None;
     const HAS_ONE_LIST_OF_CAPTURES: bool = false;
     const GRAPH_LIMITS: Option<GraphLimits> = None;
+    const HAS_TEXTURE_UNITS: bool = true;
     type Status = CUresult;
     const SUCCESS: CUresult = CUDA_SUCCESS;
 
@@ -74,6 +75,7 @@ impl Driver for Cuda {
         fn copy(stream: Stream, dst: Address, src: Address, bytes: usize) = cuMemcpyAsync(dst, src, bytes, stream.0 as _);
         fn copy_rows(stream: Stream, dst: Rows, src: Rows, size: [usize; 2]) =
             cuMemcpy2DAsync_v2(&params::rows(dst, src, size), stream.0 as _);
+        fn copy_array(stream: Stream, copy: &ArrayCopy) = cuMemcpy3DAsync_v2(&super::textures::copy(copy), stream.0 as _);
         fn fill8(stream: Stream, dst: Address, value: u8, count: usize) = cuMemsetD8Async(dst, value, count, stream.0 as _);
         fn fill16(stream: Stream, dst: Address, value: u16, count: usize) = cuMemsetD16Async(dst, value, count, stream.0 as _);
         fn fill32(stream: Stream, dst: Address, value: u32, count: usize) = cuMemsetD32Async(dst, value, count, stream.0 as _);
@@ -164,6 +166,16 @@ impl Driver for Cuda {
         // SAFETY: the address starts a live allocation, and the name goes to a local.
         unsafe { call!(cuIpcGetMemHandle(&mut name, address))? };
         Ok(name.reserved.map(|byte| byte.to_ne_bytes()[0]))
+    }
+
+    unsafe fn create_image(image: &Image) -> Result<u64> {
+        // SAFETY: by the trait's conditions, the context is current and what the image names is its.
+        unsafe { Self::create(image) }
+    }
+
+    unsafe fn destroy_image(image: &Image, handle: u64) -> Result<()> {
+        // SAFETY: by the trait's conditions, the handle is alive and is not used again.
+        unsafe { Self::destroy(image, handle) }
     }
 
     unsafe fn most_urgent_priority() -> Result<c_int> {

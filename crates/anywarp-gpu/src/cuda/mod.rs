@@ -3,6 +3,7 @@
 mod driver;
 mod params;
 mod status;
+mod textures;
 
 pub use anywarp_cuda_sys::driver::load;
 use anywarp_hal::{Device, Result};

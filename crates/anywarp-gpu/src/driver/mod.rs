@@ -3,8 +3,8 @@
 mod calls;
 
 use anywarp_hal::{
-    Address, Capture, Cause, Command, Direct, Error, Event, Function, HostFn, IpcName, Launch,
-    Module, Pool, Result, Rows, Stream,
+    Address, ArrayCopy, Capture, Cause, Command, Direct, Error, Event, Function, HostFn, Image,
+    IpcName, Launch, Module, Pool, Result, Rows, Stream,
 };
 pub(crate) use calls::{Output, call, forward, out};
 use std::ffi::{CStr, c_int};
@@ -86,6 +86,8 @@ pub(crate) trait Driver: Send + Sync + 'static {
     const HAS_ONE_LIST_OF_CAPTURES: bool;
     /// How its graphs must be built, if they can't be built freely.
     const GRAPH_LIMITS: Option<GraphLimits>;
+    /// Whether kernels read textures with the hardware that the driver sets up.
+    const HAS_TEXTURE_UNITS: bool = false;
     /// The handle that names a different stream on each thread.
     fn per_thread_stream() -> Stream;
 
@@ -164,6 +166,18 @@ pub(crate) trait Driver: Send + Sync + 'static {
     }
     unsafe fn free_ordered(_: Stream, _: Address) -> Result<()> {
         no_pools()
+    }
+
+    // Arrays, textures and surfaces, which a driver leaves out unless it has texture units.
+
+    unsafe fn create_image(_: &Image) -> Result<u64> {
+        no_texture_units()
+    }
+    unsafe fn destroy_image(_: &Image, _handle: u64) -> Result<()> {
+        no_texture_units()
+    }
+    unsafe fn copy_array(_: Stream, _: &ArrayCopy) -> Result<()> {
+        no_texture_units()
     }
 
     // Streams.
@@ -263,4 +277,8 @@ pub(crate) trait Driver: Send + Sync + 'static {
 
 fn no_pools<T>() -> Result<T> {
     Err(Error::new(Cause::Unsupported, "the device has no pools of the driver's"))
+}
+
+fn no_texture_units<T>() -> Result<T> {
+    Err(Error::new(Cause::Unsupported, "the device's textures are read in software"))
 }

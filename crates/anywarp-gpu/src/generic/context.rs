@@ -6,8 +6,9 @@ use super::graph::Prepared;
 use super::peers::Peers;
 use crate::driver::{Driver, FunctionAttribute, NativeContext};
 use anywarp_hal::{
-    Address, Capture, Cause, Command, Context, Direct, Error, Event, Function, FunctionInfo,
-    Global, Graph, IpcName, Kernel, MemoryKind, Module, Node, Pattern, Pool, Result, Stream,
+    Address, ArrayCopy, Capture, Cause, Command, Context, Direct, Error, Event, Function,
+    FunctionInfo, Global, Graph, Image, IpcName, Kernel, MemoryKind, Module, Node, Pattern, Pool,
+    Result, Stream,
 };
 use std::ffi::{CString, c_int};
 use std::marker::PhantomData;
@@ -166,6 +167,18 @@ impl<D: Driver> Context for Gpu<D> {
 
     unsafe fn ipc_close(&self, address: Address) -> Result<()> {
         within!(self, D::ipc_close(address))
+    }
+
+    unsafe fn create_image(&self, image: &Image) -> Result<u64> {
+        within!(self, D::create_image(image))
+    }
+
+    unsafe fn destroy_image(&self, image: &Image, handle: u64) -> Result<()> {
+        within!(self, D::destroy_image(image, handle))
+    }
+
+    unsafe fn copy_array(&self, stream: Stream, copy: &ArrayCopy) -> Result<()> {
+        within!(self, D::copy_array(stream, copy))
     }
 
     fn create_stream(&self, priority: u32) -> Result<Stream> {

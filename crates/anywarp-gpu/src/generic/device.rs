@@ -60,6 +60,7 @@ impl<D: Driver> GpuDevice<D> {
             has_one_context: D::HAS_ONE_CONTEXT,
             is_host: false,
             checks_accesses: false,
+            has_texture_units: D::HAS_TEXTURE_UNITS,
         };
         Ok(Self {
             device,

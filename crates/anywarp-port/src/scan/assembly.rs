@@ -40,6 +40,8 @@ pub(crate) struct Assembly {
     instruction: String,
     /// It holds no other instruction.
     is_alone: bool,
+    /// It holds one that only NVIDIA's GPUs run.
+    is_nvidias_own: bool,
 }
 
 impl Assembly {
@@ -52,7 +54,7 @@ impl Assembly {
         match platform {
             Platform::Cuda => self.is_ptx,
             Platform::Hip => !self.is_ptx,
-            Platform::Cpu => self.is_alone && self.instruction == "trap",
+            Platform::Cpu => self.is_ptx && !self.is_nvidias_own,
         }
     }
 
@@ -109,5 +111,6 @@ fn classify(code: &str) -> Option<Assembly> {
         is_ptx,
         instruction,
         is_alone: instructions.len() == 1,
+        is_nvidias_own: anywarp_front::nvidias_own(code).is_some(),
     })
 }

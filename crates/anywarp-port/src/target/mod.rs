@@ -129,24 +129,34 @@ impl<'a> Target<'a> {
                 .iter()
                 .flat_map(|family| family.libraries())
                 .flat_map(|library| library.headers.split(' '));
-            let names = ["anywarp/prelude.h", "anywarp/handles.h"]
-                .into_iter()
-                .chain(listed)
-                .chain(self.included.iter().copied());
+            let names = [
+                "anywarp/prelude.h",
+                "anywarp/handles.h",
+                "anywarp/texture/functions.h",
+                "anywarp/portable/nv_atomics.h",
+            ]
+            .into_iter()
+            .chain(listed)
+            .chain(self.included.iter().copied());
             for path in names.filter_map(|name| Headers::BuiltIn.find(name, None)) {
                 index.add(&Headers::BuiltIn, &known, &path, 0);
             }
             index
         });
-        let is_supplied =
-            FAMILIES[family].libraries().any(|library| Self::supplies(library.main_header()));
-        // On the CPU, `cuda::std` is the host's own standard library, so all of it counts as
-        // present.
-        name.starts_with("cuda::std::") || is_supplied && index.words.contains(last_word(name))
+        let is_supplied = FAMILIES[family]
+            .libraries()
+            .any(|library| library.headers.split(' ').any(Self::supplies));
+        let is_cccls = is_cccls_for_kernels(name)
+            && (self.platform == Platform::Cpu || name.starts_with("cuda::std::"));
+        is_cccls || is_supplied && index.words.contains(last_word(name))
     }
 
     pub(crate) fn supplies(header: &str) -> bool {
+        let of_thrust = header.strip_prefix("thrust/").and_then(|it| it.strip_suffix(".h"));
         Headers::BuiltIn.find(header, None).is_some()
+            || header.starts_with("cuda/")
+            || header.starts_with("cub/") && !header.starts_with("cub/device/")
+            || of_thrust.is_some_and(|it| THRUST_FOR_KERNELS.contains(&it))
     }
 
     pub(crate) fn has_header(&self, name: &str, family: usize) -> Has {
@@ -222,6 +232,23 @@ impl Contents {
             names.into_iter().map(|name| (letters(name), name.clone())).collect()
         });
         by_letters.get(&letters(name)).map(|name| &**name)
+    }
+}
+
+/// The parts of Thrust that a kernel can use. Each has a header of its name.
+const THRUST_FOR_KERNELS: [&str; 4] = ["complex", "pair", "tuple", "swap"];
+
+/// Whether a name is of the part of CCCL that runs inside a kernel, which the CPU takes from CCCL itself.
+fn is_cccls_for_kernels(name: &str) -> bool {
+    const FUNCTIONS: &str =
+        "make_pair make_tuple get tie abs arg conj norm polar exp log pow sqrt sin cos";
+    match name.split_once("::") {
+        Some(("cuda", _)) => true,
+        Some(("cub", rest)) => !rest.starts_with("Device") && !rest.starts_with("Caching"),
+        Some(("thrust", rest)) => {
+            THRUST_FOR_KERNELS.into_iter().chain(FUNCTIONS.split(' ')).any(|it| it == rest)
+        }
+        _ => false,
     }
 }
 

@@ -53,6 +53,7 @@ impl Writer<'_> {
             Op::Library { ref name, signature } => library(name, signature, operands),
             Op::Service(service) => format!("{}({})", function_for(service), list(all())),
             Op::ActiveLanes => "ballot(true)".into(),
+            Op::Permute => format!("permute({})", list(all())),
             Op::Exchange(kind) => exchange(kind, operands),
             Op::Barrier { .. } => {
                 let (count, vote) = (spell(operands[1]), spell(operands[2]));

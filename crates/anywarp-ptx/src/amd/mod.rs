@@ -26,6 +26,8 @@ pub struct Unit<'m> {
     variables: Variables<'m>,
     /// The shared memory that a block can have, in bytes.
     max_shared: u32,
+    /// Whether the kernels that are added say which line of their source each operation is from.
+    pub has_lines: bool,
     text: String,
     kernels: usize,
 }
@@ -36,7 +38,7 @@ impl<'m> Unit<'m> {
     pub fn new(module: &'m Module, max_shared: u32, exports: bool) -> Result<Self> {
         let variables = Variables::of(module);
         let text = variables.definitions(exports)?;
-        Ok(Self { module, variables, max_shared, text, kernels: 0 })
+        Ok(Self { module, variables, max_shared, has_lines: false, text, kernels: 0 })
     }
 
     /// Adds the module's kernel with this name, under `symbol`. An error leaves the unit as it was.
@@ -69,7 +71,9 @@ impl<'m> Unit<'m> {
                 format!("this device lacks a kernel's parameters in the function `{}`", it.name);
             return Err(Error::new(Cause::Unsupported, message));
         }
-        let writer = Writer { variables: &self.variables, program: &program, text: String::new() };
+        let lines = self.has_lines.then_some(self.module);
+        let writer =
+            Writer { variables: &self.variables, program: &program, lines, text: String::new() };
         let text = writer.program(&kernel, &parameters(&kernel, name)?, self.kernels, symbol);
         _ = write!(self.text, "namespace kernel{} {{\n{text}}}\n", self.kernels);
         self.kernels += 1;
@@ -124,6 +128,8 @@ fn list(items: impl IntoIterator<Item = impl Display>) -> String {
 struct Writer<'a> {
     variables: &'a Variables<'a>,
     program: &'a Program,
+    /// What names the files, if lines are wanted.
+    lines: Option<&'a Module>,
     text: String,
 }
 
@@ -196,7 +202,13 @@ impl Writer<'_> {
         registers.values().for_each(|&it| self.line(format_args!("{} = 0;", declare(it))));
         for (number, block) in function.blocks.iter().enumerate() {
             self.line(format_args!("b{number}: tested = 0;"));
-            block.instructions.iter().for_each(|instruction| self.instruction(instruction));
+            for instruction in &block.instructions {
+                if let Some(file) = self.lines.and_then(|it| it.file_of(instruction.place)) {
+                    let file = String::from_iter(file.bytes().map(|byte| format!("\\{byte:03o}")));
+                    self.line(format_args!("#line {} \"{file}\"", instruction.place.line));
+                }
+                self.instruction(instruction);
+            }
             self.line(match block.end {
                 End::Jump(target) => format!("goto b{target};"),
                 End::Branch(on, yes, no) => {

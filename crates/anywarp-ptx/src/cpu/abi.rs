@@ -7,7 +7,7 @@
 use crate::ir::Place;
 
 /// Raised with every change here, and with any to where variables are put.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// The symbol of a C string with the module's PTX, in a shared object that has all of its kernels.
 pub const TEXT: &str = "module.ptx";
@@ -127,6 +127,10 @@ pub mod event {
     /// These two surround a call that can reach a barrier.
     pub const CALL: u32 = 10;
     pub const RETURN: u32 = 11;
+    /// The steps of [`Copies`](crate::ir::Copies), with any operand in place of the addresses.
+    pub const COPY: u32 = 12;
+    pub const COMMIT: u32 = 13;
+    pub const WAIT: u32 = 14;
 }
 
 /// A fiber, and the warp that it is running.

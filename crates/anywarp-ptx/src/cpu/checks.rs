@@ -4,7 +4,7 @@ use super::Emitter;
 use super::abi::{self, Mail, Warp, event};
 use super::llvm::{Type, Value, Writer};
 use super::runtime::{LONG, WORD, place, warp};
-use crate::ir::{Atomic, Instruction, Op, Scope, Window};
+use crate::ir::{Atomic, Copies, Instruction, Op, Scope, Window};
 use std::mem::offset_of;
 
 impl Emitter<'_> {
@@ -27,16 +27,22 @@ impl Emitter<'_> {
             Op::Barrier { .. } => event::BARRIER,
             Op::Enter => event::CALL,
             Op::Leave => event::RETURN,
+            Op::Copies(Copies::Start(_)) => event::COPY,
+            Op::Copies(Copies::Commit) => event::COMMIT,
+            Op::Copies(Copies::Wait) => event::WAIT,
             _ => return,
         };
         let (mut told, mut bits) = (Vec::new(), results.iter().map(|it| it.bits).sum());
-        if kind <= event::MEETING {
+        if kind <= event::MEETING || matches!(kind, event::COPY | event::WAIT) {
             let first = self.read_vector(operands[0]);
             told.push(self.out.resize(&first, 64));
         }
         if let Op::Store { .. } = op {
             told.push(self.lane_after_lane(&operands[1..]));
             bits = operands[1..].iter().map(|it| it.bits()).sum::<u32>();
+        }
+        if let Op::Copies(Copies::Start(bytes)) = op {
+            bits = 8 * bytes;
         }
         self.events += 1;
         let event = WORD.splat((kind | (bits / 8) << 8 | self.events << 16).into());

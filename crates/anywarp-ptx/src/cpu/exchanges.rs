@@ -17,8 +17,9 @@ impl Emitter<'_> {
     ) -> Vec<Held> {
         let Some(offered) = offered else { return Vec::new() };
         if kind == Exchange::Shuffle {
-            let result = self.shuffle(&offered, instruction.operands[2], present);
-            return vec![Held::flat(result, self.layout)];
+            let is_present = self.out.spread(present);
+            let values = self.out.select(&is_present, &offered, &offered.like(0));
+            return vec![self.permute(&values, instruction.operands[2])];
         }
         let shape = self.analysis.shape(instruction.operands[0]);
         let is_enough = if kind == Exchange::Ballot {
@@ -42,21 +43,24 @@ impl Emitter<'_> {
         vec![Held::flat(result, self.layout)]
     }
 
-    fn shuffle(&mut self, offered: &Value, source: ir::Value, present: &Value) -> Value {
-        let (lanes, is_present) = (self.layout.lanes, self.out.spread(present));
-        let values = self.out.select(&is_present, offered, &offered.like(0));
+    pub(super) fn permute(&mut self, values: &Value, source: ir::Value) -> Held {
+        Held::flat(self.permuted(values, source), self.layout)
+    }
+
+    fn permuted(&mut self, values: &Value, source: ir::Value) -> Value {
+        let lanes = self.layout.lanes;
         if self.analysis.shape(source).is_uniform(self.layout) {
             let source = self.read(source).bases;
             let source = self.out.with("and", &source, (lanes - 1).into());
-            return self.out.element(&values, &source);
+            return self.out.element(values, &source);
         }
         if let Some(sources) =
             source.as_register().and_then(|it| self.analysis.lane_constants.get(&it))
         {
-            return self.out.pick(&values, lanes, |lane| sources[lane as usize] as u32 % lanes);
+            return self.out.pick(values, lanes, |lane| sources[lane as usize] as u32 % lanes);
         }
         let sources = self.read_vector(source);
-        self.out.function("permute", &[values, sources], offered.ty, |out, params| {
+        self.out.function("permute", &[values.clone(), sources], values.ty, |out, params| {
             let sources = out.with("and", &params[1], (lanes - 1).into());
             let picked = |lane| {
                 let source = out.pick(&sources, 1, |_| lane);

@@ -146,12 +146,16 @@ impl Emitter<'_> {
                 self.access(instruction, mask)
             }
             Op::Call(_) | Op::Library { .. } => self.call(instruction, mask),
-            Op::Enter | Op::Leave => {
+            Op::Enter | Op::Leave | Op::Copies(_) => {
                 self.tell(instruction, mask);
                 Vec::new()
             }
             Op::Service(service) => self.service(service, instruction, mask),
             Op::ActiveLanes => vec![Held::flat(mask.clone(), self.layout)],
+            Op::Permute => {
+                let offered = self.read_vector(instruction.operands[0]);
+                vec![self.permute(&offered, instruction.operands[1])]
+            }
             Op::Exchange(_)
             | Op::Barrier { .. }
             | Op::GridBarrier

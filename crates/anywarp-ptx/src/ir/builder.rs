@@ -22,8 +22,9 @@ impl Builder {
         Self { function: function.into(), current: 0.into(), place: Cell::default(), is_for_amd }
     }
 
-    pub(crate) fn finish(self, params: Vec<Register>, results: Vec<Register>) -> Function {
-        Function { params, results, ..self.function.into_inner() }
+    /// Returns what has been written.
+    pub(crate) fn take(&self, params: Vec<Register>, results: Vec<Register>) -> Function {
+        Function { params, results, ..self.function.take() }
     }
 
     pub(crate) fn register(&self, bits: u32) -> Register {
@@ -32,6 +33,10 @@ impl Builder {
 
     pub(crate) fn block(&self) -> usize {
         self.function.borrow_mut().add_block(Block::default())
+    }
+
+    pub(crate) fn current(&self) -> usize {
+        self.current.get()
     }
 
     /// Goes on at the end of `block`, and returns the block that was being written.

@@ -12,8 +12,8 @@ mod verify;
 
 pub(crate) use fold::{fold, ones, sign_extended};
 pub use op::{
-    Approximation, Atomic, Exchange, FloatOp, Native, Op, Rounding, Scope, Service, Sign, Special,
-    Window,
+    Approximation, Atomic, Copies, Exchange, FloatOp, Native, Op, Rounding, Scope, Service, Sign,
+    Special, Window,
 };
 pub(crate) use op::{EQUAL, GREATER, LESS, UNORDERED};
 pub(crate) use verify::verify;

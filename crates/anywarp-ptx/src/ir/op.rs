@@ -3,13 +3,13 @@
 use super::Function;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sign {
     Unsigned,
     Signed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rounding {
     /// Ties go to the even neighbour.
     Nearest,
@@ -92,6 +92,17 @@ pub enum Exchange {
     And,
     Or,
     Xor,
+}
+
+/// What a checked program says of its asynchronous copies, which it has in truth made at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Copies {
+    /// One of so many bytes is under way to the operand's address.
+    Start(u32),
+    /// Those that are in no group yet form one.
+    Commit,
+    /// All groups are done, but for as many of the latest as the operand says.
+    Wait,
 }
 
 /// What a thread asks of the runtime. Operands and results have 64 bits.
@@ -262,8 +273,11 @@ pub enum Op {
     /// In a checked program, these two surround each call that can reach a barrier.
     Enter,
     Leave,
+    Copies(Copies),
     /// The lanes that are running this together.
     ActiveLanes,
+    /// The first operand in the lane that the second names, which is one of those.
+    Permute,
 
     Exchange(Exchange),
     /// Takes a barrier's number, a count of threads or 0 for all, and a vote. If it waits, it gives
@@ -295,7 +309,9 @@ impl Op {
                 | Self::Service(_)
                 | Self::Enter
                 | Self::Leave
+                | Self::Copies(_)
                 | Self::ActiveLanes
+                | Self::Permute
                 | Self::Pause
         ) && !self.waits()
     }
@@ -310,6 +326,10 @@ impl Op {
 
     /// Whether it can be left out if nothing reads its results.
     pub(crate) fn is_removable(&self) -> bool {
-        self.is_pure() || matches!(self, Self::Load { is_volatile: false, .. } | Self::ActiveLanes)
+        self.is_pure()
+            || matches!(
+                self,
+                Self::Load { is_volatile: false, .. } | Self::ActiveLanes | Self::Permute
+            )
     }
 }

@@ -48,6 +48,8 @@ pub(super) struct Body<'m> {
     frame: Register,
     pub(super) stack: Register,
     frame_bytes: Cell<u64>,
+    /// The block in which the lanes last met for a matrix, if they are still together.
+    pub(super) met_in: Cell<Option<usize>>,
     /// The block that runs once the frame is there, before the function's own code.
     prologue: usize,
     /// The frame's copy of each parameter whose address is taken, by the parameter's first word.
@@ -80,6 +82,7 @@ pub(super) fn function(linker: &Linker<'_>, source: &syntax::Function) -> Result
         frame: builder.register(32),
         stack: builder.register(32),
         frame_bytes,
+        met_in: Cell::new(None),
         prologue: builder.block(),
         copies,
     };
@@ -102,7 +105,7 @@ pub(super) fn function(linker: &Linker<'_>, source: &syntax::Function) -> Result
     builder.end(if source.is_kernel { End::Exit } else { End::Return });
     builder.place.set(Place { file: 0, line: source.line });
     body.make_frame();
-    Ok(builder.finish(params, results))
+    Ok(builder.take(params, results))
 }
 
 impl<'m> Body<'m> {

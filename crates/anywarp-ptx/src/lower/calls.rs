@@ -1,8 +1,8 @@
 //! Branches and calls.
 
 use super::body::{Symbol, words};
-use super::library;
 use super::line::Line;
+use super::{Callee, library};
 use crate::ir::builder::Term;
 use crate::ir::{End, Op, Register, Service};
 use crate::module::address_of_function;
@@ -65,6 +65,8 @@ pub(super) fn call(line: &Line<'_>) -> Result<()> {
     let (callee, arguments) = (line.operand(at)?, listed(operands.get(at + 1)).unwrap_or_default());
     let call = Call { line, arguments, results: results.unwrap_or_default() };
     line.ignore_the_rest()?;
+    // Some lanes may come back from it before others.
+    line.body.met_in.set(None);
     if let Operand::Name(name) = callee
         && let Symbol::Function(number) = line.symbol(name)?
     {
@@ -136,7 +138,7 @@ impl Call<'_, '_> {
             Vec::from_iter(targets.iter().map(|word| builder.register(word.bits.max(32))));
         if callee.body.is_some() {
             inputs.push(builder.term(line.body.stack));
-            builder.push(Op::Call(linker.function(number)), &outputs, &inputs);
+            builder.push(Op::Call(linker.function(Callee::Defined(number))), &outputs, &inputs);
         } else {
             library::call(line, &callee.name, &inputs, &outputs)?;
         }

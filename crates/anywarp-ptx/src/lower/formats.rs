@@ -7,7 +7,7 @@ use crate::ir::{FloatOp, GREATER, LESS, Native, Op, Rounding, ones};
 use crate::syntax::{Kind, Type};
 
 /// The bits of a float's two fields.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Format {
     exponent: u32,
     pub(super) fraction: u32,

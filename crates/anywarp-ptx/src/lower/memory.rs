@@ -61,8 +61,9 @@ enum Location<'m> {
     Argument(Vec<Register>, u64),
 }
 
-fn locate<'m>(line: &Line<'m>, at: usize) -> Result<Location<'m>> {
-    let (builder, window) = (line.builder(), window(line).flatten());
+/// `window` is that of the state space which the instruction names.
+fn locate<'m>(line: &Line<'m>, at: usize, window: Option<Window>) -> Result<Location<'m>> {
+    let builder = line.builder();
     let (base, offset) = match line.operand(at)? {
         Operand::Address(parts) => match &parts[..] {
             [Operand::Offset(base, offset)] => (&**base, *offset),
@@ -84,6 +85,27 @@ fn locate<'m>(line: &Line<'m>, at: usize) -> Result<Location<'m>> {
         return Err(line.lacking());
     }
     Ok(Location::Memory(window.map_or(start.to(64), |it| accessed(it, start)) + offset, window))
+}
+
+/// Like `locate`, for an instruction that takes only memory.
+pub(super) fn address<'m>(
+    line: &Line<'m>,
+    at: usize,
+    window: Option<Window>,
+) -> Result<(Term<'m>, Option<Window>)> {
+    match locate(line, at, window)? {
+        Location::Memory(address, window) => Ok((address, window)),
+        Location::Argument(..) => Err(line.lacking()),
+    }
+}
+
+/// The same for one that takes only shared memory, though perhaps by a generic address.
+pub(super) fn shared_offset<'m>(line: &Line<'m>, at: usize) -> Result<Term<'m>> {
+    let named = line.one_of(&["shared", "shared::cta"]).map(|_| Window::Shared);
+    Ok(match address(line, at, named)? {
+        (offset, Some(Window::Shared)) if offset.builder.is_for_amd => offset.to(32),
+        (address, _) => (address - address.builder.special(Special::Start(Window::Shared))).to(32),
+    })
 }
 
 /// Each word of an argument that an access's element lies in, with its place there in bits.
@@ -163,7 +185,7 @@ pub(super) fn load(line: &Line<'_>) -> Result<()> {
     let (builder, (ty, count), ordering) =
         (line.builder(), elements(line)?, Ordering::of(line, 1)?);
     let bits = ty.width();
-    let values: Vec<_> = match locate(line, 1)? {
+    let values: Vec<_> = match locate(line, 1, window(line).flatten())? {
         Location::Argument(words, offset) => {
             let read = |(word, shift): (Register, u32)| (builder.term(word) >> shift).to(bits);
             places(line, &words, offset, bits, count)?.into_iter().map(read).collect()
@@ -182,7 +204,12 @@ pub(super) fn load(line: &Line<'_>) -> Result<()> {
     line.write_vector(line.operand(0)?, &values, sign_of(ty))
 }
 
-fn values<'m>(line: &Line<'m>, at: usize, ty: Type, count: usize) -> Result<Vec<Term<'m>>> {
+pub(super) fn values<'m>(
+    line: &Line<'m>,
+    at: usize,
+    ty: Type,
+    count: usize,
+) -> Result<Vec<Term<'m>>> {
     let values = line.read_vector(line.operand(at)?, ty)?;
     if values.len() == count {
         Ok(values)
@@ -195,7 +222,7 @@ pub(super) fn store(line: &Line<'_>) -> Result<()> {
     let (builder, (ty, count), ordering) =
         (line.builder(), elements(line)?, Ordering::of(line, 1)?);
     let (values, bits) = (values(line, 1, ty, count)?, ty.width());
-    match locate(line, 0)? {
+    match locate(line, 0, window(line).flatten())? {
         Location::Argument(words, offset) => {
             for (value, (word, shift)) in
                 values.iter().zip(places(line, &words, offset, bits, count)?)
@@ -217,7 +244,7 @@ pub(super) fn store(line: &Line<'_>) -> Result<()> {
 }
 
 /// A change that is a function of the old word and of `operands`.
-fn update(
+pub(super) fn update(
     bits: u32,
     operands: &[Term<'_>],
     change: impl for<'b> FnOnce(&[Term<'b>]) -> Term<'b>,
@@ -228,7 +255,7 @@ fn update(
     let new = builder.register(bits);
     builder.set(new, change(&Vec::from_iter(params.iter().map(|&param| builder.term(param)))));
     builder.end(End::Return);
-    Atomic::Update(Arc::new(builder.finish(params, vec![new])))
+    Atomic::Update(Arc::new(builder.take(params, vec![new])))
 }
 
 /// A sum of 32 bits flushes subnormal numbers, unless it is in shared memory.
@@ -256,9 +283,7 @@ pub(super) fn atomic(line: &Line<'_>) -> Result<()> {
     let (first, count) = (usize::from(line.name == "atom"), vector_length(line) as usize);
     let ordering = Ordering::of(line, first + 1 + usize::from(name == "cas"))?;
     line.has("noftz");
-    let Location::Memory(address, window) = locate(line, first)? else {
-        return Err(line.lacking());
-    };
+    let (address, window) = address(line, first, window(line).flatten())?;
     let (builder, bits, sign) = (line.builder(), ty.width(), sign_of(ty));
     let mut changes = Vec::new();
     for value in values(line, first + 1, ty, count)? {

@@ -6,6 +6,7 @@
 //! what an sm_90 GPU does, to which the suite's record holds them.
 
 mod approximate;
+mod asynchronous;
 mod bits;
 mod body;
 mod calls;
@@ -16,6 +17,7 @@ mod formats;
 mod integer;
 mod library;
 mod line;
+mod matrix;
 mod memory;
 mod moves;
 mod special;
@@ -36,13 +38,20 @@ use std::ops::Range;
 /// On AMD, the bytes that recursion and `alloca` may add to a thread's local variables.
 const AMD_STACK: u64 = 4096;
 
+/// Where one of a program's functions comes from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Callee {
+    /// The module has it, with this number.
+    Defined(usize),
+    Product(matrix::Product),
+}
+
 /// What the functions of one program share while they are translated.
 struct Linker<'m> {
     module: &'m Module,
-    /// The module's number of each of the program's functions.
-    functions: RefCell<Vec<usize>>,
-    /// The reverse.
-    numbers: RefCell<HashMap<usize, usize>>,
+    functions: RefCell<Vec<Callee>>,
+    /// Each one's place among those.
+    numbers: RefCell<HashMap<Callee, usize>>,
     /// The offset of each shared variable that has been named.
     shared: RefCell<HashMap<*const Variable, u64>>,
     /// Their names and bytes, in order.
@@ -64,11 +73,11 @@ struct Needs {
 }
 
 impl Linker<'_> {
-    /// The program's number for one of the module's functions, which will be translated in turn.
-    fn function(&self, in_module: usize) -> usize {
+    /// The program's number for a function, which will be translated in turn.
+    fn function(&self, callee: Callee) -> usize {
         let mut functions = self.functions.borrow_mut();
-        *self.numbers.borrow_mut().entry(in_module).or_insert_with(|| {
-            functions.push(in_module);
+        *self.numbers.borrow_mut().entry(callee).or_insert_with(|| {
+            functions.push(callee);
             functions.len() - 1
         })
     }
@@ -110,10 +119,13 @@ pub(crate) fn program(module: &Module, kernel: usize) -> Result<Program> {
         shared_variables: Default::default(),
         shared_bytes: Default::default(),
     };
-    linker.function(kernel);
+    linker.function(Callee::Defined(kernel));
     let mut functions = Vec::new();
-    while let Some(number) = { linker.functions.borrow().get(functions.len()).copied() } {
-        functions.push(body::function(&linker, &module.syntax.functions[number])?);
+    while let Some(callee) = { linker.functions.borrow().get(functions.len()).copied() } {
+        functions.push(match callee {
+            Callee::Defined(number) => body::function(&linker, &module.syntax.functions[number])?,
+            Callee::Product(product) => product.function(module.wave.is_some()),
+        });
     }
     let mut program = Program {
         functions,
@@ -199,6 +211,12 @@ fn instruction(line: &Line<'_>) -> Result<()> {
         "shfl" => warp::shuffle(line),
         "vote" | "match" | "activemask" | "elect" => warp::vote(line),
         "redux" => warp::reduce(line),
+        "mma" => matrix::mma(line),
+        "wmma" => matrix::wmma(line),
+        "ldmatrix" | "stmatrix" => matrix::transfer(line),
+        "movmatrix" => matrix::transpose(line),
+        "cp" => asynchronous::copy(line),
+        "mbarrier" => asynchronous::barrier(line),
         "call" => calls::call(line),
         "bra" | "brx" | "ret" | "exit" | "trap" | "brkpt" => calls::transfer(line),
         // Hints, and ordering between launches, which don't overlap here.

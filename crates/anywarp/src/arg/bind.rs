@@ -110,7 +110,7 @@ pub(super) fn bind(
     args: &[&dyn KernelArg],
     submit: &dyn Submit,
 ) -> Result<u64> {
-    let given = args.iter().filter(|arg| !matches!(arg.describe().form, Form::Also(..))).count();
+    let given = args.iter().filter(|arg| arg.describe().form.fills_parameter()).count();
     if let Some(expected) = function.params().map(<[_]>::len).filter(|&expected| expected != given)
     {
         let (signature, plural) = (function.signature(), if expected == 1 { "" } else { "s" });
@@ -122,30 +122,31 @@ pub(super) fn bind(
     let (context, mut regions) = (function.context(), Vec::new());
     for arg in args {
         let (info, index) = (arg.describe(), slots.len());
-        let (raw, mode, param) = match info.form {
-            Form::Also(raw, mode) => (raw, mode, None),
-            form => {
-                let mode = check(function, index, &info)?;
-                // An empty struct takes a byte in C++, and none in Rust.
-                let is_empty = matches!(form, Form::Value | Form::Bytes) && info.ty.size == 0;
-                slots.push(if is_empty { zero_slot() } else { arg.as_kernel_arg_ptr() });
-                let Form::Buffer { raw, .. } = form else { continue };
-                (raw, mode, Some(index))
+        let (mut own, param) = (None, info.form.fills_parameter().then_some(index));
+        if param.is_some() {
+            let mode = check(function, index, &info)?;
+            // An empty struct takes a byte in C++, and none in Rust.
+            let is_empty = matches!(info.form, Form::Value | Form::Bytes) && info.ty.size == 0;
+            slots.push(if is_empty { zero_slot() } else { arg.as_kernel_arg_ptr() });
+            if let Form::Buffer { raw, .. } = info.form {
+                own = Some((raw, mode));
             }
-        };
-        if raw.context() != context {
-            let what = param.map(|index| subject(function, index));
-            context.check_same(
-                raw.context(),
-                what.as_deref().unwrap_or("a buffer that the kernel also uses"),
-            )?;
         }
-        if !raw.is_empty() {
-            claims.push(raw.claim(mode));
-        }
-        if context.device().info.checks_accesses {
-            let param = param.map(|index| index as u32);
-            regions.push(Region { address: raw.address(), bytes: raw.len(), mode, param });
+        for (raw, mode) in own.into_iter().chain(info.form.hidden()) {
+            if raw.context() != context {
+                let what = param.map(|index| subject(function, index));
+                context.check_same(
+                    raw.context(),
+                    what.as_deref().unwrap_or("a buffer that the kernel also uses"),
+                )?;
+            }
+            if !raw.is_empty() {
+                claims.push(raw.claim(mode));
+            }
+            if context.device().info.checks_accesses {
+                let param = param.map(|index| index as u32);
+                regions.push(Region { address: raw.address(), bytes: raw.len(), mode, param });
+            }
         }
     }
     let (constants, variables) = function.module().claims();

@@ -3,7 +3,7 @@
 use super::{ArgInfo, Form, Grant};
 use crate::types::{difference, same, type_text};
 use crate::{Error, Function, Param, Result};
-use anywarp_hal::{Class, Mode, Passing, Type};
+use anywarp_hal::{Class, Element, Mode, Passing, Type};
 
 const POINTER_SIZE: u32 = 8;
 
@@ -19,6 +19,15 @@ enum Problem {
 pub(super) fn check(function: &Function, index: usize, arg: &ArgInfo<'_>) -> Result<Mode> {
     let param = function.params().and_then(|params| params.get(index));
     let passing = param.map_or(Passing::Value(Type::UNKNOWN), |param| param.0.passing);
+    if let Form::Image { mode, .. } = arg.form {
+        // Code that another compiler made reads textures with the hardware, if it can at all.
+        let is_readable = param.is_some_and(|it| it.ty().class != Class::Unknown)
+            || function.context().device().info.has_texture_units;
+        let other_kind = if mode == Mode::Read { "SurfaceObject_t" } else { "TextureObject_t" };
+        if !is_readable || param.is_some_and(|it| it.type_name().ends_with(other_kind)) {
+            return Err(explain(function, index, arg, Problem::Type));
+        }
+    }
     let mode = suits(&passing, arg).map_err(|problem| explain(function, index, arg, problem))?;
     param.map_or(Ok(()), |param| check_fields(function, index, param, arg)).map(|()| mode)
 }
@@ -67,6 +76,9 @@ fn suits(param: &Passing, arg: &ArgInfo<'_>) -> Result<Mode, Problem> {
             ensure(to.class == Class::Unknown || same(to, arg.ty))
         }
         (Passing::Pointer { .. }, _) => Err(Problem::Type),
+        (Passing::Value(ty), Form::Image { .. }) if ty.class != Class::Unknown => {
+            ensure(ty == Type::of(Element::U64))
+        }
         (Passing::Value(ty), Form::Value) if ty.class != Class::Unknown => ensure(same(ty, arg.ty)),
         (Passing::Value(ty), Form::Value | Form::Bytes) => {
             ensure(ty.size == 0 || ty.size == arg.ty.size.max(1))
@@ -105,6 +117,8 @@ fn explain(function: &Function, index: usize, arg: &ArgInfo<'_>, problem: Proble
     };
     let name = param.type_name().trim_start_matches("const ").trim_end_matches('*');
     let (wanted, expected) = match param.0.passing {
+        Passing::Value(ty) if name.ends_with("TextureObject_t") => (ty, "a texture".into()),
+        Passing::Value(ty) if name.ends_with("SurfaceObject_t") => (ty, "a surface".into()),
         Passing::Value(ty) => (ty, type_text(ty, name)),
         Passing::Pointer { to, .. } if to.class == Class::Unknown => (to, "a buffer".into()),
         Passing::Pointer { to, .. } => (to, format!("a buffer of {}", type_text(to, name))),
@@ -112,6 +126,8 @@ fn explain(function: &Function, index: usize, arg: &ArgInfo<'_>, problem: Proble
     let given = type_text(arg.ty, arg.type_name);
     let found = match arg.form {
         Form::Value | Form::Bytes => given,
+        Form::Image { mode: Mode::Read, .. } => "a texture".into(),
+        Form::Image { .. } => "a surface".into(),
         Form::Null => "a null pointer".into(),
         Form::Address => format!("a pointer to {given}"),
         Form::Buffer { .. } | Form::Also(..) => format!("a buffer of {given}"),

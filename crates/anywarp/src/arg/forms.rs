@@ -35,7 +35,7 @@ kernel_args! { self:
 }
 
 impl<'a> ArgInfo<'a> {
-    fn into_arg(self) -> Arg<'a> {
+    pub(crate) fn into_arg(self) -> Arg<'a> {
         Arg { info: self, bytes: &[] }
     }
 }

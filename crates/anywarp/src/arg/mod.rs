@@ -13,6 +13,7 @@
 //! | A pointer that may be null | `Option<_>`, or [`Null`] |
 //! | `void*` | Any buffer |
 //! | A pointer whose type is known only at run time | [`typed`], [`typed_mut`] |
+//! | `cudaTextureObject_t`, `cudaSurfaceObject_t` | `&texture`, `&surface`: see [`texture`](crate::texture) |
 //! | None: the kernel reaches the buffer through a stored pointer | [`also_reads`], [`also_writes`] |
 
 mod bind;
@@ -91,6 +92,32 @@ enum Form<'a> {
     },
     /// A buffer that the kernel reaches through a stored pointer. It fills no parameter.
     Also(&'a RawDeviceBuffer, Mode),
+    /// A texture, which reads its texels, or a surface, which writes them.
+    Image {
+        handle: &'a RawDeviceBuffer,
+        texels: &'a RawDeviceBuffer,
+        mode: Mode,
+        /// Otherwise the kernel reaches it through a stored handle.
+        fills_parameter: bool,
+    },
+}
+
+impl<'a> Form<'a> {
+    fn fills_parameter(self) -> bool {
+        !matches!(self, Self::Also(..) | Self::Image { fills_parameter: false, .. })
+    }
+
+    /// The memory that the kernel reaches, though no pointer among its parameters leads there.
+    fn hidden(self) -> impl Iterator<Item = (&'a RawDeviceBuffer, Mode)> {
+        let both = match self {
+            Self::Also(raw, mode) => [Some((raw, mode)), None],
+            Self::Image { handle, texels, mode, .. } => {
+                [Some((texels, mode)), Some((handle, Mode::Read))]
+            }
+            _ => [None; 2],
+        };
+        both.into_iter().flatten()
+    }
 }
 
 /// What the caller lets a kernel do to a buffer.
@@ -122,6 +149,15 @@ impl<'a> ArgInfo<'a> {
         let grant =
             if T::INFO.is_atomic && grant == Grant::Shared { Grant::Exclusive } else { grant };
         Self::of::<T>(Form::Buffer { raw: buffer.raw(), grant, is_loose: false })
+    }
+
+    pub(crate) fn image(
+        handle: &'a RawDeviceBuffer,
+        texels: &'a RawDeviceBuffer,
+        mode: Mode,
+        fills_parameter: bool,
+    ) -> Self {
+        Self::untyped(Form::Image { handle, texels, mode, fills_parameter })
     }
 
     fn untyped(form: Form<'a>) -> Self {

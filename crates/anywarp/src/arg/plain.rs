@@ -32,6 +32,11 @@ pub(crate) fn plain(arg: &dyn KernelArg) -> Result<Plain<'_>> {
         Form::Buffer { raw, .. } => return Ok(Plain::Buffer(raw)),
         Form::Value | Form::Bytes => info.ty.size as usize,
         Form::Null => size_of::<Address>(),
+        Form::Image { .. } => {
+            return Err(Error::invalid(
+                "the tuner works on copies of the buffers, and can't copy a texture or a surface",
+            ));
+        }
         Form::Address | Form::Also(..) => {
             return Err(Error::invalid(
                 "the tuner works on copies of the buffers, which a stored pointer wouldn't reach; \

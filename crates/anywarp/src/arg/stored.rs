@@ -17,7 +17,7 @@ pub(crate) struct Use {
     pub(crate) buffer: Recorded,
     pub(crate) mode: Mode,
     /// What a replacement must be aligned to, or `None` if the buffer can't be replaced, because
-    /// its address is stored in a struct or in native work.
+    /// its address is stored in a struct, a texture or native work.
     pub(crate) align: Option<usize>,
 }
 
@@ -77,6 +77,9 @@ impl Value {
         let old = match (slots.get(index), info.form) {
             (None, _) => return refusal("it has no such parameter; they count from 0"),
             (Some(Slot::Value(old)), Form::Value | Form::Bytes) => old,
+            (_, Form::Image { .. }) => {
+                return refusal("a graph keeps its textures; copy into their memory");
+            }
             _ => return refusal("only a scalar can replace a scalar; see `replace_buffer`"),
         };
         check(function, index, &info)?;
@@ -101,10 +104,10 @@ pub(crate) fn snapshot(
     let (mut slots, mut uses) = (Vec::with_capacity(args.len()), Vec::new());
     for &arg in args {
         let (info, index) = (arg.describe(), slots.len());
+        let fixed = |(raw, mode)| Use { buffer: Recorded::new(raw), mode, align: None };
+        uses.extend(info.form.hidden().map(fixed));
         match info.form {
-            Form::Also(raw, mode) => {
-                uses.push(Use { buffer: Recorded::new(raw), mode, align: None })
-            }
+            form if !form.fills_parameter() => {}
             Form::Buffer { raw, .. } => {
                 let needed = match function
                     .params()

@@ -68,6 +68,36 @@ impl Source {
         self
     }
 
+    /// Compiles as C++20, in place of C++17. For the CPU that takes g++ or clang 19.
+    pub fn cpp20(mut self, on: bool) -> Self {
+        self.0.options.is_cpp20 = on;
+        self
+    }
+
+    /// Whether a product and a sum may be rounded as one, as they are by default. It is nvcc's `--fmad`.
+    pub fn fusing(mut self, on: bool) -> Self {
+        self.0.options.forbids_fusing = !on;
+        self
+    }
+
+    /// Has arithmetic take subnormal floats for zero, as nvcc's `--ftz` does. Doubles keep theirs.
+    pub fn flush_to_zero(mut self, on: bool) -> Self {
+        self.0.options.flushes_to_zero = on;
+        self
+    }
+
+    /// Gives a GPU's thread at most this many registers, from 24 to 255.
+    pub fn max_registers(mut self, limit: u32) -> Self {
+        self.0.options.max_registers = Some(limit);
+        self
+    }
+
+    /// Has a GPU's code say which line each instruction is from, for a profiler. The CPU's always does.
+    pub fn line_info(mut self, on: bool) -> Self {
+        self.0.options.has_lines = on;
+        self
+    }
+
     /// Whether, for NVIDIA, the CUDA toolkit's headers are used where they are installed. They are
     /// by default; otherwise anywarp's own stand in.
     pub fn toolkit_headers(mut self, on: bool) -> Self {

@@ -6,7 +6,7 @@ use crate::pools::{Block, Blocks};
 use crate::state::{Owner, Resource, State, Touch};
 use crate::sync::lock;
 use crate::{Context, Error, Result};
-use anywarp_hal::{Address, MemoryKind, Mode};
+use anywarp_hal::{Address, Image, MemoryKind, Mode};
 use std::ffi::c_void;
 use std::fmt;
 use std::ops::{Bound, Range, RangeBounds};
@@ -62,6 +62,8 @@ enum Source {
     Pool(Arc<Blocks>, usize),
     /// Somebody else's: a borrowed pointer's owner, or a [`DeviceAllocation`].
     Lent(Mutex<Option<Owner>>),
+    /// No memory, but a handle of the driver's, which was made from this and takes so many bytes.
+    Image(Box<Image>, usize),
     /// A module's global, which has the module's leases.
     Global(#[expect(dead_code, reason = "it keeps the module loaded")] Arc<Loaded>),
 }
@@ -76,6 +78,7 @@ impl Source {
             }
             Self::Empty => None,
             Self::Driver(kind, size) => Some(Resource::Memory(*kind, base, *size)),
+            Self::Image(image, bytes) => Some(Resource::Image(image.clone(), base, *bytes)),
             Self::Lent(owner) => lock(owner).take().map(Resource::Value),
         };
         state.retire_leased(&[key], resource);
@@ -145,6 +148,19 @@ impl RawDeviceBuffer {
             .pools
             .retry(bytes, || context.state().call(|backend| backend.alloc(kind, bytes)))?;
         Ok(Self::new(context, address, bytes, None, Source::Driver(kind, bytes)))
+    }
+
+    /// Makes an array of this size, a texture or a surface. It is one byte at the address of its handle, so
+    /// that it has leases as memory does.
+    ///
+    /// # Safety
+    /// The image is as the HAL asks. Nothing copies to or from the result, or gives it to a user.
+    pub(crate) unsafe fn image(context: &Context, image: Image, bytes: usize) -> Result<Self> {
+        // SAFETY: the caller vouches for the image.
+        let create = || context.state().call(|backend| unsafe { backend.create_image(&image) });
+        context.state().reclaim_if_much()?;
+        let handle = context.0.pools.retry(bytes, create)?;
+        Ok(Self::new(context, handle, 1, None, Source::Image(image.into(), bytes)))
     }
 
     /// Memory for `stream` to use, or with `None`, the host.

@@ -32,6 +32,8 @@ pub(crate) enum Resource {
     /// A block of a native pool, with a handle that keeps the pool from being destroyed first.
     Block(Address, Owner),
     Pool(hal::Pool),
+    /// What a handle was made from, the handle, and the memory that it takes.
+    Image(Box<hal::Image>, u64, usize),
     /// A stream, with its owner if it was borrowed. Otherwise it is ours to destroy.
     Stream(Arc<Timeline>, Option<Owner>),
     /// A stream that has only been captured, and so has no work. It is not asked whether it is
@@ -47,7 +49,7 @@ pub(crate) enum Resource {
 impl Resource {
     /// Releasing it waits for the whole device, and stalls every thread's launches meanwhile.
     fn needs_idle_device(&self) -> bool {
-        matches!(self, Self::Memory(..) | Self::Module(_))
+        matches!(self, Self::Memory(..) | Self::Module(_) | Self::Image(.., 1..))
     }
 }
 
@@ -60,7 +62,7 @@ pub(super) struct Retired {
 impl State {
     /// Releases `resource` once the submissions have completed.
     pub(crate) fn retire(&self, after: Vec<Ticket>, resource: Resource) {
-        if let Resource::Memory(.., bytes) = resource {
+        if let Resource::Memory(.., bytes) | Resource::Image(.., bytes) = resource {
             self.retired_bytes.fetch_add(bytes, Ordering::Relaxed);
         }
         let retired = Retired { after, resource: ManuallyDrop::new(resource) };
@@ -99,7 +101,7 @@ impl State {
     /// Waits for all retired memory, and releases it even if the device is busy.
     pub(crate) fn reclaim(&self) -> Result<()> {
         self.await_retired(|resource| {
-            matches!(resource, Resource::Memory(..) | Resource::Block(..))
+            matches!(resource, Resource::Memory(..) | Resource::Block(..) | Resource::Image(..))
         })?;
         self.reap(ReapMode::Reclaim);
         // SAFETY: the stream lives as long as the state.
@@ -248,6 +250,10 @@ impl State {
                 }
                 Resource::Block(address, pool) => {
                     (backend.free_ordered(self.free_stream, address), Some(pool))
+                }
+                Resource::Image(image, handle, bytes) => {
+                    self.retired_bytes.fetch_sub(bytes, Ordering::Relaxed);
+                    (backend.destroy_image(&image, handle), None)
                 }
                 Resource::Pool(pool) => (backend.destroy_pool(pool), None),
                 Resource::Stream(timeline, None) => (backend.destroy_stream(timeline.native), None),

@@ -206,7 +206,7 @@ impl Stream {
 
     /// The real stream behind one that is recording.
     #[inline]
-    fn parent(&self) -> Option<&Self> {
+    pub(crate) fn parent(&self) -> Option<&Self> {
         self.0.recording.as_ref().map(|(_, parent)| parent)
     }
 

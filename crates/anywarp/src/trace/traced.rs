@@ -75,6 +75,9 @@ impl Context for Traced {
         @unsafe ipc_name(address: Address) -> Result<IpcName>;
         @unsafe ipc_open(name: &IpcName) -> Result<(Address, usize)>;
         @unsafe ipc_close(address: Address) -> Result<()>;
+        @unsafe create_image(image: &anywarp_hal::Image) -> Result<u64>;
+        @unsafe destroy_image(image: &anywarp_hal::Image, handle: u64) -> Result<()>;
+        @unsafe copy_array(stream: Stream, copy: &anywarp_hal::ArrayCopy) -> Result<()>;
         create_stream(priority: u32) -> Result<Stream>;
         @unsafe check_stream(stream: Stream) -> Result<()>;
         can_upload(src: Address, bytes: usize) -> Direct;

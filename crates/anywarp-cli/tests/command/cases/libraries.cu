@@ -44,3 +44,199 @@ __global__ void k(float* o) {
     thrust::complex<float> a(1, 2), b(3, 4), product = a * b;
     o[0] = product.real(), o[1] = product.imag(), o[2] = thrust::norm(a);
 }
+//// missing_template_word
+// run: --grid 1 --block 1 -- zeros:1
+// gives: [15]
+template <class T> struct Base { template <int K> __device__ T times(T x) { return K * x; } };
+template <class T> struct User : Base<T> {
+    __device__ T go(T x) { return this->times<3>(x); }
+};
+__global__ void call(int* out) { *out = User<int>{}.go(5); }
+//// shared_barrier
+// run: --grid 1 --block 4 -- zeros:4
+// gives: [30,20,10,0]
+// needs: CCCL
+#include <cuda/barrier>
+__global__ void mirror(int* out) {
+    __shared__ cuda::barrier<cuda::thread_scope_block> gate;
+    __shared__ int slot[4];
+    if (threadIdx.x == 0) init(&gate, blockDim.x);
+    __syncthreads();
+    slot[threadIdx.x] = 10 * threadIdx.x;
+    gate.arrive_and_wait();
+    out[threadIdx.x] = slot[3 - threadIdx.x];
+}
+//// grid_dependency
+// loads: k
+#include <cuda_runtime.h>
+__global__ void k(float* c) { cudaGridDependencySynchronize(); *c = 1; cudaTriggerProgrammaticLaunchCompletion(); }
+//// missing_template_word_in_a_scope
+// run: --grid 1 --block 1 -- zeros:3
+// gives: [8,6,1]
+struct Maths { template <int K> static __device__ int times(int x) { return K * x; } int times2; };
+struct Holder { template <class T> __device__ T as() const { return T(6); } int low = 1; };
+template <class M, class H> __device__ void use(H h, int* o) {
+    o[0] = M::times<4>(2), o[1] = h.as<int>(), o[2] = h.low < 3;
+}
+__global__ void k(int* o) { use<Maths>(Holder(), o); }
+//// nv_atomics
+// run: --grid 2 --block 64 -- zeros:8 zeros:2 zeros:2
+// gives: [128,-256,127,3,7,5,128,9] [64,2.5] [128,4]
+#define HOW __NV_ATOMIC_ACQ_REL, __NV_THREAD_SCOPE_DEVICE
+#define PLAIN __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_SYSTEM
+__global__ void k(int* x, float* real, unsigned short* narrow) {
+    int t = blockIdx.x * 64 + threadIdx.x;
+    __nv_atomic_fetch_add(x, 1, HOW), __nv_atomic_sub(x + 1, 2, HOW), __nv_atomic_fetch_max(x + 2, t, HOW);
+    __nv_atomic_or((unsigned*)x + 3, 1u << t % 2, HOW), __nv_atomic_add(real, 0.5f, HOW);
+    int seen = __nv_atomic_load_n(x + 6, PLAIN);
+    while (!__nv_atomic_compare_exchange_n(x + 6, &seen, seen + 1, false, __NV_ATOMIC_RELAXED, PLAIN)) {}
+    unsigned short old = 0, next = 1;
+    while (!__nv_atomic_compare_exchange(narrow, &old, &next, true, __NV_ATOMIC_RELAXED, PLAIN)) next = old + 1;
+    if (t) return;
+    __nv_atomic_store_n(x + 4, 5, PLAIN), __nv_atomic_store_n(narrow + 1, (unsigned short)4, PLAIN);
+    x[5] = __nv_atomic_exchange_n(x + 4, 7, HOW);
+    __nv_atomic_thread_fence(__NV_ATOMIC_SEQ_CST, __NV_THREAD_SCOPE_BLOCK);
+    float value = 2.5f;
+    int nine = 9;
+    __nv_atomic_store(real + 1, &value, PLAIN), __nv_atomic_exchange(x + 7, &nine, &seen, HOW);
+}
+//// texture_from_the_command
+// run: --grid 1 --block 1 -- texture,filter,unit,wrap:f32:[[1,2],[3,4]] texture,flat,channels,fraction:u8:[[0,255],[51,0]] f32:[7,8] zeros:3
+// gives: [2,0.2,8]
+__global__ void k(cudaTextureObject_t plane, cudaTextureObject_t flat, cudaTextureObject_t line, float* o) {
+    o[0] = tex2D<float>(plane, 1.25f, 0), o[1] = tex1Dfetch<float2>(flat, 1).x, o[2] = tex1D<float>(line, 9);
+}
+//// surface_from_the_command
+// run: --grid 1 --block 2,2 -- surface,layers:i32:[[1,2],[3,4]]
+// gives: [1,4,9,16]
+__global__ void k(cudaSurfaceObject_t s) {
+    int old = surf1DLayeredread<int>(s, 4 * threadIdx.x, threadIdx.y);
+    surf1DLayeredwrite(old * old, s, 4 * threadIdx.x, threadIdx.y);
+}
+//// texture_that_no_device_takes
+// run: --grid 1 --block 1 -- texture:f64:[1,2]
+// reports: a texel can't be
+__global__ void k(cudaTextureObject_t t) {}
+//// surface_overrun
+// run: --grid 1 --block 3 -- i32:zeros:2
+// reports: out-of-bounds access to a surface in kernel `k` at case.cu:3
+__global__ void k(cudaSurfaceObject_t s) { surf1Dwrite(1, s, 4 * threadIdx.x); }
+//// surface_race
+// run: --check --grid 1 --block 64 -- i32:zeros:2
+// reports: race in global memory in kernel `k` at case.cu:3
+__global__ void k(cudaSurfaceObject_t s) { surf1Dwrite(threadIdx.x + 1, s, 0); }
+//// fragment_overrun
+// run: --check --grid 1 --block 32 -- zeros:250 zeros:256
+// reports: out-of-bounds read in global memory in kernel `k` at case.cu:7
+#include <mma.h>
+using namespace nvcuda::wmma;
+__global__ void k(const float* in, float* out) {
+    fragment<accumulator, 16, 16, 16, float> c;
+    load_matrix_sync(c, in, 16, mem_row_major);
+    store_matrix_sync(out, c, 16, mem_col_major);
+}
+//// copy_read_before_its_wait
+// run: --check --grid 1 --block 32 -- zeros:64 zeros:32
+// reports: read of shared memory that a copy is still writing in kernel `k` at case.cu:9
+#include <cuda_pipeline.h>
+__global__ void k(const int* in, int* out) {
+    __shared__ int s[2][32];
+    for (int i = 0; i < 2; i++) __pipeline_memcpy_async(&s[i][threadIdx.x], in + threadIdx.x, 4), __pipeline_commit();
+    __pipeline_wait_prior(1);
+    int first = s[0][threadIdx.x];
+    out[threadIdx.x] = first + s[1][threadIdx.x];
+}
+//// copy_awaited_after_the_barrier
+// run: --check --grid 1 --block 32 -- zeros:32 zeros:32
+// reports: race in shared memory in kernel `k` at case.cu:10
+#include <cuda_pipeline.h>
+__global__ void k(const int* in, int* out) {
+    __shared__ int s[32];
+    __pipeline_memcpy_async(s + threadIdx.x, in + threadIdx.x, 4);
+    __pipeline_commit();
+    __syncthreads();
+    __pipeline_wait_prior(0);
+    out[threadIdx.x] = s[31 - threadIdx.x];
+}
+//// fragments_need_ptx
+// run: --grid 1 --block 32 -- zeros:1
+// gives: [96]
+// cpu refuses: WMMA
+#include <mma.h>
+using namespace nvcuda;
+__global__ void k(float* out) {
+    wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> a;
+    wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::col_major> b;
+    wmma::fragment<wmma::accumulator, 16, 16, 16, float> c;
+    wmma::fill_fragment(a, 2), wmma::fill_fragment(b, 3), wmma::fill_fragment(c, 0);
+    wmma::mma_sync(c, a, b, c);
+    if (threadIdx.x == 9) *out = c.x[5];
+}
+//// hoppers_instructions_are_named
+// run: --grid 1 --block 128
+// reports: Hopper's wgmma, which is not available for cpu
+// g++ says: inline PTX
+__global__ void k() { asm volatile("wgmma.fence.sync.aligned;"); }
+//// other_generators_are_named
+// run: other --grid 1 --block 1 -- zeros:1
+// reports: a part of cuRAND beyond
+#include <curand_kernel.h>
+__global__ void other(float* o) { curandStateMRG32k3a s; curand_init(1, 0, 0, &s); *o = curand_uniform(&s); }
+//// no_fusing
+// options: --no-fusing
+// run: --grid 1 --block 1 -- 1.000244140625 -1.00048828125 zeros:1
+// gives: [0]
+__global__ void k(float a, float c, float* o) { *o = a * a + c; }
+//// flush_to_zero
+// options: --flush-to-zero
+// g++ says: install clang
+// run: --grid 1 --block 1 -- 1e-30 1e-10 1e-40 1e-300 zeros:4
+// gives: [0,0,1,1]
+__global__ void k(float a, float b, float tiny, double d, int* o) {
+    o[0] = __float_as_int(a * b), o[1] = tiny > 0, o[2] = d * b > 0, o[3] = b / a == 1e-10f / 1e-30f;
+}
+//// cpp20
+// options: --std c++20
+// clang++ says: needs clang 19
+// run: twice<int> --grid 1 --block 1 -- zeros:4
+// gives: [6,202002,25,1]
+#include <type_traits>
+template <class T> concept Whole = std::is_integral_v<T> && requires(T a) { a + a; };
+template <class T> concept Sized = requires { typename T::size; { T::count } -> Whole; };
+struct Point { int x, y; __device__ bool operator==(const Point&) const = default; };
+consteval int square(int n) { return n * n; }
+__device__ auto add(Whole auto a, Whole auto b) { return a + b; }
+template <class T> requires (sizeof(T) == 4) && Whole<T> __device__ T same(T a) { return a; }
+template <class T> __device__ T other(T a) requires Whole<T> { return a; }
+template <class T> requires Whole<T> int onHost(T) { return puts("host"); }
+template <Whole T> requires (!Sized<T>) __global__ void twice(T* o) {
+    Point p{.x = 3, .y = 4};
+    auto first = []<class U>(U u) { return u; };
+    o[0] = add(same(p.x), other(first(3))), o[1] = __cplusplus, o[2] = square(5), o[3] = p == Point{3, 4};
+}
+//// e8m0
+// loads: k
+#include <cuda_fp8.h>
+#include <cuda_bf16.h>
+#include <cuda.h>
+__global__ void k(unsigned short* x) {
+#if CUDA_VERSION >= 12080
+  *x = __nv_cvt_e8m0_to_bf16raw(*x).x;
+#endif
+}
+//// late_complete_type
+// run: --grid 1 --block 1 -- zeros:1
+// gives: [9]
+struct Cell;
+template <int Step> __device__ int bump(Cell* c) { return c->count + Step; }
+struct Cell { int count; };
+__global__ void use(int* out) { Cell c{7}; *out = bump<2>(&c); }
+//// register_after_one_percent_sign
+// run: --grid 1 --block 3 -- zeros:3
+// gives: [3,5,7]
+// cpu refuses: inline PTX
+__global__ void k(int* o) {
+    int sum;
+    asm("{ .reg .u32 %a, %%b; mov.u32 %a, %laneid; mov.u32 %b, %%ntid.x;" "mad.lo.u32 %0, %a, %1, %b; }" : "=r"(sum) : "n"(2));
+    o[threadIdx.x] = sum;
+}

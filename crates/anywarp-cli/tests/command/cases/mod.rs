@@ -3,6 +3,8 @@
 //! | Line | Meaning |
 //! |---|---|
 //! | `// run: ARGS` | `anywarp run FILE ARGS` |
+//! | `// options: ARGS` | What it is compiled with |
+//! | `// g++ says: WORDS` | That compiler refuses it, and says so. Likewise `clang++`, the oldest |
 //! | `// gives: [..] [..]` | Each list is the contents of one buffer afterwards |
 //! | `// reports: WORDS` | The command fails, and says so |
 //! | `// loads: KERNEL` | That kernel compiles |
@@ -62,7 +64,11 @@ impl Case {
     }
 
     fn arguments(self) -> String {
-        self.says("run").unwrap_or_default().replace('\'', "")
+        let run = self.says("run").unwrap_or_default().replace('\'', "");
+        match self.says("options") {
+            Some(options) => run.replacen("--", &format!("{options} --"), 1),
+            None => run,
+        }
     }
 
     fn folder(self) -> Outcome<Folder> {
@@ -74,6 +80,9 @@ impl Case {
         let mut folder = self.folder()?;
         folder.variables.push(("CXX", need_program(compiler)?));
         let line = format!("run case.cu --device cpu {}", self.arguments());
+        if let Some(words) = self.says(&format!("{compiler} says")) {
+            return folder.fails(&line, 1, &[words]);
+        }
         match (self.says("cpu refuses"), self.says("needs")) {
             (Some(words), _) if compiler == "g++" => {
                 folder.fails(&line, 1, &[words, "case.cu:", "clang lifts this limit"])
@@ -81,7 +90,7 @@ impl Case {
             (_, Some(_)) if compiler != "clang++-19" => {
                 folder.fails(&line, 1, &["case.cu:", "install clang 19 or later"])
             }
-            (_, Some(_)) => ["cuda12", "cuda13"].into_iter().try_for_each(|toolkit| {
+            (_, Some(_)) => anywarp_suite::CCCLS.into_iter().try_for_each(|toolkit| {
                 folder.variables.push(("CUDA_PATH", tool(toolkit)?));
                 self.holds(&folder, "cpu")
             }),
@@ -130,7 +139,9 @@ impl Case {
         let arguments = self.arguments();
         let named = arguments.split(' ').next().filter(|word| !word.starts_with('-'));
         let kernel = self.says("loads").or(named).unwrap_or_default();
-        folder.ok(&format!("compile case.cu {kernel} --target {target} -o case.bundle"))?;
+        let options = self.says("options").unwrap_or_default();
+        folder
+            .ok(&format!("compile case.cu {kernel} {options} --target {target} -o case.bundle"))?;
         lists(&folder, kernel)
     }
 }

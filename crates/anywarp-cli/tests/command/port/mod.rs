@@ -191,16 +191,22 @@ fn cpu_is_judged_by_the_device_headers() -> Outcome {
     let source = "#include <cuda_bf16.h>\n#include <mma.h>\nnamespace cg = cooperative_groups;\n\
         __global__ void k(__nv_bfloat16* x) { *x = __float2bfloat16_rz(__fadd_rd(1, 2)); cg::this_grid(); }\n\
         __global__ void t(float* x) { *x = tex2D<float>(0, 0, 0); cg::this_cluster(); asm(\"trap;\"); }\n\
-        #ifdef WITH_HOST\nvoid f() { cudaDeviceSynchronize(); }\n#endif";
+        #ifdef WITH_HOST\nvoid f() { cudaDeviceSynchronize(); }\n#endif\n\
+        __global__ void has() { cub::BlockScan<int, 32> s; thrust::complex<float> c; nvcuda::wmma::mma_sync(); \
+        curand_uniform(); __nv_atomic_load_n(); asm(\"ldmatrix.sync.aligned.m8n8.x1.b16 {%0}, [%1];\"); }\n\
+        void lacks() { cub::DeviceReduce::Sum(); thrust::device_vector<int> v; curand_poisson(); \
+        asm(\"wgmma.fence.sync.aligned;\"); }";
     folder.write("a.cu", source)?;
     let missing = [
-        "mma.h, 2",
         "cooperative_groups::this_cluster, 5",
+        "cub::DeviceReduce, 10",
         "cudaDeviceSynchronize, 7 -> Context::synchronize in Rust",
-        "tex2D, 5",
+        "curand_poisson, 10",
+        "thrust::device_vector, 10",
+        "inline PTX: wgmma.fence.sync.aligned, 10",
     ];
     assert_eq!(brief(&report(&folder, "a.cu --to cpu", 1)?["missing"]), missing);
-    assert_eq!(brief(&report(&folder, "a.cu --to cpu -U WITH_HOST", 1)?["missing"]).len(), 3);
+    assert_eq!(brief(&report(&folder, "a.cu --to cpu -U WITH_HOST", 1)?["missing"]).len(), 5);
     Ok(())
 }
 

@@ -1,4 +1,5 @@
-// A group's copy into shared memory. It is done by the time it returns, so waiting is a barrier.
+// A group's copy into shared memory. It is done by the time it returns, so waiting is a barrier. The checker
+// reports a thread that reads another's part too early as a race.
 #ifndef ANYWARP_COOPERATIVE_GROUPS_MEMCPY_ASYNC_H
 #define ANYWARP_COOPERATIVE_GROUPS_MEMCPY_ASYNC_H
 

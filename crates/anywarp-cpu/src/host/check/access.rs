@@ -200,6 +200,9 @@ impl WorkerCheck<'_> {
             ((access.address + at) as *const u8).read_volatile() == *new.add(at)
         };
         let is_harmless = || access.kind == event::WRITE && (0..access.bytes).all(is_same);
+        if write == Stamp::UNDER_WAY && !is_harmless() {
+            return Err(self.too_early(access).into());
+        }
         if !follows(write) && !is_harmless() && !self.is_ordered(me, write, true) {
             return Err(self.race(access, write, "write").into());
         }

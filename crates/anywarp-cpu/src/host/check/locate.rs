@@ -32,7 +32,7 @@ impl Span {
         Self { base: range.start, bytes: range.len(), is_writable, ..Self::default() }
     }
 
-    fn holds(&self, address: usize) -> bool {
+    pub(super) fn holds(&self, address: usize) -> bool {
         address.wrapping_sub(self.base) < self.bytes
     }
 

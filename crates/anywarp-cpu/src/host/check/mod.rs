@@ -2,10 +2,12 @@
 //!
 //! It finds the memory that an address lies in (`locate`), and *stamps* the access into that memory's
 //! shadow: which block and thread made it, and when (`stamp`, `access`). Two stamps that no barrier
-//! orders may be a race (`races`). A block's threads must all reach a barrier by one way (`barriers`).
+//! orders may be a race (`races`). A block's threads must all reach a barrier by one way (`barriers`),
+//! and none may touch what an asynchronous copy is still writing (`copies`).
 
 mod access;
 mod barriers;
+mod copies;
 mod describe;
 mod launch;
 mod locate;

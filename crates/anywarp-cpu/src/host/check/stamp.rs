@@ -15,6 +15,9 @@ impl Stamp {
     pub(super) const OTHER_WARPS: u64 = Self::OTHER_LANES << 1;
     pub(super) const OTHER_BLOCKS: u64 = Self::OTHER_LANES << 2;
 
+    /// The stamp of a write that an asynchronous copy has yet to finish. No access follows it.
+    pub(super) const UNDER_WAY: Self = Self(u64::MAX);
+
     pub(super) const THREAD_BITS: u64 = MAX_THREADS as u64 - 1;
     const TIME_SHIFT: u32 = MAX_THREADS.ilog2() + 3;
     pub(super) const LAST_TIME: u32 = u32::MAX >> Self::TIME_SHIFT;

@@ -2,6 +2,7 @@
 
 use super::access::Access;
 use super::barriers::Paths;
+use super::copies::Copies;
 use super::describe::Target;
 use super::launch::LaunchCheck;
 use super::locate::Span;
@@ -25,6 +26,7 @@ pub(super) struct WorkerCheck<'a> {
     pub(super) clock: Clock,
     pub(super) races: Races,
     pub(super) paths: Paths,
+    pub(super) copies: Copies,
     /// The span that was last used at each place in the code. Places far apart share one.
     pub(super) sites: Box<[Span; SITES]>,
     /// What of those is so sure to be right to read that kernel code tests for it by itself.
@@ -49,6 +51,7 @@ impl Monitors for LaunchCheck<'_> {
             clock,
             races,
             paths: Paths::new(),
+            copies: Copies::default(),
             sites,
             free_reads: Box::new([const { Cell::new([0; 2]) }; SITES]),
             known,
@@ -144,6 +147,7 @@ impl Monitor for WorkerCheck<'_> {
             self.launch.first_serial,
             self.launch.first_serial.wrapping_add(block as u32),
         );
+        self.copies.abandon();
         self.paths.start_block(self.job.threads_per_block());
         (self.clock.shared_start, self.delayed) = (self.clock.block_start, 0);
     }
@@ -155,6 +159,7 @@ impl Monitor for WorkerCheck<'_> {
             kind @ (event::BARRIER | event::CALL | event::RETURN) => {
                 self.paths.note(warp, warp.number as usize * self.lanes, kind)
             }
+            event::COPY | event::COMMIT | event::WAIT => self.note_copies(warp, mail, event),
             _ => self.access(warp, mail, event)?,
         }
         Ok(())
@@ -211,6 +216,7 @@ impl Monitor for WorkerCheck<'_> {
 
 impl Drop for WorkerCheck<'_> {
     fn drop(&mut self) {
+        self.copies.abandon();
         lock(&self.launch.shadows).note_serial(self.clock.now.serial());
     }
 }

@@ -4,7 +4,11 @@
 // As under NVRTC, a function with no qualifier is device code. The list of symbols ends this.
 #pragma clang force_cuda_host_device begin
 
+#if defined(ANYWARP_MAX_REGISTERS)
+#define __global__ __attribute__((global, amdgpu_num_vgpr(ANYWARP_MAX_REGISTERS)))
+#else
 #define __global__ __attribute__((global))
+#endif
 #define __device__ __attribute__((device))
 #define __host__
 #define __constant__ __attribute__((constant))

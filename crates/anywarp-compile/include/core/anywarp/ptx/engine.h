@@ -91,6 +91,7 @@ ANYWARP_SPACE(Global, global, "global")
 ANYWARP_SPACE(Shared, shared, "shared")
 ANYWARP_SPACE(Constant, constant, "const")
 ANYWARP_SPACE(Local, local, "local")
+ANYWARP_SPACE(GridConstant, grid_constant, "param::entry")
 #undef ANYWARP_SPACE
 
 namespace __anywarp {

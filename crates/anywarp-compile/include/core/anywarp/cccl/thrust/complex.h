@@ -4,4 +4,5 @@
 #undef __host__
 #define __host__
 #endif
+#include <sstream>
 #include_next <thrust/complex.h>

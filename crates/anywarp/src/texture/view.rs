@@ -1,0 +1,52 @@
+//! What a handle leads to on a device with no texture units. The device header `anywarp/texture/view.h`
+//! declares the same fields, and says what each is.
+
+use super::texels::Placed;
+use anywarp_hal::{Addressing, Element, Sampling};
+
+pub(super) struct View {
+    addresses: [u64; 3],
+    numbers: Vec<u32>,
+}
+
+impl View {
+    /// A surface has no `sampling`.
+    pub(super) fn new(texels: &Placed, sampling: Option<&Sampling>) -> Self {
+        let Placed { format, size, pitch, .. } = *texels;
+        let has = |test: fn(&Sampling) -> bool| sampling.is_some_and(test);
+        let address =
+            sampling.map_or([Addressing::Clamp; 3], |it| it.addressing).map(|mode| match mode {
+                Addressing::Wrap => 0,
+                Addressing::Clamp => 1,
+                Addressing::Mirror => 2,
+                Addressing::Border => 3,
+            });
+        let precision = match size.into_iter().max() {
+            _ if !has(|it| it.normalises_coordinates) => 0,
+            Some(..=8192) => 21,
+            Some(..=65536) => 22,
+            _ => 23,
+        };
+        let is_signed = matches!(format.element, Element::I8 | Element::I16 | Element::I32);
+        let reading = match format.element {
+            Element::F16 => 2,
+            _ => u32::from(is_signed) + 3 * u32::from(has(|it| it.normalises_values)),
+        };
+        let rest = [
+            precision,
+            format.channels,
+            format.element.size() as u32,
+            reading,
+            has(|it| it.is_filtered).into(),
+            sampling.is_none().into(),
+        ];
+        Self {
+            addresses: [texels.memory.address(), pitch as u64, (pitch * size[1]) as u64],
+            numbers: [&size.map(|it| it as u32)[..], &address, &rest].concat(),
+        }
+    }
+
+    pub(super) fn words(&self) -> Vec<u32> {
+        [bytemuck::cast_slice(&self.addresses), &self.numbers[..]].concat()
+    }
+}
