@@ -34,6 +34,7 @@ pub(crate) struct Compilation<'a> {
     cccl: std::result::Result<Cccl, String>,
     /// Whether the vector types are HIP's classes, in place of CUDA's aggregates.
     has_vector_classes: bool,
+    parses_late: bool,
 }
 
 impl<'a> Compilation<'a> {
@@ -51,7 +52,15 @@ impl<'a> Compilation<'a> {
         request: Request<'a>,
     ) -> Self {
         let cccl = toolchain.cccl(Cccl::among(files.vendor_dirs())).map_err(String::from);
-        Self { files, target, request, toolchain, cccl, has_vector_classes: false }
+        Self {
+            files,
+            target,
+            request,
+            toolchain,
+            cccl,
+            has_vector_classes: false,
+            parses_late: false,
+        }
     }
 
     /// Takes the code from the cache in `folder` or the user's, or else compiles it. In that case
@@ -207,16 +216,29 @@ impl<'a> Compilation<'a> {
         let request = Request { describes_only: false, ..self.request };
         let compilation = |compiler: PtxCompiler| {
             let other = Self::on(Rc::new(compiler.clone()), self.files, self.target, request);
-            (Self { has_vector_classes: self.has_vector_classes, ..other }, compiler)
+            (
+                Self {
+                    has_vector_classes: self.has_vector_classes,
+                    parses_late: self.parses_late,
+                    ..other
+                },
+                compiler,
+            )
         };
         Some(PtxCompiler::for_amd(arch.warp_size).map(compilation))
     }
 
-    /// Tries the other ways to compile a source that has been refused: with HIP's vector classes,
-    /// without the kernels that need CCCL, and with the target's other toolchain. If they fail too, the shorter of this toolchain's errors stands.
+    /// Tries the other ways to compile a source that has been refused: with templates read late, with
+    /// HIP's vector classes, without the kernels that need CCCL, and with the target's other toolchain.
+    /// If they fail too, the shorter of this toolchain's errors stands.
     fn or_else<T>(&self, mut error: Error, compile: impl Fn(&Self) -> Result<T>) -> Result<T> {
-        if error.cause() != Cause::Compile || self.has_vector_classes {
+        if error.cause() != Cause::Compile || self.has_vector_classes || self.parses_late {
             return Err(error);
+        }
+        if error.to_string().contains("incomplete type")
+            && let Ok(output) = compile(&Self { parses_late: true, ..self.clone() })
+        {
+            return Ok(output);
         }
         let unit = self.draft().and_then(|it| it.unit()).ok();
         if unit.as_ref().is_some_and(|it| it.preamble.contains("<hip/")) {
@@ -235,7 +257,7 @@ impl<'a> Compilation<'a> {
         }
         let other = tools::second_choice(self.target, &*self.toolchain).map(|toolchain| {
             let other = Self::on(toolchain.into(), self.files, self.target, self.request);
-            Self { cccl: blame.map_or(other.cccl, Err), ..other }
+            Self { cccl: blame.or(self.cccl.clone().err()).map_or(other.cccl, Err), ..other }
         });
         let Some(Ok(output)) = other.map(|it| compile(&it)) else { return Err(error) };
         log::info!("the reference engine takes what clang refuses: {error}");
@@ -264,6 +286,7 @@ impl<'a> Compilation<'a> {
             text,
             fast_math: self.files.source().fast_math,
             options: self.files.source().options,
+            parses_late: self.parses_late,
             reports_resources: false,
             describes_only: self.request.describes_only,
             cccl: self.cccl_for(unit),

@@ -103,6 +103,7 @@ impl PtxModule {
             unit,
             text,
             fast_math: false,
+            parses_late: false,
             options: Default::default(),
             reports_resources: false,
             describes_only: false,

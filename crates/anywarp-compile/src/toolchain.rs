@@ -26,6 +26,8 @@ pub(crate) struct Job<'a> {
     pub(crate) fast_math: bool,
     /// Whether products are fused is for the unit to say, since its source can forbid that too.
     pub(crate) options: Options,
+    /// Whether clang is to read a template's body only once it is instantiated, as nvcc does.
+    pub(crate) parses_late: bool,
     /// Whether the log must tell what each kernel takes, where the code object doesn't.
     pub(crate) reports_resources: bool,
     /// Whether only the signatures will be read, so that the image needn't run.

@@ -18,12 +18,7 @@ pub(crate) struct Library {
 const LIBRARIES: &[Library] = &[
     Library { name: "CUB", namespaces: &["cub"], prefixes: &[], headers: &["cub/"] },
     Library { name: "hipCUB", namespaces: &["hipcub", "rocprim"], prefixes: &[], headers: &[] },
-    Library {
-        name: "Thrust",
-        namespaces: &["thrust"],
-        prefixes: &[],
-        headers: &["thrust/complex.h", "thrust/pair.h", "thrust/tuple.h", "thrust/swap.h"],
-    },
+    Library { name: "Thrust", namespaces: &["thrust"], prefixes: &[], headers: &["thrust/"] },
     Library {
         name: WMMA,
         namespaces: &["wmma", "nvcuda"],
@@ -212,9 +207,17 @@ pub(crate) fn is_trap(tokens: &Tokens, statement: std::ops::Range<usize>) -> boo
     statement.len() <= 5 && tokens.text(statement.end - 2).trim_matches(['"', ';', ' ']) == "trap"
 }
 
+/// Whether a name or a header of Thrust's, without its namespace or folder, is for the host alone.
+pub fn is_thrusts_for_the_host(name: &str) -> bool {
+    let words = "vector alloc device_delete device_free device_make device_new universal async future \
+        event system/ system_error mr/ memory per_device pool";
+    words.split(' ').any(|word| name.contains(word))
+}
+
 impl Library {
     fn has(&self, header: &str) -> bool {
         self.headers.iter().any(|start| header.starts_with(start))
+            && !header.strip_prefix("thrust/").is_some_and(is_thrusts_for_the_host)
     }
 }
 

@@ -33,7 +33,7 @@ impl Files {
     pub fn new(mut source: Source) -> Self {
         // The compiler reads the toolkit's and the system's headers, not the front end.
         const LANDMARKS: &str = "cuda_runtime_api.h hip/hip_runtime_api.h cuda/std/version cub/version.cuh \
-            thrust/version.h stdio.h";
+            thrust/version.h cccl/cub/version.cuh stdio.h";
         let is_vendors =
             |folder: &mut PathBuf| LANDMARKS.split(' ').any(|it| folder.join(it).exists());
         let vendor_dirs = source.include_dirs.extract_if(.., is_vendors).collect();

@@ -71,12 +71,15 @@ pub(crate) fn preamble(
         text += "#define ANYWARP_NO_LIBCUDACXX\n";
     }
     let own = ["anywarp/prelude.h", "anywarp/signature.h", "anywarp/removed.h"];
-    let mut named: Vec<String> =
-        own.into_iter().chain(standard_headers(tokens)).map(String::from).collect();
+    let mut named = Vec::from(own.map(String::from));
     if !vendor_headers.is_empty() && includes.dialect.is_through_ptx {
         text += "#define ANYWARP_CCCL\n";
         named.push("anywarp/cccl/mode.h".into());
     }
+    if vendor_headers.iter().any(|name| name.starts_with("thrust/")) {
+        named.push("anywarp/cccl/for_thrust.h".into());
+    }
+    named.extend(standard_headers(tokens).into_iter().map(String::from));
     named.extend(host_headers.into_iter().map(String::from));
     named.extend(handles(tokens).map(String::from));
     named.extend(includes.supplied.iter().cloned());

@@ -51,7 +51,7 @@ mod unconstructed;
 use anywarp_code::{Target, Template, Unavailable};
 use anywarp_hal::Result;
 pub use entries::{Entry, Variable, Written};
-pub use features::{is_amd_instruction, is_for_want_of_ptx, nvidias_own};
+pub use features::{is_amd_instruction, is_for_want_of_ptx, is_thrusts_for_the_host, nvidias_own};
 pub use files::Files;
 pub use headers::Headers;
 use predefined::Identity;

@@ -2,12 +2,11 @@
 #ifndef ANYWARP_STD_STDINT_H
 #define ANYWARP_STD_STDINT_H
 
+#include <anywarp/libcudacxx.h>
 #include <limits.h>
 
 // libcu++ defines these types globally too, but from `long long`, and the two definitions must agree.
-// For NVIDIA it may come with any of the toolkit's headers, unless ANYWARP_NO_LIBCUDACXX promises not.
-#if defined(ANYWARP_CCCL) || \
-    defined(ANYWARP_CUDA) && __has_include(<cuda/std/detail/__config>) && !defined(ANYWARP_NO_LIBCUDACXX)
+#if ANYWARP_HAS_LIBCUDACXX
 #define ANYWARP_INT64 long long
 #define ANYWARP_FAST16 short
 #define ANYWARP_FAST32 int

@@ -102,10 +102,15 @@ impl Hiprtc {
         let chosen = [
             (job.fast_math || job.options.flushes_to_zero, "-fgpu-flush-denormals-to-zero"),
             (job.fast_math, "-fno-hip-fp32-correctly-rounded-divide-sqrt"),
+            (job.parses_late, "-fdelayed-template-parsing"),
             (job.options.has_lines, "-gline-tables-only"),
         ];
         options.extend(chosen.into_iter().filter(|it| it.0).map(|it| it.1.into()));
-        options.extend(job.options.max_registers.map(|it| format!("-DANYWARP_MAX_REGISTERS={it}")));
+        // From gfx90a on, the compiler doubles the limit for the registers that matrices have.
+        let share = if matches!(self.arch.number, 0x90a | 0x940..=0x9ff) { 2 } else { 1 };
+        options.extend(
+            job.options.max_registers.map(|it| format!("-DANYWARP_MAX_REGISTERS={}", it / share)),
+        );
         let folders = [Root::Core, Root::Std, Root::Toolkit].map(|root| job.scratch.include(root));
         options.extend(folders.map(|folder| format!("-I{}", folder.display())));
         Ok(options)

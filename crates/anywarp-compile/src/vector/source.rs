@@ -148,6 +148,7 @@ impl PtxCompiler {
             false => (job.fast_math || job.options.flushes_to_zero)
                 .then_some("-fgpu-flush-denormals-to-zero"),
         });
+        command.args(job.parses_late.then_some("-fdelayed-template-parsing"));
         command.args(if self.target.check { CHECKED } else { &[] });
         let mut folders =
             Vec::from([Root::Core, Root::Std, Root::Toolkit].map(|it| job.scratch.include(it)));

@@ -7,6 +7,7 @@ mod installed;
 use crate::conditions::Known;
 use crate::libraries::{FAMILIES, Library, RUNTIME, family_of_header};
 use crate::{Basis, Options, Platform};
+use anywarp_front::is_thrusts_for_the_host;
 use index::{Headers, Index};
 use installed::Installed;
 use std::cell::OnceCell;
@@ -152,11 +153,10 @@ impl<'a> Target<'a> {
     }
 
     pub(crate) fn supplies(header: &str) -> bool {
-        let of_thrust = header.strip_prefix("thrust/").and_then(|it| it.strip_suffix(".h"));
         Headers::BuiltIn.find(header, None).is_some()
             || header.starts_with("cuda/")
             || header.starts_with("cub/") && !header.starts_with("cub/device/")
-            || of_thrust.is_some_and(|it| THRUST_FOR_KERNELS.contains(&it))
+            || header.strip_prefix("thrust/").is_some_and(|it| !is_thrusts_for_the_host(it))
     }
 
     pub(crate) fn has_header(&self, name: &str, family: usize) -> Has {
@@ -235,19 +235,12 @@ impl Contents {
     }
 }
 
-/// The parts of Thrust that a kernel can use. Each has a header of its name.
-const THRUST_FOR_KERNELS: [&str; 4] = ["complex", "pair", "tuple", "swap"];
-
 /// Whether a name is of the part of CCCL that runs inside a kernel, which the CPU takes from CCCL itself.
 fn is_cccls_for_kernels(name: &str) -> bool {
-    const FUNCTIONS: &str =
-        "make_pair make_tuple get tie abs arg conj norm polar exp log pow sqrt sin cos";
     match name.split_once("::") {
         Some(("cuda", _)) => true,
         Some(("cub", rest)) => !rest.starts_with("Device") && !rest.starts_with("Caching"),
-        Some(("thrust", rest)) => {
-            THRUST_FOR_KERNELS.into_iter().chain(FUNCTIONS.split(' ')).any(|it| it == rest)
-        }
+        Some(("thrust", rest)) => !is_thrusts_for_the_host(rest),
         _ => false,
     }
 }

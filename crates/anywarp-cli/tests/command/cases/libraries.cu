@@ -240,3 +240,32 @@ __global__ void k(int* o) {
     asm("{ .reg .u32 %a, %%b; mov.u32 %a, %laneid; mov.u32 %b, %%ntid.x;" "mad.lo.u32 %0, %a, %1, %b; }" : "=r"(sum) : "n"(2));
     o[threadIdx.x] = sum;
 }
+//// thrust_algorithms_in_a_thread
+// run: --grid 1 --block 1 -- '[5,3,9,1,7,3]' zeros:7
+// gives: [1,3,3,5,7,9] [28,3,9,2,70,12,1]
+// needs: CCCL
+#include <thrust/binary_search.h>
+#include <thrust/count.h>
+#include <thrust/device_ptr.h>
+#include <thrust/device_vector.h>
+#include <thrust/execution_policy.h>
+#include <thrust/extrema.h>
+#include <thrust/functional.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/random.h>
+#include <thrust/reduce.h>
+#include <thrust/sort.h>
+#include <thrust/transform_reduce.h>
+#include <utility>
+struct Tenfold { __host__ __device__ int operator()(int x) const { return 10 * x; } };
+__global__ void k(int* x, int* o) {
+    thrust::sort(thrust::seq, x, x + 6);
+    o[0] = thrust::reduce(thrust::device, x, x + 6), o[1] = thrust::lower_bound(thrust::seq, x, x + 6, 4) - x;
+    o[2] = *thrust::max_element(thrust::seq, x, x + 6), o[3] = thrust::count(thrust::seq, x, x + 6, 3);
+    thrust::counting_iterator<int> from(3);
+    o[4] = thrust::transform_reduce(thrust::seq, from, from + 2, Tenfold(), 0, thrust::plus<int>());
+    const auto [a, b] = std::make_pair(x[1], int(thrust::device_ptr<int>(x)[5]));
+    o[5] = a + b;
+    o[6] = thrust::minstd_rand(1)() == 48271;
+}
+void host() { thrust::device_vector<int> v(4); thrust::sort(v.begin(), v.end()); }

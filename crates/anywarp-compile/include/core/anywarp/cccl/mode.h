@@ -11,6 +11,7 @@
 #define __CUDACC_RTC__ 1
 #define __CUDACC_RTC_INT128__ 1
 #define __NVCC__ 1
+#define __NV_BUILTIN_INITIALIZER_LIST 1
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0
@@ -23,6 +24,7 @@
 #define nodiscard __anywarp_no_attribute
 
 enum cudaAccessProperty { cudaAccessPropertyNormal, cudaAccessPropertyStreaming, cudaAccessPropertyPersisting };
+enum cudaDeviceAttr : int;
 enum cudaSharedMemConfig {
     cudaSharedMemBankSizeDefault,
     cudaSharedMemBankSizeFourByte,
