@@ -52,6 +52,13 @@ pub fn corpus(package: &str) -> Outcome<PathBuf> {
     tool(&format!("corpus/{package}"))
 }
 
+/// Goes on only in the run that CI makes after the usual one, for the tests whose names end with `::long`.
+pub fn need_long() -> Outcome {
+    let is_asked =
+        ["ANYWARP_TEST_LONG", "ANYWARP_TEST_SLOW"].iter().any(|it| env::var_os(it).is_some());
+    if is_asked { Ok(()) } else { skip("it takes ANYWARP_TEST_LONG=1") }
+}
+
 /// Goes on only if NVRTC is found.
 pub fn need_nvrtc() -> Outcome {
     anywarp_cuda_sys::nvrtc::load().map(drop).or_else(|_| missing("NVRTC is not installed"))

@@ -11,7 +11,9 @@ mod compilers;
 mod dfdx;
 mod files;
 mod ggml;
+mod instances;
 mod launch;
+mod quantised;
 #[path = "../random.rs"]
 mod random;
 mod record;
@@ -66,6 +68,8 @@ fn main() {
         });
     }
     amd::add(&mut suite);
+    instances::add(&mut suite);
+    quantised::add(&mut suite);
     suite.test("candle::agrees_with_the_cpu::clang_64_lanes", agrees_under_clang);
     suite.test("ggml::loads::cuda13", || {
         with_nvrtc("cuda13", || need_headers(true).and_then(|()| ggml::loads()))
