@@ -3,7 +3,7 @@
 use crate::headers::Root;
 use crate::process::file_stamp;
 use crate::scratch::Scratch;
-use anywarp_hal::{Error, Result};
+use anywarp_hal::Result;
 use anywarp_loader::{Platform, ThisHost, Vendor, candidates};
 use std::path::{Path, PathBuf};
 
@@ -50,10 +50,9 @@ impl Cccl {
     }
 
     /// What to tell of the kernels that need it, if their file fails with it in this way.
-    pub(crate) fn blame(&self, error: &Error) -> String {
-        let (error, folder) = (error.to_string(), self.folders[0].with_file_name(""));
-        let first = error.lines().find(|line| line.contains("error: ")).unwrap_or(&error);
-        format!("with the CCCL in {}, the file doesn't compile: {first}", folder.display())
+    pub(crate) fn blame(&self, first_error: &str) -> String {
+        let folder = self.folders[0].with_file_name("");
+        format!("with the CCCL in {}, the file doesn't compile: {first_error}", folder.display())
     }
 
     /// Text that changes when it does.

@@ -32,6 +32,8 @@ pub(crate) struct Compilation<'a> {
     toolchain: Rc<dyn Toolchain>,
     /// What the toolchain says of CCCL.
     cccl: std::result::Result<Cccl, String>,
+    /// What clang said of the source, if this is the second choice.
+    refusal: Option<String>,
     /// Whether the vector types are HIP's classes, in place of CUDA's aggregates.
     has_vector_classes: bool,
     parses_late: bool,
@@ -58,6 +60,7 @@ impl<'a> Compilation<'a> {
             request,
             toolchain,
             cccl,
+            refusal: None,
             has_vector_classes: false,
             parses_late: false,
         }
@@ -250,16 +253,30 @@ impl<'a> Compilation<'a> {
             }
         }
         let cccl = unit.as_ref().and_then(|it| self.cccl_for(it));
-        let blame = cccl.filter(|_| self.toolchain.is_through_ptx()).map(|it| it.blame(&error));
+        let log = error.to_string();
+        let first = log.lines().find(|line| line.contains("error: ")).unwrap_or(&log);
+        let blame = cccl.filter(|_| self.toolchain.is_through_ptx()).map(|it| it.blame(first));
+        // A way that leaves nothing to run would only hide the error.
+        let count = |unit: &Unit| {
+            unit.kernels.len() + unit.templates.iter().filter(|it| it.unavailable.is_none()).count()
+        };
+        let keeps_any = |other: &Self| {
+            let theirs = other.draft().and_then(|it| it.unit());
+            unit.as_ref().map_or(0, count) == 0 || theirs.is_ok_and(|it| count(&it) > 0)
+        };
         let without = blame.clone().map(|blame| Self { cccl: Err(blame), ..self.clone() });
-        if let Some(Ok(output)) = without.map(|it| compile(&it)) {
+        if let Some(Ok(output)) = without.filter(keeps_any).map(|it| compile(&it)) {
             return Ok(output);
         }
         let other = tools::second_choice(self.target, &*self.toolchain).map(|toolchain| {
             let other = Self::on(toolchain.into(), self.files, self.target, self.request);
-            Self { cccl: blame.or(self.cccl.clone().err()).map_or(other.cccl, Err), ..other }
+            let refusal = Some(format!("that needs clang, which refuses the file: {first}"));
+            let cccl = blame.or(self.cccl.clone().err()).map_or(other.cccl, Err);
+            Self { cccl, refusal, ..other }
         });
-        let Some(Ok(output)) = other.map(|it| compile(&it)) else { return Err(error) };
+        let Some(Ok(output)) = other.filter(keeps_any).map(|it| compile(&it)) else {
+            return Err(error);
+        };
         log::info!("the reference engine takes what clang refuses: {error}");
         Ok(output)
     }
@@ -305,6 +322,7 @@ impl<'a> Compilation<'a> {
             cuda,
             toolkit,
             cccl: self.cccl.as_ref().map(|it| &it.folders[..]).map_err(String::as_str),
+            refusal: self.refusal.as_deref(),
             headers: HEADERS,
             is_through_ptx: self.toolchain.is_through_ptx(),
         };

@@ -68,6 +68,7 @@ impl Program {
     /// Reads the files that the source includes for `target`, with no compiler.
     pub fn read_files(&self, target: &Target) -> Result<()> {
         let dialect = Dialect {
+            refusal: None,
             target,
             cuda: CUDA_VERSION,
             toolkit: &[],

@@ -60,7 +60,8 @@ const DEVICE_HEADERS: &[&str] = &["cuda/", "cooperative_groups/", "cuda_awbarrie
 const WMMA: &str = "WMMA";
 
 /// The features that a target has only by way of PTX.
-pub(crate) const NEED_PTX: [&str; 3] = ["inline PTX", "NVIDIA's address spaces", WMMA];
+pub(crate) const NEED_PTX: [&str; 4] =
+    ["inline PTX", "NVIDIA's address spaces", "an mbarrier", WMMA];
 
 /// Whether CCCL has this feature, which is a library or a header.
 pub(crate) fn is_cccls(feature: &str) -> bool {
@@ -149,6 +150,8 @@ impl Features<'_> {
             "a texture reference, which CUDA 12 removed"
         } else if !self.has_ptx() && ADDRESS_SPACES.iter().any(|start| word.starts_with(start)) {
             NEED_PTX[1]
+        } else if !self.has_ptx() && word.starts_with("__mbarrier_") {
+            NEED_PTX[2]
         } else if self.is_native_amd() && word.trim_matches('_') == "ifunc" && next == "(" {
             // hiprtc would crash the process.
             "a function that the loader chooses"

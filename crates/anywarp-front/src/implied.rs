@@ -26,6 +26,7 @@ const STANDARD: &[(&str, &[&str])] = &[
             "true_type",
             "false_type",
             "void_t",
+            "type_identity",
         ],
     ),
     (
@@ -76,7 +77,8 @@ pub(crate) fn preamble(
         text += "#define ANYWARP_CCCL\n";
         named.push("anywarp/cccl/mode.h".into());
     }
-    if vendor_headers.iter().any(|name| name.starts_with("thrust/")) {
+    // Some of CUB's headers include Thrust's.
+    if vendor_headers.iter().any(|name| name.starts_with("thrust/") || name.starts_with("cub/")) {
         named.push("anywarp/cccl/for_thrust.h".into());
     }
     named.extend(standard_headers(tokens).into_iter().map(String::from));

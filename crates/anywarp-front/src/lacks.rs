@@ -38,9 +38,11 @@ pub(crate) fn explain(cuts: &Cuts, items: &[usize], missing: &[String]) -> Optio
         let word = tokens.text(at);
         let types = outline.declarers(word).iter().filter(|&&by| !outline.items[by].is_function());
         types.filter_map(|&by| cuts.lack(by)).next().cloned().or_else(|| {
-            // `cuda::barrier` is in <cuda/barrier>, and so on.
+            // `cuda::barrier` is in <cuda/barrier>, `cuda::make_pipeline` in <cuda/pipeline>, and so on.
+            let is_qualified = tokens.before(at) == "::";
             let is_its = |header: &&String| {
-                header.strip_prefix("cuda/").and_then(|rest| rest.rsplit('/').next()) == Some(word)
+                let name = header.strip_prefix("cuda/").and_then(|rest| rest.rsplit('/').next());
+                name.is_some_and(|name| name == word || is_qualified && word.contains(name))
             };
             let header = missing.iter().find(is_its).filter(|_| !outline.declares(word))?;
             Some(Reason::Lack { feature: format!("<{header}>").into(), at })

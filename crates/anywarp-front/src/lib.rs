@@ -72,6 +72,8 @@ pub struct Dialect<'a> {
     /// The folders `cub`, `thrust`, `cuda` and `nv` of a CCCL that comes before those, or the remedy
     /// for a kernel that needs one.
     pub cccl: std::result::Result<&'a [PathBuf], &'a str>,
+    /// Why clang has refused the source, if the reference engine has it for that reason.
+    pub refusal: Option<&'a str>,
     /// The headers that the compiler is given.
     pub headers: Headers,
     /// Whether it makes PTX, for the CPU's vector engine or for AMD. It has no headers of the system's.

@@ -291,7 +291,11 @@ fn role(tokens: &Tokens, declaration: &Declaration) -> Role {
     if has(&["__global__"]) {
         let is_instance = first == "template" && second != "<";
         match function.body {
-            Some(_) if is_template => Role::Template,
+            Some(_)
+                if is_template || function.params.clone().any(|at| tokens.text(at) == "auto") =>
+            {
+                Role::Template
+            }
             Some(_) => Role::Kernel,
             None if is_instance => Role::Kernel,
             None => Role::Support,

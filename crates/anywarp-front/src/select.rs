@@ -118,7 +118,10 @@ impl Draft<'_> {
         let is_liftable = self.is_for_reference_engine() && NEED_PTX.contains(&feature);
         let remedy = match self.includes.dialect.cccl {
             Err(remedy) if is_cccls(feature) && !remedy.is_empty() => format!("; {remedy}"),
-            _ if is_liftable => "; clang lifts this limit of the reference engine".into(),
+            _ if is_liftable => {
+                let lifts = "clang lifts this limit of the reference engine";
+                format!("; {}", self.includes.dialect.refusal.unwrap_or(lifts))
+            }
             _ => String::new(),
         };
         format!("{feature}, which is not available for {}{remedy}", self.target)

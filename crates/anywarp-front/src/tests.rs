@@ -9,6 +9,7 @@ use std::io::Write as _;
 use std::process::{Command, Stdio};
 
 const DIALECT: Dialect<'static> = Dialect {
+    refusal: None,
     target: &Target::Cpu(anywarp_code::CpuTarget { warp_size: 32, check: false, native: false }),
     cuda: (13, 0),
     toolkit: &[],

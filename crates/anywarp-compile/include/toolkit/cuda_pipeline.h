@@ -3,7 +3,7 @@
 #ifndef ANYWARP_CUDA_PIPELINE_H
 #define ANYWARP_CUDA_PIPELINE_H
 
-#include <anywarp/base.h>
+#include <cuda_awbarrier_primitives.h>
 
 // The last `zeros` of the `size` bytes are cleared instead of copied.
 ANYWARP_FN void __pipeline_memcpy_async(void* to, const void* from, size_t size, size_t zeros = 0) {

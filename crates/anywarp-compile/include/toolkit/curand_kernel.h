@@ -71,11 +71,15 @@ template <class Pair, class Real> ANYWARP_FN Pair exponential(Pair of, Real mean
     ANYWARP_FN double2 curand_normal2_double(State* s) {                                           \
         return __anywarp::random::normals(__anywarp::random::four(s));                             \
     }                                                                                              \
+    ANYWARP_FN float2 curand_box_muller(State* s) { return curand_normal2(s); }                    \
+    ANYWARP_FN double2 curand_box_muller_double(State* s) { return curand_normal2_double(s); }     \
     ANYWARP_NORMALS(State, float, ) ANYWARP_NORMALS(State, double, _double)
 ANYWARP_DISTRIBUTIONS(curandState)
 ANYWARP_DISTRIBUTIONS(curandStatePhilox4_32_10)
 #undef ANYWARP_DISTRIBUTIONS
 #undef ANYWARP_NORMALS
+
+ANYWARP_FN float2 _curand_box_muller(unsigned x, unsigned y) { return __anywarp::random::normals(x, y); }
 
 ANYWARP_FN double curand_uniform_double(curandState* s) {
     unsigned low = curand(s);

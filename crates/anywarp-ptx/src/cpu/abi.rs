@@ -127,10 +127,14 @@ pub mod event {
     /// These two surround a call that can reach a barrier.
     pub const CALL: u32 = 10;
     pub const RETURN: u32 = 11;
-    /// The steps of [`Copies`](crate::ir::Copies), with any operand in place of the addresses.
+    /// Each [`Notice`](crate::ir::Notice), with any operand in place of the addresses.
     pub const COPY: u32 = 12;
     pub const COMMIT: u32 = 13;
     pub const WAIT: u32 = 14;
+    pub const ATTACH: u32 = 15;
+    pub const PHASE: u32 = 16;
+    pub const POLL: u32 = 17;
+    pub const MATRIX: u32 = 18;
 }
 
 /// A fiber, and the warp that it is running.

@@ -4,7 +4,7 @@ use super::Emitter;
 use super::abi::{self, Mail, Warp, event};
 use super::llvm::{Type, Value, Writer};
 use super::runtime::{LONG, WORD, place, warp};
-use crate::ir::{Atomic, Copies, Instruction, Op, Scope, Window};
+use crate::ir::{Atomic, Instruction, Notice, Op, Scope, Window};
 use std::mem::offset_of;
 
 impl Emitter<'_> {
@@ -27,13 +27,19 @@ impl Emitter<'_> {
             Op::Barrier { .. } => event::BARRIER,
             Op::Enter => event::CALL,
             Op::Leave => event::RETURN,
-            Op::Copies(Copies::Start(_)) => event::COPY,
-            Op::Copies(Copies::Commit) => event::COMMIT,
-            Op::Copies(Copies::Wait) => event::WAIT,
+            Op::Notice(notice) => match notice {
+                Notice::Copy(_) => event::COPY,
+                Notice::Commit => event::COMMIT,
+                Notice::Wait => event::WAIT,
+                Notice::Attach => event::ATTACH,
+                Notice::Phase => event::PHASE,
+                Notice::Poll => event::POLL,
+                Notice::Matrix => event::MATRIX,
+            },
             _ => return,
         };
         let (mut told, mut bits) = (Vec::new(), results.iter().map(|it| it.bits).sum());
-        if kind <= event::MEETING || matches!(kind, event::COPY | event::WAIT) {
+        if kind <= event::MEETING || kind >= event::COPY && kind != event::COMMIT {
             let first = self.read_vector(operands[0]);
             told.push(self.out.resize(&first, 64));
         }
@@ -41,7 +47,7 @@ impl Emitter<'_> {
             told.push(self.lane_after_lane(&operands[1..]));
             bits = operands[1..].iter().map(|it| it.bits()).sum::<u32>();
         }
-        if let Op::Copies(Copies::Start(bytes)) = op {
+        if let Op::Notice(Notice::Copy(bytes)) = op {
             bits = 8 * bytes;
         }
         self.events += 1;

@@ -146,7 +146,7 @@ impl Emitter<'_> {
                 self.access(instruction, mask)
             }
             Op::Call(_) | Op::Library { .. } => self.call(instruction, mask),
-            Op::Enter | Op::Leave | Op::Copies(_) => {
+            Op::Enter | Op::Leave | Op::Notice(_) => {
                 self.tell(instruction, mask);
                 Vec::new()
             }

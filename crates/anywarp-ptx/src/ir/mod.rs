@@ -12,7 +12,7 @@ mod verify;
 
 pub(crate) use fold::{fold, ones, sign_extended};
 pub use op::{
-    Approximation, Atomic, Copies, Exchange, FloatOp, Native, Op, Rounding, Scope, Service, Sign,
+    Approximation, Atomic, Exchange, FloatOp, Native, Notice, Op, Rounding, Scope, Service, Sign,
     Special, Window,
 };
 pub(crate) use op::{EQUAL, GREATER, LESS, UNORDERED};

@@ -94,15 +94,23 @@ pub enum Exchange {
     Xor,
 }
 
-/// What a checked program says of its asynchronous copies, which it has in truth made at once.
+/// What a checked program says of instructions that its accesses alone don't explain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Copies {
-    /// One of so many bytes is under way to the operand's address.
-    Start(u32),
-    /// Those that are in no group yet form one.
+pub enum Notice {
+    /// A copy of so many bytes is under way to the operand's address. In truth it was made at once.
+    Copy(u32),
+    /// The copies that are in no group yet form one.
     Commit,
     /// All groups are done, but for as many of the latest as the operand says.
     Wait,
+    /// The copies so far are done when the phase of the `mbarrier` at the operand's address is.
+    Attach,
+    /// A phase of that `mbarrier` has ended.
+    Phase,
+    /// The thread has seen such an end, or if the operand is 0, looked in vain.
+    Poll,
+    /// 32 lanes hold a matrix. The operand is its address, its stride in bytes, or 0.
+    Matrix,
 }
 
 /// What a thread asks of the runtime. Operands and results have 64 bits.
@@ -273,7 +281,7 @@ pub enum Op {
     /// In a checked program, these two surround each call that can reach a barrier.
     Enter,
     Leave,
-    Copies(Copies),
+    Notice(Notice),
     /// The lanes that are running this together.
     ActiveLanes,
     /// The first operand in the lane that the second names, which is one of those.
@@ -309,7 +317,7 @@ impl Op {
                 | Self::Service(_)
                 | Self::Enter
                 | Self::Leave
-                | Self::Copies(_)
+                | Self::Notice(_)
                 | Self::ActiveLanes
                 | Self::Permute
                 | Self::Pause

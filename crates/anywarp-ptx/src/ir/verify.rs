@@ -102,7 +102,7 @@ fn is_typed(program: &Program, instruction: &Instruction) -> bool {
                 (_, takes, gives) => takes == [32] && gives == [32],
             }
         }
-        (Op::Permute, [32, 32], [32]) | (Op::Copies(_), [] | [64], []) => true,
+        (Op::Permute, [32, 32], [32]) | (Op::Notice(_), [] | [64], []) => true,
         (Op::Barrier { .. }, [32, 32, 1], [] | [32]) => true,
         (
             Op::Fence(_) | Op::GridBarrier | Op::Poll { .. } | Op::Pause | Op::Enter | Op::Leave,

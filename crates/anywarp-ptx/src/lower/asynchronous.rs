@@ -5,7 +5,7 @@
 use super::line::Line;
 use super::memory::{self, accessed, update};
 use crate::ir::builder::{Builder, Term};
-use crate::ir::{Copies, End, Op, Register, Scope, Window, ones};
+use crate::ir::{End, Notice, Op, Register, Scope, Window, ones};
 use crate::syntax::{Operand, Type};
 use anywarp_hal::Result;
 
@@ -15,30 +15,29 @@ const SHARED: Option<Window> = Some(Window::Shared);
 /// phase in as many more. Its highest bit is the phase's parity.
 const COUNT_BITS: u32 = 20;
 
-fn tell(line: &Line<'_>, step: Copies, operands: &[Term<'_>]) {
-    if line.body.linker.module.is_checked {
-        line.builder().push(Op::Copies(step), &[], operands);
+/// The checker has its own account of what a barrier orders. A fence would have it excuse far more.
+fn fence(line: &Line<'_>) {
+    if !line.is_checked() {
+        line.builder().push(Op::Fence(Scope::Block), &[], &[]);
     }
-}
-
-fn wait_for_all(line: &Line<'_>) {
-    tell(line, Copies::Commit, &[]);
-    tell(line, Copies::Wait, &[line.builder().constant(64, 0)]);
 }
 
 pub(super) fn copy(line: &Line<'_>) -> Result<()> {
     line.choice(&["async"])?;
     match line.choice(&["ca", "cg", "commit_group", "wait_group", "wait_all", "mbarrier"])? {
-        "commit_group" => tell(line, Copies::Commit, &[]),
-        "wait_group" => tell(line, Copies::Wait, &[line.input(0, Type::U64)?]),
-        "wait_all" => wait_for_all(line),
+        "commit_group" => line.tell(Notice::Commit, &[]),
+        "wait_group" => line.tell(Notice::Wait, &[line.input(0, Type::U64)?]),
+        "wait_all" => {
+            line.tell(Notice::Commit, &[]);
+            line.tell(Notice::Wait, &[line.builder().constant(64, 0)]);
+        }
         "mbarrier" => {
             line.choice(&["arrive"])?;
             let address = accessed(Window::Shared, memory::shared_offset(line, 0)?);
-            wait_for_all(line);
+            line.tell(Notice::Attach, &[address]);
             // Otherwise it raises the count by the one arrival that it makes.
             if line.has("noinc") {
-                arrive(address, line.builder().constant(32, 1), false);
+                arrive(line, address, line.builder().constant(32, 1), false);
             }
         }
         _ => start_copy(line)?,
@@ -82,7 +81,7 @@ fn start_copy(line: &Line<'_>) -> Result<()> {
     }
     let operands = Vec::from_iter([to].into_iter().chain(words.iter().map(|&it| builder.term(it))));
     builder.push(Op::Store { window: SHARED, is_volatile: false }, &[], &operands);
-    tell(line, Copies::Start(bytes as u32), &[to]);
+    line.tell(Notice::Copy(bytes as u32), &[to]);
     Ok(())
 }
 
@@ -109,15 +108,21 @@ fn load_some<'b>(
 }
 
 /// Returns the barrier's word as it was before. A thread that `leaves` isn't awaited in later phases.
-fn arrive<'b>(address: Term<'b>, count: Term<'b>, leaves: bool) -> Term<'b> {
+fn arrive<'b>(line: &Line<'_>, address: Term<'b>, count: Term<'b>, leaves: bool) -> Term<'b> {
     let (builder, count) = (address.builder, count.to(64));
     let change = update(64, &[count], |terms| {
         let word = terms[0] - terms[1] * (1 | u64::from(leaves) << COUNT_BITS);
         let next_phase = word ^ 1u64 << 63 | word >> COUNT_BITS & ones(COUNT_BITS);
         word.unless((word & ones(COUNT_BITS)).equals(0), next_phase)
     });
-    builder.push(Op::Fence(Scope::Block), &[], &[]);
-    builder.apply(Op::Atomic { window: SHARED, change, scope: Scope::Block }, &[address, count], 64)
+    fence(line);
+    let atomic = Op::Atomic { window: SHARED, change, scope: Scope::Block };
+    let before = builder.apply(atomic, &[address, count], 64);
+    if line.is_checked() {
+        let is_last = (before & ones(COUNT_BITS)).equals(count);
+        builder.when(is_last, || line.tell(Notice::Phase, &[address]));
+    }
+    before
 }
 
 pub(super) fn barrier(line: &Line<'_>) -> Result<()> {
@@ -143,7 +148,7 @@ pub(super) fn barrier(line: &Line<'_>) -> Result<()> {
         "arrive" | "arrive_drop" => {
             let has_count = line.operand_count() > 2;
             let count = if has_count { line.input(2, Type::U32)? } else { builder.constant(32, 1) };
-            line.output(arrive(address, count, name == "arrive_drop"))
+            line.output(arrive(line, address, count, name == "arrive_drop"))
         }
         _ => {
             let awaited = match line.has("parity") {
@@ -153,8 +158,10 @@ pub(super) fn barrier(line: &Line<'_>) -> Result<()> {
             // A last operand is a hint of how long to wait.
             _ = line.operand(3);
             let word = address.convert(Op::Load { window: SHARED, is_volatile: true }, 64);
-            builder.push(Op::Fence(Scope::Block), &[], &[]);
-            line.output((word ^ awaited).is_negative())
+            let has_ended = (word ^ awaited).is_negative();
+            fence(line);
+            line.tell(Notice::Poll, &[address.unless(!has_ended, 0)]);
+            line.output(has_ended)
         }
     }
 }

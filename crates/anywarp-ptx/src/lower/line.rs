@@ -5,7 +5,7 @@
 
 use super::body::{Body, Symbol};
 use crate::ir::builder::{Builder, Term};
-use crate::ir::{End, Register, Rounding, Sign};
+use crate::ir::{End, Notice, Op, Register, Rounding, Sign};
 use crate::module::literal;
 use crate::syntax::{self, Kind, Operand, Type};
 use crate::{invalid, lacking};
@@ -68,6 +68,17 @@ impl<'m> Line<'m> {
 
     pub(super) fn builder(&self) -> &'m Builder {
         self.body.builder
+    }
+
+    pub(super) fn is_checked(&self) -> bool {
+        self.body.linker.module.is_checked
+    }
+
+    /// Only a checked program has notices.
+    pub(super) fn tell(&self, notice: Notice, operands: &[Term<'_>]) {
+        if self.is_checked() {
+            self.builder().push(Op::Notice(notice), &[], operands);
+        }
     }
 
     pub(super) fn lanes(&self) -> u32 {

@@ -28,8 +28,8 @@ impl TexelFormat {
             return Ok(Self(Format { element, channels: channels as u32 }));
         }
         Err(Error::invalid(format!(
-            "a texel can't be {name}; it has 1, 2 or 4 channels, each an integer of up to 32 bits, an f16 \
-             or an f32"
+            "a texel can't be {name}; it is a number or a vector such as UChar4, with 1, 2 or 4 channels, each \
+             an integer of up to 32 bits, an f16 or an f32"
         )))
     }
 

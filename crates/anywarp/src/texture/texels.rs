@@ -109,6 +109,12 @@ impl<'a> Texels<'a> {
                     is_cube: array.layout.is_cube,
                 });
             }
+            Arrangement::Linear if !memory.len().is_multiple_of(texel) => {
+                let len = memory.len();
+                return Err(Error::invalid(format!(
+                    "{len} bytes aren't whole texels of {texel}; slice the buffer"
+                )));
+            }
             Arrangement::Linear => {
                 let count = memory.len() / texel;
                 check_size("the number of texels in a linear texture", count, MAX_LINEAR)?;

@@ -158,6 +158,115 @@ __global__ void k(const int* in, int* out) {
     __pipeline_wait_prior(0);
     out[threadIdx.x] = s[31 - threadIdx.x];
 }
+//// race_after_an_mbarrier
+// run: --check --grid 1 --block 64 -- zeros:64
+// reports: race in shared memory in kernel `k` at case.cu:10
+#include <cuda_awbarrier_primitives.h>
+__global__ void k(int* o) {
+    __shared__ int s[64]; __shared__ __mbarrier_t b;
+    if (threadIdx.x == 0) __mbarrier_init(&b, 64);
+    __syncthreads();
+    s[threadIdx.x] = threadIdx.x;
+    for (auto token = __mbarrier_arrive(&b); !__mbarrier_test_wait(&b, token);) {}
+    o[threadIdx.x] = s[63 - threadIdx.x], s[threadIdx.x] = -1;
+}
+//// copy_whose_mbarrier_is_never_awaited
+// run: --check --grid 1 --block 32 -- zeros:32 zeros:32
+// reports: read of shared memory that a copy is still writing in kernel `k` at case.cu:10
+#include <cuda_pipeline.h>
+__global__ void k(const int* in, int* o) {
+    __shared__ int s[32]; __shared__ __mbarrier_t b;
+    if (threadIdx.x == 0) __mbarrier_init(&b, 32);
+    __syncthreads();
+    __pipeline_memcpy_async(s + threadIdx.x, in + threadIdx.x, 4), __pipeline_arrive_on(&b), __mbarrier_arrive(&b);
+    __syncthreads();
+    o[threadIdx.x] = s[threadIdx.x];
+}
+//// mbarrier_from_c
+// run: --grid 1 --block 64 -- [7] zeros:1
+// gives: [448]
+// cpu refuses: an mbarrier
+#include <cuda_pipeline.h>
+__global__ void k(const int* in, int* o) {
+    __shared__ int s[64]; __shared__ __mbarrier_t b;
+    if (threadIdx.x == 0) __mbarrier_init(&b, 64);
+    __syncthreads();
+    __pipeline_memcpy_async(s + threadIdx.x, in, 4), __pipeline_arrive_on(&b);
+    for (auto token = __mbarrier_arrive(&b); !__mbarrier_test_wait(&b, token);) {}
+    atomicAdd(o, s[63 - threadIdx.x]);
+}
+//// mbarrier_that_never_completes
+// run: --check --grid 1 --block 64
+// reports: wait for a barrier that never completes in kernel `k` at case.cu:8
+#include <cuda_awbarrier_primitives.h>
+__global__ void k() {
+    __shared__ __mbarrier_t b;
+    if (threadIdx.x == 0) __mbarrier_init(&b, 65);
+    __syncthreads();
+    for (auto token = __mbarrier_arrive(&b); !__mbarrier_test_wait(&b, token);) {}
+}
+//// group_copy_without_its_wait
+// run: --check --grid 1 --block 32 -- zeros:32 zeros:32
+// reports: read of shared memory that a copy is still writing in kernel `k` at case.cu:9
+#include <cooperative_groups/memcpy_async.h>
+__global__ void k(const int* in, int* o) {
+    __shared__ int s[32];
+    auto block = cooperative_groups::this_thread_block();
+    cooperative_groups::memcpy_async(block, s, in, sizeof s);
+    block.sync();
+    o[threadIdx.x] = s[threadIdx.x];
+}
+//// fragment_in_half_a_warp
+// run: --check --grid 1 --block 16 -- zeros:9000
+// reports: matrix instruction in part of a warp in kernel `k` at case.cu:7
+#include <mma.h>
+using namespace nvcuda::wmma;
+__global__ void k(float* o) {
+    fragment<accumulator, 16, 16, 16, float> c;
+    fill_fragment<float>(c, 1), store_matrix_sync(o, c, 16, mem_row_major);
+}
+//// fragment_with_a_bad_stride
+// run: --check --grid 1 --block 32 -- zeros:9000
+// reports: misaligned matrix in kernel `k` at case.cu:7
+#include <mma.h>
+using namespace nvcuda::wmma;
+__global__ void k(float* o) {
+    fragment<accumulator, 16, 16, 16, float> c;
+    fill_fragment<float>(c, 1), store_matrix_sync(o, c, 18, mem_row_major);
+}
+//// fragment_at_each_lanes_address
+// run: --check --grid 1 --block 32 -- zeros:9000
+// reports: lanes that name different matrices in kernel `k` at case.cu:7
+#include <mma.h>
+using namespace nvcuda::wmma;
+__global__ void k(float* o) {
+    fragment<accumulator, 16, 16, 16, float> c;
+    fill_fragment<float>(c, 1), store_matrix_sync(o + 256 * threadIdx.x, c, 16, mem_row_major);
+}
+//// typo_beside_fragments
+// run: k --grid 1 --block 32 -- zeros:256
+// reports: undeclared identifier 'out'
+// g++ says: WMMA
+#include <mma.h>
+__global__ void plain() {}
+__global__ void k(float* o) { nvcuda::wmma::fragment<nvcuda::wmma::accumulator, 16, 16, 16, float> c; *out = 1; }
+//// cpp20_library
+// options: --std c++20
+// clang++ says: needs clang 19
+// run: k --grid 1 --block 1 -- 40 zeros:8
+// gives: [1065353216,2,3,64,5,2147483650,9,3]
+#include <bit>
+#include <concepts>
+#include <span>
+__global__ void abbreviated(auto* o) { *o = 1; }
+__device__ unsigned sum(std::span<const int> all) { int s = 0; for (int x : all) s += x; return s; }
+template <std::floating_point T> __device__ unsigned bits(T x) { return std::bit_cast<unsigned>(x); }
+static_assert(std::regular<int> && std::bit_width(40u) == 6 && !std::same_as<int, std::type_identity_t<long>>);
+__global__ void k(unsigned n, unsigned* o) {
+    int some[] = {2, 3, 4};
+    o[0] = bits(1.f), o[1] = std::popcount(n), o[2] = std::countr_zero(n), o[3] = std::bit_ceil(n);
+    o[4] = sum(std::span(some).first(2)), o[5] = std::rotr(n, 4), o[6] = sum(some), o[7] = std::span(some, 3).size();
+}
 //// fragments_need_ptx
 // run: --grid 1 --block 32 -- zeros:1
 // gives: [96]

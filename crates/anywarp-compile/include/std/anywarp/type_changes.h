@@ -23,6 +23,13 @@ ANYWARP_MAKE(add_pointer, remove_reference_t<T>*)
 
 template <class T> add_rvalue_reference_t<T> declval() noexcept;
 
+#if __cplusplus >= 202002L
+ANYWARP_CHANGE(type_identity)
+template <class T> struct remove_cvref : remove_cv<remove_reference_t<T>> {};
+template <class T> using remove_cvref_t = typename remove_cvref<T>::type;
+constexpr bool is_constant_evaluated() noexcept { return __builtin_is_constant_evaluated(); }
+#endif
+
 ANYWARP_CHANGE(remove_all_extents)
 template <class T> struct remove_all_extents<T[]> : remove_all_extents<T> {};
 template <class T, size_t N> struct remove_all_extents<T[N]> : remove_all_extents<T> {};

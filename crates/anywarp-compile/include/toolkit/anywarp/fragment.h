@@ -63,7 +63,7 @@ template <class Use, int M, int N, int K, class T, class Layout = void> struct a
     storage_element_type x[num_storage_elements];
 };
 
-template <class Use, int M, int N, int K, class T, class Layout>
+template <class T, class Use, int M, int N, int K, class Layout>
 ANYWARP_FN void fill_fragment(fragment<Use, M, N, K, T, Layout>& to,
                               const typename __anywarp::matrix::storage<T>::type& value) {
     constexpr int count = __anywarp::matrix::storage<T>::count;

@@ -51,6 +51,8 @@ impl WorkerCheck<'_> {
             (event & 255, event as usize >> 8 & 255, (event as usize >> 16) % self.sites.len());
         let (first, mut left) = (self.stamp(warp, 0), warp.lanes);
         self.races.note_access(kind);
+        self.under_way.signals =
+            self.under_way.signals.saturating_add((kind > event::WRITE).into());
         while left != 0 {
             if matches!(kind, event::READ | event::WRITE) {
                 let (span, clock, lane_bits) =
@@ -128,6 +130,11 @@ impl WorkerCheck<'_> {
         if span.is_shared && self.delayed & bit == 0 {
             self.delayed |= bit;
             return Err(Verdict::Later);
+        }
+        // CUB reads a slot past its data on purpose, and then ignores the value.
+        if span.is_shared && self.launch.kernel.ptx.module.describe(access.place).contains("/cub/")
+        {
+            return Ok(());
         }
         let target = self.describe(access);
         let report = self.report(access, format!("read of uninitialised {}", target.space));

@@ -1,6 +1,6 @@
 //! Whether two accesses that no barrier orders are a race.
 //!
-//! They aren't if warp calls order them, or if a fence followed the first and an atomic or volatile
+//! They aren't if warp calls or an `mbarrier` order them, or if a fence followed the first and an atomic or volatile
 //! read preceded the second. Fences are tracked by block and not by thread, which may hide a race and
 //! never invents one.
 
@@ -17,6 +17,8 @@ use std::sync::atomic::Ordering::Relaxed;
 pub(super) struct Races {
     /// For each 32 threads, the time at which their whole warp last synchronised.
     warp_barriers: [Stamp; MAX_THREADS / 32],
+    /// For each warp, the latest end of an `mbarrier`'s phase that it has seen.
+    phases: [Stamp; MAX_THREADS / 32],
     /// A vector clock for each thread, with an entry for each lane of its warp: that lane's
     /// accesses before this stamp precede the thread's next. Empty until part of a warp
     /// synchronises.
@@ -38,6 +40,10 @@ impl Races {
     pub(super) fn note_access(&mut self, kind: u32) {
         self.is_time_used = true;
         self.has_acquired |= matches!(kind, event::VOLATILE_READ | event::ATOMIC | event::SWAP);
+    }
+
+    pub(super) fn see_phase(&mut self, warp: usize, end: Stamp) {
+        self.phases[warp] = self.phases[warp].max(end);
     }
 
     #[inline(always)]
@@ -124,6 +130,9 @@ impl WorkerCheck<'_> {
         // Time runs out in a very long block, and stamps then can't show whether a barrier came
         // between two accesses. Missing a race is better than inventing one.
         if same_block && self.clock.now.time() == Stamp::LAST_TIME {
+            return true;
+        }
+        if same_block && earlier < self.races.phases[me.thread() / size] {
             return true;
         }
         let same_warp =

@@ -1,8 +1,8 @@
 //! One worker's checker.
 
 use super::access::Access;
+use super::asynchronous::UnderWay;
 use super::barriers::Paths;
-use super::copies::Copies;
 use super::describe::Target;
 use super::launch::LaunchCheck;
 use super::locate::Span;
@@ -26,7 +26,7 @@ pub(super) struct WorkerCheck<'a> {
     pub(super) clock: Clock,
     pub(super) races: Races,
     pub(super) paths: Paths,
-    pub(super) copies: Copies,
+    pub(super) under_way: UnderWay,
     /// The span that was last used at each place in the code. Places far apart share one.
     pub(super) sites: Box<[Span; SITES]>,
     /// What of those is so sure to be right to read that kernel code tests for it by itself.
@@ -51,7 +51,7 @@ impl Monitors for LaunchCheck<'_> {
             clock,
             races,
             paths: Paths::new(),
-            copies: Copies::default(),
+            under_way: UnderWay::default(),
             sites,
             free_reads: Box::new([const { Cell::new([0; 2]) }; SITES]),
             known,
@@ -147,7 +147,7 @@ impl Monitor for WorkerCheck<'_> {
             self.launch.first_serial,
             self.launch.first_serial.wrapping_add(block as u32),
         );
-        self.copies.abandon();
+        self.under_way.abandon();
         self.paths.start_block(self.job.threads_per_block());
         (self.clock.shared_start, self.delayed) = (self.clock.block_start, 0);
     }
@@ -159,7 +159,10 @@ impl Monitor for WorkerCheck<'_> {
             kind @ (event::BARRIER | event::CALL | event::RETURN) => {
                 self.paths.note(warp, warp.number as usize * self.lanes, kind)
             }
-            event::COPY | event::COMMIT | event::WAIT => self.note_copies(warp, mail, event),
+            event::COPY..=event::ATTACH => self.note_copies(warp, mail, event),
+            event::PHASE => self.end_phase(warp, mail),
+            event::POLL => self.note_poll(warp, mail)?,
+            event::MATRIX => self.check_matrix(warp, mail)?,
             _ => self.access(warp, mail, event)?,
         }
         Ok(())
@@ -216,7 +219,7 @@ impl Monitor for WorkerCheck<'_> {
 
 impl Drop for WorkerCheck<'_> {
     fn drop(&mut self) {
-        self.copies.abandon();
+        self.under_way.abandon();
         lock(&self.launch.shadows).note_serial(self.clock.now.serial());
     }
 }

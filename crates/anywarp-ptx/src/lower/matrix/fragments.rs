@@ -4,7 +4,7 @@ use super::element::Element;
 use super::product::{left_tile, right_tile, sum_tile};
 use super::{lane, meet, words};
 use crate::ir::builder::Term;
-use crate::ir::{Op, Sign, Window};
+use crate::ir::{Notice, Op, Sign, Window};
 use crate::lower::line::Line;
 use crate::lower::memory;
 use crate::syntax::Type;
@@ -79,6 +79,10 @@ pub(super) fn transfer(line: &Line<'_>, shape: [u32; 3], is_load: bool) -> Resul
         3 => line.input(2, Type::U32)?,
         _ => builder.constant(32, if has_whole_lines { along } else { lines }.into()),
     };
+    line.tell(Notice::Matrix, &[start]);
+    if line.operand_count() == 3 {
+        line.tell(Notice::Matrix, &[(stride.to(64) * element.bits()) >> 3]);
+    }
     let matrix = Matrix { start, window, stride, element, has_whole_lines };
     let (per_word, is_factor) = (element.per_word(), matches!(which, "a" | "b"));
     let tiles = depth / (4 * per_word);

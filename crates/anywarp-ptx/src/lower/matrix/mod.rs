@@ -14,7 +14,7 @@ mod rows;
 
 use super::line::Line;
 use crate::ir::builder::{Builder, Term};
-use crate::ir::{Exchange, Op, Register, Rounding, Sign, Special};
+use crate::ir::{Exchange, Notice, Op, Register, Rounding, Sign, Special};
 use crate::syntax::Type;
 use anywarp_hal::Result;
 use element::Element;
@@ -40,7 +40,7 @@ fn in_lane<'b>(value: Term<'b>, source: Term<'b>) -> Term<'b> {
 fn meet(line: &Line<'_>) {
     let (builder, lanes) = (line.builder(), line.lanes());
     let has_met = line.body.met_in.replace(Some(builder.current())) == Some(builder.current());
-    if !builder.is_for_amd && (!has_met || line.body.linker.module.is_checked) {
+    if !builder.is_for_amd && (!has_met || line.is_checked()) {
         let first = builder.special(Special::Lane) & (lanes - 32);
         let members = builder.constant(lanes, u32::MAX.into()) << first.to(lanes);
         builder.push(Op::Exchange(Exchange::Meet), &[], &[members]);
@@ -52,6 +52,7 @@ fn start(line: &Line<'_>) -> Result<Vec<u32>> {
     line.choice(&["sync"])?;
     line.has("aligned");
     meet(line);
+    line.tell(Notice::Matrix, &[line.builder().constant(64, 0)]);
     let shape = line.modifier(|word| word.starts_with('m') && word.contains('n'));
     let numbers = shape.map(|it| it[1..].split(['n', 'k']).map(|it| it.parse().ok()).collect());
     numbers.flatten().ok_or_else(|| line.lacking())
