@@ -38,6 +38,7 @@ pages! {
     scaling "docs/scaling.md"
     shipping "docs/shipping.md"
     testing "docs/testing.md"
+    textures "docs/textures.md"
     troubleshooting "docs/troubleshooting.md"
     tuning "docs/tuning.md"
 }

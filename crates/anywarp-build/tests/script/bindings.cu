@@ -36,6 +36,7 @@ __global__ void shapes(plain_t self, Bits, Packed stream, Empty, unsigned* match
 }
 
 template <class T, int N> __global__ void add(T* x) { *x += N; }
+__global__ void sample(cudaTextureObject_t line, float* x) { *x = tex1D<float>(line, 1.5f); }
 __global__ void scale(float* x, float by) { *x *= by; }
 __global__ void scale(float4* x, int by) { x->w *= by; }
 __global__ void module(const void* from, void* to, float** table) { *(int*)to = *(const int*)from + **table; }

@@ -46,6 +46,10 @@ fn main() -> anywarp::Result<()> {
         assert_eq!((s.download(&int)?[0], s.download(&float)?[0]), (1, 2.5));
         assert_eq!(s.download(&k.module("b")?.global::<i32>("launches")?)?, [1]);
 
+        let line = s.upload_texture_array(&[5.0f32, 7.0], anywarp::texture::ArrayShape::line(2))?;
+        k.sample(s, one, &s.texture(&line, Default::default())?, &mut float)?;
+        assert_eq!(s.download(&float)?, [7.0]);
+
         k.namesakes(s, one, 1, 20, Dim3 { x: 0, y: 300, z: 0 }, Wide { x: 4000 }, &mut int)?;
         assert_eq!(s.download(&int)?, [4321]);
 
