@@ -55,6 +55,11 @@ impl Suite {
         }));
     }
 
+    /// Adds a test as `name::long`, which CI runs after the usual ones.
+    pub fn long(&mut self, name: &str, test: impl FnOnce() -> Outcome + Send + 'static) {
+        self.test(&format!("{name}::long"), || crate::need_long().and_then(|()| test()));
+    }
+
     /// Adds a test as `name::cpu` and as `name::gpu`.
     pub fn on_each_device(&mut self, name: &str, test: fn(&Device) -> Outcome) {
         self.test(&format!("{name}::cpu"), move || {

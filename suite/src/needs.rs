@@ -83,6 +83,12 @@ pub fn need_clang() -> Outcome {
     anywarp_compile::vector::require_clang().or_else(|_| missing("clang is not installed"))
 }
 
+/// Goes on only if source runs on the vector engine, which `CXX` may have ruled out.
+pub fn need_vector_engine() -> Outcome {
+    need_clang()?;
+    anywarp_compile::vector::why_not_for_source().map_or(Ok(()), |why| skip(why.to_string()))
+}
+
 /// Goes on only if hiprtc is found.
 pub fn need_hiprtc() -> Outcome {
     let is_found = |tool: &anywarp_compile::Tool| tool.name == "hiprtc" && tool.found.is_ok();

@@ -52,7 +52,8 @@ const STANDARD: &[(&str, &[&str])] = &[
 
 /// How the names of textures' and surfaces' types and functions start.
 const TEXTURES: &str = "tex1D tex2D tex3D texCubemap surf1D surf2D surf3D surfCubemap cudaTextureObject_t \
-    cudaSurfaceObject_t cudaBoundaryMode cudaSurfaceBoundaryMode CUtexObject CUsurfObject hipTextureObject_t hipSurfaceObject_t";
+    cudaSurfaceObject_t cudaTextureAddressMode cudaAddressMode cudaTextureFilterMode cudaFilterMode \
+    cudaBoundaryMode cudaSurfaceBoundaryMode CUtexObject CUsurfObject hipTextureObject_t hipSurfaceObject_t";
 
 /// The `#define` and `#include` lines for these tokens.
 pub(crate) fn preamble(

@@ -69,11 +69,7 @@ fn missing_feature_fails_its_kernel_alone(device: &Device) -> Outcome {
     } else {
         assert_fails(module.function("with_ptx"), Unsupported, &["inline PTX", &place("laneid")]);
     }
-    if runs_nvidia_code(device) {
-        module.function("with_texture")?;
-    } else {
-        assert_fails(module.function("with_texture"), Unsupported, &["textures", &place("tex2D")]);
-    }
+    module.function("with_texture")?;
     Ok(())
 }
 

@@ -23,7 +23,7 @@ const TEN_KERNELS: [(&str, &str); 10] = [
 
 pub fn add(suite: &mut Suite) {
     for (file, kernel) in TEN_KERNELS {
-        suite.test(&format!("candle::is_lean_through_ptx::{kernel}::rocm6::gfx942"), move || {
+        suite.long(&format!("candle::is_lean_through_ptx::{kernel}::rocm6::gfx942"), move || {
             with_rocm("rocm6", || is_lean_through_ptx(file, kernel)).map(drop)
         });
     }

@@ -67,7 +67,7 @@ fn defines() -> Vec<(String, String)> {
 fn spelled(symbol: &str) -> String {
     let mut name = symbol.replace("__device_stub__", "").replace("(anonymous namespace)::", "");
     // A function's address is written as `&(type name(parameters))`.
-    while let Some((before, rest)) = name.split_once("&(") {
+    while let Some((before, rest)) = name.rsplit_once("&(") {
         let (function, after) = rest.split_once('(').unwrap();
         let function = function.strip_prefix("void ").unwrap_or(function);
         name = format!("{before}{function}{}", after.split_once("))").unwrap().1);

@@ -52,7 +52,7 @@ fn main() {
         }
         for version in RUNNABLE_ROCM {
             for target in ["gfx90a", "gfx942", "gfx1100"] {
-                suite.test(&format!("{name}::compiles::{version}::{target}"), move || {
+                suite.long(&format!("{name}::compiles::{version}::{target}"), move || {
                     if (package, target) != (Package::Candle, "gfx942") {
                         need_time()?;
                     }
@@ -71,7 +71,7 @@ fn main() {
     instances::add(&mut suite);
     quantised::add(&mut suite);
     suite.test("candle::agrees_with_the_cpu::clang_64_lanes", agrees_under_clang);
-    suite.test("ggml::loads::cuda13", || {
+    suite.long("ggml::loads::cuda13", || {
         with_nvrtc("cuda13", || need_headers(true).and_then(|()| ggml::loads()))
     });
     suite.test("comparison_notices_differences", compare::notices_differences);

@@ -4,7 +4,7 @@
 use crate::random::Random;
 use anywarp::arg::Null;
 use anywarp::{Context, Device, Grid, Source};
-use anywarp_suite::{Outcome, Suite, corpus, gpu, need_clang};
+use anywarp_suite::{Outcome, Suite, corpus, gpu, need_vector_engine};
 
 const ROWS: i32 = 128;
 const DEPTH: i32 = 512;
@@ -30,11 +30,11 @@ const FORMATS: [Format; 10] = [
 pub fn add(suite: &mut Suite) {
     for (number, format) in FORMATS.into_iter().enumerate() {
         let name = format!("candle::quantised::{}", format.0);
-        suite.test(&format!("{name}::cpu"), move || {
+        suite.long(&format!("{name}::cpu"), move || {
             if number > 0 {
                 crate::need_time()?;
             }
-            need_clang()?;
+            need_vector_engine()?;
             let [on_cores, by_tiles, by_rows] = products(&Device::cpu()?, format)?;
             // The first two round the product of two scales to a half.
             assert_near(&on_cores, &by_rows, 2f32.powi(-8));
@@ -43,7 +43,7 @@ pub fn add(suite: &mut Suite) {
         });
         suite.test(&format!("{name}::gpu"), move || {
             let on_gpu = products(&gpu()?, format)?;
-            need_clang()?;
+            need_vector_engine()?;
             for (ours, theirs) in products(&Device::cpu()?, format)?.iter().zip(&on_gpu) {
                 assert_near(ours, theirs, 2f32.powi(-19));
             }

@@ -15,8 +15,8 @@ use anywarp::{Args, Context, CpuOptions, Device, Grid, Module, Source};
 use anywarp_code::Origin;
 use anywarp_compile::Program;
 use anywarp_suite::{
-    CPU_COMPILERS, Outcome, Suite, gpu, isolated_with, need_clang, need_program, skip, tool,
-    with_rocm,
+    CPU_COMPILERS, Outcome, Suite, gpu, isolated_with, need_program, need_vector_engine, skip,
+    tool, with_rocm,
 };
 use std::io::Write as _;
 
@@ -139,9 +139,13 @@ pub fn add(suite: &mut Suite) {
                 for toolkit in
                     &anywarp_suite::CCCLS[if lanes == 32 && !checks { 0..3 } else { 1..2 }]
                 {
-                    suite.test(&format!("{name}::cpu::{variant}::{toolkit}"), move || {
-                        with_cccl(toolkit, on_cpu)
-                    });
+                    let name = format!("{name}::cpu::{variant}::{toolkit}");
+                    match (lanes, checks, *toolkit) {
+                        (32, false, "cuda13") => {
+                            suite.test(&name, move || with_cccl(toolkit, on_cpu))
+                        }
+                        _ => suite.long(&name, move || with_cccl(toolkit, on_cpu)),
+                    }
                 }
             } else if variant == variants[0].0 {
                 for compiler in &CPU_COMPILERS[usize::from(feature.needs == Needs::Ptx)..] {
@@ -151,7 +155,7 @@ pub fn add(suite: &mut Suite) {
                 }
             } else {
                 suite.test(&format!("{name}::cpu::{variant}"), move || {
-                    need_clang().and_then(|()| on_cpu())
+                    need_vector_engine().and_then(|()| on_cpu())
                 });
             }
         }
@@ -169,11 +173,11 @@ pub fn add(suite: &mut Suite) {
                 }
                 feature.run(&device, toolkit && is_nvidias)
             });
-            suite.test(&format!("{name}::compiles::sm_90::{headers}"), move || {
+            suite.long(&format!("{name}::compiles::sm_90::{headers}"), move || {
                 with_nvrtc("cuda13", || feature.compiles("sm_90", toolkit))
             });
         }
-        suite.test(&format!("{name}::compiles::gfx942"), move || {
+        suite.long(&format!("{name}::compiles::gfx942"), move || {
             with_cccl("cuda13", || {
                 with_rocm("rocm6", || feature.compiles("gfx942", false)).map(drop)
             })

@@ -4,6 +4,8 @@
 #if !defined(ANYWARP_CUDA)
 
 typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t;
+enum cudaTextureAddressMode { cudaAddressModeWrap, cudaAddressModeClamp, cudaAddressModeMirror, cudaAddressModeBorder };
+enum cudaTextureFilterMode { cudaFilterModePoint, cudaFilterModeLinear };
 
 #include <anywarp/texture/sampling.h>
 #include <anywarp/texture/surfaces.h>
