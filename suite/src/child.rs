@@ -45,7 +45,8 @@ pub fn isolated_with(
         .args(["--exact", &CURRENT.with_borrow(String::clone), "--test-threads=1"])
         .env(MARK, "1");
     prepare(&mut command)?;
-    let Output { status, stdout, stderr } = run_within(&mut command, PATIENCE)?;
+    let patience = PATIENCE * if CURRENT.with_borrow(|it| it.ends_with("::long")) { 4 } else { 1 };
+    let Output { status, stdout, stderr } = run_within(&mut command, patience)?;
     let (stdout, stderr) = (String::from_utf8_lossy(&stdout), String::from_utf8_lossy(&stderr));
     match status.code() {
         // The harness prints its summary only if the child never got as far as the body.

@@ -89,7 +89,12 @@ fn from_source(options: &Options, listing: Option<Listing>) -> Result<Made> {
         return Ok((unit.to_bundle()?, Vec::new(), program.paths()));
     };
     if !kernels.is_empty() {
-        compile(&program, &targets[0], kernels)?;
+        // This only checks the names. Code for this very machine is made later, and so costs nothing now.
+        let target = match targets[0].clone() {
+            Target::Cpu(cpu) => Target::Cpu(anywarp_code::CpuTarget { native: true, ..cpu }),
+            other => other,
+        };
+        compile(&program, &target, kernels)?;
     }
     let text = program.list(&targets[0], kernels, listing)?;
     Ok((text.into_bytes(), program.resources(&targets[0], kernels)?, program.paths()))

@@ -44,6 +44,7 @@ enum Callee {
     /// The module has it, with this number.
     Defined(usize),
     Product(matrix::Product),
+    Tiles(matrix::Tiles),
 }
 
 /// What the functions of one program share while they are translated.
@@ -124,6 +125,7 @@ pub(crate) fn program(module: &Module, kernel: usize) -> Result<Program> {
     while let Some(callee) = { linker.functions.borrow().get(functions.len()).copied() } {
         functions.push(match callee {
             Callee::Defined(number) => body::function(&linker, &module.syntax.functions[number])?,
+            Callee::Tiles(tiles) => tiles.function(),
             Callee::Product(product) => product.function(module.wave.is_some()),
         });
     }

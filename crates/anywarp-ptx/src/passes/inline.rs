@@ -38,6 +38,11 @@ fn size(function: &Function) -> usize {
     function.blocks.iter().map(|block| 1 + block.instructions.len()).sum()
 }
 
+/// A matrix's instruction is few operations, and much machine code.
+fn is_small(function: &Function) -> bool {
+    size(function) <= SMALL && !function.instructions().any(|it| matches!(it.op, Op::Permute))
+}
+
 pub(super) fn inline(program: &mut Program) -> Result<()> {
     let (calls, waits) =
         (call_graph(program), reaching(program, |op| op.waits() || watches_memory(op)));
@@ -67,7 +72,7 @@ pub(super) fn inline(program: &mut Program) -> Result<()> {
                 && (waits[number]
                     || exits(&caller)
                     || callers[number].len() == 1
-                    || size(&caller) <= SMALL);
+                    || is_small(&caller));
             program.functions[number] = caller;
         }
     }

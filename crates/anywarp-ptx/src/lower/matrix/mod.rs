@@ -14,12 +14,12 @@ mod rows;
 
 use super::line::Line;
 use crate::ir::builder::{Builder, Term};
-use crate::ir::{Exchange, Notice, Op, Register, Rounding, Sign, Special};
+use crate::ir::{End, Exchange, Function, Notice, Op, Register, Rounding, Sign, Special};
 use crate::syntax::Type;
 use anywarp_hal::Result;
 use element::Element;
 pub(super) use product::Product;
-pub(super) use rows::{transfer, transpose};
+pub(super) use rows::{Tiles, transfer, transpose};
 
 /// The lane's number among the 32 that hold a matrix.
 fn lane(builder: &Builder) -> Term<'_> {
@@ -45,6 +45,18 @@ fn meet(line: &Line<'_>) {
         let members = builder.constant(lanes, u32::MAX.into()) << first.to(lanes);
         builder.push(Op::Exchange(Exchange::Meet), &[], &[members]);
     }
+}
+
+/// Ends a function that gives these words.
+fn returning(builder: &Builder, params: Vec<Register>, words: Vec<Term<'_>>) -> Function {
+    let keep = |word: Term<'_>| {
+        let result = builder.register(word.bits());
+        builder.set(result, word);
+        result
+    };
+    let results = words.into_iter().map(keep).collect();
+    builder.end(End::Return);
+    builder.take(params, results)
 }
 
 /// Reads what every such instruction has, and returns the numbers of a modifier such as `.m16n8k8`.

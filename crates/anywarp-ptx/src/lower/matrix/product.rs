@@ -5,9 +5,9 @@
 //! a step is a few permutations and fused multiplications of whole vectors, none of them wasted.
 
 use super::element::Element;
-use super::{in_lane, lane, quads};
+use super::{in_lane, lane, quads, returning};
 use crate::ir::builder::{Builder, Term};
-use crate::ir::{End, FloatOp, Function, Native, Op, Rounding, Sign};
+use crate::ir::{FloatOp, Function, Native, Op, Rounding, Sign};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::lower) struct Product {
@@ -70,14 +70,7 @@ impl Product {
                 self.result.pack(&self.of_floats(&left, &right, sums))
             }
         };
-        let keep = |word: Term<'_>| {
-            let result = builder.register(word.bits());
-            builder.set(result, word);
-            result
-        };
-        let results = words.into_iter().map(keep).collect();
-        builder.end(End::Return);
-        builder.take(params.concat(), results)
+        returning(builder, params.concat(), words)
     }
 
     fn of_floats<'b>(

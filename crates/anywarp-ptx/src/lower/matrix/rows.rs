@@ -1,10 +1,10 @@
 //! `ldmatrix`, `stmatrix` and `movmatrix`, which move tiles of eight by eight 16-bit elements.
 
-use super::{in_lane, lane, meet, start};
-use crate::ir::builder::Term;
-use crate::ir::{Op, Sign, Window};
+use super::{in_lane, lane, meet, returning, start};
+use crate::ir::builder::{Builder, Term};
+use crate::ir::{Function, Op, Sign, Window};
 use crate::lower::line::Line;
-use crate::lower::memory;
+use crate::lower::{Callee, memory};
 use crate::syntax::Type;
 use anywarp_hal::Result;
 
@@ -16,9 +16,9 @@ fn begin(line: &Line<'_>) -> Result<()> {
 }
 
 /// The part with this number of the row that starts at an offset in shared memory.
-fn read<'m>(line: &Line<'m>, row: Term<'m>, part: Term<'m>, bits: u32) -> Term<'m> {
-    let (builder, load) = (line.builder(), Op::Load { window: SHARED, is_volatile: false });
-    if !line.body.linker.module.is_checked {
+fn read<'b>(row: Term<'b>, part: Term<'b>, bits: u32, is_checked: bool) -> Term<'b> {
+    let (builder, load) = (row.builder, Op::Load { window: SHARED, is_volatile: false });
+    if !is_checked {
         return memory::accessed(Window::Shared, row + part * (bits / 8)).convert(load, bits);
     }
     // The checker is shown the whole row, which must be aligned as one.
@@ -28,33 +28,69 @@ fn read<'m>(line: &Line<'m>, row: Term<'m>, part: Term<'m>, bits: u32) -> Term<'
     (low.unless(start.above(63), high) >> start).to(bits)
 }
 
-/// Each of a tile's rows is where one of eight lanes says.
-pub(in crate::lower) fn transfer(line: &Line<'_>) -> Result<()> {
-    begin(line)?;
-    let (builder, is_load, is_transposed) =
-        (line.builder(), line.name == "ldmatrix", line.has("trans"));
-    let count = line.choice(&["x1", "x2", "x4"])?[1..].parse().unwrap_or(1u32);
-    let (offered, lane) = (memory::shared_offset(line, usize::from(is_load))?, lane(builder));
-    // The row, and the part of it, of each piece of a lane's word.
-    let pieces = |tile: u32| {
-        let row = |number| in_lane(offered, number + 8 * tile);
-        match is_transposed {
+/// Tiles in shared memory. Each of a tile's rows is at the offset that one of eight lanes offers.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(in crate::lower) struct Tiles {
+    count: u32,
+    is_transposed: bool,
+}
+
+impl Tiles {
+    /// The size of each piece of a lane's word.
+    fn bits(self) -> u32 {
+        if self.is_transposed { 16 } else { 32 }
+    }
+
+    /// The row, and the part of it, of each of those pieces.
+    fn pieces(self, offered: Term<'_>, tile: u32) -> Vec<(Term<'_>, Term<'_>)> {
+        let (lane, row) = (lane(offered.builder), |number| in_lane(offered, number + 8 * tile));
+        match self.is_transposed {
             true => Vec::from([0, 1].map(|at| (row((lane & 3) * 2 + at), lane >> 2))),
             false => vec![(row(lane >> 2), lane & 3)],
         }
-    };
-    let bits = if is_transposed { 16 } else { 32 };
-    if is_load {
+    }
+
+    fn load(self, offered: Term<'_>, is_checked: bool) -> Vec<Term<'_>> {
         let word = |tile| {
-            let each = pieces(tile).into_iter().map(|(row, part)| read(line, row, part, bits));
-            Term::join(&Vec::from_iter(each))
+            let pieces = self.pieces(offered, tile).into_iter();
+            Term::join(&Vec::from_iter(
+                pieces.map(|(row, at)| read(row, at, self.bits(), is_checked)),
+            ))
         };
-        let words = Vec::from_iter((0..count).map(word));
+        (0..self.count).map(word).collect()
+    }
+
+    /// It takes the offset, and gives the words.
+    pub(in crate::lower) fn function(self) -> Function {
+        let builder = &Builder::new("matrix load", false);
+        let offered = builder.register(32);
+        returning(builder, vec![offered], self.load(builder.term(offered), false))
+    }
+}
+
+pub(in crate::lower) fn transfer(line: &Line<'_>) -> Result<()> {
+    begin(line)?;
+    let (builder, is_load) = (line.builder(), line.name == "ldmatrix");
+    let count = line.choice(&["x1", "x2", "x4"])?[1..].parse().unwrap_or(1u32);
+    let tiles = Tiles { count, is_transposed: line.has("trans") };
+    let (offered, bits) = (memory::shared_offset(line, usize::from(is_load))?, tiles.bits());
+    if is_load {
+        // A kernel may have a thousand, whose code for the CPU would take minutes to compile. The
+        // checker needs each one's own line.
+        let words = match builder.is_for_amd || line.is_checked() {
+            true => tiles.load(offered, line.is_checked()),
+            false => {
+                let words = Vec::from_iter((0..count).map(|_| builder.register(32)));
+                let callee = line.body.linker.function(Callee::Tiles(tiles));
+                builder.push(Op::Call(callee), &words, &[offered]);
+                words.into_iter().map(|it| builder.term(it)).collect()
+            }
+        };
         line.write_vector(line.operand(0)?, &words, Sign::Unsigned)?;
     } else {
         for (word, tile) in memory::values(line, 1, Type::U32, count as usize)?.into_iter().zip(0..)
         {
-            for ((row, part), at) in pieces(tile).into_iter().zip(0..) {
+            for ((row, part), at) in tiles.pieces(offered, tile).into_iter().zip(0..) {
                 let address = memory::accessed(Window::Shared, row + part * (bits / 8));
                 let store = Op::Store { window: SHARED, is_volatile: false };
                 builder.push(store, &[], &[address, word.part(at, bits)]);

@@ -89,7 +89,8 @@ struct half_format : sixteen_bits<half_format> {
         return __builtin_bit_cast(u16, near);
     }
     static ANYWARP_FN float decode(u16 bits) { return __builtin_bit_cast(__fp16, bits); }
-#elif defined(__FLT16_MAX__) && defined(__F16C__)
+#elif defined(__FLT16_MAX__) && defined(__F16C__) && !defined(__AVX512FP16__)
+    // With arithmetic on halves in the processor, g++ would drop the rounding between a product and a sum.
     static ANYWARP_FN u16 encode(float x) { return bit_cast<u16>(_Float16(x)); }
     static ANYWARP_FN float decode(u16 bits) { return bit_cast<_Float16>(bits); }
 #else
