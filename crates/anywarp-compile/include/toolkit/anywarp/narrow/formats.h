@@ -83,14 +83,15 @@ struct half_format : sixteen_bits<half_format> {
     }
     // The fast quotient's error is far below half's last place, and its range far wider.
     static ANYWARP_FN u16 div(u16 a, u16 b) { return encode(__fdividef(decode(a), decode(b))); }
-#elif defined(__aarch64__)
+// Where the processor has arithmetic on halves, its own conversions aren't used: a compiler would see
+// through them, and fuse a product and a sum that must each be rounded.
+#elif defined(__aarch64__) && !defined(__ARM_FEATURE_FP16_SCALAR_ARITHMETIC)
     static ANYWARP_FN u16 encode(float x) {
         const __fp16 near = x;
         return __builtin_bit_cast(u16, near);
     }
     static ANYWARP_FN float decode(u16 bits) { return __builtin_bit_cast(__fp16, bits); }
 #elif defined(__FLT16_MAX__) && defined(__F16C__) && !defined(__AVX512FP16__)
-    // With arithmetic on halves in the processor, g++ would drop the rounding between a product and a sum.
     static ANYWARP_FN u16 encode(float x) { return bit_cast<u16>(_Float16(x)); }
     static ANYWARP_FN float decode(u16 bits) { return bit_cast<_Float16>(bits); }
 #else
