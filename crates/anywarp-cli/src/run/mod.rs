@@ -144,8 +144,8 @@ pub fn main(options: &Options) -> Result<()> {
         let is_shown = options.saves.is_empty() && !param.is_some_and(|param| param.is_read_only());
         if is_shown || !paths.is_empty() {
             array.bytes = match buffer {
-                // SAFETY: the buffer was made as bytes, and any value that the kernel left is a valid `u8`.
                 Uploaded::Buffer(raw) => {
+                    // SAFETY: the buffer was made as bytes, and any value that the kernel left is a valid `u8`.
                     stream.download(&*unsafe { DeviceBuffer::<u8>::from_raw(raw.clone())? })?
                 }
                 Uploaded::Image(Made::Surface(_, texels)) => {

@@ -8,8 +8,10 @@ use anywarp_suite::Outcome;
 const SIDE: usize = 32;
 const AREA: usize = SIDE * SIDE;
 
+type Kernel = ([usize; 3], &'static [(i32, i32)]);
+
 /// Each shape, and the least and the greatest factor in each of its cases. Every sum of those is exact.
-const KERNELS: &[([usize; 3], &[(i32, i32)])] = &[
+const KERNELS: &[Kernel] = &[
     ([16, 16, 16], OF_DEPTH_16),
     ([32, 8, 16], OF_DEPTH_16),
     ([8, 32, 16], OF_DEPTH_16),

@@ -291,6 +291,13 @@ __global__ void k() { asm volatile("wgmma.fence.sync.aligned;"); }
 // reports: a part of cuRAND beyond
 #include <curand_kernel.h>
 __global__ void other(float* o) { curandStateMRG32k3a s; curand_init(1, 0, 0, &s); *o = curand_uniform(&s); }
+//// classes_of_floats
+// run: --grid 1 --block 1 -- 0 zeros:6
+// gives: [1,0,1,0,1,1]
+__global__ void k(float zero, int* o) {
+    o[0] = !!__isnanf(zero / zero), o[1] = __isnan(double(zero)), o[2] = !!__isinff(1 / zero);
+    o[3] = __finitef(1 / zero), o[4] = !!__signbitf(-zero), o[5] = !!__finite(double(zero));
+}
 //// no_fusing
 // options: --no-fusing
 // run: --grid 1 --block 1 -- 1.000244140625 -1.00048828125 zeros:1

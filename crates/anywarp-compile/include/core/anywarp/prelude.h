@@ -23,6 +23,8 @@
 
 #include <anywarp/ptx/math.h>
 
+#include <anywarp/clang/classes.h>
+
 #elif defined(ANYWARP_HIP)
 
 #include <anywarp/amd/engine.h>
@@ -30,6 +32,8 @@
 #include <anywarp/amd/runtime.h>
 
 #include <anywarp/amd/math.h>
+
+#include <anywarp/clang/classes.h>
 
 #elif defined(ANYWARP_CUDA)
 
