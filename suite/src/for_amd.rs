@@ -46,15 +46,15 @@ pub fn check_command(command: &mut Command) -> &mut Command {
     command.envs(targets.map(|targets| (ALSO_COMPILE_FOR, targets)))
 }
 
-/// `k<1>` doesn't compile for AMD, and with `TEXTURE` defined `plain` is unavailable there.
+/// `k<1>` doesn't compile for AMD, and with `HOPPER` defined `plain` is unavailable there.
 const FAULTY: &str = "template <int N> __global__ void k() {
 #ifdef __AMDGCN__
     static_assert(N != 1);
 #endif
 }
-__global__ void plain(float* x) {
-#if defined(__AMDGCN__) && defined(TEXTURE)
-    *x = tex2D<float>(0, 0, 0);
+__global__ void plain() {
+#if defined(__AMDGCN__) && defined(HOPPER)
+    asm volatile(\"wgmma.fence.sync.aligned;\");
 #endif
 }";
 
@@ -66,7 +66,7 @@ fn kernels_are_compiled_for_amd_too() -> Outcome {
         let module = context.compile(source())?;
         module.function("k<0>")?;
         assert!(panics(&|| _ = module.function("k<1>")));
-        assert!(panics(&|| _ = context.compile(source().define("TEXTURE", 1))));
+        assert!(panics(&|| _ = context.compile(source().define("HOPPER", 1))));
         Ok(())
     })?;
     for text in ["compiles for the CPU and not for gfx942", "`plain` is unavailable on gfx942"] {

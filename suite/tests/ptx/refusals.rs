@@ -55,14 +55,14 @@ fn malformed_text_is_refused_with_its_line() -> Outcome {
 
 fn an_instruction_that_is_lacking_fails_its_kernel_alone() -> Outcome {
     let text = ".entry good() { ret; }
-.entry tensor() { .reg .b32 a; movmatrix.sync.aligned.m8n8.trans.b16 a, a; }
+.entry tensor() { wgmma.fence.sync.aligned; }
 .entry modifier() { .reg .b32 a; add.newfangled.u32 a, a, a; }
 .entry operand() { .reg .f32 a; min.f32 a, a, a, a; }
 .extern .func __nv_elsewhere();
 .entry call() { call __nv_elsewhere; }";
     let module = load(&crate::vector_cpu()?, text)?;
     for (kernel, line, what) in [
-        ("tensor", "line 3", "`movmatrix.sync"),
+        ("tensor", "line 3", "`wgmma.fence"),
         ("modifier", "line 4", "`add.newfangled.u32`"),
         ("operand", "line 5", "`min.f32`"),
         ("call", "line 7", "`__nv_elsewhere`"),

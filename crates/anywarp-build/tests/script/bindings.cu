@@ -42,7 +42,7 @@ __global__ void scale(float4* x, int by) { x->w *= by; }
 __global__ void module(const void* from, void* to, float** table) { *(int*)to = *(const int*)from + **table; }
 __global__ void halves(__half* x, __half2) {}
 __global__ void same_name(int* x) { *x = 1; }
-__global__ void only_nvidia(unsigned* x) { asm("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(*x)); }
+__global__ void only_nvidia(unsigned* x) { asm("txq.width.b32 %0, [%1];" : "=r"(*x) : "l"(1ull * *x)); }
 
 // Names that the Rust program has too.
 struct Grid { int cells; };

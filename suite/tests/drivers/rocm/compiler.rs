@@ -133,10 +133,10 @@ fn file_that_asks_for_hip_gets_hipccs_macros() -> Outcome {
 }
 
 fn missing_feature_fails_its_kernel_alone() -> Outcome {
-    let text = "__global__ void fine() {}\n__global__ void textured(cudaTextureObject_t) {}";
+    let text = "__global__ void fine() {}\n__global__ void parent() { fine<<<1, 1>>>(); }";
     let code = compile(text, "gfx942")?;
     assert_eq!(names(&code), ["fine"]);
-    assert!(code.unavailable[0].reason.contains("k.cu:2 uses textures"));
+    assert!(code.unavailable[0].reason.contains("k.cu:2 uses a launch from device code"));
     Ok(())
 }
 

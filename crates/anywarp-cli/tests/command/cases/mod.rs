@@ -149,7 +149,9 @@ impl Case {
 fn faulty_cccl_fails_only_its_kernels() -> Outcome {
     let mut folder = Folder::new()?;
     folder.variables.push(("CXX", need_program("clang++-19")?));
-    for landmark in ["cub/version.cuh", "thrust/version.h", "cuda/std/version", "nv/target"] {
+    let landmarks =
+        "cub/version.cuh thrust/version.h thrust/detail/config.h cuda/std/version nv/target";
+    for landmark in landmarks.split(' ') {
         let name = format!("mine/{landmark}");
         std::fs::create_dir_all(folder.path(&name).with_file_name(""))?;
         folder.write(&name, "")?;
