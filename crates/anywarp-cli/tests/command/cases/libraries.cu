@@ -291,6 +291,22 @@ __global__ void k() { asm volatile("wgmma.fence.sync.aligned;"); }
 // reports: a part of cuRAND beyond
 #include <curand_kernel.h>
 __global__ void other(float* o) { curandStateMRG32k3a s; curand_init(1, 0, 0, &s); *o = curand_uniform(&s); }
+//// host_types_beside_cub
+// run: --grid 1 --block 32 -- zeros:1
+// gives: [1792]
+// needs: CCCL
+#include <cub/block/block_load.cuh>
+#include <cub/block/block_reduce.cuh>
+#include <iostream>
+#include <string>
+#include <vector>
+struct Settings { std::string name; std::vector<int> sizes; };
+__global__ void k(int* o) {
+    using Reduce = cub::BlockReduce<int, 32>;
+    __shared__ Reduce::TempStorage storage;
+    int sum = Reduce(storage).Sum(int(sizeof(Settings)));
+    if (threadIdx.x == 0) *o = sum;
+}
 //// classes_of_floats
 // run: --grid 1 --block 1 -- 0 zeros:6
 // gives: [1,0,1,0,1,1]

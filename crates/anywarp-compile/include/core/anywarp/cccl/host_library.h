@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <anywarp/libraries/host_text.h>
 #include <iterator>
 #include <limits>
 #include <type_traits>
@@ -9,23 +10,12 @@
 
 namespace std {
 
-template <class Char> struct char_traits;
-template <class Char, class Traits> class basic_istream;
-template <class Char, class Traits> class basic_ostream;
-using ostream = basic_ostream<char, char_traits<char>>;
-
 struct ios_base {
     enum { failbit, dec, fixed, left, skipws, scientific };
 };
 
 template <class T> struct allocator;
 template <class Allocator> struct allocator_traits;
-
-struct string {
-    string(const char* = "");
-    string& operator+=(const string&);
-    const char* c_str() const;
-};
 
 struct exception {
     virtual ~exception();
