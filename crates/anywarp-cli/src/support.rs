@@ -44,7 +44,8 @@ pub fn main(options: &Options) -> Result<()> {
         }
     }
     if options.json {
-        return print_json(&json!({"routines": rows}));
+        let of = |(name, present, lacking): &Library| json!({"library": name, "present": present, "lacking": lacking});
+        return print_json(&json!({"routines": rows, "toolkit": Vec::from_iter(toolkit().iter().map(of))}));
     }
     reasons.sort();
     let reasons = if reasons.is_empty() {
@@ -52,5 +53,20 @@ pub fn main(options: &Options) -> Result<()> {
     } else {
         format!("\nMissing\n  {}\n", reasons.join("\n  "))
     };
-    print(format!("{}\n{reasons}", text.trim_end()))
+    text = format!("{}\n{reasons}", text.trim_end());
+    for (name, present, lacking) in toolkit() {
+        writeln!(text, "\nThe toolkit's {name} has {} functions, and lacks these:", present.len())?;
+        lacking.chunks(3).try_for_each(|row| writeln!(text, "  {}", row.join(" ")))?;
+    }
+    print(text)
+}
+
+/// A library's name, the functions that it has, and those that it lacks.
+type Library = (&'static str, Vec<&'static str>, Vec<&'static str>);
+
+fn toolkit() -> Vec<Library> {
+    #[cfg(target_os = "linux")]
+    return anywarp_toolkit::coverage().into_iter().map(|it| (it.library, it.present, it.lacking)).collect();
+    #[cfg(not(target_os = "linux"))]
+    Vec::new()
 }

@@ -34,7 +34,7 @@ pub(crate) fn body(unit: &Unit, adapt: fn(Vec<Token>) -> Vec<Token>) -> String {
 
 /// clang wants an `extern __shared__` variable to be an array of no stated size. Any other becomes
 /// a reference to the first element of one.
-fn with_dynamic_arrays(tokens: Tokens) -> Vec<Token> {
+pub(crate) fn with_dynamic_arrays(tokens: Tokens) -> Vec<Token> {
     let mut output = tokens.all.clone();
     for shared in (0..output.len()).filter(|&at| tokens.text(at) == "__shared__") {
         let words = tokens.all[..shared].iter().rev().take_while(|token| token.is_word()).count();

@@ -6,7 +6,8 @@ use anywarp_loader::{Files, Vendor, Version};
 pub(crate) const OLDEST: Version = Version(12, 0);
 
 static NVIDIA: Vendor = Vendor {
-    variables: &["CUDA_PATH", "CUDA_HOME"],
+    // `anywarp exec` keeps the user's own choice in the first.
+    variables: &["ANYWARP_CUDA_PATH", "CUDA_PATH", "CUDA_HOME"],
     wheels: &[
         "nvidia/cu13",
         "nvidia/cuda_nvrtc",

@@ -38,6 +38,7 @@ pub mod macros;
 mod outline;
 mod predefined;
 mod preprocess;
+pub mod preprocessed;
 mod repair;
 mod select;
 mod spellings;

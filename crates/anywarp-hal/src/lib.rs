@@ -11,6 +11,7 @@ mod error;
 mod graph;
 mod signature;
 mod texture;
+mod view;
 
 pub use command::{Command, HostFn, Launch, Mode, Pattern, Region, Rows, UNWRITTEN};
 pub use context::{
@@ -23,3 +24,4 @@ pub use error::{Cause, Error, Result};
 pub use graph::{Node, Work};
 pub use signature::{Class, Field, Kernel, Param, Passing, Type};
 pub use texture::{Addressing, ArrayCopy, ArrayLayout, Format, Image, Sampling, Texels};
+pub use view::View;

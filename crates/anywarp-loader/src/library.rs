@@ -175,9 +175,11 @@ fn search(spec: &Spec) -> Result<Loaded, Failure> {
             }
             continue;
         }
-        is_installed |= path.is_absolute();
         let opened = (spec.screen)(&path).and_then(|()| handle.map_or_else(|| open(&path), Ok));
-        is_installed |= opened.is_ok();
+        if opened.as_ref().is_ok_and(is_our_own) {
+            continue;
+        }
+        is_installed |= path.is_absolute() || opened.is_ok();
         match opened.and_then(|handle| examine(spec, handle, &path)) {
             Ok(loaded) if (spec.prefer)(loaded.version) => return Ok(loaded),
             Ok(loaded) => second_best = second_best.or(Some(loaded)),
@@ -193,6 +195,12 @@ fn search(spec: &Spec) -> Result<Loaded, Failure> {
         let message = format!("no usable {name} was found; {remedy}{refused}\n  not in: {empty}");
         Failure { message, is_installed }
     })
+}
+
+/// Whether it is anywarp's toolkit, which goes by the vendors' names and runs on top of theirs.
+fn is_our_own(library: &libloading::Library) -> bool {
+    // SAFETY: the symbol is only looked for.
+    unsafe { library.get::<*mut c_void>(b"anywarp_toolkit") }.is_ok()
 }
 
 /// Accepts the library that `path` opened, or says why not.

@@ -40,6 +40,10 @@ pub const MAX_LOCAL: u64 = 512 * 1024;
 /// The most bytes of a kernel's parameters, or of one of a device function's.
 pub const MAX_PARAMS: u64 = 32 * 1024;
 
+/// In PTX that `anywarp cc` makes, this line is followed by the functions that NVIDIA's driver lacks. Our own
+/// compilers have better forms of those, and read no further.
+pub const FOR_NVIDIA: &str = "\n// anywarp: the rest is for NVIDIA's driver.\n";
+
 /// The error for text that isn't PTX.
 fn invalid(line: u32, message: impl Display) -> Error {
     Error::new(Cause::Invalid, format!("line {line} of the PTX: {message}"))

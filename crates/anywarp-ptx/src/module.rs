@@ -59,7 +59,7 @@ pub(crate) fn param_ranges(params: &[Variable]) -> Vec<Range<u64>> {
 impl Module {
     /// Reads PTX. An error has the line. If it `is_checked`, its programs are for the checker.
     pub fn parse(text: &str, is_checked: bool) -> Result<Self> {
-        let syntax = syntax::parse(text)?;
+        let syntax = syntax::parse(text.split_once(crate::FOR_NVIDIA).map_or(text, |it| it.0))?;
         let mut variables = HashMap::new();
         for (number, variable) in syntax.variables.iter().enumerate() {
             // A declaration may come before the definition, or after it.

@@ -3,7 +3,8 @@
 use anywarp_loader::{Files, Vendor};
 
 static AMD: Vendor = Vendor {
-    variables: &["ROCM_PATH", "HIP_PATH"],
+    // `anywarp exec` keeps the user's own choice in the first.
+    variables: &["ANYWARP_ROCM_PATH", "ROCM_PATH", "HIP_PATH"],
     wheels: &["_rocm_sdk_core", "_rocm_sdk_libraries"],
     roots: &["/opt/rocm"],
 };

@@ -41,6 +41,12 @@ pub fn info() -> Result<Info> {
     })
 }
 
+/// The private folder for toolkits that have been laid out, which it creates.
+pub fn toolkits() -> Result<PathBuf> {
+    let folder = make_private(folder()?.with_file_name("toolkits"));
+    folder.map_err(|error| error.note("set ANYWARP_CACHE_DIR to a folder of your own"))
+}
+
 /// Deletes every entry, and nothing else.
 pub fn clear() -> Result<()> {
     code_entries(&folder()?).iter().try_for_each(|entry| match fs::remove_file(&entry.path) {

@@ -38,19 +38,21 @@ fn version_at(path: &Path) -> Option<u32> {
 }
 
 impl Clang {
-    /// The one that `CXX` names, if that is a clang, and otherwise the newest on `PATH`.
-    pub(crate) fn find() -> Result<Self> {
+    /// The newest on `PATH`.
+    pub(super) fn newest() -> Option<Self> {
         let numbered =
             (OLDEST..=NEWEST).rev().find_map(|it| find_program(format!("clang-{it}").as_ref(), []));
         let plain = ["clang", "clang++"].map(|name| find_program(name.as_ref(), []));
-        let on_path = || {
-            let all = plain.into_iter().chain([numbered]).flatten();
-            let all = all.filter_map(|program| {
-                Some(Self { version: version_at(&program)?, program, arguments: Vec::new() })
-            });
-            all.max_by_key(|clang| clang.version)
-        };
-        Self::chosen().or_else(on_path).filter(|clang| clang.version >= OLDEST).ok_or_else(|| {
+        let all = plain.into_iter().chain([numbered]).flatten();
+        let all = all.filter_map(|program| {
+            Some(Self { version: version_at(&program)?, program, arguments: Vec::new() })
+        });
+        all.max_by_key(|clang| clang.version)
+    }
+
+    /// The one that `CXX` names, if that is a clang, and otherwise the newest.
+    pub(crate) fn find() -> Result<Self> {
+        Self::chosen().or_else(Self::newest).filter(|clang| clang.version >= OLDEST).ok_or_else(|| {
             let message = format!("no clang {OLDEST} or later was found, which PTX and the checker need; install clang");
             Error::new(Cause::Unavailable, message)
         })

@@ -10,6 +10,7 @@ mod percents;
 mod pointer_tables;
 mod source;
 mod split;
+pub mod whole;
 mod wide_copies;
 
 use anywarp_hal::Result;

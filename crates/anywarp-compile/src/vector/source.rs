@@ -23,19 +23,15 @@ use std::path::PathBuf;
 /// The GPU that clang is told of: the newest that version 14 knows well.
 const ARCH: &str = "sm_80";
 
-const READING: &[&str] = &[
-    "-xcuda",
+/// What any device code is read with.
+pub(super) const READING: &[&str] = &[
     "--cuda-device-only",
     // A toolkit that is installed must change nothing.
     "--cuda-path=/dev/null",
     "-nocudainc",
     "-nocudalib",
-    "-nostdinc",
     "-fdeclspec",
-    "-DANYWARP_PTX=1",
     "-w",
-    // The front end repairs all that it can from one log, so it needs every error.
-    "-ferror-limit=0",
     // nvcc lets these pass.
     "-Wno-c++11-narrowing",
     "-Wno-register",
@@ -48,11 +44,20 @@ const READING: &[&str] = &[
     // Reports of faults take their lines from these.
     "-gline-tables-only",
     "-fdebug-compilation-dir=.",
-    // By default the unit's id is a hash of temporary paths, and no two builds are the same.
-    "-cuid=anywarp",
     "-emit-llvm",
     "-Xclang",
     "-disable-llvm-passes",
+];
+
+/// What the front end's text is read with too.
+const OF_A_UNIT: &[&str] = &[
+    "-xcuda",
+    "-nostdinc",
+    "-DANYWARP_PTX=1",
+    // The front end repairs all that it can from one log, so it needs every error.
+    "-ferror-limit=0",
+    // By default the unit's id is a hash of temporary paths, and no two builds are the same.
+    "-cuid=anywarp",
 ];
 
 const OPTIMISING: &[&str] = &[
@@ -73,7 +78,7 @@ const OPTIMISING: &[&str] = &[
 
 /// For the checker: the tests that need the source's types. `thread` adds no code here. It keeps the
 /// optimiser from moving a load out of its `if`, where the checker would blame the kernel for it.
-const CHECKED: &[&str] =
+pub(super) const CHECKED: &[&str] =
     &["-Xclang", "-fsanitize=array-bounds,alignment,thread", "-fno-delete-null-pointer-checks"];
 
 /// A unit with up to this many kernels is optimised whole, since each run of clang has a cost of its own.
@@ -128,6 +133,7 @@ impl PtxCompiler {
         command
             .arg(job.options.standard())
             .args(READING)
+            .args(OF_A_UNIT)
             .args(ALWAYS)
             .arg(fusing)
             .arg(format!("--cuda-gpu-arch={ARCH}"));
@@ -164,12 +170,10 @@ impl PtxCompiler {
             job.scratch,
         )?
         .stdout;
-        let text = if job.describes_only {
-            only_tables(&checked)
-        } else {
-            pointer_tables::store_in_place(&defined::define(&checked))
-        };
-        Ok(if self.target.check { wide_copies::widen(&barrier_calls::keep(&text)) } else { text })
+        Ok(match job.describes_only {
+            true => only_tables(&checked),
+            false => with_gpus_meaning(&checked, self.target.check),
+        })
     }
 
     /// The second run.
@@ -192,7 +196,13 @@ impl PtxCompiler {
     }
 }
 
-fn fusing(is_forbidden: bool) -> &'static str {
+/// What happens to the text between the two runs.
+pub(super) fn with_gpus_meaning(text: &str, is_checked: bool) -> String {
+    let text = pointer_tables::store_in_place(&defined::define(text));
+    if is_checked { wide_copies::widen(&barrier_calls::keep(&text)) } else { text }
+}
+
+pub(super) fn fusing(is_forbidden: bool) -> &'static str {
     if is_forbidden { "-ffp-contract=off" } else { "-ffp-contract=fast" }
 }
 
@@ -212,7 +222,7 @@ pub(super) fn optimise(
 /// Text that changes when clang or its options do.
 pub(super) fn settings(clang: &Clang) -> String {
     format!(
-        "{} {READING:?} {CHECKED:?} {OPTIMISING:?} {LEFT_TO_AMD:?} {ALWAYS:?}",
+        "{} {READING:?} {OF_A_UNIT:?} {CHECKED:?} {OPTIMISING:?} {LEFT_TO_AMD:?} {ALWAYS:?}",
         clang.identity()
     )
 }

@@ -53,6 +53,11 @@ anywarp_loader::open_enum! {
         CUDA_ERROR_INVALID_CLUSTER_SIZE = 912,
         CUDA_ERROR_UNKNOWN = 999,
     }
+    CUlimit(c_uint) {
+        CU_LIMIT_STACK_SIZE = 0,
+        CU_LIMIT_PRINTF_FIFO_SIZE = 1,
+        CU_LIMIT_MALLOC_HEAP_SIZE = 2,
+    }
     CUdevice_attribute(c_uint) {
         CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1,
         CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X = 2,

@@ -40,6 +40,14 @@ anywarp_loader::declare! {
         address: *mut CUdeviceptr, bytes: usize, flags: c_uint,
     ) -> CUresult;
     since (3, 2) fn cuMemFree_v2(address: CUdeviceptr) -> CUresult;
+    since (6, 5) fn cuMemHostRegister_v2(
+        address: *mut c_void, bytes: usize, flags: c_uint,
+    ) -> CUresult;
+    since (4, 0) fn cuMemHostUnregister(address: *mut c_void) -> CUresult;
+    since (3, 2) fn cuMemHostGetDevicePointer_v2(
+        on_device: *mut CUdeviceptr, address: *mut c_void, flags: c_uint,
+    ) -> CUresult;
+    since (3, 1) fn cuCtxSetLimit(limit: CUlimit, value: usize) -> CUresult;
     since (2, 2) fn cuMemHostAlloc(
         address: *mut *mut c_void, bytes: usize, flags: c_uint,
     ) -> CUresult;

@@ -2,7 +2,7 @@
 
 use super::{ArgInfo, Form, Grant, KernelArg, kernel_args};
 use crate::{DeviceRepr, DeviceSlice, ElementType, RawDeviceBuffer};
-use anywarp_hal::{Mode, Type};
+use anywarp_hal::{Mode, Passing, Type};
 use std::ffi::c_void;
 
 /// An argument in one of this module's explicit forms.
@@ -18,6 +18,25 @@ pub struct Null;
 
 struct Variable<'a, T>(&'a str, T);
 
+/// An argument of a raw launch: a slot, and a description that its parameter is sure to take.
+pub(crate) struct Unchecked<'a>(*mut c_void, ArgInfo<'a>);
+
+impl<'a> Unchecked<'a> {
+    /// # Safety
+    /// `slot` points to a value for `param`, for as long as the result lives.
+    pub(crate) unsafe fn value(slot: *mut c_void, param: &crate::Param) -> Self {
+        let form = match param.0.passing {
+            Passing::Pointer { .. } => Form::Address,
+            Passing::Value(_) => Form::Bytes,
+        };
+        Self(slot, ArgInfo { ty: param.ty(), ..ArgInfo::untyped(form) })
+    }
+
+    pub(crate) fn also(buffer: &'a RawDeviceBuffer, mode: Mode) -> Self {
+        Self(zero_slot(), ArgInfo::untyped(Form::Also(buffer, mode)))
+    }
+}
+
 /// The slot of a null pointer, and of an empty struct.
 pub(super) fn zero_slot() -> *mut c_void {
     static ZERO: u64 = 0;
@@ -25,6 +44,7 @@ pub(super) fn zero_slot() -> *mut c_void {
 }
 
 kernel_args! { self:
+    [] Unchecked<'_> => self.0, self.1;
     [] Null => zero_slot(), ArgInfo::untyped(Form::Null);
     [T: DeviceRepr] Variable<'_, T> => (&raw const self.1).cast_mut().cast(),
         ArgInfo { name: Some(self.0), ..ArgInfo::value::<T>() };

@@ -32,6 +32,7 @@ use crate::{
 };
 use anywarp_hal::{Mode, Type};
 pub(crate) use bind::Bound;
+pub(crate) use forms::Unchecked;
 
 pub use forms::{
     Arg, Null, also_reads, also_writes, bytes, read_only, shared_mut, twice, typed, typed_mut,

@@ -1,9 +1,10 @@
 //! The path of one launch: check the grid and the arguments, take leases, enqueue.
 
-use crate::arg::{Args, Bound};
+use crate::arg::{Args, Bound, KernelArg, Unchecked};
 use crate::order::Claim;
-use crate::{Function, Grid, Result, Stream, Submission};
-use anywarp_hal::{Command, Launch};
+use crate::{Access, Error, Function, Grid, Result, Stream, Submission};
+use anywarp_hal::{Command, Launch, Region};
+use std::ffi::c_void;
 
 impl Stream {
     /// Launches a kernel.
@@ -46,6 +47,64 @@ impl Stream {
             // The caller promises that the kernel keeps to those, and has no undefined behaviour.
             unsafe { self.enqueue_launch(&launch, bound.claims) }
         }))
+    }
+
+    /// Launches a kernel on a `void**` of arguments, as `cuLaunchKernel` takes them.
+    ///
+    /// The grid is checked, and the arguments can't be. The buffers in `accesses` are ordered and kept
+    /// alive. Nothing else is, not even the module's globals, so a caller that does its own ordering
+    /// passes none.
+    ///
+    /// # Safety
+    /// `params` has a pointer for each of the kernel's parameters, to a value of its type. The kernel
+    /// meets the conditions of [`launch`](Self::launch) for `accesses`. Any other memory that it touches
+    /// outlives it, and the caller orders it against every conflicting use of that.
+    pub unsafe fn launch_raw(
+        &self,
+        function: &Function,
+        grid: Grid,
+        params: *const *mut c_void,
+        accesses: &[Access<'_>],
+    ) -> Result<Submission> {
+        let name = function.name();
+        self.context().check_same(function.context(), format_args!("the kernel `{name}`"))?;
+        let described = function.params().ok_or_else(|| {
+            Error::invalid(format!("the code doesn't tell the parameters of `{name}`; use `launch`"))
+        })?;
+        let params = match described.len() {
+            0 => &[],
+            _ if params.is_null() => &[std::ptr::null_mut()][..],
+            // SAFETY: the caller passes a pointer for each parameter.
+            count => unsafe { std::slice::from_raw_parts(params, count) },
+        };
+        if let Some(index) = params.iter().position(|it| it.is_null()) {
+            return Err(Error::invalid(format!("the pointer to argument {index} of `{name}` is null")));
+        }
+        if self.is_recording() {
+            // SAFETY: each slot holds its parameter's value during this call.
+            let value = |(&slot, param)| unsafe { Unchecked::value(slot, param) };
+            let others = accesses.iter().map(|it| Unchecked::also(it.buffer, it.mode));
+            let args = Vec::from_iter(params.iter().zip(described).map(value).chain(others));
+            let args = Vec::from_iter(args.iter().map(|it| it as &dyn KernelArg));
+            // SAFETY: nothing runs until a replay, whose caller has this one's duties.
+            return unsafe { self.launch(function, grid, &args[..]) };
+        }
+        let mut claims = self.claims_of(accesses)?;
+        if !grid.check(function)? {
+            return self.nothing();
+        }
+        claims.push(function.module().claims().0);
+        let checked = accesses.iter().filter(|_| self.context().device().info.checks_accesses);
+        let regions = Vec::from_iter(checked.map(|&Access { buffer, mode }| Region {
+            address: buffer.address(),
+            bytes: buffer.len(),
+            mode,
+            param: None,
+        }));
+        let launch = Launch { params, regions: &regions, ..grid.launch_of(function) };
+        // SAFETY: the module's claim keeps the code loaded, and the caller vouches for the arguments
+        // and for all memory that the other claims don't cover.
+        self.token(unsafe { self.enqueue_launch(&launch, &claims) })
     }
 
     /// # Safety

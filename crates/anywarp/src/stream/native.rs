@@ -16,8 +16,8 @@ use std::sync::{Arc, Mutex};
 /// A buffer that native work uses, and how.
 #[derive(Clone, Copy, Debug)]
 pub struct Access<'a> {
-    buffer: &'a RawDeviceBuffer,
-    mode: Mode,
+    pub(super) buffer: &'a RawDeviceBuffer,
+    pub(super) mode: Mode,
 }
 
 impl<'a> Access<'a> {
@@ -133,16 +133,7 @@ impl Stream {
         accesses: &[Access<'_>],
         work: impl FnOnce(&Native<'_>) -> R,
     ) -> Result<R> {
-        let mut claims = SmallVec::<[Claim; 8]>::new();
-        for (index, Access { buffer, mode }) in accesses.iter().enumerate() {
-            if self.context() != buffer.context() {
-                self.context()
-                    .check_same(buffer.context(), format_args!("the buffer of access {index}"))?;
-            }
-            if !buffer.is_empty() {
-                claims.push(buffer.claim(*mode));
-            }
-        }
+        let claims = self.claims_of(accesses)?;
         let native = Native { stream: self, accesses, unshared: PhantomData };
         let (mut work, mut result) = (Some(work), None);
         let code = &mut || result = work.take().map(|work| process::as_callback(|| work(&native)));
@@ -163,6 +154,21 @@ impl Stream {
             }
         }
         Ok(result.expect("the back end has called the closure"))
+    }
+
+    #[inline(always)]
+    pub(super) fn claims_of(&self, accesses: &[Access<'_>]) -> Result<SmallVec<[Claim; 8]>> {
+        let mut claims = SmallVec::new();
+        for (index, Access { buffer, mode }) in accesses.iter().enumerate() {
+            if self.context() != buffer.context() {
+                self.context()
+                    .check_same(buffer.context(), format_args!("the buffer of access {index}"))?;
+            }
+            if !buffer.is_empty() {
+                claims.push(buffer.claim(*mode));
+            }
+        }
+        Ok(claims)
     }
 
     /// Runs `code` on the host once the work so far has completed. Later work waits for it.

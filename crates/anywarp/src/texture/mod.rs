@@ -29,17 +29,15 @@ mod array;
 mod format;
 mod sampler;
 mod texels;
-mod view;
 
 use crate::arg::{Arg, ArgInfo, KernelArg};
 use crate::{Error, RawDeviceBuffer, Result, Stream};
-use anywarp_hal::{Image, Mode};
+use anywarp_hal::{Image, Mode, View};
 pub use array::{ArrayShape, TextureArray};
 pub use format::TexelFormat;
 pub use sampler::{AddressMode, Sampler};
 use std::ffi::c_void;
 pub use texels::Texels;
-use view::View;
 
 /// A view of memory that kernels read with `tex2D` and its kin. Pass it as `&texture`.
 ///
@@ -101,7 +99,7 @@ impl Stream {
     pub fn texture<'a>(&self, texels: impl Into<Texels<'a>>, sampler: Sampler) -> Result<Texture> {
         let placed = texels.into().place()?;
         let sampling = sampler.check(&placed)?;
-        let view = View::new(&placed, Some(&sampling));
+        let view = placed.view(Some(&sampling));
         self.object(placed.memory, Image::Texture(placed.texels, sampling), view).map(Texture)
     }
 
@@ -115,7 +113,7 @@ impl Stream {
         }
         let placed = Texels::from(&*array).place()?;
         let image = Image::Surface(placed.memory.address());
-        self.object(placed.memory.clone(), image, View::new(&placed, None)).map(Surface)
+        self.object(placed.memory.clone(), image, placed.view(None)).map(Surface)
     }
 
     fn object(&self, texels: RawDeviceBuffer, image: Image, view: View) -> Result<Object> {
@@ -123,7 +121,7 @@ impl Stream {
         let handle = match self.has_texture_units() {
             // SAFETY: the image names `texels`, which has been checked, and which the object keeps.
             true => unsafe { RawDeviceBuffer::image(self.context(), image, 0)? },
-            false => self.parent().unwrap_or(self).upload(&view.words())?.into_raw(),
+            false => self.parent().unwrap_or(self).upload(&view.bytes())?.into_raw(),
         };
         Ok(Object { handle, texels })
     }

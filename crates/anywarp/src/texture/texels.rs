@@ -42,6 +42,13 @@ pub(super) struct Placed {
     pub(super) is_cube: bool,
 }
 
+impl Placed {
+    pub(super) fn view(&self, sampling: Option<&hal::Sampling>) -> hal::View {
+        let rows = Rows { address: self.memory.address(), pitch: self.pitch };
+        hal::View::new(rows, self.format, self.size, sampling)
+    }
+}
+
 impl<'a> From<&'a TextureArray> for Texels<'a> {
     fn from(array: &'a TextureArray) -> Self {
         Self {

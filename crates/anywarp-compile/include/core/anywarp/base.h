@@ -8,6 +8,8 @@
 #define ANYWARP_FN inline
 #elif defined(ANYWARP_CPU)
 #define ANYWARP_FN inline __attribute__((always_inline))
+#elif defined(ANYWARP_HOST)
+#define ANYWARP_FN inline
 #elif defined(ANYWARP_PTX)
 // With no lines of its own, a function's code is put down to the user's line that calls it.
 #define ANYWARP_FN __device__ __forceinline__ __attribute__((nodebug))
@@ -18,7 +20,11 @@
 #if defined(ANYWARP_CUDA)
 #define ANYWARP_LANES 32
 #define ANYWARP_SM __CUDA_ARCH__
-#elif defined(ANYWARP_PTX)
+#elif defined(ANYWARP_PROGRAM) && defined(__CUDA_ARCH__)
+// A whole program's PTX must suit NVIDIA's driver too.
+#define ANYWARP_LANES 32
+#define ANYWARP_SM __CUDA_ARCH__
+#elif defined(ANYWARP_PTX) && !defined(ANYWARP_PROGRAM)
 #define ANYWARP_LANES ANYWARP_WARP_SIZE
 // The instructions that our compiler of PTX knows, whatever `__CUDA_ARCH__` says.
 #define ANYWARP_SM 900
@@ -36,6 +42,10 @@
 // Calls X(mode, ...) for each of CUDA's rounding suffixes.
 #define ANYWARP_EACH_ROUNDING(X, ...) \
     X(rn, __VA_ARGS__) X(rz, __VA_ARGS__) X(ru, __VA_ARGS__) X(rd, __VA_ARGS__)
+
+#if defined(ANYWARP_PROGRAM)
+ANYWARP_BEGIN_SHARED
+#endif
 
 namespace __anywarp {
 
@@ -71,6 +81,8 @@ template <class To, class From> ANYWARP_FN To bit_cast(const From& from) {
     return to;
 }
 
+#if !defined(ANYWARP_HOST)
+
 // The lanes of the whole warp that are making this call together.
 ANYWARP_FN warp_mask arrived_lanes() {
 #if defined(ANYWARP_CPU) || defined(ANYWARP_PTX)
@@ -105,6 +117,12 @@ template <class Word, class Change> ANYWARP_FN Word atomic_update(Word* address,
     return old;
 }
 
+#endif
+
 } // namespace __anywarp
+
+#if defined(ANYWARP_PROGRAM)
+ANYWARP_END_SHARED
+#endif
 
 #endif

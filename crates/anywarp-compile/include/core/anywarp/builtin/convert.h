@@ -4,7 +4,9 @@
 
 #include <anywarp/portable/rounding.h>
 
+#if !defined(ANYWARP_PROGRAM)
 enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
+#endif
 
 #define ANYWARP_CONVERT(mode, Real, name, Int)                                 \
     ANYWARP_FN Int __##Real##2##name##_##mode(Real x) {                        \

@@ -1,8 +1,13 @@
 // CUDA's qualifiers and index variables, for clang's GPU modes: hiprtc, and compiling to PTX.
 #pragma once
 
+#if defined(ANYWARP_PROGRAM)
+#define __host__ __attribute__((host))
+#else
 // As under NVRTC, a function with no qualifier is device code. The list of symbols ends this.
 #pragma clang force_cuda_host_device begin
+#define __host__
+#endif
 
 #if defined(ANYWARP_MAX_REGISTERS)
 #define __global__ __attribute__((global, amdgpu_num_vgpr(ANYWARP_MAX_REGISTERS)))
@@ -10,7 +15,6 @@
 #define __global__ __attribute__((global))
 #endif
 #define __device__ __attribute__((device))
-#define __host__
 #define __constant__ __attribute__((constant))
 #define __shared__ __attribute__((shared))
 #define __grid_constant__

@@ -7,9 +7,15 @@
 
 #include <anywarp/clang/qualifiers.h>
 
+#if defined(ANYWARP_PROGRAM)
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+// `anywarp cc` knows such variables by their section.
+#define __managed__ __attribute__((device, section("anywarp_managed")))
+#else
 #define __launch_bounds__(threads, ...) __attribute__((launch_bounds(threads)))
 #define __managed__ __attribute__((device))
 #define __cluster_dims__(...)
+#endif
 #if __clang_major__ < 15
 #define __noinline__ __attribute__((noinline))
 #endif

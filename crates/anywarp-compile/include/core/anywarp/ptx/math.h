@@ -20,7 +20,7 @@
 
 // The library's function under another name, since clang would take its own for a built-in one.
 #define ANYWARP_CALL(Result, name, params, ...)                                                    \
-    extern "C" __attribute__((const)) Result __anywarp_##name params asm(#name);                   \
+    extern "C" __device__ __attribute__((const)) Result __anywarp_##name params asm(#name);        \
     ANYWARP_FN Result name params { return __anywarp_##name(__VA_ARGS__); }
 #define ANYWARP_OVERLOAD(Result, name, params, ...)                                                \
     ANYWARP_FN Result name params(float) { return name##f(__VA_ARGS__); }
@@ -76,8 +76,8 @@ ANYWARP_CALL(float, ynf, (int n, float x), n, x)
 // The library writes its further results to the thread's own variables, and they are stored from there,
 // so that the checker sees those stores.
 #define ANYWARP_WITH_OUTPUTS(T, f)                                                                 \
-    extern "C" T __anywarp_frexp##f(T, int*) asm("frexp" #f);                                      \
-    extern "C" T __anywarp_remquo##f(T, T, int*) asm("remquo" #f);                                 \
+    extern "C" __device__ T __anywarp_frexp##f(T, int*) asm("frexp" #f);                           \
+    extern "C" __device__ T __anywarp_remquo##f(T, T, int*) asm("remquo" #f);                      \
     ANYWARP_FN T frexp##f(T x, int* exponent) {                                                    \
         int own = 0;                                                                               \
         T fraction = __anywarp_frexp##f(x, &own);                                                  \
@@ -113,22 +113,29 @@ ANYWARP_FORMULA(double, float, fdim, ANYWARP_XY, x <= y ? 0 : x - y, x <= y ? 0 
 ANYWARP_WHOLE(long, lrint, rint) ANYWARP_WHOLE(long long, llrint, rint)
 ANYWARP_WHOLE(long, lround, round) ANYWARP_WHOLE(long long, llround, round)
 
+ANYWARP_FN double abs(double x) { return fabs(x); }
+ANYWARP_FN float abs(float x) { return fabs(x); }
+
+// The host's standard library has these as `constexpr`, so a whole program's kernels use those.
+#if !defined(ANYWARP_PROGRAM)
 #define ANYWARP_CLASSES(T)                                                                         \
-    ANYWARP_FN T abs(T x) { return fabs(x); }                                                      \
     ANYWARP_FN bool isnan(T x) { return __builtin_isnan(x); }                                      \
     ANYWARP_FN bool isinf(T x) { return __builtin_isinf(x); }                                      \
     ANYWARP_FN bool isfinite(T x) { return __builtin_isfinite(x); }                                \
     ANYWARP_FN bool signbit(T x) { return __builtin_signbit(x); }
 ANYWARP_CLASSES(double)
 ANYWARP_CLASSES(float)
+#endif
 
 ANYWARP_FN double nan(const char*) { return __builtin_nan(""); }
 ANYWARP_FN float nanf(const char*) { return __builtin_nanf(""); }
 
 // `builtin/math.h` defines these, and <math.h> names them first.
+#if !defined(ANYWARP_PROGRAM)
 ANYWARP_FN double rsqrt(double);
 ANYWARP_FN float rsqrtf(float);
 ANYWARP_OVERLOAD(float, rsqrt, ANYWARP_X, x)
+#endif
 
 #undef ANYWARP_X
 #undef ANYWARP_XY
@@ -150,15 +157,8 @@ ANYWARP_OVERLOAD(float, rsqrt, ANYWARP_X, x)
 #undef ANYWARP_WITH_OUTPUTS
 #undef ANYWARP_CLASSES
 
-#include <math.h>
-
-#include <anywarp/builtin/elementary.h>
-
-#include <anywarp/builtin/float_intrinsics.h>
-#include <anywarp/builtin/math.h>
-#include <anywarp/builtin/special.h>
-
 // clang can make no PTX, or no exact PTX, of its own forms of these.
+#if !defined(ANYWARP_PROGRAM) || defined(__CUDA_ARCH__)
 #define __builtin_expf(...) (::expf(__VA_ARGS__))
 #define __builtin_exp2f(...) (::exp2f(__VA_ARGS__))
 #define __builtin_exp10f(...) (::exp10f(__VA_ARGS__))
@@ -201,3 +201,24 @@ ANYWARP_OVERLOAD(float, rsqrt, ANYWARP_X, x)
 #define __builtin_llround(x) (::llround(double(x)))
 #define __builtin_lrint(x) (::lrint(double(x)))
 #define __builtin_llrint(x) (::llrint(double(x)))
+#define __builtin_round(x) (::round(double(x)))
+#define __builtin_ldexp(x, n) (::ldexp(double(x), n))
+#define __builtin_frexp(x, to) (::frexp(double(x), to))
+#endif
+
+// New versions of glibc declare these for the host alone, and ours are for both sides.
+#if defined(ANYWARP_PROGRAM)
+#define sinpi __anywarp_hosts_sinpi
+#define cospi __anywarp_hosts_cospi
+#define rsqrt __anywarp_hosts_rsqrt
+#endif
+#include <math.h>
+#undef sinpi
+#undef cospi
+#undef rsqrt
+
+#include <anywarp/builtin/elementary.h>
+
+#include <anywarp/builtin/float_intrinsics.h>
+#include <anywarp/builtin/math.h>
+#include <anywarp/builtin/special.h>

@@ -3,9 +3,11 @@
 
 #if !defined(ANYWARP_CUDA)
 
+#if !defined(ANYWARP_PROGRAM)
 typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t;
 enum cudaTextureAddressMode { cudaAddressModeWrap, cudaAddressModeClamp, cudaAddressModeMirror, cudaAddressModeBorder };
 enum cudaTextureFilterMode { cudaFilterModePoint, cudaFilterModeLinear };
+#endif
 
 #include <anywarp/texture/sampling.h>
 #include <anywarp/texture/surfaces.h>
@@ -41,6 +43,7 @@ ANYWARP_LEVELS(texCubemapLayered, float4, (sample_cube<T>(v, x, y, z, layer)), f
 
 #endif
 
+#if !defined(ANYWARP_PROGRAM)
 typedef unsigned long long CUtexObject, CUsurfObject;
 typedef cudaTextureObject_t hipTextureObject_t;
 typedef cudaSurfaceObject_t hipSurfaceObject_t;
@@ -48,3 +51,4 @@ typedef cudaSurfaceBoundaryMode hipSurfaceBoundaryMode;
 #define hipBoundaryModeZero cudaBoundaryModeZero
 #define hipBoundaryModeClamp cudaBoundaryModeClamp
 #define hipBoundaryModeTrap cudaBoundaryModeTrap
+#endif

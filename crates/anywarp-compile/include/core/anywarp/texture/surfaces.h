@@ -3,7 +3,9 @@
 
 #include <anywarp/texture/view.h>
 
+#if !defined(ANYWARP_PROGRAM)
 enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap };
+#endif
 
 namespace __anywarp::texture {
 

@@ -6,7 +6,7 @@ namespace __anywarp::texture {
 enum : u32 { wrap, clamp, mirror, border };
 enum : u32 { as_unsigned, as_signed, as_half, as_unsigned_fraction, as_signed_fraction };
 
-// The runtime writes it, in `texture/view.rs`. Stored kernels read it, so fields may only be added at the end.
+// The runtime writes it, in anywarp-hal's `view.rs`. Stored kernels read it, so fields may only be added at the end.
 struct view {
     char* texels;
     // From one row to the next, and from one slice or layer to the next, in bytes.

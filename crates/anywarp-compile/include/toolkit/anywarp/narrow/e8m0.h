@@ -7,7 +7,7 @@
 
 // Rounds the magnitude up, or with any other mode towards zero.
 ANYWARP_FN __nv_fp8_storage_t __nv_cvt_float_to_e8m0(float x, __nv_saturation_t saturate, cudaRoundMode mode) {
-    unsigned size = __float_as_uint(x) & 0x7fffffff, exponent = size >> 23;
+    unsigned size = __anywarp::bit_cast<unsigned>(x) & 0x7fffffff, exponent = size >> 23;
     if (size > 0x7f800000) return 255;
     // The least scale, 2^-127, is a subnormal float.
     exponent += mode == cudaRoundPosInf && exponent < 255 && (size & 0x7fffff) != 0 && size > 0x400000;

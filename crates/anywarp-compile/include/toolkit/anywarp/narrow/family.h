@@ -14,7 +14,9 @@
 
 #include <anywarp/narrow/arithmetic.h>
 #include <anywarp/narrow/compare.h>
+#if !defined(ANYWARP_HOST)
 #include <anywarp/narrow/memory.h>
+#endif
 #include <anywarp/narrow/operators.h>
 
 #undef ANYWARP_H

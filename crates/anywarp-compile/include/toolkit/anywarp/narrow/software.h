@@ -78,7 +78,11 @@ template <class Format> struct sixteen_bits {
     ANYWARP_THROUGH_FLOAT(floor, floorf(x))
     ANYWARP_THROUGH_FLOAT(rint, rintf(x))
     ANYWARP_THROUGH_FLOAT(sqrt, sqrtf(x))
+#if defined(ANYWARP_HOST)
+    ANYWARP_THROUGH_FLOAT(rsqrt, 1 / sqrtf(x))
+#else
     ANYWARP_THROUGH_FLOAT(rsqrt, rsqrtf(x))
+#endif
     ANYWARP_THROUGH_FLOAT(rcp, 1.0f / x)
     ANYWARP_THROUGH_FLOAT(exp, expf(x))
     ANYWARP_THROUGH_FLOAT(exp2, exp2f(x))

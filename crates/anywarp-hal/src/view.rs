@@ -1,18 +1,19 @@
 //! What a handle leads to on a device with no texture units. The device header `anywarp/texture/view.h`
 //! declares the same fields, and says what each is.
 
-use super::texels::Placed;
-use anywarp_hal::{Addressing, Element, Sampling};
+use crate::{Addressing, Element, Format, Rows, Sampling};
 
-pub(super) struct View {
+/// A texture or a surface, for kernels that sample in software.
+#[derive(Debug)]
+pub struct View {
     addresses: [u64; 3],
     numbers: Vec<u32>,
 }
 
 impl View {
     /// A surface has no `sampling`.
-    pub(super) fn new(texels: &Placed, sampling: Option<&Sampling>) -> Self {
-        let Placed { format, size, pitch, .. } = *texels;
+    pub fn new(texels: Rows, format: Format, size: [usize; 3], sampling: Option<&Sampling>) -> Self {
+        let pitch = texels.pitch;
         let has = |test: fn(&Sampling) -> bool| sampling.is_some_and(test);
         let address =
             sampling.map_or([Addressing::Clamp; 3], |it| it.addressing).map(|mode| match mode {
@@ -41,12 +42,14 @@ impl View {
             sampling.is_none().into(),
         ];
         Self {
-            addresses: [texels.memory.address(), pitch as u64, (pitch * size[1]) as u64],
+            addresses: [texels.address, pitch as u64, (pitch * size[1]) as u64],
             numbers: [&size.map(|it| it as u32)[..], &address, &rest].concat(),
         }
     }
 
-    pub(super) fn words(&self) -> Vec<u32> {
-        [bytemuck::cast_slice(&self.addresses), &self.numbers[..]].concat()
+    /// What a kernel reads.
+    pub fn bytes(&self) -> Vec<u8> {
+        let numbers = self.numbers.iter().flat_map(|it| it.to_ne_bytes());
+        self.addresses.iter().flat_map(|it| it.to_ne_bytes()).chain(numbers).collect()
     }
 }

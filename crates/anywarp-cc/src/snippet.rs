@@ -1,0 +1,71 @@
+//! Device code that a program compiles as it runs, as NVRTC does.
+
+use crate::items::pieces;
+use crate::options::{Language, Options};
+use crate::passes::Passes;
+use crate::{Toolkit, invalid};
+use anywarp_compile::whole::Compiler;
+use anywarp_hal::{Cause, Error, Result};
+use std::path::{Component, Path};
+
+/// The variables that hold the expressions' values are this, and then a number.
+const VALUES: &str = "__anywarp_expression_";
+
+/// A source and its headers.
+#[derive(Debug)]
+pub struct Snippet {
+    /// What messages call it.
+    pub name: String,
+    /// The source.
+    pub text: Vec<u8>,
+    /// Each header's name and text.
+    pub headers: Vec<(String, String)>,
+    /// Expressions that name kernels and variables, such as `saxpy<float>` and `&table`.
+    pub expressions: Vec<String>,
+}
+
+/// What a snippet becomes.
+#[derive(Debug)]
+pub struct Compiled {
+    /// The module.
+    pub ptx: String,
+    /// The symbol for each expression.
+    pub symbols: Vec<String>,
+}
+
+impl Snippet {
+    /// An error whose cause is `Invalid` is in the options.
+    pub fn compile(&self, toolkit: &Toolkit, options: &[String]) -> Result<Compiled> {
+        // NVRTC takes a flag and its value in one string, with a space between.
+        let split = |it: &String| match it.split_once(' ').filter(|it| !it.0.contains('=')) {
+            Some((flag, value)) => vec![flag.into(), value.into()],
+            None => vec![it.into()],
+        };
+        let (mut options, compiler) = (Options::parse(options.iter().flat_map(split))?, Compiler::find()?);
+        if let Some(unknown) = options.host.iter().find(|it| *it != "-w") {
+            return Err(invalid(format!("{} is not an option", unknown.display())));
+        }
+        for (name, text) in &self.headers {
+            if !Path::new(name).components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir)) {
+                return Err(Error::new(Cause::Compile, format!("a header's name must be a path downwards, and {name:?} is not")));
+            }
+            compiler.write(&format!("given/{name}"), text.as_bytes())?;
+        }
+        options.preprocessing.splice(..0, ["-I".into(), compiler.path("given").into()]);
+
+        let (begin, end) = if options.is_all_device { ("ANYWARP_BEGIN_SHARED", "ANYWARP_END_SHARED") } else { ("", "") };
+        let value = |(at, it)| format!("extern \"C\" {{ __device__ const volatile void* {VALUES}{at} = (void*)({it}); }}\n");
+        let head = format!("{begin}\n#line 1 {:?}\n", self.name);
+        let tail = format!("\n{end}\n{}", String::from_iter(self.expressions.iter().enumerate().map(value)));
+        let text = self.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.text);
+        let path = &compiler.write("snippet.cu", &[head.as_bytes(), text, tail.as_bytes()].concat())?;
+        let arch = options.arch(|| 80);
+        let code = Passes { compiler: &compiler, toolkit, options: &options, arch, path, language: Language::Cuda }.device(&[])?;
+        let symbol = |(at, expression)| {
+            let line = code.text.lines().find_map(|it| it.strip_prefix(&format!("@{VALUES}{at} = ")));
+            let symbol = line.and_then(|it| pieces(it.split_once('@')?.1).next());
+            symbol.map(String::from).ok_or_else(|| Error::new(Cause::Compile, format!("`{expression}` names no kernel or variable")))
+        };
+        Ok(Compiled { symbols: self.expressions.iter().enumerate().map(symbol).collect::<Result<_>>()?, ptx: code.ptx })
+    }
+}

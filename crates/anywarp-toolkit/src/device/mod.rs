@@ -1,0 +1,26 @@
+//! The one device that a program sees, with CUDA's semantics. The runtime's and the driver's functions
+//! are two spellings of what is here.
+
+mod copy;
+mod event;
+mod graph;
+mod kernel;
+mod memory;
+mod native;
+mod properties;
+mod queue;
+mod session;
+mod texture;
+mod unit;
+
+pub(crate) use copy::{Side, copy, fill};
+pub(crate) use event::Marker;
+pub(crate) use graph::{Executable, Graph, NodeRef, Work};
+pub(crate) use kernel::{Kernel, Shape};
+pub(crate) use memory::{Kind, Pool, typed};
+pub use properties::capability_of;
+pub(crate) use queue::Queue;
+pub use session::FINDINGS;
+pub(crate) use session::{Session, device, fault, reset, session, stuck};
+pub(crate) use texture::Array;
+pub(crate) use unit::{Registration, Unit, registered_kernel, registered_variable};

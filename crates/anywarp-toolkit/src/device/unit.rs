@@ -1,0 +1,215 @@
+//! Device code: what a program's objects register as it starts, and what it loads through the driver.
+//!
+//! Registered code is loaded when a kernel or a variable of it is first used.
+
+use super::{Kernel, Kind, Session};
+use crate::abi::*;
+use crate::handle::{Handle, Object};
+use crate::status::{Result, Status, say_once};
+use anywarp::{ErrorKind, Module, RawDeviceBuffer};
+use anywarp_cc::{Image, link, managed};
+use anywarp_pool::sync::lock;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+/// A loaded module.
+pub(crate) struct Unit {
+    module: Module,
+    /// The architecture that it was compiled for, such as 80.
+    arch: u32,
+    kernels: Mutex<BTreeMap<String, cudaFunction_t>>,
+    /// The addresses of the variables that the program has asked for.
+    variables: Mutex<Vec<usize>>,
+}
+
+impl Object for Unit {
+    const UNKNOWN: Status = cudaErrorInvalidResourceHandle;
+}
+
+impl Unit {
+    pub(crate) fn load(session: &Session, code: &[u8]) -> Result<Self> {
+        // SAFETY: the program vouches for its code, as it does to a driver.
+        let module = unsafe { session.context.load(code) }.map_err(|error| {
+            let status = match error.kind() {
+                ErrorKind::DeviceFault | ErrorKind::OutOfMemory => return error.into(),
+                _ if anywarp_code::vendor::is_ptx(code) => cudaErrorInvalidPtx,
+                _ if anywarp_code::vendor::is_code(code) => cudaErrorNoKernelImageForDevice,
+                _ => cudaErrorInvalidKernelImage,
+            };
+            say_once("error", format_args!("the program's device code doesn't load: {error}"));
+            status
+        })?;
+        let arch = anywarp_cc::arch_of(code).unwrap_or(super::capability_of(session.context.device()));
+        Ok(Self { module, arch, kernels: Mutex::default(), variables: Mutex::default() })
+    }
+
+    /// Ends the handles of its kernels and the addresses of its variables.
+    pub(crate) fn unload(&self, session: &Session) {
+        lock(&self.kernels).values().for_each(|it| _ = it.take());
+        lock(&self.variables).iter().for_each(|&it| session.forget_variable(it));
+    }
+
+    pub(crate) fn kernel(&self, symbol: &str) -> Result<cudaFunction_t> {
+        let mut kernels = lock(&self.kernels);
+        if !kernels.contains_key(symbol) {
+            kernels.insert(symbol.into(), Handle::new(Kernel::new(self.module.function(symbol)?, self.arch)?));
+        }
+        Ok(kernels[symbol])
+    }
+
+    pub(crate) fn variable(&self, session: &Session, symbol: &str) -> Result<RawDeviceBuffer> {
+        let (memory, mut known) = (self.module.raw_global(symbol)?, lock(&self.variables));
+        let address = memory.address() as usize;
+        if !known.contains(&address) {
+            known.push(session.record(address, memory.clone(), Kind::Variable, 0));
+        }
+        Ok(memory)
+    }
+}
+
+/// The device code of one object file.
+pub(crate) struct Registration {
+    image: Image<'static>,
+    /// The number by which it was linked with others, if it was compiled to be.
+    linked_as: Option<usize>,
+    loaded: Mutex<Option<Arc<Unit>>>,
+    /// Its `__managed__` variables: each one's symbol, the host's address of it, and its size.
+    managed: Mutex<Vec<(String, usize, usize)>>,
+    initial_values: OnceLock<BTreeMap<String, Vec<u8>>>,
+}
+
+impl Object for Registration {
+    const UNKNOWN: Status = cudaErrorInvalidResourceHandle;
+    const IS_THE_DEVICES: bool = false;
+}
+
+/// A kernel or a variable that has been registered.
+#[derive(Clone)]
+struct Symbol {
+    owner: Arc<Registration>,
+    name: Arc<str>,
+    is_kernel: bool,
+}
+
+static REGISTERED: Mutex<Vec<Arc<Registration>>> = Mutex::new(Vec::new());
+/// By the address of its stand-in on the host.
+static SYMBOLS: Mutex<BTreeMap<usize, Symbol>> = Mutex::new(BTreeMap::new());
+
+impl Registration {
+    pub(crate) fn add(image: Image<'static>, is_linked: bool) -> Handle<Self> {
+        let mut all = lock(&REGISTERED);
+        let linked_as = is_linked.then(|| all.iter().filter_map(|it| it.linked_as).max().map_or(0, |it| it + 1));
+        let (loaded, managed, initial_values) = Default::default();
+        let new = Arc::new(Self { image, linked_as, loaded, managed, initial_values });
+        all.push(new.clone());
+        Handle::new(new)
+    }
+
+    /// For a library that is being closed, or a program that is ending.
+    pub(crate) fn remove(self: &Arc<Self>) {
+        lock(&REGISTERED).retain(|it| !Arc::ptr_eq(it, self));
+        lock(&SYMBOLS).retain(|_, it| !Arc::ptr_eq(&it.owner, self));
+    }
+
+    pub(crate) fn add_kernel(self: Arc<Self>, host: usize, name: &str) {
+        // The linker keeps one copy of a template's stand-in, and any unit's kernel will do for it.
+        lock(&SYMBOLS).entry(host).or_insert(Symbol { owner: self, name: name.into(), is_kernel: true });
+    }
+
+    pub(crate) fn add_variable(self: Arc<Self>, host: Out<u8>, name: &str, bytes: usize) -> Result {
+        if self.image.has_managed {
+            let values = self.initial_values.get_or_init(|| {
+                self.image.code().and_then(|it| managed::initial_values(&it)).unwrap_or_default()
+            });
+            if let Some(value) = values.get(name).filter(|it| it.len() == bytes) {
+                host.set_all(value)?;
+                lock(&self.managed).push((name.into(), host.address(), bytes));
+            }
+        }
+        lock(&SYMBOLS).insert(host.address(), Symbol { owner: self, name: name.into(), is_kernel: false });
+        Ok(())
+    }
+
+    /// The latest architecture that any of the program's code needs.
+    pub(super) fn newest_arch() -> u32 {
+        lock(&REGISTERED).iter().map(|it| it.image.arch).max().unwrap_or_default()
+    }
+
+    pub(super) fn unload_all() {
+        let all = lock(&REGISTERED).clone();
+        all.iter().for_each(|it| *lock(&it.loaded) = None);
+    }
+
+    /// A managed variable's address must be known before any call is given it.
+    pub(super) fn load_managed(session: &Session) -> Result {
+        let all = lock(&REGISTERED).clone();
+        all.iter().filter(|it| it.image.has_managed).try_for_each(|it| it.unit(session).map(drop))
+    }
+
+    fn unit(self: &Arc<Self>, session: &Session) -> Result<Arc<Unit>> {
+        static LOADING: Mutex<()> = Mutex::new(());
+        if let Some(unit) = &*lock(&self.loaded) {
+            return Ok(unit.clone());
+        }
+        let _loading = lock(&LOADING);
+        if let Some(unit) = &*lock(&self.loaded) {
+            return Ok(unit.clone());
+        }
+        let is_with_it = |it: &&Arc<Self>| {
+            Arc::ptr_eq(it, self) || self.linked_as.and(it.linked_as).is_some() && lock(&it.loaded).is_none()
+        };
+        let group = Vec::from_iter(lock(&REGISTERED).iter().filter(is_with_it).cloned());
+        let code = match self.linked_as {
+            None => self.image.code(),
+            Some(_) => {
+                let parts = group.iter().map(|it| Ok((it.linked_as.unwrap_or_default(), it.image.code()?)));
+                parts.collect::<anywarp_hal::Result<Vec<_>>>().and_then(|it| link::join(&it))
+            }
+        };
+        let unit = code.map_err(Status::from).and_then(|it| Unit::load(session, &it));
+        let unit = Arc::new(unit.map_err(|status| session.stuck_with(status))?);
+        for member in group {
+            for (name, host, bytes) in &*lock(&member.managed) {
+                let address = session.register(*host, *bytes, Kind::ManagedVariable, 0)?;
+                let pointer = member.find(&managed::pointer_to(name), |it| Ok(unit.module.raw_global(it)?))?;
+                session.aside.upload_into(&[address as u64], &mut *super::typed(&pointer)?)?.wait()?;
+            }
+            *lock(&member.loaded) = Some(unit.clone());
+        }
+        Ok(unit)
+    }
+
+    /// Linking renames what is private to an object file.
+    fn find<T>(&self, name: &str, look: impl Fn(&str) -> Result<T>) -> Result<T> {
+        let private = self.linked_as.and_then(|number| look(&link::private_name(name, number)).ok());
+        private.map_or_else(|| look(name), Ok)
+    }
+}
+
+fn symbol(host: usize, is_kernel: bool) -> Option<Symbol> {
+    lock(&SYMBOLS).get(&host).filter(|it| it.is_kernel == is_kernel).cloned()
+}
+
+/// The kernel whose stand-in on the host is at this address. The runtime takes the driver's handles too.
+pub(crate) fn registered_kernel(session: &Session, host: usize) -> Result<cudaFunction_t> {
+    let Some(Symbol { owner, name, .. }) = symbol(host, true) else {
+        let unknown = if host == 0 { cudaErrorInvalidDeviceFunction } else { cudaErrorInvalidResourceHandle };
+        return Handle::<Kernel>::of(host).get().map(|_| Handle::of(host)).map_err(|_| unknown);
+    };
+    let unit = owner.unit(session)?;
+    // Many programs never ask whether a launch worked.
+    owner.find(&name, |it| unit.kernel(it)).map_err(|status| {
+        say_once("error", format_args!("the kernel `{}` can't be launched", anywarp_code::names::demangled(&name)));
+        session.stuck_with(status)
+    })
+}
+
+/// The memory of the variable whose stand-in on the host is at this address.
+pub(crate) fn registered_variable(session: &Session, host: usize) -> Result<RawDeviceBuffer> {
+    let Symbol { owner, name, .. } = symbol(host, false).ok_or(cudaErrorInvalidSymbol)?;
+    let unit = owner.unit(session)?;
+    match session.allocation_at(host) {
+        Some(managed) => Ok(managed.buffer),
+        None => owner.find(&name, |it| unit.variable(session, it)).map_err(|_| cudaErrorInvalidSymbol),
+    }
+}

@@ -1,0 +1,118 @@
+//! Loading code, and launching its kernels.
+
+use super::DRIVER;
+use super::contexts::session;
+use crate::abi::*;
+use crate::boundary::functions;
+use crate::device::{Shape, Unit};
+use crate::handle::Handle;
+use crate::status::{Result, valid};
+use anywarp_cc::Image;
+use std::os::unix::ffi::OsStringExt as _;
+
+type CUoccupancyB2DSize = Option<unsafe extern "C" fn(c_int) -> usize>;
+
+fn launch(function: CUfunction, shape: Shape, stream: CUstream, params: Out<Out<Void>>, extra: Out<Out<Void>>) -> Result {
+    session()?.submit(stream, function.get()?.launch(shape, params, extra)?)
+}
+
+fn load(module: Out<CUmodule>, image: Image<'_>) -> Result {
+    module.make(|| Ok(Handle::new(Unit::load(&*session()?, &image.code()?)?)))
+}
+
+functions! {
+    DRIVER;
+    fn cuModuleLoad(module: Out<CUmodule>, path: In<c_char>) {
+        let bytes = std::fs::read(std::ffi::OsString::from_vec(path.bytes()?)).map_err(|_| cudaErrorFileNotFound)?;
+        load(module, Image::of(&bytes)?)
+    }
+    fn cuModuleLoadData | cuModuleLoadFatBinary (module: Out<CUmodule>, image: ConstPointer) {
+        valid(image != 0)?;
+        // SAFETY: the program vouches that whole code starts there.
+        load(module, unsafe { Image::at(image as *const u8)? })
+    }
+    /// The options tune NVIDIA's compiler, or ask for its logs, which stay empty.
+    fn cuModuleLoadDataEx(
+        module: Out<CUmodule>, image: ConstPointer, count: u32, options: Out<CUjit_option>, values: Out<Out<Void>>,
+    ) {
+        for at in 0..count as usize {
+            if matches!(options.at(at)?, CU_JIT_INFO_LOG_BUFFER | CU_JIT_ERROR_LOG_BUFFER) {
+                values.at(at)?.cast::<c_char>().offer(0);
+            }
+        }
+        cuModuleLoadData(module, image)
+    }
+    fn cuModuleUnload(module: CUmodule) { session().and_then(|it| module.take().map(|unit| unit.unload(&it))) }
+    fn cuModuleGetFunction(function: Out<CUfunction>, module: CUmodule, name: In<c_char>) {
+        session().and_then(|_| function.make(|| module.get()?.kernel(&name.text()?)))
+    }
+    fn cuModuleGetGlobal_v2(address: Out<CUdeviceptr>, bytes: Out<usize>, module: CUmodule, name: In<c_char>) {
+        let memory = module.get()?.variable(&*session()?, &name.text()?)?;
+        address.offer(memory.address() as usize);
+        bytes.offer(memory.len());
+        Ok(())
+    }
+
+    fn cuLaunchKernel @ "_ptsz" | hipModuleLaunchKernel (
+        function: CUfunction, columns: u32, rows: u32, layers: u32, x: u32, y: u32, z: u32, shared: u32,
+        stream: CUstream, params: Out<Out<Void>>, extra: Out<Out<Void>>,
+    ) {
+        launch(function, Shape::new([columns, rows, layers], [x, y, z], shared as usize), stream, params, extra)
+    }
+    fn cuLaunchCooperativeKernel @ "_ptsz" (
+        function: CUfunction, columns: u32, rows: u32, layers: u32, x: u32, y: u32, z: u32, shared: u32,
+        stream: CUstream, params: Out<Out<Void>>,
+    ) {
+        let shape = Shape::new([columns, rows, layers], [x, y, z], shared as usize);
+        launch(function, Shape { is_cooperative: true, ..shape }, stream, params, Out::NULL)
+    }
+    fn cuLaunchKernelEx @ "_ptsz" (config: In<CUlaunchConfig>, function: CUfunction, params: Out<Out<Void>>, extra: Out<Out<Void>>) {
+        let it = config.get()?;
+        let (blocks, threads) = ([it.gridDimX, it.gridDimY, it.gridDimZ], [it.blockDimX, it.blockDimY, it.blockDimZ]);
+        let shape = Shape::new(blocks, threads, it.sharedMemBytes as usize).with(it.attrs, it.numAttrs)?;
+        launch(function, shape, it.hStream, params, extra)
+    }
+
+    fn cuFuncGetAttribute(value: Out<c_int>, attribute: CUfunction_attribute, function: CUfunction) {
+        let it = function.get()?.attributes();
+        let all = [
+            it.maxThreadsPerBlock, it.sharedSizeBytes as c_int, it.constSizeBytes as c_int,
+            it.localSizeBytes as c_int, it.numRegs, it.ptxVersion, it.binaryVersion, it.cacheModeCA,
+            it.maxDynamicSharedSizeBytes, it.preferredShmemCarveout,
+        ];
+        valid((0..CU_FUNC_ATTRIBUTE_MAX).contains(&attribute))?;
+        value.set(all.get(attribute as usize).copied().unwrap_or(0))
+    }
+    fn cuFuncSetAttribute(function: CUfunction, attribute: CUfunction_attribute, value: c_int) {
+        function.get()?.set_attribute(attribute, value)
+    }
+    fn cuFuncSetCacheConfig(function: CUfunction, preference: CUfunc_cache) {
+        function.get().and(valid((0..=CU_FUNC_CACHE_PREFER_EQUAL).contains(&preference)))
+    }
+    fn cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks: Out<c_int>, function: CUfunction, threads: c_int, shared: usize) {
+        blocks.set(function.get()?.occupancy(threads, shared)?)
+    }
+    fn cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+        blocks: Out<c_int>, function: CUfunction, threads: c_int, shared: usize, _flags: u32,
+    ) {
+        cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, threads, shared)
+    }
+    fn cuOccupancyAvailableDynamicSMemPerBlock(bytes: Out<usize>, function: CUfunction, blocks: c_int, threads: c_int) {
+        bytes.set(function.get()?.room_for(blocks, threads)?)
+    }
+    fn cuOccupancyMaxPotentialBlockSize(
+        blocks: Out<c_int>, threads: Out<c_int>, function: CUfunction, shared_for: CUoccupancyB2DSize,
+        shared: usize, limit: c_int,
+    ) {
+        // SAFETY: the program has asked for this call.
+        let shared = |threads| shared_for.map_or(shared, |it| unsafe { it(threads) });
+        let [count, size] = function.get()?.best_shape(limit, shared)?;
+        blocks.set(count).and(threads.set(size))
+    }
+    fn cuOccupancyMaxPotentialBlockSizeWithFlags(
+        blocks: Out<c_int>, threads: Out<c_int>, function: CUfunction, shared_for: CUoccupancyB2DSize,
+        shared: usize, limit: c_int, _flags: u32,
+    ) {
+        cuOccupancyMaxPotentialBlockSize(blocks, threads, function, shared_for, shared, limit)
+    }
+}
