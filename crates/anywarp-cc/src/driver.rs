@@ -84,6 +84,10 @@ impl Driver<'_> {
 
     fn make(&self) -> Result<i32> {
         let (options, goal) = (&self.options, self.options.goal);
+        // Build scripts ask which compiler the host's is in this way.
+        if options.host.iter().any(|it| ["--version", "-dumpversion", "-dumpfullversion"].iter().any(|flag| it == flag)) {
+            return self.execute(self.host().args(&options.host)).map(|()| 0);
+        }
         if let Some(missing) = self.files().find(|it| !it.exists()) {
             return Err(Error::new(Cause::Io, format!("there is no file {}", missing.display())));
         }
@@ -237,7 +241,9 @@ impl Driver<'_> {
         }));
         // The program finds the library where the command is installed, or else beside itself.
         command.args(&options.host).arg(OsString::from_iter(["-L".as_ref(), root.join("lib64").as_os_str()]));
-        command.args(["-l:anywarp", "-lstdc++", "-lm", "-lpthread", "-ldl", "-Wl,--enable-new-dtags"]);
+        command.args(["-Wl,-l:anywarp", "-lstdc++", "-lm", "-lpthread", "-ldl", "-Wl,--enable-new-dtags"]);
+        // This adds nothing, but CMake learns from it that programs need the runtime.
+        command.args(["-Wl,--push-state,--as-needed", "-lcudart_static", "-Wl,--pop-state"]);
         for folder in [library.parent().unwrap_or(root), &root.join("bin"), "$ORIGIN".as_ref()] {
             command.args(["-Xlinker", "-rpath", "-Xlinker"]).arg(folder);
         }

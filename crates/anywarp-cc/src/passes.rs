@@ -117,7 +117,7 @@ impl Passes<'_> {
     /// Runs a pass, and returns what it writes to standard output. If clang refuses the file, it gets it respelled.
     fn run(&self, pass: &dyn Fn() -> Command, preprocessing: &[OsString]) -> Result<Vec<u8>> {
         let whole = |more: &[&str]| output_of(pass().args(preprocessing).args(more).arg("-xcuda").arg(self.path));
-        let mut error = match whole(&["-o", "-"]) {
+        let mut error = match whole(&["-ferror-limit=100", "-o", "-"]) {
             Err(error) if error.cause() == Cause::Compile => error,
             done => return done,
         };
@@ -126,8 +126,9 @@ impl Passes<'_> {
         for _ in 0..MOST_REPAIRS {
             let Some(new) = respelled(&text, &error.to_string()).ok().filter(|it| *it != text) else { break };
             text = new;
-            let path = self.compiler.write("respelled.cui", text.as_bytes())?;
-            match output_of(pass().args(["-ferror-limit=100", "-o", "-", "-xcuda-cpp-output"]).arg(path)) {
+            let path = self.compiler.write("respelled.cu", text.as_bytes())?;
+            // Told that a file is preprocessed, clang's host pass would forget the device's built-in functions.
+            match output_of(pass().args(["-undef", "-o", "-"]).arg(path)) {
                 Ok(output) => return Ok(output),
                 Err(later) => error = later,
             }

@@ -24,9 +24,10 @@ fn library(compiler: &Compiler) -> Result<String> {
         let mut command = compiler.reading(DEVICE);
         command.args(["-g0", "-nobuiltininc", "-std=c++17", "-o", "-", "-xcuda"]).arg(compiler.write("support.cu", SOURCE.as_bytes())?);
         let ptx = compiler.ptx(&String::from_utf8_lossy(&output_of(&mut command)?), DEVICE)?;
-        Ok(Code { image: ptx.into_bytes(), ..Code::default() })
+        // Every file calls its first string the same.
+        Ok(Code { image: ptx.replace("_$_str", "__anywarp_support_text").into_bytes(), ..Code::default() })
     };
-    let key = Key::new(&[compiler.identity().as_bytes(), SOURCE.as_bytes()]);
+    let key = Key::new(&[compiler.identity().as_bytes(), SOURCE.as_bytes(), include_bytes!("support.rs")]);
     cache::get_or_insert(&key, None, compile).map(|it| String::from_utf8_lossy(&it.image).into_owned())
 }
 

@@ -56,7 +56,8 @@ pub(crate) fn rewrite(unit: &mut Unit, chosen: &BTreeSet<usize>) -> Result<()> {
             let (name, union) = (tokens.text(at), format!("__anywarp_union_{at}"));
             format!(
                 "; union alignas({types}) {union} {{ decltype({types}::{name}) value; \
-                 {union}() {{}} ~{union}() {{}} }}; static __shared__ {union} {STORAGE}{name}; \
+                 __attribute__((device)) {union}() {{}} __attribute__((device)) ~{union}() {{}} }}; \
+                 static __shared__ {union} {STORAGE}{name}; \
                  static auto& {name} = {STORAGE}{name}.value"
             )
         });

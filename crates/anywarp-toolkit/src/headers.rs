@@ -116,12 +116,12 @@ fn functions(contents: &Contents) -> String {
         }
     }
     contents.lacking.iter().for_each(|name| _ = writeln!(text, "{status} {name}(ANYWARP_ANY);"));
-    // A function's plain name stands for its latest version.
+    // A function's plain name stands for its latest version, unless it names a function of its own.
     let versioned = names.iter().chain(contents.lacking).filter_map(|&name| {
         let (start, rest) = name.split_once("_v")?;
         rest.starts_with(|it: char| it.is_ascii_digit()).then(|| (format!("{start}{}", &rest[1..]), name))
     });
-    let mut versioned = Vec::from_iter(versioned);
+    let mut versioned = Vec::from_iter(versioned.filter(|(plain, _)| contents.prototypes().all(|it| it.name != plain)));
     versioned.sort();
     BTreeMap::from_iter(versioned).iter().for_each(|(plain, name)| _ = writeln!(text, "#define {plain} {name}"));
     format!("#ifdef __cplusplus\nextern \"C\" {{\n#endif\n{text}#ifdef __cplusplus\n}}\n#endif\n")

@@ -146,6 +146,8 @@ fn fill(root: &Path, cccl: &[PathBuf], stamp: &str) -> io::Result<()> {
             false => link("../bin/anywarp".as_ref(), &root.join(format!("lib64/lib{name}.so")))?,
         }
     }
+    // Makefiles name this one whether or not the program calls it.
+    write(&root.join("lib64/libnvidia-ml.a"), b"!<arch>\n", 0o644)?;
     for name in VERSIONED_NAMES.split(' ') {
         link("../../bin/anywarp".as_ref(), &root.join(VERSIONED).join(name))?;
     }

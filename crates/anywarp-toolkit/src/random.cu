@@ -1,32 +1,27 @@
 // cuRAND's generators for the host. Each thread has a sequence of its own, and the threads take turns.
 #include <curand_kernel.h>
 
-using Philox = curandStatePhilox4_32_10;
-
-// `offset` counts turns, each of which takes `Width` numbers.
-template <class State, int Width> __device__ void start(State* states, unsigned long long seed, unsigned long long offset) {
+__global__ void start_xorwow(curandState* states, unsigned long long seed, unsigned long long offset) {
     unsigned thread = blockIdx.x * blockDim.x + threadIdx.x, threads = gridDim.x * blockDim.x;
-    curand_init(seed, thread, Width * (offset / threads + (thread < offset % threads)), states + thread);
+    curand_init(seed, thread, offset / threads + (thread < offset % threads), states + thread);
 }
-
-__global__ void start_xorwow(curandState* s, unsigned long long seed, unsigned long long offset) { start<curandState, 1>(s, seed, offset); }
-__global__ void start_philox(Philox* s, unsigned long long seed, unsigned long long offset) { start<Philox, 4>(s, seed, offset); }
 
 enum { bits, uniform, normal, log_normal, uniform_double, normal_double, log_normal_double };
 
 struct Request {
-    void *states, *out;
-    // `skipped` values of the first turn are not wanted. `first` is the thread whose turn that is.
-    unsigned long long count, turns, skipped, first;
+    // `position` counts the turns that XORWOW has had, or the values that Philox has given.
+    unsigned long long seed, position, count;
+    curandState* states;
+    void* out;
     double mean, deviation;
     long long kind;
 };
 
-template <class T, class... More> __device__ void put(const Request& r, unsigned long long turn, T first, More... more) {
+// Stores these from a place on, as far as they lie in the output.
+template <class T, class... More> __device__ void put(const Request& r, unsigned long long at, T first, More... more) {
     T values[] = {first, more...};
     for (unsigned k = 0; k <= sizeof...(more); k++) {
-        unsigned long long at = turn * (1 + sizeof...(more)) + k - r.skipped;
-        if (at < r.count) static_cast<T*>(r.out)[at] = values[k];
+        if (at + k < r.count) static_cast<T*>(r.out)[at + k] = values[k];
     }
 }
 
@@ -35,43 +30,44 @@ template <class T> __device__ T shaped(const Request& r, T z) {
     return r.kind == log_normal || r.kind == log_normal_double ? exp(value) : value;
 }
 
-__device__ void take(const Request& r, unsigned long long turn, curandState* s) {
-    if (r.kind == bits) return put(r, turn, curand(s));
-    if (r.kind == uniform) return put(r, turn, curand_uniform(s));
-    if (r.kind == uniform_double) return put(r, turn, curand_uniform_double(s));
-    float2 z = curand_normal2(s);
-    put(r, turn, shaped(r, z.x), shaped(r, z.y));
-}
-
-__device__ void take(const Request& r, unsigned long long turn, Philox* s) {
-    if (r.kind == bits) {
-        uint4 v = curand4(s);
-        put(r, turn, v.x, v.y, v.z, v.w);
-    } else if (r.kind == uniform) {
-        float4 v = curand_uniform4(s);
-        put(r, turn, v.x, v.y, v.z, v.w);
-    } else if (r.kind == uniform_double) {
-        double2 v = curand_uniform2_double(s);
-        put(r, turn, v.x, v.y);
-    } else {
-        float4 z = curand_normal4(s);
-        put(r, turn, shaped(r, z.x), shaped(r, z.y), shaped(r, z.z), shaped(r, z.w));
-    }
-}
-
-template <class State> __device__ void generate(const Request& r) {
+__global__ void generate_xorwow(Request r) {
     unsigned thread = blockIdx.x * blockDim.x + threadIdx.x, threads = gridDim.x * blockDim.x;
-    State state = static_cast<State*>(r.states)[thread];
-    for (auto turn = (thread + threads - r.first) % threads; turn < r.turns; turn += threads) {
-        if (r.kind < normal_double) {
-            take(r, turn, &state);
+    unsigned each = r.kind == bits || r.kind == uniform || r.kind == uniform_double ? 1 : 2;
+    curandState state = r.states[thread];
+    for (auto at = (thread - r.position) % threads * each; at < r.count; at += threads * each) {
+        if (r.kind == bits) put(r, at, curand(&state));
+        else if (r.kind == uniform) put(r, at, curand_uniform(&state));
+        else if (r.kind == uniform_double) put(r, at, curand_uniform_double(&state));
+        else if (r.kind < uniform_double) {
+            float2 z = curand_normal2(&state);
+            put(r, at, shaped(r, z.x), shaped(r, z.y));
         } else {
             double2 z = curand_normal2_double(&state);
-            put(r, turn, shaped(r, z.x), shaped(r, z.y));
+            put(r, at, shaped(r, z.x), shaped(r, z.y));
         }
     }
-    static_cast<State*>(r.states)[thread] = state;
+    r.states[thread] = state;
 }
 
-__global__ void generate_xorwow(Request r) { generate<curandState>(r); }
-__global__ void generate_philox(Request r) { generate<Philox>(r); }
+// Philox keeps no state. Each thread here makes one turn's four values, of 65,536 sequences.
+__global__ void generate_philox(Request r) {
+    auto own = 1ull * blockIdx.x * blockDim.x + threadIdx.x, turn = r.position / 4 + own, at = 4 * own - r.position % 4;
+    curandStatePhilox4_32_10 state;
+    curand_init(r.seed, turn % 65536, turn / 65536 * (r.kind < uniform_double ? 4 : 8), &state);
+    if (r.kind == bits) {
+        uint4 v = curand4(&state);
+        put(r, at, v.x, v.y, v.z, v.w);
+    } else if (r.kind == uniform) {
+        float4 v = curand_uniform4(&state);
+        put(r, at, v.x, v.y, v.z, v.w);
+    } else if (r.kind == uniform_double) {
+        double4 v = curand_uniform4_double(&state);
+        put(r, at, v.x, v.y, v.z, v.w);
+    } else if (r.kind < uniform_double) {
+        float4 z = curand_normal4(&state);
+        put(r, at, shaped(r, z.x), shaped(r, z.y), shaped(r, z.z), shaped(r, z.w));
+    } else {
+        double4 z = curand_normal4_double(&state);
+        put(r, at, shaped(r, z.x), shaped(r, z.y), shaped(r, z.z), shaped(r, z.w));
+    }
+}

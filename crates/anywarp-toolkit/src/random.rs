@@ -14,8 +14,9 @@ use std::sync::Mutex;
 pub(crate) const RANDOM: Library = Library { name: "cuRAND", status: "curandStatus_t", report };
 
 const KERNELS: (&str, &str) = ("anywarp/curand.cu", include_str!("random.cu"));
-/// The size of either generator's state, at most.
-const STATE_BYTES: usize = 64;
+/// XORWOW's sequences, and the size of each one's state.
+const SEQUENCES: u64 = 4096;
+const STATE_BYTES: usize = 48;
 
 fn report(status: Status) -> c_int {
     let own = match status {
@@ -36,8 +37,10 @@ pub(crate) struct Generator {
     stream: cudaStream_t,
     seed: u64,
     offset: u64,
-    /// Each thread's state and the thread whose turn is next, once it has been used with this seed.
-    started: Option<(RawDeviceBuffer, u64)>,
+    /// How far it has come from there.
+    taken: u64,
+    /// XORWOW's, once it has been used with this seed.
+    states: Option<RawDeviceBuffer>,
 }
 
 impl Object for Mutex<Generator> {
@@ -58,47 +61,47 @@ enum Kind {
     LogNormalDouble,
 }
 
+impl Kind {
+    fn is_in_pairs(self) -> bool {
+        !matches!(self, Self::Bits | Self::Uniform | Self::UniformDouble)
+    }
+}
+
 impl Generator {
     fn generate(&mut self, session: &Session, stream: &Stream, kind: Kind, out: &RawDeviceBuffer, count: u64, shape: [f64; 2]) -> Result {
         #[repr(C)]
-        struct Request([u64; 6], [f64; 2], i64);
-        let (name, threads, width) = if self.is_philox { ("philox", 1 << 16, 4) } else { ("xorwow", 1 << 12, 1) };
-        let run = |kernel: &str, slots: &[*const c_void], accesses: &[Access<'_>]| -> Result {
-            let kernel = session.own_kernel(KERNELS, &format!("{kernel}_{name}"))?;
-            // SAFETY: the slots are the kernel's arguments, there is a state for each thread, and the output
+        struct Request([u64; 5], [f64; 2], i64);
+        let run = |kernel: &str, threads: u64, slots: &[*const c_void], written: &[&RawDeviceBuffer]| -> Result {
+            let (kernel, grid) = (session.own_kernel(KERNELS, kernel)?, Grid::cover(threads, 64));
+            let accesses = Vec::from_iter(written.iter().map(|it| Access::write_raw(it)));
+            // SAFETY: the slots are the kernel's arguments, XORWOW has a state for each thread, and the output
             // has room for the count.
-            Ok(unsafe { stream.launch_raw(&kernel, Grid::cover(threads, 64), slots.as_ptr().cast(), accesses) }.map(drop)?)
+            Ok(unsafe { stream.launch_raw(&kernel, grid, slots.as_ptr().cast(), &accesses) }.map(drop)?)
         };
-        let mut skipped = 0;
-        let (states, first) = match &mut self.started {
-            Some(started) => started,
+        let (seed, position) = (self.seed, self.offset.wrapping_add(self.taken));
+        let request = |states| Request([seed, position, count, states, out.address()], shape, kind as i64);
+        if self.is_philox {
+            self.taken += count;
+            return run("generate_philox", count / 4 + 2, &[std::ptr::from_ref(&request(0)).cast()], &[out]);
+        }
+        let states = match &mut self.states {
+            Some(states) => states,
             none => {
-                let states = stream.alloc_zeros::<u8>(STATE_BYTES * threads as usize)?.into_raw();
-                let values = [states.address(), self.seed, self.offset / width];
-                run("start", &values.each_ref().map(|it| std::ptr::from_ref(it).cast()), &[Access::write_raw(&states)])?;
-                skipped = self.offset % width;
-                none.insert((states, self.offset / width % threads))
+                let states = stream.alloc_zeros::<u8>(STATE_BYTES * SEQUENCES as usize)?.into_raw();
+                let values = [states.address(), seed, position];
+                run("start_xorwow", SEQUENCES, &values.each_ref().map(|it| std::ptr::from_ref(it).cast()), &[&states])?;
+                none.insert(states)
             }
         };
-        let each = match kind {
-            Kind::Bits | Kind::Uniform => width,
-            Kind::Normal | Kind::LogNormal => width.max(2),
-            Kind::UniformDouble => width.div_ceil(2),
-            Kind::NormalDouble | Kind::LogNormalDouble => 2,
-        };
-        let skipped = skipped * each / width;
-        let turns = (count + skipped).div_ceil(each);
-        let request = Request([states.address(), out.address(), count, turns, skipped, *first], shape, kind as i64);
-        *first = (*first + turns) % threads;
-        run("generate", &[(&raw const request).cast()], &[Access::write_raw(states), Access::write_raw(out)])
+        self.taken += if kind.is_in_pairs() { count / 2 } else { count };
+        run("generate_xorwow", SEQUENCES, &[std::ptr::from_ref(&request(states.address())).cast()], &[states, out])
     }
 }
 
 /// `shape` is the mean and the deviation.
 fn generate<T: Copy>(handle: curandGenerator_t, kind: Kind, out: Out<T>, count: usize, shape: [f64; 2]) -> Result {
     let (generator, session) = (handle.get()?, session()?);
-    let is_in_pairs = !matches!(kind, Kind::Bits | Kind::Uniform | Kind::UniformDouble);
-    ensure(!is_in_pairs || count.is_multiple_of(2), CURAND_STATUS_LENGTH_NOT_MULTIPLE)?;
+    ensure(!kind.is_in_pairs() || count.is_multiple_of(2), CURAND_STATUS_LENGTH_NOT_MULTIPLE)?;
     if count == 0 {
         return Ok(());
     }
@@ -121,7 +124,7 @@ fn create(handle: Out<curandGenerator_t>, kind: curandRngType, is_for_host: bool
         handle.offer(Handle::NULL);
         return Err(refuse("a generator other than XORWOW and Philox", true));
     }
-    let generator = Generator { is_philox, is_for_host, stream: Handle::NULL, seed: 0, offset: 0, started: None };
+    let generator = Generator { is_philox, is_for_host, stream: Handle::NULL, seed: 0, offset: 0, taken: 0, states: None };
     handle.make(|| session().map(|_| Handle::new(Mutex::new(generator))))
 }
 
@@ -129,7 +132,7 @@ fn restart(handle: curandGenerator_t, change: impl FnOnce(&mut Generator)) -> Re
     let generator = handle.get()?;
     let mut own = lock(&generator);
     change(&mut own);
-    own.started = None;
+    (own.taken, own.states) = (0, None);
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use super::View;
 use super::sum::{halves, sum, sum_each};
 use crate::element::{Kind, Number, Sealed};
-use crate::{Diagonal, Element, Scalar, Triangle};
+use crate::{Diagonal, Scalar, Triangle};
 use matrixmultiply::CGemmOption::Standard;
 use matrixmultiply::{cgemm, dgemm, sgemm, zgemm};
 use std::iter::repeat;
@@ -16,7 +16,7 @@ const SMALL: usize = 64;
 const TILE: usize = 2048;
 /// `matrixmultiply` keeps a running total of sums of 256 terms, so longer products than this are
 /// summed by halves.
-const LONG: usize = 64 * 256;
+pub(super) const LONG: usize = 64 * 256;
 
 pub(super) fn axpy<T: Scalar>(alpha: T, x: View<T>, y: View<T>) {
     (0..x.rows.min(y.rows)).for_each(|i| y.set(i, 0, y.get(i, 0) + alpha * x.get(i, 0)));
@@ -116,30 +116,6 @@ fn short_gemm<T: Scalar>(alpha: T, beta: T, [a, b, c]: [View<T>; 3]) {
             Kind::C32 => with!(cgemm, Standard, Standard),
             _ => with!(zgemm, Standard, Standard),
         }
-    }
-}
-
-/// For the narrow types, whose products are summed in `f32` and rounded once.
-pub(super) fn gemm_in_f32<T: Element>(alpha: f32, beta: f32, views: [View<T>; 3]) {
-    let places = |view: View<T>| {
-        (0..view.columns).flat_map(move |column| (0..view.rows).map(move |row| (row, column)))
-    };
-    let widened = |view: View<T>| {
-        Vec::from_iter(
-            places(view).map(|(row, column)| view.get(row, column).to_f64_parts()[0] as f32),
-        )
-    };
-    let [a, b, c] = views;
-    // With a `beta` of zero, `c` may never have been written.
-    let old = if beta == 0.0 { vec![0.0; c.rows * c.columns] } else { widened(c) };
-    let mut wide = [widened(a), widened(b), old];
-    let packed = |at: usize| {
-        let View { rows, columns, .. } = views[at];
-        View { first: wide[at].as_mut_ptr(), rows, columns, steps: [1, rows as isize] }
-    };
-    gemm(alpha, beta, [0, 1, 2].map(packed));
-    for ((row, column), &value) in places(c).zip(&wide[2]) {
-        c.set(row, column, T::from_f64_parts([value.into(), 0.0]));
     }
 }
 

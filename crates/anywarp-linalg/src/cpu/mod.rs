@@ -1,12 +1,13 @@
 //! The routines in Rust, for the CPU, where an address is a pointer.
 
 mod dense;
+mod floats;
 mod sparse;
 mod sum;
 
 use crate::Scalar;
 use crate::call::{Call, Matrix, Work};
-use crate::element::Kind;
+use crate::element::{Kind, Number};
 use half::{bf16, f16};
 use num_complex::{Complex32, Complex64};
 
@@ -95,7 +96,7 @@ pub(crate) unsafe fn run(call: &Call) {
 
 /// # Safety
 /// The work is that of a call which meets [`run`]'s conditions, and whose numbers are of `T`.
-unsafe fn run_narrow<T: crate::Element>(work: Work) {
+unsafe fn run_narrow<T: floats::Float>(work: Work) {
     let Work::Gemm { alpha, a, b, beta, c, batch, .. } = work else {
         unreachable!("only gemm takes them")
     };
@@ -103,8 +104,14 @@ unsafe fn run_narrow<T: crate::Element>(work: Work) {
         // SAFETY: the index is within the batch, whose matrices are of `T` and leased, and `c`
         // overlaps neither input.
         let views = [a, b, c].map(|matrix| unsafe { View::<T>::new(matrix, index) });
-        dense::gemm_in_f32(alpha.get(), beta.get(), views);
+        floats::gemm(alpha.get(), beta.get(), views);
     }
+}
+
+/// Carries out a product if it is of `f32`, and has few rows or few columns.
+fn is_done_thinly<T: Scalar>(alpha: Number, beta: Number, views: [View<T>; 3]) -> bool {
+    let as_floats = |View { first, rows, columns, steps }: View<T>| View { first: first.cast::<f32>(), rows, columns, steps };
+    T::KIND == Kind::F32 && floats::thin_gemm(alpha.get(), beta.get(), views.map(as_floats))
 }
 
 /// # Safety
@@ -128,11 +135,17 @@ unsafe fn run_as<T: Scalar>(work: Work) {
             (result as *mut T::Real).write(dense::nrm2(column(x)))
         },
         Work::Gemv { alpha, a, x, beta, y } => {
-            dense::gemv(alpha.get(), beta.get(), [view(a, 0), column(x), column(y)])
+            let views = [view(a, 0), column(x), column(y)];
+            if !is_done_thinly(alpha, beta, views) {
+                dense::gemv(alpha.get(), beta.get(), views);
+            }
         }
         Work::Gemm { alpha, a, b, beta, c, batch, .. } => {
             for index in 0..batch.unwrap_or(1) {
-                dense::gemm(alpha.get(), beta.get(), [a, b, c].map(|matrix| view(matrix, index)));
+                let views = [a, b, c].map(|matrix| view(matrix, index));
+                if !is_done_thinly(alpha, beta, views) {
+                    dense::gemm(alpha.get(), beta.get(), views);
+                }
             }
         }
         Work::Trsm { alpha, a, triangle, diagonal, b } => {

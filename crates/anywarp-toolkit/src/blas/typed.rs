@@ -63,7 +63,7 @@ macro_rules! routines {
                 ) {
                     let (blas, [rows, columns]) = (settings(handle)?, if op == CUBLAS_OP_N { [m, n] } else { [n, m] });
                     let all = [matrix(a, op, [rows, columns], lda)?, vector(x, columns, incx)?, vector(*y, rows, incy)?];
-                    valid(incx != 0 && incy != 0)?;
+                    valid(incy != 0)?;
                     if columns == 0 { Ok(()) } else { Blas { math: 0, ..blas }.gemm([alpha.cast(), beta.cast()], $ty, all, SINGLE) }
                 }
                 fn $ger(

@@ -21,6 +21,7 @@ impl Object for Context {
 }
 
 pub(super) type CUcontext = Handle<Context>;
+type CUgreenCtx = Pointer;
 
 static IS_INITIALISED: AtomicBool = AtomicBool::new(false);
 /// Whether the runtime has been used, which holds the primary context for good.
@@ -69,6 +70,17 @@ fn release(which: usize) -> Result {
     Ok(())
 }
 
+/// The functions that took other arguments before these versions of CUDA.
+const LATER_FORMS: &[(&str, c_int)] = &[
+    ("cuCtxCreate_v3", 11040),
+    ("cuMemAdvise_v2", 12020),
+    ("cuMemPrefetchAsync_v2", 12020),
+    ("cuCtxCreate_v4", 12050),
+    ("cuStreamGetCtx_v2", 12050),
+    ("cuCtxGetDevice_v2", 13000),
+    ("cuCtxSynchronize_v2", 13000),
+];
+
 /// The address of one of this library's functions.
 fn exported(name: &str) -> Option<usize> {
     let (name, library) = (CString::new(name).ok()?, crate::layout::own_path()?);
@@ -96,15 +108,15 @@ functions! {
         let found = DRIVER_ENUMS[0].name_of(code).map(|name| errors::meaning(code).unwrap_or(name.into()));
         text.cast().set(found.as_deref().map_or(std::ptr::null(), errors::lasting)).and(valid(found.is_some()))
     }
-    /// It gives each function's latest form, whichever version is asked for.
     fn cuGetProcAddress_v2(
-        name: In<c_char>, function: Out<Pointer>, _version: c_int, flags: uint64_t,
+        name: In<c_char>, function: Out<Pointer>, version: c_int, flags: uint64_t,
         found: Out<CUdriverProcAddressQueryResult>,
     ) {
         let (name, is_per_thread) = (name.text()?, flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM as u64);
         let streams: &[&str] = if is_per_thread { &["_ptsz", "_ptds", ""] } else { &[""] };
-        let mut forms = ["_v4", "_v3", "_v2", ""].iter().flat_map(|it| streams.iter().map(move |end| [it, *end]));
-        let address = forms.find_map(|[version, stream]| exported(&format!("{name}{version}{stream}")));
+        let forms = ["_v4", "_v3", "_v2", ""].map(|it| format!("{name}{it}")).into_iter();
+        let mut forms = forms.filter(|form| !LATER_FORMS.iter().any(|it| it.0 == form && it.1 > version));
+        let address = forms.find_map(|form| streams.iter().find_map(|end| exported(&format!("{form}{end}"))));
         found.offer(address.is_none().into());
         function.set(address.unwrap_or(0))
     }
@@ -183,6 +195,8 @@ functions! {
         Ok(())
     }
     fn cuCtxGetDevice(ordinal: Out<CUdevice>) { session().and_then(|_| ordinal.set(0)) }
+    fn cuCtxGetDevice_v2(ordinal: Out<CUdevice>, _context: CUcontext) { initialised().and_then(|()| ordinal.set(0)) }
+    fn cuCtxSynchronize_v2(_context: CUcontext) { initialised().and_then(|()| crate::device::session()?.synchronize()) }
     fn cuCtxGetApiVersion(_context: CUcontext, version: Out<u32>) { session().and_then(|_| version.set(3020)) }
     fn cuCtxSynchronize() { session()?.synchronize() }
     fn cuCtxGetLimit(value: Out<usize>, limit: CUlimit) { value.set(session()?.limit(limit)?) }
@@ -199,6 +213,11 @@ functions! {
         session().and_then(|_| devices::cudaDeviceGetStreamPriorityRange(least, most))
     }
     fn cuStreamGetCtx @ "_ptsz" (stream: CUstream, context: Out<CUcontext>) {
-        session()?.queue(stream).and_then(|_| context.set(CURRENT.get()))
+        initialised().and_then(|()| crate::device::session()?.queue(stream))?;
+        context.set(if CURRENT.get().0 == 0 { *PRIMARY } else { CURRENT.get() })
+    }
+    fn cuStreamGetCtx_v2 @ "_ptsz" (stream: CUstream, context: Out<CUcontext>, green: Out<CUgreenCtx>) {
+        green.offer(0);
+        cuStreamGetCtx(stream, context)
     }
 }

@@ -6,16 +6,16 @@ use crate::driver::DRIVER;
 lacking! {
     NAMES: DRIVER;
     works {
-        cuCtxRecordEvent cuCtxSynchronize_v2 cuCtxWaitEvent cuGraphAddBatchMemOpNode
-        cuGraphAddChildGraphNode cuGraphAddDependencies cuGraphAddDependencies_v2
-        cuGraphAddEmptyNode cuGraphAddEventRecordNode cuGraphAddEventWaitNode
-        cuGraphAddExternalSemaphoresSignalNode cuGraphAddExternalSemaphoresWaitNode
-        cuGraphAddHostNode cuGraphAddKernelNode cuGraphAddKernelNode_v2 cuGraphAddMemAllocNode
-        cuGraphAddMemFreeNode cuGraphAddMemcpyNode cuGraphAddMemsetNode cuGraphAddNode_v2
-        cuGraphBatchMemOpNodeSetParams cuGraphDestroyNode cuGraphEventRecordNodeSetEvent
-        cuGraphEventWaitNodeSetEvent cuGraphExecBatchMemOpNodeSetParams
-        cuGraphExecChildGraphNodeSetParams cuGraphExecEventRecordNodeSetEvent
-        cuGraphExecEventWaitNodeSetEvent cuGraphExecExternalSemaphoresSignalNodeSetParams
+        cuCtxRecordEvent cuCtxWaitEvent cuGraphAddBatchMemOpNode cuGraphAddChildGraphNode
+        cuGraphAddDependencies cuGraphAddDependencies_v2 cuGraphAddEmptyNode
+        cuGraphAddEventRecordNode cuGraphAddEventWaitNode cuGraphAddExternalSemaphoresSignalNode
+        cuGraphAddExternalSemaphoresWaitNode cuGraphAddHostNode cuGraphAddKernelNode
+        cuGraphAddKernelNode_v2 cuGraphAddMemAllocNode cuGraphAddMemFreeNode cuGraphAddMemcpyNode
+        cuGraphAddMemsetNode cuGraphAddNode_v2 cuGraphBatchMemOpNodeSetParams cuGraphDestroyNode
+        cuGraphEventRecordNodeSetEvent cuGraphEventWaitNodeSetEvent
+        cuGraphExecBatchMemOpNodeSetParams cuGraphExecChildGraphNodeSetParams
+        cuGraphExecEventRecordNodeSetEvent cuGraphExecEventWaitNodeSetEvent
+        cuGraphExecExternalSemaphoresSignalNodeSetParams
         cuGraphExecExternalSemaphoresWaitNodeSetParams cuGraphExecHostNodeSetParams
         cuGraphExecKernelNodeSetParams_v2 cuGraphExecMemcpyNodeSetParams
         cuGraphExecMemsetNodeSetParams cuGraphExecNodeSetParams
@@ -41,26 +41,26 @@ lacking! {
         cuCheckpointProcessRestore cuCheckpointProcessUnlock cuCoredumpGetAttribute
         cuCoredumpGetAttributeGlobal cuCoredumpSetAttribute cuCoredumpSetAttributeGlobal
         cuCtxDisablePeerAccess cuCtxEnablePeerAccess cuCtxFromGreenCtx cuCtxGetDevResource
-        cuCtxGetDevice_v2 cuCtxGetExecAffinity cuCtxGetId cuCtxResetPersistingL2Cache
-        cuDestroyExternalMemory cuDestroyExternalSemaphore cuDevResourceGenerateDesc
-        cuDevSmResourceSplitByCount cuDeviceGetByPCIBusId cuDeviceGetDevResource
-        cuDeviceGetExecAffinitySupport cuDeviceGetGraphMemAttribute
-        cuDeviceGetHostAtomicCapabilities cuDeviceGetLuid cuDeviceGetNvSciSyncAttributes
-        cuDeviceGetP2PAtomicCapabilities cuDeviceGetP2PAttribute cuDeviceGetTexture1DLinearMaxWidth
-        cuDeviceGraphMemTrim cuDeviceRegisterAsyncNotification cuDeviceSetGraphMemAttribute
-        cuDeviceUnregisterAsyncNotification cuExternalMemoryGetMappedBuffer
-        cuExternalMemoryGetMappedMipmappedArray cuFlushGPUDirectRDMAWrites cuFuncGetModule
-        cuFuncGetName cuFuncGetParamInfo cuFuncIsLoaded cuFuncLoad cuGetExportTable
-        cuGraphBatchMemOpNodeGetParams cuGraphChildGraphNodeGetGraph cuGraphConditionalHandleCreate
-        cuGraphDebugDotPrint cuGraphEventRecordNodeGetEvent cuGraphEventWaitNodeGetEvent
-        cuGraphExecGetFlags cuGraphExecUpdate_v2 cuGraphExternalSemaphoresSignalNodeGetParams
-        cuGraphExternalSemaphoresWaitNodeGetParams cuGraphGetEdges cuGraphGetEdges_v2
-        cuGraphGetNodes cuGraphGetRootNodes cuGraphHostNodeGetParams cuGraphInstantiateWithParams
-        cuGraphInstantiate_v2 cuGraphKernelNodeCopyAttributes cuGraphKernelNodeGetAttribute
-        cuGraphKernelNodeGetParams_v2 cuGraphKernelNodeSetAttribute cuGraphMemAllocNodeGetParams
-        cuGraphMemFreeNodeGetParams cuGraphMemcpyNodeGetParams cuGraphMemsetNodeGetParams
-        cuGraphNodeFindInClone cuGraphNodeGetDependencies_v2 cuGraphNodeGetDependentNodes_v2
-        cuGraphNodeGetEnabled cuGraphNodeGetType cuGraphReleaseUserObject cuGraphRetainUserObject
+        cuCtxGetExecAffinity cuCtxGetId cuCtxResetPersistingL2Cache cuDestroyExternalMemory
+        cuDestroyExternalSemaphore cuDevResourceGenerateDesc cuDevSmResourceSplitByCount
+        cuDeviceGetByPCIBusId cuDeviceGetDevResource cuDeviceGetExecAffinitySupport
+        cuDeviceGetGraphMemAttribute cuDeviceGetHostAtomicCapabilities cuDeviceGetLuid
+        cuDeviceGetNvSciSyncAttributes cuDeviceGetP2PAtomicCapabilities cuDeviceGetP2PAttribute
+        cuDeviceGetTexture1DLinearMaxWidth cuDeviceGraphMemTrim cuDeviceRegisterAsyncNotification
+        cuDeviceSetGraphMemAttribute cuDeviceUnregisterAsyncNotification
+        cuExternalMemoryGetMappedBuffer cuExternalMemoryGetMappedMipmappedArray
+        cuFlushGPUDirectRDMAWrites cuFuncGetModule cuFuncGetName cuFuncGetParamInfo cuFuncIsLoaded
+        cuFuncLoad cuGetExportTable cuGraphBatchMemOpNodeGetParams cuGraphChildGraphNodeGetGraph
+        cuGraphConditionalHandleCreate cuGraphDebugDotPrint cuGraphEventRecordNodeGetEvent
+        cuGraphEventWaitNodeGetEvent cuGraphExecGetFlags cuGraphExecUpdate_v2
+        cuGraphExternalSemaphoresSignalNodeGetParams cuGraphExternalSemaphoresWaitNodeGetParams
+        cuGraphGetEdges cuGraphGetEdges_v2 cuGraphGetNodes cuGraphGetRootNodes
+        cuGraphHostNodeGetParams cuGraphInstantiateWithParams cuGraphInstantiate_v2
+        cuGraphKernelNodeCopyAttributes cuGraphKernelNodeGetAttribute cuGraphKernelNodeGetParams_v2
+        cuGraphKernelNodeSetAttribute cuGraphMemAllocNodeGetParams cuGraphMemFreeNodeGetParams
+        cuGraphMemcpyNodeGetParams cuGraphMemsetNodeGetParams cuGraphNodeFindInClone
+        cuGraphNodeGetDependencies_v2 cuGraphNodeGetDependentNodes_v2 cuGraphNodeGetEnabled
+        cuGraphNodeGetType cuGraphReleaseUserObject cuGraphRetainUserObject
         cuGraphicsGLRegisterBuffer cuGraphicsGLRegisterImage cuGraphicsMapResources
         cuGraphicsResourceGetMappedMipmappedArray cuGraphicsResourceGetMappedPointer_v2
         cuGraphicsResourceSetMapFlags_v2 cuGraphicsSubResourceGetMappedArray
@@ -89,10 +89,9 @@ lacking! {
         cuMulticastCreate cuMulticastGetGranularity cuMulticastUnbind cuOccupancyMaxActiveClusters
         cuOccupancyMaxPotentialClusterSize cuPointerSetAttribute cuStreamAddCallback
         cuStreamCopyAttributes cuStreamGetAttribute cuStreamGetCaptureInfo_v2
-        cuStreamGetCaptureInfo_v3 cuStreamGetCtx_v2 cuStreamGetDevice cuStreamGetGreenCtx
-        cuStreamSetAttribute cuSurfObjectDestroy cuSurfObjectGetResourceDesc
-        cuTensorMapReplaceAddress cuTexObjectDestroy cuTexObjectGetResourceDesc
-        cuTexObjectGetResourceViewDesc cuTexObjectGetTextureDesc cuUserObjectRelease
-        cuUserObjectRetain
+        cuStreamGetCaptureInfo_v3 cuStreamGetDevice cuStreamGetGreenCtx cuStreamSetAttribute
+        cuSurfObjectDestroy cuSurfObjectGetResourceDesc cuTensorMapReplaceAddress cuTexObjectDestroy
+        cuTexObjectGetResourceDesc cuTexObjectGetResourceViewDesc cuTexObjectGetTextureDesc
+        cuUserObjectRelease cuUserObjectRetain
     }
 }

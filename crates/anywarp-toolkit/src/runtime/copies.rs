@@ -60,7 +60,7 @@ fn array_line(is_inward: bool, array: cudaArray_t, [x, y]: [usize; 2], other: us
 pub(crate) fn volume(params: In<cudaMemcpy3DParms>) -> Result<Work> {
     let (session, params) = (session()?, params.get()?);
     let sides = [(params.srcArray, params.srcPtr, params.srcPos), (params.dstArray, params.dstPtr, params.dstPos)];
-    valid(sides.iter().all(|(array, pitched, _)| (array.0 == 0) != (pitched.ptr == 0)))?;
+    valid(params.extent.sizes().contains(&0) || sides.iter().all(|(array, pitched, _)| (array.0 == 0) != (pitched.ptr == 0)))?;
     // Where there is an array, widths count its texels.
     let item = sides.iter().find(|it| it.0.0 != 0).map_or(Ok(1), |it| it.0.get().map(|it| it.item()))?;
     let (size, [a, b]) = ([params.extent.width.saturating_mul(item), params.extent.height, params.extent.depth], directions(params.kind)?);

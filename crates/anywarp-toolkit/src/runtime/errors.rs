@@ -23,7 +23,8 @@ pub(super) fn report(status: Status) -> c_int {
 
 /// Returns an error without making it the last one.
 fn again(status: Status) -> crate::status::Result {
-    let status = crate::device::stuck().unwrap_or(status);
+    // Work that was refused may have been another library's, of which the runtime would never tell.
+    let status = crate::device::stuck().filter(|&it| it == cudaErrorNotSupported).unwrap_or(status);
     ensure(status == cudaSuccess, Status::Own(status.code()))
 }
 
