@@ -13,7 +13,9 @@ use std::process::Command;
 /// Build scripts read the release from the fourth line, and some look for the first line's start.
 const VERSION: &str = concat!(
     "nvcc: NVIDIA (R) Cuda compiler driver's flags, taken by anywarp cc\n",
-    "This is anywarp ", env!("CARGO_PKG_VERSION"), ", which is not NVIDIA's.\n",
+    "This is anywarp ",
+    env!("CARGO_PKG_VERSION"),
+    ", which is not NVIDIA's.\n",
     "It compiles with clang.\n",
     "Cuda compilation tools, release 13.0, V13.0.0\n",
 );
@@ -41,27 +43,43 @@ struct Driver<'a> {
 }
 
 fn print(text: &[u8]) -> Result<()> {
-    std::io::stdout().write_all(text).map_err(|error| Error::new(Cause::Io, format!("can't write the output: {error}")))
+    std::io::stdout()
+        .write_all(text)
+        .map_err(|error| Error::new(Cause::Io, format!("can't write the output: {error}")))
 }
 
 /// Carries out a request, and returns the exit status: 0, or that of the program if it was run.
 pub fn run(request: Request<'_>) -> Result<i32> {
-    let from = |name| std::env::var(name).ok().and_then(|it| shlex::split(&it)).unwrap_or_default().into_iter().map(OsString::from);
-    let mut options = Options::parse(from("NVCC_PREPEND_FLAGS").chain(request.arguments).chain(from("NVCC_APPEND_FLAGS")))?;
+    let from = |name| {
+        std::env::var(name)
+            .ok()
+            .and_then(|it| shlex::split(&it))
+            .unwrap_or_default()
+            .into_iter()
+            .map(OsString::from)
+    };
+    let mut options = Options::parse(
+        from("NVCC_PREPEND_FLAGS").chain(request.arguments).chain(from("NVCC_APPEND_FLAGS")),
+    )?;
     options.is_checked |= request.is_checked;
     let root = request.toolkit.root.display();
     if options.is_verbose {
         // CMake finds the toolkit, its headers and the linker's command by these lines.
         let path = std::env::var("PATH").unwrap_or_default();
-        eprintln!("#$ TOP={root}\n#$ PATH={path}\n#$ INCLUDES=\"-I{root}/include\"\n#$ LIBRARIES=\"-L{root}/lib64\"");
+        eprintln!(
+            "#$ TOP={root}\n#$ PATH={path}\n#$ INCLUDES=\"-I{root}/include\"\n#$ LIBRARIES=\"-L{root}/lib64\""
+        );
     }
     match options.goal {
         Goal::Version => print(VERSION.as_bytes())?,
         Goal::Help => print(request.help.as_bytes())?,
-        Goal::Architectures(start) => print(String::from_iter(ARCHITECTURES.iter().map(|it| format!("{start}{it}\n"))).as_bytes())?,
+        Goal::Architectures(start) => print(
+            String::from_iter(ARCHITECTURES.iter().map(|it| format!("{start}{it}\n"))).as_bytes(),
+        )?,
         _ => {
             let arch = options.arch(request.native);
-            return Driver { options, toolkit: request.toolkit, compiler: Compiler::find()?, arch }.make();
+            return Driver { options, toolkit: request.toolkit, compiler: Compiler::find()?, arch }
+                .make();
         }
     }
     Ok(0)
@@ -69,7 +87,10 @@ pub fn run(request: Request<'_>) -> Result<i32> {
 
 impl Driver<'_> {
     fn files(&self) -> impl Iterator<Item = &Path> {
-        self.options.inputs.iter().filter_map(|it| if let Input::File(path) = it { Some(&**path) } else { None })
+        self.options
+            .inputs
+            .iter()
+            .filter_map(|it| if let Input::File(path) = it { Some(&**path) } else { None })
     }
 
     /// Where the result goes: to what `-o` names, or else to this name. That is never one of the inputs.
@@ -77,7 +98,10 @@ impl Driver<'_> {
         let Options { output, output_folder, .. } = &self.options;
         let path = output.clone().unwrap_or(output_folder.clone().unwrap_or_default().join(usual));
         match self.files().any(|it| same_file::is_same_file(it, &path).unwrap_or(false)) {
-            true => Err(invalid(format!("{} is an input, and would be overwritten; give -o another name", path.display()))),
+            true => Err(invalid(format!(
+                "{} is an input, and would be overwritten; give -o another name",
+                path.display()
+            ))),
             false => Ok(path),
         }
     }
@@ -85,29 +109,42 @@ impl Driver<'_> {
     fn make(&self) -> Result<i32> {
         let (options, goal) = (&self.options, self.options.goal);
         // Build scripts ask which compiler the host's is in this way.
-        if options.host.iter().any(|it| ["--version", "-dumpversion", "-dumpfullversion"].iter().any(|flag| it == flag)) {
+        if options.host.iter().any(|it| {
+            ["--version", "-dumpversion", "-dumpfullversion"].iter().any(|flag| it == flag)
+        }) {
             return self.execute(self.host().args(&options.host)).map(|()| 0);
         }
         if let Some(missing) = self.files().find(|it| !it.exists()) {
             return Err(Error::new(Cause::Io, format!("there is no file {}", missing.display())));
         }
-        let sources = Vec::from_iter(self.files().filter_map(|it| Some((it, options.language_of(it)?))));
+        let sources =
+            Vec::from_iter(self.files().filter_map(|it| Some((it, options.language_of(it)?))));
         let is_for_each = matches!(goal, Goal::Object | Goal::DeviceCode(_) | Goal::Preprocessed);
         if self.files().next().is_none() || is_for_each && sources.is_empty() {
-            return Err(invalid("there are no files to compile; name a .cu, .hip, .cpp or .c file, or say what one is with -x"));
+            return Err(invalid(
+                "there are no files to compile; name a .cu, .hip, .cpp or .c file, or say what one is with -x",
+            ));
         }
         if is_for_each && sources.len() > 1 && options.output.is_some() {
-            return Err(invalid("-o names one file, and there are several to compile; use --output-directory"));
+            return Err(invalid(
+                "-o names one file, and there are several to compile; use --output-directory",
+            ));
         }
         if is_for_each {
-            return sources.into_iter().try_for_each(|(path, language)| self.make_one(path, language)).map(|()| 0);
+            return sources
+                .into_iter()
+                .try_for_each(|(path, language)| self.make_one(path, language))
+                .map(|()| 0);
         }
         let mut inputs = Vec::new();
         for (number, input) in options.inputs.iter().enumerate() {
             inputs.push(match input {
                 Input::File(path) if goal != Goal::DeviceLink => match options.language_of(path) {
                     Some(language) => {
-                        let object = self.compiler.path(&format!("{number}-{}.o", path.file_stem().unwrap_or_default().display()));
+                        let object = self.compiler.path(&format!(
+                            "{number}-{}.o",
+                            path.file_stem().unwrap_or_default().display()
+                        ));
                         self.compile(path, language, &object).map(|()| Input::File(object))?
                     }
                     None => input.clone(),
@@ -117,7 +154,11 @@ impl Driver<'_> {
         }
         match goal {
             Goal::Archive => self.archive(inputs)?,
-            Goal::DeviceLink => self.compile(&self.compiler.write("empty.c", b"typedef int nothing;\n")?, Language::C, &self.output("a_dlink.o".as_ref())?)?,
+            Goal::DeviceLink => self.compile(
+                &self.compiler.write("empty.c", b"typedef int nothing;\n")?,
+                Language::C,
+                &self.output("a_dlink.o".as_ref())?,
+            )?,
             _ => return self.link(inputs),
         }
         Ok(0)
@@ -125,7 +166,14 @@ impl Driver<'_> {
 
     fn passes<'a>(&'a self, path: &'a Path, language: Language) -> Option<Passes<'a>> {
         let Self { options, toolkit, compiler, arch } = self;
-        matches!(language, Language::Cuda | Language::Hip).then_some(Passes { compiler, toolkit, options, arch: *arch, path, language })
+        matches!(language, Language::Cuda | Language::Hip).then_some(Passes {
+            compiler,
+            toolkit,
+            options,
+            arch: *arch,
+            path,
+            language,
+        })
     }
 
     fn save(&self, path: &Path, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
@@ -135,7 +183,9 @@ impl Driver<'_> {
         if self.options.is_dry_run {
             return Ok(());
         }
-        std::fs::write(path, make()?).map_err(|error| Error::new(Cause::Io, format!("can't write {}: {error}", path.display())))
+        std::fs::write(path, make()?).map_err(|error| {
+            Error::new(Cause::Io, format!("can't write {}: {error}", path.display()))
+        })
     }
 
     /// The flags that ask for a list of headers, for a pass that writes to standard output.
@@ -143,45 +193,80 @@ impl Driver<'_> {
         let mut flags = self.options.dependencies.clone();
         let has = |name| self.options.dependencies.iter().any(|it| it == name);
         if has("-MD") || has("-MMD") {
-            flags.extend((!has("-MF")).then(|| ["-MF".into(), output.with_extension("d").into()]).into_iter().flatten());
-            flags.extend((!has("-MT") && !has("-MQ")).then(|| ["-MQ".into(), output.into()]).into_iter().flatten());
+            flags.extend(
+                (!has("-MF"))
+                    .then(|| ["-MF".into(), output.with_extension("d").into()])
+                    .into_iter()
+                    .flatten(),
+            );
+            flags.extend(
+                (!has("-MT") && !has("-MQ"))
+                    .then(|| ["-MQ".into(), output.into()])
+                    .into_iter()
+                    .flatten(),
+            );
         }
         flags
     }
 
     fn make_one(&self, path: &Path, language: Language) -> Result<()> {
-        let named = |extension| self.output(&Path::new(path.file_name().unwrap_or_default()).with_extension(extension));
+        let named = |extension| {
+            self.output(&Path::new(path.file_name().unwrap_or_default()).with_extension(extension))
+        };
         match (self.options.goal, self.passes(path, language)) {
             (Goal::DeviceCode(extension), Some(passes)) => {
                 let output = named(extension)?;
-                self.save(&output, || Ok(passes.device(&self.dependencies(&output))?.ptx.into_bytes()))
+                self.save(&output, || {
+                    Ok(passes.device(&self.dependencies(&output))?.ptx.into_bytes())
+                })
             }
-            (Goal::DeviceCode(_), None) => Err(invalid(format!("{} has no device code; say that it has with -x cu", path.display()))),
+            (Goal::DeviceCode(_), None) => Err(invalid(format!(
+                "{} has no device code; say that it has with -x cu",
+                path.display()
+            ))),
             (Goal::Preprocessed, Some(passes)) => {
                 let text = || passes.preprocessed(&self.options.dependencies);
-                if self.options.output.is_some() { self.save(&named("")?, text) } else { print(&text()?) }
+                if self.options.output.is_some() {
+                    self.save(&named("")?, text)
+                } else {
+                    print(&text()?)
+                }
             }
             (Goal::Preprocessed, None) => {
                 let mut command = self.host_compiler(path, language);
                 let output = self.options.output.is_some().then(|| named("")).transpose()?;
-                self.execute(command.arg("-E").args(&self.options.dependencies).args(output.iter().flat_map(|it| ["-o".as_ref(), &**it])))
+                self.execute(
+                    command
+                        .arg("-E")
+                        .args(&self.options.dependencies)
+                        .args(output.iter().flat_map(|it| ["-o".as_ref(), &**it])),
+                )
             }
             _ => self.compile(path, language, &named("o")?),
         }
     }
 
     fn compile(&self, path: &Path, language: Language, object: &Path) -> Result<()> {
-        let dependencies = if self.options.goal == Goal::Object { self.dependencies(object) } else { Vec::new() };
+        let dependencies =
+            if self.options.goal == Goal::Object { self.dependencies(object) } else { Vec::new() };
         match self.passes(path, language) {
             Some(passes) => self.save(object, || passes.object(&dependencies)),
-            None => self.execute(self.host_compiler(path, language).args(dependencies).args(["-c", "-o"]).arg(object)),
+            None => self.execute(
+                self.host_compiler(path, language)
+                    .args(dependencies)
+                    .args(["-c", "-o"])
+                    .arg(object),
+            ),
         }
     }
 
     /// The compiler for files with no device code, and the linker: as with nvcc, the system's own.
     fn host(&self) -> Command {
-        let chosen = self.options.host_compiler.clone().or(std::env::var_os("NVCC_CCBIN").map(Into::into));
-        let usual = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).map(|it| it.join("c++")).find(|it| it.is_file());
+        let chosen =
+            self.options.host_compiler.clone().or(std::env::var_os("NVCC_CCBIN").map(Into::into));
+        let usual = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+            .map(|it| it.join("c++"))
+            .find(|it| it.is_file());
         match chosen.map(|it| if it.is_dir() { it.join("g++") } else { it }).or(usual) {
             Some(program) => Command::new(program),
             None => self.clang_as_host(),
@@ -196,8 +281,16 @@ impl Driver<'_> {
 
     fn host_compiler(&self, path: &Path, language: Language) -> Command {
         let (mut command, options, is_c) = (self.host(), &self.options, language == Language::C);
-        command.args(options.standard.iter().filter(|it| it.contains("++") != is_c).map(|it| format!("-std={it}")));
-        command.args(["-D__NVCC__=1", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0"]).args(&options.preprocessing);
+        command.args(
+            options
+                .standard
+                .iter()
+                .filter(|it| it.contains("++") != is_c)
+                .map(|it| format!("-std={it}")),
+        );
+        command
+            .args(["-D__NVCC__=1", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0"])
+            .args(&options.preprocessing);
         command.arg("-isystem").arg(self.toolkit.root.join("include")).args(&options.host);
         command.arg(if is_c { "-xc" } else { "-xc++" }).arg(path);
         command
@@ -208,7 +301,13 @@ impl Driver<'_> {
         let name = command.get_program().display().to_string();
         if self.options.is_verbose {
             let words = command.get_args().map(|it| it.to_string_lossy());
-            let words = words.map(|it| if it.starts_with("-L") || it.contains(' ') { format!(" \"{it}\"") } else { format!(" {it}") });
+            let words = words.map(|it| {
+                if it.starts_with("-L") || it.contains(' ') {
+                    format!(" \"{it}\"")
+                } else {
+                    format!(" {it}")
+                }
+            });
             eprintln!("#$ {name}{}", String::from_iter(words));
         }
         match if self.options.is_dry_run { return Ok(()) } else { command.status() } {
@@ -221,9 +320,14 @@ impl Driver<'_> {
     fn archive(&self, inputs: Vec<Input>) -> Result<()> {
         // `ar` would add to an archive that is there, so it makes a new one elsewhere.
         let (output, new) = (self.output("a.a".as_ref())?, self.compiler.path("new.a"));
-        let objects = inputs.into_iter().filter_map(|it| if let Input::File(path) = it { Some(path) } else { None });
+        let objects = inputs
+            .into_iter()
+            .filter_map(|it| if let Input::File(path) = it { Some(path) } else { None });
         self.execute(Command::new("ar").arg("qcs").arg(&new).args(objects))?;
-        self.save(&output, || std::fs::read(&new).map_err(|error| Error::new(Cause::Io, format!("ar left no archive: {error}"))))
+        self.save(&output, || {
+            std::fs::read(&new)
+                .map_err(|error| Error::new(Cause::Io, format!("ar left no archive: {error}")))
+        })
     }
 
     fn link(&self, inputs: Vec<Input>) -> Result<i32> {
@@ -231,17 +335,34 @@ impl Driver<'_> {
         let output = self.output("a.out".as_ref())?;
         // Code that clang has compiled for OpenMP needs clang's runtime, which serves g++'s code too.
         let is_openmp = |it: &OsString| it == "-fopenmp" || it == "-lgomp";
-        let has_openmp = options.host.iter().any(is_openmp) || inputs.iter().any(|it| matches!(it, Input::Flag(flag) if is_openmp(flag)));
+        let has_openmp = options.host.iter().any(is_openmp)
+            || inputs.iter().any(|it| matches!(it, Input::Flag(flag) if is_openmp(flag)));
         let mut command = if has_openmp { self.clang_as_host() } else { self.host() };
-        command.args(has_openmp.then_some(["-w", "-fopenmp"]).into_iter().flatten()).arg("-o").arg(&output);
-        let is_ours = |flag: &OsString| flag.to_str().and_then(|it| it.strip_prefix("-l")).is_some_and(|it| LIBRARIES.contains(&it));
+        command
+            .args(has_openmp.then_some(["-w", "-fopenmp"]).into_iter().flatten())
+            .arg("-o")
+            .arg(&output);
+        let is_ours = |flag: &OsString| {
+            flag.to_str()
+                .and_then(|it| it.strip_prefix("-l"))
+                .is_some_and(|it| LIBRARIES.contains(&it))
+        };
         command.args(inputs.into_iter().filter_map(|input| match input {
             Input::File(path) => Some(path.into()),
             Input::Flag(flag) => Some(flag).filter(|it| !is_ours(it) && !is_openmp(it)),
         }));
         // The program finds the library where the command is installed, or else beside itself.
-        command.args(&options.host).arg(OsString::from_iter(["-L".as_ref(), root.join("lib64").as_os_str()]));
-        command.args(["-Wl,-l:anywarp", "-lstdc++", "-lm", "-lpthread", "-ldl", "-Wl,--enable-new-dtags"]);
+        command
+            .args(&options.host)
+            .arg(OsString::from_iter(["-L".as_ref(), root.join("lib64").as_os_str()]));
+        command.args([
+            "-Wl,-l:anywarp",
+            "-lstdc++",
+            "-lm",
+            "-lpthread",
+            "-ldl",
+            "-Wl,--enable-new-dtags",
+        ]);
         // This adds nothing, but CMake learns from it that programs need the runtime.
         command.args(["-Wl,--push-state,--as-needed", "-lcudart_static", "-Wl,--pop-state"]);
         for folder in [library.parent().unwrap_or(root), &root.join("bin"), "$ORIGIN".as_ref()] {
@@ -251,7 +372,13 @@ impl Driver<'_> {
         if !options.runs || options.is_dry_run {
             return Ok(0);
         }
-        let status = Command::new(Path::new(".").join(&output)).args(&options.run_arguments).status();
-        Ok(status.map_err(|error| Error::new(Cause::Io, format!("can't run {}: {error}", output.display())))?.code().unwrap_or(1))
+        let status =
+            Command::new(Path::new(".").join(&output)).args(&options.run_arguments).status();
+        Ok(status
+            .map_err(|error| {
+                Error::new(Cause::Io, format!("can't run {}: {error}", output.display()))
+            })?
+            .code()
+            .unwrap_or(1))
     }
 }

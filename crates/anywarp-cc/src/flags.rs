@@ -25,7 +25,10 @@ const HARMLESS: &str = "expt-relaxed-constexpr expt-extended-lambda extended-lam
 
 /// Flags whose meaning we can't give, each with the remedy.
 const REFUSED: &[(&str, &str)] = &[
-    ("cuda optix-ir ltoir emit-llvm genco", "it makes a file for a vendor's own tools; use --ptx or -c"),
+    (
+        "cuda optix-ir ltoir emit-llvm genco",
+        "it makes a file for a vendor's own tools; use --ptx or -c",
+    ),
     ("mwavefrontsize64", "a program's warps have 32 lanes on every device"),
     ("m32", "programs have 64 bits"),
     ("Xcicc", "it is for NVIDIA's compiler; leave it out"),
@@ -55,7 +58,9 @@ fn items(list: OsString) -> Vec<OsString> {
         is_quoted ^= c == '"';
         let last = all.len() - 1;
         match c {
-            ',' if all[last].ends_with('\\') => all[last] = format!("{},", all[last].trim_end_matches('\\')),
+            ',' if all[last].ends_with('\\') => {
+                all[last] = format!("{},", all[last].trim_end_matches('\\'))
+            }
             ',' if !is_quoted => all.push(String::new()),
             _ => all[last].push(c),
         }
@@ -65,14 +70,28 @@ fn items(list: OsString) -> Vec<OsString> {
 
 /// nvcc hands these to a shell.
 fn words(list: OsString) -> Vec<OsString> {
-    let split = |it: OsString| it.to_str().and_then(shlex::split).map_or(vec![it], |it| it.into_iter().map(Into::into).collect());
+    let split = |it: OsString| {
+        it.to_str()
+            .and_then(shlex::split)
+            .map_or(vec![it], |it| it.into_iter().map(Into::into).collect())
+    };
     let is_linkers = |it: &OsString| it.as_encoded_bytes().starts_with(b"-Wl,");
-    split(list).into_iter().flat_map(|it| if is_linkers(&it) { vec![it.to_string_lossy().replace("\\,", ",").into()] } else { items(it) }).collect()
+    split(list)
+        .into_iter()
+        .flat_map(|it| {
+            if is_linkers(&it) {
+                vec![it.to_string_lossy().replace("\\,", ",").into()]
+            } else {
+                items(it)
+            }
+        })
+        .collect()
 }
 
 /// The number in a name such as `sm_80`, `compute_90a` or `native`.
 fn architecture(name: &str) -> Result<u32> {
-    let digits = name.split_once('_').filter(|it| ["sm", "compute", "lto"].contains(&it.0)).map(|it| it.1);
+    let digits =
+        name.split_once('_').filter(|it| ["sm", "compute", "lto"].contains(&it.0)).map(|it| it.1);
     match digits.and_then(|it| it.trim_end_matches(['a', 'f']).parse().ok()) {
         _ if name == "native" => Ok(0),
         _ if name.starts_with("all") || name.starts_with("gfx") => Ok(80),
@@ -115,7 +134,8 @@ impl Flag<'_> {
 
 impl Options {
     pub(crate) fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Self> {
-        let (mut options, mut rest, mut files) = (Self::default(), VecDeque::from_iter(arguments), 0);
+        let (mut options, mut rest, mut files) =
+            (Self::default(), VecDeque::from_iter(arguments), 0);
         while let Some(whole) = rest.pop_front() {
             let bytes = whole.as_encoded_bytes();
             if bytes.starts_with(b"@") {
@@ -129,11 +149,15 @@ impl Options {
                 continue;
             }
             let end = bytes.iter().position(|&it| it == b'=');
-            let name = part(&whole, dashes..end.unwrap_or(bytes.len())).to_string_lossy().into_owned();
-            let mut flag = Flag { name, joined: end.map(|at| part(&whole, at + 1..)), whole, rest: &mut rest };
+            let name =
+                part(&whole, dashes..end.unwrap_or(bytes.len())).to_string_lossy().into_owned();
+            let mut flag =
+                Flag { name, joined: end.map(|at| part(&whole, at + 1..)), whole, rest: &mut rest };
             files += usize::from(matches!(&*flag.name, "optf" | "options-file"));
             if files > MOST_FILES {
-                return Err(invalid(format!("there are more than {MOST_FILES} files of options; do they name each other?")));
+                return Err(invalid(format!(
+                    "there are more than {MOST_FILES} files of options; do they name each other?"
+                )));
             }
             if !options.take(&mut flag)? {
                 options.take_other(flag, dashes)?;
@@ -147,7 +171,9 @@ impl Options {
         let length = match flag.name.chars().next() {
             _ if flag.name.starts_with("isystem") => "isystem".len(),
             Some(letter) if dashes == 1 && JOINED.contains(letter) => 1,
-            _ if flag.name.starts_with("Wl,") => return Ok(self.inputs.push(Input::Flag(flag.whole))),
+            _ if flag.name.starts_with("Wl,") => {
+                return Ok(self.inputs.push(Input::Flag(flag.whole)));
+            }
             _ => return Ok(self.host.push(flag.whole)),
         };
         flag.name.truncate(length);
@@ -163,7 +189,8 @@ impl Options {
         for item in self.list(flag)? {
             // A vendor's toolkit may have other libraries' headers that are needed, but ours must come first.
             let has = |header| Path::new(&item).join(header).exists();
-            let is_vendors = matches!(name, "-I" | "-isystem") && (has("crt/host_config.h") || has("hip/hip_version.h"));
+            let is_vendors = matches!(name, "-I" | "-isystem")
+                && (has("crt/host_config.h") || has("hip/hip_version.h"));
             self.preprocessing.extend([if is_vendors { "-idirafter" } else { name }.into(), item]);
         }
         Ok(())
@@ -202,15 +229,25 @@ impl Options {
             "odir" | "output-directory" => self.output_folder = Some(flag.value()?.into()),
             "optf" | "options-file" => {
                 for path in items(flag.value()?).into_iter().rev() {
-                    let unreadable = |why: &dyn std::fmt::Display| invalid(format!("can't read the options in {}: {why}", path.display()));
+                    let unreadable = |why: &dyn std::fmt::Display| {
+                        invalid(format!("can't read the options in {}: {why}", path.display()))
+                    };
                     let bytes = std::fs::read(&path).map_err(|it| unreadable(&it))?;
-                    let text = anywarp_code::text::decode(&bytes).ok_or_else(|| unreadable(&"it isn't text"))?;
-                    let words = shlex::split(&text.replace('\r', "")).ok_or_else(|| unreadable(&"a quote never ends"))?;
+                    let text = anywarp_code::text::decode(&bytes)
+                        .ok_or_else(|| unreadable(&"it isn't text"))?;
+                    let words = shlex::split(&text.replace('\r', ""))
+                        .ok_or_else(|| unreadable(&"a quote never ends"))?;
                     words.into_iter().rev().for_each(|it| flag.rest.push_front(it.into()));
                 }
             }
             "x" => {
-                let all = [("cu", Language::Cuda), ("cuda", Language::Cuda), ("hip", Language::Hip), ("c++", Language::Cpp), ("c", Language::C)];
+                let all = [
+                    ("cu", Language::Cuda),
+                    ("cuda", Language::Cuda),
+                    ("hip", Language::Hip),
+                    ("c++", Language::Cpp),
+                    ("c", Language::C),
+                ];
                 self.language = Some(flag.choice(&all)?);
             }
 
@@ -225,23 +262,38 @@ impl Options {
                     self.preprocessing.push("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1".into());
                 }
             }
-            "fgpu-default-stream" => flag.rest.push_front(format!("-default-stream={}", flag.joined.take().unwrap_or_default().display()).into()),
+            "fgpu-default-stream" => flag.rest.push_front(
+                format!("-default-stream={}", flag.joined.take().unwrap_or_default().display())
+                    .into(),
+            ),
             "M" | "generate-dependencies" | "MM" | "generate-nonsystem-dependencies" => {
                 self.goal = Goal::Preprocessed;
-                self.dependencies.push(if name.contains("MM") || name.contains("nonsystem") { "-MM" } else { "-M" }.into());
+                self.dependencies.push(
+                    if name.contains("MM") || name.contains("nonsystem") { "-MM" } else { "-M" }
+                        .into(),
+                );
             }
             "MD" | "generate-dependencies-with-compile" => self.dependencies.push("-MD".into()),
-            "MMD" | "generate-nonsystem-dependencies-with-compile" => self.dependencies.push("-MMD".into()),
+            "MMD" | "generate-nonsystem-dependencies-with-compile" => {
+                self.dependencies.push("-MMD".into())
+            }
             "MP" | "generate-dependency-targets" => self.dependencies.push("-MP".into()),
             "MF" | "dependency-output" => self.dependencies.extend(["-MF".into(), flag.value()?]),
-            "MT" | "dependency-target-name" => self.dependencies.extend(["-MT".into(), flag.value()?]),
+            "MT" | "dependency-target-name" => {
+                self.dependencies.extend(["-MT".into(), flag.value()?])
+            }
             "MQ" => self.dependencies.extend(["-MQ".into(), flag.value()?]),
 
             "L" | "library-path" => self.add_linking("-L", flag)?,
             "l" | "library" => self.add_linking("-l", flag)?,
             "shared" => self.inputs.push(Input::Flag("-shared".into())),
             "Xlinker" | "linker-options" => {
-                self.inputs.extend(words(flag.value()?).into_iter().flat_map(|it| ["-Xlinker".into(), it]).map(Input::Flag));
+                self.inputs.extend(
+                    words(flag.value()?)
+                        .into_iter()
+                        .flat_map(|it| ["-Xlinker".into(), it])
+                        .map(Input::Flag),
+                );
             }
             "Xcompiler" | "compiler-options" => self.host.extend(words(flag.value()?)),
             "ccbin" | "compiler-bindir" => self.host_compiler = Some(flag.value()?.into()),
@@ -254,7 +306,9 @@ impl Options {
             "Werror" if self.is_hipcc => return Ok(false),
 
             "arch" | "gpu-architecture" | "offload-arch" | "amdgpu-target" => {
-                flag.text()?.split(',').try_for_each(|it| architecture(it).map(|it| self.architectures.push(it)))?;
+                flag.text()?
+                    .split(',')
+                    .try_for_each(|it| architecture(it).map(|it| self.architectures.push(it)))?;
             }
             "gencode" | "generate-code" => {
                 let text = flag.text()?.replace(['"', '\\'], "");
@@ -279,16 +333,30 @@ impl Options {
                     let is_harmless = |it| text.trim_start_matches('-').starts_with(it);
                     match text.trim_start_matches('-').strip_prefix("fmad=") {
                         Some(fuses) => self.forbids_fusing = fuses == "false",
-                        None if !text.starts_with('-') || HARMLESS_TO_ASSEMBLER.split_whitespace().any(is_harmless) => {}
-                        None => return Err(invalid(format!("NVIDIA's assembler isn't run, so {text} can't be given to it; leave it out"))),
+                        None if !text.starts_with('-')
+                            || HARMLESS_TO_ASSEMBLER.split_whitespace().any(is_harmless) => {}
+                        None => {
+                            return Err(invalid(format!(
+                                "NVIDIA's assembler isn't run, so {text} can't be given to it; leave it out"
+                            )));
+                        }
                     }
                 }
             }
             _ => {
-                if let Some((_, why)) = REFUSED.iter().find(|it| it.0.split(' ').any(|it| it == name)) {
-                    return Err(invalid(format!("{} is not supported: {why}", flag.whole.display())));
+                if let Some((_, why)) =
+                    REFUSED.iter().find(|it| it.0.split(' ').any(|it| it == name))
+                {
+                    return Err(invalid(format!(
+                        "{} is not supported: {why}",
+                        flag.whole.display()
+                    )));
                 }
-                let Some(found) = HARMLESS.split_whitespace().find(|it| it.trim_end_matches('=') == name) else { return Ok(false) };
+                let Some(found) =
+                    HARMLESS.split_whitespace().find(|it| it.trim_end_matches('=') == name)
+                else {
+                    return Ok(false);
+                };
                 if found.ends_with('=') {
                     flag.value()?;
                 }
@@ -315,7 +383,12 @@ mod tests {
             &["-O3", "-O 3", "--optimize=3", "-Xcompiler -O3"],
             &["-isystem=a", "-isystem a", "-isystema"],
             &["-Xcompiler -a,-b", "-Xcompiler='-a -b'", "--compiler-options -a -b"],
-            &["-arch=sm_86", "-arch compute_86", "-gencode arch=compute_86,code=sm_86", "--generate-code=arch=compute_86,code=[compute_86,sm_86]"],
+            &[
+                "-arch=sm_86",
+                "-arch compute_86",
+                "-gencode arch=compute_86,code=sm_86",
+                "--generate-code=arch=compute_86,code=[compute_86,sm_86]",
+            ],
             &["-dc", "-c -rdc=true", "--compile -fgpu-rdc"],
             &["-fmad=false", "--fmad false", "-Xptxas -v,--fmad=false"],
             &["", "-lineinfo --threads 4 -Werror all-warnings -Xptxas=-v"],
@@ -327,22 +400,34 @@ mod tests {
 
     #[test]
     fn a_comma_can_be_part_of_a_macro() {
-        for (line, value) in [(r"'-DA=1\,2'", "A=1,2"), (r#"'-DA="1,2"'"#, r#"A="1,2""#), ("--hipcc -DA=1,2", "A=1,2")] {
+        for (line, value) in [
+            (r"'-DA=1\,2'", "A=1,2"),
+            (r#"'-DA="1,2"'"#, r#"A="1,2""#),
+            ("--hipcc -DA=1,2", "A=1,2"),
+        ] {
             assert_eq!(parse(line).unwrap().preprocessing, ["-D", value]);
         }
     }
 
     #[test]
     fn one_architecture_is_chosen_that_the_most_devices_run() {
-        for (names, chosen) in [("", 75), ("60 80 90", 80), ("89 86", 86), ("120a", 90), ("52", 52)] {
-            let line = String::from_iter(names.split_whitespace().map(|it| format!("-arch=sm_{it} ")));
+        for (names, chosen) in [("", 75), ("60 80 90", 80), ("89 86", 86), ("120a", 90), ("52", 52)]
+        {
+            let line =
+                String::from_iter(names.split_whitespace().map(|it| format!("-arch=sm_{it} ")));
             assert_eq!(parse(&line).unwrap().arch(|| 0), chosen);
         }
     }
 
     #[test]
     fn what_would_change_meaning_is_refused() {
-        for line in ["-mwavefrontsize64", "-Xptxas --device-function-maxrregcount=3", "-arch=sm_8", "-ftz=maybe", "-o"] {
+        for line in [
+            "-mwavefrontsize64",
+            "-Xptxas --device-function-maxrregcount=3",
+            "-arch=sm_8",
+            "-ftz=maybe",
+            "-o",
+        ] {
             assert!(parse(line).is_err(), "{line}");
         }
     }

@@ -33,7 +33,14 @@ fn number(bytes: &[u8]) -> usize {
 pub(crate) fn pack(ptx: &str, arch: u32, has_managed: bool) -> Vec<u8> {
     let body = miniz_oxide::deflate::compress_to_vec(ptx.as_bytes(), 2);
     let flags = if has_managed { HAS_MANAGED } else { 0 };
-    [MAGIC, &arch.to_le_bytes()[..], &flags.to_le_bytes(), &(body.len() as u64).to_le_bytes(), &body].concat()
+    [
+        MAGIC,
+        &arch.to_le_bytes()[..],
+        &flags.to_le_bytes(),
+        &(body.len() as u64).to_le_bytes(),
+        &body,
+    ]
+    .concat()
 }
 
 /// The architecture that some PTX names, such as 80.
@@ -49,7 +56,11 @@ impl<'a> Image<'a> {
             return Ok(Self { arch: 0, has_managed: false, bytes });
         }
         let head = bytes.get(..HEAD).ok_or_else(|| invalid("the device code is cut short"))?;
-        Ok(Self { arch: number(&head[8..12]) as u32, has_managed: number(&head[12..16]) as u32 & HAS_MANAGED != 0, bytes })
+        Ok(Self {
+            arch: number(&head[8..12]) as u32,
+            has_managed: number(&head[12..16]) as u32 & HAS_MANAGED != 0,
+            bytes,
+        })
     }
 
     /// The code that starts here, whose form tells its length.
@@ -60,14 +71,17 @@ impl<'a> Image<'a> {
         // SAFETY: no byte is read past a zero until a form's first word has been seen, and then only what
         // that form's head says is there.
         unsafe {
-            let read = |at: usize, len: usize| number(std::slice::from_raw_parts(start.add(at), len));
-            let is = |word: &[u8]| word.iter().enumerate().all(|(at, &byte)| *start.add(at) == byte);
+            let read =
+                |at: usize, len: usize| number(std::slice::from_raw_parts(start.add(at), len));
+            let is =
+                |word: &[u8]| word.iter().enumerate().all(|(at, &byte)| *start.add(at) == byte);
             let len = match () {
                 () if is(WRAPPER) => return Self::at(read(8, 8) as *const u8),
                 () if is(MAGIC) => HEAD + read(16, 8),
                 () if is(FATBIN) => read(6, 2) + read(8, 8),
                 // An ELF file ends with its table of segments or of sections.
-                () if is(ELF) => (read(32, 8) + read(54, 2) * read(56, 2)).max(read(40, 8) + read(58, 2) * read(60, 2)),
+                () if is(ELF) => (read(32, 8) + read(54, 2) * read(56, 2))
+                    .max(read(40, 8) + read(58, 2) * read(60, 2)),
                 () => CStr::from_ptr(start.cast()).count_bytes(),
             };
             Self::of(std::slice::from_raw_parts(start, len))

@@ -17,7 +17,11 @@ fn is_in_name(c: char) -> bool {
 pub(crate) fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let first = text.chars().next()?;
-        let len = if is_in_name(first) { text.find(|c| !is_in_name(c)).unwrap_or(text.len()) } else { first.len_utf8() };
+        let len = if is_in_name(first) {
+            text.find(|c| !is_in_name(c)).unwrap_or(text.len())
+        } else {
+            first.len_utf8()
+        };
         let piece;
         (piece, text) = text.split_at(len);
         Some(piece)
@@ -64,14 +68,27 @@ impl<'a> Item<'a> {
 /// Each starts at the start of a line. The directives between them, which are the module's head and its
 /// information for debuggers, are left out.
 pub(crate) fn items(ptx: &str) -> Vec<Item<'_>> {
-    let starts = [".visible ", ".weak ", ".extern ", ".common ", ".global ", ".const ", ".shared ", ".func ", ".entry "];
+    let starts = [
+        ".visible ",
+        ".weak ",
+        ".extern ",
+        ".common ",
+        ".global ",
+        ".const ",
+        ".shared ",
+        ".func ",
+        ".entry ",
+    ];
     let (mut all, mut open, mut depth, mut at) = (Vec::new(), None, 0, 0);
     for line in ptx.split_inclusive('\n') {
         if open.is_none() && starts.iter().any(|it| line.starts_with(it)) {
             open = Some(at);
         }
         at += line.len();
-        let (Some(start), code) = (open, line.split("//").next().unwrap_or_default().trim_end()) else { continue };
+        let (Some(start), code) = (open, line.split("//").next().unwrap_or_default().trim_end())
+        else {
+            continue;
+        };
         depth += code.matches('{').count() as isize - code.matches('}').count() as isize;
         if depth == 0 && code.ends_with([';', '}']) {
             all.push(Item::new(&ptx[start..at]));

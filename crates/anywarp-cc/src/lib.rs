@@ -33,8 +33,20 @@ pub const ARCHITECTURES: &[u32] = &[75, 80, 86, 87, 89, 90];
 
 /// The names after `-l` that the toolkit answers to. All are one library.
 pub const LIBRARIES: &[&str] = &[
-    "cuda", "cudart", "cudart_static", "cudadevrt", "culibos", "cublas", "cublas_static", "cublasLt",
-    "cublasLt_static", "curand", "curand_static", "nvrtc", "nvToolsExt", "amdhip64",
+    "cuda",
+    "cudart",
+    "cudart_static",
+    "cudadevrt",
+    "culibos",
+    "cublas",
+    "cublas_static",
+    "cublasLt",
+    "cublasLt_static",
+    "curand",
+    "curand_static",
+    "nvrtc",
+    "nvToolsExt",
+    "amdhip64",
 ];
 
 /// The folder, among a toolkit's headers, that is searched before the user's own.

@@ -42,19 +42,33 @@ pub(crate) fn redirect(ptx: &str, names: &HashSet<&str>) -> Result<String> {
             text += line;
             continue;
         };
-        let (pointer, own) = (pointer_to(name), variables.iter().find(|it| it.text.starts_with(line)));
+        let (pointer, own) =
+            (pointer_to(name), variables.iter().find(|it| it.text.starts_with(line)));
         match own {
             Some(item) if !line.contains("generic(") && used.next().is_none() => {
                 let linkage = [".extern", ".visible", ".weak"].into_iter().find(|it| item.has(it));
-                text += &format!("{line}{}.global .align 8 .u64 {pointer};\n", linkage.map_or(String::new(), |it| format!("{it} ")));
+                text += &format!(
+                    "{line}{}.global .align 8 .u64 {pointer};\n",
+                    linkage.map_or(String::new(), |it| format!("{it} "))
+                );
             }
             None if line.starts_with(char::is_whitespace) && used.next().is_none() => {
-                let changed = String::from_iter(pieces(code).map(|it| if it == name { "%managed" } else { it }));
-                text += &format!("\t{{ .reg .b64 %managed; ld.global.u64 %managed, [{pointer}]; {} }}\n", changed.trim());
+                let changed = String::from_iter(
+                    pieces(code).map(|it| if it == name { "%managed" } else { it }),
+                );
+                text += &format!(
+                    "\t{{ .reg .b64 %managed; ld.global.u64 %managed, [{pointer}]; {} }}\n",
+                    changed.trim()
+                );
             }
             _ => {
-                let message = format!("an initial value joins the managed variable `{}` with an address", demangled(name));
-                return Err(Error::new(Cause::Compile, message).note("set the pointer as the program runs"));
+                let message = format!(
+                    "an initial value joins the managed variable `{}` with an address",
+                    demangled(name)
+                );
+                return Err(
+                    Error::new(Cause::Compile, message).note("set the pointer as the program runs")
+                );
             }
         }
     }

@@ -73,14 +73,20 @@ impl Options {
     /// A file has one copy of its device code, so of several architectures one is chosen: the latest that
     /// every device runs, which is 80, or else the earliest. `native` gives the device's own.
     pub(crate) fn arch(&self, native: impl Fn() -> u32) -> u32 {
-        let all = Vec::from_iter(self.architectures.iter().map(|&it| if it == 0 { native() } else { it }));
+        let all = Vec::from_iter(
+            self.architectures.iter().map(|&it| if it == 0 { native() } else { it }),
+        );
         let chosen = all.iter().filter(|&&it| it <= 80).max().or(all.iter().min());
         chosen.map_or(75, |&it| it.min(90))
     }
 
     /// The instructions of our headers need at least 70.
     pub(crate) fn device(&self, arch: u32) -> Device {
-        Device { arch: arch.max(70), is_checked: self.is_checked, forbids_fusing: self.forbids_fusing }
+        Device {
+            arch: arch.max(70),
+            is_checked: self.is_checked,
+            forbids_fusing: self.forbids_fusing,
+        }
     }
 
     /// `None` for a file that only the linker reads.
@@ -90,7 +96,9 @@ impl Options {
             _ if path.file_name()?.to_string_lossy().contains(".so.") => return None,
             Some("cu") if !self.is_hipcc => Some(Language::Cuda),
             Some("cu" | "hip") => Some(Language::Hip),
-            Some("cpp" | "cc" | "cxx" | "C" | "c++") => Some(if self.is_hipcc { Language::Hip } else { Language::Cpp }),
+            Some("cpp" | "cc" | "cxx" | "C" | "c++") => {
+                Some(if self.is_hipcc { Language::Hip } else { Language::Cpp })
+            }
             Some("c") => Some(Language::C),
             _ => None,
         };

@@ -46,9 +46,32 @@ const MACROS: &[&str] = &[
 
 /// How the host's flags start that change what a file's text means, and so must reach the device's pass too.
 const SHARED_STARTS: &[&str] = &[
-    "-D", "-U", "-I", "-i", "-std", "-march", "-mavx", "-msse", "-mfma", "-mf16c", "-pthread", "-fopenmp",
-    "-fno-exceptions", "-fno-rtti", "-fsigned-char", "-funsigned-char", "-fshort-", "-fpack-struct", "-fms-",
-    "-ftemplate-depth", "-fconstexpr-", "-fchar8_t", "-fno-char8_t", "-fno-access-control", "--sysroot", "--gcc-",
+    "-D",
+    "-U",
+    "-I",
+    "-i",
+    "-std",
+    "-march",
+    "-mavx",
+    "-msse",
+    "-mfma",
+    "-mf16c",
+    "-pthread",
+    "-fopenmp",
+    "-fno-exceptions",
+    "-fno-rtti",
+    "-fsigned-char",
+    "-funsigned-char",
+    "-fshort-",
+    "-fpack-struct",
+    "-fms-",
+    "-ftemplate-depth",
+    "-fconstexpr-",
+    "-fchar8_t",
+    "-fno-char8_t",
+    "-fno-access-control",
+    "--sysroot",
+    "--gcc-",
 ];
 
 /// A respelling can uncover another error that respelling mends.
@@ -58,7 +81,8 @@ const MOST_REPAIRS: usize = 3;
 pub(crate) fn output_of(command: &mut Command) -> Result<Vec<u8>> {
     let name = command.get_program().display().to_string();
     let output = command.stdin(Stdio::null()).output();
-    let output = output.map_err(|error| Error::new(Cause::Unavailable, format!("can't run {name}: {error}")))?;
+    let output = output
+        .map_err(|error| Error::new(Cause::Unavailable, format!("can't run {name}: {error}")))?;
     match String::from_utf8_lossy(&output.stderr).trim() {
         _ if output.status.success() => Ok(output.stdout),
         "" => Err(Error::new(Cause::Compile, format!("{name} failed with {}", output.status))),
@@ -96,7 +120,10 @@ impl Passes<'_> {
             Some(other) => other,
         };
         // The names of a file's static variables have its id in them, when it is to be linked.
-        let id = Key::new(&[format!("{:?} {:?}", std::path::absolute(self.path), options.output).as_bytes()]).file_name();
+        let id = Key::new(&[
+            format!("{:?} {:?}", std::path::absolute(self.path), options.output).as_bytes()
+        ])
+        .file_name();
         command.args(ALWAYS).args([format!("-std={standard}"), format!("-cuid={}", &id[..16])]);
         command.args(options.is_relocatable.then_some("-fgpu-rdc"));
     }
@@ -105,18 +132,34 @@ impl Passes<'_> {
         let (options, include) = (self.options, self.toolkit.root.join("include"));
         let mut flags = Vec::from_iter(MACROS.iter().map(OsString::from));
         flags.push(format!("-D__CUDA_ARCH_LIST__={}0", self.arch).into());
-        flags.extend(is_device.then(|| ["-U__CUDA_ARCH__".into(), format!("-D__CUDA_ARCH__={}0", self.arch).into()]).into_iter().flatten());
+        flags.extend(
+            is_device
+                .then(|| {
+                    ["-U__CUDA_ARCH__".into(), format!("-D__CUDA_ARCH__={}0", self.arch).into()]
+                })
+                .into_iter()
+                .flatten(),
+        );
         flags.extend(options.is_relocatable.then(|| "-D__CUDACC_RDC__=1".into()));
         flags.extend(options.is_checked.then(|| "-D__CUDACC_DEBUG__=1".into()));
         flags.extend((self.language == Language::Hip).then(|| "-D__HIPCC__=1".into()));
-        flags.extend(["-I".into(), include.join(FIRST_HEADERS).into(), "-include".into(), include.join("cuda_runtime.h").into()]);
-        flags.extend(options.preprocessing.iter().cloned().chain(["-isystem".into(), include.into()]));
+        flags.extend([
+            "-I".into(),
+            include.join(FIRST_HEADERS).into(),
+            "-include".into(),
+            include.join("cuda_runtime.h").into(),
+        ]);
+        flags.extend(
+            options.preprocessing.iter().cloned().chain(["-isystem".into(), include.into()]),
+        );
         flags
     }
 
     /// Runs a pass, and returns what it writes to standard output. If clang refuses the file, it gets it respelled.
     fn run(&self, pass: &dyn Fn() -> Command, preprocessing: &[OsString]) -> Result<Vec<u8>> {
-        let whole = |more: &[&str]| output_of(pass().args(preprocessing).args(more).arg("-xcuda").arg(self.path));
+        let whole = |more: &[&str]| {
+            output_of(pass().args(preprocessing).args(more).arg("-xcuda").arg(self.path))
+        };
         let mut error = match whole(&["-ferror-limit=100", "-o", "-"]) {
             Err(error) if error.cause() == Cause::Compile => error,
             done => return done,
@@ -124,7 +167,10 @@ impl Passes<'_> {
         let Ok(text) = whole(&["-E", "-o", "-"]) else { return Err(error) };
         let mut text = String::from_utf8_lossy(&text).into_owned();
         for _ in 0..MOST_REPAIRS {
-            let Some(new) = respelled(&text, &error.to_string()).ok().filter(|it| *it != text) else { break };
+            let Some(new) = respelled(&text, &error.to_string()).ok().filter(|it| *it != text)
+            else {
+                break;
+            };
             text = new;
             let path = self.compiler.write("respelled.cu", text.as_bytes())?;
             // Told that a file is preprocessed, clang's host pass would forget the device's built-in functions.
@@ -142,19 +188,31 @@ impl Passes<'_> {
         let pass = || {
             let mut command = self.compiler.reading(device);
             self.add_common(&mut command);
-            command.args(options.flushes_to_zero.unwrap_or(options.has_fast_math).then_some("-fgpu-flush-denormals-to-zero"));
+            command.args(
+                options
+                    .flushes_to_zero
+                    .unwrap_or(options.has_fast_math)
+                    .then_some("-fgpu-flush-denormals-to-zero"),
+            );
             // A word with no dash is the value of the flag before it.
             let mut is_shared = false;
             command.args(options.host.iter().filter(|flag| {
                 let text = flag.to_string_lossy();
-                is_shared = if text.starts_with('-') { SHARED_STARTS.iter().any(|it| text.starts_with(it)) } else { is_shared };
+                is_shared = if text.starts_with('-') {
+                    SHARED_STARTS.iter().any(|it| text.starts_with(it))
+                } else {
+                    is_shared
+                };
                 is_shared
             }));
             command
         };
         let mut flags = [&self.preprocessing(true), dependencies].concat();
         let mut text = String::from_utf8_lossy(&self.run(&pass, &flags)?).into_owned();
-        let needs_help = |line: &str| line.contains(" i128") && ["div ", "rem ", "tofp ", " fpto"].iter().any(|it| line.contains(it));
+        let needs_help = |line: &str| {
+            line.contains(" i128")
+                && ["div ", "rem ", "tofp ", " fpto"].iter().any(|it| line.contains(it))
+        };
         if text.lines().any(needs_help) {
             flags.extend(["-include".into(), "anywarp/ptx/wide_integers.h".into()]);
             text = String::from_utf8_lossy(&self.run(&pass, &flags)?).into_owned();
@@ -173,11 +231,21 @@ impl Passes<'_> {
 
     fn host_command(&self) -> Command {
         let mut command = self.compiler.command();
-        command.args(["--cuda-host-only", "--cuda-path=/dev/null", "-nocudainc", "-nocudalib", "--no-offload-new-driver"]);
+        command.args([
+            "--cuda-host-only",
+            "--cuda-path=/dev/null",
+            "-nocudainc",
+            "-nocudalib",
+            "--no-offload-new-driver",
+        ]);
         command.arg(format!("--cuda-gpu-arch=sm_{}", self.options.device(self.arch).arch));
         self.add_common(&mut command);
         // clang warns of other things than nvcc does, so no warning may stop a build.
-        let is_warning = |it: &&OsString| it.to_str().is_some_and(|it| it.starts_with("-W") && !it.starts_with("-Wp,") || it.starts_with("-pedantic"));
+        let is_warning = |it: &&OsString| {
+            it.to_str().is_some_and(|it| {
+                it.starts_with("-W") && !it.starts_with("-Wp,") || it.starts_with("-pedantic")
+            })
+        };
         command.args(self.options.host.iter().filter(|it| !is_warning(it)));
         command
     }
@@ -185,13 +253,20 @@ impl Passes<'_> {
     /// The preprocessor's output, or the list of headers.
     pub(crate) fn preprocessed(&self, dependencies: &[OsString]) -> Result<Vec<u8>> {
         let mut command = self.host_command();
-        output_of(command.args(self.preprocessing(false)).args(dependencies).args(["-E", "-xcuda"]).arg(self.path))
+        output_of(
+            command
+                .args(self.preprocessing(false))
+                .args(dependencies)
+                .args(["-E", "-xcuda"])
+                .arg(self.path),
+        )
     }
 
     /// The object file.
     pub(crate) fn object(&self, dependencies: &[OsString]) -> Result<Vec<u8>> {
         let DeviceCode { ptx, has_managed, .. } = self.device(&[])?;
-        let code = self.compiler.write("device.code", &image::pack(&ptx, self.arch, has_managed))?;
+        let code =
+            self.compiler.write("device.code", &image::pack(&ptx, self.arch, has_managed))?;
         let is_relocatable = self.options.is_relocatable;
         let pass = || {
             let mut command = self.host_command();
@@ -208,9 +283,14 @@ impl Passes<'_> {
         let text = String::from_utf8_lossy(&output);
         let mut parts = text.split(REGISTER);
         let start = parts.next().unwrap_or_default().to_owned();
-        let text = parts.fold(start, |all, part| all + REGISTER + &part[part.find('(').unwrap_or(0)..]);
+        let text =
+            parts.fold(start, |all, part| all + REGISTER + &part[part.find('(').unwrap_or(0)..]);
         let mut command = self.compiler.command();
-        let code_model = self.options.host.iter().filter(|it| it.to_str().is_some_and(|it| ["-fPI", "-fpi", "-O", "-m"].iter().any(|start| it.starts_with(start))));
+        let code_model = self.options.host.iter().filter(|it| {
+            it.to_str().is_some_and(|it| {
+                ["-fPI", "-fpi", "-O", "-m"].iter().any(|start| it.starts_with(start))
+            })
+        });
         command.args(code_model).args(["-w", "-Xclang", "-disable-llvm-passes", "-c", "-o", "-"]);
         output_of(command.arg(self.compiler.write("host.ll", text.as_bytes())?))
     }

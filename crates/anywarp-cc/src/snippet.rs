@@ -41,31 +41,64 @@ impl Snippet {
             Some((flag, value)) => vec![flag.into(), value.into()],
             None => vec![it.into()],
         };
-        let (mut options, compiler) = (Options::parse(options.iter().flat_map(split))?, Compiler::find()?);
+        let (mut options, compiler) =
+            (Options::parse(options.iter().flat_map(split))?, Compiler::find()?);
         if let Some(unknown) = options.host.iter().find(|it| *it != "-w") {
             return Err(invalid(format!("{} is not an option", unknown.display())));
         }
         for (name, text) in &self.headers {
-            if !Path::new(name).components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir)) {
-                return Err(Error::new(Cause::Compile, format!("a header's name must be a path downwards, and {name:?} is not")));
+            if !Path::new(name)
+                .components()
+                .all(|it| matches!(it, Component::Normal(_) | Component::CurDir))
+            {
+                return Err(Error::new(
+                    Cause::Compile,
+                    format!("a header's name must be a path downwards, and {name:?} is not"),
+                ));
             }
             compiler.write(&format!("given/{name}"), text.as_bytes())?;
         }
         options.preprocessing.splice(..0, ["-I".into(), compiler.path("given").into()]);
 
-        let (begin, end) = if options.is_all_device { ("ANYWARP_BEGIN_SHARED", "ANYWARP_END_SHARED") } else { ("", "") };
-        let value = |(at, it)| format!("extern \"C\" {{ __device__ const volatile void* {VALUES}{at} = (void*)({it}); }}\n");
-        let head = format!("{begin}\n#line 1 {:?}\n", self.name);
-        let tail = format!("\n{end}\n{}", String::from_iter(self.expressions.iter().enumerate().map(value)));
-        let text = self.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.text);
-        let path = &compiler.write("snippet.cu", &[head.as_bytes(), text, tail.as_bytes()].concat())?;
-        let arch = options.arch(|| 80);
-        let code = Passes { compiler: &compiler, toolkit, options: &options, arch, path, language: Language::Cuda }.device(&[])?;
-        let symbol = |(at, expression)| {
-            let line = code.text.lines().find_map(|it| it.strip_prefix(&format!("@{VALUES}{at} = ")));
-            let symbol = line.and_then(|it| pieces(it.split_once('@')?.1).next());
-            symbol.map(String::from).ok_or_else(|| Error::new(Cause::Compile, format!("`{expression}` names no kernel or variable")))
+        let (begin, end) = if options.is_all_device {
+            ("ANYWARP_BEGIN_SHARED", "ANYWARP_END_SHARED")
+        } else {
+            ("", "")
         };
-        Ok(Compiled { symbols: self.expressions.iter().enumerate().map(symbol).collect::<Result<_>>()?, ptx: code.ptx })
+        let value = |(at, it)| {
+            format!(
+                "extern \"C\" {{ __device__ const volatile void* {VALUES}{at} = (void*)({it}); }}\n"
+            )
+        };
+        let head = format!("{begin}\n#line 1 {:?}\n", self.name);
+        let tail = format!(
+            "\n{end}\n{}",
+            String::from_iter(self.expressions.iter().enumerate().map(value))
+        );
+        let text = self.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.text);
+        let path =
+            &compiler.write("snippet.cu", &[head.as_bytes(), text, tail.as_bytes()].concat())?;
+        let arch = options.arch(|| 80);
+        let code = Passes {
+            compiler: &compiler,
+            toolkit,
+            options: &options,
+            arch,
+            path,
+            language: Language::Cuda,
+        }
+        .device(&[])?;
+        let symbol = |(at, expression)| {
+            let line =
+                code.text.lines().find_map(|it| it.strip_prefix(&format!("@{VALUES}{at} = ")));
+            let symbol = line.and_then(|it| pieces(it.split_once('@')?.1).next());
+            symbol.map(String::from).ok_or_else(|| {
+                Error::new(Cause::Compile, format!("`{expression}` names no kernel or variable"))
+            })
+        };
+        Ok(Compiled {
+            symbols: self.expressions.iter().enumerate().map(symbol).collect::<Result<_>>()?,
+            ptx: code.ptx,
+        })
     }
 }

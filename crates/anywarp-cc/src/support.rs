@@ -22,20 +22,40 @@ const DEVICE: Device = Device { arch: 70, is_checked: false, forbids_fusing: tru
 fn library(compiler: &Compiler) -> Result<String> {
     let compile = || {
         let mut command = compiler.reading(DEVICE);
-        command.args(["-g0", "-nobuiltininc", "-std=c++17", "-o", "-", "-xcuda"]).arg(compiler.write("support.cu", SOURCE.as_bytes())?);
+        command
+            .args(["-g0", "-nobuiltininc", "-std=c++17", "-o", "-", "-xcuda"])
+            .arg(compiler.write("support.cu", SOURCE.as_bytes())?);
         let ptx = compiler.ptx(&String::from_utf8_lossy(&output_of(&mut command)?), DEVICE)?;
         // Every file calls its first string the same.
-        Ok(Code { image: ptx.replace("_$_str", "__anywarp_support_text").into_bytes(), ..Code::default() })
+        Ok(Code {
+            image: ptx.replace("_$_str", "__anywarp_support_text").into_bytes(),
+            ..Code::default()
+        })
     };
-    let key = Key::new(&[compiler.identity().as_bytes(), SOURCE.as_bytes(), include_bytes!("support.rs")]);
-    cache::get_or_insert(&key, None, compile).map(|it| String::from_utf8_lossy(&it.image).into_owned())
+    let key = Key::new(&[
+        compiler.identity().as_bytes(),
+        SOURCE.as_bytes(),
+        include_bytes!("support.rs"),
+    ]);
+    cache::get_or_insert(&key, None, compile)
+        .map(|it| String::from_utf8_lossy(&it.image).into_owned())
 }
 
 /// The PTX, with those that it calls and all that they use.
 pub(crate) fn add(compiler: &Compiler, mut ptx: String) -> Result<String> {
     let is_drivers = |name: &str| ["vprintf", "malloc", "free", "__assertfail"].contains(&name);
-    let is_wanted = |it: &Item<'_>| it.has(".extern") && it.has(".func") && !is_drivers(it.name) && anywarp_ptx::is_supplied(it.name);
-    let wanted = Vec::from_iter(items(&ptx).into_iter().filter(is_wanted).map(|it| (it.name.to_owned(), it.text.to_owned())));
+    let is_wanted = |it: &Item<'_>| {
+        it.has(".extern")
+            && it.has(".func")
+            && !is_drivers(it.name)
+            && anywarp_ptx::is_supplied(it.name)
+    };
+    let wanted = Vec::from_iter(
+        items(&ptx)
+            .into_iter()
+            .filter(is_wanted)
+            .map(|it| (it.name.to_owned(), it.text.to_owned())),
+    );
     if wanted.is_empty() {
         return Ok(ptx);
     }
@@ -44,16 +64,25 @@ pub(crate) fn add(compiler: &Compiler, mut ptx: String) -> Result<String> {
     let (mut pending, mut used) = (Vec::from_iter(wanted.iter().map(|it| &*it.0)), HashSet::new());
     while let Some(name) = pending.pop() {
         if let Some(item) = all.iter().find(|it| it.name == name).filter(|_| used.insert(name)) {
-            pending.extend(pieces(item.text).filter(|it| it.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')));
+            pending.extend(
+                pieces(item.text)
+                    .filter(|it| it.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')),
+            );
         }
     }
     for (_, declaration) in &wanted {
         ptx = ptx.replacen(declaration, declaration.trim_start_matches(".extern "), 1);
     }
-    let private = |text: &str| text.trim_start_matches(".visible ").trim_start_matches(".weak ").to_owned();
-    let (functions, variables): (Vec<_>, Vec<_>) = all.into_iter().filter(|it| used.contains(it.name)).partition(Item::is_function);
+    let private =
+        |text: &str| text.trim_start_matches(".visible ").trim_start_matches(".weak ").to_owned();
+    let (functions, variables): (Vec<_>, Vec<_>) =
+        all.into_iter().filter(|it| used.contains(it.name)).partition(Item::is_function);
     let inner = functions.iter().filter(|it| !anywarp_ptx::is_supplied(it.name));
     ptx += FOR_NVIDIA;
-    ptx.extend(inner.map(|it| private(&it.prototype())).chain(variables.iter().chain(&functions).map(|it| private(it.text))));
+    ptx.extend(
+        inner
+            .map(|it| private(&it.prototype()))
+            .chain(variables.iter().chain(&functions).map(|it| private(it.text))),
+    );
     Ok(ptx)
 }

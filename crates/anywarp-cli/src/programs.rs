@@ -70,19 +70,41 @@ fn point_at(command: &mut Command, Toolkit { root, .. }: &Toolkit, device: &Devi
     if device.is_cpu() || !anywarp_cuda_sys::driver::is_installed() {
         libraries.push(root.join(layout::VERSIONED));
     }
-    for (name, folders) in [("PATH", vec![root.join("bin")]), ("LIBRARY_PATH", vec![root.join("lib64")]), ("LD_LIBRARY_PATH", libraries)] {
+    for (name, folders) in [
+        ("PATH", vec![root.join("bin")]),
+        ("LIBRARY_PATH", vec![root.join("lib64")]),
+        ("LD_LIBRARY_PATH", libraries),
+    ] {
         let old = env::var_os(name).filter(|it| !it.is_empty());
-        let joined = env::join_paths(folders.into_iter().chain(old.iter().flat_map(env::split_paths)));
-        command.env(name, joined.with_context(|| format!("{} can't be part of {name}; set ANYWARP_CACHE_DIR to another folder", root.display()))?);
+        let joined =
+            env::join_paths(folders.into_iter().chain(old.iter().flat_map(env::split_paths)));
+        command.env(
+            name,
+            joined.with_context(|| {
+                format!(
+                    "{} can't be part of {name}; set ANYWARP_CACHE_DIR to another folder",
+                    root.display()
+                )
+            })?,
+        );
     }
     // The runtime still needs the vendors' own libraries.
-    for (kept, names) in [("ANYWARP_CUDA_PATH", ["CUDA_PATH", "CUDA_HOME"]), ("ANYWARP_ROCM_PATH", ["ROCM_PATH", "HIP_PATH"])] {
+    for (kept, names) in [
+        ("ANYWARP_CUDA_PATH", ["CUDA_PATH", "CUDA_HOME"]),
+        ("ANYWARP_ROCM_PATH", ["ROCM_PATH", "HIP_PATH"]),
+    ] {
         command.envs([kept].into_iter().chain(names).find_map(env::var_os).map(|it| (kept, it)));
     }
-    let roots = "CUDA_PATH CUDA_HOME CUDA_ROOT CUDA_TOOLKIT_ROOT_DIR CUDAToolkit_ROOT ROCM_PATH HIP_PATH";
-    command.envs(roots.split(' ').map(|name| (name, root))).envs(["NVCC", "CUDACXX"].map(|name| (name, root.join("bin/nvcc"))));
+    let roots =
+        "CUDA_PATH CUDA_HOME CUDA_ROOT CUDA_TOOLKIT_ROOT_DIR CUDAToolkit_ROOT ROCM_PATH HIP_PATH";
+    command
+        .envs(roots.split(' ').map(|name| (name, root)))
+        .envs(["NVCC", "CUDACXX"].map(|name| (name, root.join("bin/nvcc"))));
     // Rust's build scripts ask this of nvidia-smi otherwise.
-    command.env("CUDA_COMPUTE_CAP", env::var_os("CUDA_COMPUTE_CAP").unwrap_or(capability_of(device).min(90).to_string().into()));
+    command.env(
+        "CUDA_COMPUTE_CAP",
+        env::var_os("CUDA_COMPUTE_CAP").unwrap_or(capability_of(device).min(90).to_string().into()),
+    );
     command.env("ANYWARP_DEVICE", device.id());
     Ok(())
 }
@@ -91,20 +113,33 @@ pub fn exec(options: &Exec) -> Result<ExitCode> {
     let device = if options.check { Device::cpu() } else { Device::best() }?;
     let mut command = Command::new(&options.command[0]);
     point_at(command.args(&options.command[1..]), &layout::of(&own_path()?)?, &device)?;
-    command.envs(options.trace.as_ref().map(std::path::absolute).transpose()?.map(|it| ("ANYWARP_TRACE", it)));
+    command.envs(
+        options
+            .trace
+            .as_ref()
+            .map(std::path::absolute)
+            .transpose()?
+            .map(|it| ("ANYWARP_TRACE", it)),
+    );
     let failed = || format!("can't run {}", options.command[0].display());
     if !options.check {
         return Err(command.exec()).with_context(failed);
     }
     // Every process that the command starts adds its finding to this file.
-    let findings = tempfile::NamedTempFile::with_prefix("anywarp-findings-").context("can't make a temporary file")?;
+    let findings = tempfile::NamedTempFile::with_prefix("anywarp-findings-")
+        .context("can't make a temporary file")?;
     let status = command.env(FINDINGS, findings.path()).status().with_context(failed)?;
     let found = fs::read(findings.path())?;
     if found.is_empty() {
-        return Ok(ExitCode::from(status.code().unwrap_or(128 + status.signal().unwrap_or(0)) as u8));
+        return Ok(ExitCode::from(
+            status.code().unwrap_or(128 + status.signal().unwrap_or(0)) as u8
+        ));
     }
     // A test runner may have hidden what the process wrote.
     let found = String::from_utf8_lossy(&found);
-    found.lines().filter(|it| !it.starts_with(' ')).for_each(|it| say("error", &format_args!("the checker found: {it}")));
+    found
+        .lines()
+        .filter(|it| !it.starts_with(' '))
+        .for_each(|it| say("error", &format_args!("the checker found: {it}")));
     Ok(ExitCode::FAILURE)
 }

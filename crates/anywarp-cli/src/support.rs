@@ -45,7 +45,9 @@ pub fn main(options: &Options) -> Result<()> {
     }
     if options.json {
         let of = |(name, present, lacking): &Library| json!({"library": name, "present": present, "lacking": lacking});
-        return print_json(&json!({"routines": rows, "toolkit": Vec::from_iter(toolkit().iter().map(of))}));
+        return print_json(
+            &json!({"routines": rows, "toolkit": Vec::from_iter(toolkit().iter().map(of))}),
+        );
     }
     reasons.sort();
     let reasons = if reasons.is_empty() {
@@ -66,7 +68,10 @@ type Library = (&'static str, Vec<&'static str>, Vec<&'static str>);
 
 fn toolkit() -> Vec<Library> {
     #[cfg(target_os = "linux")]
-    return anywarp_toolkit::coverage().into_iter().map(|it| (it.library, it.present, it.lacking)).collect();
+    return anywarp_toolkit::coverage()
+        .into_iter()
+        .map(|it| (it.library, it.present, it.lacking))
+        .collect();
     #[cfg(not(target_os = "linux"))]
     Vec::new()
 }

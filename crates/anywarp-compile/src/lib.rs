@@ -30,5 +30,5 @@ pub use program::{Extras, Program};
 pub use ptx_module::PtxModule;
 pub use resources::Resources;
 pub use toolchain::Listing;
-pub use vector::whole;
 pub use tools::{Tool, driver_mismatch, tools};
+pub use vector::whole;

@@ -14,7 +14,9 @@ fn places<'a>(lines: &[&'a str]) -> Vec<Option<(&'a str, u32)>> {
     let (mut file, mut number) = ("", 0);
     let place = |line: &&'a str| {
         let marker = line.strip_prefix("# ").and_then(|it| it.split_once(" \""));
-        if let Some((next, name)) = marker.and_then(|it| it.0.parse::<u32>().ok().zip(it.1.rsplit_once('"'))) {
+        if let Some((next, name)) =
+            marker.and_then(|it| it.0.parse::<u32>().ok().zip(it.1.rsplit_once('"')))
+        {
             (file, number) = (name.0, next.wrapping_sub(1));
             return None;
         }
@@ -35,7 +37,8 @@ pub fn respell(text: &str, log: &str, adapt: impl FnOnce(&Unit) -> Vec<Token>) -
     let lines = Vec::from_iter(text.lines());
     let places = places(&lines);
     let code = lines.iter().zip(&places).map(|(line, place)| place.map_or("", |_| line));
-    let tokens = tokenize(&"".into(), &Vec::from_iter(code).join("\n").replace(SHARED, "__shared__"))?;
+    let tokens =
+        tokenize(&"".into(), &Vec::from_iter(code).join("\n").replace(SHARED, "__shared__"))?;
     crate::declaration::Tokens::new(tokens.clone())?;
     let before = by_line(&tokens);
     let mut unit = Unit { origins: (0..tokens.len()).collect(), tokens, ..Unit::default() };
@@ -47,7 +50,10 @@ pub fn respell(text: &str, log: &str, adapt: impl FnOnce(&Unit) -> Vec<Token>) -
         for at in 1..unit.tokens.len().saturating_sub(1) {
             let [before, token, after] = &unit.tokens[at - 1..=at + 1] else { continue };
             let is_member = before.is_any(&[".", "->", "::"]) && after.is("<");
-            if is_member && wanted.contains(&token.line) && diagnostic.wants_template_before(&token.text) {
+            if is_member
+                && wanted.contains(&token.line)
+                && diagnostic.wants_template_before(&token.text)
+            {
                 unit.tokens[at] = token.replaced(Kind::Word, &format!("template {}", token.text));
             }
         }

@@ -12,7 +12,12 @@ pub struct View {
 
 impl View {
     /// A surface has no `sampling`.
-    pub fn new(texels: Rows, format: Format, size: [usize; 3], sampling: Option<&Sampling>) -> Self {
+    pub fn new(
+        texels: Rows,
+        format: Format,
+        size: [usize; 3],
+        sampling: Option<&Sampling>,
+    ) -> Self {
         let pitch = texels.pitch;
         let has = |test: fn(&Sampling) -> bool| sampling.is_some_and(test);
         let address =

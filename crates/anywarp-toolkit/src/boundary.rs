@@ -36,7 +36,11 @@ pub(crate) fn null_is_per_thread() -> bool {
 }
 
 /// Runs a function's body. A panic has been reported by its hook, and becomes a status.
-pub(crate) fn enter(library: &Library, is_per_thread: bool, body: impl FnOnce() -> Result) -> c_int {
+pub(crate) fn enter(
+    library: &Library,
+    is_per_thread: bool,
+    body: impl FnOnce() -> Result,
+) -> c_int {
     IS_PER_THREAD.set(is_per_thread);
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => 0,

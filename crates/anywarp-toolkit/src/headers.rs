@@ -32,11 +32,17 @@ const ALIASES: &[(&str, &str)] = &[
 ];
 
 /// The parts of the device library that are for other routes than a whole program's.
-const LEFT_OUT: &[&str] = &["anywarp/amd/", "anywarp/cccl/", "anywarp/cpu/", "anywarp/libraries/", "cufft.h"];
+const LEFT_OUT: &[&str] =
+    &["anywarp/amd/", "anywarp/cccl/", "anywarp/cpu/", "anywarp/libraries/", "cufft.h"];
 
 /// The headers that define C's own functions for the device, beside the host's.
-const BESIDE_THE_HOSTS: &[&str] = &["anywarp/base.h", "anywarp/ptx/math.h", "anywarp/builtin/elementary.h",
-    "anywarp/builtin/float_intrinsics.h", "anywarp/clang/classes.h"];
+const BESIDE_THE_HOSTS: &[&str] = &[
+    "anywarp/base.h",
+    "anywarp/ptx/math.h",
+    "anywarp/builtin/elementary.h",
+    "anywarp/builtin/float_intrinsics.h",
+    "anywarp/clang/classes.h",
+];
 
 /// The C form of a type, from its text in Rust.
 fn spelled(rust: &str) -> String {
@@ -57,7 +63,10 @@ fn spelled(rust: &str) -> String {
         "ConstPointer" => "const void*",
         other => other,
     };
-    inner("Out<").map(|it| it + "*").or(inner("In<").map(|it| it + " const*")).unwrap_or(plain.into())
+    inner("Out<")
+        .map(|it| it + "*")
+        .or(inner("In<").map(|it| it + " const*"))
+        .unwrap_or(plain.into())
 }
 
 fn declared(name: &str, rust: &str) -> String {
@@ -70,7 +79,9 @@ fn declared(name: &str, rust: &str) -> String {
 
 fn enums(tables: &[&[Enum]]) -> String {
     let one = |Enum { name, values }: &Enum| {
-        let values = String::from_iter(values.iter().map(|(name, value)| format!("    {name} = {value},\n")));
+        let values = String::from_iter(
+            values.iter().map(|(name, value)| format!("    {name} = {value},\n")),
+        );
         format!("typedef enum {name} {{\n{values}}} {name};\n")
     };
     tables.iter().copied().flatten().map(one).collect()
@@ -78,7 +89,9 @@ fn enums(tables: &[&[Enum]]) -> String {
 
 fn structs(table: &[Struct]) -> String {
     let one = |Struct { name, fields }: &Struct| {
-        let fields = String::from_iter(fields.iter().map(|[name, ty]| format!("    {};\n", declared(name, ty))));
+        let fields = String::from_iter(
+            fields.iter().map(|[name, ty]| format!("    {};\n", declared(name, ty))),
+        );
         format!("typedef struct {name} {{\n{fields}}} {name};\n")
     };
     table.iter().map(one).collect()
@@ -88,12 +101,18 @@ fn structs(table: &[Struct]) -> String {
 /// back here.
 fn flags(table: &[(&str, u32)]) -> String {
     let one = |(name, value): &(&str, u32)| {
-        format!("#ifdef __cplusplus\nconstexpr int {name} = {value};\n#define {name} {name}\n#else\n#define {name} {value}\n#endif\n")
+        format!(
+            "#ifdef __cplusplus\nconstexpr int {name} = {value};\n#define {name} {name}\n#else\n#define {name} {value}\n#endif\n"
+        )
     };
     table.iter().map(one).collect()
 }
 
-fn prototype(status: &str, name: &str, Prototype { params, per_thread, name: own, .. }: &Prototype) -> String {
+fn prototype(
+    status: &str,
+    name: &str,
+    Prototype { params, per_thread, name: own, .. }: &Prototype,
+) -> String {
     let param = |[name, ty, default]: &[&str; 3]| {
         // Programs have macros with every short name, so a parameter's is only a comment.
         let text = declared(&format!("/* {} */", name.trim_start_matches('_')), ty);
@@ -102,15 +121,26 @@ fn prototype(status: &str, name: &str, Prototype { params, per_thread, name: own
             value => format!("{text} ANYWARP_DEFAULT({}, {value})", declared("", ty).trim_end()),
         }
     };
-    let params = if params.is_empty() { "void".into() } else { Vec::from_iter(params.iter().map(param)).join(", ") };
-    let symbol = if per_thread.is_empty() { String::new() } else { format!(" ANYWARP_PER_THREAD({own}{per_thread})") };
+    let params = if params.is_empty() {
+        "void".into()
+    } else {
+        Vec::from_iter(params.iter().map(param)).join(", ")
+    };
+    let symbol = if per_thread.is_empty() {
+        String::new()
+    } else {
+        format!(" ANYWARP_PER_THREAD({own}{per_thread})")
+    };
     format!("{status} {name}({params}){symbol};\n")
 }
 
 fn functions(contents: &Contents) -> String {
     let (status, mut text, mut names) = (contents.library.status, String::new(), Vec::new());
     for it in contents.prototypes() {
-        for name in [it.name].into_iter().chain(it.aliases.iter().copied().filter(|it| !it.starts_with("hip"))) {
+        for name in [it.name]
+            .into_iter()
+            .chain(it.aliases.iter().copied().filter(|it| !it.starts_with("hip")))
+        {
             text += &prototype(status, name, it);
             names.push(name);
         }
@@ -119,11 +149,16 @@ fn functions(contents: &Contents) -> String {
     // A function's plain name stands for its latest version, unless it names a function of its own.
     let versioned = names.iter().chain(contents.lacking).filter_map(|&name| {
         let (start, rest) = name.split_once("_v")?;
-        rest.starts_with(|it: char| it.is_ascii_digit()).then(|| (format!("{start}{}", &rest[1..]), name))
+        rest.starts_with(|it: char| it.is_ascii_digit())
+            .then(|| (format!("{start}{}", &rest[1..]), name))
     });
-    let mut versioned = Vec::from_iter(versioned.filter(|(plain, _)| contents.prototypes().all(|it| it.name != plain)));
+    let mut versioned = Vec::from_iter(
+        versioned.filter(|(plain, _)| contents.prototypes().all(|it| it.name != plain)),
+    );
     versioned.sort();
-    BTreeMap::from_iter(versioned).iter().for_each(|(plain, name)| _ = writeln!(text, "#define {plain} {name}"));
+    BTreeMap::from_iter(versioned)
+        .iter()
+        .for_each(|(plain, name)| _ = writeln!(text, "#define {plain} {name}"));
     format!("#ifdef __cplusplus\nextern \"C\" {{\n#endif\n{text}#ifdef __cplusplus\n}}\n#endif\n")
 }
 
@@ -133,7 +168,9 @@ fn hip_names() -> String {
     let names = enums.flat_map(|it| it.values.iter().map(|it| it.0).chain([it.name]));
     let names = names.chain(RUNTIME_FLAGS.iter().map(|it| it.0));
     let names = names.chain(RUNTIME_STRUCTS.iter().chain(WRITTEN_BY_HAND).map(|it| it.name));
-    let names = names.chain(ALL[0].prototypes().flat_map(|it| [&[it.name], it.aliases].concat())).chain(ALL[0].lacking.iter().copied());
+    let names = names
+        .chain(ALL[0].prototypes().flat_map(|it| [&[it.name], it.aliases].concat()))
+        .chain(ALL[0].lacking.iter().copied());
     let define = |name: &str| {
         let rest = name.strip_prefix("cuda").filter(|&it| it != "GraphInstantiate")?;
         Some(format!("#define hip{} {name}\n", rest.replace("DevAttr", "DeviceAttribute")))
@@ -143,10 +180,16 @@ fn hip_names() -> String {
 
 fn generated() -> Vec<(String, String)> {
     let types = [
-        ("runtime_enums", enums(&[RUNTIME_STATUSES, RUNTIME_ENUMS, LIBRARY_ENUMS]) + &flags(RUNTIME_FLAGS)),
+        (
+            "runtime_enums",
+            enums(&[RUNTIME_STATUSES, RUNTIME_ENUMS, LIBRARY_ENUMS]) + &flags(RUNTIME_FLAGS),
+        ),
         ("runtime_structs", structs(RUNTIME_STRUCTS)),
         ("driver_enums", enums(&[DRIVER_ENUMS]) + &flags(DRIVER_FLAGS)),
-        ("driver_structs", structs(DRIVER_STRUCTS).replace("cudaLaunchAttribute", "CUlaunchAttribute")),
+        (
+            "driver_structs",
+            structs(DRIVER_STRUCTS).replace("cudaLaunchAttribute", "CUlaunchAttribute"),
+        ),
         ("blas_types", enums(&[BLAS_STATUSES, BLAS_ENUMS])),
         ("lt_types", enums(&[LT_ENUMS]) + &structs(LT_STRUCTS)),
         ("random_types", enums(&[RANDOM_STATUSES, RANDOM_ENUMS])),
@@ -154,7 +197,8 @@ fn generated() -> Vec<(String, String)> {
         ("hip_names", hip_names()),
     ];
     let all = types.into_iter().chain(ALL.iter().map(|it| (it.header, functions(it))));
-    all.map(|(name, text)| (format!("anywarp/generated/{name}.h"), format!("#pragma once\n{text}"))).collect()
+    all.map(|(name, text)| (format!("anywarp/generated/{name}.h"), format!("#pragma once\n{text}")))
+        .collect()
 }
 
 /// A header of the device library, as a program's compiler must read it.
@@ -171,8 +215,12 @@ fn adapted(name: &str, text: &str) -> String {
 pub(crate) fn all(has_cccl: bool) -> BTreeMap<String, String> {
     let mut all = BTreeMap::new();
     for (path, text) in anywarp_compile::HEADERS.0 {
-        let Some(name) = path.strip_prefix("core/").or(path.strip_prefix("toolkit/")) else { continue };
-        if !LEFT_OUT.iter().any(|it| name.starts_with(it)) && !(has_cccl && name.starts_with("cuda/")) {
+        let Some(name) = path.strip_prefix("core/").or(path.strip_prefix("toolkit/")) else {
+            continue;
+        };
+        if !LEFT_OUT.iter().any(|it| name.starts_with(it))
+            && !(has_cccl && name.starts_with("cuda/"))
+        {
             all.insert(name.to_owned(), adapted(name, text));
         }
     }
@@ -180,15 +228,25 @@ pub(crate) fn all(has_cccl: bool) -> BTreeMap<String, String> {
     for (_, text) in all.iter_mut().filter(|(name, _)| name.starts_with("hip")) {
         text.insert_str(0, "#include <hip/hip_runtime_api.h>\n");
     }
-    all.entry("hip/hip_runtime.h".into()).and_modify(|it| *it = format!("#include <hip/hip_runtime_api.h>\n#ifdef __CUDA__\n{it}#endif\n"));
+    all.entry("hip/hip_runtime.h".into()).and_modify(|it| {
+        *it = format!("#include <hip/hip_runtime_api.h>\n#ifdef __CUDA__\n{it}#endif\n")
+    });
     all.entry("curand_kernel.h".into()).and_modify(|it| it.insert_str(0, "#include <curand.h>\n"));
     all.extend(WRITTEN.iter().map(|&(name, text)| (name.into(), text.into())).chain(generated()));
     for (header, names) in ALIASES {
         all.extend(names.split(' ').map(|name| (name.into(), format!("#include <{header}>\n"))));
     }
     // These would take clang for nvcc by that macro, and they know clang's CUDA mode as it is.
-    for name in ["cuda/std/__cccl/compiler.h", "nv/target", "nv/detail/__target_macros", "thrust/detail/config/compiler.h", "cub/util_compiler.cuh"] {
-        let text = format!("#pragma push_macro(\"__NVCC__\")\n#undef __NVCC__\n#include_next <{name}>\n#pragma pop_macro(\"__NVCC__\")\n");
+    for name in [
+        "cuda/std/__cccl/compiler.h",
+        "nv/target",
+        "nv/detail/__target_macros",
+        "thrust/detail/config/compiler.h",
+        "cub/util_compiler.cuh",
+    ] {
+        let text = format!(
+            "#pragma push_macro(\"__NVCC__\")\n#undef __NVCC__\n#include_next <{name}>\n#pragma pop_macro(\"__NVCC__\")\n"
+        );
         all.insert(format!("{}/{name}", anywarp_cc::FIRST_HEADERS), text);
     }
     all

@@ -21,7 +21,8 @@ use std::{fs, io};
 /// The folder that must not be searched where NVIDIA's real libraries are used.
 pub const VERSIONED: &str = "lib64/versioned";
 
-const VERSIONED_NAMES: &str = "libcuda.so.1 libcudart.so.13 libcublas.so.13 libcublasLt.so.13 libcurand.so.10 libnvrtc.so.13";
+const VERSIONED_NAMES: &str =
+    "libcuda.so.1 libcudart.so.13 libcublas.so.13 libcublasLt.so.13 libcurand.so.10 libnvrtc.so.13";
 
 /// The file that marks a toolkit as ours, and says what it was laid out from.
 const STAMP: &str = "anywarp-toolkit";
@@ -37,7 +38,8 @@ pub(crate) fn own_path() -> Option<&'static CStr> {
     // SAFETY: `dladdr` fills in plain data, with a name that lives while the library is loaded, which is for good.
     unsafe {
         let mut found: libc::Dl_info = std::mem::zeroed();
-        (libc::dladdr(own_path as *const _, &mut found) != 0).then(|| CStr::from_ptr(found.dli_fname))
+        (libc::dladdr(own_path as *const _, &mut found) != 0)
+            .then(|| CStr::from_ptr(found.dli_fname))
     }
 }
 
@@ -46,7 +48,9 @@ pub(crate) fn of_library() -> Result<Toolkit> {
 }
 
 fn failed(folder: &Path) -> impl Fn(io::Error) -> Error {
-    move |error| Error::new(Cause::Io, format!("can't lay out a toolkit in {}: {error}", folder.display()))
+    move |error| {
+        Error::new(Cause::Io, format!("can't lay out a toolkit in {}: {error}", folder.display()))
+    }
 }
 
 /// The toolkit that this copy of the command is in, or else one in the cache, which it brings up to date.
@@ -54,13 +58,17 @@ fn failed(folder: &Path) -> impl Fn(io::Error) -> Error {
 /// The folder's name stays the same when the command is replaced, since build systems remember it.
 pub fn of(command: &Path) -> Result<Toolkit> {
     let command = command.canonicalize().map_err(failed(command))?;
-    let above = command.ancestors().nth(2).filter(|it| fs::read(it.join(STAMP)).is_ok_and(|it| it == FOR_GOOD.as_bytes()));
+    let above = command
+        .ancestors()
+        .nth(2)
+        .filter(|it| fs::read(it.join(STAMP)).is_ok_and(|it| it == FOR_GOOD.as_bytes()));
     if let Some(root) = above {
         return Ok(Toolkit { root: root.into(), command });
     }
     let cccl = installed_cccl();
     let name = Key::new(&[format!("{command:?} {cccl:?}").as_bytes()]).file_name();
-    let root = std::path::absolute(cache::toolkits()?.join(&name[..16])).map_err(failed(&command))?;
+    let root =
+        std::path::absolute(cache::toolkits()?.join(&name[..16])).map_err(failed(&command))?;
     let refresh = || {
         let found = command.metadata()?;
         let stamp = format!("{} {:?}\n", found.len(), found.modified()?);
@@ -84,7 +92,8 @@ pub fn of(command: &Path) -> Result<Toolkit> {
 pub fn create(command: &Path, folder: &Path) -> Result<Toolkit> {
     let has_files = fs::read_dir(folder).is_ok_and(|mut it| it.next().is_some());
     if has_files && !fs::read(folder.join(STAMP)).is_ok_and(|it| it == FOR_GOOD.as_bytes()) {
-        let message = format!("{} has other files in it; name a new or empty folder", folder.display());
+        let message =
+            format!("{} has other files in it; name a new or empty folder", folder.display());
         return Err(Error::new(Cause::Invalid, message));
     }
     let make = || {
@@ -135,7 +144,9 @@ fn fill(root: &Path, cccl: &[PathBuf], stamp: &str) -> io::Result<()> {
         link(part, &include.join(part.file_name().unwrap_or_default()))?;
     }
     for (name, option) in [("nvcc", ""), ("hipcc", " --hipcc")] {
-        let text = format!("#!/bin/sh\nexec \"$(dirname \"$(readlink -f \"$0\")\")/anywarp\" cc{option} \"$@\"\n");
+        let text = format!(
+            "#!/bin/sh\nexec \"$(dirname \"$(readlink -f \"$0\")\")/anywarp\" cc{option} \"$@\"\n"
+        );
         write(&root.join("bin").join(name), text.as_bytes(), 0o755)?;
     }
     // A linker reads text in an archive's place as a script. The full path lets the program run from anywhere.

@@ -34,7 +34,10 @@ impl Object for Mutex<Program> {
 type nvrtcProgram = Handle<Mutex<Program>>;
 
 fn texts(list: In<In<c_char>>, count: c_int) -> Result<Vec<String>> {
-    list.list(count.try_into().map_err(|_| cudaErrorInvalidValue)?)?.into_iter().map(In::text).collect()
+    list.list(count.try_into().map_err(|_| cudaErrorInvalidValue)?)?
+        .into_iter()
+        .map(In::text)
+        .collect()
 }
 
 fn ptx(program: nvrtcProgram) -> Result<String> {

@@ -68,38 +68,73 @@ impl Kind {
 }
 
 impl Generator {
-    fn generate(&mut self, session: &Session, stream: &Stream, kind: Kind, out: &RawDeviceBuffer, count: u64, shape: [f64; 2]) -> Result {
+    fn generate(
+        &mut self,
+        session: &Session,
+        stream: &Stream,
+        kind: Kind,
+        out: &RawDeviceBuffer,
+        count: u64,
+        shape: [f64; 2],
+    ) -> Result {
         #[repr(C)]
         struct Request([u64; 5], [f64; 2], i64);
-        let run = |kernel: &str, threads: u64, slots: &[*const c_void], written: &[&RawDeviceBuffer]| -> Result {
+        let run = |kernel: &str,
+                   threads: u64,
+                   slots: &[*const c_void],
+                   written: &[&RawDeviceBuffer]|
+         -> Result {
             let (kernel, grid) = (session.own_kernel(KERNELS, kernel)?, Grid::cover(threads, 64));
             let accesses = Vec::from_iter(written.iter().map(|it| Access::write_raw(it)));
             // SAFETY: the slots are the kernel's arguments, XORWOW has a state for each thread, and the output
             // has room for the count.
-            Ok(unsafe { stream.launch_raw(&kernel, grid, slots.as_ptr().cast(), &accesses) }.map(drop)?)
+            Ok(unsafe { stream.launch_raw(&kernel, grid, slots.as_ptr().cast(), &accesses) }
+                .map(drop)?)
         };
         let (seed, position) = (self.seed, self.offset.wrapping_add(self.taken));
-        let request = |states| Request([seed, position, count, states, out.address()], shape, kind as i64);
+        let request =
+            |states| Request([seed, position, count, states, out.address()], shape, kind as i64);
         if self.is_philox {
             self.taken += count;
-            return run("generate_philox", count / 4 + 2, &[std::ptr::from_ref(&request(0)).cast()], &[out]);
+            return run(
+                "generate_philox",
+                count / 4 + 2,
+                &[std::ptr::from_ref(&request(0)).cast()],
+                &[out],
+            );
         }
         let states = match &mut self.states {
             Some(states) => states,
             none => {
                 let states = stream.alloc_zeros::<u8>(STATE_BYTES * SEQUENCES as usize)?.into_raw();
                 let values = [states.address(), seed, position];
-                run("start_xorwow", SEQUENCES, &values.each_ref().map(|it| std::ptr::from_ref(it).cast()), &[&states])?;
+                run(
+                    "start_xorwow",
+                    SEQUENCES,
+                    &values.each_ref().map(|it| std::ptr::from_ref(it).cast()),
+                    &[&states],
+                )?;
                 none.insert(states)
             }
         };
         self.taken += if kind.is_in_pairs() { count / 2 } else { count };
-        run("generate_xorwow", SEQUENCES, &[std::ptr::from_ref(&request(states.address())).cast()], &[states, out])
+        run(
+            "generate_xorwow",
+            SEQUENCES,
+            &[std::ptr::from_ref(&request(states.address())).cast()],
+            &[states, out],
+        )
     }
 }
 
 /// `shape` is the mean and the deviation.
-fn generate<T: Copy>(handle: curandGenerator_t, kind: Kind, out: Out<T>, count: usize, shape: [f64; 2]) -> Result {
+fn generate<T: Copy>(
+    handle: curandGenerator_t,
+    kind: Kind,
+    out: Out<T>,
+    count: usize,
+    shape: [f64; 2],
+) -> Result {
     let (generator, session) = (handle.get()?, session()?);
     ensure(!kind.is_in_pairs() || count.is_multiple_of(2), CURAND_STATUS_LENGTH_NOT_MULTIPLE)?;
     if count == 0 {
@@ -114,7 +149,9 @@ fn generate<T: Copy>(handle: curandGenerator_t, kind: Kind, out: Out<T>, count: 
     let (stream, values) = (own.stream, session.bytes_at(out.address(), bytes)?);
     drop(own);
     ensure(out.address().is_multiple_of(size_of::<T>()), cudaErrorInvalidValue)?;
-    let work = move |session: &Session, stream: &Stream| lock(&generator).generate(session, stream, kind, &values, count as u64, shape);
+    let work = move |session: &Session, stream: &Stream| {
+        lock(&generator).generate(session, stream, kind, &values, count as u64, shape)
+    };
     session.submit(stream, Work::new(cudaGraphNodeTypeKernel, work))
 }
 
@@ -124,7 +161,15 @@ fn create(handle: Out<curandGenerator_t>, kind: curandRngType, is_for_host: bool
         handle.offer(Handle::NULL);
         return Err(refuse("a generator other than XORWOW and Philox", true));
     }
-    let generator = Generator { is_philox, is_for_host, stream: Handle::NULL, seed: 0, offset: 0, taken: 0, states: None };
+    let generator = Generator {
+        is_philox,
+        is_for_host,
+        stream: Handle::NULL,
+        seed: 0,
+        offset: 0,
+        taken: 0,
+        states: None,
+    };
     handle.make(|| session().map(|_| Handle::new(Mutex::new(generator))))
 }
 

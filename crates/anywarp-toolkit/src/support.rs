@@ -13,12 +13,42 @@ pub(crate) struct Contents {
 }
 
 pub(crate) const ALL: [Contents; 6] = [
-    Contents { library: runtime::RUNTIME, header: "runtime", functions: runtime::FUNCTIONS, lacking: lacking::runtime::NAMES },
-    Contents { library: driver::DRIVER, header: "driver", functions: driver::FUNCTIONS, lacking: lacking::driver::NAMES },
-    Contents { library: nvrtc::NVRTC, header: "nvrtc", functions: &[nvrtc::FUNCTIONS], lacking: lacking::others::NVRTC_NAMES },
-    Contents { library: blas::BLAS, header: "blas", functions: blas::FUNCTIONS, lacking: lacking::blas::NAMES },
-    Contents { library: blas::LT, header: "lt", functions: blas::LT_FUNCTIONS, lacking: lacking::blas::LT_NAMES },
-    Contents { library: random::RANDOM, header: "random", functions: &[random::FUNCTIONS], lacking: lacking::others::RANDOM_NAMES },
+    Contents {
+        library: runtime::RUNTIME,
+        header: "runtime",
+        functions: runtime::FUNCTIONS,
+        lacking: lacking::runtime::NAMES,
+    },
+    Contents {
+        library: driver::DRIVER,
+        header: "driver",
+        functions: driver::FUNCTIONS,
+        lacking: lacking::driver::NAMES,
+    },
+    Contents {
+        library: nvrtc::NVRTC,
+        header: "nvrtc",
+        functions: &[nvrtc::FUNCTIONS],
+        lacking: lacking::others::NVRTC_NAMES,
+    },
+    Contents {
+        library: blas::BLAS,
+        header: "blas",
+        functions: blas::FUNCTIONS,
+        lacking: lacking::blas::NAMES,
+    },
+    Contents {
+        library: blas::LT,
+        header: "lt",
+        functions: blas::LT_FUNCTIONS,
+        lacking: lacking::blas::LT_NAMES,
+    },
+    Contents {
+        library: random::RANDOM,
+        header: "random",
+        functions: &[random::FUNCTIONS],
+        lacking: lacking::others::RANDOM_NAMES,
+    },
 ];
 
 impl Contents {
@@ -41,7 +71,8 @@ pub struct Coverage {
 /// What each library has and lacks.
 pub fn coverage() -> Vec<Coverage> {
     let of = |it: &Contents| {
-        let mut present = Vec::from_iter(it.prototypes().flat_map(|it| [&[it.name], it.aliases].concat()));
+        let mut present =
+            Vec::from_iter(it.prototypes().flat_map(|it| [&[it.name], it.aliases].concat()));
         let mut lacking = it.lacking.to_vec();
         present.sort_unstable();
         lacking.sort_unstable();

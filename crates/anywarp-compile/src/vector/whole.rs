@@ -74,8 +74,17 @@ impl Compiler {
     /// The first run over device code, which writes LLVM's text form. It has no input or output yet.
     pub fn reading(&self, device: Device) -> Command {
         let mut command = self.command();
-        command.args(READING).args(device.features()).arg(format!("--cuda-gpu-arch=sm_{}", device.arch));
-        command.args(["-O3", "-S", fusing(device.forbids_fusing), "-Xclang", "-no-enable-noundef-analysis"]);
+        command
+            .args(READING)
+            .args(device.features())
+            .arg(format!("--cuda-gpu-arch=sm_{}", device.arch));
+        command.args([
+            "-O3",
+            "-S",
+            fusing(device.forbids_fusing),
+            "-Xclang",
+            "-no-enable-noundef-analysis",
+        ]);
         // Any program may be run under the checker, so none has a load moved out of its `if`.
         command.args(if device.is_checked { CHECKED } else { &["-Xclang", "-fsanitize=thread"] });
         command
@@ -85,16 +94,28 @@ impl Compiler {
     pub fn ptx(&self, text: &str, device: Device) -> Result<String> {
         let arch = format!("sm_{}", device.arch);
         let more = [["-Xclang", "-target-cpu", "-Xclang", &arch], device.features()].concat();
-        optimise(&self.clang, &with_gpus_meaning(text, device.is_checked), device.forbids_fusing, &more, &self.scratch)
+        optimise(
+            &self.clang,
+            &with_gpus_meaning(text, device.is_checked),
+            device.forbids_fusing,
+            &more,
+            &self.scratch,
+        )
     }
 }
 
 /// A preprocessed file as clang will take it, as far as respelling goes. `log` is what clang said of it.
 pub fn respelled(text: &str, log: &str) -> Result<String> {
-    anywarp_front::preprocessed::respell(text, log, |unit| percents::doubled(with_dynamic_arrays(with_alignment_first(unit))))
+    anywarp_front::preprocessed::respell(text, log, |unit| {
+        percents::doubled(with_dynamic_arrays(with_alignment_first(unit)))
+    })
 }
 
 /// The real paths of the folders of the CCCL that is installed, if one is.
 pub fn installed_cccl() -> Vec<PathBuf> {
-    Cccl::installed().into_iter().flat_map(|it| it.folders).map(|it| it.canonicalize().unwrap_or(it)).collect()
+    Cccl::installed()
+        .into_iter()
+        .flat_map(|it| it.folders)
+        .map(|it| it.canonicalize().unwrap_or(it))
+        .collect()
 }

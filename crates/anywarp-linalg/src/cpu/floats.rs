@@ -51,8 +51,10 @@ impl Float for f16 {
     #[inline(always)]
     fn widen(self) -> f32 {
         const LEAST_NORMAL: u32 = 113 << 23;
-        let (sign, size) = (u32::from(self.to_bits() & 0x8000) << 16, u32::from(self.to_bits() & 0x7fff) << 13);
-        let subnormal = (f32::from_bits(size + LEAST_NORMAL) - f32::from_bits(LEAST_NORMAL)).to_bits();
+        let (sign, size) =
+            (u32::from(self.to_bits() & 0x8000) << 16, u32::from(self.to_bits() & 0x7fff) << 13);
+        let subnormal =
+            (f32::from_bits(size + LEAST_NORMAL) - f32::from_bits(LEAST_NORMAL)).to_bits();
         let normal = size + if size >= 31 << 23 { 224 << 23 } else { 112 << 23 };
         f32::from_bits(sign | if size < 1 << 23 { subnormal } else { normal })
     }
@@ -64,7 +66,12 @@ impl Float for f16 {
 
 impl<T: Float> View<T> {
     fn transposed(self) -> Self {
-        Self { rows: self.columns, columns: self.rows, steps: [self.steps[1], self.steps[0]], ..self }
+        Self {
+            rows: self.columns,
+            columns: self.rows,
+            steps: [self.steps[1], self.steps[0]],
+            ..self
+        }
     }
 
     /// These rows of a column, which is contiguous.
@@ -87,18 +94,32 @@ impl<T: Float> View<T> {
                 _ => memory.extend((0..self.rows).map(|row| self.get(row, column).widen())),
             }
         }
-        View { first: memory.as_mut_ptr(), rows: self.rows, columns: self.columns, steps: [1, self.rows as isize] }
+        View {
+            first: memory.as_mut_ptr(),
+            rows: self.rows,
+            columns: self.columns,
+            steps: [1, self.rows as isize],
+        }
     }
 
     fn finish(self, row: usize, column: usize, value: f32, beta: f32) {
         // With a `beta` of zero, the matrix may never have been written.
-        self.set(row, column, T::narrow(if beta == 0.0 { value } else { value + beta * self.get(row, column).widen() }));
+        self.set(
+            row,
+            column,
+            T::narrow(if beta == 0.0 {
+                value
+            } else {
+                value + beta * self.get(row, column).widen()
+            }),
+        );
     }
 }
 
 #[inline(always)]
 fn dot<T: Float>(row: &[T], x: &[f32]) -> f32 {
-    let (mut totals, (runs, rest), (factors, last)) = ([0.0; LANES], row.as_chunks::<LANES>(), x.as_chunks::<LANES>());
+    let (mut totals, (runs, rest), (factors, last)) =
+        ([0.0; LANES], row.as_chunks::<LANES>(), x.as_chunks::<LANES>());
     for (run, factors) in runs.iter().zip(factors) {
         (0..LANES).for_each(|at| totals[at] += run[at].widen() * factors[at]);
     }
@@ -124,11 +145,14 @@ fn sums<T: Float>(a: View<T>, rows: Range<usize>, x: &[f32]) -> Vec<f32> {
         for (at, x) in (first..).step_by(4).zip(fours) {
             let [p, q, r, s] = [0, 1, 2, 3].map(|it| a.run(rows.clone(), at + it));
             for ((((total, p), q), r), s) in part.iter_mut().zip(p).zip(q).zip(r).zip(s) {
-                *total += (p.widen() * x[0] + q.widen() * x[1]) + (r.widen() * x[2] + s.widen() * x[3]);
+                *total +=
+                    (p.widen() * x[0] + q.widen() * x[1]) + (r.widen() * x[2] + s.widen() * x[3]);
             }
         }
         for (at, x) in (first + 4 * fours.len()..).zip(rest) {
-            part.iter_mut().zip(a.run(rows.clone(), at)).for_each(|(total, a)| *total += a.widen() * x);
+            part.iter_mut()
+                .zip(a.run(rows.clone(), at))
+                .for_each(|(total, a)| *total += a.widen() * x);
         }
         totals.iter_mut().zip(&mut part).for_each(|(total, part)| *total += std::mem::take(part));
     }
@@ -156,18 +180,26 @@ unsafe impl<T> Sync for Operands<T> {}
 
 /// `c` has few columns.
 fn thin<T: Float>(alpha: f32, beta: f32, [a, b, c]: [View<T>; 3]) {
-    static POOL: LazyLock<Pool> = LazyLock::new(|| Pool::new(std::thread::available_parallelism().map_or(1, Into::into)));
-    let vectors = Vec::from_iter((0..b.columns).map(|column| Vec::from_iter((0..b.rows).map(|row| b.get(row, column).widen()))));
+    static POOL: LazyLock<Pool> =
+        LazyLock::new(|| Pool::new(std::thread::available_parallelism().map_or(1, Into::into)));
+    let vectors = Vec::from_iter(
+        (0..b.columns)
+            .map(|column| Vec::from_iter((0..b.rows).map(|row| b.get(row, column).widen()))),
+    );
     // Long runs suit the prefetcher, and a share that stays in the cache serves every vector.
     let shares = (a.rows * a.columns / SHARE).clamp(1, POOL.threads());
     let step = a.rows.div_ceil(shares).next_multiple_of(LANES).min(2048);
     let (next, operands) = (AtomicUsize::new(0), &Operands([a, c]));
     POOL.share(shares - 1, &|| {
         let Operands([a, c]) = operands;
-        for first in std::iter::repeat_with(|| next.fetch_add(step, Relaxed)).take_while(|&it| it < a.rows) {
+        for first in
+            std::iter::repeat_with(|| next.fetch_add(step, Relaxed)).take_while(|&it| it < a.rows)
+        {
             for (column, x) in vectors.iter().enumerate() {
                 let totals = quick_sums(*a, first..a.rows.min(first + step), x);
-                (first..).zip(totals).for_each(|(row, total)| c.finish(row, column, alpha * total, beta));
+                (first..)
+                    .zip(totals)
+                    .for_each(|(row, total)| c.finish(row, column, alpha * total, beta));
             }
         }
     });
@@ -188,8 +220,14 @@ pub(super) fn gemm<T: Float>(alpha: f32, beta: f32, [a, b, c]: [View<T>; 3]) {
     if thin_gemm(alpha, beta, [a, b, c]) {
         return;
     }
-    let (mut left, mut right, mut product) = (Vec::new(), Vec::new(), vec![0.0; c.rows * c.columns]);
-    let wide = View { first: product.as_mut_ptr(), rows: c.rows, columns: c.columns, steps: [1, c.rows as isize] };
+    let (mut left, mut right, mut product) =
+        (Vec::new(), Vec::new(), vec![0.0; c.rows * c.columns]);
+    let wide = View {
+        first: product.as_mut_ptr(),
+        rows: c.rows,
+        columns: c.columns,
+        steps: [1, c.rows as isize],
+    };
     dense::gemm(alpha, 0.0, [a.widened(&mut left), b.widened(&mut right), wide]);
     for (column, values) in product.chunks(c.rows).enumerate() {
         values.iter().enumerate().for_each(|(row, &value)| c.finish(row, column, value, beta));
@@ -203,7 +241,11 @@ mod tests {
     #[test]
     fn every_half_widens_as_the_half_crate_has_it() {
         for half in (0..=u16::MAX).map(f16::from_bits) {
-            assert!(half.widen().to_bits() == half.to_f32().to_bits() || half.is_nan() && half.widen().is_nan(), "{half}");
+            assert!(
+                half.widen().to_bits() == half.to_f32().to_bits()
+                    || half.is_nan() && half.widen().is_nan(),
+                "{half}"
+            );
         }
     }
 }

@@ -110,7 +110,12 @@ unsafe fn run_narrow<T: floats::Float>(work: Work) {
 
 /// Carries out a product if it is of `f32`, and has few rows or few columns.
 fn is_done_thinly<T: Scalar>(alpha: Number, beta: Number, views: [View<T>; 3]) -> bool {
-    let as_floats = |View { first, rows, columns, steps }: View<T>| View { first: first.cast::<f32>(), rows, columns, steps };
+    let as_floats = |View { first, rows, columns, steps }: View<T>| View {
+        first: first.cast::<f32>(),
+        rows,
+        columns,
+        steps,
+    };
     T::KIND == Kind::F32 && floats::thin_gemm(alpha.get(), beta.get(), views.map(as_floats))
 }
 

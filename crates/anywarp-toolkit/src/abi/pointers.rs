@@ -61,7 +61,10 @@ impl<T: Copy> In<T> {
         list.reserve(count);
         // SAFETY: the program vouches for that many values, and the list now has room for them.
         unsafe {
-            list.as_mut_ptr().add(list.len()).cast::<u8>().copy_from(self.0.cast(), count * size_of::<T>());
+            list.as_mut_ptr()
+                .add(list.len())
+                .cast::<u8>()
+                .copy_from(self.0.cast(), count * size_of::<T>());
             list.set_len(list.len() + count);
         }
         Ok(())

@@ -39,7 +39,12 @@ impl Blas {
 }
 
 /// Each side is an address and the items from one of its columns to the next.
-fn transfer(size: [c_int; 3], to: (usize, c_int), from: (usize, c_int), stream: Option<cudaStream_t>) -> Result {
+fn transfer(
+    size: [c_int; 3],
+    to: (usize, c_int),
+    from: (usize, c_int),
+    stream: Option<cudaStream_t>,
+) -> Result {
     let [height, columns, item] = size;
     valid(height >= 0 && columns >= 0 && item > 0 && to.1 > 0 && from.1 > 0)?;
     let (bytes, session) = (|count: c_int| count as usize * item as usize, session()?);

@@ -43,9 +43,18 @@ fn set(handle: Handle<Descriptor>, attribute: c_int, value: In<Void>, bytes: usi
     handle.get().map(|it| _ = lock(&it.0).insert(attribute, value))
 }
 
-fn get(handle: Handle<Descriptor>, attribute: c_int, value: Out<Void>, bytes: usize, written: Out<usize>) -> Result {
+fn get(
+    handle: Handle<Descriptor>,
+    attribute: c_int,
+    value: Out<Void>,
+    bytes: usize,
+    written: Out<usize>,
+) -> Result {
     let found = handle.get()?.get(attribute).to_le_bytes();
-    value.cast().set_all(found.get(..bytes).ok_or(cudaErrorInvalidValue)?).map(|()| written.offer(bytes))
+    value
+        .cast()
+        .set_all(found.get(..bytes).ok_or(cudaErrorInvalidValue)?)
+        .map(|()| written.offer(bytes))
 }
 
 impl Descriptor {
@@ -55,12 +64,18 @@ impl Descriptor {
 
     /// What an operation makes of the matrices that this layout describes.
     fn matrix(&self, address: usize, op: i64) -> Result<Matrix> {
-        let [ty, order, rows, columns, lead, count, step] = [0, 1, 2, 3, 4, 5, 6].map(|it| self.get(it));
-        if order > CUBLASLT_ORDER_ROW.into() || self.get(CUBLASLT_MATRIX_LAYOUT_PLANE_OFFSET) != 0 || self.get(CUBLASLT_MATRIX_LAYOUT_BATCH_MODE) != 0 {
+        let [ty, order, rows, columns, lead, count, step] =
+            [0, 1, 2, 3, 4, 5, 6].map(|it| self.get(it));
+        if order > CUBLASLT_ORDER_ROW.into()
+            || self.get(CUBLASLT_MATRIX_LAYOUT_PLANE_OFFSET) != 0
+            || self.get(CUBLASLT_MATRIX_LAYOUT_BATCH_MODE) != 0
+        {
             return Err(refuse("cuBLASLt's tiled, planar and listed layouts", true));
         }
-        let stored = Matrix::new(address, ty as c_int, order as c_int, [rows, columns], lead)?.batch(count as c_int, step)?;
-        let is_conjugated = op == CUBLAS_OP_C.into() && matches!(stored.ty, CUDA_C_32F | CUDA_C_64F);
+        let stored = Matrix::new(address, ty as c_int, order as c_int, [rows, columns], lead)?
+            .batch(count as c_int, step)?;
+        let is_conjugated =
+            op == CUBLAS_OP_C.into() && matches!(stored.ty, CUDA_C_32F | CUDA_C_64F);
         Ok(if op == 0 { stored } else { Matrix { is_conjugated, ..stored.transposed() } })
     }
 
@@ -73,15 +88,28 @@ impl Descriptor {
             CUBLASLT_MATMUL_DESC_B_SCALE_MODE,
             CUBLASLT_MATMUL_DESC_D_SCALE_POINTER,
         ];
-        let known = CUBLASLT_EPILOGUE_DEFAULT | CUBLASLT_EPILOGUE_RELU_BIAS | CUBLASLT_EPILOGUE_GELU;
+        let known =
+            CUBLASLT_EPILOGUE_DEFAULT | CUBLASLT_EPILOGUE_RELU_BIAS | CUBLASLT_EPILOGUE_GELU;
         let is_lacked = lacked.iter().any(|&it| self.get(it) != 0)
             || self.get(CUBLASLT_MATMUL_DESC_EPILOGUE) as c_int & !known != 0
             || self.get(CUBLASLT_MATMUL_DESC_POINTER_MODE) > CUBLASLT_POINTER_MODE_DEVICE.into();
-        if is_lacked { Err(refuse("a cuBLASLt product with gradients, a second output or vectors of factors", true)) } else { Ok(()) }
+        if is_lacked {
+            Err(refuse(
+                "a cuBLASLt product with gradients, a second output or vectors of factors",
+                true,
+            ))
+        } else {
+            Ok(())
+        }
     }
 }
 
-fn multiply(it: &Descriptor, factors: [In<Void>; 2], [a, b, c, d]: [Matrix; 4], stream: cudaStream_t) -> Result {
+fn multiply(
+    it: &Descriptor,
+    factors: [In<Void>; 2],
+    [a, b, c, d]: [Matrix; 4],
+    stream: cudaStream_t,
+) -> Result {
     it.check_supported()?;
     let ([rows, columns, count], terms) = (d.size, a.size[1]);
     valid(a.size == [rows, terms, count] && b.size == [terms, columns, count] && c.size == d.size)?;
@@ -90,9 +118,14 @@ fn multiply(it: &Descriptor, factors: [In<Void>; 2], [a, b, c, d]: [Matrix; 4], 
     }
     let (session, epilogue) = (session()?, it.get(CUBLASLT_MATMUL_DESC_EPILOGUE) as c_int);
     let is_on_device = it.get(CUBLASLT_MATMUL_DESC_POINTER_MODE) != 0;
-    let [alpha, beta] = factors.map(|at| Factor::new(at, it.get(CUBLASLT_MATMUL_DESC_SCALE_TYPE) as c_int, is_on_device));
+    let [alpha, beta] = factors
+        .map(|at| Factor::new(at, it.get(CUBLASLT_MATMUL_DESC_SCALE_TYPE) as c_int, is_on_device));
     let (alpha, beta) = (alpha?, beta?);
-    let scales = [CUBLASLT_MATMUL_DESC_A_SCALE_POINTER, CUBLASLT_MATMUL_DESC_B_SCALE_POINTER, CUBLASLT_MATMUL_DESC_C_SCALE_POINTER];
+    let scales = [
+        CUBLASLT_MATMUL_DESC_A_SCALE_POINTER,
+        CUBLASLT_MATMUL_DESC_B_SCALE_POINTER,
+        CUBLASLT_MATMUL_DESC_C_SCALE_POINTER,
+    ];
     let [a_scale, b_scale, c_scale] = scales.map(|attribute| match it.get(attribute) as usize {
         0 => Ok(Factor::Known(ONE)),
         address => Matrix::vector(address, CUDA_R_32F, 1, 1)?.place(&session).map(Factor::OnDevice),
@@ -100,27 +133,42 @@ fn multiply(it: &Descriptor, factors: [In<Void>; 2], [a, b, c, d]: [Matrix; 4], 
     let scales = [a_scale?, b_scale?, c_scale?];
     let bias = Matrix {
         address: it.get(CUBLASLT_MATMUL_DESC_BIAS_POINTER) as usize,
-        ty: Some(it.get(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE) as c_int).filter(|&it| it >= 0).unwrap_or(d.ty),
+        ty: Some(it.get(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE) as c_int)
+            .filter(|&it| it >= 0)
+            .unwrap_or(d.ty),
         steps: [1, 0, it.get(CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE)],
         ..d
     };
-    let bias = (epilogue & CUBLASLT_EPILOGUE_BIAS != 0).then(|| bias.place(&session)).transpose()?;
-    let activation = c_int::from(epilogue & CUBLASLT_EPILOGUE_RELU != 0) + 2 * c_int::from(epilogue & CUBLASLT_EPILOGUE_GELU != 0);
+    let bias =
+        (epilogue & CUBLASLT_EPILOGUE_BIAS != 0).then(|| bias.place(&session)).transpose()?;
+    let activation = c_int::from(epilogue & CUBLASLT_EPILOGUE_RELU != 0)
+        + 2 * c_int::from(epilogue & CUBLASLT_EPILOGUE_GELU != 0);
     let is_fast = scale_type(it.get(CUBLASLT_MATMUL_DESC_COMPUTE_TYPE) as c_int, d.ty).1;
     let compute = if is_fast { Compute::Tf32 } else { Compute::Full };
     let is_in_place = c.address == d.address && c.steps == d.steps && c.ty == d.ty;
     let c = (!matches!(beta, Factor::Known(ZERO))).then(|| c.place(&session)).transpose()?;
     let (product, d) = (Product::new(&session, &alpha, a, b)?, d.place(&session)?);
     submit(stream, move |on| {
-        let (alpha, beta) = (alpha.get(on)? * scales[0].get(on)? * scales[1].get(on)?, beta.get(on)? * scales[2].get(on)?);
+        let (alpha, beta) = (
+            alpha.get(on)? * scales[0].get(on)? * scales[1].get(on)?,
+            beta.get(on)? * scales[2].get(on)?,
+        );
         if bias.is_none() && activation == 0 && (is_in_place || beta == ZERO) {
             return product.run(on, alpha, beta, &d, compute);
         }
         // The sum is rounded once, so a narrow product is kept in floats until then.
-        let is_narrow = matches!(d.matrix.ty, CUDA_R_16F | CUDA_R_16BF | CUDA_R_8I | CUDA_R_8F_E4M3 | CUDA_R_8F_E5M2);
-        let wide = Placed::new(on.1, if is_narrow { CUDA_R_32F } else { d.matrix.ty }, d.matrix.size)?;
+        let is_narrow = matches!(
+            d.matrix.ty,
+            CUDA_R_16F | CUDA_R_16BF | CUDA_R_8I | CUDA_R_8F_E4M3 | CUDA_R_8F_E5M2
+        );
+        let wide =
+            Placed::new(on.1, if is_narrow { CUDA_R_32F } else { d.matrix.ty }, d.matrix.size)?;
         product.run(on, alpha, ZERO, &wide, compute)?;
-        let terms = [Some((ONE, &wide)), c.as_ref().map(|it| (beta, it)), bias.as_ref().map(|it| (ONE, it))];
+        let terms = [
+            Some((ONE, &wide)),
+            c.as_ref().map(|it| (beta, it)),
+            bias.as_ref().map(|it| (ONE, it)),
+        ];
         d.set(on.0, on.1, &Vec::from_iter(terms.into_iter().flatten()), activation)
     })
 }

@@ -26,7 +26,8 @@ pub(super) fn size_of_type(ty: cudaDataType) -> Result<usize> {
 
 /// A factor's value, from its bytes.
 pub(super) fn number(ty: cudaDataType, bytes: &[u8]) -> Result<Number> {
-    let single = |at: usize| f64::from(f32::from_ne_bytes(std::array::from_fn(|it| bytes[at + it])));
+    let single =
+        |at: usize| f64::from(f32::from_ne_bytes(std::array::from_fn(|it| bytes[at + it])));
     let double = |at: usize| f64::from_ne_bytes(std::array::from_fn(|it| bytes[at + it]));
     Ok(match ty {
         CUDA_R_16F => f16::from_ne_bytes([bytes[0], bytes[1]]).to_f64().into(),
@@ -60,26 +61,53 @@ pub(super) struct Placed {
 
 impl Matrix {
     /// What an operation makes of a matrix that is stored by columns. The size is the result's.
-    pub(super) fn new(address: usize, ty: cudaDataType, op: cublasOperation_t, size: [i64; 2], lead: i64) -> Result<Self> {
+    pub(super) fn new(
+        address: usize,
+        ty: cudaDataType,
+        op: cublasOperation_t,
+        size: [i64; 2],
+        lead: i64,
+    ) -> Result<Self> {
         let is_turned = op != CUBLAS_OP_N;
         valid((CUBLAS_OP_N..=CUBLAS_OP_C).contains(&op) && size[0] >= 0 && size[1] >= 0)?;
         valid(lead >= size[usize::from(is_turned)].max(1))?;
         let is_conjugated = op == CUBLAS_OP_C && matches!(ty, CUDA_C_32F | CUDA_C_64F);
         let steps = if is_turned { [lead, 1, 0] } else { [1, lead, 0] };
-        Ok(Self { address, ty, size: [size[0] as usize, size[1] as usize, 1], steps, is_conjugated })
+        Ok(Self {
+            address,
+            ty,
+            size: [size[0] as usize, size[1] as usize, 1],
+            steps,
+            is_conjugated,
+        })
     }
 
     /// A column. With a negative step it starts at the far end, as in every BLAS.
-    pub(super) fn vector(address: usize, ty: cudaDataType, len: c_int, step: c_int) -> Result<Self> {
+    pub(super) fn vector(
+        address: usize,
+        ty: cudaDataType,
+        len: c_int,
+        step: c_int,
+    ) -> Result<Self> {
         let (len, step) = (len.max(0) as usize, i64::from(step));
         let back = len.saturating_sub(1) * step.min(0).unsigned_abs() as usize * size_of_type(ty)?;
         let steps = [step, (len as i64 * step).max(1), 0];
-        Ok(Self { address: address.saturating_add(back), ty, size: [len, 1, 1], steps, is_conjugated: false })
+        Ok(Self {
+            address: address.saturating_add(back),
+            ty,
+            size: [len, 1, 1],
+            steps,
+            is_conjugated: false,
+        })
     }
 
     pub(super) fn batch(self, count: c_int, step: i64) -> Result<Self> {
         let ([rows, columns, _], [down, across, _]) = (self.size, self.steps);
-        valid(count >= 0).map(|()| Self { size: [rows, columns, count as usize], steps: [down, across, step], ..self })
+        valid(count >= 0).map(|()| Self {
+            size: [rows, columns, count as usize],
+            steps: [down, across, step],
+            ..self
+        })
     }
 
     pub(super) fn transposed(self) -> Self {
@@ -94,13 +122,18 @@ impl Matrix {
     /// It fails unless all its elements lie in one allocation.
     pub(super) fn place(self, session: &Session) -> Result<Placed> {
         let item = size_of_type(self.ty)? as i128;
-        let reaches = [0, 1, 2].map(|it| (self.size[it] as i128 - 1) * i128::from(self.steps[it]) * item);
+        let reaches =
+            [0, 1, 2].map(|it| (self.size[it] as i128 - 1) * i128::from(self.steps[it]) * item);
         let low: i128 = reaches.iter().map(|&it| it.min(0)).sum();
         let bytes = reaches.iter().map(|it| it.abs()).sum::<i128>() + item;
-        let [start, bytes] = [self.address as i128 + low, bytes].map(|it| it.try_into().unwrap_or(usize::MAX));
+        let [start, bytes] =
+            [self.address as i128 + low, bytes].map(|it| it.try_into().unwrap_or(usize::MAX));
         let memory = session.bytes_at(start, bytes)?;
         valid(start as i128 % item.min(8) == 0)?;
-        Ok(Placed { matrix: Self { address: (i128::from(memory.address()) - low) as usize, ..self }, memory })
+        Ok(Placed {
+            matrix: Self { address: (i128::from(memory.address()) - low) as usize, ..self },
+            memory,
+        })
     }
 }
 
@@ -116,11 +149,25 @@ impl Placed {
         // SAFETY: each caller writes all of it first.
         let memory = unsafe { stream.alloc_uninit::<u8>(bytes)? }.into_raw();
         let steps = [1, size[0] as i64, (size[0] * size[1]) as i64];
-        Ok(Self { matrix: Matrix { address: memory.address() as usize, ty, size, steps, is_conjugated: false }, memory })
+        Ok(Self {
+            matrix: Matrix {
+                address: memory.address() as usize,
+                ty,
+                size,
+                steps,
+                is_conjugated: false,
+            },
+            memory,
+        })
     }
 
     /// A packed copy, of this type.
-    pub(super) fn copied(&self, session: &Session, stream: &Stream, ty: cudaDataType) -> Result<Self> {
+    pub(super) fn copied(
+        &self,
+        session: &Session,
+        stream: &Stream,
+        ty: cudaDataType,
+    ) -> Result<Self> {
         let copy = Self::new(stream, ty, self.matrix.size)?;
         copy.set(session, stream, &[(ONE, self)], 0).map(|()| copy)
     }
@@ -134,7 +181,12 @@ impl Placed {
     }
 
     /// Itself if it is plain, or else a copy that is.
-    pub(super) fn plain(&self, session: &Session, stream: &Stream, ty: cudaDataType) -> Result<Self> {
+    pub(super) fn plain(
+        &self,
+        session: &Session,
+        stream: &Stream,
+        ty: cudaDataType,
+    ) -> Result<Self> {
         if self.is_plain(ty) { Ok(self.clone()) } else { self.copied(session, stream, ty) }
     }
 
@@ -149,16 +201,32 @@ impl Placed {
     }
 
     /// Sets it to the activation of the sum of these multiples. One whose factor is zero isn't read.
-    pub(super) fn set(&self, session: &Session, stream: &Stream, terms: &[(Number, &Self)], activation: c_int) -> Result {
+    pub(super) fn set(
+        &self,
+        session: &Session,
+        stream: &Stream,
+        terms: &[(Number, &Self)],
+        activation: c_int,
+    ) -> Result {
         #[repr(C)]
         struct Sum(Argument, [Term; 3], [usize; 3], [c_int; 2]);
         #[derive(Default)]
         #[repr(C)]
         struct Term(Argument, [f64; 2]);
         let terms = Vec::from_iter(terms.iter().filter(|it| it.0 != ZERO));
-        let term = |at| terms.get(at).map_or_else(Default::default, |(by, it): &&(Number, &Self)| Term(it.argument(), [by.re, by.im]));
-        let ([rows, columns, _], total) = (self.matrix.size, self.matrix.size.iter().product::<usize>());
-        let sum = Sum(self.argument(), [0, 1, 2].map(term), [rows, columns, total], [terms.len() as c_int, activation]);
+        let term = |at| {
+            terms.get(at).map_or_else(Default::default, |(by, it): &&(Number, &Self)| {
+                Term(it.argument(), [by.re, by.im])
+            })
+        };
+        let ([rows, columns, _], total) =
+            (self.matrix.size, self.matrix.size.iter().product::<usize>());
+        let sum = Sum(
+            self.argument(),
+            [0, 1, 2].map(term),
+            [rows, columns, total],
+            [terms.len() as c_int, activation],
+        );
         let grid = Grid::cover(total.min(1 << 24), 256);
         self.launch(session, stream, "sum", grid, &sum, terms.iter().map(|it| it.1))
     }
@@ -183,16 +251,24 @@ impl Placed {
     ) -> Result {
         let reads = inputs.into_iter().map(|it| Access::read_raw(&it.memory));
         let accesses = Vec::from_iter(reads.chain([Access::write_raw(&self.memory)]));
-        let (kernel, slots) = (session.own_kernel(KERNELS, kernel)?, [std::ptr::from_ref(argument).cast_mut().cast()]);
+        let (kernel, slots) = (
+            session.own_kernel(KERNELS, kernel)?,
+            [std::ptr::from_ref(argument).cast_mut().cast()],
+        );
         // SAFETY: the argument is the kernel's one struct, and each matrix in it lies in its access.
         Ok(unsafe { stream.launch_raw(&kernel, grid, slots.as_ptr(), &accesses) }.map(drop)?)
     }
 
     /// It is plain, and of `T`.
     pub(super) fn tensor<T: anywarp_linalg::Element>(&self, rank: usize) -> Result<Tensor<T>> {
-        let (Matrix { size, steps, .. }, axes) = (self.matrix, [&[0][..], &[0, 1], &[2, 0, 1]][rank - 1]);
+        let (Matrix { size, steps, .. }, axes) =
+            (self.matrix, [&[0][..], &[0, 1], &[2, 0, 1]][rank - 1]);
         let strides = axes.iter().map(|&it| steps[it].max(0) as usize).collect();
-        Ok(Tensor { buffer: typed(&self.memory)?, shape: axes.iter().map(|&it| size[it]).collect(), strides })
+        Ok(Tensor {
+            buffer: typed(&self.memory)?,
+            shape: axes.iter().map(|&it| size[it]).collect(),
+            strides,
+        })
     }
 }
 

@@ -59,7 +59,13 @@ pub(super) struct On<'a>(pub(super) &'a Session, pub(super) &'a Stream);
 
 impl On<'_> {
     /// `c = alpha a b + beta c`. None is empty.
-    pub(super) fn multiply(self, alpha: Number, [a, b, c]: [&Placed; 3], beta: Number, compute: Compute) -> Result {
+    pub(super) fn multiply(
+        self,
+        alpha: Number,
+        [a, b, c]: [&Placed; 3],
+        beta: Number,
+        compute: Compute,
+    ) -> Result {
         let (On(session, stream), types) = (self, [a, b, c].map(|it| it.matrix.ty));
         let is_narrow = matches!(types[0], CUDA_R_16F | CUDA_R_16BF) && types == [types[0]; 3];
         let ty = if is_narrow { types[0] } else { working_type(&types) };
@@ -71,19 +77,43 @@ impl On<'_> {
             return c.set(session, stream, &[(ONE, &product), (beta, c)], 0);
         }
         let linalg = session.linalg.with_compute(compute);
-        with_type!(ty, T, {
-            let (alpha, beta, rank) = (Factor::of(alpha), Factor::of(beta), if c.matrix.size[2] == 1 { 2 } else { 3 });
-            let (a, b, mut c) = (a.tensor::<T>(rank)?, b.tensor(rank)?, c.tensor(rank)?);
-            match rank {
-                2 => linalg.gemm(stream, alpha, a.input()?, b.input()?, beta, c.output()?)?,
-                _ => linalg.gemm_batched(stream, alpha, a.input()?, b.input()?, beta, c.output()?)?,
-            }
-        }, CUDA_R_16F = f16, CUDA_R_16BF = bf16);
+        with_type!(
+            ty,
+            T,
+            {
+                let (alpha, beta, rank) = (
+                    Factor::of(alpha),
+                    Factor::of(beta),
+                    if c.matrix.size[2] == 1 { 2 } else { 3 },
+                );
+                let (a, b, mut c) = (a.tensor::<T>(rank)?, b.tensor(rank)?, c.tensor(rank)?);
+                match rank {
+                    2 => linalg.gemm(stream, alpha, a.input()?, b.input()?, beta, c.output()?)?,
+                    _ => linalg.gemm_batched(
+                        stream,
+                        alpha,
+                        a.input()?,
+                        b.input()?,
+                        beta,
+                        c.output()?,
+                    )?,
+                }
+            },
+            CUDA_R_16F = f16,
+            CUDA_R_16BF = bf16
+        );
         Ok(())
     }
 
     /// Solves `a x = alpha b` in the place of `b`.
-    pub(super) fn solve(self, alpha: Number, a: &Placed, triangle: Triangle, diagonal: Diagonal, b: &Placed) -> Result {
+    pub(super) fn solve(
+        self,
+        alpha: Number,
+        a: &Placed,
+        triangle: Triangle,
+        diagonal: Diagonal,
+        b: &Placed,
+    ) -> Result {
         let (On(session, stream), ty) = (self, b.matrix.ty);
         if !b.is_plain(ty) {
             let x = b.copied(session, stream, ty)?;
@@ -91,10 +121,21 @@ impl On<'_> {
             return b.set(session, stream, &[(ONE, &x)], 0);
         }
         // A copy reads the other triangle too, and the solve then ignores it.
-        let a = if a.overlaps(b) { a.copied(session, stream, ty) } else { a.plain(session, stream, ty) }?;
+        let a = if a.overlaps(b) {
+            a.copied(session, stream, ty)
+        } else {
+            a.plain(session, stream, ty)
+        }?;
         with_type!(ty, T, {
             let (a, mut b) = (a.tensor::<T>(2)?, b.tensor(2)?);
-            session.linalg.trsm(stream, Factor::of(alpha), a.input()?, triangle, diagonal, b.output()?)?
+            session.linalg.trsm(
+                stream,
+                Factor::of(alpha),
+                a.input()?,
+                triangle,
+                diagonal,
+                b.output()?,
+            )?
         });
         Ok(())
     }
@@ -109,7 +150,9 @@ impl On<'_> {
         with_type!(ty, T, {
             let (alpha, mut y) = (Factor::of(alpha), y.tensor::<T>(1)?);
             match x {
-                Some(x) => session.linalg.axpy(stream, alpha, x.tensor(1)?.input()?, y.output()?)?,
+                Some(x) => {
+                    session.linalg.axpy(stream, alpha, x.tensor(1)?.input()?, y.output()?)?
+                }
                 None => session.linalg.scal(stream, alpha, y.output()?)?,
             }
         });
@@ -128,8 +171,15 @@ impl On<'_> {
         with_type!(ty, T, {
             let x = x.tensor::<T>(1)?;
             match y.map(|y| y.plain(session, stream, ty)?.tensor::<T>(1)).transpose()? {
-                Some(y) => session.linalg.dot_into(stream, x.input()?, y.input()?, &mut result.tensor(1)?.buffer)?,
-                None => session.linalg.nrm2_into(stream, x.input()?, &mut result.tensor(1)?.buffer)?,
+                Some(y) => session.linalg.dot_into(
+                    stream,
+                    x.input()?,
+                    y.input()?,
+                    &mut result.tensor(1)?.buffer,
+                )?,
+                None => {
+                    session.linalg.nrm2_into(stream, x.input()?, &mut result.tensor(1)?.buffer)?
+                }
             }
         });
         Ok(result)

@@ -19,7 +19,9 @@ pub(super) enum Factor {
 impl Factor {
     pub(super) fn new(pointer: In<Void>, ty: cudaDataType, is_on_device: bool) -> Result<Self> {
         Ok(match is_on_device {
-            true => Self::OnDevice(Matrix::vector(pointer.address(), ty, 1, 1)?.place(&*session()?)?),
+            true => {
+                Self::OnDevice(Matrix::vector(pointer.address(), ty, 1, 1)?.place(&*session()?)?)
+            }
             false => Self::Known(number(ty, &pointer.cast().list(size_of_type(ty)?)?)?),
         })
     }
@@ -37,8 +39,14 @@ impl Factor {
     }
 }
 
-pub(super) fn submit(stream: cudaStream_t, work: impl Fn(On<'_>) -> Result + Send + Sync + 'static) -> Result {
-    session()?.submit(stream, Work::new(cudaGraphNodeTypeKernel, move |session, stream| work(On(session, stream))))
+pub(super) fn submit(
+    stream: cudaStream_t,
+    work: impl Fn(On<'_>) -> Result + Send + Sync + 'static,
+) -> Result {
+    session()?.submit(
+        stream,
+        Work::new(cudaGraphNodeTypeKernel, move |session, stream| work(On(session, stream))),
+    )
 }
 
 /// A product that has been checked. It has no factors to multiply if they are empty, or count for nothing.
@@ -50,7 +58,14 @@ impl Product {
         Ok(Self(if is_wanted { Some([a.place(session)?, b.place(session)?]) } else { None }))
     }
 
-    pub(super) fn run(&self, on: On<'_>, alpha: Number, beta: Number, c: &Placed, compute: Compute) -> Result {
+    pub(super) fn run(
+        &self,
+        on: On<'_>,
+        alpha: Number,
+        beta: Number,
+        c: &Placed,
+        compute: Compute,
+    ) -> Result {
         match &self.0 {
             Some([a, b]) => on.multiply(alpha, [a, b, c], beta, compute),
             None => c.set(on.0, on.1, &[(beta, c)], 0),
@@ -66,9 +81,15 @@ fn addresses(On(session, stream): On<'_>, array: usize, count: usize) -> Result<
 
 /// The matrices of a product, as `gemm` has them: the operations, `m`, `n` and `k`, and for each operand its
 /// address, type and leading dimension.
-pub(super) fn operands(ops: [c_int; 2], sizes: [c_int; 3], [a, b, c]: [(usize, cudaDataType, c_int); 3]) -> Result<[Matrix; 3]> {
+pub(super) fn operands(
+    ops: [c_int; 2],
+    sizes: [c_int; 3],
+    [a, b, c]: [(usize, cudaDataType, c_int); 3],
+) -> Result<[Matrix; 3]> {
     let [m, n, k] = sizes.map(i64::from);
-    let matrix = |(address, ty, lead): (_, _, c_int), op, size| Matrix::new(address, ty, op, size, lead.into());
+    let matrix = |(address, ty, lead): (_, _, c_int), op, size| {
+        Matrix::new(address, ty, op, size, lead.into())
+    };
     Ok([matrix(a, ops[0], [m, k])?, matrix(b, ops[1], [k, n])?, matrix(c, CUBLAS_OP_N, [m, n])?])
 }
 
@@ -98,7 +119,13 @@ impl Blas {
     }
 
     /// `factors` are alpha and beta, of the type `scale`.
-    pub(super) fn gemm(&self, factors: [In<Void>; 2], scale: cudaDataType, all: [Matrix; 3], batch: Batch) -> Result {
+    pub(super) fn gemm(
+        &self,
+        factors: [In<Void>; 2],
+        scale: cudaDataType,
+        all: [Matrix; 3],
+        batch: Batch,
+    ) -> Result {
         let (Batch::Strided(count, _) | Batch::Listed(count), compute) = (batch, self.compute());
         valid(count >= 0)?;
         if all[2].is_empty() || count == 0 {
@@ -110,12 +137,20 @@ impl Blas {
                 let [a, b, c] = all.map(|it| addresses(on, it.address, count as usize));
                 let (factors, lists) = ([alpha.get(on)?, beta.get(on)?], [a?, b?, c?]);
                 (0..count as usize).try_for_each(|at| {
-                    let [a, b, c] = [0, 1, 2].map(|it| Matrix { address: lists[it][at], ..all[it] });
-                    Product::new(on.0, &alpha, a, b)?.run(on, factors[0], factors[1], &c.place(on.0)?, compute)
+                    let [a, b, c] =
+                        [0, 1, 2].map(|it| Matrix { address: lists[it][at], ..all[it] });
+                    Product::new(on.0, &alpha, a, b)?.run(
+                        on,
+                        factors[0],
+                        factors[1],
+                        &c.place(on.0)?,
+                        compute,
+                    )
                 })
             });
         };
-        let (session, [a, b, c]) = (session()?, [0, 1, 2].map(|it| all[it].batch(count, steps[it])));
+        let (session, [a, b, c]) =
+            (session()?, [0, 1, 2].map(|it| all[it].batch(count, steps[it])));
         let (product, c) = (Product::new(&session, &alpha, a?, b?)?, c?.place(&session)?);
         submit(self.stream, move |on| product.run(on, alpha.get(on)?, beta.get(on)?, &c, compute))
     }
@@ -140,17 +175,32 @@ impl Blas {
         for (factor, matrix) in factors.into_iter().zip([a, b]) {
             let factor = self.factor(factor, c.ty)?;
             valid(matrix.address != c.address || matrix.steps == c.steps || !factor.may_count())?;
-            terms.extend(factor.may_count().then(|| matrix.place(&session)).transpose()?.map(|it| (factor, it)));
+            terms.extend(
+                factor
+                    .may_count()
+                    .then(|| matrix.place(&session))
+                    .transpose()?
+                    .map(|it| (factor, it)),
+            );
         }
         let c = c.place(&session)?;
         submit(self.stream, move |on| {
-            let terms = terms.iter().map(|(factor, it)| Ok((factor.get(on)?, it))).collect::<Result<Vec<_>>>()?;
+            let terms = terms
+                .iter()
+                .map(|(factor, it)| Ok((factor.get(on)?, it)))
+                .collect::<Result<Vec<_>>>()?;
             c.set(on.0, on.1, &terms, 0)
         })
     }
 
     /// `y += alpha x`, or with no `x`, `y *= alpha`.
-    pub(super) fn scale(&self, alpha: In<Void>, scale: cudaDataType, x: Option<Matrix>, y: Matrix) -> Result {
+    pub(super) fn scale(
+        &self,
+        alpha: In<Void>,
+        scale: cudaDataType,
+        x: Option<Matrix>,
+        y: Matrix,
+    ) -> Result {
         if y.is_empty() || x.is_none() && y.steps[0] <= 0 {
             return Ok(());
         }
@@ -173,11 +223,20 @@ impl Blas {
     }
 
     /// The result has the type `ty`. If it is for the host, this waits for it.
-    pub(super) fn measure(&self, what: Measure, x: Matrix, result: Out<Void>, ty: cudaDataType) -> Result {
+    pub(super) fn measure(
+        &self,
+        what: Measure,
+        x: Matrix,
+        result: Out<Void>,
+        ty: cudaDataType,
+    ) -> Result {
         let (session, is_dot) = (session()?, matches!(what, Measure::Dot(_)));
-        let place = |it: Matrix| (!x.is_empty() && (is_dot || x.steps[0] > 0)).then(|| it.place(&session)).transpose();
+        let place = |it: Matrix| {
+            (!x.is_empty() && (is_dot || x.steps[0] > 0)).then(|| it.place(&session)).transpose()
+        };
         let (x, y) = (place(x)?, if let Measure::Dot(y) = what { place(y)? } else { None });
-        let (queue, is_for_host) = (session.queue(self.stream)?, self.pointer_mode == CUBLAS_POINTER_MODE_HOST);
+        let (queue, is_for_host) =
+            (session.queue(self.stream)?, self.pointer_mode == CUBLAS_POINTER_MODE_HOST);
         valid(!result.is_null())?;
         ensure(!(is_for_host && queue.is_capturing()), CUBLAS_STATUS_NOT_SUPPORTED)?;
         let out = match is_for_host {
@@ -189,18 +248,34 @@ impl Blas {
             (None, _) => Ok(stream.fill(&mut *typed(&out.memory)?, 0u8).map(drop)?),
             (Some(x), Measure::Survey(sign)) => out.survey(session, stream, x, sign),
             (Some(x), _) => match on.measure(x, y.as_ref())? {
-                it if it.matrix.ty == ty => Ok(stream.copy::<u8>(&*typed(&it.memory)?, &mut *typed(&out.memory)?).map(drop)?),
+                it if it.matrix.ty == ty => Ok(stream
+                    .copy::<u8>(&*typed(&it.memory)?, &mut *typed(&out.memory)?)
+                    .map(drop)?),
                 it => out.set(session, stream, &[(ONE, &it)], 0),
             },
         })?;
-        if is_for_host { result.cast::<u8>().set_all(&queue.stream.download(&*typed(&memory)?)?) } else { Ok(()) }
+        if is_for_host {
+            result.cast::<u8>().set_all(&queue.stream.download(&*typed(&memory)?)?)
+        } else {
+            Ok(())
+        }
     }
 
     /// `modes` are the side, the triangle, the operation and the diagonal. With `listed`, each address is that
     /// of an array of so many.
-    pub(super) fn trsm(&self, modes: [c_int; 4], alpha: Option<In<Void>>, (a, lead): (usize, c_int), b: Matrix, listed: Option<c_int>) -> Result {
+    pub(super) fn trsm(
+        &self,
+        modes: [c_int; 4],
+        alpha: Option<In<Void>>,
+        (a, lead): (usize, c_int),
+        b: Matrix,
+        listed: Option<c_int>,
+    ) -> Result {
         let [side, fill, op, diagonal] = modes;
-        valid([side, fill, diagonal].iter().all(|it| (0..=1).contains(it)) && listed.is_none_or(|it| it >= 0))?;
+        valid(
+            [side, fill, diagonal].iter().all(|it| (0..=1).contains(it))
+                && listed.is_none_or(|it| it >= 0),
+        )?;
         let is_right = side == CUBLAS_SIDE_RIGHT;
         let a = Matrix::new(a, b.ty, op, [b.size[usize::from(is_right)] as i64; 2], lead.into())?;
         let is_lower = (fill == CUBLAS_FILL_MODE_LOWER) ^ (op != CUBLAS_OP_N) ^ is_right;
@@ -212,10 +287,16 @@ impl Blas {
         }
         let alpha = alpha.map_or(Ok(Factor::Known(ONE)), |it| self.factor(it, b.ty))?;
         submit(self.stream, move |on| {
-            let list = |it: Matrix| listed.map_or(Ok(vec![it.address]), |count| addresses(on, it.address, count as usize));
+            let list = |it: Matrix| {
+                listed
+                    .map_or(Ok(vec![it.address]), |count| addresses(on, it.address, count as usize))
+            };
             let alpha = alpha.get(on)?;
             list(a)?.into_iter().zip(list(b)?).try_for_each(|(x, y)| {
-                let (a, b) = (Matrix { address: x, ..a }.place(on.0)?, Matrix { address: y, ..b }.place(on.0)?);
+                let (a, b) = (
+                    Matrix { address: x, ..a }.place(on.0)?,
+                    Matrix { address: y, ..b }.place(on.0)?,
+                );
                 on.solve(alpha, &a, triangle, diagonal, &b)
             })
         })

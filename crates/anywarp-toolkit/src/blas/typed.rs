@@ -162,7 +162,10 @@ routines! {
 
 /// The type of the factors, and whether the operands may be rounded to TF32. Before CUDA 11 the way to compute
 /// was given as a type, which is then the factors'.
-pub(super) fn scale_type(compute: cublasComputeType_t, output: cudaDataType) -> (cudaDataType, bool) {
+pub(super) fn scale_type(
+    compute: cublasComputeType_t,
+    output: cudaDataType,
+) -> (cudaDataType, bool) {
     let ty = match compute {
         _ if matches!(output, CUDA_C_32F | CUDA_C_64F) => output,
         CUBLAS_COMPUTE_16F | CUBLAS_COMPUTE_16F_PEDANTIC => CUDA_R_16F,
@@ -174,13 +177,27 @@ pub(super) fn scale_type(compute: cublasComputeType_t, output: cudaDataType) -> 
     (ty, (CUBLAS_COMPUTE_32F_FAST_16F..=CUBLAS_COMPUTE_32F_FAST_TF32).contains(&compute))
 }
 
-fn mixed(handle: cublasHandle_t, factors: [In<Void>; 2], all: Result<[Matrix; 3]>, batch: Batch, compute: c_int) -> Result {
+fn mixed(
+    handle: cublasHandle_t,
+    factors: [In<Void>; 2],
+    all: Result<[Matrix; 3]>,
+    batch: Batch,
+    compute: c_int,
+) -> Result {
     let (blas, all) = (settings(handle)?, all?);
     let (scale, is_fast) = scale_type(compute, all[2].ty);
-    Blas { math: if is_fast { CUBLAS_TF32_TENSOR_OP_MATH } else { blas.math }, ..blas }.gemm(factors, scale, all, batch)
+    Blas { math: if is_fast { CUBLAS_TF32_TENSOR_OP_MATH } else { blas.math }, ..blas }
+        .gemm(factors, scale, all, batch)
 }
 
-fn conjugate_dot(handle: cublasHandle_t, n: c_int, x: (usize, c_int), y: (usize, c_int), result: Out<Void>, ty: c_int) -> Result {
+fn conjugate_dot(
+    handle: cublasHandle_t,
+    n: c_int,
+    x: (usize, c_int),
+    y: (usize, c_int),
+    result: Out<Void>,
+    ty: c_int,
+) -> Result {
     let x = Matrix { is_conjugated: true, ..Matrix::vector(x.0, ty, n, x.1)? };
     settings(handle)?.measure(Measure::Dot(Matrix::vector(y.0, ty, n, y.1)?), x, result, ty)
 }

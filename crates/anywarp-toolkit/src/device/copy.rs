@@ -25,26 +25,37 @@ enum Place {
 
 /// Fails if the host can't read the first and the last of these bytes, as when they are a freed GPU's.
 pub(super) fn check_host(address: usize, bytes: usize) -> Result {
-    let last = address.checked_add(bytes - 1).filter(|_| address != 0).ok_or(cudaErrorInvalidValue)?;
+    let last =
+        address.checked_add(bytes - 1).filter(|_| address != 0).ok_or(cudaErrorInvalidValue)?;
     let mut read = [0u8; 2];
     let to = libc::iovec { iov_base: read.as_mut_ptr().cast(), iov_len: 2 };
     let from = [address, last].map(|it| libc::iovec { iov_base: it as *mut c_void, iov_len: 1 });
     // SAFETY: it writes only `read`, and the system checks the other addresses.
     let count = unsafe { libc::process_vm_readv(libc::getpid(), &to, 1, from.as_ptr(), 2, 0) };
     // A sandbox may forbid the call, and then nothing is known.
-    valid(count == 2 || count < 0 && std::io::Error::last_os_error().raw_os_error() != Some(libc::EFAULT))
+    valid(
+        count == 2
+            || count < 0 && std::io::Error::last_os_error().raw_os_error() != Some(libc::EFAULT),
+    )
 }
 
 impl Side {
     /// With `is_device`, the program has said that the address is one that the device knows.
-    pub(crate) fn new(session: &Session, address: usize, pitches: [usize; 2], is_device: bool) -> Result<Self> {
+    pub(crate) fn new(
+        session: &Session,
+        address: usize,
+        pitches: [usize; 2],
+        is_device: bool,
+    ) -> Result<Self> {
         let Some(found) = session.allocation_at(address) else {
             valid(!is_device)?;
             return Ok(Self { place: Place::Host(address), pitches, is_the_hosts: true });
         };
         // Registering one part of the host's memory doesn't keep a copy from going on past it.
         let place = match found.kind {
-            Kind::Registered if !is_device && !session.context.device().is_cpu() => Place::Host(address),
+            Kind::Registered if !is_device && !session.context.device().is_cpu() => {
+                Place::Host(address)
+            }
             _ => Place::Known(found.buffer.slice(address - found.start..)?),
         };
         Ok(Self { place, pitches, is_the_hosts: found.kind.is_the_hosts_too() })
@@ -58,7 +69,9 @@ impl Side {
     fn fit(self, [width, height, depth]: [usize; 3]) -> Result<Self> {
         let [row, layer] = self.pitches;
         ensure(height == 1 && depth == 1 || row >= width, cudaErrorInvalidPitchValue)?;
-        let span = |count: usize, pitch: usize, last: usize| (count - 1).checked_mul(pitch)?.checked_add(last);
+        let span = |count: usize, pitch: usize, last: usize| {
+            (count - 1).checked_mul(pitch)?.checked_add(last)
+        };
         let area = span(height, row, width).filter(|&area| depth == 1 || layer >= area);
         let bytes = area.and_then(|area| span(depth, layer, area)).ok_or(cudaErrorInvalidValue)?;
         let place = match self.place {
@@ -93,14 +106,18 @@ fn run(stream: &Stream, from: &Side, to: &Side, size: [usize; 3]) -> Result {
     // Where they are both the host's they may overlap, which `copy` allows.
     unsafe {
         match (&from.place, &to.place) {
-            (Place::Known(a), Place::Known(b)) if end(a) <= b.address() || end(b) <= a.address() => {
+            (Place::Known(a), Place::Known(b))
+                if end(a) <= b.address() || end(b) <= a.address() =>
+            {
                 let (a, mut b) = (typed::<u8>(a)?, typed::<u8>(b)?);
                 if are_packed {
                     return Ok(stream.copy(&a, &mut b).map(drop)?);
                 }
-                let shape = Pitched { width, height, src_pitch: from.pitches[0], dst_pitch: to.pitches[0] };
+                let shape =
+                    Pitched { width, height, src_pitch: from.pitches[0], dst_pitch: to.pitches[0] };
                 for z in 0..depth {
-                    let (a, mut b) = (a.slice(z * from.pitches[1]..)?, b.slice_mut(z * to.pitches[1]..)?);
+                    let (a, mut b) =
+                        (a.slice(z * from.pitches[1]..)?, b.slice_mut(z * to.pitches[1]..)?);
                     stream.copy_2d(&a, &mut b, shape)?;
                 }
             }
@@ -122,7 +139,9 @@ fn run(stream: &Stream, from: &Side, to: &Side, size: [usize; 3]) -> Result {
                 run(stream, &Side::of(staged, [width, width * height]), to, size)?;
             }
             (Place::Known(a), &Place::Host(b)) if from.is_packed(size) => {
-                for (row, at) in stream.download(&*typed::<u8>(a)?)?.chunks(width).zip(to.rows(size)) {
+                for (row, at) in
+                    stream.download(&*typed::<u8>(a)?)?.chunks(width).zip(to.rows(size))
+                {
                     from_raw_parts_mut((b + at) as *mut u8, width).copy_from_slice(row);
                 }
             }
@@ -144,11 +163,17 @@ pub(crate) fn copy(size: [usize; 3], sides: impl FnOnce() -> Result<[Side; 2]>) 
     let [from, to] = sides()?;
     let (from, to) = (from.fit(size)?, to.fit(size)?);
     let is_seen = from.is_the_hosts || to.is_the_hosts;
-    Ok(Work::new(cudaGraphNodeTypeMemcpy, move |_, stream| run(stream, &from, &to, size)).seen_by_host(is_seen))
+    Ok(Work::new(cudaGraphNodeTypeMemcpy, move |_, stream| run(stream, &from, &to, size))
+        .seen_by_host(is_seen))
 }
 
 /// A fill with the low `item` bytes of `value`. The size's first part is in bytes.
-pub(crate) fn fill(size: [usize; 3], value: u32, item: usize, side: impl FnOnce() -> Result<Side>) -> Result<Work> {
+pub(crate) fn fill(
+    size: [usize; 3],
+    value: u32,
+    item: usize,
+    side: impl FnOnce() -> Result<Side>,
+) -> Result<Work> {
     valid(matches!(item, 1 | 2 | 4))?;
     if size.contains(&0) {
         return Ok(Work::new(cudaGraphNodeTypeMemset, |_, _| Ok(())));

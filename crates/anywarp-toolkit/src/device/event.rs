@@ -34,7 +34,12 @@ impl Marker {
     }
 
     /// With `is_external`, a capture gets a node that records it at each launch.
-    pub(crate) fn record(self: Arc<Self>, session: &Session, queue: &Queue, is_external: bool) -> Result {
+    pub(crate) fn record(
+        self: Arc<Self>,
+        session: &Session,
+        queue: &Queue,
+        is_external: bool,
+    ) -> Result {
         if let Some((capture, last)) = lock(&queue.capturing).clone().filter(|_| !is_external) {
             capture.check()?;
             *lock(&self.mark) = Mark::Captured(capture, last);
@@ -57,7 +62,12 @@ impl Marker {
     }
 
     /// Has a stream's later work wait for it.
-    pub(crate) fn hold(self: Arc<Self>, session: &Session, queue: &Queue, is_external: bool) -> Result {
+    pub(crate) fn hold(
+        self: Arc<Self>,
+        session: &Session,
+        queue: &Queue,
+        is_external: bool,
+    ) -> Result {
         let mark = lock(&self.mark).clone();
         let mut capturing = lock(&queue.capturing);
         match (mark, &mut *capturing) {
@@ -70,8 +80,12 @@ impl Marker {
                 last.extend(nodes);
                 Ok(())
             }
-            (Mark::Captured(..), Some((own, _))) => Err(own.spoiled_by(cudaErrorStreamCaptureMerge)),
-            (Mark::At(_), Some((own, _))) if !is_external => Err(own.spoiled_by(cudaErrorStreamCaptureIsolation)),
+            (Mark::Captured(..), Some((own, _))) => {
+                Err(own.spoiled_by(cudaErrorStreamCaptureMerge))
+            }
+            (Mark::At(_), Some((own, _))) if !is_external => {
+                Err(own.spoiled_by(cudaErrorStreamCaptureIsolation))
+            }
             (Mark::Never, _) if !is_external => Ok(()),
             _ => {
                 drop(capturing);
@@ -100,7 +114,8 @@ impl Marker {
 
     /// The milliseconds from this event to another.
     pub(crate) fn until(&self, session: &Session, end: &Self) -> Result<f32> {
-        let timed = |it: &Self| it.event()?.filter(|_| it.is_timed).ok_or(cudaErrorInvalidResourceHandle);
+        let timed =
+            |it: &Self| it.event()?.filter(|_| it.is_timed).ok_or(cudaErrorInvalidResourceHandle);
         let (first, second) = (timed(self)?, timed(end)?);
         self.query(session).and(end.query(session))?;
         let (forward, back) = (second.elapsed_since(&first)?, first.elapsed_since(&second)?);

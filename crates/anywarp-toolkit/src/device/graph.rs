@@ -119,7 +119,11 @@ impl Graph {
         node.get().and_then(|it| valid(std::ptr::eq(it.0.as_ptr(), self)).map(|()| it.1))
     }
 
-    pub(crate) fn add_after(self: &Arc<Self>, work: Work, after: &[cudaGraphNode_t]) -> Result<cudaGraphNode_t> {
+    pub(crate) fn add_after(
+        self: &Arc<Self>,
+        work: Work,
+        after: &[cudaGraphNode_t],
+    ) -> Result<cudaGraphNode_t> {
         let after = after.iter().map(|&it| self.index_of(it)).collect::<Result<_>>()?;
         Ok(self.handle_of(self.add(work, after)))
     }
@@ -151,7 +155,12 @@ impl Graph {
             }
         }
         valid(order.len() == nodes.len())?;
-        Ok(Executable { origin: Arc::downgrade(self), nodes: nodes.into(), order, last: None.into() })
+        Ok(Executable {
+            origin: Arc::downgrade(self),
+            nodes: nodes.into(),
+            order,
+            last: None.into(),
+        })
     }
 }
 

@@ -40,14 +40,21 @@ impl Shape {
 
     /// The attributes that it doesn't take are hints, or let a kernel start early.
     pub(crate) fn with(mut self, attributes: Out<cudaLaunchAttribute>, count: u32) -> Result<Self> {
-        for cudaLaunchAttribute { id, value: [x, y, z, ..], .. } in attributes.list(count as usize)? {
+        for cudaLaunchAttribute { id, value: [x, y, z, ..], .. } in
+            attributes.list(count as usize)?
+        {
             match id {
                 cudaLaunchAttributeCooperative => self.is_cooperative = x != 0,
-                cudaLaunchAttributeClusterDimension => self.cluster = Some([x, y, z]).filter(|&it| it != [1; 3]),
+                cudaLaunchAttributeClusterDimension => {
+                    self.cluster = Some([x, y, z]).filter(|&it| it != [1; 3])
+                }
                 cudaLaunchAttributeProgrammaticEvent
                 | cudaLaunchAttributeLaunchCompletionEvent
                 | cudaLaunchAttributeDeviceUpdatableKernelNode => {
-                    return Err(crate::lacking::refuse("an event or a node among a launch's attributes", true));
+                    return Err(crate::lacking::refuse(
+                        "an event or a node among a launch's attributes",
+                        true,
+                    ));
                 }
                 _ => {}
             }
@@ -58,7 +65,8 @@ impl Shape {
 
 impl Kernel {
     pub(super) fn new(function: Function, arch: u32) -> Result<Self> {
-        let unknown = || crate::lacking::refuse("a kernel whose code doesn't tell its parameters", false);
+        let unknown =
+            || crate::lacking::refuse("a kernel whose code doesn't tell its parameters", false);
         let sizes = function.params().ok_or_else(unknown)?.iter().map(|it| it.size()).collect();
         let allowed = (48usize << 10).saturating_sub(function.static_shared_memory() as usize);
         Ok(Self { function, arch, sizes, allowed_shared: allowed.into(), carveout: (-1).into() })
@@ -88,7 +96,10 @@ impl Kernel {
         for &size in &self.sizes {
             // The alignment of a struct isn't known, and can't be told from its size.
             if size > 8 || !size.is_power_of_two() {
-                return Err(crate::lacking::refuse("a struct in a launch's buffer of arguments", true));
+                return Err(crate::lacking::refuse(
+                    "a struct in a launch's buffer of arguments",
+                    true,
+                ));
             }
             end = end.next_multiple_of(size) + size;
             bytes.extend(packed.get(end - size..end).ok_or(cudaErrorInvalidValue)?);
@@ -99,33 +110,50 @@ impl Kernel {
     fn grid(&self, shape: Shape) -> Result<Grid> {
         let Shape { blocks, threads, shared, is_cooperative, cluster } = shape;
         let device = self.function.context().device();
-        let within = |sizes: [u32; 3], most: [u32; 3]| (0..3).all(|it| (1..=most[it]).contains(&sizes[it]));
+        let within =
+            |sizes: [u32; 3], most: [u32; 3]| (0..3).all(|it| (1..=most[it]).contains(&sizes[it]));
         valid(within(blocks, device.max_grid()) && within(threads, device.max_block()))?;
         let count = threads.iter().product::<u32>();
-        valid(count <= self.function.max_threads_per_block() && shared <= self.allowed_shared.load(Relaxed))?;
+        valid(
+            count <= self.function.max_threads_per_block()
+                && shared <= self.allowed_shared.load(Relaxed),
+        )?;
         let grid = Grid::new(blocks, threads).shared_memory(shared);
         let grid = cluster.map_or(grid, |it| grid.cluster(it));
         if !is_cooperative {
             return Ok(grid);
         }
-        let most = u64::from(self.occupancy(count as c_int, shared)? as u32 * device.multiprocessors());
-        ensure(blocks.map(u64::from).iter().product::<u64>() <= most, cudaErrorCooperativeLaunchTooLarge)?;
+        let most =
+            u64::from(self.occupancy(count as c_int, shared)? as u32 * device.multiprocessors());
+        ensure(
+            blocks.map(u64::from).iter().product::<u64>() <= most,
+            cudaErrorCooperativeLaunchTooLarge,
+        )?;
         Ok(grid.cooperative())
     }
 
-    pub(crate) fn launch(self: Arc<Self>, shape: Shape, params: Out<Out<Void>>, extra: Out<Out<Void>>) -> Result<Work> {
+    pub(crate) fn launch(
+        self: Arc<Self>,
+        shape: Shape,
+        params: Out<Out<Void>>,
+        extra: Out<Out<Void>>,
+    ) -> Result<Work> {
         let (grid, bytes) = (self.grid(shape)?, self.arguments(params, extra)?);
         Ok(Work::new(cudaGraphNodeTypeKernel, move |session, stream| {
-            let starts = self.sizes.iter().scan(0, |end, size| Some(std::mem::replace(end, *end + size)));
+            let starts =
+                self.sizes.iter().scan(0, |end, size| Some(std::mem::replace(end, *end + size)));
             let slots = Vec::from_iter(starts.map(|at| bytes[at..].as_ptr().cast_mut().cast()));
             let registered = if session.is_checked { session.registered() } else { Vec::new() };
             let accesses = Vec::from_iter(registered.iter().map(Access::write_raw));
             // SAFETY: there is a slot for each parameter. The program vouches for its kernel and orders its
             // own work, and the toolkit frees its memory only after the work that may use it.
-            let launched = unsafe { stream.launch_raw(&self.function, grid, slots.as_ptr(), &accesses) };
+            let launched =
+                unsafe { stream.launch_raw(&self.function, grid, slots.as_ptr(), &accesses) };
             launched.map(drop).map_err(|error| match error.kind() {
                 // Many programs never ask whether a launch worked.
-                ErrorKind::Compile | ErrorKind::Unavailable | ErrorKind::Unsupported => session.stuck_with(error.into()),
+                ErrorKind::Compile | ErrorKind::Unavailable | ErrorKind::Unsupported => {
+                    session.stuck_with(error.into())
+                }
                 _ => error.into(),
             })
         }))
@@ -153,14 +181,19 @@ impl Kernel {
         match attribute {
             cudaFuncAttributeMaxDynamicSharedMemorySize => {
                 let most = self.function.context().device().max_shared_memory();
-                valid(value >= 0 && value as u32 <= most.saturating_sub(self.function.static_shared_memory()))?;
+                valid(
+                    value >= 0
+                        && value as u32
+                            <= most.saturating_sub(self.function.static_shared_memory()),
+                )?;
                 self.allowed_shared.store(value as usize, Relaxed);
             }
             cudaFuncAttributePreferredSharedMemoryCarveout => {
                 valid((-1..=100).contains(&value))?;
                 self.carveout.store(value, Relaxed);
             }
-            cudaFuncAttributeNonPortableClusterSizeAllowed | cudaFuncAttributeClusterSchedulingPolicyPreference => {}
+            cudaFuncAttributeNonPortableClusterSizeAllowed
+            | cudaFuncAttributeClusterSchedulingPolicyPreference => {}
             _ => return Err(cudaErrorInvalidValue),
         }
         Ok(())
@@ -169,7 +202,8 @@ impl Kernel {
     /// The blocks that a multiprocessor holds at once.
     pub(crate) fn occupancy(&self, threads: c_int, shared: usize) -> Result<c_int> {
         valid(threads > 0)?;
-        let fits = threads as u32 <= self.function.max_threads_per_block() && shared <= self.allowed_shared.load(Relaxed);
+        let fits = threads as u32 <= self.function.max_threads_per_block()
+            && shared <= self.allowed_shared.load(Relaxed);
         Ok(if fits { self.function.occupancy(threads as u32, shared)? as c_int } else { 0 })
     }
 
@@ -177,17 +211,23 @@ impl Kernel {
     pub(crate) fn room_for(&self, blocks: c_int, threads: c_int) -> Result<usize> {
         valid(blocks > 0 && self.occupancy(threads, 0)? >= blocks)?;
         let sizes = Vec::from_iter((0..=self.allowed_shared.load(Relaxed)).step_by(128));
-        let fitting = sizes.partition_point(|&it| self.occupancy(threads, it).is_ok_and(|it| it >= blocks));
+        let fitting =
+            sizes.partition_point(|&it| self.occupancy(threads, it).is_ok_and(|it| it >= blocks));
         Ok(sizes[fitting.saturating_sub(1)])
     }
 
     /// The grid and the block with which the device holds the most threads.
-    pub(crate) fn best_shape(&self, limit: c_int, shared: impl Fn(c_int) -> usize) -> Result<[c_int; 2]> {
+    pub(crate) fn best_shape(
+        &self,
+        limit: c_int,
+        shared: impl Fn(c_int) -> usize,
+    ) -> Result<[c_int; 2]> {
         let most = self.function.max_threads_per_block() as c_int;
         let most = if limit > 0 { most.min(limit) } else { most };
         let sizes = (1..=(most + 31) / 32).map(|warps| most.min(32 * warps));
         let held = sizes.map(|it| Ok((self.occupancy(it, shared(it))? * it, it)));
-        let (held, threads) = held.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or((0, most));
+        let (held, threads) =
+            held.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or((0, most));
         Ok([held / threads * self.function.context().device().multiprocessors() as c_int, threads])
     }
 }

@@ -117,18 +117,31 @@ impl Session {
     }
 
     /// Memory for work on `stream`. The checker gets an allocation of its own, with exact bounds.
-    pub(super) fn reserve(&self, stream: &Stream, pool: &MemoryPool, bytes: usize) -> Result<RawDeviceBuffer> {
+    pub(super) fn reserve(
+        &self,
+        stream: &Stream,
+        pool: &MemoryPool,
+        bytes: usize,
+    ) -> Result<RawDeviceBuffer> {
         ensure(bytes as u64 <= self.context.device().total_memory(), cudaErrorMemoryAllocation)?;
         if !self.is_checked {
             // SAFETY: to read it before writing it would be the program's mistake, as in CUDA.
             return Ok(unsafe { stream.alloc_uninit_in::<u8>(pool, bytes)? }.into_raw());
         }
         let memory = self.aside.alloc_unpooled::<u8>(bytes)?.into_raw();
-        self.aside.fill(&mut *typed(&memory.slice(..bytes / 4 * 4)?)?, anywarp_hal::UNWRITTEN)?.wait()?;
+        self.aside
+            .fill(&mut *typed(&memory.slice(..bytes / 4 * 4)?)?, anywarp_hal::UNWRITTEN)?
+            .wait()?;
         Ok(memory)
     }
 
-    pub(super) fn record(&self, start: usize, buffer: RawDeviceBuffer, kind: Kind, flags: u32) -> Pointer {
+    pub(super) fn record(
+        &self,
+        start: usize,
+        buffer: RawDeviceBuffer,
+        kind: Kind,
+        flags: u32,
+    ) -> Pointer {
         lock(&self.memory.live).insert(start, Allocation { start, buffer, kind, flags });
         start
     }
@@ -148,7 +161,12 @@ impl Session {
     }
 
     /// Memory for the work that follows in a stream.
-    pub(crate) fn allocate_in(&self, queue: &Queue, pool: cudaMemPool_t, bytes: usize) -> Result<Pointer> {
+    pub(crate) fn allocate_in(
+        &self,
+        queue: &Queue,
+        pool: cudaMemPool_t,
+        bytes: usize,
+    ) -> Result<Pointer> {
         let pool = pool.get()?;
         if bytes == 0 {
             return Ok(0);
@@ -185,7 +203,8 @@ impl Session {
         if address == 0 {
             return Ok(());
         }
-        let freed = self.remove(address, &[Kind::Device, Kind::Managed]).ok_or(cudaErrorInvalidValue)?;
+        let freed =
+            self.remove(address, &[Kind::Device, Kind::Managed]).ok_or(cudaErrorInvalidValue)?;
         let lease = move |_: &Session, stream: &Stream| {
             // SAFETY: it enqueues nothing. The lease alone holds the memory back until the stream is here.
             Ok(unsafe { stream.submit(&[Access::write_raw(&freed.buffer)], |_| ())? })
@@ -194,7 +213,13 @@ impl Session {
     }
 
     /// Makes the program's own memory known to the device. Returns the device's address of it.
-    pub(crate) fn register(&self, address: usize, bytes: usize, kind: Kind, flags: u32) -> Result<usize> {
+    pub(crate) fn register(
+        &self,
+        address: usize,
+        bytes: usize,
+        kind: Kind,
+        flags: u32,
+    ) -> Result<usize> {
         let end = address.checked_add(bytes).filter(|_| bytes > 0).ok_or(cudaErrorInvalidValue)?;
         super::copy::check_host(address, bytes)?;
         let before = lock(&self.memory.live).range(..end).next_back().map(|(_, it)| it.clone());
@@ -205,7 +230,8 @@ impl Session {
         self.map_host(address, bytes, flags)?;
         let mapped = lock(&self.memory.mappings)[&address];
         // SAFETY: the program keeps the memory until it has unregistered it, and orders its uses.
-        let buffer = unsafe { RawDeviceBuffer::from_raw_parts(&self.context, mapped as u64, bytes, ())? };
+        let buffer =
+            unsafe { RawDeviceBuffer::from_raw_parts(&self.context, mapped as u64, bytes, ())? };
         self.record(mapped, buffer.clone(), kind, flags);
         self.record(address, buffer, kind, flags);
         Ok(mapped)
@@ -245,19 +271,23 @@ impl Session {
 
     /// These bytes, which must lie in one allocation.
     pub(crate) fn bytes_at(&self, address: usize, bytes: usize) -> Result<RawDeviceBuffer> {
-        let Allocation { start, buffer, .. } = self.allocation_at(address).ok_or(cudaErrorInvalidValue)?;
+        let Allocation { start, buffer, .. } =
+            self.allocation_at(address).ok_or(cudaErrorInvalidValue)?;
         Ok(buffer.slice(address - start..(address - start).saturating_add(bytes))?)
     }
 
     /// The device's address for an address in pinned or registered memory.
     pub(crate) fn device_pointer(&self, address: usize) -> Result<Pointer> {
         let found = self.allocation_at(address).filter(|it| it.kind.is_the_hosts_too());
-        found.map(|it| it.buffer.address() as usize + address - it.start).ok_or(cudaErrorInvalidValue)
+        found
+            .map(|it| it.buffer.address() as usize + address - it.start)
+            .ok_or(cudaErrorInvalidValue)
     }
 
     /// The free memory and all of it. To a program, what the pool keeps for reuse is free.
     pub(crate) fn memory_info(&self, free: Out<usize>, total: Out<usize>) -> Result {
-        let (all, cached) = (self.context.device().total_memory(), self.context.default_pool().stats().cached);
+        let (all, cached) =
+            (self.context.device().total_memory(), self.context.default_pool().stats().cached);
         free.offer((self.context.free_memory()? + cached as u64).min(all) as usize);
         total.offer(all as usize);
         Ok(())

@@ -21,6 +21,6 @@ pub(crate) use memory::{Kind, Pool, typed};
 pub use properties::capability_of;
 pub(crate) use queue::Queue;
 pub use session::FINDINGS;
-pub(crate) use session::{Session, device, fault, reset, session, stuck};
+pub(crate) use session::{Session, device, fault, is_found, reset, session, stuck};
 pub(crate) use texture::Array;
 pub(crate) use unit::{Registration, Unit, registered_kernel, registered_variable};

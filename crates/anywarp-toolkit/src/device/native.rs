@@ -55,14 +55,19 @@ impl Session {
                 || hip::hipHostGetDevicePointer(&mut on_amd, host, 0),
             )?;
         }
-        self.memory.note_mapping(address, if on_amd == host { on_nvidia as usize } else { on_amd as usize });
+        self.memory.note_mapping(
+            address,
+            if on_amd == host { on_nvidia as usize } else { on_amd as usize },
+        );
         Ok(())
     }
 
     pub(super) fn unmap_host(&self, address: usize) -> Result {
         let host = address as *mut c_void;
         // SAFETY: the drivers refuse an address that they haven't registered.
-        unsafe { self.natively(|| cuda::cuMemHostUnregister(host), || hip::hipHostUnregister(host)) }
+        unsafe {
+            self.natively(|| cuda::cuMemHostUnregister(host), || hip::hipHostUnregister(host))
+        }
     }
 
     /// The CPU's stacks, heap and output grow as they are needed.

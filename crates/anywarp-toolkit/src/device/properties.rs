@@ -14,14 +14,19 @@ const VIRTUAL_MEMORY: cudaDeviceAttr = CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGE
 
 /// A device's compute capability, such as 80.
 pub fn capability_of(device: &Device) -> u32 {
-    let digits = device.arch().strip_prefix("sm_").map(|it| it.trim_end_matches(char::is_alphabetic));
-    digits.and_then(|it| it.parse().ok()).unwrap_or(USUAL_CAPABILITY.max(Registration::newest_arch()))
+    let digits =
+        device.arch().strip_prefix("sm_").map(|it| it.trim_end_matches(char::is_alphabetic));
+    digits
+        .and_then(|it| it.parse().ok())
+        .unwrap_or(USUAL_CAPABILITY.max(Registration::newest_arch()))
 }
 
 /// The attributes that have one value wherever NVIDIA's driver isn't there to be asked. The rest are 0.
 fn fixed(attribute: cudaDeviceAttr) -> c_int {
     match attribute {
-        cudaDevAttrWarpSize | cudaDevAttrTexturePitchAlignment | cudaDevAttrMaxBlocksPerMultiprocessor => 32,
+        cudaDevAttrWarpSize
+        | cudaDevAttrTexturePitchAlignment
+        | cudaDevAttrMaxBlocksPerMultiprocessor => 32,
         cudaDevAttrTextureAlignment | cudaDevAttrSurfaceAlignment => 512,
         cudaDevAttrMaxSharedMemoryPerBlock => 48 << 10,
         cudaDevAttrTotalConstantMemory
@@ -80,15 +85,21 @@ fn attribute_of(device: &Device, attribute: cudaDeviceAttr) -> c_int {
     let axis = |first| (attribute - first) as usize;
     let value = match attribute {
         cudaDevAttrMaxThreadsPerBlock => device.max_threads_per_block(),
-        cudaDevAttrMaxBlockDimX..=cudaDevAttrMaxBlockDimZ => device.max_block()[axis(cudaDevAttrMaxBlockDimX)],
-        cudaDevAttrMaxGridDimX..=cudaDevAttrMaxGridDimZ => device.max_grid()[axis(cudaDevAttrMaxGridDimX)],
+        cudaDevAttrMaxBlockDimX..=cudaDevAttrMaxBlockDimZ => {
+            device.max_block()[axis(cudaDevAttrMaxBlockDimX)]
+        }
+        cudaDevAttrMaxGridDimX..=cudaDevAttrMaxGridDimZ => {
+            device.max_grid()[axis(cudaDevAttrMaxGridDimX)]
+        }
         cudaDevAttrMultiProcessorCount => device.multiprocessors(),
         cudaDevAttrComputeCapabilityMajor => capability_of(device) / 10,
         cudaDevAttrComputeCapabilityMinor => capability_of(device) % 10,
         cudaDevAttrMaxSharedMemoryPerBlockOptin | cudaDevAttrMaxSharedMemoryPerMultiprocessor => {
             device.max_shared_memory()
         }
-        cudaDevAttrManagedMemory | cudaDevAttrConcurrentManagedAccess => device.supports_managed_memory().into(),
+        cudaDevAttrManagedMemory | cudaDevAttrConcurrentManagedAccess => {
+            device.supports_managed_memory().into()
+        }
         cudaDevAttrCooperativeLaunch => device.supports_cooperative_launch().into(),
         cudaDevAttrCanUseHostPointerForRegisteredMem => device.is_cpu().into(),
         other => return fixed(other),
@@ -98,7 +109,9 @@ fn attribute_of(device: &Device, attribute: cudaDeviceAttr) -> c_int {
 
 /// As much of a text as fits, with a final zero.
 fn c_text<const N: usize>(text: &str) -> [c_char; N] {
-    std::array::from_fn(|at| text.as_bytes().get(at).filter(|_| at + 1 < N).map_or(0, |&it| it as c_char))
+    std::array::from_fn(|at| {
+        text.as_bytes().get(at).filter(|_| at + 1 < N).map_or(0, |&it| it as c_char)
+    })
 }
 
 impl Session {

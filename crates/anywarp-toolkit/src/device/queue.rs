@@ -60,7 +60,9 @@ impl Queues {
         let stream = match native::is_nvidia(context.device()) {
             // SAFETY: the driver's null stream lives as long as the context, and can't be captured. With
             // it, NVIDIA's other libraries are ordered against the program's work as they expect.
-            true => unsafe { Stream::from_raw(context, std::ptr::null_mut(), ConflictPolicy::Wait, ())? },
+            true => unsafe {
+                Stream::from_raw(context, std::ptr::null_mut(), ConflictPolicy::Wait, ())?
+            },
             false => context.default_stream(),
         };
         Ok(Self { legacy: Queue::new(stream, 0, 0), others: Mutex::default() })
@@ -68,14 +70,16 @@ impl Queues {
 
     /// Fails, and spoils the captures, if any stream is capturing.
     pub(super) fn refuse_if_capturing(&self) -> Result {
-        let spoiled = lock(&self.others).iter().filter(|it| it.refuse_if_capturing().is_err()).count();
+        let spoiled =
+            lock(&self.others).iter().filter(|it| it.refuse_if_capturing().is_err()).count();
         ensure(spoiled == 0, cudaErrorStreamCaptureUnsupported)
     }
 
     /// Forgets the streams that will get no more work, and have completed what they had.
     fn sweep(&self) {
         let is_over = |it: &Queue| {
-            it.submitted.load(SeqCst) & ENDED != 0 && it.stream.last_submission().is_complete().unwrap_or(true)
+            it.submitted.load(SeqCst) & ENDED != 0
+                && it.stream.last_submission().is_complete().unwrap_or(true)
         };
         lock(&self.others).retain(|it| !is_over(it));
     }
@@ -83,7 +87,8 @@ impl Queues {
 
 impl Session {
     fn add_queue(&self, flags: u32, priority: c_int) -> Result<Arc<Queue>> {
-        let stream = self.context.new_stream_with(StreamOptions::new().priority(priority.unsigned_abs()))?;
+        let stream =
+            self.context.new_stream_with(StreamOptions::new().priority(priority.unsigned_abs()))?;
         let queue = Queue::new(stream, flags, priority);
         self.queues.sweep();
         lock(&self.queues.others).push(queue.clone());
@@ -141,7 +146,8 @@ impl Queue {
 
     fn new(stream: Stream, flags: u32, priority: c_int) -> Arc<Self> {
         static COUNT: AtomicU64 = AtomicU64::new(1);
-        let (number, (submitted, waited, capturing)) = (COUNT.fetch_add(1, SeqCst), Default::default());
+        let (number, (submitted, waited, capturing)) =
+            (COUNT.fetch_add(1, SeqCst), Default::default());
         Arc::new(Self { stream, flags, priority, number, submitted, waited, capturing })
     }
 
@@ -171,9 +177,14 @@ impl Queue {
             Ok(())
         };
         if !std::ptr::eq(self, legacy) {
-            return if self.flags == 0 { follow(self, legacy, &mut lock(&self.waited)[0]) } else { Ok(()) };
+            return if self.flags == 0 {
+                follow(self, legacy, &mut lock(&self.waited)[0])
+            } else {
+                Ok(())
+            };
         }
-        let blocking = Vec::from_iter(lock(&session.queues.others).iter().filter(|it| it.flags == 0).cloned());
+        let blocking =
+            Vec::from_iter(lock(&session.queues.others).iter().filter(|it| it.flags == 0).cloned());
         blocking.iter().try_for_each(|other| {
             other.refuse_if_capturing().map_err(|_| cudaErrorStreamCaptureImplicit)?;
             follow(self, other, &mut lock(&other.waited)[1])
@@ -181,7 +192,11 @@ impl Queue {
     }
 
     /// Has `enqueue` put work on the stream, which isn't capturing.
-    pub(super) fn run<T>(&self, session: &Session, enqueue: impl FnOnce(&Stream) -> Result<T>) -> Result<T> {
+    pub(super) fn run<T>(
+        &self,
+        session: &Session,
+        enqueue: impl FnOnce(&Stream) -> Result<T>,
+    ) -> Result<T> {
         let result = self.follow_others(session).and_then(|()| enqueue(&self.stream));
         self.submitted.fetch_add(1, SeqCst);
         // The failure may be that of an earlier kernel, which must then stick.

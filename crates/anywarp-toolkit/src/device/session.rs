@@ -38,8 +38,14 @@ fn is_checked() -> bool {
     std::env::var_os(FINDINGS).is_some()
 }
 
+static DEVICE: OnceLock<Result<Device>> = OnceLock::new();
+
+/// Whether `cuInit` or a function of the runtime has found the device.
+pub(crate) fn is_found() -> bool {
+    DEVICE.get().is_some_and(Result::is_ok)
+}
+
 pub(crate) fn device() -> Result<&'static Device> {
-    static DEVICE: OnceLock<Result<Device>> = OnceLock::new();
     let choose = || match is_checked() {
         true => Device::cpu_with(CpuOptions::new().check(true)),
         false => Device::best(),
@@ -139,7 +145,9 @@ impl Session {
     pub(super) fn observe<T>(&self, result: anywarp::Result<T>) -> Result<T> {
         let is_fault = |error: &Error| error.kind() == anywarp::ErrorKind::DeviceFault;
         let sticks = result.as_ref().is_err_and(is_fault);
-        result.map_err(Status::from).inspect_err(|&status| sticks.then(|| self.stick(status)).unwrap_or(()))
+        result
+            .map_err(Status::from)
+            .inspect_err(|&status| sticks.then(|| self.stick(status)).unwrap_or(()))
     }
 
     /// Waits for all work.
@@ -161,7 +169,10 @@ impl Session {
     ) -> Result<anywarp::Function> {
         let mut modules = lock(&self.own_modules);
         if !modules.contains_key(file) {
-            modules.insert(file, self.context.compile(Source::text(file, text).toolkit_headers(false))?);
+            modules.insert(
+                file,
+                self.context.compile(Source::text(file, text).toolkit_headers(false))?,
+            );
         }
         Ok(modules[file].function(name)?)
     }

@@ -30,7 +30,9 @@ impl Object for Sampled {
 
 fn format_of(channels: cudaChannelFormatDesc) -> Result<Format> {
     let cudaChannelFormatDesc { x, y, z, w, f } = channels;
-    let count = [1, 2, 4].into_iter().find(|&count| [x, y, z, w] == [0, 1, 2, 3].map(|it| x * c_int::from(it < count)));
+    let count = [1, 2, 4]
+        .into_iter()
+        .find(|&count| [x, y, z, w] == [0, 1, 2, 3].map(|it| x * c_int::from(it < count)));
     let element = match (f, x) {
         (cudaChannelFormatKindSigned, 8) => Element::I8,
         (cudaChannelFormatKindSigned, 16) => Element::I16,
@@ -46,13 +48,25 @@ fn format_of(channels: cudaChannelFormatDesc) -> Result<Format> {
 }
 
 impl Array {
-    pub(crate) fn create(session: &Session, channels: cudaChannelFormatDesc, extent: cudaExtent, flags: u32) -> Result<cudaArray_t> {
+    pub(crate) fn create(
+        session: &Session,
+        channels: cudaChannelFormatDesc,
+        extent: cudaExtent,
+        flags: u32,
+    ) -> Result<cudaArray_t> {
         let (format, [width, height, depth]) = (format_of(channels)?, extent.sizes());
         let is_cube = flags & cudaArrayCubemap != 0;
-        valid(flags < 16 && (1..=128 << 10).contains(&width) && height <= 64 << 10 && depth <= 16 << 10)?;
+        valid(
+            flags < 16
+                && (1..=128 << 10).contains(&width)
+                && height <= 64 << 10
+                && depth <= 16 << 10,
+        )?;
         valid(height > 0 || depth == 0 || flags & cudaArrayLayered != 0)?;
         valid(!is_cube || width == height && depth > 0 && depth % 6 == 0)?;
-        let memory = session.aside.alloc_zeros::<u8>(format.bytes() * width * height.max(1) * depth.max(1))?;
+        let memory = session
+            .aside
+            .alloc_zeros::<u8>(format.bytes() * width * height.max(1) * depth.max(1))?;
         session.aside.synchronize()?;
         Ok(Handle::new(Self { memory: memory.into_raw(), format, channels, extent, flags }))
     }
@@ -83,12 +97,20 @@ impl Array {
     }
 }
 
-fn sampling_of(texture: cudaTextureDesc, format: Format, axes: usize, is_cube: bool) -> Result<Sampling> {
+fn sampling_of(
+    texture: cudaTextureDesc,
+    format: Format,
+    axes: usize,
+    is_cube: bool,
+) -> Result<Sampling> {
     let is_float = matches!(format.element, Element::F16 | Element::F32);
     let normalises_values = texture.readMode == cudaReadModeNormalizedFloat && !is_float;
     let is_filtered = texture.filterMode == cudaFilterModeLinear && axes > 0;
     let normalises_coordinates = is_cube || texture.normalizedCoords != 0 && axes > 0;
-    ensure(texture.readMode == cudaReadModeElementType || format.element.size() < 4, cudaErrorInvalidNormSetting)?;
+    ensure(
+        texture.readMode == cudaReadModeElementType || format.element.size() < 4,
+        cudaErrorInvalidNormSetting,
+    )?;
     ensure(!is_filtered || is_float || normalises_values, cudaErrorInvalidFilterSetting)?;
     let addressing = [0, 1, 2].map(|axis| match texture.addressMode[axis] {
         _ if axis >= axes || is_cube => Addressing::Clamp,
@@ -99,19 +121,27 @@ fn sampling_of(texture: cudaTextureDesc, format: Format, axes: usize, is_cube: b
     });
     let has_colour = addressing.contains(&Addressing::Border) && texture.borderColor != [0.0; 4];
     if has_colour || texture.sRGB != 0 || is_cube && texture.seamlessCubemap != 0 {
-        return Err(crate::lacking::refuse("a texture with a border's colour, sRGB or seamless faces", true));
+        return Err(crate::lacking::refuse(
+            "a texture with a border's colour, sRGB or seamless faces",
+            true,
+        ));
     }
     Ok(Sampling { addressing, is_filtered, normalises_coordinates, normalises_values })
 }
 
 impl Session {
     /// With no `texture`, it makes a surface.
-    pub(crate) fn create_sampled(&self, resource: cudaResourceDesc, texture: Option<cudaTextureDesc>) -> Result<u64> {
+    pub(crate) fn create_sampled(
+        &self,
+        resource: cudaResourceDesc,
+        texture: Option<cudaTextureDesc>,
+    ) -> Result<u64> {
         let cudaResourceDesc { resType, pointer, desc, width, height, pitch } = resource;
         let (memory, format, size, pitch, axes, is_cube) = match resType {
             cudaResourceTypeArray => {
                 let array = cudaArray_t::of(pointer).get()?;
-                let is_volume = array.extent.depth > 0 && array.flags & (cudaArrayLayered | cudaArrayCubemap) == 0;
+                let is_volume = array.extent.depth > 0
+                    && array.flags & (cudaArrayLayered | cudaArrayCubemap) == 0;
                 let axes = 1 + usize::from(array.extent.height > 0) + usize::from(is_volume);
                 let (size, is_cube) = (array.size(), array.flags & cudaArrayCubemap != 0);
                 (array.memory.clone(), array.format, size, size[0] * array.item(), axes, is_cube)
@@ -119,20 +149,29 @@ impl Session {
             cudaResourceTypeLinear if texture.is_some() => {
                 let format = format_of(desc)?;
                 valid(width / format.bytes() <= 1 << 28)?;
-                (self.bytes_at(pointer, width)?, format, [width / format.bytes(), 1, 1], 0, 0, false)
+                (
+                    self.bytes_at(pointer, width)?,
+                    format,
+                    [width / format.bytes(), 1, 1],
+                    0,
+                    0,
+                    false,
+                )
             }
             cudaResourceTypePitch2D if texture.is_some() => {
                 let format = format_of(desc)?;
                 valid((1..=128 << 10).contains(&width) && (1..=65000).contains(&height))?;
                 valid((width * format.bytes()..1 << 21).contains(&pitch) && pitch % 32 == 0)?;
-                let memory = self.bytes_at(pointer, (height - 1) * pitch + width * format.bytes())?;
+                let memory =
+                    self.bytes_at(pointer, (height - 1) * pitch + width * format.bytes())?;
                 (memory, format, [width, height, 1], pitch, 2, false)
             }
             _ => return Err(cudaErrorInvalidValue),
         };
         valid(memory.address() % format.bytes() as u64 == 0)?;
         let sampling = texture.map(|it| sampling_of(it, format, axes, is_cube)).transpose()?;
-        let view = View::new(Rows { address: memory.address(), pitch }, format, size, sampling.as_ref());
+        let view =
+            View::new(Rows { address: memory.address(), pitch }, format, size, sampling.as_ref());
         let view = self.aside.upload(&view.bytes())?.into_raw();
         self.aside.synchronize()?;
         Ok(Handle::<Sampled>::at(view.address() as usize, Sampled([view, memory])).0 as u64)

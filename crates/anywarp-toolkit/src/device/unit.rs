@@ -39,7 +39,8 @@ impl Unit {
             say_once("error", format_args!("the program's device code doesn't load: {error}"));
             status
         })?;
-        let arch = anywarp_cc::arch_of(code).unwrap_or(super::capability_of(session.context.device()));
+        let arch =
+            anywarp_cc::arch_of(code).unwrap_or(super::capability_of(session.context.device()));
         Ok(Self { module, arch, kernels: Mutex::default(), variables: Mutex::default() })
     }
 
@@ -52,7 +53,10 @@ impl Unit {
     pub(crate) fn kernel(&self, symbol: &str) -> Result<cudaFunction_t> {
         let mut kernels = lock(&self.kernels);
         if !kernels.contains_key(symbol) {
-            kernels.insert(symbol.into(), Handle::new(Kernel::new(self.module.function(symbol)?, self.arch)?));
+            kernels.insert(
+                symbol.into(),
+                Handle::new(Kernel::new(self.module.function(symbol)?, self.arch)?),
+            );
         }
         Ok(kernels[symbol])
     }
@@ -98,7 +102,8 @@ static SYMBOLS: Mutex<BTreeMap<usize, Symbol>> = Mutex::new(BTreeMap::new());
 impl Registration {
     pub(crate) fn add(image: Image<'static>, is_linked: bool) -> Handle<Self> {
         let mut all = lock(&REGISTERED);
-        let linked_as = is_linked.then(|| all.iter().filter_map(|it| it.linked_as).max().map_or(0, |it| it + 1));
+        let linked_as = is_linked
+            .then(|| all.iter().filter_map(|it| it.linked_as).max().map_or(0, |it| it + 1));
         let (loaded, managed, initial_values) = Default::default();
         let new = Arc::new(Self { image, linked_as, loaded, managed, initial_values });
         all.push(new.clone());
@@ -113,7 +118,11 @@ impl Registration {
 
     pub(crate) fn add_kernel(self: Arc<Self>, host: usize, name: &str) {
         // The linker keeps one copy of a template's stand-in, and any unit's kernel will do for it.
-        lock(&SYMBOLS).entry(host).or_insert(Symbol { owner: self, name: name.into(), is_kernel: true });
+        lock(&SYMBOLS).entry(host).or_insert(Symbol {
+            owner: self,
+            name: name.into(),
+            is_kernel: true,
+        });
     }
 
     pub(crate) fn add_variable(self: Arc<Self>, host: Out<u8>, name: &str, bytes: usize) -> Result {
@@ -126,7 +135,8 @@ impl Registration {
                 lock(&self.managed).push((name.into(), host.address(), bytes));
             }
         }
-        lock(&SYMBOLS).insert(host.address(), Symbol { owner: self, name: name.into(), is_kernel: false });
+        lock(&SYMBOLS)
+            .insert(host.address(), Symbol { owner: self, name: name.into(), is_kernel: false });
         Ok(())
     }
 
@@ -156,13 +166,15 @@ impl Registration {
             return Ok(unit.clone());
         }
         let is_with_it = |it: &&Arc<Self>| {
-            Arc::ptr_eq(it, self) || self.linked_as.and(it.linked_as).is_some() && lock(&it.loaded).is_none()
+            Arc::ptr_eq(it, self)
+                || self.linked_as.and(it.linked_as).is_some() && lock(&it.loaded).is_none()
         };
         let group = Vec::from_iter(lock(&REGISTERED).iter().filter(is_with_it).cloned());
         let code = match self.linked_as {
             None => self.image.code(),
             Some(_) => {
-                let parts = group.iter().map(|it| Ok((it.linked_as.unwrap_or_default(), it.image.code()?)));
+                let parts =
+                    group.iter().map(|it| Ok((it.linked_as.unwrap_or_default(), it.image.code()?)));
                 parts.collect::<anywarp_hal::Result<Vec<_>>>().and_then(|it| link::join(&it))
             }
         };
@@ -171,8 +183,12 @@ impl Registration {
         for member in group {
             for (name, host, bytes) in &*lock(&member.managed) {
                 let address = session.register(*host, *bytes, Kind::ManagedVariable, 0)?;
-                let pointer = member.find(&managed::pointer_to(name), |it| Ok(unit.module.raw_global(it)?))?;
-                session.aside.upload_into(&[address as u64], &mut *super::typed(&pointer)?)?.wait()?;
+                let pointer = member
+                    .find(&managed::pointer_to(name), |it| Ok(unit.module.raw_global(it)?))?;
+                session
+                    .aside
+                    .upload_into(&[address as u64], &mut *super::typed(&pointer)?)?
+                    .wait()?;
             }
             *lock(&member.loaded) = Some(unit.clone());
         }
@@ -181,7 +197,8 @@ impl Registration {
 
     /// Linking renames what is private to an object file.
     fn find<T>(&self, name: &str, look: impl Fn(&str) -> Result<T>) -> Result<T> {
-        let private = self.linked_as.and_then(|number| look(&link::private_name(name, number)).ok());
+        let private =
+            self.linked_as.and_then(|number| look(&link::private_name(name, number)).ok());
         private.map_or_else(|| look(name), Ok)
     }
 }
@@ -193,13 +210,20 @@ fn symbol(host: usize, is_kernel: bool) -> Option<Symbol> {
 /// The kernel whose stand-in on the host is at this address. The runtime takes the driver's handles too.
 pub(crate) fn registered_kernel(session: &Session, host: usize) -> Result<cudaFunction_t> {
     let Some(Symbol { owner, name, .. }) = symbol(host, true) else {
-        let unknown = if host == 0 { cudaErrorInvalidDeviceFunction } else { cudaErrorInvalidResourceHandle };
+        let unknown =
+            if host == 0 { cudaErrorInvalidDeviceFunction } else { cudaErrorInvalidResourceHandle };
         return Handle::<Kernel>::of(host).get().map(|_| Handle::of(host)).map_err(|_| unknown);
     };
     let unit = owner.unit(session)?;
     // Many programs never ask whether a launch worked.
     owner.find(&name, |it| unit.kernel(it)).map_err(|status| {
-        say_once("error", format_args!("the kernel `{}` can't be launched", anywarp_code::names::demangled(&name)));
+        say_once(
+            "error",
+            format_args!(
+                "the kernel `{}` can't be launched",
+                anywarp_code::names::demangled(&name)
+            ),
+        );
         session.stuck_with(status)
     })
 }
@@ -210,6 +234,8 @@ pub(crate) fn registered_variable(session: &Session, host: usize) -> Result<RawD
     let unit = owner.unit(session)?;
     match session.allocation_at(host) {
         Some(managed) => Ok(managed.buffer),
-        None => owner.find(&name, |it| unit.variable(session, it)).map_err(|_| cudaErrorInvalidSymbol),
+        None => {
+            owner.find(&name, |it| unit.variable(session, it)).map_err(|_| cudaErrorInvalidSymbol)
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::DRIVER;
 use crate::abi::*;
 use crate::boundary::functions;
-use crate::device::{Session, device, reset};
+use crate::device::{Session, device, is_found, reset};
 use crate::handle::{Handle, Object};
 use crate::runtime::{devices, errors};
 use crate::status::{Result, Status, ensure, valid};
@@ -23,7 +23,6 @@ impl Object for Context {
 pub(super) type CUcontext = Handle<Context>;
 type CUgreenCtx = Pointer;
 
-static IS_INITIALISED: AtomicBool = AtomicBool::new(false);
 /// Whether the runtime has been used, which holds the primary context for good.
 static HAS_RUNTIME: AtomicBool = AtomicBool::new(false);
 static PRIMARY: LazyLock<CUcontext> = LazyLock::new(|| Handle::new(Context));
@@ -38,14 +37,13 @@ thread_local! {
 
 pub(crate) fn enter_from_runtime() {
     if CURRENT.get().0 == 0 {
-        IS_INITIALISED.store(true, Relaxed);
         HAS_RUNTIME.store(true, Relaxed);
         CURRENT.set(*PRIMARY);
     }
 }
 
 fn initialised() -> Result {
-    ensure(IS_INITIALISED.load(Relaxed), cudaErrorInitializationError)
+    ensure(is_found(), cudaErrorInitializationError)
 }
 
 /// The session, if the thread has a context.
@@ -94,11 +92,7 @@ fn exported(name: &str) -> Option<usize> {
 
 functions! {
     DRIVER;
-    fn cuInit | hipInit (flags: u32) {
-        valid(flags == 0).and(device())?;
-        IS_INITIALISED.store(true, Relaxed);
-        Ok(())
-    }
+    fn cuInit | hipInit (flags: u32) { valid(flags == 0).and_then(|()| device().map(drop)) }
     fn cuDriverGetVersion(version: Out<c_int>) { version.set(devices::VERSION) }
     fn cuGetErrorName(code: CUresult, name: Out<In<c_char>>) {
         let found = DRIVER_ENUMS[0].name_of(code);

@@ -25,8 +25,10 @@ fn plane(params: In<CUDA_MEMCPY2D>) -> Result<Work> {
         Ok([start.saturating_add(x).saturating_add(y.saturating_mul(pitch)), pitch])
     };
     let CUDA_MEMCPY2D { srcXInBytes, srcY, srcPitch, dstXInBytes, dstY, dstPitch, .. } = params;
-    let from = side(params.srcMemoryType, params.srcHost, params.srcDevice, srcXInBytes, srcY, srcPitch)?;
-    let to = side(params.dstMemoryType, params.dstHost, params.dstDevice, dstXInBytes, dstY, dstPitch)?;
+    let from =
+        side(params.srcMemoryType, params.srcHost, params.srcDevice, srcXInBytes, srcY, srcPitch)?;
+    let to =
+        side(params.dstMemoryType, params.dstHost, params.dstDevice, dstXInBytes, dstY, dstPitch)?;
     rows(to, from, [params.WidthInBytes, params.Height], cudaMemcpyDefault)
 }
 
@@ -69,13 +71,18 @@ both! {
 fn pointer_attribute(value: Out<Void>, attribute: CUpointer_attribute, address: usize) -> Result {
     let session = session()?;
     let found = session.allocation_at(address).ok_or(cudaErrorInvalidValue)?;
-    let (is_managed, is_hosts) = (matches!(found.kind, Kind::Managed | Kind::ManagedVariable), found.kind.is_the_hosts_too());
+    let (is_managed, is_hosts) = (
+        matches!(found.kind, Kind::Managed | Kind::ManagedVariable),
+        found.kind.is_the_hosts_too(),
+    );
     let (word, wide) = (value.cast::<c_int>(), value.cast::<usize>());
     match attribute {
         CU_POINTER_ATTRIBUTE_CONTEXT => cuCtxGetCurrent(value.cast()),
         CU_POINTER_ATTRIBUTE_MEMORY_TYPE if is_hosts && !is_managed => word.set(CU_MEMORYTYPE_HOST),
         CU_POINTER_ATTRIBUTE_MEMORY_TYPE => word.set(CU_MEMORYTYPE_DEVICE),
-        CU_POINTER_ATTRIBUTE_DEVICE_POINTER => wide.set(session.device_pointer(address).unwrap_or(address)),
+        CU_POINTER_ATTRIBUTE_DEVICE_POINTER => {
+            wide.set(session.device_pointer(address).unwrap_or(address))
+        }
         CU_POINTER_ATTRIBUTE_HOST_POINTER if is_hosts => wide.set(address),
         CU_POINTER_ATTRIBUTE_IS_MANAGED => word.set(is_managed.into()),
         CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL => word.set(0),
@@ -86,20 +93,29 @@ fn pointer_attribute(value: Out<Void>, attribute: CUpointer_attribute, address: 
 }
 
 /// For an address that isn't the device's, each attribute is zero.
-fn pointer_attributes(count: u32, attributes: Out<CUpointer_attribute>, values: Out<Out<Void>>, address: usize) -> Result {
-    attributes.list(count as usize)?.into_iter().zip(values.list(count as usize)?).try_for_each(|(attribute, value)| {
-        pointer_attribute(value, attribute, address).or_else(|_| match attribute {
-            CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL => value.cast::<c_int>().set(-2),
-            CU_POINTER_ATTRIBUTE_MEMORY_TYPE | CU_POINTER_ATTRIBUTE_IS_MANAGED => value.cast::<c_int>().set(0),
-            CU_POINTER_ATTRIBUTE_CONTEXT
-            | CU_POINTER_ATTRIBUTE_DEVICE_POINTER
-            | CU_POINTER_ATTRIBUTE_HOST_POINTER
-            | CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE
-            | CU_POINTER_ATTRIBUTE_RANGE_START_ADDR
-            | CU_POINTER_ATTRIBUTE_RANGE_SIZE => value.cast::<usize>().set(0),
-            _ => Err(cudaErrorInvalidValue),
-        })
-    })
+fn pointer_attributes(
+    count: u32,
+    attributes: Out<CUpointer_attribute>,
+    values: Out<Out<Void>>,
+    address: usize,
+) -> Result {
+    attributes.list(count as usize)?.into_iter().zip(values.list(count as usize)?).try_for_each(
+        |(attribute, value)| {
+            pointer_attribute(value, attribute, address).or_else(|_| match attribute {
+                CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL => value.cast::<c_int>().set(-2),
+                CU_POINTER_ATTRIBUTE_MEMORY_TYPE | CU_POINTER_ATTRIBUTE_IS_MANAGED => {
+                    value.cast::<c_int>().set(0)
+                }
+                CU_POINTER_ATTRIBUTE_CONTEXT
+                | CU_POINTER_ATTRIBUTE_DEVICE_POINTER
+                | CU_POINTER_ATTRIBUTE_HOST_POINTER
+                | CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE
+                | CU_POINTER_ATTRIBUTE_RANGE_START_ADDR
+                | CU_POINTER_ATTRIBUTE_RANGE_SIZE => value.cast::<usize>().set(0),
+                _ => Err(cudaErrorInvalidValue),
+            })
+        },
+    )
 }
 
 fn range(start: Out<CUdeviceptr>, bytes: Out<usize>, address: usize) -> Result {

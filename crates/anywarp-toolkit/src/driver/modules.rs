@@ -12,7 +12,13 @@ use std::os::unix::ffi::OsStringExt as _;
 
 type CUoccupancyB2DSize = Option<unsafe extern "C" fn(c_int) -> usize>;
 
-fn launch(function: CUfunction, shape: Shape, stream: CUstream, params: Out<Out<Void>>, extra: Out<Out<Void>>) -> Result {
+fn launch(
+    function: CUfunction,
+    shape: Shape,
+    stream: CUstream,
+    params: Out<Out<Void>>,
+    extra: Out<Out<Void>>,
+) -> Result {
     session()?.submit(stream, function.get()?.launch(shape, params, extra)?)
 }
 

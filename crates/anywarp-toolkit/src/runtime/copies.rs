@@ -9,15 +9,25 @@ use crate::status::{Result, ensure, valid};
 /// Whether the source and the destination are said to be the device's.
 fn directions(kind: cudaMemcpyKind) -> Result<[bool; 2]> {
     ensure((0..=cudaMemcpyDefault).contains(&kind), cudaErrorInvalidMemcpyDirection)?;
-    let are = [[cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice], [cudaMemcpyHostToDevice, cudaMemcpyDeviceToDevice]];
+    let are = [
+        [cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice],
+        [cudaMemcpyHostToDevice, cudaMemcpyDeviceToDevice],
+    ];
     Ok(are.map(|kinds| kinds.contains(&kind)))
 }
 
 /// Each side is an address and a pitch.
-pub(crate) fn rows(to: [usize; 2], from: [usize; 2], [width, height]: [usize; 2], kind: cudaMemcpyKind) -> Result<Work> {
+pub(crate) fn rows(
+    to: [usize; 2],
+    from: [usize; 2],
+    [width, height]: [usize; 2],
+    kind: cudaMemcpyKind,
+) -> Result<Work> {
     let (session, [a, b]) = (session()?, directions(kind)?);
     ensure(width == 0 || height == 0 || width <= to[1].min(from[1]), cudaErrorInvalidPitchValue)?;
-    let side = |[address, pitch]: [usize; 2], is_device| Side::new(&session, address, [pitch, 0], is_device);
+    let side = |[address, pitch]: [usize; 2], is_device| {
+        Side::new(&session, address, [pitch, 0], is_device)
+    };
     copy([width, height, 1], || Ok([side(from, a)?, side(to, b)?]))
 }
 
@@ -34,7 +44,10 @@ fn with_own(
     own: impl FnOnce(&Session) -> Result<Side>,
 ) -> Result<Work> {
     let (session, are_device) = (session()?, directions(kind)?);
-    ensure(kind == cudaMemcpyDefault || are_device[usize::from(is_inward)], cudaErrorInvalidMemcpyDirection)?;
+    ensure(
+        kind == cudaMemcpyDefault || are_device[usize::from(is_inward)],
+        cudaErrorInvalidMemcpyDirection,
+    )?;
     copy(size, || {
         let own = own(&session)?;
         let other = Side::new(&session, address, [pitch, 0], are_device[usize::from(!is_inward)])?;
@@ -42,44 +55,89 @@ fn with_own(
     })
 }
 
-fn symbol(is_inward: bool, symbol: usize, address: usize, bytes: usize, offset: usize, kind: c_int) -> Result<Work> {
+fn symbol(
+    is_inward: bool,
+    symbol: usize,
+    address: usize,
+    bytes: usize,
+    offset: usize,
+    kind: c_int,
+) -> Result<Work> {
     with_own(is_inward, [address, bytes], [bytes, 1, 1], kind, |session| {
         Ok(Side::of(registered_variable(session, symbol)?.slice(offset..)?, [bytes, 0]))
     })
 }
 
-fn array(is_inward: bool, array: cudaArray_t, [x, y]: [usize; 2], other: [usize; 2], [width, height]: [usize; 2], kind: c_int) -> Result<Work> {
-    with_own(is_inward, other, [width, height, 1], kind, |_| array.get()?.side([x, y, 0], [width, height, 1]))
+fn array(
+    is_inward: bool,
+    array: cudaArray_t,
+    [x, y]: [usize; 2],
+    other: [usize; 2],
+    [width, height]: [usize; 2],
+    kind: c_int,
+) -> Result<Work> {
+    with_own(is_inward, other, [width, height, 1], kind, |_| {
+        array.get()?.side([x, y, 0], [width, height, 1])
+    })
 }
 
 /// CUDA's oldest form, which runs on from one row into the next.
-fn array_line(is_inward: bool, array: cudaArray_t, [x, y]: [usize; 2], other: usize, bytes: usize, kind: c_int) -> Result<Work> {
+fn array_line(
+    is_inward: bool,
+    array: cudaArray_t,
+    [x, y]: [usize; 2],
+    other: usize,
+    bytes: usize,
+    kind: c_int,
+) -> Result<Work> {
     with_own(is_inward, [other, bytes], [bytes, 1, 1], kind, |_| array.get()?.from([x, y, 0]))
 }
 
 pub(crate) fn volume(params: In<cudaMemcpy3DParms>) -> Result<Work> {
     let (session, params) = (session()?, params.get()?);
-    let sides = [(params.srcArray, params.srcPtr, params.srcPos), (params.dstArray, params.dstPtr, params.dstPos)];
-    valid(params.extent.sizes().contains(&0) || sides.iter().all(|(array, pitched, _)| (array.0 == 0) != (pitched.ptr == 0)))?;
+    let sides = [
+        (params.srcArray, params.srcPtr, params.srcPos),
+        (params.dstArray, params.dstPtr, params.dstPos),
+    ];
+    valid(
+        params.extent.sizes().contains(&0)
+            || sides.iter().all(|(array, pitched, _)| (array.0 == 0) != (pitched.ptr == 0)),
+    )?;
     // Where there is an array, widths count its texels.
-    let item = sides.iter().find(|it| it.0.0 != 0).map_or(Ok(1), |it| it.0.get().map(|it| it.item()))?;
-    let (size, [a, b]) = ([params.extent.width.saturating_mul(item), params.extent.height, params.extent.depth], directions(params.kind)?);
+    let item =
+        sides.iter().find(|it| it.0.0 != 0).map_or(Ok(1), |it| it.0.get().map(|it| it.item()))?;
+    let (size, [a, b]) = (
+        [params.extent.width.saturating_mul(item), params.extent.height, params.extent.depth],
+        directions(params.kind)?,
+    );
     let side = |(array, pitched, at): (cudaArray_t, cudaPitchedPtr, cudaPos), is_device| {
         if array.0 != 0 {
             return array.get()?.side([at.x.saturating_mul(item), at.y, at.z], size);
         }
         let pitches = [pitched.pitch, pitched.pitch.saturating_mul(pitched.ysize)];
         let offsets = [at.x, at.y.saturating_mul(pitches[0]), at.z.saturating_mul(pitches[1])];
-        Side::new(&session, offsets.into_iter().fold(pitched.ptr, usize::saturating_add), pitches, is_device)
+        Side::new(
+            &session,
+            offsets.into_iter().fold(pitched.ptr, usize::saturating_add),
+            pitches,
+            is_device,
+        )
     };
     copy(size, || Ok([side(sides[0], a)?, side(sides[1], b)?]))
 }
 
 /// The size's first part counts items.
-pub(crate) fn filling(address: usize, pitches: [usize; 2], size: [usize; 3], value: u32, item: usize) -> Result<Work> {
+pub(crate) fn filling(
+    address: usize,
+    pitches: [usize; 2],
+    size: [usize; 3],
+    value: u32,
+    item: usize,
+) -> Result<Work> {
     let (session, size) = (session()?, [size[0].saturating_mul(item), size[1], size[2]]);
     let work = fill(size, value, item, || {
-        valid(address.is_multiple_of(item)).and_then(|()| Side::new(&session, address, pitches, true))
+        valid(address.is_multiple_of(item))
+            .and_then(|()| Side::new(&session, address, pitches, true))
     });
     work.map_err(|_| cudaErrorInvalidValue)
 }

@@ -60,7 +60,9 @@ pub(crate) fn meaning(code: c_int) -> Option<String> {
         _ => "",
     };
     let spaced = name.trim_start_matches("cudaError").chars().flat_map(|it| {
-        [it.is_ascii_uppercase().then_some(' '), Some(it.to_ascii_lowercase())].into_iter().flatten()
+        [it.is_ascii_uppercase().then_some(' '), Some(it.to_ascii_lowercase())]
+            .into_iter()
+            .flatten()
     });
     Some(if phrase.is_empty() { spaced.skip(1).collect() } else { phrase.into() })
 }

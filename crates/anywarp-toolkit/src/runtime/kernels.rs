@@ -12,11 +12,21 @@ fn kernel(function: ConstPointer) -> Result<Arc<Kernel>> {
 }
 
 pub(super) fn node(params: In<cudaKernelNodeParams>) -> Result<Work> {
-    let cudaKernelNodeParams { func, gridDim, blockDim, sharedMemBytes, kernelParams, extra } = params.get()?;
-    kernel(func)?.launch(Shape::new(gridDim.sizes(), blockDim.sizes(), sharedMemBytes as usize), kernelParams, extra)
+    let cudaKernelNodeParams { func, gridDim, blockDim, sharedMemBytes, kernelParams, extra } =
+        params.get()?;
+    kernel(func)?.launch(
+        Shape::new(gridDim.sizes(), blockDim.sizes(), sharedMemBytes as usize),
+        kernelParams,
+        extra,
+    )
 }
 
-fn launch(function: ConstPointer, shape: Shape, params: Out<Out<Void>>, stream: cudaStream_t) -> Result {
+fn launch(
+    function: ConstPointer,
+    shape: Shape,
+    params: Out<Out<Void>>,
+    stream: cudaStream_t,
+) -> Result {
     session()?.submit(stream, kernel(function)?.launch(shape, params, Out::NULL)?)
 }
 

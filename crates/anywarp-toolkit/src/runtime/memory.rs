@@ -12,12 +12,17 @@ const PITCH: usize = 512;
 /// Hints are for managed memory, which moves by itself.
 fn check_managed(address: usize, bytes: usize) -> Result {
     let session = session()?;
-    let kind = session.bytes_at(address, bytes).ok().and(session.allocation_at(address)).map(|it| it.kind);
+    let kind =
+        session.bytes_at(address, bytes).ok().and(session.allocation_at(address)).map(|it| it.kind);
     valid(bytes > 0 && matches!(kind, Some(Kind::Managed | Kind::ManagedVariable)))
 }
 
 fn check_location(location: cudaMemLocation) -> Result {
-    if location.r#type == cudaMemLocationTypeDevice { Session::device(location.id).map(drop) } else { Ok(()) }
+    if location.r#type == cudaMemLocationTypeDevice {
+        Session::device(location.id).map(drop)
+    } else {
+        Ok(())
+    }
 }
 
 functions! {

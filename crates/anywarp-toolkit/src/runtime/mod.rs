@@ -15,7 +15,8 @@ use crate::device::Session;
 use crate::status::Result;
 use std::sync::Arc;
 
-pub(crate) const RUNTIME: Library = Library { name: "runtime", status: "cudaError_t", report: errors::report };
+pub(crate) const RUNTIME: Library =
+    Library { name: "runtime", status: "cudaError_t", report: errors::report };
 
 pub(crate) const FUNCTIONS: &[&[Prototype]] = &[
     errors::FUNCTIONS,

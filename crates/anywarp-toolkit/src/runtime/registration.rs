@@ -37,7 +37,10 @@ extern "C" fn __cudaRegisterFatBinary(wrapper: In<Wrapper>) -> Registered {
 
 /// For an object whose device code is to be linked with others'.
 #[unsafe(no_mangle)]
-extern "C" fn __cudaRegisterLinkedBinary(register_symbols: extern "C" fn(Registered), wrapper: In<Wrapper>) {
+extern "C" fn __cudaRegisterLinkedBinary(
+    register_symbols: extern "C" fn(Registered),
+    wrapper: In<Wrapper>,
+) {
     register_symbols(register(wrapper, true));
 }
 
@@ -50,12 +53,26 @@ extern "C" fn __cudaUnregisterFatBinary(object: Registered) {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn __cudaRegisterFunction(object: Registered, host: usize, _: usize, name: In<c_char>) -> c_int {
-    enter(&RUNTIME, false, || name.text().and_then(|name| object.get().map(|it| it.add_kernel(host, &name))))
+extern "C" fn __cudaRegisterFunction(
+    object: Registered,
+    host: usize,
+    _: usize,
+    name: In<c_char>,
+) -> c_int {
+    enter(&RUNTIME, false, || {
+        name.text().and_then(|name| object.get().map(|it| it.add_kernel(host, &name)))
+    })
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn __cudaRegisterVar(object: Registered, host: Out<u8>, _: usize, name: In<c_char>, _: c_int, bytes: usize) {
+extern "C" fn __cudaRegisterVar(
+    object: Registered,
+    host: Out<u8>,
+    _: usize,
+    name: In<c_char>,
+    _: c_int,
+    bytes: usize,
+) {
     enter(&RUNTIME, false, || object.get()?.add_variable(host, &name.text()?, bytes));
 }
 
@@ -71,7 +88,12 @@ thread_local! {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn __cudaPushCallConfiguration(blocks: dim3, threads: dim3, shared: usize, stream: cudaStream_t) -> u32 {
+extern "C" fn __cudaPushCallConfiguration(
+    blocks: dim3,
+    threads: dim3,
+    shared: usize,
+    stream: cudaStream_t,
+) -> u32 {
     // An exception in an argument leaves its configuration behind, so the oldest is overwritten.
     let at = DEPTH.replace(DEPTH.get() + 1) % MOST_NESTED;
     CONFIGURATIONS.with(|all| all[at].set(Some((blocks, threads, shared, stream))));
@@ -90,5 +112,7 @@ extern "C" fn __cudaPopCallConfiguration(
     // A kernel that was called like a function gets an empty grid, which its launch then refuses.
     let none = dim3 { x: 0, y: 0, z: 0 };
     let (a, b, c, d) = found.unwrap_or((none, none, 0, Handle::NULL));
-    enter(&RUNTIME, false, || blocks.set(a).and(threads.set(b)).and(shared.set(c)).and(stream.set(d)))
+    enter(&RUNTIME, false, || {
+        blocks.set(a).and(threads.set(b)).and(shared.set(c)).and(stream.set(d))
+    })
 }

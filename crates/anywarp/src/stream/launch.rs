@@ -69,7 +69,9 @@ impl Stream {
         let name = function.name();
         self.context().check_same(function.context(), format_args!("the kernel `{name}`"))?;
         let described = function.params().ok_or_else(|| {
-            Error::invalid(format!("the code doesn't tell the parameters of `{name}`; use `launch`"))
+            Error::invalid(format!(
+                "the code doesn't tell the parameters of `{name}`; use `launch`"
+            ))
         })?;
         let params = match described.len() {
             0 => &[],
@@ -78,7 +80,9 @@ impl Stream {
             count => unsafe { std::slice::from_raw_parts(params, count) },
         };
         if let Some(index) = params.iter().position(|it| it.is_null()) {
-            return Err(Error::invalid(format!("the pointer to argument {index} of `{name}` is null")));
+            return Err(Error::invalid(format!(
+                "the pointer to argument {index} of `{name}` is null"
+            )));
         }
         if self.is_recording() {
             // SAFETY: each slot holds its parameter's value during this call.

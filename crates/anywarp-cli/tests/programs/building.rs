@@ -1,0 +1,161 @@
+//! What `anywarp cc` makes, from the command lines that build systems give it.
+
+use crate::Project;
+use anywarp_suite::{Outcome, Suite, need_program, test_name, tests};
+
+pub fn add(suite: &mut Suite) {
+    tests!(suite;
+        objects_and_libraries_link_with_any_linker, device_code_is_linked_only_on_request,
+        hip_has_its_own_names, files_as_people_save_them_build, what_cannot_be_done_is_named,
+        flags_that_change_results_do, ptx_and_dependencies_are_written,
+    );
+    suite.long(test_name!(cmake_takes_it_for_nvcc), cmake_takes_it_for_nvcc);
+}
+
+/// The sum of the squares below `count`, by a template that is deduced at its launch.
+const SQUARES: &str = "
+template <class T> __global__ void squares(T* sum) { atomicAdd(sum, T(threadIdx.x * threadIdx.x)); }
+extern \"C\" int sum_of_squares(int count) {
+    int *sum, result = 0;
+    cudaMalloc(&sum, sizeof result);
+    cudaMemset(sum, 0, sizeof result);
+    squares<<<1, count>>>(sum);
+    cudaMemcpy(&result, sum, sizeof result, cudaMemcpyDeviceToHost);
+    return result;
+}
+";
+
+const CALLER: &str = "#include <stdio.h>\nint sum_of_squares(int);\nint main() { printf(\"%d\", sum_of_squares(10)); }\n";
+
+fn squares() -> Outcome<Project> {
+    Project::new(&[("squares.cu", SQUARES), ("main.c", CALLER)])
+}
+
+fn objects_and_libraries_link_with_any_linker() -> Outcome {
+    let project = squares()?;
+    project.ok("anywarp cc -c -O2 -Xcompiler -fPIC,-Wall squares.cu; cc -c main.c")?;
+    for script in [
+        "anywarp cc main.c squares.o",
+        "anywarp cc --lib squares.o -o libwhole.a; anywarp cc main.o -L. -lwhole",
+        "anywarp cc -shared squares.o -o libpart.so; cc main.o ./libpart.so",
+        "anywarp exec -- g++ main.o squares.o -lcudart_static",
+    ] {
+        project.prints(&format!("rm -f a.out; {script}; ./a.out"), "285")?;
+    }
+    project.prints("anywarp exec -- g++ main.o squares.o -lcudart; anywarp exec -- ./a.out", "285")
+}
+
+fn device_code_is_linked_only_on_request() -> Outcome {
+    let one = "#include <cstdio>
+        extern __device__ int base;
+        __device__ float plus(float);
+        static __device__ __noinline__ int own() { return 1; }
+        __global__ void show() { printf(\"%d %.3f\", own(), plus(cosf(base))); }
+        int main() {
+            int zero = 0;
+            cudaMemcpyToSymbol(base, &zero, sizeof zero);
+            show<<<1, 1>>>();
+            return cudaDeviceSynchronize();
+        }";
+    let two = "__device__ int base = 7;
+        static __device__ __noinline__ int own() { return 20; }
+        __device__ float plus(float x) { return x + base + own() + cosf(x); }";
+    let project = Project::new(&[("one.cu", one), ("two.cu", two)])?;
+    let expected = format!("1 {:.3}", 21.0 + 1f32.cos());
+    project.prints("anywarp cc -dc one.cu two.cu; anywarp cc one.o two.o; ./a.out", &expected)?;
+    let apart = "anywarp cc -dlink one.o two.o -o link.o; anywarp cc link.o one.o two.o -o p; ./p";
+    project.prints(apart, &expected)?;
+    project.fails("anywarp cc -c one.cu", &["plus(float)", "-rdc"])
+}
+
+fn hip_has_its_own_names() -> Outcome {
+    let source = "#include <hip/hip_runtime.h>
+        #include <cstdio>
+        __constant__ int step;
+        __global__ void count(int* out) { out[hipThreadIdx_x] += step * __shfl_xor(int(threadIdx.x), 1); }
+        int main() {
+            int *out, *host, three = 3;
+            hipStream_t stream;
+            hipDeviceProp_t properties;
+            hipGetDeviceProperties(&properties, 0);
+            hipStreamCreate(&stream);
+            hipMalloc(&out, 16);
+            hipHostMalloc(&host, 16);
+            hipMemset(out, 0, 16);
+            hipMemcpyToSymbol(HIP_SYMBOL(step), &three, sizeof three);
+            hipLaunchKernelGGL(count, dim3(1), dim3(4), 0, stream, out);
+            count<<<1, 4, 0, stream>>>(out);
+            hipMemcpyAsync(host, out, 16, hipMemcpyDeviceToHost, stream);
+            if (hipStreamSynchronize(stream) != hipSuccess || hipFree(host + 1) != hipErrorInvalidValue) return 1;
+            printf(\"%d %d %d %d of %d\", host[0], host[1], host[2], host[3], properties.warpSize);
+        }";
+    let project = Project::new(&[("p.hip", source), ("p.cpp", source)])?;
+    project.prints("anywarp cc p.hip; ./a.out", "6 0 18 12 of 32")?;
+    project.prints(
+        "anywarp exec -- hipcc --offload-arch=gfx942 -O3 p.cpp -o p; ./p",
+        "6 0 18 12 of 32",
+    )
+}
+
+fn files_as_people_save_them_build() -> Outcome {
+    let project = squares()?;
+    let crlf = SQUARES.replace('\n', "\r\n");
+    project.write(
+        "it's \"é\", $x/k k.cu",
+        [b"\xef\xbb\xbf// caf\xe9\r\n", crlf.as_bytes()].concat(),
+    )?;
+    project.write("flags", "\u{feff}-O2\r\nmain.c\r\n")?;
+    project.prints("anywarp cc it*/*.cu --options-file flags -o 'a b'; './a b'", "285")
+}
+
+fn what_cannot_be_done_is_named() -> Outcome {
+    let project = squares()?;
+    project.write("wrong.cu", "__global__ void k() {\n    nothing();\n}\n")?;
+    project.fails("anywarp cc -c wrong.cu", &["wrong.cu:2", "nothing"])?;
+    project.fails("anywarp cc -c absent.cu", &["absent.cu"])?;
+    project.fails("anywarp cc -c squares.cu --no-such-flag", &["no-such-flag"])?;
+    project.fails("anywarp cc -c squares.cu -m32", &["-m32", "64 bits"])?;
+    project.fails("anywarp cc -c squares.cu -o ./squares.cu", &["squares.cu"])?;
+    project.prints("cat squares.cu", SQUARES)?;
+    project.fails("PATH=/absent \"$(command -v anywarp)\" cc -c squares.cu", &["clang 19"])
+}
+
+fn flags_that_change_results_do() -> Outcome {
+    let source = "#include <cstdio>
+        __global__ void show(float near, float tiny) { printf(\"%g %g\", near * near - 1, tiny * near); }
+        int main() { show<<<1, 1>>>(1 + 0x1p-12f, 0x1p-140f); return cudaDeviceSynchronize(); }";
+    let project = Project::new(&[("p.cu", source)])?;
+    // Fused, the first is 2^-11 + 2^-24.
+    project.prints("anywarp cc -run p.cu", "0.000488341 7.17465e-43")?;
+    project.prints("anywarp cc -run p.cu -fmad=false -ftz=true", "0.000488281 0")
+}
+
+fn ptx_and_dependencies_are_written() -> Outcome {
+    let source = "#include \"factor.h\"
+        extern \"C\" __global__ void k(float* x) { *x = FACTOR * __CUDA_ARCH__ + sinf(*x); }";
+    let project = Project::new(&[("k.cu", source), ("in/factor.h", "#define FACTOR 2\n")])?;
+    project
+        .ok("mkdir out; anywarp cc --ptx -arch=sm_86 -Iin -odir out k.cu -MMD -MF k.d -MT made")?;
+    let needs = project.ok("cat k.d")?;
+    assert!(needs.starts_with("made: k.cu") && needs.contains("in/factor.h"), "{needs}");
+    // NVIDIA's driver would know no function that the file leaves undefined.
+    assert!(!project.ok("cat out/k.ptx")?.contains(".extern .func"));
+    let printed = project.ok("anywarp run out/k.ptx -- zeros:1:f32")?;
+    assert!(printed.contains("1720"), "{printed}");
+    Ok(())
+}
+
+fn cmake_takes_it_for_nvcc() -> Outcome {
+    need_program("cmake")?;
+    let project = squares()?;
+    let lists = "cmake_minimum_required(VERSION 3.18)
+        project(p C CXX CUDA)
+        find_package(CUDAToolkit REQUIRED)
+        add_library(squares SHARED squares.cu)
+        set_target_properties(squares PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+        add_executable(p main.c)
+        target_link_libraries(p squares CUDA::cudart CUDA::cublas)";
+    project.write("CMakeLists.txt", lists)?;
+    project.ok("anywarp exec -- cmake -B b; anywarp exec -- cmake --build b")?;
+    project.prints("b/p", "285")
+}

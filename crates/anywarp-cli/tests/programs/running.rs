@@ -1,0 +1,137 @@
+//! `anywarp exec` and `toolkit`, and how a program fares that misuses CUDA.
+
+use crate::Project;
+use anywarp_suite::{Outcome, Suite, tests};
+
+pub fn add(suite: &mut Suite) {
+    tests!(suite;
+        the_checker_gives_the_lines_of_planted_faults, a_timeline_names_the_kernels,
+        a_toolkit_stands_alone, a_lacking_function_names_itself_once, bad_handles_give_errors,
+        a_program_may_end_with_work_under_way, each_thread_may_have_its_own_null_stream,
+    );
+}
+
+const FAULTS: &str = "#include <cstring>
+__global__ void fill(int* out, int count) {
+    if (threadIdx.x <= count) out[threadIdx.x] = 1;
+}
+__global__ void reverse(int* out, bool waits) {
+    __shared__ int tile[64];
+    tile[threadIdx.x] = threadIdx.x;
+    if (waits) __syncthreads();
+    out[threadIdx.x] = tile[63 - threadIdx.x];
+}
+int main(int, char** words) {
+    auto is = [&](const char* word) { return !strcmp(words[1], word); };
+    int* out;
+    cudaMalloc(&out, 64 * sizeof(int));
+    if (is(\"freed\")) cudaFree(out);
+    fill<<<1, 128>>>(out, is(\"overrun\") ? 64 : 63);
+    reverse<<<1, 64>>>(out, !is(\"race\"));
+    return is(\"fails\") ? 7 : 0;
+}
+";
+
+fn the_checker_gives_the_lines_of_planted_faults() -> Outcome {
+    let project = Project::new(&[("p.cu", FAULTS)])?;
+    project.prints("anywarp cc p.cu; anywarp exec --check -- ./a.out right", "")?;
+    project.fails("anywarp exec --check -- ./a.out overrun", &["p.cu:3", "fill"])?;
+    project.fails("anywarp exec --check -- ./a.out freed", &["p.cu:3"])?;
+    project.fails("anywarp exec --check -- ./a.out race", &["p.cu:7", "p.cu:9", "race"])?;
+    project.fails("anywarp exec --check -- sh -c './a.out race 2>/dev/null; true'", &["race"])?;
+    assert_eq!(project.run("anywarp exec --check -- ./a.out fails")?.0, Some(7));
+    project.fails("anywarp exec -- ./absent", &["absent"])
+}
+
+fn a_timeline_names_the_kernels() -> Outcome {
+    let project = Project::new(&[("p.cu", FAULTS)])?;
+    let text =
+        project.ok("anywarp cc p.cu; anywarp exec --trace t.json -- ./a.out right; cat t.json")?;
+    let timeline: serde_json::Value = serde_json::from_str(&text)?;
+    let timeline = timeline.to_string();
+    assert!(timeline.contains("fill") && timeline.contains("reverse"), "{timeline}");
+    Ok(())
+}
+
+fn a_toolkit_stands_alone() -> Outcome {
+    let project = Project::new(&[("p.cu", FAULTS), ("mine/notes", "kept")])?;
+    project.fails("anywarp toolkit mine", &["mine", "empty folder"])?;
+    project.prints("ls mine", "notes\n")?;
+    project.ok("anywarp toolkit 'a kit'; 'a kit/bin/nvcc' p.cu; cd /; \"$OLDPWD/a.out\" right")?;
+    let libraries = project.ok("ldd a.out")?;
+    assert!(libraries.contains("a kit/bin/anywarp"), "{libraries}");
+    Ok(())
+}
+
+/// What a program with this `main` prints to stdout and stderr.
+fn output_of(before: &str, main: &str, flags: &str) -> Outcome<(String, String)> {
+    let source =
+        format!("#include \"show.h\"\n#include <cuda.h>\n{before}\nint main() {{ {main} }}");
+    let project = Project::new(&[("p.cu", &source), ("show.h", include_str!("printed/show.h"))])?;
+    project.ok(&format!("anywarp cc p.cu {flags}"))?;
+    let (status, stdout, stderr) = project.run("./a.out")?;
+    assert_eq!(status, Some(0), "{stdout}{stderr}");
+    Ok((stdout, stderr))
+}
+
+fn statuses(printed: &str) -> Vec<&str> {
+    printed.lines().filter_map(|it| it.split(' ').next()).collect()
+}
+
+fn a_lacking_function_names_itself_once() -> Outcome {
+    let main = "cudaIpcMemHandle_t handle;
+        for (int turn = 0; turn < 2; turn++) SHOW(cudaIpcGetMemHandle(&handle, nullptr));
+        SHOW(cudaDeviceSynchronize());
+        cublasHandle_t blas;
+        cublasCreate(&blas);
+        SHOW(cublasCgemm_v2(blas));
+        SHOW(cudaDeviceSynchronize());";
+    let (stdout, stderr) = output_of("#include <cublas_v2.h>", main, "-lcublas")?;
+    assert_eq!(statuses(&stdout), ["801", "801", "0", "15", "801"]);
+    assert_eq!(stderr.matches("cudaIpcGetMemHandle").count(), 1, "{stderr}");
+    let listed = Project::with_no_compiler(&[])?.ok("anywarp support")?;
+    assert!(listed.contains("cudaIpcGetMemHandle") && listed.contains("cublasCgemm"));
+    Ok(())
+}
+
+/// NVIDIA's own libraries crash on some of these, so they aren't among the printed programs.
+fn bad_handles_give_errors() -> Outcome {
+    let main = "int count, foreign[4] = {};
+        CUdevice device;
+        SHOW(cuDeviceGet(&device, 0));
+        cudaGetDeviceCount(&count);
+        SHOW(cuDeviceGet(&device, 0));
+        cudaStream_t stream;
+        cudaEvent_t event;
+        cudaStreamCreate(&stream);
+        cudaEventCreate(&event);
+        SHOW(cudaStreamSynchronize((cudaStream_t)event));
+        SHOW(cudaStreamSynchronize((cudaStream_t)foreign));
+        SHOW(cudaEventRecord(nullptr));
+        cudaStreamDestroy(stream);
+        SHOW(cudaStreamDestroy(stream));
+        SHOW(cudaEventRecord(event, stream));
+        SHOW(cudaMemset(foreign, 1, sizeof foreign));
+        SHOW(cudaMemcpy(foreign, nullptr, 4, cudaMemcpyDeviceToHost));
+        SHOW(cudaDeviceSynchronize() + foreign[0]);";
+    let (stdout, _) = output_of("", main, "-lcuda")?;
+    assert_eq!(statuses(&stdout), ["3", "0", "400", "400", "400", "400", "400", "1", "1", "0"]);
+    Ok(())
+}
+
+fn a_program_may_end_with_work_under_way() -> Outcome {
+    let before = "__global__ void spin(int* out) { for (int turn = 0; turn < 100000; turn++) atomicAdd(out, 1); }
+        struct Owner { int* memory; ~Owner() { spin<<<1, 1>>>(memory); SHOW(cudaFree(memory)); } } owner;";
+    let main = "cudaMalloc(&owner.memory, 4); spin<<<4, 32>>>(owner.memory);";
+    let (stdout, stderr) = output_of(before, main, "")?;
+    assert_eq!((statuses(&stdout), &*stderr), (vec!["0"], ""));
+    Ok(())
+}
+
+/// The legacy stream can't be captured, and a thread's own can.
+fn each_thread_may_have_its_own_null_stream() -> Outcome {
+    let main = "SHOW(cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal));";
+    assert_eq!(statuses(&output_of("", main, "")?.0), ["900"]);
+    assert_eq!(statuses(&output_of("", main, "--default-stream per-thread")?.0), ["0"]);
+    Ok(())
+}
