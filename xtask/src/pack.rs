@@ -36,6 +36,14 @@ pub fn pack() -> Result<()> {
     if tools.join("debian-rocm7").is_dir() {
         hip_on_cuda(&tools, &pack.join("hip-on-cuda/lib"))?;
     }
+    // That machine may have no clang, so the tests build their whole programs here, and leave them.
+    std::fs::create_dir(pack.join("programs"))?;
+    run(Command::new(pack.join("tests/programs"))
+        .arg("::cpu")
+        .env("ANYWARP_TEST_LONG", "1")
+        .env("ANYWARP_TEST_TOOLS", &tools)
+        .env("ANYWARP_TEST_COMMAND", pack.join("bin/anywarp"))
+        .env("ANYWARP_TEST_PROGRAMS", pack.join("programs")))?;
     std::fs::write(pack.join("run"), include_str!("run.sh"))?;
     eprintln!(
         "copy {} to the machine, and there run: sh pack/run [doctor | tests | example | benchmarks | hip-on-cuda]",
@@ -48,13 +56,22 @@ pub fn pack() -> Result<()> {
 fn hip_on_cuda(tools: &Path, folder: &Path) -> Result<()> {
     let cuda = tools.join("cuda12/targets/x86_64-linux");
     std::fs::create_dir_all(folder)?;
-    run(Command::new("cc")
-        .args(["-shared", "-fPIC", "-O1", "-Wall", "-Werror", "-o"])
-        .args([folder.join("libamdhip64.so.7"), root().join("suite/hip_on_cuda.c")])
+    let (library, header) = (folder.join("libamdhip64.so.7"), folder.join("next.h"));
+    let mut compile = Command::new("cc");
+    run(compile
+        .args(["-shared", "-fPIC", "-O1", "-Wall", "-Werror", "-Wl,--no-as-needed", "-o"])
+        .args([&library, &root().join("suite/hip_on_cuda.c")])
         .arg("-isystem")
         .arg(tools.join("debian-rocm7/usr/include"))
         .arg("-isystem")
-        .args([cuda.join("include"), cuda.join("lib/stubs/libcuda.so")]))
+        .args([cuda.join("include"), cuda.join("lib/stubs/libcuda.so")]))?;
+    // The `anywarp` command has the driver's functions too, and the loader would find those first. So the
+    // library is built again, to look for each among the libraries that it needs itself.
+    let called = capture(Command::new("nm").args(["-Duj"]).arg(&library))?;
+    let next = |it| format!("#define {it} (*(__typeof__({it})*)dlsym(RTLD_NEXT, \"{it}\"))\n");
+    let macros = String::from_iter(called.lines().filter(|it| it.starts_with("cu")).map(next));
+    std::fs::write(&header, format!("#include <cuda.h>\n#include <dlfcn.h>\n{macros}"))?;
+    run(compile.args(["-D_GNU_SOURCE", "-include"]).arg(header))
 }
 
 fn build(cargo: &mut Command, pack: &Path) -> Result<()> {

@@ -22,17 +22,22 @@ fn cargo_in(outside: &Path) -> Command {
     command
 }
 
-/// Runs a kernel with the command that is installed under `prefix`, and an empty cache.
-fn run_saxpy(prefix: &Path) -> Result<()> {
+/// Runs a kernel and a whole program with the command that is installed under `prefix`, and an empty cache.
+fn try_out(prefix: &Path) -> Result<()> {
     std::fs::write(prefix.join("saxpy.cu"), include_str!("../../examples/saxpy.cu"))?;
-    let line = "run saxpy.cu saxpy<float> --grid 1 --block 3 -- 3 2 [1,2,3] [10,20,30]";
-    let printed = capture(
-        Command::new(prefix.join("bin/anywarp"))
-            .args(line.split(' '))
-            .current_dir(prefix)
-            .env("ANYWARP_CACHE_DIR", prefix.join("cache")),
-    )?;
-    ensure!(printed.contains("[12, 24, 36]"), "{} printed {printed}", prefix.display());
+    std::fs::write(prefix.join("histogram.cu"), include_str!("../../examples/histogram.cu"))?;
+    for (line, expected) in [
+        ("run saxpy.cu saxpy<float> --grid 1 --block 3 -- 3 2 [1,2,3] [10,20,30]", "[12, 24, 36]"),
+        ("exec -- nvcc -run histogram.cu", "a: 5\nw: 3\nr: 3\np: 2"),
+    ] {
+        let printed = capture(
+            Command::new(prefix.join("bin/anywarp"))
+                .args(line.split(' '))
+                .current_dir(prefix)
+                .env("ANYWARP_CACHE_DIR", prefix.join("cache")),
+        )?;
+        ensure!(printed.contains(expected), "{} printed {printed}", prefix.display());
+    }
     Ok(())
 }
 
@@ -40,7 +45,7 @@ fn from_git(outside: &Path) -> Result<()> {
     let (url, prefix) = (format!("file://{}", root().display()), outside.join("git"));
     let install = ["install", "-q", "--debug", "--git", &url, "anywarp-cli", "--root"];
     run(cargo_in(outside).args(install).arg(&prefix))?;
-    run_saxpy(&prefix)?;
+    try_out(&prefix)?;
 
     let example = include_str!("../../README.md").split("```rust\n").nth(1);
     let (main, _) = example.and_then(|rest| rest.split_once("```")).context("no example")?;
@@ -60,12 +65,12 @@ fn from_crates(outside: &Path) -> Result<()> {
     }
     let (command, prefix) = (format!("anywarp-cli-{VERSION}"), outside.join("crates"));
     run(install.args(["install", "-q", "--debug", "--path", &command, "--root"]).arg(&prefix))?;
-    run_saxpy(&prefix)
+    try_out(&prefix)
 }
 
 fn from_debian(outside: &Path) -> Result<()> {
     dist::debian_packages()?;
     let package = dist::folder().join(format!("anywarp_{VERSION}_amd64.deb"));
     run(Command::new("dpkg-deb").arg("-x").arg(package).arg(outside.join("debian")))?;
-    run_saxpy(&outside.join("debian/usr"))
+    try_out(&outside.join("debian/usr"))
 }

@@ -5,6 +5,7 @@
 # `hip-on-cuda` runs the HIP back end's tests on an NVIDIA GPU, through a library that forwards.
 here=$(cd "$(dirname "$0")" && pwd)
 export ANYWARP_TEST_TOOLS="$here/tools" ANYWARP_TEST_COMMAND="$here/bin/anywarp"
+export ANYWARP_TEST_PROGRAMS="$here/programs"
 status=0
 
 # The example must be right on a GPU with an empty cache, and the loader must open no compiler.
@@ -59,6 +60,7 @@ for kind in ${1:-doctor tests example benchmarks}; do
             # All streams now share one hardware queue, which is the worst that ROCm may do.
             export GPU_MAX_HW_QUEUES=1
             run "$here/tests/conformance" "$here/tests/runtime"
+            "$here/tests/programs" ::gpu || status=1
             exit $status
         ) || status=1
     else

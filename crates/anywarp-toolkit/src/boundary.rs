@@ -29,6 +29,12 @@ pub(crate) struct Prototype {
 thread_local! {
     /// Whether the null stream stands for this thread's own, in the call that is under way.
     static IS_PER_THREAD: Cell<bool> = const { Cell::new(false) };
+    /// The name of the library that the program called.
+    static CALLED: Cell<&'static str> = const { Cell::new("") };
+}
+
+pub(crate) fn is_in(library: &Library) -> bool {
+    CALLED.get() == library.name
 }
 
 pub(crate) fn null_is_per_thread() -> bool {
@@ -42,6 +48,7 @@ pub(crate) fn enter(
     body: impl FnOnce() -> Result,
 ) -> c_int {
     IS_PER_THREAD.set(is_per_thread);
+    CALLED.set(library.name);
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => 0,
         Ok(Err(status)) => (library.report)(status),

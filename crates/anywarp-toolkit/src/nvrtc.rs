@@ -4,7 +4,7 @@ use crate::abi::*;
 use crate::boundary::{Library, functions};
 use crate::handle::{Handle, Object};
 use crate::runtime::errors::lasting;
-use crate::status::{Result, Status, ensure};
+use crate::status::{Result, Status, ensure, say_once};
 use anywarp_cc::{ARCHITECTURES, Compiled, Snippet};
 use anywarp_hal::Cause;
 use anywarp_pool::sync::lock;
@@ -83,6 +83,11 @@ functions! {
         (own.compiled, own.log) = (None, result.as_ref().err().map(ToString::to_string).unwrap_or_default());
         own.compiled = Some(result.map_err(|error| match error.cause() {
             Cause::Invalid => NVRTC_ERROR_INVALID_OPTION,
+            Cause::Unavailable => {
+                // Few programs show the log of source that they know to be right.
+                say_once("error", error);
+                NVRTC_ERROR_COMPILATION
+            }
             _ => NVRTC_ERROR_COMPILATION,
         })?);
         Ok(())

@@ -78,9 +78,11 @@ fn gemv_agrees(device: &Device) -> Outcome {
 fn gemm_agrees(device: &Device) -> Outcome {
     fn check<T: Number<Factor: Number>>((linalg, stream): &(Linalg, Stream)) -> Outcome {
         let random = &mut Rng::with_seed(3);
-        for _ in 0..ROUNDS {
-            let ([m, n, k], [alpha, beta]) =
-                ([(); 3].map(|()| size(random)), [(); 2].map(|()| factor::<T::Factor>(random)));
+        // The CPU shares out a large product with few rows or columns among its threads.
+        let thin = [[1, 517, 301], [517, 1, 301], [3, 2100, 70], [2100, 2, 70]];
+        for round in 0..ROUNDS {
+            let [m, n, k] = thin.get(round).copied().unwrap_or([(); 3].map(|()| size(random)));
+            let [alpha, beta] = [(); 2].map(|()| factor::<T::Factor>(random));
             let (a, b) = (
                 Placed::<T>::random(stream, random, &[m, k])?,
                 Placed::<T>::random(stream, random, &[k, n])?,

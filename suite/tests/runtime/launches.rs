@@ -5,7 +5,7 @@
 
 use crate::{one_thread, start};
 use anywarp::ErrorKind::{InvalidArgument, Unsupported};
-use anywarp::{Device, Grid};
+use anywarp::{Access, Device, Grid};
 use anywarp_suite::{Outcome, Suite, assert_fails, device_tests, isolated};
 
 pub fn add(suite: &mut Suite) {
@@ -13,7 +13,28 @@ pub fn add(suite: &mut Suite) {
         empty_grid_and_empty_buffers_work, limits_are_named, shared_memory_past_48_kib_is_opted_into,
         grid_of_more_than_2_pow_32_threads_does_not_wrap, occupancy_bounds_a_cooperative_launch,
         clusters_run_or_are_unsupported, printf_reaches_stdout,
+        raw_arguments_are_read_at_the_launch_and_ordered_by_accesses,
     );
+}
+
+fn raw_arguments_are_read_at_the_launch_and_ordered_by_accesses(device: &Device) -> Outcome {
+    let (stream, module) = start(device)?;
+    let (add, other) = (module.function("add")?, stream.context().new_stream()?);
+    let (a, mut sum) = (other.upload(&[1, 2])?, other.upload(&[10, 20])?);
+    let mut values = [a.raw().address(), sum.raw().address(), sum.raw().address(), 2];
+    let params = values.each_mut().map(|it| std::ptr::from_mut(it).cast());
+    let (grid, accesses) = (Grid::new(1, 2), [Access::read(&a), Access::write(&mut sum)]);
+    unsafe {
+        stream.launch_raw(&add, grid, params.as_ptr(), &accesses)?;
+        let (graph, _) =
+            stream.record(|it| it.launch_raw(&add, grid, params.as_ptr(), &accesses))?;
+        params[3].write_bytes(0, 4);
+        stream.replay(&graph)?;
+        let null = stream.launch_raw(&add, grid, std::ptr::null(), &[]);
+        assert_fails(null, InvalidArgument, &["argument 0", "null"]);
+    }
+    assert_eq!(other.download(&sum)?, [12, 24]);
+    Ok(())
 }
 
 fn empty_grid_and_empty_buffers_work(device: &Device) -> Outcome {

@@ -5,7 +5,9 @@
 
 use crate::{Folder, program};
 use anywarp_suite::manual::PAGES;
-use anywarp_suite::{Outcome, Suite, for_amd, need_hiprtc, need_nvrtc, run_within, tests};
+use anywarp_suite::{
+    Outcome, Suite, for_amd, need_hiprtc, need_nvrtc, need_program, run_within, tests,
+};
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
@@ -33,6 +35,7 @@ fn session(page: &str) -> Outcome {
     }
     for step in blocks(page, "console").flat_map(|block| block.split("$ anywarp ").skip(1)) {
         let (line, expected) = step.split_once('\n').unwrap();
+        line.starts_with("cc ").then(|| need_program("clang++-19")).transpose()?;
         line.contains("sm_").then(need_nvrtc).transpose()?;
         line.contains("gfx").then(need_hiprtc).transpose()?;
         line.contains("--emit isa").then(|| anywarp_suite::tool("cuda13")).transpose()?;

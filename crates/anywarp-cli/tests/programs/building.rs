@@ -140,7 +140,7 @@ fn ptx_and_dependencies_are_written() -> Outcome {
     assert!(needs.starts_with("made: k.cu") && needs.contains("in/factor.h"), "{needs}");
     // NVIDIA's driver would know no function that the file leaves undefined.
     assert!(!project.ok("cat out/k.ptx")?.contains(".extern .func"));
-    let printed = project.ok("anywarp run out/k.ptx -- zeros:1:f32")?;
+    let printed = project.ok("anywarp run out/k.ptx --grid 1 --block 1 -- f32:zeros:1")?;
     assert!(printed.contains("1720"), "{printed}");
     Ok(())
 }

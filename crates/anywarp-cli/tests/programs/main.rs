@@ -36,7 +36,8 @@ impl Project {
     /// One whose programs run on the CPU.
     fn new(files: &[(&str, &str)]) -> Outcome<Self> {
         need_program("clang++-19")?;
-        Self::with_no_compiler(files)
+        // Cargo names the command's folder there, where a program would find it by luck.
+        Ok(Self::with_no_compiler(files)?.with("LD_LIBRARY_PATH", ""))
     }
 
     fn with_no_compiler(files: &[(&str, &str)]) -> Outcome<Self> {

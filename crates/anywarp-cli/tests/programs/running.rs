@@ -37,7 +37,7 @@ fn the_checker_gives_the_lines_of_planted_faults() -> Outcome {
     project.prints("anywarp cc p.cu; anywarp exec --check -- ./a.out right", "")?;
     project.fails("anywarp exec --check -- ./a.out overrun", &["p.cu:3", "fill"])?;
     project.fails("anywarp exec --check -- ./a.out freed", &["p.cu:3"])?;
-    project.fails("anywarp exec --check -- ./a.out race", &["p.cu:7", "p.cu:9", "race"])?;
+    project.fails("anywarp exec --check -- ./a.out race", &["`tile`", "p.cu:9", "race"])?;
     project.fails("anywarp exec --check -- sh -c './a.out race 2>/dev/null; true'", &["race"])?;
     assert_eq!(project.run("anywarp exec --check -- ./a.out fails")?.0, Some(7));
     project.fails("anywarp exec -- ./absent", &["absent"])
@@ -84,13 +84,13 @@ fn a_lacking_function_names_itself_once() -> Outcome {
         SHOW(cudaDeviceSynchronize());
         cublasHandle_t blas;
         cublasCreate(&blas);
-        SHOW(cublasCgemm_v2(blas));
+        SHOW(cublasCher2k_v2(blas));
         SHOW(cudaDeviceSynchronize());";
     let (stdout, stderr) = output_of("#include <cublas_v2.h>", main, "-lcublas")?;
     assert_eq!(statuses(&stdout), ["801", "801", "0", "15", "801"]);
     assert_eq!(stderr.matches("cudaIpcGetMemHandle").count(), 1, "{stderr}");
     let listed = Project::with_no_compiler(&[])?.ok("anywarp support")?;
-    assert!(listed.contains("cudaIpcGetMemHandle") && listed.contains("cublasCgemm"));
+    assert!(listed.contains("cudaIpcGetMemHandle") && listed.contains("cublasCher2k"));
     Ok(())
 }
 

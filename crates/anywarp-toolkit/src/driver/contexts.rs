@@ -2,7 +2,7 @@
 
 use super::DRIVER;
 use crate::abi::*;
-use crate::boundary::functions;
+use crate::boundary::{functions, is_in};
 use crate::device::{Session, device, is_found, reset};
 use crate::handle::{Handle, Object};
 use crate::runtime::{devices, errors};
@@ -36,7 +36,7 @@ thread_local! {
 }
 
 pub(crate) fn enter_from_runtime() {
-    if CURRENT.get().0 == 0 {
+    if CURRENT.get().0 == 0 && !is_in(&DRIVER) {
         HAS_RUNTIME.store(true, Relaxed);
         CURRENT.set(*PRIMARY);
     }
@@ -52,6 +52,14 @@ pub(super) fn session() -> Result<Arc<Session>> {
     ensure(CURRENT.get().0 != 0, Context::UNKNOWN)?;
     CURRENT.get().get().map_err(|_| cudaErrorContextIsDestroyed)?;
     crate::device::session()
+}
+
+/// Stands for a handle in a function that needs no context.
+pub(super) const ANY: CUcontext = Handle::of(usize::MAX);
+
+/// The session, for a call on this handle. An object knows its context; the numbers of the default streams don't.
+pub(super) fn session_of(handle: usize) -> Result<Arc<Session>> {
+    if handle > 2 { initialised().and_then(|()| crate::device::session()) } else { session() }
 }
 
 fn known(ordinal: CUdevice) -> Result<&'static anywarp::Device> {

@@ -1,6 +1,6 @@
 //! Memory, copies and fills.
 
-use super::contexts::{CUcontext, cuCtxGetCurrent, session};
+use super::contexts::{ANY, CUcontext, cuCtxGetCurrent, session, session_of};
 use super::{DRIVER, as_the_runtimes};
 use crate::abi::*;
 use crate::boundary::functions;
@@ -39,7 +39,7 @@ macro_rules! both {
             DRIVER;
             $(
                 fn $now @ "_ptds" $(| $hip_now)? ($($param: $ty),*) { session()?.perform($work?) }
-                fn $later @ "_ptsz" $(| $hip_later)? ($($param: $ty,)* stream: CUstream) { session()?.submit(stream, $work?) }
+                fn $later @ "_ptsz" $(| $hip_later)? ($($param: $ty,)* stream: CUstream) { session_of(stream.0)?.submit(stream, $work?) }
             )*
         }
     };
@@ -69,7 +69,7 @@ both! {
 }
 
 fn pointer_attribute(value: Out<Void>, attribute: CUpointer_attribute, address: usize) -> Result {
-    let session = session()?;
+    let session = session_of(ANY.0)?;
     let found = session.allocation_at(address).ok_or(cudaErrorInvalidValue)?;
     let (is_managed, is_hosts) = (
         matches!(found.kind, Kind::Managed | Kind::ManagedVariable),
@@ -137,7 +137,7 @@ pub(super) mod same {
             runtime::cudaMallocPitch(address, pitch, width, height);
         fn cuMemAllocHost_v2(address: Out<Pointer>, bytes: usize) = runtime::cudaMallocHost(address, bytes);
         fn cuMemHostAlloc(address: Out<Pointer>, bytes: usize, flags: u32) = runtime::cudaHostAlloc(address, bytes, flags);
-        fn cuMemFree_v2(address: CUdeviceptr) = runtime::cudaFree(address);
+        fn cuMemFree_v2(address: CUdeviceptr) in ANY = runtime::cudaFree(address);
         fn cuMemFreeHost(address: Pointer) = runtime::cudaFreeHost(address);
         fn cuMemHostRegister_v2(address: Pointer, bytes: usize, flags: u32) = runtime::cudaHostRegister(address, bytes, flags);
         fn cuMemHostUnregister(address: Pointer) = runtime::cudaHostUnregister(address);
@@ -152,25 +152,25 @@ pub(super) mod same {
             pointer_attributes(count, attributes, values, address);
         fn cuMemAdvise_v2(address: CUdeviceptr, bytes: usize, advice: CUmem_advise, place: CUmemLocation) =
             runtime::cudaMemAdvise(address, bytes, advice, location(place));
-        fn cuMemPrefetchAsync_v2 @ "_ptsz" (address: CUdeviceptr, bytes: usize, to: CUmemLocation, flags: u32, stream: CUstream) =
+        fn cuMemPrefetchAsync_v2 @ "_ptsz" (address: CUdeviceptr, bytes: usize, to: CUmemLocation, flags: u32, stream: CUstream) in stream =
             runtime::cudaMemPrefetchAsync(address, bytes, location(to), flags, stream);
-        fn cuStreamAttachMemAsync @ "_ptsz" (stream: CUstream, address: CUdeviceptr, bytes: usize, flags: u32) =
+        fn cuStreamAttachMemAsync @ "_ptsz" (stream: CUstream, address: CUdeviceptr, bytes: usize, flags: u32) in stream =
             runtime::cudaStreamAttachMemAsync(stream, address, bytes, flags);
 
-        fn cuMemAllocAsync @ "_ptsz" (address: Out<CUdeviceptr>, bytes: usize, stream: CUstream) =
+        fn cuMemAllocAsync @ "_ptsz" (address: Out<CUdeviceptr>, bytes: usize, stream: CUstream) in stream =
             runtime::cudaMallocAsync(address, bytes, stream);
-        fn cuMemAllocFromPoolAsync @ "_ptsz" (address: Out<CUdeviceptr>, bytes: usize, pool: CUmemoryPool, stream: CUstream) =
+        fn cuMemAllocFromPoolAsync @ "_ptsz" (address: Out<CUdeviceptr>, bytes: usize, pool: CUmemoryPool, stream: CUstream) in stream =
             runtime::cudaMallocFromPoolAsync(address, bytes, pool, stream);
-        fn cuMemFreeAsync @ "_ptsz" (address: CUdeviceptr, stream: CUstream) = runtime::cudaFreeAsync(address, stream);
-        fn cuDeviceGetDefaultMemPool(pool: Out<CUmemoryPool>, ordinal: CUdevice) = runtime::cudaDeviceGetDefaultMemPool(pool, ordinal);
-        fn cuDeviceGetMemPool(pool: Out<CUmemoryPool>, ordinal: CUdevice) = runtime::cudaDeviceGetMemPool(pool, ordinal);
-        fn cuDeviceSetMemPool(ordinal: CUdevice, pool: CUmemoryPool) = runtime::cudaDeviceSetMemPool(ordinal, pool);
-        fn cuMemPoolCreate(pool: Out<CUmemoryPool>, properties: In<CUmemPoolProps>) = runtime::cudaMemPoolCreate(pool, properties.cast());
-        fn cuMemPoolDestroy(pool: CUmemoryPool) = runtime::cudaMemPoolDestroy(pool);
-        fn cuMemPoolTrimTo(pool: CUmemoryPool, kept: usize) = runtime::cudaMemPoolTrimTo(pool, kept);
-        fn cuMemPoolGetAttribute(pool: CUmemoryPool, attribute: CUmemPool_attribute, value: Out<Void>) =
+        fn cuMemFreeAsync @ "_ptsz" (address: CUdeviceptr, stream: CUstream) in stream = runtime::cudaFreeAsync(address, stream);
+        fn cuDeviceGetDefaultMemPool(pool: Out<CUmemoryPool>, ordinal: CUdevice) in ANY = runtime::cudaDeviceGetDefaultMemPool(pool, ordinal);
+        fn cuDeviceGetMemPool(pool: Out<CUmemoryPool>, ordinal: CUdevice) in ANY = runtime::cudaDeviceGetMemPool(pool, ordinal);
+        fn cuDeviceSetMemPool(ordinal: CUdevice, pool: CUmemoryPool) in pool = runtime::cudaDeviceSetMemPool(ordinal, pool);
+        fn cuMemPoolCreate(pool: Out<CUmemoryPool>, properties: In<CUmemPoolProps>) in ANY = runtime::cudaMemPoolCreate(pool, properties.cast());
+        fn cuMemPoolDestroy(pool: CUmemoryPool) in pool = runtime::cudaMemPoolDestroy(pool);
+        fn cuMemPoolTrimTo(pool: CUmemoryPool, kept: usize) in pool = runtime::cudaMemPoolTrimTo(pool, kept);
+        fn cuMemPoolGetAttribute(pool: CUmemoryPool, attribute: CUmemPool_attribute, value: Out<Void>) in pool =
             runtime::cudaMemPoolGetAttribute(pool, attribute, value);
-        fn cuMemPoolSetAttribute(pool: CUmemoryPool, attribute: CUmemPool_attribute, value: Out<Void>) =
+        fn cuMemPoolSetAttribute(pool: CUmemoryPool, attribute: CUmemPool_attribute, value: Out<Void>) in pool =
             runtime::cudaMemPoolSetAttribute(pool, attribute, value);
     }
 }

@@ -29,13 +29,14 @@ fn report(status: Status) -> c_int {
     }
 }
 
-/// Defines functions that need a current context, and then do as the given call of the runtime's does.
+/// Defines functions that do as the given call of the runtime's does. They need a context: that of the
+/// handle after `in`, or else a current one.
 macro_rules! as_the_runtimes {
-    ($(fn $name:ident $(@ $suffix:literal)? $(| $alias:ident)* ($($param:ident: $ty:ty),* $(,)?) = $call:expr;)*) => {
+    ($(fn $name:ident $(@ $suffix:literal)? $(| $alias:ident)* ($($param:ident: $ty:ty),* $(,)?) $(in $owner:ident)? = $call:expr;)*) => {
         $crate::boundary::functions! {
             DRIVER;
             $(fn $name $(@ $suffix)? $(| $alias)* ($($param: $ty),*) {
-                $crate::driver::contexts::session()?;
+                $crate::driver::contexts::session_of([$($owner.0,)? 0][0])?;
                 $call
             })*
         }

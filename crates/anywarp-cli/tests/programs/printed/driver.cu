@@ -2,6 +2,7 @@
 #include "show.h"
 
 #include <cuda.h>
+#include <thread>
 
 // x[thread] = x[thread] * by + more + offsets[thread].
 const char* MODULE = R"(
@@ -99,7 +100,48 @@ int main() {
     MUST(cuLaunchKernel(scale, 1, 1, 1, 1, 1, 1, 0, stream, params, nullptr) || cuStreamEndCapture(stream, &graph));
     MUST(cuGraphInstantiate(&ready, graph, 0) || cuGraphLaunch(ready, stream) || cuStreamSynchronize(stream));
     list_device("replayed", (float*)x, 1);
+
+    // A thread with no context.
+    std::thread([&] {
+        CUdeviceptr more;
+        CUstream second;
+        CUevent later;
+        CUmemoryPool pool;
+        float time;
+        SHOW(cuModuleGetFunction(&scale, module, "scale"));
+        SHOW(cuModuleGetGlobal(&offsets, &bytes, module, "offsets"));
+        SHOW(cuFuncGetAttribute(&value, CU_FUNC_ATTRIBUTE_NUM_REGS, scale));
+        SHOW(cuLaunchKernel(scale, 1, 1, 1, 1, 1, 1, 0, stream, params, nullptr));
+        SHOW(cuLaunchKernel(scale, 1, 1, 1, 1, 1, 1, 0, 0, params, nullptr));
+        SHOW(cuMemsetD8Async(x, 0, 1, stream));
+        SHOW(cuMemsetD8Async(x, 0, 1, 0));
+        SHOW(cuMemsetD8(x, 0, 1));
+        SHOW(cuMemcpyDtoHAsync(host, x, 8, stream));
+        SHOW(cuMemcpyDtoH(host, x, 8));
+        SHOW(cuMemAllocAsync(&more, 8, stream));
+        SHOW(cuMemFreeAsync(more, stream));
+        SHOW(cuMemAllocAsync(&more, 8, 0));
+        SHOW(cuDeviceGetDefaultMemPool(&pool, device));
+        SHOW(cuMemPoolTrimTo(pool, 0));
+        SHOW(cuPointerGetAttribute(&value, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, x));
+        SHOW(cuMemGetAddressRange(&offsets, &bytes, x));
+        SHOW(cuStreamCreate(&second, 0));
+        SHOW(cuEventCreate(&later, 0));
+        SHOW(cuEventRecord(event, 0));
+        SHOW(cuEventRecord(event, stream));
+        SHOW(cuStreamWaitEvent(stream, event, 0));
+        SHOW(cuGraphLaunch(ready, stream));
+        SHOW(cuStreamSynchronize(0));
+        SHOW(cuStreamSynchronize(stream));
+        SHOW(cuEventSynchronize(event));
+        SHOW(cuEventElapsedTime(&time, event, event));
+        SHOW(cuGraphExecDestroy(ready));
+        SHOW(cuMemFree(x));
+        SHOW(cuEventDestroy(event));
+        SHOW(cuStreamDestroy(stream));
+        SHOW(cuModuleUnload(module));
+    }).join();
+    cuMemFree(x);
     SHOW(cuMemFree(x));
-    SHOW(cuMemFree(x));
-    SHOW(cuModuleUnload(module) || cuStreamDestroy(stream) || cuEventDestroy(event) || cuDevicePrimaryCtxRelease(device));
+    SHOW(cuDevicePrimaryCtxRelease(device));
 }
