@@ -171,10 +171,13 @@ impl Options {
         let length = match flag.name.chars().next() {
             _ if flag.name.starts_with("isystem") => "isystem".len(),
             Some(letter) if dashes == 1 && JOINED.contains(letter) => 1,
-            _ if flag.name.starts_with("Wl,") => {
-                return Ok(self.inputs.push(Input::Flag(flag.whole)));
+            _ => {
+                match flag.name.starts_with("Wl,") {
+                    true => self.inputs.push(Input::Flag(flag.whole)),
+                    false => self.host.push(flag.whole),
+                }
+                return Ok(());
             }
-            _ => return Ok(self.host.push(flag.whole)),
         };
         flag.name.truncate(length);
         flag.joined = Some(part(&flag.whole, dashes + length..));

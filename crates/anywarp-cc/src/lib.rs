@@ -17,6 +17,7 @@ mod image;
 mod items;
 pub mod link;
 pub mod managed;
+mod mend;
 mod options;
 mod passes;
 mod snippet;

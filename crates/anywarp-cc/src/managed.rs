@@ -38,7 +38,8 @@ pub(crate) fn redirect(ptx: &str, names: &HashSet<&str>) -> Result<String> {
     for line in ptx.split_inclusive('\n') {
         let code = line.split("//").next().unwrap_or_default();
         let mut used = pieces(code).filter(|it| names.contains(it));
-        let Some(name) = used.next() else {
+        // That array only keeps what the host uses from being dropped.
+        let Some(name) = used.next().filter(|_| !line.contains("__clang_gpu_used_external")) else {
             text += line;
             continue;
         };

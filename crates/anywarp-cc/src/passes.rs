@@ -2,7 +2,7 @@
 
 use crate::items::items;
 use crate::options::{Language, Options};
-use crate::{FIRST_HEADERS, Toolkit, image, link, managed, support};
+use crate::{FIRST_HEADERS, Toolkit, image, link, managed, mend, support};
 use anywarp_code::Key;
 use anywarp_compile::whole::{Compiler, respelled};
 use anywarp_hal::{Cause, Error, Result};
@@ -124,7 +124,10 @@ impl Passes<'_> {
             format!("{:?} {:?}", std::path::absolute(self.path), options.output).as_bytes()
         ])
         .file_name();
-        command.args(ALWAYS).args([format!("-std={standard}"), format!("-cuid={}", &id[..16])]);
+        command.args(ALWAYS).arg(format!("-std={standard}"));
+        // clang's driver keeps the id from a pass that is for the host alone.
+        let id = format!("-cuid={}", &id[..16]);
+        command.args([&id, "-Xclang", &id]);
         command.args(options.is_relocatable.then_some("-fgpu-rdc"));
     }
 
@@ -164,6 +167,9 @@ impl Passes<'_> {
             Err(error) if error.cause() == Cause::Compile => error,
             done => return done,
         };
+        if error.to_string().contains("reference to __global__ function") {
+            error = error.note("launching from device code is not supported; launch from the host");
+        }
         let Ok(text) = whole(&["-E", "-o", "-"]) else { return Err(error) };
         let mut text = String::from_utf8_lossy(&text).into_owned();
         for _ in 0..MOST_REPAIRS {
@@ -217,6 +223,7 @@ impl Passes<'_> {
             flags.extend(["-include".into(), "anywarp/ptx/wide_integers.h".into()]);
             text = String::from_utf8_lossy(&self.run(&pass, &flags)?).into_owned();
         }
+        let text = mend::device(&text);
         let (mut ptx, managed) = (self.compiler.ptx(&text, device)?, managed::names(&text));
         let has_managed = !managed.is_empty();
         if has_managed {
@@ -240,14 +247,17 @@ impl Passes<'_> {
         ]);
         command.arg(format!("--cuda-gpu-arch=sm_{}", self.options.device(self.arch).arch));
         self.add_common(&mut command);
-        // clang warns of other things than nvcc does, so no warning may stop a build.
-        let is_warning = |it: &&OsString| {
-            it.to_str().is_some_and(|it| {
-                it.starts_with("-W") && !it.starts_with("-Wp,") || it.starts_with("-pedantic")
-            })
-        };
-        command.args(self.options.host.iter().filter(|it| !is_warning(it)));
+        command.args(self.host_flags());
         command
+    }
+
+    /// clang warns of other things than nvcc does, so no warning may stop a build. Nor could another compiler's
+    /// linker read what clang writes for optimising at the link.
+    fn host_flags(&self) -> impl Iterator<Item = &OsString> {
+        self.options.host.iter().filter(|flag| {
+            let starts = |it| flag.as_encoded_bytes().starts_with(str::as_bytes(it));
+            starts("-Wp,") || !["-W", "-pedantic", "-flto", "-fno-fat-lto"].into_iter().any(starts)
+        })
     }
 
     /// The preprocessor's output, or the list of headers.
@@ -267,31 +277,17 @@ impl Passes<'_> {
         let DeviceCode { ptx, has_managed, .. } = self.device(&[])?;
         let code =
             self.compiler.write("device.code", &image::pack(&ptx, self.arch, has_managed))?;
-        let is_relocatable = self.options.is_relocatable;
         let pass = || {
             let mut command = self.host_command();
             command.args(["-Xclang", "-fcuda-include-gpubinary", "-Xclang"]).arg(&code);
-            command.args(if is_relocatable { &["-S", "-emit-llvm"][..] } else { &["-c"] });
+            command.args(["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]);
             command
         };
-        let output = self.run(&pass, &[&self.preprocessing(false), dependencies].concat())?;
-        if !is_relocatable {
-            return Ok(output);
-        }
-        // clang calls a function that nvcc's device link would write for each file. Ours is the same for all.
-        const REGISTER: &str = "@__cudaRegisterLinkedBinary";
-        let text = String::from_utf8_lossy(&output);
-        let mut parts = text.split(REGISTER);
-        let start = parts.next().unwrap_or_default().to_owned();
-        let text =
-            parts.fold(start, |all, part| all + REGISTER + &part[part.find('(').unwrap_or(0)..]);
+        let text = self.run(&pass, &[&self.preprocessing(false), dependencies].concat())?;
+        let text = mend::host(&String::from_utf8_lossy(&text));
+        mend::check_lambdas(&text, &ptx)?;
         let mut command = self.compiler.command();
-        let code_model = self.options.host.iter().filter(|it| {
-            it.to_str().is_some_and(|it| {
-                ["-fPI", "-fpi", "-O", "-m"].iter().any(|start| it.starts_with(start))
-            })
-        });
-        command.args(code_model).args(["-w", "-Xclang", "-disable-llvm-passes", "-c", "-o", "-"]);
+        command.args(self.host_flags()).args(["-w", "-c", "-o", "-"]);
         output_of(command.arg(self.compiler.write("host.ll", text.as_bytes())?))
     }
 }

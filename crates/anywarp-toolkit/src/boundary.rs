@@ -41,6 +41,23 @@ pub(crate) fn null_is_per_thread() -> bool {
     IS_PER_THREAD.get()
 }
 
+/// A program may round otherwise, or flush subnormal numbers as `-ffast-math` has it do. Our code, its threads
+/// and the kernels on them must not.
+fn in_default_float_mode<T>(body: impl FnOnce() -> T) -> T {
+    unsafe extern "C" {
+        fn fegetmode(mode: *mut u64) -> c_int;
+        fn fesetmode(mode: *const u64) -> c_int;
+    }
+    const FE_DFL_MODE: *const u64 = usize::MAX as _;
+    let mut programs = 0;
+    // SAFETY: glibc's `femode_t` has at most eight bytes, and the default mode is the one that Rust assumes.
+    unsafe { (fegetmode(&mut programs), fesetmode(FE_DFL_MODE)) };
+    let result = body();
+    // SAFETY: no arithmetic follows before the program's own code.
+    unsafe { fesetmode(&programs) };
+    result
+}
+
 /// Runs a function's body. A panic has been reported by its hook, and becomes a status.
 pub(crate) fn enter(
     library: &Library,
@@ -49,7 +66,7 @@ pub(crate) fn enter(
 ) -> c_int {
     IS_PER_THREAD.set(is_per_thread);
     CALLED.set(library.name);
-    match catch_unwind(AssertUnwindSafe(body)) {
+    match in_default_float_mode(|| catch_unwind(AssertUnwindSafe(body))) {
         Ok(Ok(())) => 0,
         Ok(Err(status)) => (library.report)(status),
         Err(_) => (library.report)(cudaErrorUnknown),

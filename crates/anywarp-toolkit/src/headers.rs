@@ -218,9 +218,8 @@ pub(crate) fn all(has_cccl: bool) -> BTreeMap<String, String> {
         let Some(name) = path.strip_prefix("core/").or(path.strip_prefix("toolkit/")) else {
             continue;
         };
-        if !LEFT_OUT.iter().any(|it| name.starts_with(it))
-            && !(has_cccl && name.starts_with("cuda/"))
-        {
+        let is_cccls = has_cccl && name.starts_with("cuda/");
+        if !is_cccls && !LEFT_OUT.iter().any(|it| name.starts_with(it)) {
             all.insert(name.to_owned(), adapted(name, text));
         }
     }

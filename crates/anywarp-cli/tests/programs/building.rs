@@ -8,6 +8,7 @@ pub fn add(suite: &mut Suite) {
         objects_and_libraries_link_with_any_linker, device_code_is_linked_only_on_request,
         hip_has_its_own_names, files_as_people_save_them_build, what_cannot_be_done_is_named,
         flags_that_change_results_do, ptx_and_dependencies_are_written,
+        every_kind_of_variable_is_one_for_host_and_device, lambdas_are_never_confused,
     );
     suite.long(test_name!(cmake_takes_it_for_nvcc), cmake_takes_it_for_nvcc);
 }
@@ -68,6 +69,55 @@ fn device_code_is_linked_only_on_request() -> Outcome {
     project.fails("anywarp cc -c one.cu", &["plus(float)", "-rdc"])
 }
 
+fn every_kind_of_variable_is_one_for_host_and_device() -> Outcome {
+    let header = "#include <cstdio>
+        static __constant__ int fixed;
+        static __device__ int hidden = 1;
+        static __managed__ int unnamed = 300;
+        inline __device__ int shared;
+        static __global__ void sum(int* out) { *out = fixed + hidden + unnamed++ + shared; }
+        static void run(int value) {
+            int *out, more = 10 * value, most = 1000 * value;
+            cudaMallocManaged(&out, 4);
+            cudaMemcpyToSymbol(fixed, &value, 4);
+            cudaMemcpyToSymbol(shared, &most, 4);
+        #ifndef __CUDA_ARCH__
+            cudaMemcpyToSymbol(hidden, &more, 4);
+        #endif
+            sum<<<1, 1>>>(out);
+            cudaDeviceSynchronize();
+            printf(\"%d \", *out);
+        }";
+    let one = "#include \"run.h\"
+        __managed__ int count = 5;
+        struct Early { Early() { run(count++); } } early;
+        int two();
+        int main() { printf(\"%d\", two()); }";
+    let two = "#include \"run.h\"
+        #ifdef __CUDACC_RDC__
+        extern __managed__ int count;
+        #else
+        static __managed__ int count = 6;
+        #endif
+        __global__ void raise() { count++; }
+        int two() { raise<<<1, 1>>>(); run(2); return count; }";
+    let project = Project::new(&[("run.h", header), ("one.cu", one), ("two.cu", two)])?;
+    project.prints("anywarp cc -run one.cu two.cu -O2 -Xcompiler -flto", "5355 2322 7")?;
+    project.prints("anywarp cc -run one.cu two.cu -rdc=true", "5355 2322 7")
+}
+
+fn lambdas_are_never_confused() -> Outcome {
+    let source = "template <class F> __global__ void call(F f) { f(); }
+        int main() {
+        #ifndef __CUDA_ARCH__
+            [] {}();
+        #endif
+            call<<<1, 1>>>([] __device__ { __trap(); });
+            call<<<1, 1>>>([] __device__ {});
+        }";
+    Project::new(&[("p.cu", source)])?.fails("anywarp cc p.cu", &["lambda", "__CUDA_ARCH__"])
+}
+
 fn hip_has_its_own_names() -> Outcome {
     let source = "#include <hip/hip_runtime.h>
         #include <cstdio>
@@ -112,6 +162,9 @@ fn what_cannot_be_done_is_named() -> Outcome {
     let project = squares()?;
     project.write("wrong.cu", "__global__ void k() {\n    nothing();\n}\n")?;
     project.fails("anywarp cc -c wrong.cu", &["wrong.cu:2", "nothing"])?;
+    project
+        .write("nested.cu", "__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }\n")?;
+    project.fails("anywarp cc -c nested.cu", &["nested.cu:2", "launch from the host"])?;
     project.fails("anywarp cc -c absent.cu", &["absent.cu"])?;
     project.fails("anywarp cc -c squares.cu --no-such-flag", &["no-such-flag"])?;
     project.fails("anywarp cc -c squares.cu -m32", &["-m32", "64 bits"])?;
@@ -127,6 +180,7 @@ fn flags_that_change_results_do() -> Outcome {
     let project = Project::new(&[("p.cu", source)])?;
     // Fused, the first is 2^-11 + 2^-24.
     project.prints("anywarp cc -run p.cu", "0.000488341 7.17465e-43")?;
+    project.prints("anywarp cc -run p.cu -Xcompiler -ffast-math", "0.000488341 7.17465e-43")?;
     project.prints("anywarp cc -run p.cu -fmad=false -ftz=true", "0.000488281 0")
 }
 

@@ -68,6 +68,8 @@ impl On<'_> {
     ) -> Result {
         let (On(session, stream), types) = (self, [a, b, c].map(|it| it.matrix.ty));
         let is_narrow = matches!(types[0], CUDA_R_16F | CUDA_R_16BF) && types == [types[0]; 3];
+        // A narrow product that can't go straight to its place would be rounded twice.
+        let is_narrow = is_narrow && c.is_plain(types[0]) && !c.overlaps(a) && !c.overlaps(b);
         let ty = if is_narrow { types[0] } else { working_type(&types) };
         // A matrix needs contiguous rows or columns, which a vector with a step has in one way only.
         let (a, b) = (a.plain(session, stream, ty)?, b.plain(session, stream, ty)?);

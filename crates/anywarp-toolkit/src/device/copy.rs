@@ -163,8 +163,16 @@ pub(crate) fn copy(size: [usize; 3], sides: impl FnOnce() -> Result<[Side; 2]>) 
     let [from, to] = sides()?;
     let (from, to) = (from.fit(size)?, to.fit(size)?);
     let is_seen = from.is_the_hosts || to.is_the_hosts;
-    Ok(Work::new(cudaGraphNodeTypeMemcpy, move |_, stream| run(stream, &from, &to, size))
-        .seen_by_host(is_seen))
+    let ordinary = if let Place::Host(address) = from.place { Some(address) } else { None };
+    let mut work = Work::new(cudaGraphNodeTypeMemcpy, move |session, stream| {
+        // Memory that the program has registered is read in its turn, like pinned memory.
+        if ordinary.is_some_and(|it| session.allocation_at(it).is_some()) {
+            stream.synchronize()?;
+        }
+        run(stream, &from, &to, size)
+    });
+    work.reads_early = ordinary.is_some();
+    Ok(work.seen_by_host(is_seen))
 }
 
 /// A fill with the low `item` bytes of `value`. The size's first part is in bytes.

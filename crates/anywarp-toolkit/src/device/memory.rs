@@ -177,8 +177,13 @@ impl Session {
         if queue.is_capturing() {
             self.observe(self.aside.synchronize())?;
         }
-        queue.submit(self, Work::new(cudaGraphNodeTypeMemAlloc, |_, _| Ok(())))?;
-        Ok(self.record(buffer.address() as usize, buffer, Kind::Device, 0))
+        // A graph keeps the memory, and each launch makes its address live again.
+        let record = move |session: &Session| {
+            session.record(buffer.address() as usize, buffer.clone(), Kind::Device, 0)
+        };
+        let again = record.clone();
+        let work = Work::new(cudaGraphNodeTypeMemAlloc, move |session, _| Ok(_ = again(session)));
+        queue.submit(self, work).map(|()| record(self))
     }
 
     fn remove(&self, address: usize, kinds: &[Kind]) -> Option<Allocation> {
@@ -205,9 +210,11 @@ impl Session {
         }
         let freed =
             self.remove(address, &[Kind::Device, Kind::Managed]).ok_or(cudaErrorInvalidValue)?;
-        let lease = move |_: &Session, stream: &Stream| {
+        let lease = move |session: &Session, stream: &Stream| {
+            session.remove(address, &[freed.kind]);
             // SAFETY: it enqueues nothing. The lease alone holds the memory back until the stream is here.
-            Ok(unsafe { stream.submit(&[Access::write_raw(&freed.buffer)], |_| ())? })
+            unsafe { stream.submit(&[Access::write_raw(&freed.buffer)], |_| ()) }
+                .map_err(Into::into)
         };
         queue.submit(self, Work::new(cudaGraphNodeTypeMemFree, lease))
     }

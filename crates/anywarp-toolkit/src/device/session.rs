@@ -145,9 +145,7 @@ impl Session {
     pub(super) fn observe<T>(&self, result: anywarp::Result<T>) -> Result<T> {
         let is_fault = |error: &Error| error.kind() == anywarp::ErrorKind::DeviceFault;
         let sticks = result.as_ref().is_err_and(is_fault);
-        result
-            .map_err(Status::from)
-            .inspect_err(|&status| sticks.then(|| self.stick(status)).unwrap_or(()))
+        result.map_err(|error| if sticks { self.stuck_with(error.into()) } else { error.into() })
     }
 
     /// Waits for all work.

@@ -146,9 +146,9 @@ pub(super) mod same {
         fn cuMemHostGetFlags(flags: Out<u32>, address: Pointer) = runtime::cudaHostGetFlags(flags, address);
         fn cuMemGetInfo_v2(free: Out<usize>, total: Out<usize>) = runtime::cudaMemGetInfo(free, total);
         fn cuMemGetAddressRange_v2(start: Out<CUdeviceptr>, bytes: Out<usize>, address: CUdeviceptr) = range(start, bytes, address);
-        fn cuPointerGetAttribute(value: Out<Void>, attribute: CUpointer_attribute, address: CUdeviceptr) =
+        fn cuPointerGetAttribute(value: Out<Void>, attribute: CUpointer_attribute, address: CUdeviceptr) in ANY =
             pointer_attribute(value, attribute, address);
-        fn cuPointerGetAttributes(count: u32, attributes: Out<CUpointer_attribute>, values: Out<Out<Void>>, address: CUdeviceptr) =
+        fn cuPointerGetAttributes(count: u32, attributes: Out<CUpointer_attribute>, values: Out<Out<Void>>, address: CUdeviceptr) in ANY =
             pointer_attributes(count, attributes, values, address);
         fn cuMemAdvise_v2(address: CUdeviceptr, bytes: usize, advice: CUmem_advise, place: CUmemLocation) =
             runtime::cudaMemAdvise(address, bytes, advice, location(place));

@@ -93,6 +93,19 @@ void matrices() {
     MUST(cudaGraphLaunch(ready, stream) || cudaGraphLaunch(ready, stream)), digest("replayed", c, 64);
 }
 
+// The product of two halves is too large for one, and the sum isn't. The result lies between A's elements.
+void rounded_once() {
+    cublasHandle_t blas;
+    float one = 1;
+    std::vector<__half> values(64, __half(200.f));
+    values[8] = -60000.f;
+    __half* a = uploaded(values);
+    MUST(cublasCreate(&blas));
+    MUST(cublasGemmEx(blas, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 2, &one, a, CUDA_R_16F, 16, a + 32, CUDA_R_16F, 2, &one, a + 8, CUDA_R_16F, 16,
+                      CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+    std::printf("rounded once: %g\n", float(fetched(a + 8, 1)[0]));
+}
+
 void fused(cublasLtEpilogue_t epilogue, cublasLtOrder_t order) {
     cublasLtHandle_t lt;
     cublasLtMatmulDesc_t product;
@@ -154,6 +167,7 @@ int main() {
     SHOW(cublasDestroy(blas));
     fused(CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_ORDER_ROW);
     for (auto epilogue : {CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_EPILOGUE_RELU_BIAS, CUBLASLT_EPILOGUE_GELU_BIAS}) fused(epilogue, CUBLASLT_ORDER_COL);
+    rounded_once();
     randoms(CURAND_RNG_PSEUDO_DEFAULT);
     randoms(CURAND_RNG_PSEUDO_PHILOX4_32_10);
 }

@@ -279,6 +279,28 @@ void graphs(int* x) {
     SHOW(cudaGraphLaunch(nullptr, a));
 }
 
+// What must happen in its turn: a read of the host's memory, and a graph's allocation.
+void turns(int* x) {
+    cudaStream_t stream;
+    cudaGraph_t graph;
+    cudaGraphExec_t ready;
+    int *own, *other;
+    alignas(4096) static int host[1024];
+    auto raise = [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(20)), host[0]++; };
+    MUST(cudaStreamCreate(&stream) || cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    MUST(cudaLaunchHostFunc(stream, raise, nullptr) || cudaMemcpyAsync(x, host, 4, cudaMemcpyHostToDevice, stream));
+    MUST(cudaMallocAsync(&own, 4096, stream) || cudaMemsetAsync(own, 1, 4, stream));
+    MUST(cudaStreamEndCapture(stream, &graph) || cudaGraphInstantiate(&ready, graph));
+    for (int turn = 0; turn < 2; turn++) {
+        MUST(cudaMalloc(&other, 4096) || cudaMemset(other, 0, 4) || cudaGraphLaunch(ready, stream));
+        SHOW(cudaFreeAsync(own, stream));
+        list_device("raised", x, 1), list_device("another's", other, 1);
+    }
+    MUST(cudaHostRegister(host, sizeof host, 0) || cudaLaunchHostFunc(stream, raise, nullptr));
+    MUST(cudaMemcpyAsync(x, host, 4, cudaMemcpyHostToDevice, stream));
+    list_device("registered", x, 1);
+}
+
 void fault(bool by_assertion) {
     int* x = uploaded<int>({1});
     fail<<<1, 1>>>(by_assertion);
@@ -298,6 +320,7 @@ int main(int count, char** words) {
     symbols_and_launches(x);
     streams(x);
     graphs(x);
+    turns(x);
     SHOW(cudaDeviceReset());
     SHOW(cudaFree(x));
     int first;

@@ -9,8 +9,8 @@
 
 #if defined(ANYWARP_PROGRAM)
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-// `anywarp cc` knows such variables by their section.
-#define __managed__ __attribute__((device, section("anywarp_managed")))
+// `anywarp cc` knows such variables by their section. The host must have each one, even if only kernels name it.
+#define __managed__ __attribute__((device, used, section("anywarp_managed")))
 #else
 #define __launch_bounds__(threads, ...) __attribute__((launch_bounds(threads)))
 #define __managed__ __attribute__((device))

@@ -1,0 +1,84 @@
+//! Changes to LLVM's text form of a file's two halves, where clang's CUDA differs from nvcc's.
+
+use crate::items::{items, pieces};
+use anywarp_code::names::demangled;
+use anywarp_hal::{Cause, Error, Result};
+use std::collections::{HashMap, HashSet};
+
+/// Each variable's name, and the rest of its line.
+fn variables(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.lines().filter_map(|it| it.strip_prefix('@')?.split_once(" = "))
+}
+
+/// Whether the rest of a variable's line is that of a private one in global or constant memory.
+fn is_static(rest: &str) -> bool {
+    ["internal addrspace(1) global ", "internal addrspace(4) global "]
+        .iter()
+        .any(|it| rest.starts_with(it))
+}
+
+pub(crate) fn device(text: &str) -> String {
+    // For linking, clang renames a static variable once it sees the host use it. Device code that came before
+    // still has the old name, as if another file defined that.
+    let renamed = |(name, _)| Some((str::split_once(name, "__static__")?.0, name));
+    let renamed = HashMap::<_, _>::from_iter(variables(text).filter_map(renamed));
+    let mut mended = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        let changed;
+        let line = match variables(line).next() {
+            Some((name, _)) if renamed.contains_key(name) => continue,
+            // The host may set a file's static variable in code that this half doesn't see.
+            Some((name, rest)) if !name.starts_with("_ZZ") && is_static(rest) => {
+                changed = line.replacen(") global ", ") externally_initialized global ", 1);
+                &changed
+            }
+            _ => line,
+        };
+        match renamed.is_empty() {
+            true => mended += line,
+            false => mended.extend(pieces(line).map(|it| *renamed.get(it).unwrap_or(&it))),
+        }
+    }
+    mended
+}
+
+pub(crate) fn host(text: &str) -> String {
+    // clang calls a function that nvcc's device link would write for each file. Ours is the same for all.
+    const REGISTER: &str = "@__cudaRegisterLinkedBinary";
+    let mut parts = text.split(REGISTER);
+    let start = parts.next().unwrap_or_default().to_owned();
+    let text = parts.fold(start, |all, part| all + REGISTER + &part[part.find('(').unwrap_or(0)..]);
+
+    let mut mended = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        match variables(line).next() {
+            // Kernels and variables are registered before any static constructor can use them.
+            Some(("llvm.global_ctors", _)) => {
+                mended +=
+                    &line.replace("65535, ptr @__cuda_module_ctor", "100, ptr @__cuda_module_ctor");
+            }
+            // The stand-in of a template's or an inline variable is the file's own, so no linker may drop it.
+            Some((_, rest)) if rest.starts_with("internal ") && rest.contains(" undef, ") => {
+                mended += &line.replace(", comdat,", ",");
+            }
+            _ => mended += line,
+        }
+    }
+    mended
+}
+
+/// Fails if the two halves have numbered their lambdas differently, since a launch could then run the wrong one.
+pub(crate) fn check_lambdas(host: &str, ptx: &str) -> Result<()> {
+    let kernels = HashSet::<_>::from_iter(items(ptx).into_iter().map(|it| it.name));
+    // The names that are registered are in strings that have only numbers for names.
+    let strings = variables(host).filter(|it| it.0.parse::<u32>().is_ok());
+    let mut names = strings.filter_map(|it| it.1.split_once(" c\"")?.1.split_once("\\00"));
+    match names.find(|it| !kernels.contains(it.0) && demangled(it.0).contains("{lambda")) {
+        None => Ok(()),
+        Some((name, _)) => Err(Error::new(
+            Cause::Compile,
+            format!("the host launches `{}`, which the device's code lacks", demangled(name)),
+        )
+        .note("a function that gives a kernel a lambda must have the same lambdas with and without `__CUDA_ARCH__`")),
+    }
+}
