@@ -77,6 +77,10 @@ HIP(hipMallocManaged, (void** at, size_t n, unsigned flags), cuMemAllocManaged(H
 HIP(hipHostMalloc, (void** at, size_t n, unsigned flags), UNSAFE(cuMemHostAlloc(at, n, flags)))
 HIP(hipFree, (void* at), UNSAFE(cuMemFree(AT(at))))
 HIP(hipHostFree, (void* at), UNSAFE(cuMemFreeHost(at)))
+HIP(hipHostRegister, (void* at, size_t n, unsigned flags), UNSAFE(cuMemHostRegister(at, n, flags)))
+HIP(hipHostUnregister, (void* at), UNSAFE(cuMemHostUnregister(at)))
+HIP(hipHostGetDevicePointer, (void** to, void* at, unsigned flags), cuMemHostGetDevicePointer(H(to), at, flags))
+HIP(hipDeviceSetLimit, (enum hipLimit_t limit, size_t n), cuCtxSetLimit((CUlimit)limit, n))
 HIP(hipMemGetAddressRange, (hipDeviceptr_t* base, size_t* bytes, hipDeviceptr_t at),
     cuMemGetAddressRange(H(base), bytes, AT(at)))
 

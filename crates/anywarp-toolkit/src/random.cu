@@ -51,9 +51,10 @@ __global__ void generate_xorwow(Request r) {
 
 // Philox keeps no state. Each thread here makes one turn's four values, of 65,536 sequences.
 __global__ void generate_philox(Request r) {
-    auto own = 1ull * blockIdx.x * blockDim.x + threadIdx.x, turn = r.position / 4 + own, at = 4 * own - r.position % 4;
+    constexpr auto ROUND = 4 * 65536ull;
+    auto own = 1ull * blockIdx.x * blockDim.x + threadIdx.x, turn = r.position % ROUND / 4 + own, at = 4 * own - r.position % 4;
     curandStatePhilox4_32_10 state;
-    curand_init(r.seed, turn % 65536, turn / 65536 * (r.kind < uniform_double ? 4 : 8), &state);
+    curand_init(r.seed, turn % 65536, r.position / ROUND * 4 + turn / 65536 * (r.kind < uniform_double ? 4 : 8), &state);
     if (r.kind == bits) {
         uint4 v = curand4(&state);
         put(r, at, v.x, v.y, v.z, v.w);

@@ -17,6 +17,8 @@ const KERNELS: (&str, &str) = ("anywarp/curand.cu", include_str!("random.cu"));
 /// XORWOW's sequences, and the size of each one's state.
 const SEQUENCES: u64 = 4096;
 const STATE_BYTES: usize = 48;
+/// Philox has 65,536 sequences, each of which gives four results in its turn.
+const ROUND: u64 = 4 << 16;
 
 fn report(status: Status) -> c_int {
     let own = match status {
@@ -95,7 +97,10 @@ impl Generator {
         let request =
             |states| Request([seed, position, count, states, out.address()], shape, kind as i64);
         if self.is_philox {
-            self.taken += count;
+            // A whole round of doubles takes twice the draws of any other.
+            let is_double = kind as u8 >= Kind::UniformDouble as u8;
+            let rounds = (position % ROUND + count) / ROUND;
+            self.taken += count + if is_double { rounds * ROUND } else { 0 };
             return run(
                 "generate_philox",
                 count / 4 + 2,

@@ -164,14 +164,13 @@ pub(crate) fn copy(size: [usize; 3], sides: impl FnOnce() -> Result<[Side; 2]>) 
     let (from, to) = (from.fit(size)?, to.fit(size)?);
     let is_seen = from.is_the_hosts || to.is_the_hosts;
     let ordinary = if let Place::Host(address) = from.place { Some(address) } else { None };
-    let mut work = Work::new(cudaGraphNodeTypeMemcpy, move |session, stream| {
-        // Memory that the program has registered is read in its turn, like pinned memory.
+    let work = Work::new(cudaGraphNodeTypeMemcpy, move |session, stream| {
+        // Ordinary memory is read at once, as CUDA reads it. What the program has registered waits its turn.
         if ordinary.is_some_and(|it| session.allocation_at(it).is_some()) {
             stream.synchronize()?;
         }
         run(stream, &from, &to, size)
     });
-    work.reads_early = ordinary.is_some();
     Ok(work.seen_by_host(is_seen))
 }
 

@@ -21,8 +21,6 @@ pub(crate) struct Work {
     enqueue: Arc<Enqueue>,
     /// Whether it reads or writes memory that the host can.
     pub(super) is_seen_by_host: bool,
-    /// Whether it reads the host's ordinary memory as it is submitted, and not in its turn.
-    pub(super) reads_early: bool,
 }
 
 impl Work {
@@ -30,7 +28,7 @@ impl Work {
         kind: cudaGraphNodeType,
         enqueue: impl Fn(&Session, &Stream) -> Result + Send + Sync + 'static,
     ) -> Self {
-        Self { kind, enqueue: Arc::new(enqueue), is_seen_by_host: false, reads_early: false }
+        Self { kind, enqueue: Arc::new(enqueue), is_seen_by_host: false }
     }
 
     pub(crate) fn nothing() -> Self {
@@ -197,11 +195,7 @@ impl Executable {
             if let Some(earlier) = last.replace(stream.clone()).filter(|it| it != stream) {
                 stream.wait_for(&earlier.event()?)?;
             }
-            steps.iter().try_for_each(|it| {
-                // A graph's node reads what the earlier ones have written.
-                it.reads_early.then(|| stream.synchronize()).transpose()?;
-                it.run(session, stream)
-            })
+            steps.iter().try_for_each(|it| it.run(session, stream))
         })
     }
 

@@ -149,6 +149,9 @@ void randoms(curandRngType_t kind) {
     restart(), MUST(curandGenerateUniform(generator, (float*)bits, MANY)), hash("uniform", MANY);
     restart(), MUST(curandGenerateUniformDouble(generator, (double*)bits, MANY / 2)), hash("double", MANY), rounded("double", (double*)bits);
     restart(), MUST(curandGenerateUniformDouble(generator, (double*)bits, 3) || curandGenerateUniform(generator, (float*)bits, 6)), rounded("in turn", (float*)bits);
+    restart(), MUST(curandGenerateUniformDouble(generator, (double*)bits, MANY / 2) || curandGenerateUniformDouble(generator, (double*)bits, MANY / 2));
+    MUST(curandGenerate(generator, bits, MANY)), hash("after doubles", MANY);
+    MUST(curandGenerateUniformDouble(generator, (double*)bits, MANY / 2)), hash("doubles again", MANY);
     restart(), MUST(curandGenerateNormal(generator, (float*)bits, 6, 1, 2)), rounded("normal", (float*)bits);
     MUST(curandGenerateLogNormal(generator, (float*)bits, 6, 0, 0.5)), rounded("log-normal", (float*)bits);
     restart(), MUST(curandGenerateNormalDouble(generator, (double*)bits, 6, 0, 1)), rounded("normal double", (double*)bits);

@@ -279,7 +279,7 @@ void graphs(int* x) {
     SHOW(cudaGraphLaunch(nullptr, a));
 }
 
-// What must happen in its turn: a read of the host's memory, and a graph's allocation.
+// When the host's memory is read, and a graph's own is allocated.
 void turns(int* x) {
     cudaStream_t stream;
     cudaGraph_t graph;
