@@ -49,12 +49,10 @@ __global__ void generate_xorwow(Request r) {
     r.states[thread] = state;
 }
 
-// Philox keeps no state. Each thread here makes one turn's four values, of 65,536 sequences.
-__global__ void generate_philox(Request r) {
-    constexpr auto ROUND = 4 * 65536ull;
-    auto own = 1ull * blockIdx.x * blockDim.x + threadIdx.x, turn = r.position % ROUND / 4 + own, at = 4 * own - r.position % 4;
+// Four results of one sequence, from this many draws on.
+__device__ void philox_turn(const Request& r, unsigned sequence, unsigned long long draws, unsigned long long at) {
     curandStatePhilox4_32_10 state;
-    curand_init(r.seed, turn % 65536, r.position / ROUND * 4 + turn / 65536 * (r.kind < uniform_double ? 4 : 8), &state);
+    curand_init(r.seed, sequence, draws, &state);
     if (r.kind == bits) {
         uint4 v = curand4(&state);
         put(r, at, v.x, v.y, v.z, v.w);
@@ -70,5 +68,17 @@ __global__ void generate_philox(Request r) {
     } else {
         double4 z = curand_normal4_double(&state);
         put(r, at, shaped(r, z.x), shaped(r, z.y), shaped(r, z.z), shaped(r, z.w));
+    }
+}
+
+// The 65,536 sequences take turns, and each has a thread. A whole turn of doubles takes eight draws in place of four,
+// and the states count those extra draws.
+__global__ void generate_philox(Request r) {
+    auto own = 1ull * blockIdx.x * blockDim.x + threadIdx.x, end = r.position % 4 + r.count;
+    unsigned sequence = (r.position / 4 + own) % 65536;
+    auto& extra = ((unsigned long long*)r.states)[sequence];
+    for (; 4 * own < end; own += 65536) {
+        philox_turn(r, sequence, (r.position / 4 + own) / 65536 * 4 + extra, 4 * own - r.position % 4);
+        if (r.kind >= uniform_double && 4 * own + 4 <= end) extra += 4;
     }
 }

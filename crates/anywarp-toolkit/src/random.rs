@@ -17,8 +17,7 @@ const KERNELS: (&str, &str) = ("anywarp/curand.cu", include_str!("random.cu"));
 /// XORWOW's sequences, and the size of each one's state.
 const SEQUENCES: u64 = 4096;
 const STATE_BYTES: usize = 48;
-/// Philox has 65,536 sequences, each of which gives four results in its turn.
-const ROUND: u64 = 4 << 16;
+const PHILOX_SEQUENCES: u64 = 1 << 16;
 
 fn report(status: Status) -> c_int {
     let own = match status {
@@ -41,7 +40,7 @@ pub(crate) struct Generator {
     offset: u64,
     /// How far it has come from there.
     taken: u64,
-    /// XORWOW's, once it has been used with this seed.
+    /// One for each sequence, once it has been used with this seed.
     states: Option<RawDeviceBuffer>,
 }
 
@@ -88,7 +87,7 @@ impl Generator {
          -> Result {
             let (kernel, grid) = (session.own_kernel(KERNELS, kernel)?, Grid::cover(threads, 64));
             let accesses = Vec::from_iter(written.iter().map(|it| Access::write_raw(it)));
-            // SAFETY: the slots are the kernel's arguments, XORWOW has a state for each thread, and the output
+            // SAFETY: the slots are the kernel's arguments, there is a state for each thread, and the output
             // has room for the count.
             Ok(unsafe { stream.launch_raw(&kernel, grid, slots.as_ptr().cast(), &accesses) }
                 .map(drop)?)
@@ -97,15 +96,20 @@ impl Generator {
         let request =
             |states| Request([seed, position, count, states, out.address()], shape, kind as i64);
         if self.is_philox {
-            // A whole round of doubles takes twice the draws of any other.
-            let is_double = kind as u8 >= Kind::UniformDouble as u8;
-            let rounds = (position % ROUND + count) / ROUND;
-            self.taken += count + if is_double { rounds * ROUND } else { 0 };
+            let states = match &mut self.states {
+                Some(states) => states,
+                none => {
+                    none.insert(stream.alloc_zeros::<u64>(PHILOX_SEQUENCES as usize)?.into_raw())
+                }
+            };
+            self.taken += count;
+            let (request, threads) =
+                (request(states.address()), PHILOX_SEQUENCES.min(count / 4 + 2));
             return run(
                 "generate_philox",
-                count / 4 + 2,
-                &[std::ptr::from_ref(&request(0)).cast()],
-                &[out],
+                threads,
+                &[std::ptr::from_ref(&request).cast()],
+                &[states, out],
             );
         }
         let states = match &mut self.states {
