@@ -94,8 +94,8 @@ impl Options {
         let by_name = match path.extension().and_then(|it| it.to_str()) {
             Some("o" | "a" | "so") => return None,
             _ if path.file_name()?.to_string_lossy().contains(".so.") => return None,
-            Some("cu") if !self.is_hipcc => Some(Language::Cuda),
-            Some("cu" | "hip") => Some(Language::Hip),
+            Some("cu" | "CU") if !self.is_hipcc => Some(Language::Cuda),
+            Some("cu" | "CU" | "hip" | "HIP") => Some(Language::Hip),
             Some("cpp" | "cc" | "cxx" | "C" | "c++") => {
                 Some(if self.is_hipcc { Language::Hip } else { Language::Cpp })
             }

@@ -151,11 +151,11 @@ fn files_as_people_save_them_build() -> Outcome {
     let project = squares()?;
     let crlf = SQUARES.replace('\n', "\r\n");
     project.write(
-        "it's \"é\", $x/k k.cu",
+        "it's \"é\", $x/k k.CU",
         [b"\xef\xbb\xbf// caf\xe9\r\n", crlf.as_bytes()].concat(),
     )?;
     project.write("flags", "\u{feff}-O2\r\nmain.c\r\n")?;
-    project.prints("anywarp cc it*/*.cu --options-file flags -o 'a b'; './a b'", "285")
+    project.prints("anywarp cc it*/*.CU --options-file flags -o 'a b'; './a b'", "285")
 }
 
 fn what_cannot_be_done_is_named() -> Outcome {
