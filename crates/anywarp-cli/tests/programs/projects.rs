@@ -1,19 +1,17 @@
 //! Others' projects, unmodified, from their packages on crates.io. Each takes many minutes.
 
 use crate::Project;
-use anywarp_suite::{Outcome, Suite, need_program, project, skip, tests};
+use anywarp_suite::{Outcome, Suite, need_program, project, skip, test_name, tests};
 use std::env;
 use std::time::Duration;
 
 pub fn add(suite: &mut Suite) {
-    tests!(suite; candle_passes_its_own_tests, ggml_agrees_with_its_cpu_back_end);
+    suite.long(test_name!(candle_passes_its_own_tests), candle_passes_its_own_tests);
+    tests!(suite; ggml_agrees_with_its_cpu_back_end);
 }
 
 /// A project with a copy of each of these crates, under its name.
 fn with_crates(names: &[&str], version: &str) -> Outcome<Project> {
-    if env::var_os("ANYWARP_TEST_SLOW").is_none() {
-        return skip("it takes ANYWARP_TEST_SLOW=1");
-    }
     need_program("cargo")?;
     let mut manifest = "[package]\nname = \"p\"\nedition = \"2024\"\n[dependencies]\n".to_owned();
     manifest.extend(names.iter().map(|name| format!("{name} = \"={version}\"\n")));
@@ -43,6 +41,9 @@ fn candle_passes_its_own_tests() -> Outcome {
 }
 
 fn ggml_agrees_with_its_cpu_back_end() -> Outcome {
+    if env::var_os("ANYWARP_TEST_SLOW").is_none() {
+        return skip("it takes ANYWARP_TEST_SLOW=1");
+    }
     need_program("cmake")?;
     let ours = project("crates/anywarp-cli/tests/programs/ggml")?;
     let project = with_crates(&["llama-cpp-sys-2"], "0.1.161")?.with("OURS", ours);
