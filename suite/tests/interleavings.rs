@@ -1,12 +1,12 @@
 //! The runtime's lease and retirement core under shuttle, which tries many interleavings of threads.
 //! The scripted back end reports any race, and any use of what has been released.
 
-#[allow(dead_code, unused_imports)]
+#[allow(dead_code, unused_imports, unexpected_cfgs)]
 #[path = "../../crates/anywarp/src/order/mod.rs"]
 mod order;
 
 mod sync {
-    pub use shuttle::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+    pub use shuttle::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
     pub use shuttle::sync::{Mutex, MutexGuard, RwLock};
 
     pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -31,7 +31,7 @@ struct World {
 
 impl World {
     fn stream(&self) -> Arc<Timeline> {
-        self.order.open(self.order.backend.create_stream(0).unwrap(), false)
+        self.order.open(self.order.backend.create_stream(0).unwrap(), Default::default())
     }
 
     fn copy(&self, stream: &Arc<Timeline>, from: usize, to: usize, refuse: bool) -> Option<Ticket> {

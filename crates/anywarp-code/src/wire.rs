@@ -2,6 +2,7 @@
 //! never allocates more than a small multiple of the input's size.
 
 use crate::{Code, File, Global, Options, Origin, Source, Template, Unavailable};
+use anywarp_hal::overlap::Start;
 use anywarp_hal::{Class, Element, Field, Kernel, Mode, Param, Passing, Type};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -113,6 +114,7 @@ stored_as! {
     Arc<str> as String: |text| text.to_string(), |text| Some(text.into());
     PathBuf as String: |path| path.to_string_lossy().into(), |text| Some(text.into());
     Mode as bool: |mode| *mode == Mode::Write, |writes| Some(if writes { Mode::Write } else { Mode::Read });
+    Start as u8: |start| *start as u8, |byte| [Start::InTurn, Start::Early, Start::Beside].get(usize::from(byte)).copied();
     Class as (u8, u8):
         |class| match *class {
             Class::Elements(element, lanes) => (element as u8, lanes),
@@ -167,7 +169,7 @@ stored_fields! {
     Type { class size align }
     Field { name offset ty count }
     Param { name spelling passing .. fields }
-    Kernel { name symbol params }
+    Kernel { name symbol params .. start }
     Global { name symbol element host device .. spelling fields }
     Template { name template_params params .. unavailable }
     Unavailable { name reason }
@@ -197,8 +199,8 @@ impl Source {
     }
 }
 
-/// Code is stored as in format 1, followed by the fields of each parameter and of each global, and by
-/// what each template lacks.
+/// Code is stored as in format 1, followed by the fields of each parameter and of each global, by
+/// what each template lacks, and by how soon each kernel may start.
 impl Wire for Code {
     fn put(&self, out: &mut Vec<u8>) {
         self.image.put(out);
@@ -217,6 +219,7 @@ impl Wire for Code {
             global.fields.put(out);
         }
         self.templates.iter().for_each(|template| template.unavailable.put(out));
+        self.kernels.iter().for_each(|kernel| kernel.start.put(out));
     }
 
     fn take(input: &mut &[u8]) -> Option<Self> {
@@ -229,6 +232,9 @@ impl Wire for Code {
         }
         for template in &mut code.templates {
             template.unavailable = Wire::take(input)?;
+        }
+        for kernel in &mut code.kernels {
+            kernel.start = Wire::take(input)?;
         }
         Some(code)
     }

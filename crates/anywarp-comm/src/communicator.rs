@@ -152,9 +152,10 @@ impl Communicator {
             return Err(invalid("the stream belongs to another context than the communicator"));
         }
         let accesses: Vec<_> = accesses.chain([Access::write_raw(&self.turn)]).collect();
+        let name = if let [only] = steps[..] { only.kind.name() } else { "group of collectives" };
         // SAFETY: the steps name these buffers only, and any bytes are valid in those they write.
         unsafe {
-            stream.submit(&accesses, |native| match steps.is_empty() {
+            stream.submit_as(name, &accesses, |native| match steps.is_empty() {
                 true => Ok(()),
                 false => self.engine.enqueue(stream, native, steps),
             })??;

@@ -26,6 +26,21 @@ pub enum Kind {
     Receive(i32),
 }
 
+impl Kind {
+    /// The name of the method that asks for it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::AllReduce(_) => "all_reduce",
+            Self::Reduce(..) => "reduce",
+            Self::ReduceScatter(_) => "reduce_scatter",
+            Self::Broadcast(_) => "broadcast",
+            Self::AllGather => "all_gather",
+            Self::Send(_) => "send",
+            Self::Receive(_) => "receive",
+        }
+    }
+}
+
 /// One operation that has been checked.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {

@@ -155,6 +155,7 @@ impl<'a> Compilation<'a> {
             name: it.name,
             symbol: symbol.clone(),
             params: None,
+            start: Default::default(),
         });
         let kernels =
             translated.add_to(Code { kernels: kernels.collect(), ..Code::default() }).kernels;

@@ -12,6 +12,7 @@ mod cccl;
 mod clang_text;
 mod compilation;
 mod cpu;
+mod edits;
 mod headers;
 pub mod layout;
 mod nvrtc;

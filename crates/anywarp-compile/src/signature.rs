@@ -69,7 +69,10 @@ pub(crate) fn describe(unit: &Unit, object: Object) -> Result<Code> {
         };
         match refusal {
             Some(error) => code.unavailable.push(Unavailable { name, reason: error.to_string() }),
-            None => code.kernels.push(Kernel { name, symbol, params: Some(params) }),
+            None => {
+                let start = object.starts.get(at).copied().unwrap_or_default();
+                code.kernels.push(Kernel { name, symbol, params: Some(params), start })
+            }
         }
     }
     for (variable, (at, symbol)) in unit.globals.iter().zip(symbols) {

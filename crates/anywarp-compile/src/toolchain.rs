@@ -5,6 +5,7 @@ use crate::scratch::Scratch;
 use anywarp_code::Options;
 use anywarp_front::Unit;
 use anywarp_hal::Result;
+use anywarp_hal::overlap::Start;
 use std::path::PathBuf;
 
 /// A readable form of compiled code.
@@ -52,6 +53,8 @@ pub(crate) struct Object {
     pub(crate) tables: Tables,
     /// The symbol of each of the unit's kernels, and then of each of its globals.
     pub(crate) symbols: Vec<String>,
+    /// How soon each kernel may start. It is empty if all start in turn.
+    pub(crate) starts: Vec<Start>,
     pub(crate) log: String,
 }
 

@@ -4,7 +4,7 @@ use crate::{Address, Function};
 use std::ffi::c_void;
 
 /// What an access may do to memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {
     /// Only read it.
     Read,
@@ -40,10 +40,21 @@ pub struct Launch<'a> {
     pub shared: u32,
     /// Whether all blocks must be resident at once, so that the grid can synchronise.
     pub cooperative: bool,
+    /// Whether it may start before the launch ahead of it has completed, as [`overlap`](crate::overlap)
+    /// describes. In a graph, that launch is the one node that it waits for.
+    pub is_early: bool,
     /// One pointer per parameter, to its value, which may be unaligned. Valid during the call.
     pub params: &'a [*mut c_void],
     /// The buffers among the arguments, for a device that checks accesses; otherwise empty.
     pub regions: &'a [Region],
+}
+
+impl Launch<'_> {
+    /// Whether it is cooperative or in clusters, and so is no ordinary node of a graph.
+    #[inline]
+    pub fn is_grouped(&self) -> bool {
+        self.cooperative || self.cluster.is_some()
+    }
 }
 
 /// The start of a two-dimensional block of memory, and the bytes from one row to the next.
@@ -138,4 +149,19 @@ pub enum Command<'a> {
     },
     /// Runs a function on the host. Later work waits for it.
     Host(HostFn),
+}
+
+impl Command<'_> {
+    /// The same command, to be kept. Only a launch borrows anything, and this must not be one.
+    pub fn detached(self) -> Command<'static> {
+        match self {
+            Self::Copy { dst, src, bytes } => Command::Copy { dst, src, bytes },
+            Self::CopyRows { dst, src, width, height } => {
+                Command::CopyRows { dst, src, width, height }
+            }
+            Self::Fill { dst, pattern, count } => Command::Fill { dst, pattern, count },
+            Self::Host(function) => Command::Host(function),
+            Self::Launch(_) => unreachable!("a launch's arguments have to be copied"),
+        }
+    }
 }

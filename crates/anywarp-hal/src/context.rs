@@ -203,8 +203,8 @@ pub trait Context: Send + Sync + 'static {
     unsafe fn destroy_capture(&self, capture: Capture) -> Result<()>;
     /// Prepares a graph of one or more nodes. No two threads use one graph at once.
     unsafe fn create_graph(&self, nodes: &[Node<'_>]) -> Result<Graph>;
-    /// Gives the command of the node at `index` other arguments or addresses, for later runs only.
-    /// Returns false if that takes a new graph.
+    /// Gives the command of the node at `index` other arguments, addresses or sizes, for later runs
+    /// only. A launch is as early as it was. Returns false if that takes a new graph.
     unsafe fn update_graph(&self, graph: Graph, index: usize, command: Command<'_>)
     -> Result<bool>;
     /// Enqueues one run of a graph, as one command. The caller orders it after the earlier runs.

@@ -9,6 +9,7 @@ mod device;
 mod element;
 mod error;
 mod graph;
+pub mod overlap;
 mod signature;
 mod texture;
 mod view;

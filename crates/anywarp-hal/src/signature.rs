@@ -1,5 +1,6 @@
 //! A kernel's parameters, as its compiler reports them.
 
+use crate::overlap::Start;
 use crate::{Element, Mode};
 
 /// A kernel in a code object.
@@ -11,6 +12,8 @@ pub struct Kernel {
     pub symbol: String,
     /// Its parameters, or `None` for vendor code that doesn't describe them.
     pub params: Option<Vec<Param>>,
+    /// The soonest that a launch of it may start.
+    pub start: Start,
 }
 
 /// One parameter of a kernel.

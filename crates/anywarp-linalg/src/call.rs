@@ -3,7 +3,7 @@
 use crate::element::{Kind, Number};
 use crate::{Compute, Diagonal, Format, Routine, Triangle};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(crate) struct Vector {
     pub(crate) at: u64,
     pub(crate) len: i32,
@@ -12,7 +12,7 @@ pub(crate) struct Vector {
 }
 
 /// A matrix, or the first of a batch, whose rows or whose columns are contiguous.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(crate) struct Matrix {
     pub(crate) at: u64,
     pub(crate) rows: i32,
@@ -48,7 +48,7 @@ impl Matrix {
 }
 
 /// A sparse matrix whose indices are in range, sorted and distinct.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(crate) struct Sparse {
     pub(crate) format: Format,
     /// These three count blocks. A block is one entry, except in BSR.
@@ -65,7 +65,7 @@ pub(crate) struct Sparse {
     pub(crate) descriptor: usize,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(crate) enum Work {
     Axpy {
         alpha: Number,
@@ -137,7 +137,7 @@ pub(crate) enum Work {
 }
 
 /// No output is empty, and none overlaps itself or an input.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(crate) struct Call {
     pub(crate) kind: Kind,
     pub(crate) work: Work,

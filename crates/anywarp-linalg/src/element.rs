@@ -8,7 +8,7 @@ use std::fmt::Debug;
 
 pub(crate) mod sealed {
     /// A number's type, for choosing among a library's functions.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub enum Kind {
         F32,
         F64,
@@ -124,7 +124,7 @@ impl Kind {
 }
 
 /// A number of any of the types, aligned as the vendors' libraries want it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 #[repr(align(16))]
 pub(crate) struct Number([u8; 16]);
 

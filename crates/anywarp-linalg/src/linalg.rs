@@ -159,9 +159,9 @@ impl Linalg {
             match self.gpu() {
                 Some(gpu) => gpu.run(stream, accesses, call, mv_bytes),
                 None => {
-                    let call = *call;
-                    Ok(stream
-                        .submit(accesses, |native| native.run_on_host(move || cpu::run(&call)))??)
+                    let (name, call) = (call.routine().name(), *call);
+                    let work = |native: &Native<'_>| native.run_on_host(move || cpu::run(&call));
+                    Ok(stream.submit_reusable(name, &call, accesses, work)??)
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 /// How much precision a matrix product may give up for speed. A device that has no use for it
 /// computes in [`Full`](Self::Full).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Compute {
     /// In the operands' own type, or in `f32` for `f16` and `bf16`.
@@ -15,7 +15,7 @@ pub enum Compute {
 }
 
 /// The half of a matrix that a triangular solve reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Triangle {
     /// The diagonal and below.
     Lower,
@@ -24,7 +24,7 @@ pub enum Triangle {
 }
 
 /// What a triangular solve takes for the diagonal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Diagonal {
     /// The matrix's own.
     Stored,
@@ -39,7 +39,7 @@ impl Triangle {
 }
 
 /// How a [`SparseMatrix`](crate::SparseMatrix) is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
     /// By rows: where each starts, and each entry's column.

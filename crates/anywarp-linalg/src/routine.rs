@@ -16,11 +16,15 @@ macro_rules! routines {
         impl Routine {
             /// Every one.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub(crate) fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
         }
 
         impl fmt::Display for Routine {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(match self { $(Self::$variant => $name,)* })
+                f.pad(self.name())
             }
         }
     };

@@ -60,7 +60,8 @@ impl Drop for ContextInner {
 
 impl ContextInner {
     pub(crate) fn default_timeline(&self) -> &Arc<Timeline> {
-        self.default_timeline.get_or_init(|| self.state.open_stream(self.default_native, false))
+        self.default_timeline
+            .get_or_init(|| self.state.open_stream(self.default_native, Default::default()))
     }
 }
 

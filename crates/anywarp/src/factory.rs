@@ -40,7 +40,8 @@ impl Context {
 
     /// Allocates `len` zeroed elements of pinned memory.
     pub fn alloc_pinned<T: DeviceCopy + Zeroable>(&self, len: usize) -> Result<PinnedBuffer<T>> {
-        let raw = RawDeviceBuffer::pooled(self, &self.0.pools.pinned, None, byte_size::<T>(len)?)?;
+        let raw =
+            RawDeviceBuffer::pooled(self, &self.0.pools.pinned, None, byte_size::<T>(len)?, false)?;
         // SAFETY: it is new, and of a kind that the host can reach.
         unsafe { HostBuffer::zeroed(raw) }
     }

@@ -31,7 +31,7 @@
 //! | Compile or load kernels | [`Source`], [`Module`], [`Function`] |
 //! | Allocate, copy and launch | [`Stream`], [`DeviceBuffer`], [`Grid`], [`arg`] |
 //! | Wait | [`Submission`], [`Event`] |
-//! | Repeat work cheaply | [`Stream::record`], [`Graph`] |
+//! | Repeat work cheaply | [`Stream::step`], [`Stream::record`], [`Graph`] |
 //! | Share memory with the host | [`PinnedBuffer`], [`ManagedBuffer`] |
 //! | Use shapes and strides | [`Tensor`] |
 //! | Sample and write images | [`texture`] |
@@ -88,6 +88,7 @@ pub use memory::{
     HostWrite, IpcHandle, ManagedBuffer, MemoryPool, PinnedBuffer, RawDeviceBuffer, ReadOnlyBuffer,
     host,
 };
+pub use order::Overlap;
 pub use pools::PoolStats;
 pub use stream::{
     Access, Completion, ConflictPolicy, Download, Event, Native, Pitched, Stream, StreamOptions,

@@ -1,6 +1,6 @@
 //! The primitives that `order` is built on. Its model test swaps this module for shuttle's.
 
-pub(crate) use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+pub(crate) use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 pub(crate) use std::sync::{Mutex, MutexGuard, RwLock};
 
 /// Locks a mutex, poisoned or not: our data is consistent wherever a caller's code can panic.

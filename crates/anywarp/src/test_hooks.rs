@@ -3,6 +3,8 @@
 use crate::Device;
 use crate::order::Claim;
 use anywarp_code::{Code, Target};
+use anywarp_hal::Launch;
+use anywarp_hal::overlap::{RELEASES_NEXT, SKIPS_WAIT, Start};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -23,6 +25,23 @@ pub unsafe fn switch_off_leases() {
 
 pub(crate) fn tracked(claims: &[Claim]) -> &[Claim] {
     if UNTRACKED.load(Ordering::Relaxed) { &[] } else { claims }
+}
+
+static UNWAITED: AtomicBool = AtomicBool::new(false);
+
+/// Takes the wait out of every launch in this process that may start early, to show that a test
+/// depends on it.
+///
+/// # Safety
+/// Kernels race from here on, so none may use what it reads as an address or a bound.
+pub unsafe fn switch_off_waits() {
+    UNWAITED.store(true, Ordering::Relaxed);
+}
+
+pub(crate) fn spoil_prologue(launch: &mut Launch<'_>, start: Start) {
+    if UNWAITED.load(Ordering::Relaxed) && start >= Start::Early {
+        launch.shared |= RELEASES_NEXT | SKIPS_WAIT;
+    }
 }
 
 /// The environment variable that lists, between spaces, the targets of [`also_compile`].

@@ -73,6 +73,7 @@ fn launch(
         cluster: None,
         shared: 0,
         cooperative: false,
+        is_early: false,
         params,
         regions: &[],
     };
@@ -121,8 +122,12 @@ fn each_load_has_its_own_globals(rig: &Rig) -> Outcome {
         assert!(is_writable);
         assert_eq!(rig.read(address, bytes)?, [5]);
         assert_eq!(rig.context.global(first.1, "absent").unwrap_err().cause(), Cause::NotFound);
-        let absent =
-            Kernel { name: "absent".into(), symbol: "absent".into(), params: Some(Vec::new()) };
+        let absent = Kernel {
+            name: "absent".into(),
+            symbol: "absent".into(),
+            params: Some(Vec::new()),
+            start: Default::default(),
+        };
         assert_eq!(rig.context.function(first.1, &absent).unwrap_err().cause(), Cause::NotFound);
         rig.context.unload_module(first.1)?;
     }

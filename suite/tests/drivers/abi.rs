@@ -100,7 +100,8 @@ fn check(toolkit: &str, version: Version) -> Outcome {
         CUmemAccessDesc { location flags }
         CUipcMemHandle { reserved }
         CUmemPoolProps { allocType handleTypes location win32SecurityAttributes maxSize }
-        CUlaunchAttributeValue { cooperative clusterDim }
+        CUlaunchAttributeValue { cooperative clusterDim programmaticStreamSerializationAllowed }
+        CUgraphEdgeData { from_port to_port reserved }
         CUlaunchAttribute { id value }
         CUlaunchConfig { gridDimX gridDimY gridDimZ blockDimX blockDimY blockDimZ sharedMemBytes hStream attrs numAttrs }
         CUdeviceptr {}
@@ -109,7 +110,7 @@ fn check(toolkit: &str, version: Version) -> Outcome {
     numbers.extend(constants! {
         CU_MEMHOSTALLOC_PORTABLE CU_MEMHOSTALLOC_DEVICEMAP CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS
         CUDA_ARRAY3D_LAYERED CUDA_ARRAY3D_SURFACE_LDST CUDA_ARRAY3D_CUBEMAP
-        CU_TRSF_READ_AS_INTEGER CU_TRSF_NORMALIZED_COORDINATES
+        CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC CU_TRSF_READ_AS_INTEGER CU_TRSF_NORMALIZED_COORDINATES
     });
     for (expression, value) in numbers {
         writeln!(text, "static_assert({expression} == {value});")?;

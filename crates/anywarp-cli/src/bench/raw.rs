@@ -90,6 +90,7 @@ impl BackEnd {
             cluster: None,
             shared: 0,
             cooperative: false,
+            is_early: false,
             params,
             regions: &[],
         }

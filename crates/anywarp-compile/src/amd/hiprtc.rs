@@ -169,7 +169,13 @@ impl Toolchain for Hiprtc {
         let symbols = elf::File::parse(&image)?.pointees(SYMBOLS, count).ok_or_else(|| {
             Error::new(Cause::Compile, "hiprtc left out a kernel or a global; try another ROCm")
         })?;
-        Ok(Object { image, tables: Tables::InImage, symbols, log: compiled.log.clone() })
+        Ok(Object {
+            image,
+            tables: Tables::InImage,
+            symbols,
+            starts: Vec::new(),
+            log: compiled.log.clone(),
+        })
     }
 
     fn list(&self, job: &Job<'_>, listing: Listing) -> Result<Option<String>> {

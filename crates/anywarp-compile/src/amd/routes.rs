@@ -47,6 +47,7 @@ pub(crate) fn choose(compiler: &PtxCompiler, job: &Job<'_>, native: &Unit) -> Re
         image: Vec::new(),
         tables: Tables::Ptx(tables.into()),
         symbols,
+        starts: Vec::new(),
         log: String::new(),
     };
     Ok(Choice { compiled: Some((module, object)), is_whole })

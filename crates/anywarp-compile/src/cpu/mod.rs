@@ -4,7 +4,6 @@
 //! must be run. The second is optimised, unless lanes must be in step, when `lockstep` marks it.
 
 mod assembly;
-mod edits;
 mod flags;
 mod link;
 mod lockstep;
@@ -188,7 +187,13 @@ impl Toolchain for HostCompiler {
         link.args(flags::LINKING).args(files).arg("-o").arg(library);
         run(link.env("LC_ALL", "C"), scratch)?;
         let symbols = text::symbols(job.unit).collect();
-        Ok(Object { image: job.scratch.read("unit.so")?, tables: Tables::InImage, symbols, log })
+        Ok(Object {
+            image: job.scratch.read("unit.so")?,
+            tables: Tables::InImage,
+            symbols,
+            starts: Vec::new(),
+            log,
+        })
     }
 
     fn list(&self, job: &Job<'_>, listing: Listing) -> Result<Option<String>> {

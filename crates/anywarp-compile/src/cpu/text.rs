@@ -1,10 +1,9 @@
 //! Respells the qualifiers that a macro can't turn into the host compiler's, and ends the text with
 //! the entry points. No statement of the user's changes.
 
-use super::edits::Edits;
 use crate::alignment::with_alignment_first;
+use crate::edits::{Edits, declarations};
 use anywarp_front::Unit;
-use anywarp_front::declaration::Declaration;
 use anywarp_front::token::{quote, spell};
 
 /// The exported name of each kernel, and then of each global.
@@ -20,15 +19,10 @@ pub(super) fn body(unit: &Unit) -> String {
             edits.replace(at..at + 1, "__attribute__((noinline))");
         }
     }
-    let ends = unit.declaration_starts.iter().skip(1).copied().chain([tokens.all.len()]);
-    for (&start, end) in unit.declaration_starts.iter().zip(ends) {
-        // A namespace's first tokens are listed as a declaration of their own.
-        if tokens.text(end - 1) == "{" {
-            continue;
-        }
-        let declaration = Declaration::read(&tokens, start, end);
-        let find =
-            |words: &[&str]| tokens.outer(start..end).find(|&at| tokens.all[at].is_any(words));
+    for declaration in declarations(unit, &tokens) {
+        let find = |words: &[&str]| {
+            tokens.outer(declaration.range.clone()).find(|&at| tokens.all[at].is_any(words))
+        };
         if let Some((body, word)) = declaration.body().zip(find(&["__launch_bounds__"])) {
             let arguments = tokens.split_commas(word + 2..tokens.after(word + 1).max(word + 3) - 1);
             if let Some(bound) = arguments.into_iter().next() {

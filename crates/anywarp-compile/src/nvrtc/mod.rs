@@ -2,6 +2,7 @@
 //! minor version than the driver still works.
 
 mod choice;
+mod prologue;
 
 use crate::cccl::{self, Cccl};
 use crate::headers::Root;
@@ -49,6 +50,10 @@ impl Nvrtc {
         let (through_ptx, arch) = (arch.is_ptx, CudaArch { is_ptx: false, ..arch });
         let toolkit = if toolkit_headers { toolkit_folders(path) } else { Vec::new() };
         Ok(Self { api, path, version, arch, through_ptx, wants_toolkit: toolkit_headers, toolkit })
+    }
+
+    fn has_prologues(&self) -> bool {
+        self.arch.number >= prologue::FIRST_ARCH
     }
 
     fn compile(&self, job: &Job<'_>) -> Result<Compiled> {
@@ -148,21 +153,22 @@ impl Toolchain for Nvrtc {
     }
 
     fn body(&self, unit: &Unit) -> String {
-        emit::write(&unit.tokens)
+        if self.has_prologues() { prologue::add(unit) } else { emit::write(&unit.tokens) }
     }
 
     fn build(&self, job: &Job<'_>) -> Result<Object> {
         let compiled = self.compile(job)?;
         let cubin = compiled.bytes(self.api.nvrtcGetCUBINSize, self.api.nvrtcGetCUBIN)?;
+        let ptx = compiled.text(self.api.nvrtcGetPTXSize, self.api.nvrtcGetPTX)?;
+        let symbols = compiled.symbols()?;
+        let starts =
+            if self.has_prologues() { prologue::starts(&ptx, &symbols) } else { Vec::new() };
         let (image, tables) = match self.through_ptx {
-            true => (
-                compiled.text(self.api.nvrtcGetPTXSize, self.api.nvrtcGetPTX)?.into_bytes(),
-                Some(cubin),
-            ),
+            true => (ptx.into_bytes(), Some(cubin)),
             false => (cubin, None),
         };
         let tables = tables.map_or(Tables::InImage, Tables::Elf);
-        Ok(Object { image, tables, symbols: compiled.symbols()?, log: compiled.log.clone() })
+        Ok(Object { image, tables, symbols, starts, log: compiled.log.clone() })
     }
 
     fn list(&self, job: &Job<'_>, listing: Listing) -> Result<Option<String>> {

@@ -283,7 +283,7 @@ impl Toolchain for PtxCompiler {
         if let Some(symbols) = self.kernels_to_defer(&text, job) {
             let tables = Tables::Ptx(read(&self.ptx(&only_tables(&text), job)?)?.into());
             let image = deferred::image(&text, job.unit.forbids_fusing);
-            return Ok(Object { image, tables, symbols, log: String::new() });
+            return Ok(Object { image, tables, symbols, starts: Vec::new(), log: String::new() });
         }
         let (ptx, count) = (self.ptx(&text, job)?, job.unit.kernels.len() + job.unit.globals.len());
         let module = read(&ptx)?;
@@ -299,7 +299,13 @@ impl Toolchain for PtxCompiler {
             true => ptx.into_bytes(),
             false => machine::precompile(&self.clang, &module, &ptx, job.scratch)?,
         };
-        Ok(Object { image, tables: Tables::Ptx(module.into()), symbols, log: String::new() })
+        Ok(Object {
+            image,
+            tables: Tables::Ptx(module.into()),
+            symbols,
+            starts: Vec::new(),
+            log: String::new(),
+        })
     }
 
     fn list(&self, job: &Job<'_>, listing: Listing) -> Result<Option<String>> {

@@ -98,16 +98,3 @@ fn in_pieces(pool: &Pool, count: usize, item_bytes: usize, work: impl Fn(Range<u
     };
     pool.share((count / step).saturating_sub(1), &drain);
 }
-
-/// Drops a command's lifetime. Only a launch borrows anything, and it must not be passed here.
-pub(crate) fn detached(command: Command<'_>) -> Command<'static> {
-    match command {
-        Command::Copy { dst, src, bytes } => Command::Copy { dst, src, bytes },
-        Command::CopyRows { dst, src, width, height } => {
-            Command::CopyRows { dst, src, width, height }
-        }
-        Command::Fill { dst, pattern, count } => Command::Fill { dst, pattern, count },
-        Command::Host(function) => Command::Host(function),
-        Command::Launch(_) => unreachable!("a launch has steps of its own"),
-    }
-}

@@ -1,7 +1,7 @@
 //! Graphs. The nodes run in waves, each of which holds the nodes whose longest path from the start
 //! is the same. A wave that takes long enough is shared with the pool.
 
-use super::copy::{self, detached};
+use super::copy;
 use super::engine::{Byte, WORTH_SHARING};
 use super::launch::{Launcher, Request};
 use super::state::ContextState;
@@ -41,7 +41,7 @@ impl Task {
                 let params = params.collect::<Vec<_>>().concat();
                 Self::Launch { request, params, regions: launch.regions.to_vec() }
             }
-            Work::Command(command) => Self::Memory(detached(command)),
+            Work::Command(command) => Self::Memory(command.detached()),
             // SAFETY: a capture's handle is the address of its jobs, and the caller hasn't
             // destroyed it.
             Work::Captured(jobs) => Self::Host(unsafe { &*(jobs.0 as *const Jobs) }.0.clone()),

@@ -3,7 +3,7 @@
 //! That thread runs blocks itself and only invites the pool to help, so a stream makes progress
 //! whatever the others do. The queue's storage is allocated once.
 
-use super::copy::{self, detached};
+use super::copy;
 use super::engine::Byte;
 use super::graph::Plan;
 use super::launch::{Launcher, Request};
@@ -96,7 +96,7 @@ impl Queue {
         match command {
             // SAFETY: a launch that is sound to run has a loaded function and readable arguments.
             Command::Launch(launch) => return unsafe { self.submit_launch(launch) },
-            other => self.push(self.room(0, 0), Step::Other(detached(other))),
+            other => self.push(self.room(0, 0), Step::Other(other.detached())),
         }
         Ok(())
     }

@@ -141,6 +141,10 @@ anywarp_loader::open_enum! {
     CUlaunchAttributeID(c_uint) {
         CU_LAUNCH_ATTRIBUTE_COOPERATIVE = 2,
         CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION = 4,
+        CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION = 6,
+    }
+    CUgraphDependencyType(c_uint) {
+        CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC = 1,
     }
     CUstream_flags(c_uint) {
         CU_STREAM_DEFAULT = 0,

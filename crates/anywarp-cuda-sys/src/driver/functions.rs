@@ -208,6 +208,10 @@ anywarp_loader::declare! {
     since (10, 0) fn cuGraphAddEmptyNode(
         node: *mut CUgraphNode, graph: CUgraph, after: *const CUgraphNode, count: usize,
     ) -> CUresult;
+    since (12, 3) fn cuGraphAddDependencies_v2(
+        graph: CUgraph, from: *const CUgraphNode, to: *const CUgraphNode,
+        edges: *const CUgraphEdgeData, count: usize,
+    ) -> CUresult;
     since (11, 4) fn cuGraphInstantiateWithFlags(
         exec: *mut CUgraphExec, graph: CUgraph, flags: c_ulonglong,
     ) -> CUresult;

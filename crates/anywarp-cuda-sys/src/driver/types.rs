@@ -90,6 +90,7 @@ pub union CUlaunchAttributeValue {
     pub pad: [c_char; 64],
     pub cooperative: c_int,
     pub clusterDim: [c_uint; 3],
+    pub programmaticStreamSerializationAllowed: c_int,
 }
 
 #[repr(C)]
@@ -155,6 +156,17 @@ pub struct CUDA_MEMSET_NODE_PARAMS {
     pub elementSize: c_uint,
     pub width: usize,
     pub height: usize,
+}
+
+pub const CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC: u8 = 1;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CUgraphEdgeData {
+    pub from_port: u8,
+    pub to_port: u8,
+    pub r#type: u8,
+    pub reserved: [u8; 5],
 }
 
 #[repr(C)]

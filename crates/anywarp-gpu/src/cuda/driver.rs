@@ -12,6 +12,7 @@ use anywarp_hal::{
 };
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr::null_mut;
+use std::sync::LazyLock;
 
 pub(super) enum Cuda {}
 
@@ -68,7 +69,7 @@ impl Driver for Cuda {
             work.block[2], work.shared, stream.0 as _, work.params.as_ptr().cast_mut(), null_mut(),
         );
         fn launch_extended(stream: Stream, work: &Launch<'_>) = cuLaunchKernelEx(
-            &params::launch(stream, work, &mut params::launch_attributes(work)), work.function.0 as _,
+            &params::launch(stream, work, &mut params::no_attributes()), work.function.0 as _,
             work.params.as_ptr().cast_mut(), null_mut(),
         );
         fn run_on_host(stream: Stream, job: HostFn) = cuLaunchHostFunc(stream.0 as _, Some(job.call), job.data);
@@ -258,9 +259,21 @@ impl Driver for Cuda {
     ) -> Option<Result<NativeNode>> {
         let (graph, context) = (graph.0 as _, context.0 as _);
         let (after, count) = (after.as_ptr().cast(), after.len());
+        static HAS_EARLY_EDGES: LazyLock<bool> =
+            LazyLock::new(|| is_available("cuGraphAddDependencies_v2"));
+        let is_early = matches!(command, Command::Launch(work) if work.is_early)
+            && count == 1
+            && *HAS_EARLY_EDGES;
         // SAFETY: the handles are alive, and the parameters point into the command, which is too.
         Some(unsafe {
             match &Node::of(command)? {
+                Node::Kernel(work) if is_early => out!(cuGraphAddKernelNode_v2(
+                    graph, after, 0, work
+                ))
+                .and_then(|node: NativeNode| {
+                    let (to, edge) = (&(node.0 as _), &params::EARLY_EDGE);
+                    call!(cuGraphAddDependencies_v2(graph, after, to, edge, 1)).map(|()| node)
+                }),
                 Node::Kernel(work) => out!(cuGraphAddKernelNode_v2(graph, after, count, work)),
                 Node::Copy(work) => out!(cuGraphAddMemcpyNode(graph, after, count, work, context)),
                 Node::Fill(work) => out!(cuGraphAddMemsetNode(graph, after, count, work, context)),

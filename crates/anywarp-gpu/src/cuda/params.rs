@@ -72,15 +72,10 @@ pub(super) fn rows(dst: Rows, src: Rows, [width, height]: [usize; 2]) -> CUDA_ME
     }
 }
 
-/// Whether a launch is cooperative, and then its clusters' size.
-pub(super) fn launch_attributes(work: &Launch<'_>) -> [CUlaunchAttribute; 2] {
-    let attribute =
-        |id| CUlaunchAttribute { id, pad: [0; 4], value: CUlaunchAttributeValue { pad: [0; 64] } };
-    let mut attributes =
-        [CU_LAUNCH_ATTRIBUTE_COOPERATIVE, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION].map(attribute);
-    attributes[0].value.cooperative = work.cooperative.into();
-    attributes[1].value.clusterDim = work.cluster.unwrap_or_default();
-    attributes
+/// Room for a launch's attributes.
+pub(super) fn no_attributes() -> [CUlaunchAttribute; 2] {
+    let value = CUlaunchAttributeValue { pad: [0; 64] };
+    [CUlaunchAttribute { id: CU_LAUNCH_ATTRIBUTE_COOPERATIVE, pad: [0; 4], value }; 2]
 }
 
 /// The result points into `attributes`.
@@ -89,6 +84,15 @@ pub(super) fn launch(
     work: &Launch<'_>,
     attributes: &mut [CUlaunchAttribute; 2],
 ) -> CUlaunchConfig {
+    let [when, clusters] = attributes;
+    if work.is_early && !work.cooperative {
+        when.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+        when.value.programmaticStreamSerializationAllowed = 1;
+    } else {
+        when.value.cooperative = work.cooperative.into();
+    }
+    clusters.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
+    clusters.value.clusterDim = work.cluster.unwrap_or_default();
     CUlaunchConfig {
         gridDimX: work.grid[0],
         gridDimY: work.grid[1],
@@ -103,6 +107,14 @@ pub(super) fn launch(
     }
 }
 
+/// The edge into a kernel that may start before the one that it follows has completed.
+pub(super) const EARLY_EDGE: CUgraphEdgeData = CUgraphEdgeData {
+    from_port: CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC,
+    to_port: 0,
+    r#type: CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC.0 as u8,
+    reserved: [0; 5],
+};
+
 /// The parameters of a graph's node. They point into the command that they came from.
 pub(super) enum Node {
     Kernel(CUDA_KERNEL_NODE_PARAMS),
@@ -114,20 +126,18 @@ impl Node {
     /// `None` for a command that must be captured instead.
     pub(super) fn of(command: Command<'_>) -> Option<Self> {
         Some(match command {
-            Command::Launch(work) if !work.cooperative && work.cluster.is_none() => {
-                Self::Kernel(CUDA_KERNEL_NODE_PARAMS {
-                    func: work.function.0 as _,
-                    gridDimX: work.grid[0],
-                    gridDimY: work.grid[1],
-                    gridDimZ: work.grid[2],
-                    blockDimX: work.block[0],
-                    blockDimY: work.block[1],
-                    blockDimZ: work.block[2],
-                    sharedMemBytes: work.shared,
-                    kernelParams: work.params.as_ptr().cast_mut(),
-                    ..Default::default()
-                })
-            }
+            Command::Launch(work) if !work.is_grouped() => Self::Kernel(CUDA_KERNEL_NODE_PARAMS {
+                func: work.function.0 as _,
+                gridDimX: work.grid[0],
+                gridDimY: work.grid[1],
+                gridDimZ: work.grid[2],
+                blockDimX: work.block[0],
+                blockDimY: work.block[1],
+                blockDimZ: work.block[2],
+                sharedMemBytes: work.shared,
+                kernelParams: work.params.as_ptr().cast_mut(),
+                ..Default::default()
+            }),
             Command::Copy { dst, src, bytes } => Self::Copy(CUDA_MEMCPY3D {
                 srcMemoryType: CU_MEMORYTYPE_UNIFIED,
                 srcDevice: src,

@@ -193,9 +193,9 @@ pub(crate) trait Driver: Send + Sync + 'static {
 
     // Commands.
 
-    /// A launch that is neither cooperative nor in clusters.
+    /// A launch that is not early, cooperative or in clusters.
     unsafe fn launch(stream: Stream, work: &Launch<'_>) -> Result<()>;
-    /// A launch that is cooperative, or in clusters.
+    /// Any other launch. Only kernels that were compiled for NVIDIA are ever early.
     unsafe fn launch_extended(stream: Stream, work: &Launch<'_>) -> Result<()>;
     unsafe fn run_on_host(stream: Stream, job: HostFn) -> Result<()>;
     unsafe fn copy(stream: Stream, dst: Address, src: Address, bytes: usize) -> Result<()>;

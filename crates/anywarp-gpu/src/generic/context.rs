@@ -207,7 +207,7 @@ impl<D: Driver> Context for Gpu<D> {
         within!(
             self,
             match command {
-                Command::Launch(work) if work.cooperative || work.cluster.is_some() => {
+                Command::Launch(work) if work.is_early || work.is_grouped() => {
                     D::launch_extended(stream, work)
                 }
                 Command::Launch(work) => D::launch(stream, work),

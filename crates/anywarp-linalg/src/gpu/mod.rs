@@ -38,6 +38,14 @@ pub(crate) struct Lent<'a> {
     scratch: Scratch,
 }
 
+/// What a call will be made with.
+#[derive(Clone, Copy)]
+struct Loan<'a> {
+    library: Library,
+    handle: &'a Mutex<Handle>,
+    scratch: Option<Scratch>,
+}
+
 pub(crate) struct Gpu {
     pub(crate) vendor: &'static dyn Vendor,
     handles: Handles,
@@ -78,15 +86,39 @@ impl Gpu {
         let routine = call.routine();
         self.check_exports(routine, call.kind)?;
         let mut bytes = (!matches!(call.work, Work::Axpy { .. } | Work::Scal { .. })).then_some(0);
+        let (library, name) = (library_of(routine), routine.name());
+        // A descriptor that owns memory could be destroyed while a step holds its work back.
+        let is_reusable =
+            library == Library::Blas || routine != Routine::Spsv && !self.vendor.destroying_waits();
         loop {
-            // SAFETY: the call stays within `accesses` and the scratch, which are all leased.
-            bytes = unsafe {
-                self.lend(library_of(routine), stream, accesses, bytes, |lent| {
-                    self.vendor.run(lent.handle, lent.scratch, call, mv_bytes)
-                })?
-            };
-            if bytes.is_none() {
-                return Ok(());
+            let ran = self.with_workspace(library, stream, accesses, bytes, |accesses, loan| {
+                // It fails with the size of the workspace that it needs, or with a true failure.
+                let work = |native: &Native<'_>| {
+                    // SAFETY: the call stays within `accesses` and the scratch, which are all leased.
+                    let ran = unsafe {
+                        self.with_handle(loan, native, |lent| {
+                            self.vendor.run(lent.handle, lent.scratch, call, mv_bytes)
+                        })
+                    };
+                    ran.transpose().map_or(Ok(()), Err)
+                };
+                // SAFETY: `work` keeps to `accesses`, and depends only on those, the call and the
+                // handle, which lasts as long as the context.
+                Ok(unsafe {
+                    match is_reusable {
+                        true => stream.submit_reusable(
+                            name,
+                            &(call, std::ptr::from_ref(loan.handle)),
+                            accesses,
+                            work,
+                        )?,
+                        false => stream.submit_as(name, accesses, work)?,
+                    }
+                })
+            })?;
+            match ran {
+                Ok(()) => return Ok(()),
+                Err(needed) => bytes = Some(needed?),
             }
         }
     }
@@ -95,7 +127,6 @@ impl Gpu {
     ///
     /// # Safety
     /// As for [`Stream::submit`].
-    #[inline]
     pub(crate) unsafe fn lend<R>(
         &self,
         library: Library,
@@ -103,6 +134,23 @@ impl Gpu {
         accesses: &[Access<'_>],
         bytes: Option<usize>,
         work: impl FnOnce(Lent<'_>) -> Outcome<R>,
+    ) -> Outcome<R> {
+        let name = if library == Library::Blas { "BLAS" } else { "sparse library" };
+        // SAFETY: `work` keeps to `accesses` and the workspace, which are all claimed.
+        self.with_workspace(library, stream, accesses, bytes, |accesses, loan| unsafe {
+            stream.submit_as(name, accesses, |native| self.with_handle(loan, native, work))?
+        })
+    }
+
+    /// Gives `submit` a handle and a workspace of at least `bytes`, and `accesses` with what those add.
+    #[inline]
+    fn with_workspace<R>(
+        &self,
+        library: Library,
+        stream: &Stream,
+        accesses: &[Access<'_>],
+        bytes: Option<usize>,
+        submit: impl FnOnce(&[Access<'_>], Loan<'_>) -> Outcome<R>,
     ) -> Outcome<R> {
         let workspace =
             bytes.map(|bytes| self.workspaces.get(stream, library, bytes)).transpose()?;
@@ -119,15 +167,24 @@ impl Gpu {
         let accesses = if workspace.is_some() { &with_workspace } else { accesses };
         let slot = self.handles.slot(library);
         let handle = slot.get().map_or_else(|| self.create(library, stream.context(), slot), Ok)?;
-        // SAFETY: `work` keeps to `accesses` and the workspace, which are all claimed. `submit`
-        // makes the context current, and the handle is locked.
-        unsafe {
-            stream.submit(accesses, |native| {
-                let mut locked = lock(handle);
-                let handle = self.prepare(library, &mut locked, native.stream(), scratch)?;
-                work(Lent { handle, native, scratch: scratch.unwrap_or_default() })
-            })?
-        }
+        submit(accesses, Loan { library, handle, scratch })
+    }
+
+    /// Runs `work` with the handle locked, and set to the stream and the workspace.
+    ///
+    /// # Safety
+    /// The workspace is leased to the submission that `native` belongs to.
+    #[inline]
+    unsafe fn with_handle<R>(
+        &self,
+        Loan { library, handle, scratch }: Loan<'_>,
+        native: &Native<'_>,
+        work: impl FnOnce(Lent<'_>) -> Outcome<R>,
+    ) -> Outcome<R> {
+        let mut locked = lock(handle);
+        // SAFETY: a submission has its context current, and its stream and leases alive.
+        let handle = unsafe { self.prepare(library, &mut locked, native.stream(), scratch)? };
+        work(Lent { handle, native, scratch: scratch.unwrap_or_default() })
     }
 
     /// Creates a library's handle. Under ROCm, doing so during any capture ends the process.

@@ -16,9 +16,9 @@ const MOST: usize = 16;
 
 pub(super) struct Workspaces {
     is_one_for_all: bool,
-    /// Workspaces by native stream. The key `None` is shared by all recording streams, or with
+    /// Workspaces by their stream's id. The key `None` is shared by all recording streams, or with
     /// `is_one_for_all` by every stream.
-    by_stream: Mutex<Vec<(Option<usize>, RawDeviceBuffer)>>,
+    by_stream: Mutex<Vec<(Option<u64>, RawDeviceBuffer)>>,
 }
 
 impl Workspaces {
@@ -33,8 +33,7 @@ impl Workspaces {
         library: Library,
         bytes: usize,
     ) -> Result<RawDeviceBuffer> {
-        let key =
-            (!self.is_one_for_all && !stream.is_recording()).then(|| stream.as_raw() as usize);
+        let key = (!self.is_one_for_all && !stream.is_recording()).then(|| stream.id());
         let bytes = bytes.max(if library == Library::Blas { BLAS_BYTES } else { SPARSE_BYTES });
         let fits = |(owner, buffer): &&(_, RawDeviceBuffer)| *owner == key && buffer.len() >= bytes;
         if let Some((_, buffer)) = lock(&self.by_stream).iter().find(fits) {

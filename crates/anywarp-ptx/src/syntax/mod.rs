@@ -119,7 +119,7 @@ pub enum Operand {
 
 impl Operand {
     /// The names in it, from left to right.
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
             loop {

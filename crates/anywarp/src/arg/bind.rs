@@ -22,6 +22,8 @@ pub struct Bound<'a> {
     pub(crate) claims: &'a [Claim],
     /// The buffers' bounds, if the device checks accesses; otherwise empty.
     pub(crate) regions: &'a [Region],
+    /// Whether every pointer among the arguments is a buffer's, or null.
+    pub(crate) is_tracked: bool,
 }
 
 /// What submits a launch, and returns the submission's number.
@@ -99,6 +101,7 @@ impl<'a, const N: usize, const M: usize> Exact<'a, N, M> {
             slots: &self.slots,
             claims: &self.claims[..self.claim_count],
             regions: &[],
+            is_tracked: true,
         }
     }
 }
@@ -120,8 +123,10 @@ pub(super) fn bind(
     }
     let (mut slots, mut claims) = (SmallVec::<[_; 32]>::new(), SmallVec::<[_; 36]>::new());
     let (context, mut regions) = (function.context(), Vec::new());
+    let mut is_tracked = true;
     for arg in args {
         let (info, index) = (arg.describe(), slots.len());
+        is_tracked &= matches!(info.form, Form::Value | Form::Null | Form::Buffer { .. });
         let (mut own, param) = (None, info.form.fills_parameter().then_some(index));
         if param.is_some() {
             let mode = check(function, index, &info)?;
@@ -151,5 +156,5 @@ pub(super) fn bind(
     }
     let (constants, variables) = function.module().claims();
     claims.extend([constants].into_iter().chain(variables));
-    submit(&Bound { args, slots: &slots, claims: &claims, regions: &regions })
+    submit(&Bound { args, slots: &slots, claims: &claims, regions: &regions, is_tracked })
 }

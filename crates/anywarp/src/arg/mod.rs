@@ -40,7 +40,7 @@ pub use forms::{
 };
 pub use list::{ArgList, Args};
 #[cfg(feature = "tune")]
-pub(crate) use plain::{Plain, freeze, outputs, plain};
+pub(crate) use plain::{Plain, outputs, plain};
 use std::any::TypeId;
 use std::ffi::c_void;
 pub(crate) use stored::{Given, Slot, Use, Value, snapshot};

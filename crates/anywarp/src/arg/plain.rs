@@ -15,17 +15,6 @@ pub(crate) enum Plain<'a> {
     Buffer(&'a RawDeviceBuffer),
 }
 
-/// Has the compiler take an allocation's bytes as written by somebody else, so that those which
-/// were copied from padding have a value.
-pub(crate) fn freeze(bytes: *mut u8) {
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    // SAFETY: the assembly is only a comment, so it executes nothing.
-    unsafe {
-        std::arch::asm!("/* {0} */", in(reg) bytes, options(nostack, preserves_flags))
-    };
-    std::hint::black_box(bytes);
-}
-
 pub(crate) fn plain(arg: &dyn KernelArg) -> Result<Plain<'_>> {
     let info = arg.describe();
     let size = match info.form {
@@ -48,7 +37,7 @@ pub(crate) fn plain(arg: &dyn KernelArg) -> Result<Plain<'_>> {
     // SAFETY: `KernelArg` promises that the pointer is to the value described, which has `size`
     // bytes. `bytes` is new, and at least as long.
     unsafe { bytes.as_mut_ptr().copy_from_nonoverlapping(arg.as_kernel_arg_ptr().cast(), size) };
-    freeze(bytes.as_mut_ptr());
+    crate::order::freeze(bytes.as_mut_ptr());
     let is_float =
         matches!(info.ty.class, Class::Elements(element, _) if element.name().contains('f'));
     Ok(Plain::Value {

@@ -28,7 +28,7 @@ pub(super) fn label(node: &Node) -> String {
         Work::Copy => format!("copy {} bytes", bytes()),
         Work::CopyRows { width, height, .. } => format!("copy {height} rows of {width} bytes"),
         Work::Fill(_) => format!("fill {} bytes", bytes()),
-        Work::Native(_) => "native work".into(),
+        Work::Native(captured) => captured.2.to_string(),
         Work::Join => "join".into(),
     }
 }

@@ -4,10 +4,10 @@ mod dot;
 mod replace;
 
 use crate::order::{Claim, Key, Timeline};
-use crate::recording::{Node, Recorder, Steps, Work, lend};
+use crate::recording::{Node, Nodes, Recorder, Work, lend};
 use crate::state::{Owner, Resource};
 use crate::sync::lock;
-use crate::{Context, Result, Stream, Submission};
+use crate::{Context, Overlap, Result, Stream, Submission};
 use anywarp_hal::{self as hal, Mode};
 use std::collections::BTreeSet;
 use std::fmt;
@@ -19,7 +19,7 @@ const MAX_RANGES: usize = 32;
 
 /// Work from [`Stream::record`], ready for [`Stream::replay`].
 ///
-/// Each step waits only for the earlier ones whose accesses conflict with its own, so independent
+/// Each node waits only for the earlier ones whose accesses conflict with its own, so independent
 /// work overlaps, except under ROCm. Native work also keeps its order among itself. The graph keeps
 /// its buffers and kernels alive, and can be dropped at any time.
 pub struct Graph {
@@ -34,6 +34,7 @@ pub struct Graph {
     /// Stands for the graph in the lease table. Every replay claims it for writing, which orders
     /// the replays and keeps the native graph until they complete.
     key: Key,
+    overlap: Overlap,
     prepared: Mutex<Prepared>,
     context: Context,
 }
@@ -49,11 +50,14 @@ struct Prepared {
 }
 
 impl Graph {
-    fn new(context: &Context, origin: Arc<Timeline>, steps: Steps) -> Result<Self> {
-        let Steps { nodes, edges, kept } = steps;
+    fn new(stream: &Stream, origin: Arc<Timeline>, recorded: Nodes) -> Result<Self> {
+        let (Nodes { nodes, edges, kept }, context) = (recorded, stream.context());
+        let overlap = stream.parent().unwrap_or(stream).timeline().rules.overlap;
         let key = context.state().enter()?.table().add();
         let (kept, context) = (Arc::new(Mutex::new(kept)), context.clone());
-        let graph = Self { nodes, edges, kept, origin, key, prepared: Mutex::default(), context };
+        let mut graph =
+            Self { nodes, edges, kept, origin, key, overlap, prepared: Mutex::default(), context };
+        graph.choose_starts();
         graph.prepare(&mut lock(&graph.prepared))?;
         Ok(graph)
     }
@@ -61,6 +65,26 @@ impl Graph {
     /// The context that it belongs to.
     pub fn context(&self) -> &Context {
         &self.context
+    }
+
+    /// Lets each launch start early that waits for one other launch and nothing else.
+    fn choose_starts(&mut self) {
+        for (index, after) in self.edges.iter().enumerate() {
+            let follows_launch =
+                matches!(after[..], [before] if self.nodes[before as usize].is_plain_launch());
+            if let Work::Launch(launch) = &mut self.nodes[index].work {
+                launch.is_early = follows_launch && launch.can_start_early(self.overlap);
+            }
+        }
+    }
+
+    /// Has the next replay build the native graph again.
+    fn discard(&self, prepared: &mut Prepared) {
+        if let Some(native) = prepared.native.take() {
+            let state = self.context.state();
+            let replays = state.order.table().pending(self.key);
+            state.retire(replays, Resource::Graph(native));
+        }
     }
 
     /// Brings the native graph and the claims up to date.
@@ -76,9 +100,7 @@ impl Graph {
             })?;
             prepared.changed.pop_first();
             if !is_updated {
-                let replays = state.order.table().pending(self.key);
-                state.retire(replays, Resource::Graph(native));
-                prepared.native = None;
+                self.discard(prepared);
             }
         }
         if prepared.native.is_none() && !self.nodes.is_empty() {
@@ -137,7 +159,8 @@ impl Stream {
     ///
     /// An upload's elements are copied now. A buffer that is allocated inside exists at once, and
     /// may outlive the graph; until a replay writes it, it holds its first values, or else zeroes.
-    /// Each replay gives it those first values again, so allocate beforehand what must carry over.
+    /// Each replay gives it those first values again, so allocate beforehand what must carry over. Once it
+    /// is dropped, a later one may get its memory.
     ///
     /// ```
     /// # let stream = anywarp::Context::new(&anywarp::Device::best()?)?.default_stream();
@@ -151,12 +174,12 @@ impl Stream {
     /// ```
     pub fn record<R>(&self, work: impl FnOnce(&Self) -> Result<R>) -> Result<(Graph, R)> {
         let recorder = Recorder::new(self.context())?;
-        let (steps, value) = recorder.run(|| work(&self.lend_to(recorder.clone())))?;
-        Ok((Graph::new(self.context(), recorder.timeline.clone(), steps)?, value))
+        let (nodes, value) = recorder.run(|| work(&self.lend_to(recorder.clone())))?;
+        Ok((Graph::new(self, recorder.timeline.clone(), nodes)?, value))
     }
 
     /// Runs a graph, as one submission that is ordered like any other. Replays of one graph never
-    /// overlap. A recording stream takes a copy of the graph's steps as they are now.
+    /// overlap. A recording stream takes a copy of the graph's nodes as they are now.
     ///
     /// # Safety
     /// Each recorded launch and [`submit`](Self::submit) meets its duties with the buffers' present
@@ -167,9 +190,9 @@ impl Stream {
         self.context().check_same(graph.context(), "the graph")?;
         self.state().enter()?;
         if let Some(recorder) = self.recorder() {
-            let steps = graph.nodes.iter().filter(|node| !matches!(node.work, Work::Join));
+            let nodes = graph.nodes.iter().filter(|node| !matches!(node.work, Work::Join));
             self.keep_alive(graph.kept.clone());
-            recorder.add(steps.cloned())?;
+            recorder.add(nodes.cloned())?;
             return self.nothing();
         }
         let prepared = &mut *lock(&graph.prepared);

@@ -1,11 +1,12 @@
-//! Changing a graph's scalars and buffers. A change is checked whole before any of it is made, and
+//! Changing a graph's scalars, grids and buffers. A change is checked whole before any of it is made, and
 //! keeps every overlap as it was, so the edges stay right.
 
 use super::Graph;
 use crate::arg::{Given, KernelArg, Slot, Use, Value};
 use crate::memory::Recorded;
 use crate::recording::{Node, Work};
-use crate::{Error, RawDeviceBuffer, Result, Submission};
+use crate::sync::lock;
+use crate::{Error, Grid, RawDeviceBuffer, Result, Submission};
 use anywarp_hal::{Cause, Mode};
 use std::sync::Arc;
 
@@ -47,14 +48,42 @@ impl Graph {
         index: usize,
         value: impl KernelArg,
     ) -> Result<()> {
+        self.set_values(&[(self.node_of(launch)?, index)], &value)
+    }
+
+    /// Gives a new grid to one launch, which is named by the token that it returned while recording.
+    /// With an empty grid it launches nothing. Replays already submitted are unaffected.
+    pub fn set_grid(&mut self, launch: &Submission, grid: Grid) -> Result<()> {
+        self.context.state().enter()?;
+        let (index, overlap) = (self.node_of(launch)?, self.overlap);
+        let was_plain = self.nodes[index].is_plain_launch();
+        let Work::Launch(launch) = &mut self.nodes[index].work else {
+            unreachable!("`node_of` says so")
+        };
+        grid.check(&launch.function)?;
+        let could_be_early = launch.can_start_early(overlap);
+        launch.grid = grid;
+        // Anything else changes the kind of the node, or of its edges.
+        if launch.can_start_early(overlap) == could_be_early
+            && was_plain
+            && self.nodes[index].is_plain_launch()
+        {
+            self.prepared().changed.insert(index);
+        } else {
+            self.choose_starts();
+            self.discard(&mut lock(&self.prepared));
+        }
+        Ok(())
+    }
+
+    fn node_of(&self, launch: &Submission) -> Result<usize> {
         let node = (launch.number as usize).checked_sub(1).filter(|&node| {
             Arc::ptr_eq(launch.stream.timeline(), &self.origin)
                 && matches!(self.nodes[node].work, Work::Launch(_))
         });
-        let node = node.ok_or_else(|| {
+        node.ok_or_else(|| {
             Error::invalid("the token is not of a launch that was recorded in this graph")
-        })?;
-        self.set_values(&[(node, index)], &value)
+        })
     }
 
     fn set_values(&mut self, places: &[(usize, usize)], value: &dyn KernelArg) -> Result<()> {

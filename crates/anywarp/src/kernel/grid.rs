@@ -100,9 +100,14 @@ impl Grid {
             cluster: self.cluster.map(|sizes| sizes.map(|size| size as u32)),
             shared: self.shared as u32,
             cooperative: self.cooperative,
+            is_early: false,
             params: &[],
             regions: &[],
         }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.blocks.contains(&0)
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 mod function;
 mod globals;
 mod grid;
+mod leeway;
 mod load;
 mod module;
 mod source;

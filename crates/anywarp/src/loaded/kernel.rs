@@ -4,7 +4,7 @@ use super::param::Param;
 use crate::types::{Accepted, TypeCode};
 use anywarp_hal as hal;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
 pub(crate) struct Kernel {
     pub(crate) name: String,
@@ -15,6 +15,11 @@ pub(crate) struct Kernel {
     pub(crate) codes: Option<Box<[TypeCode]>>,
     /// For each parameter, the structs whose fields have been found to suit it.
     pub(crate) accepted: Box<[Accepted]>,
+    /// The parameters' sizes, if they are all known.
+    pub(crate) sizes: Option<Box<[u32]>>,
+    pub(crate) start: hal::overlap::Start,
+    /// Whether the driver has taken a launch of it in a step.
+    pub(crate) has_run: AtomicBool,
     pub(crate) native: hal::Function,
     pub(crate) info: hal::FunctionInfo,
     /// The device's largest grid and block, here so that a launch need not look further.
@@ -37,6 +42,14 @@ impl Kernel {
         let params = described.params.as_ref().filter(|_| !device.info.checks_accesses);
         Self {
             name: described.name,
+            sizes: described.params.as_ref().and_then(|params| {
+                params
+                    .iter()
+                    .map(|param| Some(param.size() as u32).filter(|&size| size > 0))
+                    .collect()
+            }),
+            start: described.start,
+            has_run: AtomicBool::new(false),
             codes: params.map(|params| {
                 params.iter().map(|param| TypeCode::of_param(param.passing)).collect()
             }),

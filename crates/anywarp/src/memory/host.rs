@@ -70,7 +70,7 @@ impl<'a> HostLease<'a> {
     /// # Safety
     /// The host can reach the memory, and no other host lease that conflicts is alive.
     pub(crate) unsafe fn new(raw: &'a RawDeviceBuffer, mode: Mode) -> Result<Self> {
-        raw.context().state().enter()?.lease_to_host(raw.claim(mode).key, mode)?;
+        raw.context().state().enter()?.lease_to_host(raw.key(), mode)?;
         Ok(Self { raw, mode })
     }
 
@@ -86,12 +86,7 @@ impl<'a> HostLease<'a> {
 impl Drop for HostLease<'_> {
     fn drop(&mut self) {
         if !process::is_forked() {
-            self.raw
-                .context()
-                .state()
-                .order
-                .table()
-                .end_host_lease(self.raw.claim(self.mode).key, self.mode);
+            self.raw.context().state().order.table().end_host_lease(self.raw.key(), self.mode);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::loaded::Loaded;
 use crate::order::{Claim, Key, Timeline};
-use crate::pools::{Block, Blocks};
+use crate::pools::{Bin, Block, Blocks};
 use crate::state::{Owner, Resource, State, Touch};
 use crate::sync::lock;
 use crate::{Context, Error, Result};
@@ -48,7 +48,7 @@ pub(super) struct Allocation {
     /// Another process may be given it: it is whole pages, in which any bytes are valid.
     pub(super) is_shareable: AtomicBool,
     /// Another library has had it, and may have work on it that no lease covers.
-    was_exported: AtomicBool,
+    pub(super) was_exported: AtomicBool,
     source: Source,
     /// Declared after `source`, so that the memory is retired before the context closes.
     context: Context,
@@ -58,8 +58,8 @@ enum Source {
     Empty,
     /// Allocated and freed synchronously, with this size.
     Driver(MemoryKind, usize),
-    /// A pool's block of this size, reused in stream order.
-    Pool(Arc<Blocks>, usize),
+    /// A pool's block, reused in stream order.
+    Pool(Arc<Blocks>, Bin),
     /// Somebody else's: a borrowed pointer's owner, or a [`DeviceAllocation`].
     Lent(Mutex<Option<Owner>>),
     /// No memory, but a handle of the driver's, which was made from this and takes so many bytes.
@@ -73,8 +73,8 @@ impl Source {
     fn release(&self, state: &State, base: Address, key: Key) {
         let resource = match self {
             Self::Global(_) => return,
-            Self::Pool(blocks, size) => {
-                return blocks.give_back(Block { address: base, size: *size, key });
+            Self::Pool(blocks, bin) => {
+                return blocks.give_back(Block { address: base, bin: *bin, key });
             }
             Self::Empty => None,
             Self::Driver(kind, size) => Some(Resource::Memory(*kind, base, *size)),
@@ -106,7 +106,7 @@ impl Drop for Allocation {
     fn drop(&mut self) {
         let (state, base, key) = (self.context.state(), self.base, self.key);
         let bytes = match (*self.was_exported.get_mut(), &self.source) {
-            (true, Source::Pool(_, size) | Source::Driver(_, size)) => *size,
+            (true, Source::Pool(_, Bin { size, .. }) | Source::Driver(_, size)) => *size,
             (true, Source::Global(_)) => 0,
             // Lent memory goes back to its owner under DLPack's rules, as if the consumer had got
             // it from that owner directly.
@@ -169,12 +169,14 @@ impl RawDeviceBuffer {
         blocks: &Arc<Blocks>,
         stream: Option<&Arc<Timeline>>,
         bytes: usize,
+        is_temporary: bool,
     ) -> Result<Self> {
         if bytes == 0 {
             return Self::empty(context);
         }
-        let Block { address, size, key } = context.0.pools.take(blocks, stream, bytes)?;
-        Ok(Self::new(context, address, bytes, Some(key), Source::Pool(blocks.clone(), size)))
+        let Block { address, bin, key } =
+            context.0.pools.take(blocks, stream, bytes, is_temporary)?;
+        Ok(Self::new(context, address, bytes, Some(key), Source::Pool(blocks.clone(), bin)))
     }
 
     pub(crate) fn global(
@@ -285,6 +287,11 @@ impl RawDeviceBuffer {
         super::recorded::other_handles(&self.allocation) == 1 && !self.is_global()
     }
 
+    /// What tells whether its allocation still has a handle.
+    pub(crate) fn watch(&self) -> std::sync::Weak<dyn Send + Sync> {
+        Arc::downgrade(&self.allocation) as _
+    }
+
     pub(crate) fn is_global(&self) -> bool {
         matches!(self.allocation.source, Source::Global(_))
     }
@@ -316,6 +323,10 @@ impl RawDeviceBuffer {
             address: self.address + range.start as u64,
             len: range.len(),
         }
+    }
+
+    pub(crate) fn key(&self) -> Key {
+        self.allocation.key
     }
 
     #[inline]

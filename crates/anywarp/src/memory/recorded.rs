@@ -31,6 +31,14 @@ impl Recorded {
         buffer.allocation.recorded.fetch_add(1, Relaxed);
         Self(ManuallyDrop::new(buffer))
     }
+
+    /// Whether its allocation has exactly so many handles, and no other library has had it.
+    pub(crate) fn is_held_only_by(&self, handles: usize) -> bool {
+        let is_only = Arc::strong_count(&self.allocation) == handles;
+        // This sees all that was done through a handle that another thread has dropped.
+        std::sync::atomic::fence(std::sync::atomic::Ordering::Acquire);
+        is_only && !self.allocation.was_exported.load(Relaxed)
+    }
 }
 
 impl Clone for Recorded {

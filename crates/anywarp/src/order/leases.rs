@@ -16,18 +16,23 @@ const MAX_SCANNED: usize = 32;
 const PRUNE_EVERY: u64 = 16;
 
 /// One allocation's place in the [`Table`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Key(usize);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Key {
+    place: u32,
+    /// Tells it from the other allocations that have had the place.
+    generation: u32,
+}
 
 impl Key {
     /// A number that no other key in use has.
+    #[inline]
     pub(crate) fn index(self) -> usize {
-        self.0
+        self.place as usize
     }
 }
 
 /// Bytes of one allocation, by address, and what will be done to them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub(crate) struct Claim {
     pub(crate) key: Key,
     pub(crate) range: Range<usize>,
@@ -36,10 +41,19 @@ pub(crate) struct Claim {
 
 impl Claim {
     /// A placeholder for the unused entries of an array of claims.
-    pub(crate) const NONE: Self = Self::whole(Key(usize::MAX), Mode::Read);
+    pub(crate) const NONE: Self = Self::whole(Key { place: u32::MAX, generation: 0 }, Mode::Read);
 
     pub(crate) const fn whole(key: Key, mode: Mode) -> Self {
         Self { key, range: 0..usize::MAX, mode }
+    }
+
+    /// Whether the two can't be under way together. Two buffers that were borrowed over the same
+    /// memory clash too.
+    pub(super) fn clashes(&self, other: &Self) -> bool {
+        let are_addresses = self.range.end != usize::MAX && other.range.end != usize::MAX;
+        conflicts(self.mode, other.mode)
+            && (self.key == other.key || are_addresses)
+            && self.range.start.max(other.range.start) < self.range.end.min(other.range.end)
     }
 }
 
@@ -64,13 +78,15 @@ struct Held {
     timeline: Arc<Timeline>,
     /// The last submission that used the memory under its previous owner, or 0.
     inherited: u64,
+    /// The last submission that needs the memory to exist, though it doesn't touch it, or 0.
+    prolonged: u64,
     reads: Ranges,
     writes: Ranges,
 }
 
 impl Held {
     fn last(&self) -> u64 {
-        self.last_against(Mode::Write)
+        self.last_against(Mode::Write).max(self.prolonged)
     }
 
     /// The last submission that could conflict with an access, wherever its bytes are.
@@ -85,7 +101,7 @@ impl Held {
     }
 
     fn is_complete(&self) -> bool {
-        self.is_past(Mode::Write)
+        self.last() <= self.timeline.completed()
     }
 
     fn ticket(&self, number: u64) -> Ticket {
@@ -106,6 +122,7 @@ impl Held {
 
 #[derive(Default)]
 struct Leases {
+    generation: u32,
     /// The id of the only stream in `streams`, if there is one and no host lease; else 0. It lets
     /// most launches skip the search for conflicts.
     sole: u64,
@@ -162,7 +179,13 @@ impl Leases {
     #[cold]
     fn add(&mut self, timeline: &Arc<Timeline>) -> usize {
         let (reads, writes) = Default::default();
-        self.streams.push(Held { timeline: timeline.clone(), inherited: 0, reads, writes });
+        self.streams.push(Held {
+            timeline: timeline.clone(),
+            inherited: 0,
+            prolonged: 0,
+            reads,
+            writes,
+        });
         self.streams.len() - 1
     }
 
@@ -183,40 +206,56 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn add(&mut self) -> Key {
-        Key(self.free.pop().unwrap_or_else(|| {
+        let place = self.free.pop().unwrap_or_else(|| {
             // With room made now, a launch allocates nothing.
             self.slots.push(Leases { streams: Vec::with_capacity(2), ..Leases::default() });
             self.slots.len() - 1
-        }))
+        });
+        Key { place: place as u32, generation: self.slots[place].generation }
     }
 
     /// Gives up a key, and returns what must complete before its memory is released.
     pub(crate) fn remove(&mut self, key: Key) -> Vec<Ticket> {
         let pending = self.pending(key);
         self.end_host_leases(key);
-        self.slots[key.0].streams.clear();
-        self.slots[key.0].sole = 0;
-        self.free.push(key.0);
+        self.slots[key.index()].streams.clear();
+        self.slots[key.index()].sole = 0;
+        self.slots[key.index()].generation = key.generation.wrapping_add(1);
+        self.free.push(key.index());
         pending
+    }
+
+    /// Keeps these allocations until all that the stream has numbered has completed. Returns false if
+    /// one has been given up. The caller holds the stream's lock.
+    pub(super) fn prolong(&mut self, keys: &[Key], timeline: &Arc<Timeline>) -> bool {
+        let number = timeline.numbered();
+        keys.iter().all(|key| {
+            let leases = &mut self.slots[key.index()];
+            let is_alive = leases.generation == key.generation;
+            if is_alive {
+                leases.held_by(timeline, number).prolonged = number;
+            }
+            is_alive
+        })
     }
 
     /// Each stream's last use of the memory, where that may not have completed.
     pub(crate) fn pending(&self, key: Key) -> Vec<Ticket> {
-        let open = self.slots[key.0].streams.iter().filter(|held| !held.is_complete());
+        let open = self.slots[key.index()].streams.iter().filter(|held| !held.is_complete());
         open.map(|held| held.ticket(held.last())).collect()
     }
 
     /// Whether `timeline` can use the memory without waiting for another stream.
     pub(crate) fn is_free_for(&self, key: Key, timeline: Option<&Arc<Timeline>>) -> bool {
         let is_own = |held: &Held| timeline.is_some_and(|own| Arc::ptr_eq(own, &held.timeline));
-        self.slots[key.0].streams.iter().all(|held| is_own(held) || held.is_complete())
+        self.slots[key.index()].streams.iter().all(|held| is_own(held) || held.is_complete())
     }
 
     /// Hands the memory to a new owner, who waits for all that is pending on it.
     pub(crate) fn hand_over(&mut self, key: Key) {
         self.end_host_leases(key);
-        self.slots[key.0].is_settled = false;
-        for held in &mut self.slots[key.0].streams {
+        self.slots[key.index()].is_settled = false;
+        for held in &mut self.slots[key.index()].streams {
             held.inherited = held.last();
             (held.reads, held.writes) = Default::default();
         }
@@ -225,7 +264,7 @@ impl Table {
     /// True only if there is no [`obstacle`](Self::obstacle). It is quick, and usually enough.
     #[inline]
     pub(super) fn is_clear(&self, claims: &[Claim], own: &Timeline) -> bool {
-        claims.iter().all(|claim| self.slots[claim.key.0].is_plainly_clear(claim.mode, own))
+        claims.iter().all(|claim| self.slots[claim.key.index()].is_plainly_clear(claim.mode, own))
     }
 
     /// The first thing that `claims` must wait for. `own` is the stream that asks, or `None` for
@@ -241,7 +280,7 @@ impl Table {
         let (mut inherited, mut is_all) = (None, true);
         let mut access: Option<(&Held, u64)> = None;
         for claim in claims {
-            let leases = &self.slots[claim.key.0];
+            let leases = &self.slots[claim.key.index()];
             if own.is_some_and(|own| leases.is_plainly_clear(claim.mode, own)) {
                 continue;
             }
@@ -282,7 +321,7 @@ impl Table {
         self.version += 1;
         let slots = &mut self.slots[..];
         for claim in claims {
-            let leases = &mut slots[claim.key.0];
+            let leases = &mut slots[claim.key.index()];
             let held = leases.held_by(timeline, number);
             let ranges = if claim.mode == Mode::Write { &mut held.writes } else { &mut held.reads };
             ranges.insert(claim.range.clone(), number, || timeline.completed());
@@ -291,7 +330,7 @@ impl Table {
     }
 
     pub(super) fn begin_host_lease(&mut self, key: Key, mode: Mode) {
-        let leases = &mut self.slots[key.0];
+        let leases = &mut self.slots[key.index()];
         (leases.sole, leases.is_settled) = (0, false);
         self.version += 1;
         // The borrow checker keeps conflicting guards apart. So any host lease that conflicts with
@@ -306,12 +345,12 @@ impl Table {
 
     pub(crate) fn end_host_lease(&mut self, key: Key, mode: Mode) {
         match mode {
-            Mode::Read => self.slots[key.0].host_readers -= 1,
+            Mode::Read => self.slots[key.index()].host_readers -= 1,
             Mode::Write => self.end_host_leases(key),
         }
     }
 
     fn end_host_leases(&mut self, key: Key) {
-        (self.slots[key.0].host_readers, self.slots[key.0].host_writer) = (0, false);
+        (self.slots[key.index()].host_readers, self.slots[key.index()].host_writer) = (0, false);
     }
 }

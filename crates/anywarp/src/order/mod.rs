@@ -5,17 +5,24 @@
 //! never hides an earlier one. No thread waits for one stream's lock while it holds another's.
 
 mod leases;
+mod overlap;
 mod ranges;
+mod steps;
 mod suspensions;
 mod timeline;
 
 use crate::sync::{AtomicU64, AtomicUsize, Mutex, MutexGuard, Ordering, lock};
-use anywarp_hal::{Cause, Context, Error, Mode, Result, Stream};
+use anywarp_hal::{Cause, Command, Context, Error, Launch, Mode, Pattern, Result, Stream};
 pub(crate) use leases::{Claim, Key, conflicts};
 use leases::{Obstacle, Table};
+pub(crate) use overlap::Leeway;
+pub use overlap::Overlap;
 use std::sync::{Arc, OnceLock};
-use timeline::Waited;
-pub(crate) use timeline::{Ticket, Timeline};
+#[cfg(feature = "tune")]
+pub(crate) use steps::freeze;
+pub(crate) use steps::{Call, Found, Leftovers};
+use timeline::Queue;
+pub(crate) use timeline::{Rules, Ticket, Timeline};
 
 /// The status that both vendors give to work that has not completed.
 const NOT_READY: i32 = 600;
@@ -37,7 +44,7 @@ pub(crate) struct Order {
 }
 
 /// The guards of a stream's lock and of the lease table.
-type Locks<'a> = (MutexGuard<'a, Waited>, MutexGuard<'a, Table>);
+type Locks<'a> = (MutexGuard<'a, Queue>, MutexGuard<'a, Table>);
 
 /// Publishes a submission when dropped. One that the driver refused, or that panicked, stays as an
 /// empty step: its leases end when the stream gets there.
@@ -99,21 +106,25 @@ impl Order {
     }
 
     /// Starts numbering a stream, which stays open until [`Timeline::close`].
-    pub(crate) fn open(&self, native: Stream, refuses: bool) -> Arc<Timeline> {
+    pub(crate) fn open(&self, native: Stream, rules: Rules) -> Arc<Timeline> {
         self.streams.fetch_add(1, Ordering::Relaxed);
-        self.refusing.fetch_add(refuses.into(), Ordering::Relaxed);
-        Arc::new(Timeline::new(native, refuses, self.next_id.fetch_add(1, Ordering::Relaxed)))
+        self.refusing.fetch_add(rules.refuses.into(), Ordering::Relaxed);
+        Arc::new(Timeline::new(native, rules, self.next_id.fetch_add(1, Ordering::Relaxed)))
     }
 
     /// Like [`open`](Self::open), for a stream that never takes work and so needs no `finish`.
     pub(crate) fn open_idle(&self, native: Stream) -> Arc<Timeline> {
-        Arc::new(Timeline::new(native, false, self.next_id.fetch_add(1, Ordering::Relaxed)))
+        Arc::new(Timeline::new(
+            native,
+            Rules::default(),
+            self.next_id.fetch_add(1, Ordering::Relaxed),
+        ))
     }
 
     /// Notes that a stream takes no more work, and returns its last submission.
     pub(crate) fn finish(&self, timeline: &Arc<Timeline>) -> Ticket {
         self.streams.fetch_sub(1, Ordering::Relaxed);
-        self.refusing.fetch_sub(timeline.refuses.into(), Ordering::Relaxed);
+        self.refusing.fetch_sub(timeline.rules.refuses.into(), Ordering::Relaxed);
         Ticket { timeline: timeline.clone(), number: timeline.submitted() }
     }
 
@@ -127,25 +138,111 @@ impl Order {
         refuse: bool,
         enqueue: impl FnOnce(Stream) -> Result<()>,
     ) -> Result<u64> {
-        let (mut guard, mut table) = (lock(&timeline.submit_lock), self.table());
+        self.in_turn(timeline, claims, refuse, |queue| {
+            self.restore_order(timeline, queue)?;
+            enqueue(timeline.native)
+        })
+    }
+
+    /// Like [`submit`](Self::submit), for a launch, which starts as soon as it can.
+    ///
+    /// # Safety
+    /// The launch is sound to run, and touches only what `claims` cover.
+    #[inline(always)]
+    pub(crate) unsafe fn launch(
+        &self,
+        timeline: &Arc<Timeline>,
+        claims: &[Claim],
+        launch: &mut Launch<'_>,
+        leeway: Leeway,
+    ) -> Result<u64> {
+        self.in_turn(timeline, claims, timeline.rules.refuses, |Queue { window, .. }| {
+            let was_out_of_order = window.is_out_of_order;
+            window.admit(launch, leeway, claims);
+            #[cfg(feature = "_test-hooks")]
+            crate::test_hooks::spoil_prologue(launch, leeway.start);
+            // SAFETY: the stream is open, and the leases keep what the launch uses until it completes.
+            unsafe { self.backend.execute(timeline.native, Command::Launch(launch)) }.inspect_err(
+                |_| {
+                    window.interrupt();
+                    window.is_out_of_order = was_out_of_order;
+                },
+            )
+        })
+    }
+
+    /// Has `enqueue` put a submission in the stream, behind all that came before it.
+    #[inline(always)]
+    fn in_turn(
+        &self,
+        timeline: &Arc<Timeline>,
+        claims: &[Claim],
+        refuse: bool,
+        enqueue: impl FnOnce(&mut Queue) -> Result<()>,
+    ) -> Result<u64> {
+        let (mut queue, number) = self.accept(timeline, claims, refuse)?;
+        let publish = Publish(timeline, number);
+        self.send_held(timeline, &mut queue)?;
+        self.track_fault(enqueue(&mut queue))?;
+        drop(publish);
+        self.fence(timeline, number);
+        Ok(number)
+    }
+
+    /// Deals with what conflicts with `claims`, and leases them to a new submission. Returns its
+    /// number, with the stream's lock held.
+    #[inline(always)]
+    fn accept<'a>(
+        &'a self,
+        timeline: &'a Arc<Timeline>,
+        claims: &[Claim],
+        refuse: bool,
+    ) -> Result<(MutexGuard<'a, Queue>, u64)> {
+        #[cfg(feature = "_test-hooks")]
+        let claims = crate::test_hooks::tracked(claims);
+        let (mut guard, mut table) = (lock(&timeline.queue), self.table());
         if !table.is_clear(claims, timeline) {
             (guard, table) =
                 self.track_fault(self.resolve_conflicts(timeline, claims, refuse, (guard, table)))?;
         }
         let number = timeline.next_number();
         table.lease(claims, timeline, number);
-        drop(table);
-        let publish = Publish(timeline, number);
-        self.track_fault(enqueue(timeline.native))?;
-        drop(publish);
+        Ok((guard, number))
+    }
+
+    /// Gives the submission just published a fence, if another stream may want one.
+    #[inline(always)]
+    fn fence(&self, timeline: &Timeline, number: u64) {
         let is_exact = || self.refusing.load(Ordering::Relaxed) > 0;
         if self.streams.load(Ordering::Relaxed) > 1 && (timeline.wants_fence(number) || is_exact())
         {
             // An error is ignored: the work is enqueued, and whoever needs the fence records it.
             let _ = self.track_fault(timeline.mark(&*self.backend));
         }
-        drop(guard);
-        Ok(number)
+    }
+
+    /// Readies the stream for work that isn't a launch of ours. A library's kernel may start early
+    /// too, and wait for the last kernel alone. So after launches that ran side by side, a fill is put
+    /// between, which waits for them all.
+    #[inline]
+    fn restore_order(&self, timeline: &Timeline, Queue { window, .. }: &mut Queue) -> Result<()> {
+        window.interrupt();
+        if let Some(dst) = timeline.rules.scratch.filter(|_| window.is_out_of_order) {
+            let fill = Command::Fill { dst, pattern: Pattern::U32(0), count: 1 };
+            // SAFETY: the stream is open, and the bytes are its own for as long as it is.
+            unsafe { self.backend.execute(timeline.native, fill)? };
+            window.is_out_of_order = false;
+        }
+        Ok(())
+    }
+
+    /// Returns once the driver has the submission, which another thread may be enqueuing, or a step
+    /// holding back. The caller holds no stream's lock.
+    fn await_publication(&self, Ticket { timeline, number }: &Ticket) -> Result<()> {
+        if timeline.submitted() < *number {
+            self.send_held(timeline, &mut lock(&timeline.queue))?;
+        }
+        Ok(())
     }
 
     /// Deals with each obstacle, and returns with both locks held and none left.
@@ -159,21 +256,22 @@ impl Order {
     ) -> Result<Locks<'a>> {
         loop {
             let waited = |other: &Timeline| {
-                guard.iter().find(|(id, _)| *id == other.id).map_or(0, |(_, number)| *number)
+                guard.waited.iter().find(|(id, _)| *id == other.id).map_or(0, |(_, number)| *number)
             };
             let Some(obstacle) = table.obstacle(claims, Some(timeline), waited, refuse) else {
                 break;
             };
             let version = table.version;
             drop(table);
-            let mut is_clear = false;
+            let (mut is_clear, is_inherited) = (false, matches!(obstacle, Obstacle::Inherited(_)));
             match obstacle {
                 Obstacle::Host => {
                     return Err(not_ready(
                         "the host holds a guard on the buffer; drop the guard first",
                     ));
                 }
-                Obstacle::Access(ticket, _) if refuse => {
+                // A step must send what it holds back even so, or trying again would never help.
+                Obstacle::Access(ticket, _) if refuse && !ticket.is_held_back() => {
                     if !self.poll(&ticket)? {
                         return Err(not_ready(
                             "another stream's access to the same bytes has not completed, and this \
@@ -181,21 +279,24 @@ impl Order {
                         ));
                     }
                 }
+                Obstacle::Access(ticket, _) | Obstacle::Inherited(ticket)
+                    if refuse && !is_inherited || ticket.timeline.submitted() < ticket.number =>
+                {
+                    drop(guard);
+                    self.await_publication(&ticket)?;
+                    guard = lock(&timeline.queue);
+                }
                 Obstacle::Access(Ticket { timeline: ref other, number }, _)
                 | Obstacle::Inherited(Ticket { timeline: ref other, number }) => {
-                    if other.submitted() < number {
-                        drop(guard);
-                        other.await_publication(number);
-                        guard = lock(&timeline.submit_lock);
-                    } else {
-                        let covered =
-                            other.enqueue_wait(&*self.backend, number, timeline.native)?;
-                        match guard.iter_mut().find(|(id, _)| *id == other.id) {
-                            Some((_, waited)) => *waited = covered,
-                            None => guard.push((other.id, covered)),
-                        }
-                        is_clear = matches!(obstacle, Obstacle::Access(_, true));
+                    // What is held back came first, and the other stream's work may be waiting for it.
+                    self.send_held(timeline, &mut guard)?;
+                    guard.window.interrupt();
+                    let covered = other.enqueue_wait(&*self.backend, number, timeline.native)?;
+                    match guard.waited.iter_mut().find(|(id, _)| *id == other.id) {
+                        Some((_, waited)) => *waited = covered,
+                        None => guard.waited.push((other.id, covered)),
                     }
+                    is_clear = matches!(obstacle, Obstacle::Access(_, true));
                 }
             }
             table = self.table();
@@ -204,8 +305,8 @@ impl Order {
             }
         }
         // The list is cleared only after the loop, which needs every entry in order to finish.
-        if guard.len() > MAX_WAITED {
-            guard.clear();
+        if guard.waited.len() > MAX_WAITED {
+            guard.waited.clear();
         }
         Ok((guard, table))
     }
@@ -216,13 +317,14 @@ impl Order {
         self.track_fault(timeline.cover(&*self.backend, number))
     }
 
-    /// Whether the submission has completed. It doesn't wait.
+    /// Whether the submission has completed. It doesn't wait, and leaves what a step holds back.
     pub(crate) fn poll(&self, ticket: &Ticket) -> Result<bool> {
         self.check_result(ticket.timeline.poll(&*self.backend, ticket.number))
     }
 
     /// Waits on the host for the submission.
     pub(crate) fn wait(&self, ticket: &Ticket) -> Result<()> {
+        self.await_publication(ticket)?;
         self.check_result(ticket.timeline.wait(&*self.backend, ticket.number))
     }
 

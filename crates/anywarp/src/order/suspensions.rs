@@ -1,8 +1,7 @@
 //! The errors that libraries have made a context return for the time being.
 
-use crate::sync::{AtomicU64, Mutex, Ordering, lock};
+use crate::sync::{AtomicBool, AtomicU64, Mutex, Ordering, lock};
 use anywarp_hal::{Error, Result};
-use std::sync::atomic::AtomicBool;
 
 #[derive(Default)]
 pub(crate) struct Suspensions {

@@ -1,7 +1,9 @@
 //! One stream's numbered submissions, and the fences that tell how far it has got.
 
-use crate::sync::{AtomicU64, Mutex, Ordering, RwLock, lock};
-use anywarp_hal::{Context, Event, Result, Stream};
+use super::overlap::{Overlap, Window};
+use super::steps::{Held, History};
+use crate::sync::{AtomicBool, AtomicU64, AtomicUsize, Mutex, Ordering, RwLock, lock};
+use anywarp_hal::{Address, Context, Event, Result, Stream};
 use std::collections::VecDeque;
 use std::sync::{Arc, PoisonError};
 
@@ -21,18 +23,39 @@ pub(crate) struct Ticket {
     pub(crate) number: u64,
 }
 
-/// For other streams, by their id, the last submission that a stream has been made to wait for.
-pub(super) type Waited = Vec<(u64, u64)>;
+/// What a stream's lock guards.
+#[derive(Default)]
+pub(super) struct Queue {
+    /// For other streams, by their id, the last submission that this one has been made to wait for.
+    pub(super) waited: Vec<(u64, u64)>,
+    pub(super) window: Window,
+    pub(super) held: Held,
+}
+
+/// How a stream orders its work.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Rules {
+    /// Whether it refuses conflicts.
+    pub(crate) refuses: bool,
+    pub(crate) overlap: Overlap,
+    /// Four bytes of the device's that nothing reads. Launches can run side by side only if there are some.
+    pub(crate) scratch: Option<Address>,
+}
 
 pub(crate) struct Timeline {
     pub(crate) native: Stream,
-    /// Whether the stream refuses conflicts.
-    pub(crate) refuses: bool,
+    pub(crate) rules: Rules,
     /// Unique in its context, for good, and not 0.
-    pub(super) id: u64,
+    pub(crate) id: u64,
     /// The stream's lock, held while a submission is numbered, leased and enqueued.
-    pub(super) submit_lock: Mutex<Waited>,
-    /// The last submission that has a number, which may still be being enqueued.
+    pub(super) queue: Mutex<Queue>,
+    /// The thread that is in a step of the stream, or 0.
+    pub(super) stepper: AtomicUsize,
+    /// Whether a step is holding work back.
+    pub(super) is_holding: AtomicBool,
+    /// Never held across a driver call.
+    pub(crate) history: Mutex<History>,
+    /// The last submission that has a number, which may be held back, or still be being enqueued.
     numbered: AtomicU64,
     /// The last submission that the driver has.
     submitted: AtomicU64,
@@ -58,12 +81,15 @@ struct Fences {
 }
 
 impl Timeline {
-    pub(super) fn new(native: Stream, refuses: bool, id: u64) -> Self {
+    pub(super) fn new(native: Stream, rules: Rules, id: u64) -> Self {
         Self {
             native,
-            refuses,
+            rules,
             id,
-            submit_lock: Mutex::default(),
+            queue: Mutex::default(),
+            stepper: AtomicUsize::new(0),
+            is_holding: AtomicBool::new(false),
+            history: Mutex::default(),
             numbered: AtomicU64::new(0),
             submitted: AtomicU64::new(0),
             completed: AtomicU64::new(0),
@@ -75,7 +101,7 @@ impl Timeline {
 
     /// Holds off submissions while the result lives, unless one is under way.
     pub(crate) fn try_pause(&self) -> Option<impl Sized + '_> {
-        match self.submit_lock.try_lock() {
+        match self.queue.try_lock() {
             Err(std::sync::TryLockError::WouldBlock) => None,
             // A poisoned lock is held too.
             held => Some(held),
@@ -85,11 +111,12 @@ impl Timeline {
     /// Numbers the next submission. The caller holds the stream's lock.
     #[inline]
     pub(super) fn next_number(&self) -> u64 {
-        let number = self.submitted() + 1;
+        let number = self.numbered() + 1;
         self.numbered.store(number, Ordering::Relaxed);
         number
     }
 
+    #[inline]
     pub(crate) fn numbered(&self) -> u64 {
         self.numbered.load(Ordering::Relaxed)
     }
@@ -230,19 +257,11 @@ impl Timeline {
         Ok(self.completed() >= number)
     }
 
-    /// Returns once the driver has `number`, which another thread may be enqueuing.
-    pub(super) fn await_publication(&self, number: u64) {
-        if self.submitted() < number {
-            drop(lock(&self.submit_lock));
-        }
-    }
-
-    /// Waits on the host for `number`.
+    /// Waits on the host for the published submission `number`.
     pub(super) fn wait(&self, backend: &dyn Context, number: u64) -> Result<()> {
         if self.completed() >= number {
             return Ok(());
         }
-        self.await_publication(number);
         let submitted = self.submitted();
         if number < submitted {
             self.note_interest();

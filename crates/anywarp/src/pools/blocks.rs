@@ -44,9 +44,17 @@ fn size_class(bytes: usize) -> usize {
     bytes.next_multiple_of(step)
 }
 
+/// Which blocks can stand in for each other.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Bin {
+    pub(crate) size: usize,
+    /// The id of the stream whose steps use the blocks for temporaries, or 0.
+    stream: u64,
+}
+
 pub(crate) struct Block {
     pub(crate) address: Address,
-    pub(crate) size: usize,
+    pub(crate) bin: Bin,
     pub(crate) key: Key,
 }
 
@@ -73,21 +81,22 @@ pub(crate) struct Blocks {
 
 #[derive(Default)]
 struct Cache {
-    /// By size, the oldest first.
-    free: HashMap<usize, VecDeque<Block>>,
+    /// The last of a bin is taken first. That is the newest, or among temporaries the lowest, so that
+    /// a step's addresses don't depend on the order in which the step before dropped its buffers.
+    free: HashMap<Bin, VecDeque<Block>>,
     stats: PoolStats,
 }
 
 impl Cache {
     fn remove(
         &mut self,
-        size: usize,
+        bin: Bin,
         choose: impl FnOnce(&VecDeque<Block>) -> Option<usize>,
     ) -> Option<Block> {
-        let blocks = self.free.get_mut(&size)?;
+        let blocks = self.free.get_mut(&bin)?;
         let block = blocks.remove(choose(blocks)?)?;
-        self.stats.cached -= size;
-        self.stats.used += size;
+        self.stats.cached -= bin.size;
+        self.stats.used += bin.size;
         self.note_peak();
         Some(block)
     }
@@ -142,21 +151,27 @@ impl Blocks {
         }
     }
 
-    /// A block of at least `bytes`, for `stream` or else for the host.
+    /// A block of at least `bytes`, for `stream` or else for the host. A step's temporary has a bin apart.
     pub(crate) fn take(
         &self,
         retry: Retry<'_>,
         stream: Option<&Arc<Timeline>>,
         bytes: usize,
+        is_temporary: bool,
     ) -> Result<Block> {
         self.state.enter()?;
-        let size = size_class(bytes);
-        let mut reused = self.reuse(stream, size)?;
+        let (size, own) =
+            (size_class(bytes), stream.filter(|_| is_temporary).map_or(0, |it| it.id));
+        let reuse = || match self.reuse(stream, Bin { size, stream: own })? {
+            None if own != 0 => self.reuse(stream, Bin { size, stream: 0 }),
+            found => Ok(found),
+        };
+        let mut reused = reuse()?;
         let is_short = || self.state.holds_back_much() || self.is_over_limit(bytes);
         if reused.is_none() && is_short() && self.state.take_back()? {
-            reused = self.reuse(stream, size)?;
+            reused = reuse()?;
         }
-        let block = match reused {
+        let mut block = match reused {
             Some(block) => block,
             None => {
                 let size = self.reserve(bytes, size)?;
@@ -166,7 +181,8 @@ impl Blocks {
             }
         };
         self.state.order.table().hand_over(block.key);
-        self.trace(stream, block.size as isize);
+        block.bin.stream = own;
+        self.trace(stream, block.bin.size as isize);
         Ok(block)
     }
 
@@ -174,15 +190,30 @@ impl Blocks {
         if process::is_forked() {
             return;
         }
-        self.trace(None, -(block.size as isize));
+        let Bin { size, stream } = block.bin;
+        self.trace(None, -(size as isize));
         let mut cache = lock(&self.cache);
-        cache.stats.used -= block.size;
-        if self.kind == MemoryKind::Pinned && cache.stats.cached + block.size > PINNED_LIMIT {
+        cache.stats.used -= size;
+        if self.kind == MemoryKind::Pinned && cache.stats.cached + size > PINNED_LIMIT {
             drop(cache);
             return self.retire(block);
         }
-        cache.stats.cached += block.size;
-        cache.free.entry(block.size).or_default().push_back(block);
+        cache.stats.cached += size;
+        let blocks = cache.free.entry(block.bin).or_default();
+        match stream {
+            0 => blocks.push_back(block),
+            _ => {
+                blocks.insert(blocks.partition_point(|other| other.address > block.address), block)
+            }
+        }
+    }
+
+    /// Lets anybody have the temporaries of a stream that has been dropped.
+    pub(crate) fn share_temporaries(&self, stream: &Timeline) {
+        let free = &mut lock(&self.cache).free;
+        for (bin, blocks) in Vec::from_iter(free.extract_if(|bin, _| bin.stream == stream.id)) {
+            free.entry(Bin { stream: 0, ..bin }).or_default().extend(blocks);
+        }
     }
 
     fn trace(&self, stream: Option<&Arc<Timeline>>, bytes: isize) {
@@ -209,20 +240,20 @@ impl Blocks {
 
     /// A cached block that makes nobody wait. If the cache is past its high-water mark or the pool
     /// is at its limit, any block of the size will do.
-    fn reuse(&self, stream: Option<&Arc<Timeline>>, size: usize) -> Result<Option<Block>> {
-        let order = &self.state.order;
+    fn reuse(&self, stream: Option<&Arc<Timeline>>, bin: Bin) -> Result<Option<Block>> {
+        let (order, size) = (&self.state.order, bin.size);
         let mut cache = lock(&self.cache);
         if cache.stats.limit.is_some_and(|limit| cache.stats.used.saturating_add(size) > limit) {
             return Ok(None);
         }
         let is_full = !cache.has_room(size);
-        let found = cache.remove(size, |blocks| {
+        let found = cache.remove(bin, |blocks| {
             let table = order.table();
             let must = is_full || blocks.len() * size > self.high_water;
             let mut newest = (0..blocks.len()).rev().take(SEARCH);
             newest.find(|&at| table.is_free_for(blocks[at].key, stream)).or(must.then_some(0))
         });
-        let oldest = cache.free.get(&size).and_then(VecDeque::front).map(|block| block.key);
+        let oldest = cache.free.get(&bin).and_then(VecDeque::front).map(|block| block.key);
         let Some(oldest) = oldest.filter(|_| found.is_none()) else { return Ok(found) };
         let pending = order.table().pending(oldest);
         drop(cache);
@@ -231,7 +262,7 @@ impl Blocks {
                 return Ok(None);
             }
         }
-        Ok(lock(&self.cache).remove(size, |_| Some(0)))
+        Ok(lock(&self.cache).remove(bin, |_| Some(0)))
     }
 
     /// Counts a new block against the limit, and returns its size.
@@ -266,20 +297,21 @@ impl Blocks {
     }
 
     fn allocate(&self, stream: Option<&Arc<Timeline>>, size: usize) -> Result<Block> {
+        let bin = Bin { size, stream: 0 };
         let (Some(pool), Some(stream)) = (self.native(), stream) else {
             let address = self.state.call(|backend| backend.alloc(self.kind, size))?;
-            return Ok(Block { address, size, key: self.state.order.table().add() });
+            return Ok(Block { address, bin, key: self.state.order.table().add() });
         };
         let (key, mut address) = (self.state.order.table().add(), 0);
         // The memory exists only once the stream gets here, so allocating counts as a write.
         let (order, claims) = (&self.state.order, [Claim::whole(key, Mode::Write)]);
-        let allocated = order.submit(stream, &claims, stream.refuses, |stream| {
+        let allocated = order.submit_ahead(stream, &claims, |stream| {
             // SAFETY: the pool and the stream are alive, and of this context.
             unsafe { order.backend.alloc_ordered(pool, stream, size) }.map(|new| address = new)
         });
         allocated
             .map_err(Error::from)
-            .map(|_| Block { address, size, key })
+            .map(|_| Block { address, bin, key })
             .inspect_err(|_| self.state.retire_leased(&[key], None))
     }
 
@@ -296,10 +328,10 @@ impl Blocks {
         free.into_values().flatten().for_each(|block| self.retire(block));
     }
 
-    fn retire(&self, Block { address, size, key }: Block) {
+    fn retire(&self, Block { address, bin, key }: Block) {
         let resource = match &self.native {
             Some(pool) => Resource::Block(address, Box::new(pool.clone())),
-            None => Resource::Memory(self.kind, address, size),
+            None => Resource::Memory(self.kind, address, bin.size),
         };
         self.state.retire_leased(&[key], [resource]);
     }

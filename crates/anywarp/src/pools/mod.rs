@@ -8,7 +8,7 @@ use crate::sync::lock;
 use crate::{Error, ErrorKind, Result};
 use anywarp_hal::{Cause, MemoryKind};
 pub use blocks::PoolStats;
-pub(crate) use blocks::{Block, Blocks};
+pub(crate) use blocks::{Bin, Block, Blocks};
 use std::sync::{Arc, Mutex, Weak};
 
 pub(crate) struct Pools {
@@ -41,8 +41,21 @@ impl Pools {
         from: &Blocks,
         stream: Option<&Arc<Timeline>>,
         bytes: usize,
+        is_temporary: bool,
     ) -> Result<Block> {
-        from.take(&|bytes, allocate| self.retry(bytes, allocate), stream, bytes)
+        from.take(&|bytes, allocate| self.retry(bytes, allocate), stream, bytes, is_temporary)
+    }
+
+    fn all(&self) -> Vec<Arc<Blocks>> {
+        let others = Vec::from_iter(lock(&self.others).iter().filter_map(Weak::upgrade));
+        [vec![self.device.clone(), self.pinned.clone()], others].concat()
+    }
+
+    /// Lets anybody have the temporaries of a stream that has been dropped.
+    pub(crate) fn share_temporaries(&self, stream: &Timeline) {
+        if !crate::process::is_forked() {
+            self.all().iter().for_each(|blocks| blocks.share_temporaries(stream));
+        }
     }
 
     /// Allocates; and if memory runs out, trims every pool and tries once more.
@@ -53,11 +66,7 @@ impl Pools {
             result => return result,
         }
         self.state.await_values()?;
-        let others: Vec<_> = lock(&self.others).iter().filter_map(Weak::upgrade).collect();
-        [&self.device, &self.pinned]
-            .into_iter()
-            .chain(&others)
-            .try_for_each(|blocks| blocks.trim())?;
+        self.all().iter().try_for_each(|blocks| blocks.trim())?;
         allocate().map_err(|Error(error)| match error.cause() {
             Cause::OutOfMemory => error
                 .during(format_args!("can't allocate {bytes} bytes on {}", self.state.device.id()))

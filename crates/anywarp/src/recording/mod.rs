@@ -3,10 +3,12 @@
 mod depend;
 mod node;
 mod reach;
+mod temporaries;
 
 use crate::arg::{KernelArg, Use, snapshot};
 use crate::memory::Recorded;
 use crate::order::Timeline;
+use crate::pools::Blocks;
 use crate::state::{InRecording, Owner, Recording, Resource, State, Touch, too_early};
 use crate::sync::lock;
 use crate::{Context, Error, Function, Grid, RawDeviceBuffer, Result};
@@ -15,6 +17,7 @@ use depend::Dependencies;
 use node::{Captured, Launch};
 pub(crate) use node::{Node, Work, lend};
 use std::sync::{Arc, Mutex};
+use temporaries::Temporaries;
 
 /// Nodes are numbered in 32 bits. Memory runs out long before this many.
 const MAX_NODES: usize = 1 << 30;
@@ -33,11 +36,12 @@ pub(crate) struct Recorder {
 struct Draft {
     nodes: Vec<Node>,
     dependencies: Dependencies,
+    temporaries: Temporaries,
     kept: Vec<Owner>,
 }
 
 /// What a recording holds when it ends.
-pub(crate) struct Steps {
+pub(crate) struct Nodes {
     pub(crate) nodes: Vec<Node>,
     /// For each node, the nodes that it waits for.
     pub(crate) edges: Vec<Vec<u32>>,
@@ -76,18 +80,19 @@ impl Recorder {
     }
 
     /// Runs `work` as the whole of the recording.
-    pub(crate) fn run<R>(self: &Arc<Self>, work: impl FnOnce() -> Result<R>) -> Result<(Steps, R)> {
+    pub(crate) fn run<R>(self: &Arc<Self>, work: impl FnOnce() -> Result<R>) -> Result<(Nodes, R)> {
         let _ending = Ending(self);
         let _in_recording = InRecording::new(self.clone());
         let value = work()?;
         Ok((self.finish(), value))
     }
 
-    fn finish(&self) -> Steps {
-        let Draft { mut nodes, dependencies, kept } = lock(&self.draft).take().unwrap_or_default();
+    fn finish(&self) -> Nodes {
+        let Draft { mut nodes, dependencies, kept, .. } =
+            lock(&self.draft).take().unwrap_or_default();
         let edges = dependencies.into_edges();
         nodes.resize_with(edges.len(), Node::default);
-        Steps { nodes, edges, kept }
+        Nodes { nodes, edges, kept }
     }
 
     /// Fails if the recording has ended, or the device can't be used.
@@ -108,6 +113,7 @@ impl Recorder {
                 )));
             }
             let index = draft.dependencies.add(&node.touches());
+            draft.temporaries.note_uses(&node);
             draft.nodes.resize_with(index as usize, Node::default);
             draft.nodes.push(node);
             last = draft.nodes.len() as u64;
@@ -123,7 +129,7 @@ impl Recorder {
         args: &[&dyn KernelArg],
     ) -> Result<u64> {
         let (slots, uses) = snapshot(function, args)?;
-        let launch = Launch { function: function.clone(), grid, slots };
+        let launch = Launch { function: function.clone(), grid, slots, is_early: false };
         self.add([Node { work: Work::Launch(Box::new(launch)), uses }])
     }
 
@@ -139,6 +145,7 @@ impl Recorder {
     /// Captures what `code` enqueues on the native stream.
     pub(crate) fn native(
         &self,
+        name: &str,
         buffers: &mut dyn Iterator<Item = (&RawDeviceBuffer, Mode)>,
         code: &mut dyn FnMut(),
     ) -> Result<u64> {
@@ -152,9 +159,28 @@ impl Recorder {
         let uses =
             buffers.map(|(buffer, mode)| Use { buffer: Recorded::new(buffer), mode, align: None });
         self.add([Node {
-            work: Work::Native(Arc::new(Captured(state.clone(), capture))),
+            work: Work::Native(Arc::new(Captured(state.clone(), capture, name.into()))),
             uses: uses.collect(),
         }])
+    }
+
+    /// The memory of a buffer that was allocated here and has been dropped, or else what `allocate` gives.
+    pub(crate) fn allocate(
+        &self,
+        pool: &Arc<Blocks>,
+        bytes: usize,
+        allocate: impl FnOnce() -> Result<RawDeviceBuffer>,
+    ) -> Result<RawDeviceBuffer> {
+        self.context.state().enter()?;
+        let reused = lock(&self.draft).as_mut().ok_or_else(ended)?.temporaries.reuse(pool, bytes);
+        if let Some(buffer) = reused {
+            return Ok(buffer);
+        }
+        let buffer = allocate()?;
+        if let Some(draft) = lock(&self.draft).as_mut().filter(|_| bytes > 0) {
+            draft.temporaries.add(pool, &buffer);
+        }
+        Ok(buffer)
     }
 
     /// Gives the value to the graph, or back if the recording has ended.

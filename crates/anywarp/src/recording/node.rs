@@ -1,10 +1,10 @@
-//! One recorded step, which owns all that it needs, and its translation to the HAL's types.
+//! One recorded node, which owns all that it needs, and its translation to the HAL's types.
 
 use crate::arg::{Slot, Use};
 use crate::memory::Recorded;
 use crate::order::Claim;
 use crate::state::{Resource, State, Touch};
-use crate::{Function, RawDeviceBuffer};
+use crate::{Function, Overlap, RawDeviceBuffer};
 use anywarp_hal::{self as hal, Command, Mode, Pattern, Region, Rows};
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -38,9 +38,18 @@ pub(crate) struct Launch {
     pub(crate) function: Function,
     pub(crate) grid: crate::Grid,
     pub(crate) slots: Vec<Slot>,
+    /// Whether it starts before the one launch that it waits for has completed.
+    pub(crate) is_early: bool,
 }
 
-pub(crate) struct Captured(pub(crate) Arc<State>, pub(crate) hal::Capture);
+impl Launch {
+    pub(crate) fn can_start_early(&self, overlap: Overlap) -> bool {
+        self.function.can_start_early(&self.grid.launch_of(&self.function), overlap)
+    }
+}
+
+/// A capture, and its name.
+pub(crate) struct Captured(pub(crate) Arc<State>, pub(crate) hal::Capture, pub(crate) Box<str>);
 
 impl Drop for Captured {
     fn drop(&mut self) {
@@ -82,6 +91,11 @@ impl Node {
             Command::Launch(_) | Command::Host(_) => unreachable!("not a copy or a fill"),
         };
         Self { work, uses }
+    }
+
+    /// Whether it is a launch that drivers have a kind of node for.
+    pub(crate) fn is_plain_launch(&self) -> bool {
+        matches!(&self.work, Work::Launch(it) if !it.grid.is_empty() && !it.grid.launch_of(&it.function).is_grouped())
     }
 
     fn buffers(&self) -> impl Iterator<Item = &Use> {
@@ -164,9 +178,12 @@ impl Node {
 pub(crate) fn lend<R>(nodes: &[Node], borrower: impl FnOnce(Vec<hal::Work<'_>>) -> R) -> R {
     let arguments: Vec<_> = nodes.iter().map(Node::arguments).collect();
     let launches = nodes.iter().zip(&arguments).map(|(node, (params, regions))| match &node.work {
-        Work::Launch(own) => {
-            Some(hal::Launch { params, regions, ..own.grid.launch_of(&own.function) })
-        }
+        Work::Launch(own) if !own.grid.is_empty() => Some(hal::Launch {
+            params,
+            regions,
+            is_early: own.is_early,
+            ..own.grid.launch_of(&own.function)
+        }),
         _ => None,
     });
     let launches: Vec<_> = launches.collect();

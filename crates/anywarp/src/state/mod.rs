@@ -7,7 +7,7 @@ mod retire;
 mod returned;
 mod waker;
 
-use crate::order::{Order, Timeline};
+use crate::order::{Order, Rules, Timeline};
 use crate::process;
 use crate::sync::lock;
 use crate::trace::Tracer;
@@ -109,8 +109,8 @@ impl State {
         Ok(order.check_result(call(&*order.backend))?)
     }
 
-    pub(crate) fn open_stream(&self, native: hal::Stream, refuses: bool) -> Arc<Timeline> {
-        let timeline = self.order.open(native, refuses);
+    pub(crate) fn open_stream(&self, native: hal::Stream, rules: Rules) -> Arc<Timeline> {
+        let timeline = self.order.open(native, rules);
         let mut timelines = lock(&self.timelines);
         if timelines.len() == timelines.capacity() {
             timelines.retain(|timeline| timeline.strong_count() > 0);
@@ -130,7 +130,7 @@ impl State {
     /// Each stream's last submission.
     fn last_submissions(&self) -> Vec<crate::order::Ticket> {
         let ticket = |timeline: Arc<Timeline>| crate::order::Ticket {
-            number: timeline.submitted(),
+            number: timeline.numbered(),
             timeline,
         };
         lock(&self.timelines).iter().filter_map(Weak::upgrade).map(ticket).collect()

@@ -5,7 +5,7 @@
 
 use super::{Owner, State, catch_panic};
 use crate::Result;
-use crate::order::{Key, Ticket, Timeline};
+use crate::order::{Key, Leftovers, Ticket, Timeline};
 use crate::process;
 use crate::sync::lock;
 use anywarp_hal::{self as hal, Address, MemoryKind};
@@ -82,6 +82,18 @@ impl State {
         let keys = keys.iter().filter(|_| !process::is_forked());
         let after: Vec<_> = keys.flat_map(|&key| self.order.table().remove(key)).collect();
         resources.into_iter().for_each(|resource| self.retire(after.clone(), resource));
+    }
+
+    /// Releases what a stream's steps no longer need, once its work so far has completed.
+    pub(crate) fn retire_leftovers(
+        &self,
+        timeline: &Arc<Timeline>,
+        Leftovers { graphs, values }: Leftovers,
+    ) {
+        let after = || vec![Ticket { timeline: timeline.clone(), number: timeline.numbered() }];
+        let all =
+            graphs.into_iter().map(Resource::Graph).chain(values.into_iter().map(Resource::Value));
+        all.for_each(|resource| self.retire(after(), resource));
     }
 
     /// Waits for the work that holds up these of the retired resources. Returns whether there are
@@ -241,6 +253,9 @@ impl State {
     /// refuses is leaked, since a second try could free it twice.
     fn release(&self, resource: Resource) -> Option<Owner> {
         let backend = &*self.order.backend;
+        if let Resource::Stream(timeline, _) = &resource {
+            self.retire_leftovers(timeline, timeline.forget_steps());
+        }
         // SAFETY: a resource is retired once, by its last owner, and its work has completed.
         let (result, owner) = unsafe {
             match resource {

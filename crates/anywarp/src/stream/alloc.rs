@@ -119,12 +119,20 @@ impl Stream {
 
     fn bytes(&self, blocks: &Arc<Blocks>, bytes: usize) -> Result<RawDeviceBuffer> {
         let Some((recorder, parent)) = self.recorder().zip(self.parent()) else {
-            return RawDeviceBuffer::pooled(self.context(), blocks, Some(self.timeline()), bytes);
+            if self.timeline().is_stepping() {
+                return self.allocate_in_step(blocks, bytes);
+            }
+            return RawDeviceBuffer::pooled(
+                self.context(),
+                blocks,
+                Some(self.timeline()),
+                bytes,
+                false,
+            );
         };
-        recorder.enter()?;
         // A recorded kernel doesn't run until a replay, but its output can be read before that. So
         // the buffer starts as zeroes.
-        let raw = parent.bytes(blocks, bytes)?;
+        let raw = recorder.allocate(blocks, bytes, || parent.bytes(blocks, bytes))?;
         // SAFETY: the bytes have no type yet.
         unsafe { parent.fill_bytes(&raw, &[0]).map(|_| raw) }
     }

@@ -3,7 +3,7 @@
 use crate::arg::{Args, Bound, KernelArg, Unchecked};
 use crate::order::Claim;
 use crate::{Access, Error, Function, Grid, Result, Stream, Submission};
-use anywarp_hal::{Command, Launch, Region};
+use anywarp_hal::{Launch, Region};
 use std::ffi::c_void;
 
 impl Stream {
@@ -45,7 +45,7 @@ impl Stream {
             }
             // SAFETY: the arguments match the signature, and the claims cover them and the module.
             // The caller promises that the kernel keeps to those, and has no undefined behaviour.
-            unsafe { self.enqueue_launch(&launch, bound.claims) }
+            unsafe { self.enqueue_launch(function, launch, bound.claims, bound.is_tracked) }
         }))
     }
 
@@ -108,15 +108,36 @@ impl Stream {
         let launch = Launch { params, regions: &regions, ..grid.launch_of(function) };
         // SAFETY: the module's claim keeps the code loaded, and the caller vouches for the arguments
         // and for all memory that the other claims don't cover.
-        self.token(unsafe { self.enqueue_launch(&launch, &claims) })
+        self.token(unsafe { self.enqueue_launch(function, launch, &claims, false) })
     }
 
+    /// `is_tracked` says whether every pointer among the arguments is a buffer's, or null.
+    ///
     /// # Safety
-    /// The launch is sound to run, and touches only what `claims` cover.
-    unsafe fn enqueue_launch(&self, launch: &Launch<'_>, claims: &[Claim]) -> Result<u64> {
-        // SAFETY: the stream is alive, and the leases keep what the launch uses until it completes.
-        self.enqueue_numbered(self.conflict_policy(), claims, |backend, stream| unsafe {
-            backend.execute(stream, Command::Launch(launch))
-        })
+    /// The launch is of `function`, is sound to run, and touches only what `claims` cover.
+    unsafe fn enqueue_launch(
+        &self,
+        function: &Function,
+        mut launch: Launch<'_>,
+        claims: &[Claim],
+        is_tracked: bool,
+    ) -> Result<u64> {
+        let (order, timeline) = (self.state().enter()?, self.timeline());
+        let is_stepping = timeline.is_stepping();
+        // SAFETY: the launch's parameters can be read, with the sizes that the kernel has for them.
+        // The leases keep what it uses until it completes.
+        unsafe {
+            if is_stepping && let Some(sizes) = function.sizes_to_hold(&launch) {
+                launch.is_early = function.can_start_early(&launch, timeline.rules.overlap);
+                let module = function.module().claims().0.key;
+                return Ok(order.hold_launch(timeline, claims, &launch, (sizes, module))?);
+            }
+            let leeway = function.leeway(&launch, timeline.rules.overlap, is_tracked);
+            let number = order.launch(timeline, claims, &mut launch, leeway)?;
+            if is_stepping {
+                function.note_run();
+            }
+            Ok(number)
+        }
     }
 }

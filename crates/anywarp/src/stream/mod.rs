@@ -8,10 +8,11 @@ mod event;
 mod launch;
 mod native;
 mod staging;
+mod step;
 mod submission;
 mod transfer;
 
-use crate::order::{Claim, Order, Timeline};
+use crate::order::{Claim, Order, Overlap, Rules, Timeline};
 use crate::recording::Recorder;
 use crate::state::{Owner, Resource, State};
 use crate::sync::lock;
@@ -26,6 +27,9 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex};
 pub use submission::{Completion, Submission};
 pub use transfer::Download;
+
+/// The size of [`Rules::scratch`].
+const SCRATCH: usize = 4;
 
 /// A queue of work that a device runs in order, while the host goes on.
 ///
@@ -48,7 +52,16 @@ impl Drop for StreamInner {
     fn drop(&mut self) {
         if let Some(resource) = lock(&self.resource).take() {
             let state = self.context.state();
-            state.retire(vec![state.order.finish(&self.timeline)], resource);
+            let last = state.order.finish(&self.timeline);
+            let scratch = self
+                .timeline
+                .rules
+                .scratch
+                .map(|at| Resource::Memory(hal::MemoryKind::Device, at, SCRATCH));
+            for resource in [resource].into_iter().chain(scratch) {
+                state.retire(vec![last.clone()], resource);
+            }
+            self.context.0.pools.share_temporaries(&self.timeline);
         }
     }
 }
@@ -75,10 +88,11 @@ pub enum ConflictPolicy {
 pub struct StreamOptions {
     priority: u32,
     policy: ConflictPolicy,
+    overlap: Overlap,
 }
 
 impl StreamOptions {
-    /// The lowest priority, and [`ConflictPolicy::Wait`].
+    /// The lowest priority, [`ConflictPolicy::Wait`] and [`Overlap::Start`].
     pub fn new() -> Self {
         Self::default()
     }
@@ -93,6 +107,13 @@ impl StreamOptions {
     #[must_use]
     pub fn on_conflict(self, policy: ConflictPolicy) -> Self {
         Self { policy, ..self }
+    }
+
+    /// How much its launches may overlap. With [`Overlap::Independent`], other libraries must enqueue on
+    /// it through [`Stream::submit`].
+    #[must_use]
+    pub fn overlap(self, overlap: Overlap) -> Self {
+        Self { overlap, ..self }
     }
 }
 
@@ -121,17 +142,25 @@ impl Stream {
     }
 
     pub(crate) fn create(context: &Context, options: &StreamOptions) -> Result<Self> {
-        let native = context.state().call(|backend| backend.create_stream(options.priority))?;
-        Ok(Self::adopt(context, native, options.policy, None))
+        let &StreamOptions { priority, policy, overlap } = options;
+        let state = context.state();
+        let scratch = (overlap == Overlap::Independent)
+            .then(|| state.call(|backend| backend.alloc(hal::MemoryKind::Device, SCRATCH)))
+            .transpose()?;
+        let native = state.call(|backend| backend.create_stream(priority)).inspect_err(|_| {
+            let unused = scratch.map(|at| Resource::Memory(hal::MemoryKind::Device, at, SCRATCH));
+            unused.into_iter().for_each(|resource| state.retire(Vec::new(), resource));
+        })?;
+        Ok(Self::adopt(
+            context,
+            native,
+            Rules { refuses: policy == ConflictPolicy::Refuse, overlap, scratch },
+            None,
+        ))
     }
 
-    fn adopt(
-        context: &Context,
-        native: hal::Stream,
-        policy: ConflictPolicy,
-        lender: Option<Owner>,
-    ) -> Self {
-        let timeline = context.state().open_stream(native, policy == ConflictPolicy::Refuse);
+    fn adopt(context: &Context, native: hal::Stream, rules: Rules, lender: Option<Owner>) -> Self {
+        let timeline = context.state().open_stream(native, rules);
         Self::new(context, timeline.clone(), Some(Resource::Stream(timeline, lender)))
     }
 
@@ -151,13 +180,29 @@ impl Stream {
         // SAFETY: the caller promises that `raw` is a live stream of this driver. The call itself
         // checks that it is of this context.
         context.state().call(|backend| unsafe { backend.check_stream(native) })?;
-        Ok(Self::adopt(context, native, policy, Some(Box::new(owner))))
+        let rules = Rules { refuses: policy == ConflictPolicy::Refuse, ..Rules::default() };
+        Ok(Self::adopt(context, native, rules, Some(Box::new(owner))))
     }
 
     /// The native stream, such as a `CUstream`. It stays alive as long as this one, and must not be
     /// destroyed. Work enqueued on it directly is not tracked; [`submit`](Self::submit)'s is.
+    ///
+    /// What a [step](Self::step) holds back is enqueued first.
     pub fn as_raw(&self) -> *mut c_void {
+        if self.timeline().holds_back() {
+            // A failure is a fault, which the next call reports.
+            let _ = self.state().enter().map(|order| order.hasten(self.timeline()));
+        }
+        self.native_handle()
+    }
+
+    fn native_handle(&self) -> *mut c_void {
         self.timeline().native.0 as *mut c_void
+    }
+
+    /// A number that no other stream of its context has, or ever will.
+    pub fn id(&self) -> u64 {
+        self.timeline().id
     }
 
     /// The context that it belongs to.
@@ -167,7 +212,7 @@ impl Stream {
 
     /// What it does about conflicts.
     pub fn conflict_policy(&self) -> ConflictPolicy {
-        if self.timeline().refuses { ConflictPolicy::Refuse } else { ConflictPolicy::Wait }
+        if self.timeline().rules.refuses { ConflictPolicy::Refuse } else { ConflictPolicy::Wait }
     }
 
     /// Whether it was lent by [`record`](Self::record), and so runs nothing.
@@ -177,7 +222,7 @@ impl Stream {
 
     /// Blocks until all its work has completed.
     pub fn synchronize(&self) -> Result<()> {
-        self.enter("synchronize")?;
+        self.enter("synchronize")?.hasten(self.timeline())?;
         let (timeline, submitted) = (self.timeline(), self.timeline().submitted());
         // SAFETY: the stream is alive while `self` is.
         self.state().call(|backend| unsafe { backend.sync_stream(timeline.native) })?;
@@ -187,7 +232,7 @@ impl Stream {
 
     /// The token for all that has been submitted so far.
     pub fn last_submission(&self) -> Submission {
-        Submission { stream: self.clone(), number: self.timeline().submitted() }
+        Submission { stream: self.clone(), number: self.timeline().numbered() }
     }
 
     #[inline]
@@ -239,7 +284,7 @@ impl Stream {
         self.token(self.enqueue_numbered(policy, claims, work))
     }
 
-    /// Like `enqueue_as`, inlined for hot paths such as a launch. It returns only the submission's
+    /// Like `enqueue_as`, inlined for hot paths such as a library's call. It returns only the submission's
     /// number, since a token would cost a clone of the stream's `Arc`.
     #[inline(always)]
     fn enqueue_numbered(
@@ -249,8 +294,6 @@ impl Stream {
         work: impl FnOnce(&dyn hal::Context, hal::Stream) -> hal::Result<()>,
     ) -> Result<u64> {
         let order = self.enter("submit this")?;
-        #[cfg(feature = "_test-hooks")]
-        let claims = crate::test_hooks::tracked(claims);
         let refuse = policy == ConflictPolicy::Refuse;
         Ok(order.submit(self.timeline(), claims, refuse, |stream| work(&*order.backend, stream))?)
     }
@@ -270,7 +313,15 @@ impl Stream {
         if let Some(recorder) = self.recorder() {
             return self.token(recorder.commands(&buffers, &mut commands));
         }
-        self.enqueue(&buffers.map(|(buffer, mode)| buffer.claim(mode)), |backend, stream| {
+        let claims = buffers.map(|(buffer, mode)| buffer.claim(mode));
+        if self.timeline().is_stepping() {
+            // SAFETY: the claims cover the commands, which write valid values.
+            let held = unsafe {
+                self.state().enter()?.hold_commands(self.timeline(), &claims, &mut commands)
+            };
+            return self.token(Ok(held?));
+        }
+        self.enqueue(&claims, |backend, stream| {
             // SAFETY: the leases keep that memory alive and ordered until the commands complete.
             commands.try_for_each(|command| unsafe { backend.execute(stream, command) })
         })
@@ -306,6 +357,6 @@ impl Hash for Stream {
 
 impl fmt::Debug for Stream {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Stream({:p} on {})", self.as_raw(), self.context().device().id())
+        write!(f, "Stream({:p} on {})", self.native_handle(), self.context().device().id())
     }
 }

@@ -84,7 +84,7 @@ unsafe extern "C" fn run_job(job: *mut c_void) {
 impl Native<'_> {
     /// The native stream, such as a `CUstream`, to enqueue the work on.
     pub fn stream(&self) -> *mut c_void {
-        self.stream.as_raw()
+        self.stream.native_handle()
     }
 
     /// The address of the buffer of the access at `index`. On the CPU it is an ordinary pointer.
@@ -133,6 +133,20 @@ impl Stream {
         accesses: &[Access<'_>],
         work: impl FnOnce(&Native<'_>) -> R,
     ) -> Result<R> {
+        // SAFETY: the conditions are the same.
+        unsafe { self.submit_as("native work", accesses, work) }
+    }
+
+    /// Like [`submit`](Self::submit), with a name for the timeline and for pictures of graphs.
+    ///
+    /// # Safety
+    /// As for [`submit`](Self::submit).
+    pub unsafe fn submit_as<R>(
+        &self,
+        name: &str,
+        accesses: &[Access<'_>],
+        work: impl FnOnce(&Native<'_>) -> R,
+    ) -> Result<R> {
         let claims = self.claims_of(accesses)?;
         let native = Native { stream: self, accesses, unshared: PhantomData };
         let (mut work, mut result) = (Some(work), None);
@@ -140,6 +154,7 @@ impl Stream {
         match self.recorder() {
             Some(recorder) => {
                 recorder.native(
+                    name,
                     &mut accesses.iter().map(|access| (access.buffer, access.mode)),
                     code,
                 )?;
@@ -147,7 +162,9 @@ impl Stream {
             None => {
                 _ = self.enqueue_numbered(self.conflict_policy(), &claims, |backend, stream| {
                     match &self.state().tracer {
-                        Some(tracer) => tracer.native(stream, &mut || backend.with_current(code)),
+                        Some(tracer) => {
+                            tracer.native(stream, name, &mut || backend.with_current(code))
+                        }
                         None => backend.with_current(code),
                     }
                 })?

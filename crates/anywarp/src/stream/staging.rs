@@ -62,7 +62,8 @@ impl<'a> Transfer<'a> {
     pub(super) unsafe fn upload(&self) -> Result<Submission> {
         let (dst, src, bytes) = (self.buffer.address(), self.host as u64, self.buffer.len());
         let direct = self.stream.state().order.backend.can_upload(src, bytes);
-        if direct != Direct::Never {
+        // That would cut a step in two, while a copy from a chunk can be part of its graph.
+        if direct != Direct::Never && !self.stream.timeline().holds_back() {
             let mut is_sent = false;
             // SAFETY: the stream is alive, and the back end is done with the host's side on return.
             let token = self.stream.enqueue(
@@ -174,6 +175,13 @@ impl<'a> Transfer<'a> {
             Mode::Read => (Command::Copy { dst: near, src: far, bytes }, Mode::Write),
         };
         let (stream, is_alone) = (self.stream, self.chunks() == 1);
+        if is_alone && mode == Mode::Write {
+            // SAFETY: the command stays within both sides, and the elements are whole and valid.
+            return unsafe {
+                stream.execute([(chunk, chunk_mode), (self.buffer, mode)], [command])
+            }
+            .map(drop);
+        }
         let policy = if is_alone { stream.conflict_policy() } else { ConflictPolicy::Wait };
         let claims = [chunk.claim(chunk_mode), self.buffer.claim(mode)];
         // SAFETY: the claims cover both sides, and the elements are whole and valid.

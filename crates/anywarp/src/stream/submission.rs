@@ -32,7 +32,7 @@ impl Submission {
 
     /// Whether the work has completed. It doesn't wait.
     pub fn is_complete(&self) -> Result<bool> {
-        Ok(self.stream.enter("ask whether work has completed")?.poll(&self.ticket())?)
+        Ok(self.stream.enter("ask whether work has completed")?.poll_for_user(&self.ticket())?)
     }
 
     /// Blocks until the work has completed.
@@ -49,7 +49,7 @@ impl IntoFuture for Submission {
         let (ticket, refusal) =
             (self.ticket(), self.stream.recorder().map(|own| own.refusal("wait")));
         Completion::new(self.stream.context(), move |state| {
-            refusal.clone().map_or_else(|| Ok(state.enter()?.poll(&ticket)?), Err)
+            refusal.clone().map_or_else(|| Ok(state.enter()?.poll_for_user(&ticket)?), Err)
         })
     }
 }

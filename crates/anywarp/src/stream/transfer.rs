@@ -124,7 +124,7 @@ impl Stream {
     }
 
     pub(super) fn pinned(&self, bytes: usize) -> Result<RawDeviceBuffer> {
-        RawDeviceBuffer::pooled(self.context(), &self.context().0.pools.pinned, None, bytes)
+        RawDeviceBuffer::pooled(self.context(), &self.context().0.pools.pinned, None, bytes, false)
     }
 
     /// Pinned memory that holds `values`.

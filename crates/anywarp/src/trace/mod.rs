@@ -161,9 +161,10 @@ impl Tracer {
     pub(crate) fn native<T>(
         &self,
         stream: Stream,
+        name: &str,
         enqueue: &mut dyn FnMut() -> hal::Result<T>,
     ) -> hal::Result<T> {
-        self.span(stream, describe("native work", "native", format_args!("")), enqueue)
+        self.span(stream, describe(name, "native", format_args!("")), enqueue)
     }
 
     /// Runs `code` with no spans on the stream, or returns `None` if that is so already.

@@ -1,6 +1,7 @@
 //! The messages between a search and its runner, and the first of them: the arguments.
 
-use crate::arg::{Plain, freeze};
+use crate::arg::Plain;
+use crate::order::freeze;
 use crate::{DeviceBuffer, Error, RawDeviceBuffer, Result, Stream};
 
 /// A list of byte strings. In most messages the first is a list of `u64`, which [`numbers`] reads.
