@@ -25,6 +25,17 @@ pub fn nvidia_gpu() -> Outcome<Device> {
     if device.id().starts_with("cuda") { Ok(device) } else { skip("it takes NVIDIA's driver") }
 }
 
+/// Like [`gpu`], for a test of launches that start early.
+pub fn overlapping_gpu() -> Outcome<Device> {
+    let device = nvidia_gpu()?;
+    // The two came with the same architecture.
+    if device.supports_clusters() {
+        Ok(device)
+    } else {
+        skip("launches overlap only from sm_90 on")
+    }
+}
+
 /// Goes on only if a process survives a kernel's fault on a device of this architecture.
 pub fn need_reported_faults(arch: &str) -> Outcome {
     if arch.starts_with("gfx") { skip("ROCm may abort the process at a fault") } else { Ok(()) }

@@ -3,6 +3,7 @@
 #[path = "../../../crates/anywarp/examples/transformer/decoder/mod.rs"]
 mod decoder;
 
+use crate::raw::Raw;
 use crate::{Bench, LEN, Lane, Result};
 use anywarp::Grid;
 use anywarp_timing::Plan;
@@ -10,8 +11,10 @@ use cudarc::driver::{
     CudaContext, CudaFunction, CudaSlice, CudaStream, LaunchConfig, PushKernelArg,
 };
 use cudarc::nvrtc::{CompileOptions, compile_ptx_with_opts};
+pub use decoder::difference;
 use decoder::model::{HEADS, HIDDEN, VOCABULARY, WIDTH};
-use decoder::{Decoder, KERNELS, Model, NAMES, POSITIONS, difference, reference};
+use decoder::{Decoder, KERNELS, Model, NAMES, POSITIONS, reference};
+use std::cell::RefCell;
 use std::sync::Arc;
 
 type Array = CudaSlice<f32>;
@@ -127,28 +130,43 @@ pub fn transformer(bench: &Bench) -> Result {
     Ok(())
 }
 
-/// The whole of `record`, the driver's instantiation included, for launches on 16 chains.
+/// The whole of `record`, the driver's instantiation included, beside the driver's two ways to make
+/// the same graph.
 pub fn recording(bench: &Bench) -> Result {
     let lane = Lane::new(bench)?;
-    let rival = |nodes: usize| -> Result<_> {
-        let (mut outputs, lane, mut graphs) =
-            (lane.stream.alloc_zeros::<f32>(16 * LEN)?, &lane, Vec::new());
-        Ok(move || {
+    let (raw, mut outputs) =
+        (Raw::new(&lane.stream, &bench.add), lane.stream.alloc_zeros::<f32>(16 * LEN)?);
+    let addresses = lane.addresses();
+    for (nodes, chains, rounds) in [(200, 1, 51), (10_000, 1, 9), (10_000, 16, 9), (100_000, 16, 3)]
+    {
+        println!(" {nodes} nodes in {chains} chains");
+        let (ours, theirs) = (RefCell::new(Vec::new()), RefCell::new(Vec::new()));
+        let mut record = || {
             let recorded = lane.stream.record(|r| {
-                (0..nodes).map(|at| at % 16 * LEN).try_for_each(|start| {
+                (0..nodes).map(|at| at % chains * LEN).try_for_each(|start| {
                     let args =
                         (&lane.a, &lane.b, outputs.slice_mut(start..start + LEN)?, LEN as i32);
                     // SAFETY: each buffer has `LEN` elements.
                     unsafe { r.launch(&bench.add, Grid::new(1, LEN), args).map(drop) }
                 })
             });
-            // Destroying a graph meanwhile would slow the other rival.
-            graphs.push(recorded.unwrap());
-        })
-    };
-    Plan::new(3, 1).compare(&mut [
-        ("10,000 nodes", &mut rival(10_000)?),
-        ("100,000 nodes", &mut rival(100_000)?),
-    ]);
+            ours.borrow_mut().push(recorded.unwrap());
+        };
+        let mut by_hand = || theirs.borrow_mut().push(raw.build(addresses, nodes, chains));
+        let mut captured = || theirs.borrow_mut().push(raw.capture(addresses, nodes));
+        let mut rivals: [(&str, &mut dyn FnMut()); 3] = [
+            ("the driver, by hand", &mut by_hand),
+            ("anywarp", &mut record),
+            ("the driver, captured", &mut captured),
+        ];
+        // One stream captures one chain.
+        Plan::new(rounds, nodes).compare_between(
+            &mut rivals[..if chains == 1 { 3 } else { 2 }],
+            &mut || {
+                drop((ours.take(), theirs.take()));
+                bench.context.synchronize().unwrap();
+            },
+        );
+    }
     Ok(())
 }

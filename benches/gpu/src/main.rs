@@ -3,9 +3,11 @@
 
 mod collectives;
 mod copies;
+mod decode;
 mod graphs;
 mod launches;
 mod lifetime;
+mod overlap;
 mod raw;
 
 use anywarp::{Context, Device, DeviceBuffer, Function, Grid, Module, Source, Stream, Submission};
@@ -85,6 +87,9 @@ fn main() -> Result {
         ("launch", launches::one_stream as fn(&Bench) -> Result),
         ("copies", copies::large),
         ("transformer", graphs::transformer),
+        ("step", decode::step),
+        ("dependent", overlap::dependent),
+        ("independent", overlap::independent),
         ("recording", graphs::recording),
         ("launch_streams", launches::several_streams),
         ("ping_pong", launches::ping_pong),

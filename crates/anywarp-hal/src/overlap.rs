@@ -9,6 +9,8 @@
 pub const RELEASES_NEXT: u32 = 1;
 /// The bit that leaves out the wait.
 pub const SKIPS_WAIT: u32 = 2;
+/// Both of those.
+pub const BITS: u32 = RELEASES_NEXT | SKIPS_WAIT;
 
 /// The soonest that a kernel's code lets it start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,7 +4,7 @@ use crate::Device;
 use crate::order::Claim;
 use anywarp_code::{Code, Target};
 use anywarp_hal::Launch;
-use anywarp_hal::overlap::{RELEASES_NEXT, SKIPS_WAIT, Start};
+use anywarp_hal::overlap::{BITS, Start};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -40,7 +40,7 @@ pub unsafe fn switch_off_waits() {
 
 pub(crate) fn spoil_prologue(launch: &mut Launch<'_>, start: Start) {
     if UNWAITED.load(Ordering::Relaxed) && start >= Start::Early {
-        launch.shared |= RELEASES_NEXT | SKIPS_WAIT;
+        launch.shared |= BITS;
     }
 }
 

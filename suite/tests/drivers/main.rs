@@ -11,6 +11,7 @@ mod math;
 mod mock;
 mod nvrtc;
 mod rocm;
+mod starts;
 
 fn main() {
     let mut suite = anywarp_suite::Suite::default();
@@ -22,6 +23,7 @@ fn main() {
     math::add(&mut suite);
     nvrtc::add(&mut suite);
     rocm::add(&mut suite);
+    starts::add(&mut suite);
     suite.run()
 }
 

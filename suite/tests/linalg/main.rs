@@ -7,6 +7,7 @@ mod random;
 mod reference;
 mod refusals;
 mod sparse;
+mod steps;
 mod sums;
 mod zero;
 
@@ -25,6 +26,7 @@ fn main() {
         random::add,
         refusals::add,
         sparse::add,
+        steps::add,
         sums::add,
         zero::add,
     ] {

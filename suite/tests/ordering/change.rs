@@ -8,7 +8,13 @@ use fastrand::Rng;
 use std::ops::Range;
 
 enum Kind {
-    Mix { delay: u32 },
+    Mix {
+        delay: u32,
+        /// Which of the program's kernels does it.
+        kernel: usize,
+        /// Whether it reads a temporary copy of the source.
+        is_indirect: bool,
+    },
     Copy,
     Fill(u32),
     Upload(Vec<u32>),
@@ -23,12 +29,36 @@ pub struct Change {
 
 impl Change {
     pub fn new(source: &Tracked, target: &Tracked, random: &mut Rng) -> Self {
+        Self::among(18, source, target, random)
+    }
+
+    /// Nearly always a launch, since only those overlap.
+    pub fn mostly_mix(source: &Tracked, target: &Tracked, random: &mut Rng) -> Self {
+        Self::among(if random.u8(..4) == 0 { 18 } else { 8 }, source, target, random)
+    }
+
+    /// The same kind of change, of other elements.
+    pub fn vary(&mut self, source: &Tracked, target: &Tracked, random: &mut Rng) {
+        let other = Self::new(source, target, random);
+        match &mut self.kind {
+            Kind::Mix { delay, .. } | Kind::Fill(delay) => *delay = random.u32(..30_000),
+            Kind::Upload(values) => *values = source.model[other.from.clone()].to_vec(),
+            Kind::Copy | Kind::NativeFill(_) => {}
+        }
+        (self.from, self.to) = (other.from, other.to);
+    }
+
+    fn among(kinds: u8, source: &Tracked, target: &Tracked, random: &mut Rng) -> Self {
         let len = random.usize(1..=source.model.len().min(target.model.len()));
         let [from, to] = [source.model.len(), target.model.len()]
             .map(|whole| random.usize(..=whole - len))
             .map(|start| start..start + len);
-        let kind = match random.u8(..18) {
-            0..8 => Kind::Mix { delay: random.u32(..30_000) },
+        let kind = match random.u8(..kinds) {
+            0..8 => Kind::Mix {
+                delay: random.u32(..30_000) >> (random.u8(..2) * 6),
+                kernel: (random.u8(..5) == 0).into(),
+                is_indirect: random.u8(..10) == 0,
+            },
             8..11 => Kind::Copy,
             11..13 => Kind::Fill(random.u32(..)),
             13..15 => Kind::Upload(source.model[from.clone()].to_vec()),
@@ -47,7 +77,7 @@ impl Change {
 
     pub fn submit(
         &self,
-        mix: &Function,
+        kernels: &[Function; 2],
         stream: &Stream,
         source: &Tracked,
         target: &mut Tracked,
@@ -55,7 +85,19 @@ impl Change {
         let src = source.buffer.slice(self.from.clone())?;
         let mut dst = target.buffer.slice_mut(self.to.clone())?;
         match &self.kind {
-            Kind::Mix { delay } => launch_mix(mix, stream, &src, &mut dst, *delay),
+            &Kind::Mix { delay, kernel, is_indirect } => {
+                // In a recording, a duplicate is also made at once, which a stream may refuse.
+                let copy = (is_indirect && !stream.is_recording())
+                    .then(|| stream.duplicate(&src))
+                    .transpose()?;
+                launch_mix(
+                    &kernels[kernel],
+                    stream,
+                    copy.as_deref().unwrap_or(&src),
+                    &mut dst,
+                    delay,
+                )
+            }
             Kind::Copy => stream.copy(&src, &mut dst),
             Kind::Fill(value) => stream.fill(&mut dst, *value),
             Kind::Upload(values) => stream.upload_into(values, &mut dst),
@@ -94,6 +136,6 @@ fn native_fill(stream: &Stream, dst: &mut DeviceSlice<u32>, value: u32) -> anywa
         assert_eq!(fill(device, native.stream(), address, value, len), 0);
         Ok(())
     };
-    // SAFETY: the work writes `dst` alone, on the stream that it is lent.
-    unsafe { stream.submit(&[Access::write(dst)], work)? }
+    // SAFETY: the work writes `dst` alone, on the stream that it is lent, and depends only on the value.
+    unsafe { stream.submit_reusable("fill", &value, &[Access::write(dst)], work)? }
 }

@@ -6,6 +6,7 @@ mod graphs;
 mod leases;
 mod model;
 mod retirement;
+mod steps;
 
 use anywarp::{Context, DeviceSlice, Function, Grid, Source, Stream, Submission};
 use anywarp_suite::scripted::{KERNELS, Scripted};
@@ -19,6 +20,7 @@ fn main() {
     retirement::add(&mut suite);
     failures::add(&mut suite);
     graphs::add(&mut suite);
+    steps::add(&mut suite);
     model::add(&mut suite);
     suite.run()
 }
@@ -37,7 +39,7 @@ fn launch_mix(
 ) -> anywarp::Result<Submission> {
     let n = src.len().min(dst.len()) as u32;
     // SAFETY: both buffers have `n` elements.
-    unsafe { stream.launch(mix, Grid::new(1, 32), (dst, src, n, delay)) }
+    unsafe { stream.launch(mix, Grid::new(1 + delay % 7, 32), (dst, src, n, delay)) }
 }
 
 /// A context on the scripted device, which must have seen no breach when this is dropped.

@@ -17,7 +17,8 @@ pub fn add(suite: &mut Suite) {
         only_needed_edges_are_drawn, every_kind_of_copy_and_fill_is_recorded, uploads_are_snapshots_and_new_buffers_outlive_the_graph,
         waiting_is_refused_and_the_recording_goes_on, lent_stream_ends_with_the_recording, native_work_runs_on_each_replay_in_order,
         globals_order_their_modules_launches, replay_can_be_recorded, grouped_launches_are_recorded, many_readers_are_joined,
-        independent_kernels_overlap, fault_in_a_replay_is_reported,
+        independent_kernels_overlap, fault_in_a_replay_is_reported, grids_can_be_changed, temporaries_share_memory,
+        temporary_that_another_graph_reads_is_not_shared,
     );
     tests!(suite; checker_sees_replays, native_wait_spoils_only_its_own_capture);
 }
@@ -335,5 +336,77 @@ fn checker_sees_replays() -> Outcome {
     unsafe { stream.replay(&graph)?.wait()? };
     graph.set_scalar(&launch, 0, 4)?;
     assert_fails(unsafe { stream.replay(&graph)?.wait() }, DeviceFault, &["`out`"]);
+    Ok(())
+}
+
+fn grids_can_be_changed(device: &Device) -> Outcome {
+    let text = "__global__ void count(int* total) { atomicAdd(total, 1); }";
+    let (stream, module) = compile(device, text)?;
+    let (count, mut total) = (module.function("count")?, stream.alloc_zeros::<i32>(1)?);
+    let (mut graph, tokens) = stream.record(|r| {
+        let filled = r.fill(&mut total, 0)?;
+        let mut launch = || unsafe { r.launch(&count, one_thread(), (&mut total,)) };
+        Ok([filled, launch()?, launch()?, launch()?])
+    })?;
+    let mut grids = vec![
+        (Grid::new(3, 5), 15),
+        (Grid::new((2, 2), (3, 1, 2)).shared_memory(1000), 24),
+        (Grid::new(0, 5), 0),
+        (Grid::new(7, 1).shared_memory(3), 7),
+        (Grid::new(4, 2), 8),
+    ];
+    grids.extend(
+        device
+            .supports_cooperative_launch()
+            .then(|| [(Grid::new(1, 9).cooperative(), 9), (Grid::new(2, 2), 4)])
+            .into_iter()
+            .flatten(),
+    );
+    for (grid, threads) in grids {
+        graph.set_grid(&tokens[2], grid)?;
+        assert_fails(graph.set_grid(&tokens[2], Grid::new(1, 5000)), InvalidArgument, &["5000"]);
+        unsafe { stream.replay(&graph)? };
+        assert_eq!(stream.download(&total)?, [2 + threads], "{grid:?}");
+    }
+    assert_fails(graph.set_grid(&tokens[0], one_thread()), InvalidArgument, &["not of a launch"]);
+    Ok(())
+}
+
+fn temporaries_share_memory(device: &Device) -> Outcome {
+    let context = Context::separate(device)?;
+    let stream = context.default_stream();
+    let add = context.compile(Source::text("kernels.cu", crate::KERNELS))?.function("add")?;
+    for (len, most) in [(1 << 18, 3), (128, 11)] {
+        let mut x = stream.alloc_filled(1, len)?;
+        let (graph, last) = stream.record(|r| {
+            (0..100).try_fold(r.duplicate(&x)?, |sum, _| unsafe {
+                let mut next = r.alloc_uninit::<i32>(len)?;
+                r.launch(&add, Grid::cover(len, 128), (&sum, &x, &mut next, len as i32))
+                    .map(|_| next)
+            })
+        })?;
+        let used = context.default_pool().stats().used;
+        assert!(used <= most * 4 * len, "{used} bytes for {len}");
+        assert_eq!(stream.download(&last)?, vec![0; len]);
+        for value in 1..3 {
+            stream.fill(&mut x, value)?;
+            unsafe { stream.replay(&graph)? };
+            assert_eq!(stream.download(&last)?, vec![101 * value; len]);
+        }
+    }
+    Ok(())
+}
+
+fn temporary_that_another_graph_reads_is_not_shared(device: &Device) -> Outcome {
+    const LEN: usize = 1 << 18;
+    let (stream, _) = start(device)?;
+    let (first, (second, copy)) = stream.record(|r| {
+        let made = r.alloc_filled(7, LEN)?;
+        let second = stream.record(|inner| inner.duplicate(&made))?;
+        drop(made);
+        r.alloc_filled(8, LEN).map(|_| second)
+    })?;
+    unsafe { stream.replay(&first).and(stream.replay(&second))? };
+    assert_eq!(stream.download(&copy)?, vec![7; LEN]);
     Ok(())
 }

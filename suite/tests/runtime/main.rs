@@ -13,6 +13,7 @@ mod interop;
 mod launches;
 mod memory;
 mod modules;
+mod overlap;
 mod ranks;
 mod rejected;
 mod removals;
@@ -48,6 +49,7 @@ fn main() {
         launches::add,
         memory::add,
         modules::add,
+        overlap::add,
         ranks::add,
         rejected::add,
         removals::add,

@@ -42,7 +42,7 @@ fn each_stream_has_its_work_at_the_devices_times(device: &Device) -> Outcome {
             let gate = gate(&first)?;
             first.launch(&mark, one_thread(), (&mut x,))?;
             second.replay(&graph)?;
-            second.submit(&[Access::read(&x)], native)??;
+            second.submit_as("a \"library\"", &[Access::read(&x)], native)??;
             drop((linger(), gate));
         }
         assert_eq!(second.download(&x)?, [3]);
@@ -59,7 +59,7 @@ fn each_stream_has_its_work_at_the_devices_times(device: &Device) -> Outcome {
         Vec::from_iter(spans.iter().map(|span| span["name"].as_str().unwrap().to_owned()))
     };
     assert_eq!(names(&first), ["fill", "callback", "mark<'\\\\'>"]);
-    assert_eq!(names(&second), ["wait for stream 1", "graph of 2 nodes", "native work", "copy"]);
+    assert_eq!(names(&second), ["wait for stream 1", "graph of 2 nodes", "a \"library\"", "copy"]);
     // The launch was submitted 60 ms before it ran, and the graph ran after it.
     let starts = [first[0], first[2], second[1]].map(|span| span["ts"].as_f64().unwrap());
     assert!(starts[0] + 55e3 < starts[1] && starts[1] < starts[2], "{starts:?}");

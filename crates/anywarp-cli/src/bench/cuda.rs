@@ -1,5 +1,4 @@
-//! The CUDA driver's own calls, as a careful user would make them, on the runtime's native stream
-//! and kernel.
+//! The CUDA driver's own calls, as a careful user would make them, on the runtime's native stream.
 
 use super::LEN;
 use super::raw::{Addresses, Raw, Step, params};

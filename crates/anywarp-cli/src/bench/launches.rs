@@ -19,6 +19,7 @@ pub fn all() -> Vec<(String, Benchmark)> {
         ("round_trip", |bench| round_trip(bench, |token| token.wait())),
         ("await", |bench| round_trip(bench, pollster::block_on)),
         ("alloc", alloc),
+        ("step", step),
         ("graph_chain", |bench| against_graphs(bench, 1)),
         ("graph_wide", |bench| against_graphs(bench, 16)),
         ("graph_chain_vs_launches", |bench| against_launches(bench, 1)),
@@ -93,6 +94,41 @@ fn alloc(bench: &Bench) -> Result<Comparison> {
     // SAFETY: both inputs have `LEN` elements, and nothing writes them.
     let raw = &mut || bench.theirs(LAUNCHES, |_| unsafe { bench.raw.launch_into_new(a_at, b_at) });
     compare(LAUNCHES, &mut [&mut || bench.ours(LAUNCHES, step), raw])
+}
+
+/// A chain of launches as eager code writes it: each into a fresh buffer, with a scalar that changes in
+/// one of eight. The raw launches have their buffers ready.
+fn step(bench: &Bench) -> Result<Comparison> {
+    let (ones, b, c, [at_ones, at_b, at_c]) = bench.arrays()?;
+    let (stream, mut turn) = (&bench.stream, 0);
+    let mut chain = || {
+        turn += 1;
+        let add = |from: &Array, len: usize| {
+            // SAFETY: each array has `LEN` elements, and the launch writes the first, which alone is used.
+            unsafe {
+                let mut to = stream.alloc_uninit(LEN)?;
+                stream
+                    .launch(&bench.add, Grid::new(1, LEN), (from, &ones, &mut to, len as i32))
+                    .map(|_| to)
+            }
+        };
+        let len = |at: usize| if at.is_multiple_of(8) { 1 + turn % LEN } else { LEN };
+        stream.step(|| (1..NODES).try_fold(add(&ones, len(0))?, |sum, at| add(&sum, len(at))))
+    };
+    for _ in 0..REPLAYS {
+        ensure!(
+            stream.download(&chain()?.slice(..1)?)? == [NODES as f32 + 1.0],
+            "the step's result is wrong"
+        );
+    }
+    let ours = &mut || bench.ours(REPLAYS, || chain().map(|_| stream.last_submission()));
+    // SAFETY: each array has `LEN` elements, and outlives the comparison.
+    let launch = |at: usize| unsafe {
+        bench.raw.launch([[at_b, at_ones, at_c], [at_c, at_ones, at_b]][at % 2])
+    };
+    let comparison = compare(REPLAYS, &mut [ours, &mut || bench.theirs(REPLAYS * NODES, launch)]);
+    drop((b, c));
+    comparison
 }
 
 /// Chains of launches, each of which adds one to the result of the one before.

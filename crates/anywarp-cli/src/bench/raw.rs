@@ -47,13 +47,28 @@ pub fn params(addresses: &Addresses) -> [*mut c_void; 4] {
 pub fn open(stream: &anywarp::Stream, add: &anywarp::Function) -> Result<Box<dyn Raw>> {
     let device = stream.context().device();
     if device.id().starts_with("cuda") {
-        return Ok(Box::new(super::cuda::Driver::new(stream, add)?));
+        return Ok(Box::new(super::cuda::Driver::new(
+            stream,
+            &without_prologue(add).unwrap_or_else(|_| add.clone()),
+        )?));
     }
     let same = match device.is_cpu() {
         true => Some(anywarp_cpu::device(Default::default())?),
         false => anywarp_gpu::hip::devices()?.into_iter().find(|gpu| gpu.info().id == device.id()),
     };
     Ok(Box::new(BackEnd::new(same.context("the device has gone")?)?))
+}
+
+/// The kernel as it is for an architecture whose launches don't overlap, which is what a raw
+/// caller's would be. That fails on an earlier GPU, and with a driver that is older than NVRTC.
+fn without_prologue(add: &anywarp::Function) -> Result<anywarp::Function> {
+    let code = program().compile(&"compute_80".parse()?)?;
+    // SAFETY: the compiler has just made it.
+    Ok(unsafe { add.context().load(&code.image) }?.function("add")?)
+}
+
+fn program() -> Program {
+    Program::new(Source::new(Origin::Text { name: "bench.cu".into(), text: KERNEL.into() }))
 }
 
 struct BackEnd {
@@ -65,8 +80,7 @@ struct BackEnd {
 
 impl BackEnd {
     fn new(device: Arc<dyn Device>) -> Result<Self> {
-        let source = Source::new(Origin::Text { name: "bench.cu".into(), text: KERNEL.into() });
-        let code = Program::new(source).compile(&Target::of(device.info())?)?;
+        let code = program().compile(&Target::of(device.info())?)?;
         let kernel = code.kernels.first().context("the benchmark's kernel is missing")?;
         // SAFETY: nothing is borrowed, the image has just been compiled, and it is never unloaded.
         unsafe {

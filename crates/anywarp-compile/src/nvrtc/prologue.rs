@@ -8,25 +8,29 @@
 use crate::edits::{Edits, declarations};
 use anywarp_front::Unit;
 use anywarp_front::declaration::Tokens;
-use anywarp_hal::overlap::{RELEASES_NEXT, SKIPS_WAIT, Start};
+use anywarp_hal::overlap::{BITS, RELEASES_NEXT, SKIPS_WAIT, Start};
 use anywarp_ptx::syntax::{self, Function, Instruction, Operand, Statement};
 
 /// The first architecture with programmatic dependent launch.
 pub(super) const FIRST_ARCH: u32 = 90;
-/// Every instruction of the prologue names a register that starts so.
+/// Every instruction of the prologue has a name in it that starts so.
 const MARK: &str = "__anywarp_prologue";
 
 /// The unit's code, with a prologue at the start of each kernel's body.
 pub(super) fn add(unit: &Unit) -> String {
-    // Without the wait, a fence makes sure that nothing stale is left in the multiprocessor's cache.
+    // Nearly every launch has neither bit, and goes straight to its wait. One that leaves out the wait
+    // has a fence in its place, so that nothing stale is left in the multiprocessor's cache.
     let prologue = format!(
-        "asm volatile(\"{{ .reg .b32 {MARK}_size, {MARK}_bit; .reg .pred {MARK}; \
+        "asm volatile(\"{{ .reg .b32 {MARK}_size, {MARK}_bits; .reg .pred {MARK}_plain, {MARK}_has; \
          mov.u32 {MARK}_size, %dynamic_smem_size; \
-         and.b32 {MARK}_bit, {MARK}_size, {SKIPS_WAIT}; setp.ne.u32 {MARK}, {MARK}_bit, 0; \
-         @!{MARK} griddepcontrol.wait; \
-         and.b32 {MARK}_bit, {MARK}_size, {RELEASES_NEXT}; \
-         @{MARK} fence.acq_rel.gpu; setp.ne.u32 {MARK}, {MARK}_bit, 0; \
-         @{MARK} griddepcontrol.launch_dependents; }}\" ::: \"memory\");"
+         and.b32 {MARK}_bits, {MARK}_size, {BITS}; \
+         setp.eq.u32 {MARK}_plain, {MARK}_bits, 0; @{MARK}_plain bra.uni {MARK}_wait; \
+         and.b32 {MARK}_bits, {MARK}_size, {SKIPS_WAIT}; setp.ne.u32 {MARK}_has, {MARK}_bits, 0; \
+         @!{MARK}_has griddepcontrol.wait; \
+         and.b32 {MARK}_bits, {MARK}_size, {RELEASES_NEXT}; \
+         @{MARK}_has fence.acq_rel.gpu; setp.ne.u32 {MARK}_has, {MARK}_bits, 0; \
+         @{MARK}_has griddepcontrol.launch_dependents; bra.uni {MARK}_end; \
+         {MARK}_wait: @{MARK}_plain griddepcontrol.wait; {MARK}_end: }}\" ::: \"memory\");"
     );
     let tokens = Tokens::new(unit.tokens.clone()).expect("the front end cuts whole groups");
     let mut edits = Edits::default();
@@ -101,14 +105,31 @@ fn is_of_prologue(instruction: &Instruction) -> bool {
 
 /// Whether every thread reaches the prologue before it touches any memory but its own.
 fn opens_with_prologue(kernel: &Function) -> bool {
-    let is_harmless = |it: &Instruction| {
-        let has_address = it.operands.iter().any(|operand| matches!(operand, Operand::Address(_)));
-        (!has_address || has_modifier(it, &["param", "local"]))
-            && !matches!(operation(it), "bra" | "brx" | "call" | "ret" | "exit")
-    };
-    instructions(kernel)
-        .find(|it| is_of_prologue(it) || !is_harmless(it))
-        .is_some_and(is_of_prologue)
+    let mut labels = Vec::new();
+    for statement in kernel.body.iter().flatten() {
+        let it = match statement {
+            Statement::Label(label) => {
+                labels.push(&**label);
+                continue;
+            }
+            Statement::Instruction(it) => it,
+            _ => continue,
+        };
+        let is_harmless = match operation(it) {
+            _ if is_of_prologue(it) => return true,
+            // A loop copies a large parameter.
+            "bra" => names(it).any(|name| labels.contains(&name)),
+            "brx" | "call" | "ret" | "exit" => false,
+            _ => {
+                has_modifier(it, &["param", "local"])
+                    || !it.operands.iter().any(|operand| matches!(operand, Operand::Address(_)))
+            }
+        };
+        if !is_harmless {
+            break;
+        }
+    }
+    false
 }
 
 /// What a function allows, whatever it calls.

@@ -2,12 +2,10 @@
 
 use crate::order::Leeway;
 use crate::{Function, Overlap};
-use anywarp_hal::overlap::{RELEASES_NEXT, SKIPS_WAIT, Start};
+use anywarp_hal::overlap::{BITS, Start};
 use anywarp_hal::{Class, Element, Launch, Passing, Type};
 use std::sync::atomic::Ordering;
 
-/// The bits of a launch's shared memory size that a kernel's prologue reads.
-const BITS: u32 = RELEASES_NEXT | SKIPS_WAIT;
 /// With more blocks than this for each multiprocessor, a launch leaves no room for another.
 const SMALL: u64 = 8;
 
