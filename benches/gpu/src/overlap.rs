@@ -42,7 +42,7 @@ struct Rig {
 }
 
 impl Rig {
-    /// Its context has one stream at a time, since more would put fences between the launches.
+    /// Its context has no streams but those that are compared, since a second one brings fences.
     fn new(bench: &Bench) -> Result<Self> {
         let context = Context::separate(bench.context.device())?;
         let arch = format!("-arch={}", context.device().arch().replace("sm", "compute"));
@@ -70,12 +70,12 @@ impl Rig {
         buffers: usize,
         count: usize,
         pair: fn(usize) -> [usize; 2],
-        settings: [Overlap; 2],
+        settings: &[Overlap],
     ) -> Result {
         println!(" {name}, {blocks} blocks of {threads}, {n}");
         let (ours, plain) = (self.ours.function(name)?, self.plain.function(name)?);
-        let streams = settings
-            .map(|it| self.context.new_stream_with(StreamOptions::new().overlap(it)).unwrap());
+        let stream = |&it| self.context.new_stream_with(StreamOptions::new().overlap(it));
+        let streams = settings.iter().map(stream).collect::<anywarp::Result<Vec<_>>>()?;
         let arrays = |stream: &Stream| {
             Vec::from_iter(
                 (0..buffers)
@@ -92,7 +92,7 @@ impl Rig {
             }
             streams[0].synchronize().unwrap();
         };
-        let [mut first, mut second] = streams.each_ref().map(|stream| {
+        let checked = streams.iter().map(|stream| {
             let (mut arrays, ours) = (arrays(stream), &ours);
             move || {
                 for at in 0..count {
@@ -106,15 +106,15 @@ impl Rig {
                 stream.synchronize().unwrap();
             }
         });
-        // A new stream gives each of its first submissions a fence.
-        (0..256usize.div_ceil(count)).for_each(|_| _ = (first(), second()));
-        let [first_name, second_name] = settings.map(|it| format!("{it:?}"));
-        let mut rivals: [(&str, &mut dyn FnMut()); 3] =
-            [(&first_name, &mut first), (&second_name, &mut second), ("raw", &mut raw)];
-        if settings[0] != Overlap::Off {
-            rivals.rotate_right(1);
+        let mut checked = Vec::from_iter(settings.iter().map(|it| format!("{it:?}")).zip(checked));
+        let mut rivals: Vec<(&str, &mut dyn FnMut())> = vec![("raw", &mut raw)];
+        for (name, run) in &mut checked {
+            // A new stream gives each of its first submissions a fence.
+            (0..256usize.div_ceil(count)).for_each(|_| run());
+            // The first is what the others are measured against.
+            rivals.insert(if name == "Off" { 0 } else { rivals.len() }, (name, run));
         }
-        Plan::new(21, count).compare(&mut rivals);
+        Plan::new(41, count).compare(&mut rivals);
         Ok(())
     }
 }
@@ -161,7 +161,7 @@ pub fn dependent(bench: &Bench) -> Result {
     let computing = computing.map(|(blocks, rounds)| ("compute", blocks, 512, rounds));
     for case @ (_, blocks, _, n) in [&streaming[..], &products, &computing].concat() {
         let count = if blocks > 4000 || n > 2048 { 16 } else { 256 };
-        rig.compare(case, 2, count, |at| [at % 2, 1 - at % 2], [Overlap::Off, Overlap::Start])?;
+        rig.compare(case, 2, count, |at| [at % 2, 1 - at % 2], &[Overlap::Off, Overlap::Start])?;
     }
     Ok(())
 }
@@ -171,12 +171,11 @@ pub fn independent(bench: &Bench) -> Result {
     let rig = Rig::new(bench)?;
     for case in [
         ("product", 256, 128, 1024),
-        ("product", 384, 128, 1536),
         ("product", 512, 128, 2048),
         ("compute", 16, 128, 1200),
-        ("compute", 16, 512, 350),
+        ("compute", 16, 128, 1600),
     ] {
-        rig.compare(case, 65, 512, |at| [64, at % 64], [Overlap::Start, Overlap::Independent])?;
+        rig.compare(case, 65, 512, |at| [64, at % 64], &[Overlap::Independent])?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use crate::Device;
 use crate::order::Claim;
 use anywarp_code::{Code, Target};
 use anywarp_hal::Launch;
-use anywarp_hal::overlap::{BITS, Start};
+use anywarp_hal::overlap::BITS;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -38,8 +38,8 @@ pub unsafe fn switch_off_waits() {
     UNWAITED.store(true, Ordering::Relaxed);
 }
 
-pub(crate) fn spoil_prologue(launch: &mut Launch<'_>, start: Start) {
-    if UNWAITED.load(Ordering::Relaxed) && start >= Start::Early {
+pub(crate) fn spoil_prologue(can_start_early: bool, launch: &mut Launch<'_>) {
+    if UNWAITED.load(Ordering::Relaxed) && can_start_early {
         launch.shared |= BITS;
     }
 }

@@ -55,7 +55,7 @@ impl Change {
             .map(|start| start..start + len);
         let kind = match random.u8(..kinds) {
             0..8 => Kind::Mix {
-                delay: random.u32(..30_000) >> (random.u8(..2) * 6),
+                delay: random.u32(..160_000) >> (random.u8(..4) * 3),
                 kernel: (random.u8(..5) == 0).into(),
                 is_indirect: random.u8(..10) == 0,
             },

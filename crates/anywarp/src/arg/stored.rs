@@ -101,7 +101,7 @@ pub(crate) fn snapshot(
     function: &Function,
     args: &[&dyn KernelArg],
 ) -> Result<(Vec<Slot>, Vec<Use>)> {
-    let (mut slots, mut uses) = (Vec::with_capacity(args.len()), Vec::new());
+    let (mut slots, mut uses) = (Vec::with_capacity(args.len()), Vec::with_capacity(args.len()));
     for &arg in args {
         let (info, index) = (arg.describe(), slots.len());
         let fixed = |(raw, mode)| Use { buffer: Recorded::new(raw), mode, align: None };

@@ -4,7 +4,7 @@ mod dot;
 mod replace;
 
 use crate::order::{Claim, Key, Timeline};
-use crate::recording::{Node, Nodes, Recorder, Work, lend};
+use crate::recording::{Finished, Node, Nodes, Recorder, Work, lend};
 use crate::state::{Owner, Resource};
 use crate::sync::lock;
 use crate::{Context, Overlap, Result, Stream, Submission};
@@ -25,7 +25,7 @@ const MAX_RANGES: usize = 32;
 pub struct Graph {
     nodes: Vec<Node>,
     /// For each node, the nodes that it waits for.
-    edges: Vec<Vec<u32>>,
+    edges: Vec<Nodes>,
     /// The values that `keep_alive` was given for native work. A recording that replays this graph
     /// shares it.
     kept: Arc<Mutex<Vec<Owner>>>,
@@ -50,8 +50,8 @@ struct Prepared {
 }
 
 impl Graph {
-    fn new(stream: &Stream, origin: Arc<Timeline>, recorded: Nodes) -> Result<Self> {
-        let (Nodes { nodes, edges, kept }, context) = (recorded, stream.context());
+    fn new(stream: &Stream, origin: Arc<Timeline>, recorded: Finished) -> Result<Self> {
+        let (Finished { nodes, edges, kept }, context) = (recorded, stream.context());
         let overlap = stream.parent().unwrap_or(stream).timeline().rules.overlap;
         let key = context.state().enter()?.table().add();
         let (kept, context) = (Arc::new(Mutex::new(kept)), context.clone());
@@ -114,7 +114,7 @@ impl Graph {
             })?);
         }
         if prepared.claims.is_empty() {
-            prepared.claims = merge(self.nodes.iter().flat_map(Node::claims).collect());
+            prepared.claims = merge(self.nodes.iter().flat_map(Node::claims));
             prepared.claims.push(Claim::whole(self.key, Mode::Write));
         }
         Ok(())
@@ -126,7 +126,14 @@ impl Graph {
 }
 
 /// Merges claims into a few that cover at least the same bytes.
-fn merge(mut claims: Vec<Claim>) -> Vec<Claim> {
+fn merge(claims: impl Iterator<Item = Claim>) -> Vec<Claim> {
+    // Most are repeats. Many of those are caught here, by the last claim to have had the same hash.
+    let mut seen = [Claim::NONE; 127];
+    let is_new = |claim: &Claim| {
+        let hash = claim.key.index().wrapping_add(claim.range.start) % seen.len();
+        std::mem::replace(&mut seen[hash], claim.clone()) != *claim
+    };
+    let mut claims = Vec::from_iter(claims.filter(is_new));
     let group = |claim: &Claim| (claim.key.index(), claim.mode == Mode::Write);
     claims.sort_unstable_by_key(|claim| (group(claim), claim.range.start));
     claims.dedup_by(|next, last| {
@@ -225,7 +232,7 @@ impl Drop for Graph {
 
 impl fmt::Debug for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (nodes, edges) = (self.nodes.len(), self.edges.iter().map(Vec::len).sum::<usize>());
+        let (nodes, edges) = (self.nodes.len(), self.edges.iter().map(Nodes::len).sum::<usize>());
         write!(f, "Graph({nodes} nodes and {edges} edges on {})", self.context.device().id())
     }
 }

@@ -32,7 +32,7 @@ impl Key {
 }
 
 /// Bytes of one allocation, by address, and what will be done to them.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Claim {
     pub(crate) key: Key,
     pub(crate) range: Range<usize>,
@@ -47,13 +47,12 @@ impl Claim {
         Self { key, range: 0..usize::MAX, mode }
     }
 
-    /// Whether the two can't be under way together. Two buffers that were borrowed over the same
-    /// memory clash too.
-    pub(super) fn clashes(&self, other: &Self) -> bool {
-        let are_addresses = self.range.end != usize::MAX && other.range.end != usize::MAX;
-        conflicts(self.mode, other.mode)
-            && (self.key == other.key || are_addresses)
-            && self.range.start.max(other.range.start) < self.range.end.min(other.range.end)
+    /// Whether the two have bytes in common, as buffers that were borrowed over one memory may too.
+    #[inline]
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
+        let are_addresses = || self.range.end != usize::MAX && other.range.end != usize::MAX;
+        self.range.start.max(other.range.start) < self.range.end.min(other.range.end)
+            && (self.key == other.key || are_addresses())
     }
 }
 

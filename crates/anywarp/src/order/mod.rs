@@ -160,7 +160,7 @@ impl Order {
             let was_out_of_order = window.is_out_of_order;
             window.admit(launch, leeway, claims);
             #[cfg(feature = "_test-hooks")]
-            crate::test_hooks::spoil_prologue(launch, leeway.start);
+            crate::test_hooks::spoil_prologue(leeway.start > Default::default(), launch);
             // SAFETY: the stream is open, and the leases keep what the launch uses until it completes.
             unsafe { self.backend.execute(timeline.native, Command::Launch(launch)) }.inspect_err(
                 |_| {

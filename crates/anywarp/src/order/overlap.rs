@@ -9,11 +9,11 @@
 //! kernel's wait only for the kernel just before it, so whatever follows a window starts in turn.
 
 use super::Claim;
-use anywarp_hal::Launch;
 use anywarp_hal::overlap::{RELEASES_NEXT, SKIPS_WAIT, Start};
+use anywarp_hal::{Launch, Mode};
 
 /// The most launches in a window, which bounds the search for conflicts.
-const MAX_WINDOW: usize = 32;
+const MAX_WINDOW: usize = 64;
 
 /// How much of a launch may overlap the ones before it in its stream. Results are the same with each.
 ///
@@ -45,7 +45,9 @@ pub(super) struct Window {
     follows_launch: bool,
     /// How many launches the window has, or 0 if no more can join it.
     len: usize,
-    claims: Vec<Claim>,
+    /// What those claim. Inputs are often shared, and are listed once.
+    reads: Vec<Claim>,
+    writes: Vec<Claim>,
     /// Whether the last launch may complete before earlier ones do.
     pub(super) is_out_of_order: bool,
 }
@@ -66,17 +68,27 @@ impl Window {
 
     #[inline(never)]
     fn admit_beside(&mut self, launch: &mut Launch<'_>, is_small: bool, claims: &[Claim]) {
-        let is_clear = |claim: &Claim| !self.claims.iter().any(|other| other.clashes(claim));
+        let is_clear = |claim: &Claim| {
+            let misses = |others: &[Claim]| !others.iter().any(|other| other.overlaps(claim));
+            misses(&self.writes) && (claim.mode == Mode::Read || misses(&self.reads))
+        };
         if (1..MAX_WINDOW).contains(&self.len) && claims.iter().all(is_clear) {
             (launch.is_early, self.is_out_of_order) = (true, true);
             launch.shared |= SKIPS_WAIT;
         } else {
-            self.claims.clear();
+            self.reads.clear();
+            self.writes.clear();
             self.len = 0;
         }
         if is_small {
             launch.shared |= RELEASES_NEXT;
-            self.claims.extend_from_slice(claims);
+            for claim in claims {
+                match claim.mode {
+                    Mode::Write => self.writes.push(claim.clone()),
+                    Mode::Read if self.reads.contains(claim) => {}
+                    Mode::Read => self.reads.push(claim.clone()),
+                }
+            }
         }
         self.len = if is_small { self.len + 1 } else { 0 };
     }
@@ -92,7 +104,7 @@ impl Window {
 mod tests {
     use super::*;
     use crate::order::leases::Table;
-    use anywarp_hal::{Function, Mode};
+    use anywarp_hal::Function;
 
     /// Each launch as a letter: in Turn, Early or Beside. A capital one releases the next.
     fn starts(launches: &[(Start, bool, &[(usize, Mode)])]) -> String {

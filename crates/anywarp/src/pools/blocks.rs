@@ -9,7 +9,8 @@ use crate::state::{Resource, State};
 use crate::sync::lock;
 use crate::{Error, Result};
 use anywarp_hal::{self as hal, Address, Cause, MemoryKind, Mode};
-use std::collections::{HashMap, VecDeque};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
 const SMALLEST: usize = 512;
@@ -83,7 +84,7 @@ pub(crate) struct Blocks {
 struct Cache {
     /// The last of a bin is taken first. That is the newest, or among temporaries the lowest, so that
     /// a step's addresses don't depend on the order in which the step before dropped its buffers.
-    free: HashMap<Bin, VecDeque<Block>>,
+    free: FxHashMap<Bin, VecDeque<Block>>,
     stats: PoolStats,
 }
 

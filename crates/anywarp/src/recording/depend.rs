@@ -3,7 +3,7 @@
 //! Where many nodes would each wait for many, a join node is put between them, so time and edges
 //! grow no faster than the nodes.
 
-use super::reach::Reach;
+use super::reach::{Nodes, Reach};
 use crate::order::conflicts;
 use crate::state::Touch;
 use anywarp_hal::Mode;
@@ -41,13 +41,26 @@ pub(super) struct Dependencies {
 impl Dependencies {
     /// Adds a node, and perhaps joins around it. Returns its index.
     pub(super) fn add(&mut self, touches: &[Touch]) -> u32 {
-        let mut after = Vec::new();
+        let mut after = Nodes::new();
         for touch in touches {
+            if let Some(segment) = self.exactly(touch) {
+                after.extend(segment.before(touch.mode));
+                continue;
+            }
             self.isolate(touch);
             after.extend(self.overlapping(touch).flat_map(|segment| segment.before(touch.mode)));
         }
         let node = self.reach.add(after);
         for touch @ &Touch { space, range: Range { start, end }, mode } in touches {
+            if let Some(segment) = self.exactly(touch) {
+                if mode == Mode::Write {
+                    segment.writer = Some(node);
+                    segment.readers.clear();
+                } else {
+                    segment.readers.push(node);
+                }
+                continue;
+            }
             // Another of the node's touches may have merged segments across this one's ends.
             self.isolate(touch);
             if mode == Mode::Write {
@@ -69,13 +82,19 @@ impl Dependencies {
     }
 
     /// For each node, joins included, the nodes that it waits for.
-    pub(super) fn into_edges(self) -> Vec<Vec<u32>> {
+    pub(super) fn into_edges(self) -> Vec<Nodes> {
         self.reach.after
     }
 
     /// Whether the access would have to follow some node.
     pub(super) fn holds_up(&self, touch: &Touch) -> bool {
         self.overlapping(touch).any(|segment| segment.before(touch.mode).next().is_some())
+    }
+
+    /// The segment that has just the touch's bytes. Most buffers are always used whole, and have one.
+    #[inline]
+    fn exactly(&mut self, Touch { space, range, .. }: &Touch) -> Option<&mut Segment> {
+        self.segments.get_mut(&(*space, range.start)).filter(|segment| segment.end == range.end)
     }
 
     fn overlapping(&self, touch: &Touch) -> impl Iterator<Item = &Segment> {
@@ -91,7 +110,8 @@ impl Dependencies {
             let before = self.segments.range_mut((space, 0)..(space, at)).next_back();
             let Some((_, left)) = before.filter(|(_, segment)| segment.end > at) else { continue };
             if left.readers.len() > MANY {
-                left.readers = Vec::from_iter(self.reach.join(std::mem::take(&mut left.readers)));
+                left.readers =
+                    Vec::from_iter(self.reach.join(std::mem::take(&mut left.readers).into()));
             }
             let right = left.clone();
             left.end = at;
@@ -122,7 +142,7 @@ mod tests {
     use super::*;
 
     /// Each node's ancestors, as bits.
-    fn ancestors(edges: &[Vec<u32>]) -> Vec<Vec<bool>> {
+    fn ancestors(edges: &[Nodes]) -> Vec<Vec<bool>> {
         let mut all: Vec<Vec<bool>> = Vec::new();
         for after in edges {
             let follows =
@@ -158,7 +178,7 @@ mod tests {
         (0..nodes).map(|node| (0..=node % 3).map(|_| touch()).collect()).collect()
     }
 
-    fn analyse(program: &[Vec<Touch>]) -> (Vec<u32>, Vec<Vec<u32>>) {
+    fn analyse(program: &[Vec<Touch>]) -> (Vec<u32>, Vec<Nodes>) {
         let mut dependencies = Dependencies::default();
         let nodes = program.iter().map(|touches| dependencies.add(touches)).collect();
         (nodes, dependencies.into_edges())
@@ -173,12 +193,12 @@ mod tests {
                     .filter(|&at| clash(&program[at as usize], &program[node]))
                     .collect()
             };
-            let full: Vec<Vec<u32>> = (0..program.len()).map(conflicting).collect();
+            let full: Vec<Nodes> = (0..program.len()).map(conflicting).collect();
             let reach = ancestors(&full);
             for (found, all) in analyse(&program).1.iter().zip(&full) {
                 let is_needed =
                     |at: &u32| !all.iter().any(|&other| reach[other as usize][*at as usize]);
-                assert_eq!(*found, all.iter().rev().copied().filter(is_needed).collect::<Vec<_>>());
+                assert_eq!(*found, all.iter().rev().copied().filter(is_needed).collect::<Nodes>());
             }
         }
     }
@@ -206,6 +226,6 @@ mod tests {
         let parts = || (0..1000).map(|at| touch(at..at + 1, Mode::Write));
         let wholes = (0..1000).map(|_| touch(0..1000, Mode::Read));
         let (_, edges) = analyse(&parts().chain(wholes).chain(parts()).collect::<Vec<_>>());
-        assert_eq!((edges.len(), edges.iter().map(Vec::len).sum()), (3002, 4000));
+        assert_eq!((edges.len(), edges.iter().map(Nodes::len).sum()), (3002, 4000));
     }
 }

@@ -16,6 +16,7 @@ use anywarp_hal::{Command, Mode};
 use depend::Dependencies;
 use node::{Captured, Launch};
 pub(crate) use node::{Node, Work, lend};
+pub(crate) use reach::Nodes;
 use std::sync::{Arc, Mutex};
 use temporaries::Temporaries;
 
@@ -41,10 +42,10 @@ struct Draft {
 }
 
 /// What a recording holds when it ends.
-pub(crate) struct Nodes {
+pub(crate) struct Finished {
     pub(crate) nodes: Vec<Node>,
     /// For each node, the nodes that it waits for.
-    pub(crate) edges: Vec<Vec<u32>>,
+    pub(crate) edges: Vec<Nodes>,
     /// The values that `keep_alive` was given for native work.
     pub(crate) kept: Vec<Owner>,
 }
@@ -80,19 +81,22 @@ impl Recorder {
     }
 
     /// Runs `work` as the whole of the recording.
-    pub(crate) fn run<R>(self: &Arc<Self>, work: impl FnOnce() -> Result<R>) -> Result<(Nodes, R)> {
+    pub(crate) fn run<R>(
+        self: &Arc<Self>,
+        work: impl FnOnce() -> Result<R>,
+    ) -> Result<(Finished, R)> {
         let _ending = Ending(self);
         let _in_recording = InRecording::new(self.clone());
         let value = work()?;
         Ok((self.finish(), value))
     }
 
-    fn finish(&self) -> Nodes {
+    fn finish(&self) -> Finished {
         let Draft { mut nodes, dependencies, kept, .. } =
             lock(&self.draft).take().unwrap_or_default();
         let edges = dependencies.into_edges();
         nodes.resize_with(edges.len(), Node::default);
-        Nodes { nodes, edges, kept }
+        Finished { nodes, edges, kept }
     }
 
     /// Fails if the recording has ended, or the device can't be used.

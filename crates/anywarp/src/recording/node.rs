@@ -6,6 +6,7 @@ use crate::order::Claim;
 use crate::state::{Resource, State, Touch};
 use crate::{Function, Overlap, RawDeviceBuffer};
 use anywarp_hal::{self as hal, Command, Mode, Pattern, Region, Rows};
+use smallvec::SmallVec;
 use std::ffi::c_void;
 use std::sync::Arc;
 
@@ -116,7 +117,7 @@ impl Node {
         self.buffers().map(|used| used.buffer.claim(used.mode)).chain(self.module_claims())
     }
 
-    pub(crate) fn touches(&self) -> Vec<Touch> {
+    pub(crate) fn touches(&self) -> SmallVec<[Touch; 8]> {
         let of_module = |Claim { key, range, mode }| Touch { space: key.index(), range, mode };
         // All native work stays in order, because libraries count on stream order for what we can't
         // see, such as their workspaces and the sequence of collectives.
@@ -129,9 +130,9 @@ impl Node {
         buffers.chain(self.module_claims().map(of_module)).chain(hidden).collect()
     }
 
-    /// The parameter slots and the regions that the HAL's `Launch` borrows.
-    fn arguments(&self) -> (Vec<*mut c_void>, Vec<Region>) {
-        let Work::Launch(launch) = &self.work else { return Default::default() };
+    /// Adds the parameter slots and the regions that the HAL's `Launch` borrows.
+    fn add_arguments(&self, params: &mut Vec<*mut c_void>, regions: &mut Vec<Region>) {
+        let Work::Launch(launch) = &self.work else { return };
         let pointer = |slot: &Slot| match slot {
             Slot::Buffer(at) => self.uses[*at].buffer.slot(),
             Slot::Value(value) => value.slot(),
@@ -148,9 +149,10 @@ impl Node {
                 param: param.map(|at| at as u32),
             }
         };
-        let is_checked = launch.function.context().device().info.checks_accesses;
-        let regions = self.uses.iter().enumerate().filter(|_| is_checked).map(region);
-        (launch.slots.iter().map(pointer).collect(), regions.collect())
+        params.extend(launch.slots.iter().map(pointer));
+        if launch.function.context().device().info.checks_accesses {
+            regions.extend(self.uses.iter().enumerate().map(region));
+        }
     }
 
     fn work<'a>(&self, launch: Option<&'a hal::Launch<'a>>) -> hal::Work<'a> {
@@ -176,14 +178,22 @@ impl Node {
 
 /// Lends each node's work in the HAL's terms.
 pub(crate) fn lend<R>(nodes: &[Node], borrower: impl FnOnce(Vec<hal::Work<'_>>) -> R) -> R {
-    let arguments: Vec<_> = nodes.iter().map(Node::arguments).collect();
-    let launches = nodes.iter().zip(&arguments).map(|(node, (params, regions))| match &node.work {
-        Work::Launch(own) if !own.grid.is_empty() => Some(hal::Launch {
-            params,
-            regions,
-            is_early: own.is_early,
-            ..own.grid.launch_of(&own.function)
-        }),
+    let (mut params, mut regions) = (Vec::new(), Vec::new());
+    let places = Vec::from_iter(nodes.iter().map(|node| {
+        let starts = (params.len(), regions.len());
+        node.add_arguments(&mut params, &mut regions);
+        (starts.0..params.len(), starts.1..regions.len())
+    }));
+    let launches = nodes.iter().zip(places).map(|(node, places)| match &node.work {
+        Work::Launch(own) if !own.grid.is_empty() => {
+            let (params, regions) = (&params[places.0], &regions[places.1]);
+            Some(hal::Launch {
+                params,
+                regions,
+                is_early: own.is_early,
+                ..own.grid.launch_of(&own.function)
+            })
+        }
         _ => None,
     });
     let launches: Vec<_> = launches.collect();

@@ -3,6 +3,11 @@
 //! The nodes are dealt into chains, in each of which every node follows the one before. A node
 //! remembers its latest ancestor in each chain, which answers "is that an ancestor?" at once.
 
+use smallvec::SmallVec;
+
+/// Some nodes, by their index. There are seldom more than a few.
+pub(crate) type Nodes = SmallVec<[u32; 4]>;
+
 /// How many chains a node remembers. Past that, an edge may stay though it is redundant, and the
 /// work for each edge stays bounded.
 const MAX_CHAINS: usize = 64;
@@ -10,10 +15,10 @@ const MAX_CHAINS: usize = 64;
 #[derive(Default)]
 pub(super) struct Reach {
     /// For each node, the nodes that it waits for.
-    pub(super) after: Vec<Vec<u32>>,
+    pub(super) after: Vec<Nodes>,
     chain_of: Vec<u32>,
     /// For each node: itself, and its latest ancestor in each other chain.
-    latest: Vec<Box<[u32]>>,
+    latest: Vec<Nodes>,
     /// For each chain, its last node.
     tails: Vec<u32>,
     /// For each chain, its latest ancestor of the node being added. Otherwise all `None`.
@@ -22,13 +27,13 @@ pub(super) struct Reach {
 
 impl Reach {
     /// Adds a node that must follow these.
-    pub(super) fn add(&mut self, nodes: Vec<u32>) -> u32 {
+    pub(super) fn add(&mut self, nodes: Nodes) -> u32 {
         let (after, ancestors) = self.reduce(nodes);
         self.push(after, ancestors)
     }
 
     /// A node that follows all of these, or is one of them. It is new only if it must be.
-    pub(super) fn join(&mut self, nodes: Vec<u32>) -> Option<u32> {
+    pub(super) fn join(&mut self, nodes: Nodes) -> Option<u32> {
         match self.reduce(nodes) {
             (after, _) if after.len() < 2 => after.first().copied(),
             (after, ancestors) => Some(self.push(after, ancestors)),
@@ -37,12 +42,12 @@ impl Reach {
 
     /// Those of the nodes that are no other's ancestor, and the latest node of each chain among all
     /// of them and their ancestors. In both, the latest comes first.
-    fn reduce(&mut self, mut nodes: Vec<u32>) -> (Vec<u32>, Vec<u32>) {
+    fn reduce(&mut self, mut nodes: Nodes) -> (Nodes, Nodes) {
         let Self { chain_of, latest, found, .. } = self;
-        let mut chains = Vec::new();
+        let mut chains = SmallVec::<[_; 8]>::new();
         latest_first(&mut nodes);
         nodes.dedup();
-        nodes.retain(|&node| {
+        nodes.retain(|&mut node| {
             if found[chain_of[node as usize] as usize] >= Some(node) {
                 return false;
             }
@@ -53,12 +58,12 @@ impl Reach {
             }
             true
         });
-        let mut ancestors: Vec<_> = chains.iter().filter_map(|&at| found[at].take()).collect();
+        let mut ancestors: Nodes = chains.iter().filter_map(|&at| found[at].take()).collect();
         latest_first(&mut ancestors);
         (nodes, ancestors)
     }
 
-    fn push(&mut self, after: Vec<u32>, mut ancestors: Vec<u32>) -> u32 {
+    fn push(&mut self, mut after: Nodes, mut ancestors: Nodes) -> u32 {
         let node = self.after.len() as u32;
         let is_tail = |&other: &u32| self.tails[self.chain_of[other as usize] as usize] == other;
         let chain = match ancestors.iter().position(is_tail) {
@@ -72,6 +77,7 @@ impl Reach {
         self.tails[chain as usize] = node;
         self.chain_of.push(chain);
         self.latest.push([node].into_iter().chain(ancestors).take(MAX_CHAINS).collect());
+        after.shrink_to_fit();
         self.after.push(after);
         node
     }

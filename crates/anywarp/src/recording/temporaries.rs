@@ -6,7 +6,8 @@ use crate::RawDeviceBuffer;
 use crate::memory::Recorded;
 use crate::order::Key;
 use crate::pools::Blocks;
-use std::collections::{HashMap, VecDeque};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// How many of a size's newest buffers are looked at for one that has been dropped.
@@ -21,9 +22,9 @@ const SPARE_BYTES: usize = 256 << 10;
 pub(super) struct Temporaries {
     /// By pool and length, the oldest first. Only those of one length share, so that
     /// `replace_buffer` meets no use that is partly in a buffer.
-    made: HashMap<(usize, usize), VecDeque<Recorded>>,
+    made: FxHashMap<(usize, usize), VecDeque<Recorded>>,
     /// For each, how many handles this recording has. Another graph may still need its contents.
-    handles: HashMap<Key, usize>,
+    handles: FxHashMap<Key, usize>,
 }
 
 fn kind(pool: &Arc<Blocks>, bytes: usize) -> (usize, usize) {

@@ -129,6 +129,8 @@ impl Stream {
         unsafe {
             if is_stepping && let Some(sizes) = function.sizes_to_hold(&launch) {
                 launch.is_early = function.can_start_early(&launch, timeline.rules.overlap);
+                #[cfg(feature = "_test-hooks")]
+                crate::test_hooks::spoil_prologue(launch.is_early, &mut launch);
                 let module = function.module().claims().0.key;
                 return Ok(order.hold_launch(timeline, claims, &launch, (sizes, module))?);
             }

@@ -4,7 +4,7 @@ use super::Call;
 use crate::order::{Claim, Key};
 use anywarp_hal::{Command, Launch, Region, Work};
 use smallvec::SmallVec;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -110,7 +110,7 @@ impl Batch {
 
     /// A hash of what can't be patched in a graph.
     pub(super) fn shape(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = rustc_hash::FxHasher::default();
         self.items.iter().for_each(|item| item.fixed().hash(&mut hasher));
         hasher.finish()
     }

@@ -4,7 +4,7 @@
 //! up again soon. Nothing in recent use is evicted for it. With more than fits, the rest simply runs
 //! as usual, where a least-recently-used cache would prepare everything every time.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// How many steps count as recent.
 const RECENT: u64 = 32;
@@ -27,7 +27,7 @@ struct Entry<V> {
 
 /// Values that weigh no more than `LIMIT` together.
 pub(super) struct Recent<V, const LIMIT: usize> {
-    entries: HashMap<Box<[u8]>, Entry<V>>,
+    entries: FxHashMap<Box<[u8]>, Entry<V>>,
     weight: usize,
     step: u64,
     /// Whether something has been turned away since the last sweep.
@@ -36,7 +36,7 @@ pub(super) struct Recent<V, const LIMIT: usize> {
 
 impl<V, const LIMIT: usize> Default for Recent<V, LIMIT> {
     fn default() -> Self {
-        Self { entries: HashMap::new(), weight: 0, step: 0, is_short: false }
+        Self { entries: FxHashMap::default(), weight: 0, step: 0, is_short: false }
     }
 }
 
