@@ -15,7 +15,7 @@ use std::ffi::c_void;
 /// Arguments that suit their kernel.
 #[allow(missing_debug_implementations)]
 pub struct Bound<'a> {
-    /// The arguments themselves, which a recording copies. The quick check leaves this empty.
+    /// The arguments themselves, which a recording copies.
     pub(crate) args: &'a [&'a dyn KernelArg],
     pub(crate) slots: &'a [*mut c_void],
     /// The claims on the arguments' buffers and on the module's globals.
@@ -90,14 +90,14 @@ impl<'a, const N: usize, const M: usize> Exact<'a, N, M> {
     }
 
     #[inline(always)]
-    pub(super) fn finish(&mut self) -> Bound<'_> {
+    pub(super) fn finish<'b>(&'b mut self, args: &'b [&'b dyn KernelArg]) -> Bound<'b> {
         let (constants, variables) = self.function.module().claims();
         self.claim(constants);
         if let Some(variables) = variables {
             self.claim(variables);
         }
         Bound {
-            args: &[],
+            args,
             slots: &self.slots,
             claims: &self.claims[..self.claim_count],
             regions: &[],

@@ -10,9 +10,8 @@ pub(super) mod sealed {
     use super::{Function, Result, Submit};
 
     pub trait Sealed {
-        /// Checks the arguments against the kernel, and has them submitted. `in_full` rules out the
-        /// quick check.
-        fn bind(&self, function: &Function, in_full: bool, submit: impl Submit) -> Result<u64>;
+        /// Checks the arguments against the kernel, and has them submitted.
+        fn bind(&self, function: &Function, submit: impl Submit) -> Result<u64>;
 
         #[cfg(feature = "tune")]
         fn with_each<T>(&self, borrower: impl FnOnce(&[&dyn super::KernelArg]) -> T) -> T;
@@ -55,7 +54,7 @@ macro_rules! lists {
         impl Args for $ty {}
 
         impl sealed::Sealed for $ty {
-            fn bind(&$this, function: &Function, _: bool, submit: impl Submit) -> Result<u64> {
+            fn bind(&$this, function: &Function, submit: impl Submit) -> Result<u64> {
                 let args: SmallVec<[&dyn KernelArg; 32]> = $items.iter().map(|arg| &**arg as _).collect();
                 bind(function, &args, &submit)
             }
@@ -89,12 +88,12 @@ macro_rules! tuples {
         impl<$($arg: KernelArg),*> sealed::Sealed for ($($arg,)*) {
             #[inline(always)]
             #[allow(non_snake_case)]
-            fn bind(&self, function: &Function, in_full: bool, submit: impl Submit) -> Result<u64> {
+            fn bind(&self, function: &Function, submit: impl Submit) -> Result<u64> {
                 const COUNT: usize = <[&str]>::len(&[$(stringify!($arg)),*]);
                 let ($($arg,)*) = self;
                 // A module makes up to two claims.
-                if !in_full && let Some(exact) = &mut Exact::<COUNT, { COUNT + 2 }>::new(function) $(&& exact.add($arg).is_some())* {
-                    return submit(&exact.finish());
+                if let Some(exact) = &mut Exact::<COUNT, { COUNT + 2 }>::new(function) $(&& exact.add($arg).is_some())* {
+                    return submit(&exact.finish(&[$($arg),*]));
                 }
                 bind(function, &[$($arg),*], &submit)
             }

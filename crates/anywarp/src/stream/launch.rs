@@ -35,7 +35,7 @@ impl Stream {
         }
         let has_work = grid.check(function)?;
         let (shape, recorder) = (grid.launch_of(function), self.recorder());
-        self.token(args.bind(function, recorder.is_some(), |bound: &Bound<'_>| {
+        self.token(args.bind(function, |bound: &Bound<'_>| {
             let launch = Launch { params: bound.slots, regions: bound.regions, ..shape };
             if !has_work {
                 return self.nothing().map(|last| last.number);
