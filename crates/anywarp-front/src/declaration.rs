@@ -301,9 +301,21 @@ impl Reader<'_> {
         let tokens = self.tokens;
         let close = tokens.after(open);
         let (mut body, mut stop, mut initializers) = (None, self.end, false);
+        // Braces before this are in template arguments or a `requires` expression.
+        let mut not_before = close;
+        let mut has_clause = false;
         for at in tokens.outer(close..self.end) {
             let token = &tokens.all[at];
             match &*token.text {
+                "<" if at >= not_before && tokens.all[at - 1].is_word() => {
+                    not_before = tokens.after_angles(at, self.end).unwrap_or(at);
+                }
+                // The first opens the clause, and any other an expression.
+                "requires" if std::mem::replace(&mut has_clause, true) => {
+                    let has_params = tokens.text(at + 1) == "(";
+                    not_before = 1 + if has_params { tokens.after(at + 1) } else { at + 1 };
+                }
+                "{" | ":" if at < not_before => {}
                 ":" => initializers = true,
                 "{" if initializers && !matches!(tokens.before(at), ")" | "}" | "...") => {}
                 "{" => {

@@ -231,6 +231,7 @@ impl Context {
     /// synchronous calls of the driver, which would spoil a capture, and under ROCm those of every
     /// device.
     pub fn with_no_capture<R>(&self, work: impl FnOnce() -> R) -> Result<R> {
+        self.state().hasten_all()?;
         let (mut work, mut result) = (Some(work), None);
         let code = &mut || result = work.take().map(process::as_callback);
         self.state().call(|backend| backend.with_no_capture(code))?;

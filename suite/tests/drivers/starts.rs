@@ -10,6 +10,7 @@ use std::process::Command;
 const KERNELS: &str = r#"
 #include <cstdio>
 #include <cassert>
+#include <type_traits>
 #include <cuda_fp16.h>
 __constant__ float table[4];
 struct Large { float values[100]; };
@@ -33,6 +34,10 @@ KERNEL __launch_bounds__(64) beside_returns_early(float* y, int n) {
 }
 namespace inner { template <class T> __global__ void beside_template(T* y) { *y = T{}; } }
 template __global__ void inner::beside_template<float>(float*);
+template <class T> __global__ auto beside_trailing(T* y) -> typename std::enable_if<std::is_floating_point<T>{}>::type { *y = 1; }
+template __global__ void beside_trailing<float>(float*);
+template <class T> __global__ void beside_requires(T* y) requires requires(T a) { a + a; } && requires { T(); } { *y += *y; }
+template __global__ void beside_requires<float>(float*);
 KERNEL early_prints(const float* x) { printf("%f\n", *x); }
 KERNEL early_asks_its_size(unsigned* y) { asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(*y)); }
 KERNEL turn_restricted(const float* __restrict__ x, float* __restrict__ y) { y[threadIdx.x] = x[threadIdx.x]; }
@@ -60,8 +65,9 @@ pub fn add(suite: &mut Suite) {
 }
 
 fn check() -> Outcome {
-    let program =
-        Program::new(Source::new(Origin::Text { name: "starts.cu".into(), text: KERNELS.into() }));
+    let mut source = Source::new(Origin::Text { name: "starts.cu".into(), text: KERNELS.into() });
+    source.options.is_cpp20 = true;
+    let program = Program::new(source);
     for target in ["sm_90", "compute_90", "sm_80"] {
         let (code, mut checked) = (program.compile(&target.parse()?)?, 0);
         for kernel in code.kernels {
@@ -74,7 +80,7 @@ fn check() -> Outcome {
             assert_eq!(kernel.start, expected, "{} for {target}", kernel.name);
             checked += 1;
         }
-        assert_eq!(checked, 19);
+        assert_eq!(checked, 21);
     }
     // The prologue doesn't cost such a kernel its quicker loads.
     let ptx = program.list(&"sm_90".parse()?, &["turn_restricted".into()], Listing::Ptx)?;

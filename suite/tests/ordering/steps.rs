@@ -15,6 +15,7 @@ pub fn add(suite: &mut Suite) {
         whatever_needs_held_work_sends_it_first, error_or_panic_sends_what_is_held,
         other_threads_work_keeps_its_place, shapes_are_remembered_within_a_bound,
         reusable_call_is_made_again_only_for_a_new_key, call_that_fails_is_not_reused,
+        call_that_gives_the_stream_a_value_is_not_reused,
         results_that_are_kept_leave_temporaries_where_they_were,
         graph_of_memory_or_code_that_is_gone_is_never_used,
         failure_to_make_a_graph_is_harmless_and_failure_to_start_is_a_fault,
@@ -78,7 +79,7 @@ fn whatever_needs_held_work_sends_it_first() -> Outcome {
         rig.context.new_stream_with(StreamOptions::new().on_conflict(ConflictPolicy::Refuse))?;
     let (ones, mut spare) = (rig.ones(&stream, 4)?, rig.ones(&stream, 4)?);
     stream.step(|| rig.launch(&stream, &ones, &mut spare))?;
-    for way in 0..12 {
+    for way in 0..13 {
         let mut x = rig.context.alloc_pinned::<u32>(4)?;
         x.write()?.fill(1);
         stream.step(|| -> Outcome {
@@ -101,6 +102,7 @@ fn whatever_needs_held_work_sends_it_first() -> Outcome {
                 9 => assert_fails(refusing.fill(&mut x, 0), ErrorKind::NotReady, &[]),
                 // SAFETY: it enqueues nothing.
                 10 => unsafe { stream.submit(&[], |_| ())? },
+                11 => rig.context.with_no_capture(|| ())?,
                 _ => std::thread::scope(|scope| scope.spawn(|| token.wait()).join()).unwrap()?,
             }
             assert!(rig.device.calls("execute") >= before + 2, "{way}");
@@ -224,6 +226,22 @@ fn reusable_call_is_made_again_only_for_a_new_key() -> Outcome {
     Ok(())
 }
 
+fn call_that_gives_the_stream_a_value_is_not_reused() -> Outcome {
+    let (rig, calls) = (Rig::new()?, Cell::new(0));
+    let stream = rig.context.default_stream();
+    for _ in 0..5 {
+        let before = calls.get();
+        let work = |_: &anywarp::Native<'_>| {
+            stream.keep_alive(calls.replace(calls.get() + 1));
+            Ok::<(), Error>(())
+        };
+        // SAFETY: it enqueues nothing.
+        stream.step(|| unsafe { stream.submit_reusable("keeps", &(), &[], work)? })?;
+        assert!(calls.get() > before);
+    }
+    Ok(())
+}
+
 fn call_that_fails_is_not_reused() -> Outcome {
     let rig = Rig::new()?;
     let stream = rig.context.default_stream();
@@ -321,13 +339,16 @@ fn all_that_is_remembered_goes_with_the_stream() -> Outcome {
             library_add(&stream, &mut x, 1, &calls, &kept)
         })?;
     }
+    let late = stream.step(|| stream.alloc_zeros::<u32>(5000))?;
     drop(stream);
+    drop(late);
     rig.context.synchronize()?;
     assert!(eventually(|| kept.count() == calls.get()));
     // Another stream gets its temporaries.
-    let allocate = || Ok(_ = rig.context.default_stream().alloc_zeros::<u32>(4)?);
+    let other = rig.context.default_stream();
+    let allocate = || Ok(_ = (other.alloc_zeros::<u32>(4)?, other.alloc_zeros::<u32>(5000)?));
     assert_eq!(rig.counts(["alloc_ordered"], allocate)?, [0]);
-    drop((ones, x, rig));
+    drop((ones, x, other, rig));
     device.wander(1);
     assert!(eventually(|| device.live() == 0));
     assert_eq!(device.breaches(), [""; 0]);

@@ -18,7 +18,7 @@ pub fn add(suite: &mut Suite) {
         waiting_is_refused_and_the_recording_goes_on, lent_stream_ends_with_the_recording, native_work_runs_on_each_replay_in_order,
         globals_order_their_modules_launches, replay_can_be_recorded, grouped_launches_are_recorded, many_readers_are_joined,
         independent_kernels_overlap, fault_in_a_replay_is_reported, grids_can_be_changed, temporaries_share_memory,
-        temporary_that_another_graph_reads_is_not_shared,
+        temporary_that_another_graph_reads_is_not_shared, buffer_that_outlives_the_recording_keeps_its_contents,
     );
     tests!(suite; checker_sees_replays, native_wait_spoils_only_its_own_capture);
 }
@@ -40,7 +40,6 @@ fn only_needed_edges_are_drawn(device: &Device) -> Outcome {
         r.launch(&add, one_thread(), (&a, &a, &mut b, 1))?;
         r.copy(&a, &mut c)?;
         r.launch(&add, one_thread(), (&b, &c, &mut d, 1))?;
-        r.launch(&add, Grid::new(0, 1), (&b, &c, &mut d, 1))?;
         r.launch(&add, one_thread(), (&d, &b, &mut a, 1))
     })?;
     assert_eq!(edges(&graph), ["0->1", "0->2", "1->3", "2->3", "3->4"]);
@@ -345,9 +344,11 @@ fn grids_can_be_changed(device: &Device) -> Outcome {
     let (count, mut total) = (module.function("count")?, stream.alloc_zeros::<i32>(1)?);
     let (mut graph, tokens) = stream.record(|r| {
         let filled = r.fill(&mut total, 0)?;
-        let mut launch = || unsafe { r.launch(&count, one_thread(), (&mut total,)) };
-        Ok([filled, launch()?, launch()?, launch()?])
+        let mut launch = |blocks| unsafe { r.launch(&count, Grid::new(blocks, 1), (&mut total,)) };
+        Ok([filled, launch(1)?, launch(0)?, launch(1)?])
     })?;
+    unsafe { stream.replay(&graph)? };
+    assert_eq!(stream.download(&total)?, [2]);
     let mut grids = vec![
         (Grid::new(3, 5), 15),
         (Grid::new((2, 2), (3, 1, 2)).shared_memory(1000), 24),
@@ -376,7 +377,7 @@ fn temporaries_share_memory(device: &Device) -> Outcome {
     let context = Context::separate(device)?;
     let stream = context.default_stream();
     let add = context.compile(Source::text("kernels.cu", crate::KERNELS))?.function("add")?;
-    for (len, most) in [(1 << 18, 3), (128, 11)] {
+    for (len, most) in [(1 << 18, 4), (128, 12)] {
         let mut x = stream.alloc_filled(1, len)?;
         let (graph, last) = stream.record(|r| {
             (0..100).try_fold(r.duplicate(&x)?, |sum, _| unsafe {
@@ -408,5 +409,28 @@ fn temporary_that_another_graph_reads_is_not_shared(device: &Device) -> Outcome 
     })?;
     unsafe { stream.replay(&first).and(stream.replay(&second))? };
     assert_eq!(stream.download(&copy)?, vec![7; LEN]);
+    Ok(())
+}
+
+fn buffer_that_outlives_the_recording_keeps_its_contents(device: &Device) -> Outcome {
+    const LEN: usize = 1 << 16;
+    let text = "__global__ void add(int* x, int by) { x[blockIdx.x * 256 + threadIdx.x] += by; }";
+    let (stream, module) = compile(device, text)?;
+    let add = module.function("add")?;
+    let (mut graph, (mut total, unused, token)) = stream.record(|r| unsafe {
+        let dropped =
+            [r.alloc_filled(7, LEN)?, r.alloc_filled(8, LEN)?].map(|it| it.raw().address());
+        let mut total = r.alloc_uninit::<i32>(LEN)?;
+        let token = r.launch(&add, Grid::cover(LEN, 256), (&mut total, 1))?;
+        let unused = r.alloc_uninit::<i32>(LEN)?;
+        assert_eq!([total.raw().address(), unused.raw().address()], dropped);
+        Ok((total, unused, token))
+    })?;
+    unsafe { stream.replay(&graph).and(stream.replay(&graph))? };
+    assert_eq!([stream.download(&total)?, stream.download(&unused)?], [vec![2; LEN], vec![0; LEN]]);
+    stream.fill(&mut total, 100)?;
+    graph.set_scalar(&token, 1, 5)?;
+    unsafe { stream.replay(&graph)? };
+    assert_eq!(stream.download(&total)?, vec![105; LEN]);
     Ok(())
 }

@@ -190,7 +190,7 @@ fn step_follows_its_scalars_buffers_and_grids(device: &Device) -> Outcome {
                 assert_eq!(stream.download(&x.slice(511..)?)?, [-round]);
             }
             stream.fill(&mut x.slice_mut(450..451 + round as usize % 50)?, round * 1001)?;
-            Ok::<_, Error>(state = add(&x, 2)?)
+            add(&x, 2).map(|sum| state = sum)
         };
         stream.step(body)?;
         expected[..(blocks * threads) as usize].iter_mut().for_each(|value| *value += 3 + round);

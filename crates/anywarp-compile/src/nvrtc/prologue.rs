@@ -37,10 +37,11 @@ pub(super) fn add(unit: &Unit) -> String {
     for declaration in declarations(unit, &tokens) {
         if let Some(body) = declaration.body().filter(|_| declaration.has(&tokens, &["__global__"]))
         {
-            edits.replace(body.start..body.start + 1, format!("{{ {prologue}"));
+            edits.replace(body.start..body.start + 1, "{ __ANYWARP_START");
         }
     }
-    edits.apply(&tokens.all)
+    // As a macro, it stays out of the lines that diagnostics quote.
+    format!("#define __ANYWARP_START {prologue}\n{}", edits.apply(&tokens.all))
 }
 
 /// How soon each of these symbols may start. One that isn't a kernel of the PTX starts in turn.

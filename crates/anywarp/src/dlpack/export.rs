@@ -27,7 +27,7 @@ pub unsafe fn hand_over<T: DType>(
     let (context, span) = (stream.context(), tensor.span()?);
     context.check_same(tensor.context(), "the tensor")?;
     let waiter = match (device_numbers(context.device()).0, consumer) {
-        (_, Some(-1)) => return Ok(()),
+        (_, Some(-1)) => return context.state().hasten_all(),
         (abi::CPU, None) => None,
         (abi::CUDA, None) => Some(1),
         (abi::ROCM, None) => Some(0),

@@ -31,6 +31,8 @@ pub struct Graph {
     kept: Arc<Mutex<Vec<Owner>>>,
     /// The recording stream's timeline, by which `set_scalar` recognises that stream's tokens.
     origin: Arc<Timeline>,
+    /// Where each node is now, by the index in its token. Empty if none has moved.
+    moved: Vec<usize>,
     /// Stands for the graph in the lease table. Every replay claims it for writing, which orders
     /// the replays and keeps the native graph until they complete.
     key: Key,
@@ -51,12 +53,21 @@ struct Prepared {
 
 impl Graph {
     fn new(stream: &Stream, origin: Arc<Timeline>, recorded: Finished) -> Result<Self> {
-        let (Finished { nodes, edges, kept }, context) = (recorded, stream.context());
+        let (Finished { nodes, edges, kept, moved }, context) = (recorded, stream.context());
         let overlap = stream.parent().unwrap_or(stream).timeline().rules.overlap;
         let key = context.state().enter()?.table().add();
         let (kept, context) = (Arc::new(Mutex::new(kept)), context.clone());
-        let mut graph =
-            Self { nodes, edges, kept, origin, key, overlap, prepared: Mutex::default(), context };
+        let mut graph = Self {
+            nodes,
+            edges,
+            kept,
+            origin,
+            moved,
+            key,
+            overlap,
+            prepared: Mutex::default(),
+            context,
+        };
         graph.choose_starts();
         graph.prepare(&mut lock(&graph.prepared))?;
         Ok(graph)

@@ -77,7 +77,8 @@ impl Graph {
     }
 
     fn node_of(&self, launch: &Submission) -> Result<usize> {
-        let node = (launch.number as usize).checked_sub(1).filter(|&node| {
+        let place = |index| self.moved.get(index).copied().unwrap_or(index);
+        let node = (launch.number as usize).checked_sub(1).map(place).filter(|&node| {
             Arc::ptr_eq(launch.stream.timeline(), &self.origin)
                 && matches!(self.nodes[node].work, Work::Launch(_))
         });

@@ -103,11 +103,13 @@ impl Window {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    type Uses<'a> = &'a [(usize, Mode)];
     use crate::order::leases::Table;
     use anywarp_hal::Function;
 
     /// Each launch as a letter: in Turn, Early or Beside. A capital one releases the next.
-    fn starts(launches: &[(Start, bool, &[(usize, Mode)])]) -> String {
+    fn starts(launches: &[(Start, bool, Uses<'_>)]) -> String {
         let (mut window, mut table) = (Window::default(), Table::default());
         let keys = [(); 4].map(|()| table.add());
         let letter = |&(start, is_small, uses): &(_, _, &[(usize, Mode)])| {

@@ -9,7 +9,7 @@ use crate::state::{Resource, State};
 use crate::sync::lock;
 use crate::{Error, Result};
 use anywarp_hal::{self as hal, Address, Cause, MemoryKind, Mode};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
@@ -85,6 +85,8 @@ struct Cache {
     /// The last of a bin is taken first. That is the newest, or among temporaries the lowest, so that
     /// a step's addresses don't depend on the order in which the step before dropped its buffers.
     free: FxHashMap<Bin, VecDeque<Block>>,
+    /// The streams that have bins of their own, and have not been dropped.
+    steppers: FxHashSet<u64>,
     stats: PoolStats,
 }
 
@@ -187,7 +189,7 @@ impl Blocks {
         Ok(block)
     }
 
-    pub(crate) fn give_back(&self, block: Block) {
+    pub(crate) fn give_back(&self, mut block: Block) {
         if process::is_forked() {
             return;
         }
@@ -200,8 +202,11 @@ impl Blocks {
             return self.retire(block);
         }
         cache.stats.cached += size;
+        if stream != 0 && !cache.steppers.contains(&stream) {
+            block.bin.stream = 0;
+        }
         let blocks = cache.free.entry(block.bin).or_default();
-        match stream {
+        match block.bin.stream {
             0 => blocks.push_back(block),
             _ => {
                 blocks.insert(blocks.partition_point(|other| other.address > block.address), block)
@@ -211,7 +216,8 @@ impl Blocks {
 
     /// Lets anybody have the temporaries of a stream that has been dropped.
     pub(crate) fn share_temporaries(&self, stream: &Timeline) {
-        let free = &mut lock(&self.cache).free;
+        let Cache { free, steppers, .. } = &mut *lock(&self.cache);
+        steppers.remove(&stream.id);
         for (bin, blocks) in Vec::from_iter(free.extract_if(|bin, _| bin.stream == stream.id)) {
             free.entry(Bin { stream: 0, ..bin }).or_default().extend(blocks);
         }
@@ -248,6 +254,9 @@ impl Blocks {
             return Ok(None);
         }
         let is_full = !cache.has_room(size);
+        if bin.stream != 0 {
+            cache.steppers.insert(bin.stream);
+        }
         let found = cache.remove(bin, |blocks| {
             let table = order.table();
             let must = is_full || blocks.len() * size > self.high_water;

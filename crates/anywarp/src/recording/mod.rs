@@ -17,8 +17,9 @@ use depend::Dependencies;
 use node::{Captured, Launch};
 pub(crate) use node::{Node, Work, lend};
 pub(crate) use reach::Nodes;
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
-use temporaries::Temporaries;
+use temporaries::{Rescue, Temporaries};
 
 /// Nodes are numbered in 32 bits. Memory runs out long before this many.
 const MAX_NODES: usize = 1 << 30;
@@ -41,6 +42,37 @@ struct Draft {
     kept: Vec<Owner>,
 }
 
+impl Draft {
+    /// Returns the node's index.
+    fn push(&mut self, node: Node) -> usize {
+        let index = self.dependencies.add(&node.touches()) as usize;
+        self.nodes.resize_with(index, Node::default);
+        self.nodes.push(node);
+        index
+    }
+
+    /// Adds the copies of `rescues`. Returns the new index of each node, or nothing if none has moved.
+    fn insert(&mut self, rescues: Vec<Rescue>) -> Vec<usize> {
+        if rescues.is_empty() {
+            return Vec::new();
+        }
+        self.dependencies = Dependencies::default();
+        let (nodes, mut restores) = (std::mem::take(&mut self.nodes), VecDeque::new());
+        for Rescue { save, restore, before } in rescues {
+            self.push(save);
+            restores.push_back((before, restore));
+        }
+        let mut places = Vec::new();
+        for (at, node) in nodes.into_iter().chain([Node::default()]).enumerate() {
+            let due = restores.partition_point(|(before, _)| *before <= at);
+            restores.drain(..due).for_each(|(_, restore)| _ = self.push(restore));
+            // Joins are made afresh, and no token stands for one.
+            places.push(if matches!(node.work, Work::Join) { 0 } else { self.push(node) });
+        }
+        places
+    }
+}
+
 /// What a recording holds when it ends.
 pub(crate) struct Finished {
     pub(crate) nodes: Vec<Node>,
@@ -48,6 +80,8 @@ pub(crate) struct Finished {
     pub(crate) edges: Vec<Nodes>,
     /// The values that `keep_alive` was given for native work.
     pub(crate) kept: Vec<Owner>,
+    /// Where each node is now, by the index in its token. Empty if none has moved.
+    pub(crate) moved: Vec<usize>,
 }
 
 /// Ends a recording when dropped, even by a panic.
@@ -88,15 +122,16 @@ impl Recorder {
         let _ending = Ending(self);
         let _in_recording = InRecording::new(self.clone());
         let value = work()?;
-        Ok((self.finish(), value))
+        Ok((self.finish()?, value))
     }
 
-    fn finish(&self) -> Finished {
-        let Draft { mut nodes, dependencies, kept, .. } =
-            lock(&self.draft).take().unwrap_or_default();
+    fn finish(&self) -> Result<Finished> {
+        let mut draft = lock(&self.draft).take().unwrap_or_default();
+        let moved = draft.insert(draft.temporaries.rescues()?);
+        let Draft { mut nodes, dependencies, kept, .. } = draft;
         let edges = dependencies.into_edges();
         nodes.resize_with(edges.len(), Node::default);
-        Finished { nodes, edges, kept }
+        Ok(Finished { nodes, edges, kept, moved })
     }
 
     /// Fails if the recording has ended, or the device can't be used.
@@ -116,11 +151,8 @@ impl Recorder {
                     "a graph can't have more than {MAX_NODES} nodes"
                 )));
             }
-            let index = draft.dependencies.add(&node.touches());
             draft.temporaries.note_uses(&node);
-            draft.nodes.resize_with(index as usize, Node::default);
-            draft.nodes.push(node);
-            last = draft.nodes.len() as u64;
+            last = draft.push(node) as u64 + 1;
         }
         Ok(last)
     }
@@ -176,7 +208,8 @@ impl Recorder {
         allocate: impl FnOnce() -> Result<RawDeviceBuffer>,
     ) -> Result<RawDeviceBuffer> {
         self.context.state().enter()?;
-        let reused = lock(&self.draft).as_mut().ok_or_else(ended)?.temporaries.reuse(pool, bytes);
+        let reuse = |draft: &mut Draft| draft.temporaries.reuse(pool, bytes, draft.nodes.len());
+        let reused = reuse(lock(&self.draft).as_mut().ok_or_else(ended)?);
         if let Some(buffer) = reused {
             return Ok(buffer);
         }

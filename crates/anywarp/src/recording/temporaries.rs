@@ -1,11 +1,15 @@
 //! The buffers that were allocated in a recording, so that a later one can have the memory of one
 //! that has been dropped. The edges then order its uses after the old one's, as for any conflict.
+//!
+//! Nobody can tell then whether the later one will outlive the recording. If it does, its contents must
+//! last from one replay to the next, so each replay sets them aside while the old ones have the memory.
 
 use super::Node;
-use crate::RawDeviceBuffer;
 use crate::memory::Recorded;
 use crate::order::Key;
 use crate::pools::Blocks;
+use crate::{RawDeviceBuffer, Result};
+use anywarp_hal::{Command, Mode};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -25,6 +29,22 @@ pub(super) struct Temporaries {
     made: FxHashMap<(usize, usize), VecDeque<Recorded>>,
     /// For each, how many handles this recording has. Another graph may still need its contents.
     handles: FxHashMap<Key, usize>,
+    /// For each that is shared, how many nodes there were when its newest owner got it, and its pool.
+    shared: FxHashMap<Key, (usize, Arc<Blocks>)>,
+}
+
+/// The copies that keep the contents of one buffer.
+pub(super) struct Rescue {
+    /// It comes before all nodes.
+    pub(super) save: Node,
+    /// It comes before the node `before`.
+    pub(super) restore: Node,
+    pub(super) before: usize,
+}
+
+fn copy(src: &RawDeviceBuffer, dst: &RawDeviceBuffer) -> Node {
+    let command = Command::Copy { dst: dst.address(), src: src.address(), bytes: src.len() };
+    Node::of_command(command, &[(dst, Mode::Write), (src, Mode::Read)])
 }
 
 fn kind(pool: &Arc<Blocks>, bytes: usize) -> (usize, usize) {
@@ -43,8 +63,13 @@ impl Temporaries {
         }
     }
 
-    /// A new handle to a buffer that nothing but this recording has.
-    pub(super) fn reuse(&mut self, pool: &Arc<Blocks>, bytes: usize) -> Option<RawDeviceBuffer> {
+    /// A new handle to a buffer that nothing but this recording has, which so far has so many `nodes`.
+    pub(super) fn reuse(
+        &mut self,
+        pool: &Arc<Blocks>,
+        bytes: usize,
+        nodes: usize,
+    ) -> Option<RawDeviceBuffer> {
         let made = self.made.get_mut(&kind(pool, bytes))?;
         let is_spare = |&at: &usize| made[at].is_held_only_by(self.handles[&made[at].key()]);
         let mut spare = (made.len().saturating_sub(SEARCH)..made.len()).filter(is_spare);
@@ -54,6 +79,24 @@ impl Temporaries {
             made.remove(Some(oldest).filter(|_| count >= SPARE || count * bytes >= SPARE_BYTES)?)?;
         let handle = RawDeviceBuffer::clone(&buffer);
         made.push_back(buffer);
+        self.shared.insert(handle.key(), (nodes, pool.clone()));
         Some(handle)
+    }
+
+    /// One for each shared buffer that somebody still has, in the order of their restoring.
+    pub(super) fn rescues(&self) -> Result<Vec<Rescue>> {
+        let mut rescues = Vec::new();
+        for buffer in self.made.values().flatten() {
+            if let Some((before, pool)) = self.shared.get(&buffer.key())
+                && !buffer.is_held_only_by(self.handles[&buffer.key()])
+            {
+                let aside =
+                    RawDeviceBuffer::pooled(buffer.context(), pool, None, buffer.len(), false)?;
+                let (save, restore) = (copy(buffer, &aside), copy(&aside, buffer));
+                rescues.push(Rescue { save, restore, before: *before });
+            }
+        }
+        rescues.sort_by_key(|rescue| rescue.before);
+        Ok(rescues)
     }
 }

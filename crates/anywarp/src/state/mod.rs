@@ -136,6 +136,12 @@ impl State {
         lock(&self.timelines).iter().filter_map(Weak::upgrade).map(ticket).collect()
     }
 
+    /// Sends what any step holds back, before other code gets at the device.
+    pub(crate) fn hasten_all(&self) -> Result<()> {
+        let order = self.enter()?;
+        Ok(self.last_submissions().iter().try_for_each(|last| order.hasten(&last.timeline))?)
+    }
+
     /// Waits for all work in the context, and releases what that frees.
     pub(crate) fn synchronize(&self) -> Result<()> {
         self.enter()?;

@@ -30,7 +30,7 @@ impl Stream {
     ///
     /// # Safety
     /// Each element is written before it is read. On a recording stream they start as zeroes, so
-    /// recording the write is enough if those are valid, but they hold nothing when a replay begins.
+    /// recording the write is enough if those are valid.
     pub unsafe fn alloc_uninit<T>(&self, len: usize) -> Result<DeviceBuffer<T>> {
         // SAFETY: the caller promises to write each element before it is read.
         unsafe { self.unwritten(&self.context().0.pools.device, len) }

@@ -37,11 +37,12 @@ impl Stream {
         let (shape, recorder) = (grid.launch_of(function), self.recorder());
         self.token(args.bind(function, |bound: &Bound<'_>| {
             let launch = Launch { params: bound.slots, regions: bound.regions, ..shape };
-            if !has_work {
-                return self.nothing().map(|last| last.number);
-            }
+            // An empty one is recorded too, since its grid can be changed.
             if let Some(recorder) = recorder {
                 return recorder.launch(function, grid, bound.args);
+            }
+            if !has_work {
+                return self.nothing().map(|last| last.number);
             }
             // SAFETY: the arguments match the signature, and the claims cover them and the module.
             // The caller promises that the kernel keeps to those, and has no undefined behaviour.

@@ -189,9 +189,9 @@ impl Stream {
     ///
     /// What a [step](Self::step) holds back is enqueued first.
     pub fn as_raw(&self) -> *mut c_void {
-        if self.timeline().holds_back() {
+        if self.timeline().holds_back() && crate::process::check().is_ok() {
             // A failure is a fault, which the next call reports.
-            let _ = self.state().enter().map(|order| order.hasten(self.timeline()));
+            let _ = self.state().order.hasten(self.timeline());
         }
         self.native_handle()
     }

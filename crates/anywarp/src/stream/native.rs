@@ -216,6 +216,9 @@ impl Stream {
             _ => Some(value),
         };
         let Some(value) = value else { return };
+        if self.timeline().is_stepping() && !process::is_forked() {
+            lock(&self.timeline().history).values_kept += 1;
+        }
         let last = Ticket { timeline: self.timeline().clone(), number: self.timeline().numbered() };
         self.state().retire(vec![last], Resource::Value(value));
     }

@@ -87,6 +87,7 @@ impl Stream {
 
     /// Like [`submit_as`](Self::submit_as), for a call that a [step](Self::step) may capture and
     /// repeat. Once it has succeeded with this `key` and these accesses, `work` may not be run again.
+    /// What it gave to [`Native::run_on_host`] is then kept for as long as the call is remembered.
     ///
     /// # Safety
     /// As for [`submit`](Self::submit) on a recording stream. What `work` enqueues depends only on
@@ -131,8 +132,12 @@ impl Stream {
             Found::Nothing => None,
             Found::Kept(call) => call,
             Found::WorthKeeping => {
+                let values_kept = || lock(&timeline.history).values_kept;
+                let before = values_kept();
                 // SAFETY: `work` can be recorded.
                 let call = unsafe { self.capture(accesses, work) };
+                // What it gave this stream to keep would be gone when the capture ran again.
+                let call = call.filter(|_| values_kept() == before);
                 lock(&timeline.history).keep_call(&key.0, call.clone());
                 call
             }

@@ -72,6 +72,8 @@ pub(crate) struct History {
     made: Vec<Weak<dyn Send + Sync>>,
     /// For each allocation of the last step, whether it outlived that.
     outlived: Vec<bool>,
+    /// How many values `keep_alive` has been given in steps.
+    pub(crate) values_kept: u64,
 }
 
 impl History {
@@ -147,7 +149,7 @@ impl Order {
             queue.held.graphs.end_step(&mut leftovers);
             sent
         };
-        let History { calls, made, outlived } = &mut *lock(&timeline.history);
+        let History { calls, made, outlived, .. } = &mut *lock(&timeline.history);
         leftovers.add_calls(calls.end_step());
         outlived.clear();
         outlived.extend(made.drain(..).map(|allocation| allocation.strong_count() > 0));
