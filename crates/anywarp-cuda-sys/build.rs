@@ -17,6 +17,12 @@ fn main() {
     link("DRIVER", &driver, |_| Some(toolkit));
     #[cfg(feature = "blas")]
     link("CUBLAS", &files::CUBLAS, Version::of_file);
+    #[cfg(feature = "blas")]
+    link("CUBLASLT", &files::CUBLASLT, Version::of_file);
+    #[cfg(feature = "fft")]
+    link("CUFFT", &files::CUFFT, Version::of_file);
+    #[cfg(feature = "solver")]
+    link("CUSOLVER", &files::CUSOLVER, Version::of_file);
     #[cfg(feature = "sparse")]
     link("CUSPARSE", &files::CUSPARSE, Version::of_file);
     // Its file's name may not tell, and every function that is declared is in this version.

@@ -18,6 +18,12 @@ fn main() {
     link("HIPRTC", &files::HIPRTC, Version::of_file);
     #[cfg(feature = "blas")]
     link("HIPBLAS", &files::HIPBLAS, Version::of_file);
+    #[cfg(feature = "blas")]
+    link("HIPBLASLT", &files::HIPBLASLT, Version::of_file);
+    #[cfg(feature = "fft")]
+    link("HIPFFT", &files::HIPFFT, Version::of_file);
+    #[cfg(feature = "solver")]
+    link("HIPSOLVER", &files::HIPSOLVER, Version::of_file);
     #[cfg(feature = "sparse")]
     link("HIPSPARSE", &files::HIPSPARSE, Version::of_file);
     // Its file's name may not tell, and every function that is declared is in this version.

@@ -1,10 +1,10 @@
 //! Dense calls, large and small.
 
 use crate::ROUNDS;
-use crate::repeated;
+use crate::{at, compare, repeated};
 use anywarp::{Result, Stream, Tensor};
 use anywarp_cuda_sys::{cublas::*, library_types::CUDA_R_32F as F32};
-use anywarp_linalg::{Generator, Linalg};
+use anywarp_linalg::{Generator, Linalg, Triangle};
 use anywarp_timing::Plan;
 
 pub fn run(linalg: &Linalg, stream: &Stream) -> Result<()> {
@@ -36,6 +36,33 @@ pub fn run(linalg: &Linalg, stream: &Stream) -> Result<()> {
             ("cuBLAS", &mut repeated(stream, count, direct)),
             ("anywarp", &mut repeated(stream, count, ours)),
         ]);
+    }
+    for (n, repeats) in [(4096, [41, 1]), (32, [ROUNDS, 200])] {
+        let (a, x) = (
+            crate::random::<f32>(linalg, stream, &[n, n])?,
+            crate::random::<f32>(linalg, stream, &[n])?,
+        );
+        let mut c = crate::random::<f32>(linalg, stream, &[n, n])?;
+        let (at_c, n, lower) = (at(&c), n as i32, CUBLAS_FILL_MODE_LOWER);
+        let direct = || unsafe {
+            assert_eq!(
+                cublasSsyrk_v2(handle, lower, CUBLAS_OP_T, n, n, &1.0, at(&a), n, &0.0, at_c, n).0,
+                0
+            )
+        };
+        let ours = || _ = linalg.syrk(stream, 1.0, &a, 0.0, &mut c, Triangle::Upper).unwrap();
+        compare(stream, &format!("syrk of {n}, in f32"), repeats, direct, ours);
+        let direct = || unsafe {
+            assert_eq!(cublasSger_v2(handle, n, n, &1.0, at(&x), 1, at(&x), 1, at_c, n).0, 0)
+        };
+        let ours = || _ = linalg.ger(stream, 1.0, &x, &x, &mut c).unwrap();
+        compare(
+            stream,
+            &format!("ger of {n}, in f32"),
+            [repeats[0], repeats[1].max(10)],
+            direct,
+            ours,
+        );
     }
     println!("axpy of 1,024, in f32");
     let (x, mut y) = (random(1024)?, random(1024)?);

@@ -4,18 +4,26 @@
 #![allow(clippy::undocumented_unsafe_blocks)]
 
 mod dense;
+mod factors;
+mod planned;
 mod poisson;
+mod scipy;
 #[path = "../../../crates/anywarp-linalg/examples/cg/solver.rs"]
 mod solver;
 mod sparse;
 
-use anywarp::{Context, Device, Result, Stream};
-use anywarp_linalg::Linalg;
+use anywarp::{Context, Device, Result, Stream, Tensor};
+use anywarp_linalg::{Element, Generator, Linalg};
 
 /// The rounds of a comparison, unless its rivals are too slow for so many.
 const ROUNDS: usize = 401;
 
 fn main() -> Result<()> {
+    let chosen = Vec::from_iter(std::env::args().skip(1));
+    let is_chosen = |name| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name);
+    if is_chosen("scipy") {
+        scipy::run()?;
+    }
     let Ok(device) = Device::get("cuda:0") else {
         println!("skipped: it takes an NVIDIA GPU");
         return Ok(());
@@ -23,11 +31,16 @@ fn main() -> Result<()> {
     println!("{device}");
     let context = Context::new(&device)?;
     let (linalg, stream) = (Linalg::new(&context), context.default_stream());
-    let chosen = Vec::from_iter(std::env::args().skip(1));
-    let parts: [(_, fn(&_, &_) -> _); 3] =
-        [("dense", dense::run), ("sparse", sparse::run), ("cg", poisson::run)];
+    let parts: [(_, fn(&_, &_) -> _); 6] = [
+        ("dense", dense::run),
+        ("factors", factors::run),
+        ("fft", planned::fft),
+        ("fused", planned::fused),
+        ("sparse", sparse::run),
+        ("cg", poisson::run),
+    ];
     for (name, run) in parts {
-        if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
+        if is_chosen(name) {
             run(&linalg, &stream)?;
         }
     }
@@ -43,4 +56,30 @@ fn repeated(stream: &Stream, count: usize, mut call: impl FnMut()) -> impl FnMut
             0
         );
     }
+}
+
+/// Compares `count` direct calls with as many of ours.
+fn compare(
+    stream: &Stream,
+    title: &str,
+    [rounds, count]: [usize; 2],
+    direct: impl FnMut(),
+    ours: impl FnMut(),
+) {
+    println!("{title}");
+    anywarp_timing::Plan::new(rounds, count).compare(&mut [
+        ("direct", &mut repeated(stream, count, direct)),
+        ("anywarp", &mut repeated(stream, count, ours)),
+    ]);
+}
+
+/// Normally distributed numbers.
+fn random<T: Element>(linalg: &Linalg, stream: &Stream, shape: &[usize]) -> Result<Tensor<T>> {
+    let mut numbers = stream.alloc_zeros(shape.iter().product())?;
+    linalg.fill_normal(stream, &mut Generator::new(1), 0.0, 1.0, &mut numbers)?;
+    Ok(Tensor::from_buffer(numbers, shape)?)
+}
+
+fn at<T: anywarp::DType, P>(tensor: &Tensor<T>) -> *mut P {
+    tensor.storage().raw().address() as _
 }

@@ -206,4 +206,151 @@ anywarp_loader::declare! {
         stride_c: c_longlong, batch_count: c_int, compute_type: cublasComputeType_t,
         algo: cublasGemmAlgo_t,
     ) -> cublasStatus_t;
+
+    since (4, 0) fn cublasSsyrk_v2(
+        handle: cublasHandle_t, uplo: cublasFillMode_t, trans: cublasOperation_t, n: c_int,
+        k: c_int, alpha: *const f32, a: *const f32, lda: c_int, beta: *const f32, c: *mut f32,
+        ldc: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasDsyrk_v2(
+        handle: cublasHandle_t, uplo: cublasFillMode_t, trans: cublasOperation_t, n: c_int,
+        k: c_int, alpha: *const f64, a: *const f64, lda: c_int, beta: *const f64, c: *mut f64,
+        ldc: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasCsyrk_v2(
+        handle: cublasHandle_t, uplo: cublasFillMode_t, trans: cublasOperation_t, n: c_int,
+        k: c_int, alpha: *const cuComplex, a: *const cuComplex, lda: c_int, beta: *const cuComplex,
+        c: *mut cuComplex, ldc: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasZsyrk_v2(
+        handle: cublasHandle_t, uplo: cublasFillMode_t, trans: cublasOperation_t, n: c_int,
+        k: c_int, alpha: *const cuDoubleComplex, a: *const cuDoubleComplex, lda: c_int,
+        beta: *const cuDoubleComplex, c: *mut cuDoubleComplex, ldc: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasCherk_v2(
+        handle: cublasHandle_t, uplo: cublasFillMode_t, trans: cublasOperation_t, n: c_int,
+        k: c_int, alpha: *const f32, a: *const cuComplex, lda: c_int, beta: *const f32,
+        c: *mut cuComplex, ldc: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasZherk_v2(
+        handle: cublasHandle_t, uplo: cublasFillMode_t, trans: cublasOperation_t, n: c_int,
+        k: c_int, alpha: *const f64, a: *const cuDoubleComplex, lda: c_int, beta: *const f64,
+        c: *mut cuDoubleComplex, ldc: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasStrmm_v2(
+        handle: cublasHandle_t, side: cublasSideMode_t, uplo: cublasFillMode_t,
+        trans: cublasOperation_t, diag: cublasDiagType_t, m: c_int, n: c_int, alpha: *const f32,
+        a: *const f32, lda: c_int, b: *const f32, ldb: c_int, c: *mut f32, ldc: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasDtrmm_v2(
+        handle: cublasHandle_t, side: cublasSideMode_t, uplo: cublasFillMode_t,
+        trans: cublasOperation_t, diag: cublasDiagType_t, m: c_int, n: c_int, alpha: *const f64,
+        a: *const f64, lda: c_int, b: *const f64, ldb: c_int, c: *mut f64, ldc: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasCtrmm_v2(
+        handle: cublasHandle_t, side: cublasSideMode_t, uplo: cublasFillMode_t,
+        trans: cublasOperation_t, diag: cublasDiagType_t, m: c_int, n: c_int,
+        alpha: *const cuComplex, a: *const cuComplex, lda: c_int, b: *const cuComplex, ldb: c_int,
+        c: *mut cuComplex, ldc: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasZtrmm_v2(
+        handle: cublasHandle_t, side: cublasSideMode_t, uplo: cublasFillMode_t,
+        trans: cublasOperation_t, diag: cublasDiagType_t, m: c_int, n: c_int,
+        alpha: *const cuDoubleComplex, a: *const cuDoubleComplex, lda: c_int,
+        b: *const cuDoubleComplex, ldb: c_int, c: *mut cuDoubleComplex, ldc: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasSger_v2(
+        handle: cublasHandle_t, m: c_int, n: c_int, alpha: *const f32, x: *const f32, incx: c_int,
+        y: *const f32, incy: c_int, a: *mut f32, lda: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasDger_v2(
+        handle: cublasHandle_t, m: c_int, n: c_int, alpha: *const f64, x: *const f64, incx: c_int,
+        y: *const f64, incy: c_int, a: *mut f64, lda: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasCgeru_v2(
+        handle: cublasHandle_t, m: c_int, n: c_int, alpha: *const cuComplex, x: *const cuComplex,
+        incx: c_int, y: *const cuComplex, incy: c_int, a: *mut cuComplex, lda: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasZgeru_v2(
+        handle: cublasHandle_t, m: c_int, n: c_int, alpha: *const cuDoubleComplex,
+        x: *const cuDoubleComplex, incx: c_int, y: *const cuDoubleComplex, incy: c_int,
+        a: *mut cuDoubleComplex, lda: c_int,
+    ) -> cublasStatus_t;
+    since (5, 0) fn cublasSgetrfBatched(
+        handle: cublasHandle_t, n: c_int, a: *const *mut f32, lda: c_int, p: *mut c_int,
+        info: *mut c_int, batch_size: c_int,
+    ) -> cublasStatus_t;
+    since (5, 0) fn cublasDgetrfBatched(
+        handle: cublasHandle_t, n: c_int, a: *const *mut f64, lda: c_int, p: *mut c_int,
+        info: *mut c_int, batch_size: c_int,
+    ) -> cublasStatus_t;
+    since (5, 0) fn cublasCgetrfBatched(
+        handle: cublasHandle_t, n: c_int, a: *const *mut cuComplex, lda: c_int, p: *mut c_int,
+        info: *mut c_int, batch_size: c_int,
+    ) -> cublasStatus_t;
+    since (5, 0) fn cublasZgetrfBatched(
+        handle: cublasHandle_t, n: c_int, a: *const *mut cuDoubleComplex, lda: c_int, p: *mut c_int,
+        info: *mut c_int, batch_size: c_int,
+    ) -> cublasStatus_t;
+    since (6, 5) fn cublasSgetrsBatched(
+        handle: cublasHandle_t, trans: cublasOperation_t, n: c_int, nrhs: c_int,
+        aarray: *const *const f32, lda: c_int, dev_ipiv: *const c_int, barray: *const *mut f32,
+        ldb: c_int, info: *mut c_int, batch_size: c_int,
+    ) -> cublasStatus_t;
+    since (6, 5) fn cublasDgetrsBatched(
+        handle: cublasHandle_t, trans: cublasOperation_t, n: c_int, nrhs: c_int,
+        aarray: *const *const f64, lda: c_int, dev_ipiv: *const c_int, barray: *const *mut f64,
+        ldb: c_int, info: *mut c_int, batch_size: c_int,
+    ) -> cublasStatus_t;
+    since (6, 5) fn cublasCgetrsBatched(
+        handle: cublasHandle_t, trans: cublasOperation_t, n: c_int, nrhs: c_int,
+        aarray: *const *const cuComplex, lda: c_int, dev_ipiv: *const c_int,
+        barray: *const *mut cuComplex, ldb: c_int, info: *mut c_int, batch_size: c_int,
+    ) -> cublasStatus_t;
+    since (6, 5) fn cublasZgetrsBatched(
+        handle: cublasHandle_t, trans: cublasOperation_t, n: c_int, nrhs: c_int,
+        aarray: *const *const cuDoubleComplex, lda: c_int, dev_ipiv: *const c_int,
+        barray: *const *mut cuDoubleComplex, ldb: c_int, info: *mut c_int, batch_size: c_int,
+    ) -> cublasStatus_t;
+    since (5, 0) fn cublasStrsmBatched(
+        handle: cublasHandle_t, side: cublasSideMode_t, uplo: cublasFillMode_t,
+        trans: cublasOperation_t, diag: cublasDiagType_t, m: c_int, n: c_int, alpha: *const f32,
+        a: *const *const f32, lda: c_int, b: *const *mut f32, ldb: c_int, batch_count: c_int,
+    ) -> cublasStatus_t;
+    since (5, 0) fn cublasDtrsmBatched(
+        handle: cublasHandle_t, side: cublasSideMode_t, uplo: cublasFillMode_t,
+        trans: cublasOperation_t, diag: cublasDiagType_t, m: c_int, n: c_int, alpha: *const f64,
+        a: *const *const f64, lda: c_int, b: *const *mut f64, ldb: c_int, batch_count: c_int,
+    ) -> cublasStatus_t;
+    since (5, 0) fn cublasCtrsmBatched(
+        handle: cublasHandle_t, side: cublasSideMode_t, uplo: cublasFillMode_t,
+        trans: cublasOperation_t, diag: cublasDiagType_t, m: c_int, n: c_int,
+        alpha: *const cuComplex, a: *const *const cuComplex, lda: c_int, b: *const *mut cuComplex,
+        ldb: c_int, batch_count: c_int,
+    ) -> cublasStatus_t;
+    since (5, 0) fn cublasZtrsmBatched(
+        handle: cublasHandle_t, side: cublasSideMode_t, uplo: cublasFillMode_t,
+        trans: cublasOperation_t, diag: cublasDiagType_t, m: c_int, n: c_int,
+        alpha: *const cuDoubleComplex, a: *const *const cuDoubleComplex, lda: c_int,
+        b: *const *mut cuDoubleComplex, ldb: c_int, batch_count: c_int,
+    ) -> cublasStatus_t;
+
+    since (4, 0) fn cublasStrsv_v2(
+        handle: cublasHandle_t, uplo: cublasFillMode_t, trans: cublasOperation_t,
+        diag: cublasDiagType_t, n: c_int, a: *const f32, lda: c_int, x: *mut f32, incx: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasDtrsv_v2(
+        handle: cublasHandle_t, uplo: cublasFillMode_t, trans: cublasOperation_t,
+        diag: cublasDiagType_t, n: c_int, a: *const f64, lda: c_int, x: *mut f64, incx: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasCtrsv_v2(
+        handle: cublasHandle_t, uplo: cublasFillMode_t, trans: cublasOperation_t,
+        diag: cublasDiagType_t, n: c_int, a: *const cuComplex, lda: c_int, x: *mut cuComplex,
+        incx: c_int,
+    ) -> cublasStatus_t;
+    since (4, 0) fn cublasZtrsv_v2(
+        handle: cublasHandle_t, uplo: cublasFillMode_t, trans: cublasOperation_t,
+        diag: cublasDiagType_t, n: c_int, a: *const cuDoubleComplex, lda: c_int,
+        x: *mut cuDoubleComplex, incx: c_int,
+    ) -> cublasStatus_t;
 }

@@ -13,6 +13,8 @@ static NVIDIA: Vendor = Vendor {
         "nvidia/cuda_nvrtc",
         "nvidia/cublas",
         "nvidia/cusparse",
+        "nvidia/cusolver",
+        "nvidia/cufft",
         "nvidia/nccl",
     ],
     roots: &["/usr/local/cuda", "/opt/cuda", "/usr/local/nvidia"],
@@ -38,6 +40,30 @@ pub(crate) static CUBLAS: Files = Files {
     vendor: &NVIDIA,
     unix: &["libcublas.so.13", "libcublas.so.12", "libcublas.so"],
     windows: &["cublas64_13.dll", "cublas64_12.dll"],
+};
+
+#[cfg(feature = "blas")]
+pub(crate) static CUBLASLT: Files = Files {
+    name: "cuBLASLt",
+    vendor: &NVIDIA,
+    unix: &["libcublasLt.so.13", "libcublasLt.so.12", "libcublasLt.so"],
+    windows: &["cublasLt64_13.dll", "cublasLt64_12.dll"],
+};
+
+#[cfg(feature = "fft")]
+pub(crate) static CUFFT: Files = Files {
+    name: "cuFFT",
+    vendor: &NVIDIA,
+    unix: &["libcufft.so.12", "libcufft.so.11", "libcufft.so"],
+    windows: &["cufft64_12.dll", "cufft64_11.dll"],
+};
+
+#[cfg(feature = "solver")]
+pub(crate) static CUSOLVER: Files = Files {
+    name: "cuSOLVER",
+    vendor: &NVIDIA,
+    unix: &["libcusolver.so.12", "libcusolver.so.11", "libcusolver.so"],
+    windows: &["cusolver64_12.dll", "cusolver64_11.dll"],
 };
 
 #[cfg(feature = "sparse")]

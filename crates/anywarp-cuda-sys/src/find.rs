@@ -47,27 +47,30 @@ pub(crate) static NCCL: Library =
         )
     }));
 
-#[cfg(feature = "blas")]
-pub(crate) static CUBLAS: Library = Library::new(Spec {
-    prefer: |version| suits_every_gpu(version.0),
-    ..Spec::new(
-        &files::CUBLAS,
-        "cublasGetProperty",
-        |file| accept_library(file, "cublasGetProperty", |version| version.0),
-        || remedy("nvidia-cublas", "libcublas", machine::best_major(&machine::architectures())),
-    )
-});
+/// Each row has a feature, a library, its function that tells its version, which CUDA a version came
+/// with, and its packages.
+macro_rules! math_libraries {
+    ($($feature:literal $name:ident $get:literal $cuda_of:expr, $wheel:literal $package:literal;)*) => {$(
+        #[cfg(feature = $feature)]
+        pub(crate) static $name: Library = Library::new(Spec {
+            prefer: |version| suits_every_gpu(($cuda_of as fn(Version) -> u32)(version)),
+            ..Spec::new(
+                &files::$name,
+                $get,
+                |file| accept_library(file, $get, $cuda_of),
+                || remedy($wheel, $package, machine::best_major(&machine::architectures())),
+            )
+        });
+    )*};
+}
 
-#[cfg(feature = "sparse")]
-pub(crate) static CUSPARSE: Library = Library::new(Spec {
-    prefer: |version| suits_every_gpu(cuda_of_cusparse(version)),
-    ..Spec::new(
-        &files::CUSPARSE,
-        "cusparseGetProperty",
-        |file| accept_library(file, "cusparseGetProperty", cuda_of_cusparse),
-        || remedy("nvidia-cusparse", "libcusparse", machine::best_major(&machine::architectures())),
-    )
-});
+math_libraries! {
+    "blas" CUBLAS "cublasGetProperty" |version| version.0, "nvidia-cublas" "libcublas";
+    "blas" CUBLASLT "cublasLtGetProperty" |version| version.0, "nvidia-cublas" "libcublas";
+    "fft" CUFFT "cufftGetProperty" |version| version.0 + 1, "nvidia-cufft" "libcufft";
+    "solver" CUSOLVER "cusolverGetProperty" |version| version.0 + 1, "nvidia-cusolver" "libcusolver";
+    "sparse" CUSPARSE "cusparseGetProperty" cuda_of_cusparse, "nvidia-cusparse" "libcusparse";
+}
 
 /// cuSPARSE kept its major version, and so its file's name: CUDA 13.0 came with 12.6.
 #[cfg(feature = "sparse")]
@@ -75,7 +78,7 @@ fn cuda_of_cusparse(version: Version) -> u32 {
     if version < Version(12, 6) { 12 } else { 13 }
 }
 
-#[cfg(any(feature = "blas", feature = "sparse"))]
+#[cfg(any(feature = "blas", feature = "fft", feature = "sparse"))]
 fn suits_every_gpu(cuda: u32) -> bool {
     machine::architectures().iter().all(|&architecture| machine::has_code_for(cuda, architecture))
 }
@@ -90,7 +93,7 @@ fn remedy(wheel: &str, package: &str, cuda: u32) -> String {
 }
 
 /// `cuda_of` gives the major version of CUDA that a version of the library came with.
-#[cfg(any(feature = "blas", feature = "sparse"))]
+#[cfg(any(feature = "blas", feature = "fft", feature = "sparse"))]
 fn accept_library(
     file: &Candidate,
     get_property: &str,

@@ -13,7 +13,8 @@
 //! Functions have the names that the library exports, such as `cuMemAlloc_v2`, because the plain
 //! name means different functions in different toolkits.
 //!
-//! The features `blas` and `sparse` add parts of cuBLAS and cuSPARSE, and `collectives` of NCCL.
+//! The features `blas`, `sparse`, `solver`, `fft` and `collectives` add parts of cuBLAS with cuBLASLt,
+//! cuSPARSE, cuSOLVER, cuFFT and NCCL.
 //!
 //! ```
 //! use anywarp_cuda_sys::driver;
@@ -30,6 +31,12 @@
 pub mod compilers;
 #[cfg(feature = "blas")]
 pub mod cublas;
+#[cfg(feature = "blas")]
+pub mod cublaslt;
+#[cfg(feature = "fft")]
+pub mod cufft;
+#[cfg(feature = "solver")]
+pub mod cusolver;
 #[cfg(feature = "sparse")]
 pub mod cusparse;
 pub mod driver;
@@ -37,7 +44,7 @@ pub mod driver;
 mod files;
 #[cfg(feature = "dynamic-loading")]
 mod find;
-#[cfg(any(feature = "blas", feature = "sparse"))]
+#[cfg(any(feature = "blas", feature = "fft", feature = "sparse"))]
 pub mod library_types;
 #[cfg(feature = "dynamic-loading")]
 mod machine;

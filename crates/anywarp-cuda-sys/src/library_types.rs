@@ -35,6 +35,10 @@ anywarp_loader::open_enum! {
         CUDA_C_32F = 4,
         CUDA_R_64F = 1,
         CUDA_C_64F = 5,
+        CUDA_R_8I = 3,
+        CUDA_R_32I = 10,
+        CUDA_R_8F_E4M3 = 28,
+        CUDA_R_8F_E5M2 = 29,
     }
     libraryPropertyType(c_uint) {
         MAJOR_VERSION = 0,

@@ -123,6 +123,11 @@ pub trait Context: Send + Sync + 'static {
     /// Frees what [`alloc`](Self::alloc) returned. It may wait for the whole device.
     unsafe fn free(&self, kind: MemoryKind, address: Address) -> Result<()>;
 
+    /// Its virtual memory, if the back end has any.
+    fn virtual_memory(&self) -> Option<&dyn crate::VirtualMemory> {
+        None
+    }
+
     /// Creates a pool that keeps freed memory until it is trimmed, or returns `None` if the
     /// device has no pools.
     fn create_pool(&self) -> Result<Option<Pool>>;

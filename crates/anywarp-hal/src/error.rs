@@ -28,6 +28,8 @@ pub enum Cause {
     Fault,
     /// Another process that takes part has failed, or has not answered in time.
     Peer,
+    /// A computation has no valid result.
+    Numerical,
     /// Any other refusal by the driver.
     Driver,
 }

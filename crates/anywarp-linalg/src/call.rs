@@ -1,6 +1,7 @@
 //! One call of a routine, checked and reduced to addresses and sizes. Every back end takes this.
 
 use crate::element::{Kind, Number};
+use crate::lapack::Lapack;
 use crate::{Compute, Diagonal, Format, Routine, Triangle};
 
 #[derive(Clone, Copy, Hash)]
@@ -12,12 +13,14 @@ pub(crate) struct Vector {
 }
 
 /// A matrix, or the first of a batch, whose rows or whose columns are contiguous.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Matrix {
     pub(crate) at: u64,
     pub(crate) rows: i32,
     pub(crate) columns: i32,
     pub(crate) is_row_major: bool,
+    /// Whether it has the conjugates of what is stored. `adjoint.rs` says which reach a back end.
+    pub(crate) is_conjugated: bool,
     /// BLAS's leading dimension: the elements from one row to the next if it is row-major, and
     /// otherwise from one column to the next. It is at least their length, and at least 1.
     pub(crate) lead: i32,
@@ -28,13 +31,32 @@ impl Vector {
     pub(crate) fn as_column(self) -> Matrix {
         let (is_row_major, lead) =
             if self.step == 1 { (false, self.len.max(1)) } else { (true, self.step) };
-        Matrix { at: self.at, rows: self.len, columns: 1, is_row_major, lead, batch_step: 0 }
+        Matrix {
+            at: self.at,
+            rows: self.len,
+            columns: 1,
+            is_row_major,
+            is_conjugated: false,
+            lead,
+            batch_step: 0,
+        }
     }
 }
 
 impl Matrix {
     pub(crate) fn transposed(self) -> Self {
         Self { rows: self.columns, columns: self.rows, is_row_major: !self.is_row_major, ..self }
+    }
+
+    /// A single row or column is both, so this says row-major if it can.
+    pub(crate) fn preferring_rows(self) -> Self {
+        match (self.is_row_major, self.rows, self.columns) {
+            (false, 1, columns) if self.lead == 1 => {
+                Self { is_row_major: true, lead: columns, ..self }
+            }
+            (false, _, 1) => Self { is_row_major: true, lead: 1, ..self },
+            _ => self,
+        }
     }
 
     /// From one row to the next, and from one column to the next.
@@ -110,6 +132,33 @@ pub(crate) enum Work {
         diagonal: Diagonal,
         b: Matrix,
     },
+    Trmm {
+        alpha: Number,
+        a: Matrix,
+        triangle: Triangle,
+        diagonal: Diagonal,
+        b: Matrix,
+    },
+    /// `x` and `y` are columns, and `a` is column-major.
+    Ger {
+        alpha: Number,
+        x: Matrix,
+        y: Matrix,
+        a: Matrix,
+    },
+    /// `c` is column-major. If it is Hermitian, the numbers are complex and the factors real.
+    Syrk {
+        alpha: Number,
+        a: Matrix,
+        beta: Number,
+        c: Matrix,
+        triangle: Triangle,
+        is_hermitian: bool,
+    },
+    Lapack {
+        step: Lapack,
+        batch: Option<i32>,
+    },
     SparseMv {
         alpha: Number,
         a: Sparse,
@@ -160,6 +209,11 @@ impl Call {
             Work::Gemm { batch: None, .. } => Routine::Gemm,
             Work::Gemm { .. } => Routine::GemmBatched,
             Work::Trsm { .. } => Routine::Trsm,
+            Work::Trmm { .. } => Routine::Trmm,
+            Work::Ger { .. } => Routine::Ger,
+            Work::Syrk { is_hermitian: false, .. } => Routine::Syrk,
+            Work::Syrk { .. } => Routine::Herk,
+            Work::Lapack { ref step, .. } => step.routine(),
             Work::SparseMv { a, .. } => {
                 by_format(a, [Routine::SpmvCsr, Routine::SpmvCoo, Routine::SpmvBsr])
             }

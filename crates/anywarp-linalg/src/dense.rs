@@ -4,7 +4,7 @@ use crate::call::{Call, Matrix, Work};
 use crate::element::Number;
 use crate::operand::{Operand, Sealed as _, check_fit};
 use crate::{Diagonal, Element, Input, Linalg, Output, Scalar, Triangle};
-use anywarp::{DeviceBuffer, DeviceSlice, Result, Stream, Submission};
+use anywarp::{Access, DeviceBuffer, DeviceSlice, Result, Stream, Submission};
 
 /// If `beta` is zero, the output's old values are not read. If `alpha` is, nor is what it
 /// multiplies, except in `scal`.
@@ -130,7 +130,8 @@ impl Linalg {
         self.dense::<T>(stream, &[&matrix, &input], &output, work)
     }
 
-    /// `c = alpha a b + beta c`. For a transposed operand, pass a transposed view.
+    /// `c = alpha a b + beta c`. For a transposed operand, pass a transposed view, or its
+    /// [`adjoint`](crate::adjoint).
     pub fn gemm<T: Element>(
         &self,
         stream: &Stream,
@@ -196,29 +197,29 @@ impl Linalg {
         diagonal: Diagonal,
         b: impl Output<T>,
     ) -> Result<Submission> {
-        let (input, output) = (a.operand("a")?, b.operand("b")?);
-        let a = input.matrix()?;
-        let b = if output.axes().len() == 1 {
-            output.vector()?.as_column()
-        } else {
-            output.matrix()?
-        };
-        check_fit(
-            a.rows == a.columns && a.rows == b.rows,
-            "trsm takes shapes [m, m] and [m, n]",
-            &[&input, &output],
-        )?;
-        self.dense::<T>(
-            stream,
-            &[&input],
-            &output,
-            Work::Trsm { alpha: Number::new(alpha), a, triangle, diagonal, b },
-        )
+        let (input, output, alpha) = (a.operand("a")?, b.operand("b")?, Number::new(alpha));
+        let [a, b] = triangular(&input, &output)?;
+        self.dense::<T>(stream, &[&input], &output, Work::Trsm { alpha, a, triangle, diagonal, b })
+    }
+
+    /// `b = alpha a b`, with one triangle of `a`. Its operands are those of [`trsm`](Self::trsm).
+    pub fn trmm<T: Scalar>(
+        &self,
+        stream: &Stream,
+        alpha: T,
+        a: impl Input<T>,
+        triangle: Triangle,
+        diagonal: Diagonal,
+        b: impl Output<T>,
+    ) -> Result<Submission> {
+        let (input, output, alpha) = (a.operand("a")?, b.operand("b")?, Number::new(alpha));
+        let [a, b] = triangular(&input, &output)?;
+        self.dense::<T>(stream, &[&input], &output, Work::Trmm { alpha, a, triangle, diagonal, b })
     }
 
     /// `work` is made of the operands' own vectors and matrices, whose shapes fit.
     #[inline(always)]
-    fn dense<T: Element>(
+    pub(crate) fn dense<T: Element>(
         &self,
         stream: &Stream,
         inputs: &[&Operand<'_>],
@@ -227,9 +228,21 @@ impl Linalg {
     ) -> Result<Submission> {
         output.check_apart(inputs)?;
         let work = work.without_zero_terms::<T::Factor>();
-        let Some(work) = work.filter(|_| !output.span.is_empty()) else {
+        let Some(mut work) = work.filter(|_| !output.span.is_empty()) else {
             return self.check_stream(stream).map(|()| stream.last_submission());
         };
+        if T::KIND.is_complex() {
+            let copies = self.copy_conjugates::<T::Factor>(stream, inputs, &mut work)?;
+            if !copies.is_empty() {
+                let read = inputs
+                    .iter()
+                    .map(|input| input.read())
+                    .chain(copies.iter().map(Access::read_raw));
+                let accesses = Vec::from_iter(read.chain([output.write()]));
+                // SAFETY: as below, and the copies are claimed too.
+                return unsafe { self.run(stream, &accesses, &Call { kind: T::KIND, work }) };
+            }
+        }
         let mut accesses = [output.write(); 3];
         accesses.iter_mut().zip(inputs).for_each(|(access, input)| *access = input.read());
         // SAFETY: each vector and matrix lies within its operand's span, and only `output` is
@@ -238,7 +251,16 @@ impl Linalg {
     }
 }
 
-fn multiply([a, b, c]: [Matrix; 3]) -> bool {
+fn triangular(input: &Operand<'_>, output: &Operand<'_>) -> Result<[Matrix; 2]> {
+    let a = input.matrix()?;
+    let b =
+        if output.axes().len() == 1 { output.vector()?.as_column() } else { output.matrix()? };
+    let rule = "trsm and trmm take shapes [m, m] and [m, n]";
+    check_fit(a.rows == a.columns && a.rows == b.rows, rule, &[input, output])?;
+    Ok([a, b])
+}
+
+pub(crate) fn multiply([a, b, c]: [Matrix; 3]) -> bool {
     a.columns == b.rows && a.rows == c.rows && b.columns == c.columns
 }
 

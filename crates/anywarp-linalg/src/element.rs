@@ -1,6 +1,7 @@
 //! The types of numbers.
 
 use anywarp::{AnyBitPattern, DType, DeviceCopy, DeviceRepr, KernelArg, NoUninit};
+use float8::{F8E4M3, F8E5M2};
 use half::{bf16, f16};
 use num_complex::{Complex32, Complex64};
 use num_traits::NumAssign;
@@ -16,6 +17,9 @@ pub(crate) mod sealed {
         C64,
         F16,
         Bf16,
+        I8,
+        F8E4M3,
+        F8E5M2,
     }
 
     pub trait Sealed: Sized {
@@ -49,8 +53,14 @@ pub trait Scalar: Element<Factor = Self> + NumAssign {
     type Real: Scalar;
 }
 
+/// A [`Scalar`] that is complex.
+pub trait ComplexScalar: Scalar {}
+
+impl ComplexScalar for Complex32 {}
+impl ComplexScalar for Complex64 {}
+
 macro_rules! elements {
-    ($($ty:ty: $kind:ident $cpp:literal, $factor:ty, $split:expr, $join:expr;)*) => {$(
+    ($($ty:ty: $kind:ident $cpp:literal $(-> $factor:ty)?, $split:expr, $join:expr;)*) => {$(
         impl Sealed for $ty {
             const KIND: Kind = Kind::$kind;
             const CPP: &str = $cpp;
@@ -68,19 +78,22 @@ macro_rules! elements {
             }
         }
 
-        impl Element for $ty {
+        $(impl Element for $ty {
             type Factor = $factor;
-        }
+        })?
     )*};
 }
 
 elements! {
-    f32: F32 "float", f32, |x| [x.into(), 0.0], |[x, _]| x as f32;
-    f64: F64 "double", f64, |x| [x, 0.0], |[x, _]| x;
-    f16: F16 "__half", f32, |x| [x.into(), 0.0], |[x, _]| f16::from_f64(x);
-    bf16: Bf16 "__nv_bfloat16", f32, |x| [x.into(), 0.0], |[x, _]| bf16::from_f64(x);
-    Complex32: C32 "float2", Self, |z| [z.re.into(), z.im.into()], |[re, im]| Self::new(re as f32, im as f32);
-    Complex64: C64 "double2", Self, |z| [z.re, z.im], |[re, im]| Self::new(re, im);
+    f32: F32 "float" -> f32, |x| [x.into(), 0.0], |[x, _]| x as f32;
+    f64: F64 "double" -> f64, |x| [x, 0.0], |[x, _]| x;
+    f16: F16 "__half" -> f32, |x| [x.into(), 0.0], |[x, _]| f16::from_f64(x);
+    bf16: Bf16 "__nv_bfloat16" -> f32, |x| [x.into(), 0.0], |[x, _]| bf16::from_f64(x);
+    Complex32: C32 "float2" -> Self, |z| [z.re.into(), z.im.into()], |[re, im]| Self::new(re as f32, im as f32);
+    Complex64: C64 "double2" -> Self, |z| [z.re, z.im], |[re, im]| Self::new(re, im);
+    i8: I8 "signed char", |x| [x.into(), 0.0], |[x, _]| x as i8;
+    F8E4M3: F8E4M3 "__nv_fp8_e4m3", |x| [x.to_f64(), 0.0], |[x, _]| Self::from_f64(x);
+    F8E5M2: F8E5M2 "__nv_fp8_e5m2", |x| [x.to_f64(), 0.0], |[x, _]| Self::from_f64(x);
 }
 
 impl Scalar for f32 {
@@ -100,8 +113,17 @@ impl Scalar for Complex64 {
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::F32, Self::F64, Self::C32, Self::C64, Self::F16, Self::Bf16];
+    pub(crate) const ALL: [Self; 9] = [
+        Self::F32,
+        Self::F64,
+        Self::C32,
+        Self::C64,
+        Self::F16,
+        Self::Bf16,
+        Self::I8,
+        Self::F8E4M3,
+        Self::F8E5M2,
+    ];
 
     pub(crate) fn element(self) -> anywarp::ElementType {
         [
@@ -111,11 +133,18 @@ impl Kind {
             Complex64::ELEMENT,
             f16::ELEMENT,
             bf16::ELEMENT,
+            i8::ELEMENT,
+            F8E4M3::ELEMENT,
+            F8E5M2::ELEMENT,
         ][self as usize]
     }
 
     pub(crate) fn is_complex(self) -> bool {
         matches!(self, Self::C32 | Self::C64)
+    }
+
+    pub(crate) fn is_fp8(self) -> bool {
+        matches!(self, Self::F8E4M3 | Self::F8E5M2)
     }
 
     pub(crate) fn is_narrow(self) -> bool {

@@ -1,5 +1,5 @@
-//! Dense and sparse linear algebra on every device of [`anywarp`]: through cuBLAS and cuSPARSE,
-//! hipBLAS and hipSPARSE, or Rust on the CPU.
+//! Dense and sparse linear algebra, factorisations and Fourier transforms on every device of
+//! [`anywarp`]: through NVIDIA's libraries, AMD's, or Rust on the CPU.
 //!
 //! ```
 //! use anywarp::{Context, Device, TensorView, TensorViewMut};
@@ -16,35 +16,47 @@
 //! ```
 //!
 //! Every call is safe, is ordered on its stream like a launch, and can be recorded in a graph
-//! unless it returns a value to the host. A routine that the installed library lacks runs as a
+//! unless it waits for the device. A routine that the installed library lacks runs as a
 //! kernel of ours if there is one, and otherwise changes nothing and returns
 //! [`Unsupported`](anywarp::ErrorKind::Unsupported). [`support`] tells which.
 
+mod adjoint;
 mod call;
 mod cpu;
 mod dense;
 mod element;
+mod factor;
 mod failure;
+mod fourier;
+mod fused;
 mod gpu;
+#[doc(hidden)]
+pub mod lapack;
 mod linalg;
 pub mod matrix_market;
 mod operand;
 mod options;
 mod random;
+mod recent;
 mod routine;
 mod sparse;
 mod support;
+mod transfer;
+mod updates;
 mod zero;
 
-pub use element::{Element, Scalar};
+pub use adjoint::{Adjoint, adjoint};
+pub use element::{ComplexScalar, Element, Scalar};
+pub use factor::{Cholesky, Eigh, Lu, Qr, Svd, Vectors};
+pub use fused::{Activation, Fused, FusedInput, FusedOutput};
 pub use linalg::Linalg;
 pub use operand::{Input, Output};
-pub use options::{Compute, Diagonal, Format, Triangle};
+pub use options::{Compute, Diagonal, Format, Norm, Triangle};
 pub use random::Generator;
 pub use routine::Routine;
 pub use sparse::{Entries, SparseMatrix, Triangular};
 pub use support::{BackEnd, Support, support};
-pub use {half, num_complex};
+pub use {float8, half, num_complex};
 
 use anywarp::{Error, ErrorKind};
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -1,10 +1,11 @@
 //! The handle through which routines are called, and the choice of who carries one out.
 
 use crate::call::Call;
-use crate::element::Kind;
+use crate::element::{Kind, Sealed};
 use crate::failure::Failure;
+use crate::fourier::Plans;
 use crate::gpu::{Gpu, Library};
-use crate::options::Compute;
+use crate::options::{Compute, Norm};
 use crate::routine::Routine;
 use crate::support::BackEnd;
 use crate::{cpu, invalid, lock};
@@ -24,6 +25,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub struct Linalg {
     inner: Arc<LinalgInner>,
     pub(crate) compute: Compute,
+    pub(crate) norm: Norm,
     pub(crate) prefers_portable: bool,
 }
 
@@ -31,9 +33,10 @@ struct LinalgInner {
     /// `None` on the CPU. Declared before `context`, so that the context is the last to hold the
     /// libraries' handles, and destroys them while it is current.
     gpu: Option<Gpu>,
+    plans: Plans,
     context: Context,
     /// Each file of kernels, for each type.
-    modules: [[OnceLock<Module>; Kind::ALL.len()]; 2],
+    modules: [[OnceLock<Module>; Kind::ALL.len()]; 4],
 }
 
 /// A file of our kernels, in which `T` is the type.
@@ -41,20 +44,38 @@ struct LinalgInner {
 pub(crate) enum Kernels {
     Sparse,
     Random,
+    Transfer,
+    Fused,
 }
 
 impl Linalg {
     /// A vendor's library is loaded when a routine first needs it.
     pub fn new(context: &Context) -> Self {
         let gpu = BackEnd::of(context.device()).vendor().map(|vendor| Gpu::new(vendor, context));
-        let inner = LinalgInner { context: context.clone(), gpu, modules: Default::default() };
-        Self { inner: Arc::new(inner), compute: Compute::Full, prefers_portable: false }
+        let inner = LinalgInner {
+            context: context.clone(),
+            gpu,
+            plans: Plans::default(),
+            modules: Default::default(),
+        };
+        Self {
+            inner: Arc::new(inner),
+            compute: Compute::Full,
+            norm: Norm::Backward,
+            prefers_portable: false,
+        }
     }
 
-    /// A clone whose [`gemm`](Self::gemm) and [`gemm_batched`](Self::gemm_batched) compute so.
+    /// A clone whose [`gemm`](Self::gemm) and its kin compute so.
     #[must_use]
     pub fn with_compute(&self, compute: Compute) -> Self {
         Self { compute, ..self.clone() }
+    }
+
+    /// A clone whose Fourier transforms are scaled so.
+    #[must_use]
+    pub fn with_norm(&self, norm: Norm) -> Self {
+        Self { norm, ..self.clone() }
     }
 
     /// A clone whose sparse products are always our own kernels, which sum in a fixed order and
@@ -140,6 +161,17 @@ impl Linalg {
         Ok(())
     }
 
+    pub(crate) fn plans(&self) -> &Plans {
+        &self.inner.plans
+    }
+
+    /// Fails, before a routine of several steps takes its first, if a later one would be refused.
+    pub(crate) fn check_can_run<T: Sealed>(&self, stream: &Stream, routine: Routine) -> Result<()> {
+        self.check_stream(stream)?;
+        let checked = self.gpu().map_or(Ok(()), |gpu| gpu.check_can_run(stream, routine, T::KIND));
+        checked.map_err(|failure| self.report_routine(routine, T::KIND, failure))
+    }
+
     /// Has the vendor's library, or the CPU, carry out a call.
     ///
     /// # Safety
@@ -158,11 +190,7 @@ impl Linalg {
         unsafe {
             match self.gpu() {
                 Some(gpu) => gpu.run(stream, accesses, call, mv_bytes),
-                None => {
-                    let (name, call) = (call.routine().name(), *call);
-                    let work = |native: &Native<'_>| native.run_on_host(move || cpu::run(&call));
-                    Ok(stream.submit_reusable(name, &call, accesses, work)??)
-                }
+                None => Ok(cpu::submit(stream, call.routine().name(), accesses, *call, cpu::run)?),
             }
         }
     }
@@ -206,7 +234,7 @@ impl Linalg {
         Error::custom(ErrorKind::Unsupported, message)
     }
 
-    pub(crate) fn kernel<T: crate::Element>(&self, file: Kernels, name: &str) -> Result<Function> {
+    pub(crate) fn kernel<T: Sealed>(&self, file: Kernels, name: &str) -> Result<Function> {
         let slot = &self.inner.modules[file as usize][T::KIND as usize];
         if let Some(module) = slot.get() {
             return module.function(name);
@@ -216,6 +244,12 @@ impl Linalg {
                 Source::text("anywarp-linalg/sparse.cu", include_str!("sparse/portable.cu"))
             }
             Kernels::Random => Source::text("anywarp-linalg/random.cu", include_str!("random.cu")),
+            Kernels::Transfer => {
+                Source::text("anywarp-linalg/transfer.cu", include_str!("transfer.cu"))
+            }
+            Kernels::Fused => {
+                Source::text("anywarp-linalg/fused.cu", include_str!("fused/steps.cu"))
+            }
         };
         let module = self.context().compile(source.define("T", T::CPP).toolkit_headers(false))?;
         slot.get_or_init(|| module).function(name)

@@ -2,6 +2,7 @@
 
 use crate::call::{Matrix, Vector};
 use crate::invalid;
+use crate::transfer::Place;
 use anywarp::{Access, DType, DeviceBuffer, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer};
 use anywarp::{RawDeviceBuffer, ReadOnlyBuffer, Result, TensorBase};
 use std::borrow::Cow;
@@ -20,6 +21,16 @@ mod sealed {
     pub trait Sealed<T> {
         #[doc(hidden)]
         fn operand(&self, name: &'static str) -> anywarp::Result<Operand<'_>>;
+        #[doc(hidden)]
+        fn array(&self, name: &'static str) -> anywarp::Result<Array<'_>>;
+    }
+
+    /// Like an [`Operand`], with any number of axes.
+    #[derive(Debug)]
+    pub struct Array<'a> {
+        pub(crate) name: &'static str,
+        pub(crate) span: std::borrow::Cow<'a, anywarp::RawDeviceBuffer>,
+        pub(crate) axes: smallvec::SmallVec<[(usize, usize); 4]>,
     }
 
     /// The memory from an operand's first element to its last, and where they lie in it.
@@ -28,17 +39,22 @@ mod sealed {
         pub(crate) name: &'static str,
         pub(crate) span: std::borrow::Cow<'a, anywarp::RawDeviceBuffer>,
         pub(crate) size: usize,
+        pub(crate) is_conjugated: bool,
         pub(super) rank: usize,
         pub(super) axes: [(usize, usize); 3],
     }
 }
 
-pub(crate) use sealed::{Operand, Sealed};
+pub(crate) use sealed::{Array, Operand, Sealed};
 
 impl<T, O: Sealed<T> + ?Sized> Sealed<T> for &O {
     #[inline(always)]
     fn operand(&self, name: &'static str) -> Result<Operand<'_>> {
         (**self).operand(name)
+    }
+
+    fn array(&self, name: &'static str) -> Result<Array<'_>> {
+        (**self).array(name)
     }
 }
 
@@ -46,6 +62,10 @@ impl<T, O: Sealed<T> + ?Sized> Sealed<T> for &mut O {
     #[inline(always)]
     fn operand(&self, name: &'static str) -> Result<Operand<'_>> {
         (**self).operand(name)
+    }
+
+    fn array(&self, name: &'static str) -> Result<Array<'_>> {
+        (**self).array(name)
     }
 }
 
@@ -70,7 +90,13 @@ impl<T: DType, S: Deref<Target = DeviceSlice<T>>> Sealed<T> for TensorBase<S> {
             true => Cow::Borrowed(self.storage().raw()),
             false => Cow::Owned(self.span()?.raw().clone()),
         };
-        Operand { name, span, size: size_of::<T>(), rank, axes }.aligned()
+        Operand { name, span, size: size_of::<T>(), is_conjugated: false, rank, axes }.aligned()
+    }
+
+    fn array(&self, name: &'static str) -> Result<Array<'_>> {
+        let axes = self.shape().iter().copied().zip(self.strides().iter().copied()).collect();
+        let span = self.span()?.operand(name)?.span.into_owned();
+        Ok(Array { name, span: Cow::Owned(span), axes })
     }
 }
 
@@ -86,7 +112,11 @@ macro_rules! buffers {
             #[inline(always)]
             fn operand(&self, name: &'static str) -> Result<Operand<'_>> {
                 let axes = [(self.len(), 1); 3];
-                Operand { name, span: Cow::Borrowed(self.raw()), size: size_of::<T>(), rank: 1, axes }.aligned()
+                Operand { name, span: Cow::Borrowed(self.raw()), size: size_of::<T>(), is_conjugated: false, rank: 1, axes }.aligned()
+            }
+
+            fn array(&self, name: &'static str) -> Result<Array<'_>> {
+                Ok(Array { name, span: self.operand(name)?.span, axes: smallvec::smallvec![(self.len(), 1)] })
             }
         }
 
@@ -104,11 +134,31 @@ buffers! {
     [T] DeviceBuffer<T>: Output;
     [T] DeviceViewMut<'_, T>: Output;
     [T, K] HostBuffer<T, K>: Output;
+    [T] anywarp::GrowableBuffer<T>: Output;
     [T] DeviceView<'_, T>;
     [T] ReadOnlyBuffer<T>;
 }
 
 impl Operand<'_> {
+    /// Its conjugate transpose.
+    pub(crate) fn adjoint(mut self) -> Result<Self> {
+        let Some(first) = self.rank.checked_sub(2) else {
+            return Err(self.refuse("is not a matrix, and so has no adjoint"));
+        };
+        self.axes.swap(first, first + 1);
+        Ok(Self { is_conjugated: !self.is_conjugated, ..self })
+    }
+
+    /// Its shape and place as a batch of matrices, with any strides. A vector is one column.
+    pub(crate) fn as_batch(&self, has_batch_axis: bool) -> ([usize; 3], Place<'_>) {
+        let mut axes = [(1, 0), (1, 0), (1, usize::MAX)];
+        axes.iter_mut()
+            .skip(usize::from(!has_batch_axis))
+            .zip(self.axes())
+            .for_each(|(to, axis)| *to = *axis);
+        (axes.map(|(len, _)| len), Place(&self.span, axes.map(|(_, stride)| stride)))
+    }
+
     #[inline(always)]
     fn aligned(self) -> Result<Self> {
         if self.span.address() & (self.size as u64 - 1) != 0 && !self.span.is_empty() {
@@ -200,19 +250,22 @@ impl Operand<'_> {
         };
         let [rows, columns, lead] =
             [self.narrow(rows.0)?, self.narrow(columns.0)?, self.narrow(lead)?];
-        Ok(Matrix { at: self.span.address(), rows, columns, is_row_major, lead, batch_step: 0 })
+        Ok(Matrix {
+            at: self.span.address(),
+            rows,
+            columns,
+            is_row_major,
+            is_conjugated: self.is_conjugated,
+            lead,
+            batch_step: 0,
+        })
     }
 
     /// Fails if writing it could change one of its other elements, or one of an input's.
     #[inline(always)]
     pub(crate) fn check_apart(&self, inputs: &[&Operand<'_>]) -> Result<()> {
-        if self.rank > 2 && !self.span.is_empty() {
-            let mut axes = self.axes;
-            axes.sort_unstable_by_key(|&(_, stride)| stride);
-            let nest = |reach, (len, stride): (usize, usize)| {
-                (len < 2 || stride > reach).then(|| reach + (len - 1) * stride)
-            };
-            axes.into_iter().try_fold(0, nest).ok_or_else(|| self.refuse("overlaps itself"))?;
+        if self.rank > 2 && !self.span.is_empty() && !nests(&mut { self.axes }) {
+            return Err(self.refuse("overlaps itself"));
         }
         match inputs
             .iter()
@@ -246,8 +299,45 @@ impl Operand<'_> {
     }
 }
 
+impl Array<'_> {
+    pub(crate) fn shape(&self) -> smallvec::SmallVec<[usize; 4]> {
+        self.axes.iter().map(|(len, _)| *len).collect()
+    }
+
+    /// The same shape, row-major, in other memory.
+    pub(crate) fn contiguous_in<'a>(&self, memory: &'a RawDeviceBuffer) -> Array<'a> {
+        let (mut axes, mut step) = (self.axes.clone(), 1);
+        for (len, stride) in axes.iter_mut().rev() {
+            *stride = step;
+            step *= *len;
+        }
+        Array { name: self.name, span: Cow::Borrowed(memory), axes }
+    }
+
+    pub(crate) fn is_contiguous(&self) -> bool {
+        let plain = self.contiguous_in(&self.span);
+        self.axes.iter().zip(&plain.axes).all(|(own, plain)| own.0 == 1 || own == plain)
+    }
+
+    pub(crate) fn check_apart(&self) -> Result<()> {
+        if self.span.is_empty() || nests(&mut self.axes.clone()) {
+            return Ok(());
+        }
+        Err(invalid(format!("{} of shape {:?} overlaps itself", self.name, self.shape())))
+    }
+}
+
+/// Whether each axis steps past all that those with shorter steps reach.
+fn nests(axes: &mut [(usize, usize)]) -> bool {
+    axes.sort_unstable_by_key(|&(_, stride)| stride);
+    let nest = |reach, &(len, stride): &(usize, usize)| {
+        (len < 2 || stride > reach).then(|| reach + (len - 1) * stride)
+    };
+    axes.iter().try_fold(0, nest).is_some()
+}
+
 #[inline(always)]
-fn overlap(a: &RawDeviceBuffer, b: &RawDeviceBuffer) -> bool {
+pub(crate) fn overlap(a: &RawDeviceBuffer, b: &RawDeviceBuffer) -> bool {
     let end = |of: &RawDeviceBuffer| of.address() + of.len() as u64;
     a.address().max(b.address()) < end(a).min(end(b))
 }

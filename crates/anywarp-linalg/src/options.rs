@@ -14,7 +14,19 @@ pub enum Compute {
     F16,
 }
 
-/// The half of a matrix that a triangular solve reads.
+/// Which of a Fourier transform and its inverse is divided by the number of points, as in NumPy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Norm {
+    /// The inverse.
+    #[default]
+    Backward,
+    /// Both, by its square root.
+    Ortho,
+    /// The transform.
+    Forward,
+}
+
+/// The half of a matrix that a routine reads or writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Triangle {
     /// The diagonal and below.

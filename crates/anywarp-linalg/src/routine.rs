@@ -49,6 +49,19 @@ routines! {
     Spsv "spsv"
     FillUniform "fill_uniform"
     FillNormal "fill_normal"
+    /// and `gerc`.
+    Ger "ger"
+    Syrk "syrk"
+    Herk "herk"
+    Trmm "trmm"
+    GemmFused "gemm_fused"
+    Lu "lu"
+    Cholesky "cholesky"
+    Qr "qr"
+    Eigh "eigh"
+    Svd "svd"
+    /// and its kin. A real type stands for `rfft` and `irfft`.
+    Fft "fft"
 }
 
 impl Routine {
@@ -58,8 +71,12 @@ impl Routine {
     }
 
     pub(crate) fn takes(self, kind: Kind) -> bool {
-        !kind.is_narrow()
-            || matches!(self, Self::Gemm | Self::GemmBatched | Self::FillUniform | Self::FillNormal)
+        match self {
+            Self::GemmFused => !kind.is_complex() && kind != Kind::F64,
+            _ if kind.element().size() == 1 => false,
+            Self::Gemm | Self::GemmBatched | Self::FillUniform | Self::FillNormal => true,
+            _ => !kind.is_narrow(),
+        }
     }
 
     pub(crate) fn is_sparse_product(self) -> bool {

@@ -12,9 +12,9 @@ use std::fmt;
 pub enum BackEnd {
     /// The CPU, in Rust.
     Cpu,
-    /// NVIDIA's GPUs, with cuBLAS and cuSPARSE.
+    /// NVIDIA's GPUs, with cuBLAS and its kin.
     Cuda,
-    /// AMD's GPUs, with hipBLAS and hipSPARSE.
+    /// AMD's GPUs, with hipBLAS and its kin.
     Hip,
 }
 
@@ -52,7 +52,7 @@ impl fmt::Display for BackEnd {
 #[non_exhaustive]
 pub enum Support {
     /// The vendor's library exports it, or it is Rust on the CPU. For a case that the library then
-    /// refuses, a sparse product still falls back on our kernel.
+    /// refuses, a sparse or fused product still falls back on our kernel.
     Native,
     /// A kernel of ours.
     Portable,
@@ -72,6 +72,12 @@ pub fn support(back_end: BackEnd, routine: Routine, element: ElementType) -> Sup
     match back_end.vendor().and_then(|vendor| gpu::lack(vendor, routine, kind)) {
         None => Support::Native,
         Some(_) if routine.is_sparse_product() => Support::Portable,
+        Some(_) if routine == Routine::GemmFused => {
+            match support(back_end, Routine::Gemm, ElementType::F32) {
+                Support::Native => Support::Portable,
+                missing => missing,
+            }
+        }
         Some(why) => Support::Missing(why),
     }
 }

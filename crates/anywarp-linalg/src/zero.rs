@@ -20,7 +20,15 @@ impl Work {
             }
             Self::Gemm { alpha, beta, c, batch, .. } => (alpha, beta, c, batch),
             Self::SparseMm { alpha, beta, c, .. } => (alpha, beta, c, None),
-            Self::Trsm { alpha, b, .. } => (alpha, zero, b, None),
+            Self::Trsm { alpha, b, .. } | Self::Trmm { alpha, b, .. } => (alpha, zero, b, None),
+            Self::Ger { alpha, a, .. } => (alpha, one, a, None),
+            Self::Syrk { alpha, beta, c, triangle, is_hermitian, .. }
+                if alpha.get::<F>().is_zero() =>
+            {
+                let a = Matrix { columns: 0, lead: c.rows, ..c };
+                return Some(Self::Syrk { alpha, a, beta, c, triangle, is_hermitian });
+            }
+            Self::Syrk { .. } | Self::Lapack { .. } => return Some(self),
             Self::SparseSolve { alpha, x, .. } => (alpha, zero, x.as_column(), None),
             // BLAS's `scal` multiplies, even by zero.
             Self::Scal { .. } | Self::Dot { .. } | Self::Nrm2 { .. } => return Some(self),

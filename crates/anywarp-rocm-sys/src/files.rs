@@ -46,6 +46,30 @@ pub(crate) static HIPBLAS: Files = Files {
     windows: &["hipblas.dll"],
 };
 
+#[cfg(feature = "blas")]
+pub(crate) static HIPBLASLT: Files = Files {
+    name: "hipBLASLt",
+    vendor: &AMD,
+    unix: &["libhipblaslt.so.1", "libhipblaslt.so"],
+    windows: &["hipblaslt.dll"],
+};
+
+#[cfg(feature = "fft")]
+pub(crate) static HIPFFT: Files = Files {
+    name: "hipFFT",
+    vendor: &AMD,
+    unix: &["libhipfft.so.0", "libhipfft.so"],
+    windows: &["hipfft.dll"],
+};
+
+#[cfg(feature = "solver")]
+pub(crate) static HIPSOLVER: Files = Files {
+    name: "hipSOLVER",
+    vendor: &AMD,
+    unix: &["libhipsolver.so.1", "libhipsolver.so.0", "libhipsolver.so"],
+    windows: &["hipsolver.dll"],
+};
+
 #[cfg(feature = "sparse")]
 pub(crate) static HIPSPARSE: Files = Files {
     name: "hipSPARSE",

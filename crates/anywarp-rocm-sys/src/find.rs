@@ -32,22 +32,28 @@ pub(crate) static RCCL: Library = Library::new(Spec::new(
     || remedy("rccl"),
 ));
 
-/// The major versions that come with ROCm 6 and 7.
-#[cfg(feature = "blas")]
-const HIPBLAS_MAJORS: [u32; 2] = [2, 3];
-#[cfg(feature = "sparse")]
-const HIPSPARSE_MAJORS: [u32; 2] = [1, 4];
+/// Each row has a feature, a library, one of its functions, its major versions in ROCm 6 and 7, and its
+/// package.
+macro_rules! math_libraries {
+    ($($feature:literal $name:ident $landmark:literal $majors:expr, $package:literal;)*) => {$(
+        #[cfg(feature = $feature)]
+        pub(crate) static $name: Library = Library::new(Spec {
+            screen: |path| is_named_for_our_runtime(path, $majors),
+            ..Spec::new(&files::$name, $landmark, |file| accept_library(file, $majors), || remedy($package))
+        });
+    )*};
+}
 
 #[cfg(feature = "blas")]
-pub(crate) static HIPBLAS: Library = Library::new(Spec {
-    screen: |path| is_named_for_our_runtime(path, HIPBLAS_MAJORS),
-    ..Spec::new(
-        &files::HIPBLAS,
-        "hipblasCreate",
-        |file| accept_library(file, HIPBLAS_MAJORS),
-        || remedy("hipblas"),
-    )
-});
+const HIPBLAS_MAJORS: [u32; 2] = [2, 3];
+
+math_libraries! {
+    "blas" HIPBLAS "hipblasCreate" HIPBLAS_MAJORS, "hipblas";
+    "blas" HIPBLASLT "hipblasLtCreate" [0, 1], "hipblaslt";
+    "fft" HIPFFT "hipfftCreate" [0, 0], "hipfft";
+    "solver" HIPSOLVER "hipsolverCreate" [0, 1], "hipsolver";
+    "sparse" HIPSPARSE "hipsparseCreate" [1, 4], "hipsparse";
+}
 
 /// On Unix a look-up in hipBLAS also searches the rocBLAS that it depends on, so it can't find another.
 #[cfg(feature = "blas")]
@@ -65,18 +71,7 @@ pub(crate) static ROCBLAS: Library = Library::new(Spec {
     )
 });
 
-#[cfg(feature = "sparse")]
-pub(crate) static HIPSPARSE: Library = Library::new(Spec {
-    screen: |path| is_named_for_our_runtime(path, HIPSPARSE_MAJORS),
-    ..Spec::new(
-        &files::HIPSPARSE,
-        "hipsparseCreate",
-        |file| accept_library(file, HIPSPARSE_MAJORS),
-        || remedy("hipsparse"),
-    )
-});
-
-#[cfg(any(feature = "blas", feature = "sparse", feature = "collectives"))]
+#[cfg(any(feature = "blas", feature = "fft", feature = "sparse", feature = "collectives"))]
 fn remedy(package: &str) -> String {
     let rocm = HIP.load().map_or("ROCm".into(), |runtime| format!("ROCm {}", runtime.version.0));
     format!("install {rocm}'s {package}, and set ROCM_PATH if it is not in /opt/rocm")
@@ -84,7 +79,7 @@ fn remedy(package: &str) -> String {
 
 /// Refuses a library that is linked to another copy of the runtime, which wouldn't know our
 /// streams.
-#[cfg(any(feature = "blas", feature = "sparse", feature = "collectives"))]
+#[cfg(any(feature = "blas", feature = "fft", feature = "sparse", feature = "collectives"))]
 fn uses_our_runtime(file: &Candidate) -> Result<(), String> {
     // A look-up in a library also searches those that it depends on.
     match (file.symbol(RUNTIME_LANDMARK), HIP.load()) {
@@ -96,28 +91,28 @@ fn uses_our_runtime(file: &Candidate) -> Result<(), String> {
 }
 
 /// Of a library's `majors` for ROCm 6 and 7, the one that comes with the runtime in use.
-#[cfg(any(feature = "blas", feature = "sparse"))]
+#[cfg(any(feature = "blas", feature = "fft", feature = "sparse"))]
 fn major_for_runtime(majors: [u32; 2]) -> Option<u32> {
     majors.get(HIP.load().ok()?.version.0.checked_sub(6)? as usize).copied()
 }
 
 /// Refuses another ROCm's library by its name, since opening it would load that ROCm's runtime too.
-#[cfg(any(feature = "blas", feature = "sparse"))]
+#[cfg(any(feature = "blas", feature = "fft", feature = "sparse"))]
 fn is_named_for_our_runtime(path: &std::path::Path, majors: [u32; 2]) -> Result<(), String> {
     let Ok(runtime) = HIP.load() else { return Ok(()) };
     let rocm = Version::of_file(path)
         .and_then(|version| (6..).zip(majors).find(|(_, major)| *major == version.0));
     match rocm {
-        Some((rocm, _)) if rocm != runtime.version.0 => {
+        Some((rocm, _)) if rocm != runtime.version.0 && majors[0] != majors[1] => {
             Err(format!("it is for ROCm {rocm}, and the runtime is from ROCm {}", runtime.version))
         }
         _ => Ok(()),
     }
 }
 
-/// hipBLAS and hipSPARSE can't tell their version without a GPU. If the file's name doesn't either,
+/// The math libraries can't tell their version without a GPU. If the file's name doesn't either,
 /// it is taken to be the version that came with the runtime.
-#[cfg(any(feature = "blas", feature = "sparse"))]
+#[cfg(any(feature = "blas", feature = "fft", feature = "sparse"))]
 fn accept_library(file: &Candidate, majors: [u32; 2]) -> Result<Version, String> {
     // The system's loader may have resolved a bare name to one with a version.
     is_named_for_our_runtime(file.path(), majors)?;

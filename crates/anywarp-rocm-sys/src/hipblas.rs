@@ -228,4 +228,151 @@ anywarp_loader::declare! {
         ldc: c_int, stride_c: hipblasStride, batch_count: c_int, compute_type: hipblasComputeType_t,
         algo: hipblasGemmAlgo_t,
     ) -> hipblasStatus_t;
+
+    since (0, 1) fn hipblasSsyrk(
+        handle: hipblasHandle_t, uplo: hipblasFillMode_t, trans_a: hipblasOperation_t, n: c_int,
+        k: c_int, alpha: *const f32, ap: *const f32, lda: c_int, beta: *const f32, cp: *mut f32,
+        ldc: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasDsyrk(
+        handle: hipblasHandle_t, uplo: hipblasFillMode_t, trans_a: hipblasOperation_t, n: c_int,
+        k: c_int, alpha: *const f64, ap: *const f64, lda: c_int, beta: *const f64, cp: *mut f64,
+        ldc: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasCsyrk(
+        handle: hipblasHandle_t, uplo: hipblasFillMode_t, trans_a: hipblasOperation_t, n: c_int,
+        k: c_int, alpha: *const hipComplex, ap: *const hipComplex, lda: c_int,
+        beta: *const hipComplex, cp: *mut hipComplex, ldc: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasZsyrk(
+        handle: hipblasHandle_t, uplo: hipblasFillMode_t, trans_a: hipblasOperation_t, n: c_int,
+        k: c_int, alpha: *const hipDoubleComplex, ap: *const hipDoubleComplex, lda: c_int,
+        beta: *const hipDoubleComplex, cp: *mut hipDoubleComplex, ldc: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasCherk(
+        handle: hipblasHandle_t, uplo: hipblasFillMode_t, trans_a: hipblasOperation_t, n: c_int,
+        k: c_int, alpha: *const f32, ap: *const hipComplex, lda: c_int, beta: *const f32,
+        cp: *mut hipComplex, ldc: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasZherk(
+        handle: hipblasHandle_t, uplo: hipblasFillMode_t, trans_a: hipblasOperation_t, n: c_int,
+        k: c_int, alpha: *const f64, ap: *const hipDoubleComplex, lda: c_int, beta: *const f64,
+        cp: *mut hipDoubleComplex, ldc: c_int,
+    ) -> hipblasStatus_t;
+    since (2, 0) fn hipblasStrmm(
+        handle: hipblasHandle_t, side: hipblasSideMode_t, uplo: hipblasFillMode_t,
+        trans_a: hipblasOperation_t, diag: hipblasDiagType_t, m: c_int, n: c_int, alpha: *const f32,
+        a: *const f32, lda: c_int, b: *const f32, ldb: c_int, c: *mut f32, ldc: c_int,
+    ) -> hipblasStatus_t;
+    since (2, 0) fn hipblasDtrmm(
+        handle: hipblasHandle_t, side: hipblasSideMode_t, uplo: hipblasFillMode_t,
+        trans_a: hipblasOperation_t, diag: hipblasDiagType_t, m: c_int, n: c_int, alpha: *const f64,
+        a: *const f64, lda: c_int, b: *const f64, ldb: c_int, c: *mut f64, ldc: c_int,
+    ) -> hipblasStatus_t;
+    since (2, 0) fn hipblasCtrmm(
+        handle: hipblasHandle_t, side: hipblasSideMode_t, uplo: hipblasFillMode_t,
+        trans_a: hipblasOperation_t, diag: hipblasDiagType_t, m: c_int, n: c_int,
+        alpha: *const hipComplex, a: *const hipComplex, lda: c_int, b: *const hipComplex,
+        ldb: c_int, c: *mut hipComplex, ldc: c_int,
+    ) -> hipblasStatus_t;
+    since (2, 0) fn hipblasZtrmm(
+        handle: hipblasHandle_t, side: hipblasSideMode_t, uplo: hipblasFillMode_t,
+        trans_a: hipblasOperation_t, diag: hipblasDiagType_t, m: c_int, n: c_int,
+        alpha: *const hipDoubleComplex, a: *const hipDoubleComplex, lda: c_int,
+        b: *const hipDoubleComplex, ldb: c_int, c: *mut hipDoubleComplex, ldc: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasSger(
+        handle: hipblasHandle_t, m: c_int, n: c_int, alpha: *const f32, x: *const f32, incx: c_int,
+        y: *const f32, incy: c_int, ap: *mut f32, lda: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasDger(
+        handle: hipblasHandle_t, m: c_int, n: c_int, alpha: *const f64, x: *const f64, incx: c_int,
+        y: *const f64, incy: c_int, ap: *mut f64, lda: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasCgeru(
+        handle: hipblasHandle_t, m: c_int, n: c_int, alpha: *const hipComplex, x: *const hipComplex,
+        incx: c_int, y: *const hipComplex, incy: c_int, ap: *mut hipComplex, lda: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasZgeru(
+        handle: hipblasHandle_t, m: c_int, n: c_int, alpha: *const hipDoubleComplex,
+        x: *const hipDoubleComplex, incx: c_int, y: *const hipDoubleComplex, incy: c_int,
+        ap: *mut hipDoubleComplex, lda: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasSgetrfBatched(
+        handle: hipblasHandle_t, n: c_int, a: *const *mut f32, lda: c_int, ipiv: *mut c_int,
+        info: *mut c_int, batch_count: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasDgetrfBatched(
+        handle: hipblasHandle_t, n: c_int, a: *const *mut f64, lda: c_int, ipiv: *mut c_int,
+        info: *mut c_int, batch_count: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasCgetrfBatched(
+        handle: hipblasHandle_t, n: c_int, a: *const *mut hipComplex, lda: c_int, ipiv: *mut c_int,
+        info: *mut c_int, batch_count: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasZgetrfBatched(
+        handle: hipblasHandle_t, n: c_int, a: *const *mut hipDoubleComplex, lda: c_int,
+        ipiv: *mut c_int, info: *mut c_int, batch_count: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasSgetrsBatched(
+        handle: hipblasHandle_t, trans: hipblasOperation_t, n: c_int, nrhs: c_int,
+        a: *const *mut f32, lda: c_int, ipiv: *const c_int, b: *const *mut f32, ldb: c_int,
+        info: *mut c_int, batch_count: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasDgetrsBatched(
+        handle: hipblasHandle_t, trans: hipblasOperation_t, n: c_int, nrhs: c_int,
+        a: *const *mut f64, lda: c_int, ipiv: *const c_int, b: *const *mut f64, ldb: c_int,
+        info: *mut c_int, batch_count: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasCgetrsBatched(
+        handle: hipblasHandle_t, trans: hipblasOperation_t, n: c_int, nrhs: c_int,
+        a: *const *mut hipComplex, lda: c_int, ipiv: *const c_int, b: *const *mut hipComplex,
+        ldb: c_int, info: *mut c_int, batch_count: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasZgetrsBatched(
+        handle: hipblasHandle_t, trans: hipblasOperation_t, n: c_int, nrhs: c_int,
+        a: *const *mut hipDoubleComplex, lda: c_int, ipiv: *const c_int,
+        b: *const *mut hipDoubleComplex, ldb: c_int, info: *mut c_int, batch_count: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasStrsmBatched(
+        handle: hipblasHandle_t, side: hipblasSideMode_t, uplo: hipblasFillMode_t,
+        trans_a: hipblasOperation_t, diag: hipblasDiagType_t, m: c_int, n: c_int, alpha: *const f32,
+        ap: *const *const f32, lda: c_int, bp: *const *mut f32, ldb: c_int, batch_count: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasDtrsmBatched(
+        handle: hipblasHandle_t, side: hipblasSideMode_t, uplo: hipblasFillMode_t,
+        trans_a: hipblasOperation_t, diag: hipblasDiagType_t, m: c_int, n: c_int, alpha: *const f64,
+        ap: *const *const f64, lda: c_int, bp: *const *mut f64, ldb: c_int, batch_count: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasCtrsmBatched(
+        handle: hipblasHandle_t, side: hipblasSideMode_t, uplo: hipblasFillMode_t,
+        trans_a: hipblasOperation_t, diag: hipblasDiagType_t, m: c_int, n: c_int,
+        alpha: *const hipComplex, ap: *const *const hipComplex, lda: c_int,
+        bp: *const *mut hipComplex, ldb: c_int, batch_count: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasZtrsmBatched(
+        handle: hipblasHandle_t, side: hipblasSideMode_t, uplo: hipblasFillMode_t,
+        trans_a: hipblasOperation_t, diag: hipblasDiagType_t, m: c_int, n: c_int,
+        alpha: *const hipDoubleComplex, ap: *const *const hipDoubleComplex, lda: c_int,
+        bp: *const *mut hipDoubleComplex, ldb: c_int, batch_count: c_int,
+    ) -> hipblasStatus_t;
+
+    since (0, 1) fn hipblasStrsv(
+        handle: hipblasHandle_t, uplo: hipblasFillMode_t, trans_a: hipblasOperation_t,
+        diag: hipblasDiagType_t, n: c_int, ap: *const f32, lda: c_int, x: *mut f32, incx: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasDtrsv(
+        handle: hipblasHandle_t, uplo: hipblasFillMode_t, trans_a: hipblasOperation_t,
+        diag: hipblasDiagType_t, n: c_int, ap: *const f64, lda: c_int, x: *mut f64, incx: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasCtrsv(
+        handle: hipblasHandle_t, uplo: hipblasFillMode_t, trans_a: hipblasOperation_t,
+        diag: hipblasDiagType_t, n: c_int, ap: *const hipComplex, lda: c_int, x: *mut hipComplex,
+        incx: c_int,
+    ) -> hipblasStatus_t;
+    since (0, 1) fn hipblasZtrsv(
+        handle: hipblasHandle_t, uplo: hipblasFillMode_t, trans_a: hipblasOperation_t,
+        diag: hipblasDiagType_t, n: c_int, ap: *const hipDoubleComplex, lda: c_int,
+        x: *mut hipDoubleComplex, incx: c_int,
+    ) -> hipblasStatus_t;
 }

@@ -12,7 +12,8 @@
 //! its signature and the layout of its types are all as declared here, so an older library never
 //! sees a struct that it would misread. Graphics interop and deprecated functions are left out.
 //!
-//! The features `blas` and `sparse` add parts of hipBLAS and hipSPARSE, and `collectives` of RCCL.
+//! The features `blas`, `sparse`, `solver`, `fft` and `collectives` add parts of hipBLAS with hipBLASLt,
+//! hipSPARSE, hipSOLVER, hipFFT and RCCL.
 //! With `dynamic-loading`, `blas` also adds the functions of rocBLAS that manage a workspace.
 //!
 //! ```
@@ -27,7 +28,7 @@
 //! ```
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
 
-#[cfg(any(feature = "blas", feature = "sparse"))]
+#[cfg(any(feature = "blas", feature = "fft", feature = "sparse"))]
 pub mod complex;
 #[cfg(feature = "dynamic-loading")]
 mod files;
@@ -36,7 +37,13 @@ mod find;
 pub mod hip;
 #[cfg(feature = "blas")]
 pub mod hipblas;
+#[cfg(feature = "blas")]
+pub mod hipblaslt;
+#[cfg(feature = "fft")]
+pub mod hipfft;
 pub mod hiprtc;
+#[cfg(feature = "solver")]
+pub mod hipsolver;
 #[cfg(feature = "sparse")]
 pub mod hipsparse;
 #[cfg(feature = "collectives")]

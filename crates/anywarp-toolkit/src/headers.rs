@@ -14,7 +14,7 @@ const WRITTEN: &[(&str, &str)] = files! {
     "anywarp/first/cuda/__driver/driver_api.h" "anywarp/prelude.h"
     "anywarp/program/c_library.h" "anywarp/program/channels.h" "anywarp/program/plain.h"
     "anywarp/program/templates.h" "cublasLt.h" "cublas_v2.h" "cuda.h" "cuda_runtime.h" "cuda_runtime_api.h"
-    "curand.h" "hip/hip_runtime_api.h" "nvToolsExt.h" "nvrtc.h"
+    "cufft.h" "curand.h" "cusolverDn.h" "hip/hip_runtime_api.h" "nvToolsExt.h" "nvrtc.h"
 };
 
 /// Headers that only include another: each of those, and the names that lead to it.
@@ -28,6 +28,7 @@ const ALIASES: &[(&str, &str)] = &[
     ),
     ("cuda.h", "cudaProfiler.h"),
     ("cublas_v2.h", "cublas_api.h"),
+    ("cusolverDn.h", "cusolver_common.h"),
     ("nvToolsExt.h", "nvtx3/nvToolsExt.h nvtx3/nvToolsExtCudaRt.h"),
 ];
 
@@ -50,6 +51,7 @@ fn spelled(rust: &str) -> String {
     let plain = match rust {
         "c_int" => "int",
         "c_char" => "char",
+        "i8" => "signed char",
         "u8" => "unsigned char",
         "u16" => "unsigned short",
         "u32" => "unsigned int",
@@ -193,6 +195,8 @@ fn generated() -> Vec<(String, String)> {
         ("blas_types", enums(&[BLAS_STATUSES, BLAS_ENUMS])),
         ("lt_types", enums(&[LT_ENUMS]) + &structs(LT_STRUCTS)),
         ("random_types", enums(&[RANDOM_STATUSES, RANDOM_ENUMS])),
+        ("solver_types", enums(&[SOLVER_STATUSES, SOLVER_ENUMS])),
+        ("fourier_types", enums(&[FOURIER_STATUSES, FOURIER_ENUMS])),
         ("nvrtc_types", enums(&[NVRTC_STATUSES])),
         ("hip_names", hip_names()),
     ];

@@ -21,8 +21,8 @@ use std::{fs, io};
 /// The folder that must not be searched where NVIDIA's real libraries are used.
 pub const VERSIONED: &str = "lib64/versioned";
 
-const VERSIONED_NAMES: &str =
-    "libcuda.so.1 libcudart.so.13 libcublas.so.13 libcublasLt.so.13 libcurand.so.10 libnvrtc.so.13";
+const VERSIONED_NAMES: &str = "libcuda.so.1 libcudart.so.13 libcublas.so.13 libcublasLt.so.13 \
+    libcufft.so.12 libcurand.so.10 libcusolver.so.12 libnvrtc.so.13";
 
 /// The file that marks a toolkit as ours, and says what it was laid out from.
 const STAMP: &str = "anywarp-toolkit";

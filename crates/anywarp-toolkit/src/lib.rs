@@ -1,4 +1,4 @@
-//! CUDA's runtime, driver, NVRTC, cuBLAS and cuRAND as C functions over anywarp, and the folder that
+//! CUDA's runtime, driver, NVRTC and math libraries as C functions over anywarp, and the folder that
 //! shows them to a build as a toolkit.
 //!
 //! The `anywarp` command is linked so that it is also a shared library, which exports these functions.
@@ -6,7 +6,7 @@
 //! | Module | Holds |
 //! |---|---|
 //! | [`layout`], `headers` | The toolkit's folder. Its headers are written from the tables of `abi` and `boundary` |
-//! | `runtime`, `driver`, `blas`, `random`, `nvrtc`, `lacking` | The C functions, with their checks |
+//! | `runtime`, `driver`, `blas`, `solver`, `fourier`, `random`, `nvrtc`, `lacking` | The C functions, with their checks |
 //! | `device` | CUDA's semantics, once for all of those: memory, streams, graphs and loaded code |
 //! | `boundary`, `status`, `handle`, `abi` | What crosses to C |
 //!
@@ -22,6 +22,7 @@ mod blas;
 mod boundary;
 mod device;
 mod driver;
+mod fourier;
 mod handle;
 mod headers;
 mod lacking;
@@ -29,6 +30,7 @@ pub mod layout;
 mod nvrtc;
 mod random;
 mod runtime;
+mod solver;
 mod status;
 mod support;
 

@@ -1,7 +1,7 @@
 //! What each library has and lacks.
 
 use crate::boundary::{Library, Prototype};
-use crate::{blas, driver, lacking, nvrtc, random, runtime};
+use crate::{blas, driver, fourier, lacking, nvrtc, random, runtime, solver};
 
 /// A library, with its functions.
 pub(crate) struct Contents {
@@ -12,7 +12,7 @@ pub(crate) struct Contents {
     pub(crate) lacking: &'static [&'static str],
 }
 
-pub(crate) const ALL: [Contents; 6] = [
+pub(crate) const ALL: [Contents; 8] = [
     Contents {
         library: runtime::RUNTIME,
         header: "runtime",
@@ -48,6 +48,18 @@ pub(crate) const ALL: [Contents; 6] = [
         header: "random",
         functions: &[random::FUNCTIONS],
         lacking: lacking::others::RANDOM_NAMES,
+    },
+    Contents {
+        library: solver::SOLVER,
+        header: "solver",
+        functions: solver::ALL_FUNCTIONS,
+        lacking: &[],
+    },
+    Contents {
+        library: fourier::FOURIER,
+        header: "fourier",
+        functions: &[fourier::FUNCTIONS, fourier::planners::FUNCTIONS],
+        lacking: &[],
     },
 ];
 

@@ -36,6 +36,8 @@ pub enum ErrorKind {
     Peer,
     /// Any other refusal by the driver.
     Driver,
+    /// A computation has no valid result, as for a singular matrix. The context stays usable.
+    Numerical,
 }
 
 macro_rules! kinds {
@@ -58,7 +60,8 @@ macro_rules! kinds {
 kinds! {
     Unavailable = Unavailable, Unsupported = Unsupported, InvalidArgument = Invalid,
     NotFound = NotFound, Compile = Compile, Io = Io, OutOfMemory = OutOfMemory,
-    NotReady = NotReady, DeviceFault = Fault, Peer = Peer, Driver = Driver
+    NotReady = NotReady, DeviceFault = Fault, Peer = Peer, Driver = Driver,
+    Numerical = Numerical
 }
 
 impl Error {

@@ -84,9 +84,9 @@ pub use graph::Graph;
 pub use kernel::{Extent, Function, Grid, Module, Source};
 pub use loaded::Param;
 pub use memory::{
-    DeviceAllocation, DeviceBuffer, DeviceSlice, DeviceView, DeviceViewMut, HostBuffer, HostRead,
-    HostWrite, IpcHandle, ManagedBuffer, MemoryPool, PinnedBuffer, RawDeviceBuffer, ReadOnlyBuffer,
-    host,
+    DeviceAllocation, DeviceBuffer, DeviceSlice, DeviceView, DeviceViewMut, GrowableBuffer,
+    HostBuffer, HostRead, HostWrite, IpcHandle, ManagedBuffer, MemoryPool, PinnedBuffer,
+    RawDeviceBuffer, ReadOnlyBuffer, host,
 };
 pub use order::Overlap;
 pub use pools::PoolStats;

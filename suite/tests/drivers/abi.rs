@@ -98,6 +98,7 @@ fn check(toolkit: &str, version: Version) -> Outcome {
         CUDA_TEXTURE_DESC { addressMode filterMode flags maxAnisotropy borderColor reserved }
         CUmemLocation { id }
         CUmemAccessDesc { location flags }
+        CUmemAllocationProp { requestedHandleTypes location win32HandleMetaData allocFlags }
         CUipcMemHandle { reserved }
         CUmemPoolProps { allocType handleTypes location win32SecurityAttributes maxSize }
         CUlaunchAttributeValue { cooperative clusterDim programmaticStreamSerializationAllowed }

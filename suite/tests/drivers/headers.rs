@@ -20,12 +20,18 @@ pub struct Item<'a> {
     pub numbers: &'a [(&'a str, i64)],
 }
 
+/// Lets the same conditions be asked of a header that is only for C++.
+pub const AS_CPP: &str = "#include <type_traits>
+#define _Static_assert static_assert
+#define __builtin_types_compatible_p(...) std::is_same<__VA_ARGS__>::value
+";
+
 pub struct Release {
     pub version: Version,
     /// The bindings were made from it, so everything must be there, exactly.
     pub is_newest: bool,
     pub include: PathBuf,
-    /// The lines of C that come first.
+    /// The lines that come first. They are C, unless they start with [`AS_CPP`].
     pub preamble: String,
     /// With none, only the headers are checked.
     pub libraries: Vec<PathBuf>,
@@ -67,9 +73,11 @@ impl Speller {
             (_, "f64") => "double".into(),
             (_, name @ ("u8" | "u16" | "u32" | "u64")) => format!("uint{}_t", &name[1..]),
             (_, name @ ("i32" | "i64")) => format!("int{}_t", &name[1..]),
-            (_, name) if name.starts_with("c_") => {
-                name.replace("c_u", "unsigned ").replace("c_", "").replace("longlong", "long long")
-            }
+            (_, name) if name.starts_with("c_") => name
+                .replace("c_u", "unsigned ")
+                .replace("c_schar", "signed char")
+                .replace("c_", "")
+                .replace("longlong", "long long"),
             (_, name) => {
                 let mut tagged =
                     ["struct", "union", "enum"].into_iter().map(|tag| format!("{tag} {name}"));
@@ -105,7 +113,8 @@ impl Speller {
 
 impl Release {
     fn gcc(&self, text: &str, mode: &str) -> Outcome<std::process::Output> {
-        let file = tempfile::Builder::new().suffix(".c").tempfile()?;
+        let suffix = if self.preamble.starts_with(AS_CPP) { ".cpp" } else { ".c" };
+        let file = tempfile::Builder::new().suffix(suffix).tempfile()?;
         std::fs::write(
             &file,
             format!("#include <stddef.h>\n#include <stdint.h>\n{}\n{text}", self.preamble),

@@ -1,12 +1,12 @@
-//! The bindings of the BLAS and sparse libraries against the real headers, and AMD's symbols.
+//! The bindings of the math libraries against the real headers, and AMD's symbols.
 //!
 //! NVIDIA's libraries are a gigabyte, so only their headers are fetched. The `linalg` tests look up
 //! every symbol where there is a GPU.
 
-use crate::headers::{Item, Release};
-use anywarp_cuda_sys::{cublas, cusparse, library_types};
+use crate::headers::{AS_CPP, Item, Release};
+use anywarp_cuda_sys::{cublas, cublaslt, cufft, cusolver, cusparse, library_types};
 use anywarp_loader::{Declaration, Version};
-use anywarp_rocm_sys::{complex, hipblas, hipsparse};
+use anywarp_rocm_sys::{complex, hipblas, hipblaslt, hipfft, hipsolver, hipsparse};
 use anywarp_suite::{Outcome, Suite, debian_rocm, tests};
 
 macro_rules! source {
@@ -49,7 +49,54 @@ pub fn add(suite: &mut Suite) {
                 &layouts,
             )
         });
+        suite.test(&format!("math::rocm::hipsolver_matches_version_{major}"), move || {
+            // Its own names stand for hipBLAS's values.
+            let shared = [
+                ("HIPSOLVER_OP_N", hipblas::HIPBLAS_OP_N.0),
+                ("HIPSOLVER_OP_T", hipblas::HIPBLAS_OP_T.0),
+                ("HIPSOLVER_OP_C", hipblas::HIPBLAS_OP_C.0),
+                ("HIPSOLVER_SIDE_LEFT", hipblas::HIPBLAS_SIDE_LEFT.0),
+                ("HIPSOLVER_FILL_MODE_LOWER", hipblas::HIPBLAS_FILL_MODE_LOWER.0),
+                ("HIPSOLVER_FILL_MODE_UPPER", hipblas::HIPBLAS_FILL_MODE_UPPER.0),
+            ];
+            let (functions, source) =
+                (Vec::from_iter(hipsolver::DECLARATIONS), source!("rocm-sys/src/hipsolver.rs"));
+            check(
+                amd("hipsolver", major)?,
+                &functions,
+                source,
+                hipsolver::ENUM_VALUES,
+                &shared.map(|(name, value)| (name, value.into())),
+            )
+        });
+        suite.test(&format!("math::rocm::hipfft_matches_version_{major}"), move || {
+            let directions = [
+                ("HIPFFT_FORWARD", hipfft::HIPFFT_FORWARD.into()),
+                ("HIPFFT_BACKWARD", hipfft::HIPFFT_BACKWARD.into()),
+            ];
+            let (functions, source) =
+                (Vec::from_iter(hipfft::DECLARATIONS), source!("rocm-sys/src/hipfft.rs"));
+            check(amd("hipfft", major)?, &functions, source, hipfft::ENUM_VALUES, &directions)
+        });
     }
+    suite.test("math::rocm::hipblaslt_matches_version_7", || {
+        let release = amd("hipblaslt", 7)?;
+        let release = Release { preamble: format!("{AS_CPP}{}", release.preamble), ..release };
+        let layouts = layouts::<
+            hipblaslt::hipblasLtMatmulAlgo_t,
+            hipblaslt::hipblasLtMatmulHeuristicResult_t,
+        >([
+            "sizeof(hipblasLtMatmulAlgo_t)",
+            "sizeof(hipblasLtMatmulHeuristicResult_t)",
+        ]);
+        check(
+            release,
+            &Vec::from_iter(hipblaslt::DECLARATIONS),
+            "",
+            hipblaslt::ENUM_VALUES,
+            &layouts,
+        )
+    });
     tests!(suite; nvidias_match_their_headers);
 }
 
@@ -82,21 +129,50 @@ fn nvidias_match_their_headers() -> Outcome {
         version: Version::LATEST,
         is_newest: true,
         include: folder.path().into(),
-        preamble: "#include <cublas_v2.h>\n#include <cusparse.h>".into(),
+        preamble: ["cublas_v2", "cublasLt", "cufft", "cusolverDn", "cusparse"]
+            .map(|name| format!("#include <{name}.h>\n"))
+            .concat(),
         libraries: Vec::new(),
         flags: &[],
     };
+    let plans =
+        layouts::<cublaslt::cublasLtMatmulAlgo_t, cublaslt::cublasLtMatmulHeuristicResult_t>([
+            "sizeof(cublasLtMatmulAlgo_t)",
+            "sizeof(cublasLtMatmulHeuristicResult_t)",
+        ]);
+    let directions = [
+        ("CUFFT_FORWARD", cufft::CUFFT_FORWARD.into()),
+        ("CUFFT_INVERSE", cufft::CUFFT_INVERSE.into()),
+    ];
     let layouts = layouts::<library_types::cuComplex, library_types::cuDoubleComplex>([
         "_Alignof(cuComplex)",
         "_Alignof(cuDoubleComplex)",
     ]);
-    let values = [cublas::ENUM_VALUES, cusparse::ENUM_VALUES, library_types::ENUM_VALUES].concat();
+    let values = [
+        cublas::ENUM_VALUES,
+        cublaslt::ENUM_VALUES,
+        cufft::ENUM_VALUES,
+        cusolver::ENUM_VALUES,
+        cusparse::ENUM_VALUES,
+        library_types::ENUM_VALUES,
+    ]
+    .concat();
     check(
         release,
-        &Vec::from_iter(cublas::DECLARATIONS.iter().chain(cusparse::DECLARATIONS)),
+        &Vec::from_iter(
+            [
+                cublas::DECLARATIONS,
+                cublaslt::DECLARATIONS,
+                cufft::DECLARATIONS,
+                cusolver::DECLARATIONS,
+                cusparse::DECLARATIONS,
+            ]
+            .into_iter()
+            .flatten(),
+        ),
         "",
         &values,
-        &layouts,
+        &[layouts, plans, directions].concat(),
     )
 }
 

@@ -1,6 +1,9 @@
 //! Linear algebra on each device, against plain Rust in complex double precision.
 
 mod dense;
+mod factors;
+mod fourier;
+mod fused;
 mod market;
 mod missing;
 mod random;
@@ -9,6 +12,7 @@ mod refusals;
 mod sparse;
 mod steps;
 mod sums;
+mod updates;
 mod zero;
 
 use anywarp::{Context, Device, Stream};
@@ -21,6 +25,10 @@ fn main() {
     unsafe { anywarp_suite::for_amd::check_every_test(&mut suite) };
     for add in [
         dense::add,
+        factors::add,
+        fourier::add,
+        fused::add,
+        updates::add,
         market::add,
         missing::add,
         random::add,
@@ -35,9 +43,9 @@ fn main() {
     suite.run()
 }
 
-/// Goes on only where the vendor's two libraries are installed.
+/// Goes on only where the vendor's libraries are installed.
 fn start(device: &Device) -> Outcome<(Linalg, Stream)> {
-    for routine in [Routine::Axpy, Routine::Spsv] {
+    for routine in [Routine::Axpy, Routine::Spsv, Routine::Lu, Routine::Fft] {
         if let Support::Missing(why) =
             support(BackEnd::of(device), routine, anywarp::ElementType::F32)
         {

@@ -130,6 +130,8 @@ fn real_libraries_have_every_routine() -> Outcome {
     let is_ours = |routine: &Routine| match routine {
         Routine::FillUniform | Routine::FillNormal => true,
         Routine::SpmvCsr | Routine::SpmvCoo => BackEnd::of(&device) == BackEnd::Hip,
+        // Only ROCm 7 has a hipBLASLt that is used.
+        Routine::GemmFused => BackEnd::of(&device) == BackEnd::Hip,
         _ => false,
     };
     for &routine in Routine::ALL.iter().filter(|routine| !is_ours(routine)) {
@@ -147,8 +149,17 @@ fn real_libraries_have_every_routine() -> Outcome {
 fn kernels_compile_for_amd() -> Outcome {
     let sparse = include_str!("../../../crates/anywarp-linalg/src/sparse/portable.cu");
     let random = include_str!("../../../crates/anywarp-linalg/src/random.cu");
+    let transfer = include_str!("../../../crates/anywarp-linalg/src/transfer.cu");
+    let fused = include_str!("../../../crates/anywarp-linalg/src/fused/steps.cu");
+    let narrow =
+        ["float", "__half", "__nv_bfloat16", "signed char", "__nv_fp8_e4m3", "__nv_fp8_e5m2"];
     let types = ["float", "double", "float2", "double2", "__half", "__nv_bfloat16"];
-    for (text, types, kernels) in [(sparse, &types[..4], 4), (random, &types, 2)] {
+    for (text, types, kernels) in [
+        (sparse, &types[..4], 4),
+        (random, &types, 2),
+        (transfer, &types[..4], 6),
+        (fused, &narrow, 2),
+    ] {
         for (ty, target) in types.iter().zip(["gfx90a", "gfx1100", "gfx942"].iter().cycle()) {
             let source = Source::new(Origin::Text {
                 name: "k.cu".into(),

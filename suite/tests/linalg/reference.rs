@@ -112,6 +112,18 @@ impl<T: Number> Placed<T> {
         TensorViewMut::strided(&mut self.buffer, &self.shape, &self.strides, self.offset).unwrap()
     }
 
+    /// What it holds now, in row-major order. The padding must be intact.
+    pub fn now(&self, stream: &Stream) -> Outcome<Vec<Z>> {
+        let mut found = stream.download(&self.buffer)?;
+        let mut take = |index: &Vec<usize>| {
+            std::mem::replace(&mut found[self.offset + dot(index, &self.strides)], T::of(NAN))
+                .wide()
+        };
+        let values = indices(&self.shape).iter().map(&mut take).collect();
+        assert!(found.iter().all(|value| value.wide().is_nan()), "the padding was written");
+        Ok(values)
+    }
+
     /// Each element is `alpha sum + beta old`, for sums of `terms` terms, and the padding is intact.
     #[track_caller]
     pub fn expect(
@@ -146,7 +158,7 @@ fn dot(index: &[usize], strides: &[usize]) -> usize {
     index.iter().zip(strides).map(|(at, stride)| at * stride).sum()
 }
 
-fn indices(shape: &[usize]) -> Vec<Vec<usize>> {
+pub fn indices(shape: &[usize]) -> Vec<Vec<usize>> {
     shape.iter().fold(vec![Vec::new()], |all, &len| {
         all.iter().flat_map(|start| (0..len).map(move |at| [&start[..], &[at]].concat())).collect()
     })

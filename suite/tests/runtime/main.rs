@@ -8,6 +8,7 @@ mod dlpack;
 mod examples;
 mod faults;
 mod graphs;
+mod growable;
 mod heap;
 mod interop;
 mod launches;
@@ -44,6 +45,7 @@ fn main() {
         examples::add,
         faults::add,
         graphs::add,
+        growable::add,
         heap::add,
         interop::add,
         launches::add,

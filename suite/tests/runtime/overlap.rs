@@ -6,8 +6,7 @@
 use crate::{compile, one_thread};
 use anywarp::arg::{also_writes, bytes, read_only};
 use anywarp::{
-    Access, Context, Device, DeviceBuffer, Error, Grid, Module, Overlap, Source, Stream,
-    StreamOptions,
+    Access, Context, Device, DeviceBuffer, Grid, Module, Overlap, Source, Stream, StreamOptions,
 };
 use anywarp_suite::{Outcome, Suite, device_tests, overlapping_gpu, tests};
 

@@ -6,7 +6,7 @@ use std::env;
 use std::path::PathBuf;
 
 const FLAGS: &str = "-w -arch=sm_80 --extended-lambda --expt-relaxed-constexpr \
-    -lcublas -lcublasLt -lcurand -lcuda -lnvrtc";
+    -lcublas -lcublasLt -lcufft -lcurand -lcusolver -lcuda -lnvrtc";
 
 struct Program {
     name: &'static str,
@@ -37,6 +37,7 @@ const PROGRAMS: &[Program] = &[
     program!("driver"),
     program!("nvrtc"),
     program!("libraries"),
+    program!("numerics"),
     program!("language"),
     program!("thrust"),
     MATH,

@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex};
 const DEFAULT_SHARED: u32 = 48 * 1024;
 
 pub(crate) struct Context {
-    shared: Arc<ContextState>,
+    pub(super) shared: Arc<ContextState>,
     streams: Mutex<HashMap<usize, Stream>>,
     /// What each stream that is being captured has been given.
     capturing: Mutex<HashMap<usize, Jobs>>,
@@ -80,6 +80,10 @@ impl hal::Context for Context {
 
     unsafe fn free(&self, _: MemoryKind, address: Address) -> Result<()> {
         lock(&self.shared.memory).free(address as usize)
+    }
+
+    fn virtual_memory(&self) -> Option<&dyn hal::VirtualMemory> {
+        Some(self)
     }
 
     fn create_pool(&self) -> Result<Option<hal::Pool>> {

@@ -35,10 +35,16 @@ pub(crate) struct Memory {
     live: BTreeMap<usize, Allocation>,
     /// The small allocations of kernels that aren't checked. A mapping for each would be too many.
     heap: HashMap<usize, Vec<HeapUnit>>,
+    /// Where each run of mapped pages ends, by its start.
+    mapped: BTreeMap<usize, usize>,
     /// Only a checked context has any.
     pub(crate) unwritten: Unwritten,
     unused: u64,
     made: usize,
+}
+
+pub(super) fn refusal(bytes: usize, why: impl std::fmt::Display) -> Error {
+    Error::new(Cause::OutOfMemory, format!("can't allocate {bytes} bytes: {why}"))
 }
 
 impl Memory {
@@ -46,6 +52,7 @@ impl Memory {
         Self {
             live: BTreeMap::new(),
             heap: HashMap::new(),
+            mapped: BTreeMap::new(),
             unwritten: Unwritten::default(),
             unused: capacity,
             made: 0,
@@ -57,16 +64,21 @@ impl Memory {
         self.unused
     }
 
-    pub(crate) fn alloc(&mut self, bytes: usize, by_kernel: bool) -> Result<usize> {
-        let refuse = |why: String| {
-            Error::new(Cause::OutOfMemory, format!("can't allocate {bytes} bytes: {why}"))
-        };
-        // Linux overcommits: it would grant more than it has, and kill the process on first use.
+    /// Linux overcommits: it would grant more than it has, and kill the process on first use.
+    pub(crate) fn check_room(&self, bytes: usize) -> Result<()> {
         if bytes as u64 > self.unused {
-            return Err(refuse(format!("{} bytes of this machine's memory are left", self.unused)));
+            return Err(refusal(
+                bytes,
+                format_args!("{} bytes of this machine's memory are left", self.unused),
+            ));
         }
+        Ok(())
+    }
+
+    pub(crate) fn alloc(&mut self, bytes: usize, by_kernel: bool) -> Result<usize> {
+        self.check_room(bytes)?;
         let mapping = Mapping::committed(bytes.saturating_add(2 * MARGIN + PAGE))
-            .map_err(|error| refuse(error.to_string()))?;
+            .map_err(|error| refusal(bytes, error))?;
         if bytes >= 2 * LARGE_PAGE {
             mapping.prefer_large_pages();
         }
@@ -111,8 +123,34 @@ impl Memory {
         true
     }
 
+    fn run_at(&self, address: usize) -> Option<Range<usize>> {
+        let (&start, &end) = self.mapped.range(..=address).next_back()?;
+        (address < end).then_some(start..end)
+    }
+
+    pub(crate) fn note_mapped(&mut self, range: Range<usize>) {
+        let start = self.run_at(range.start - 1).map_or(range.start, |run| run.start);
+        let end = self.mapped.remove(&range.end).unwrap_or(range.end);
+        self.mapped.insert(start, end);
+        self.unused -= range.len() as u64;
+    }
+
+    pub(crate) fn note_unmapped(&mut self, range: Range<usize>) {
+        let Some(run) = self.run_at(range.start) else { return };
+        self.mapped.remove(&run.start);
+        self.mapped.extend(
+            [(run.start, range.start), (range.end, run.end)]
+                .into_iter()
+                .filter(|(start, end)| start < end),
+        );
+        self.unused += range.len() as u64;
+    }
+
     /// The allocation that has `address` in it or in its margins.
     pub(crate) fn allocation_near(&self, address: usize) -> Option<Range<usize>> {
+        if let Some(run) = self.run_at(address) {
+            return Some(run);
+        }
         let (&start, found) = self.live.range(..=address.saturating_add(MARGIN)).next_back()?;
         (address < start + found.bytes + MARGIN).then_some(start..start + found.bytes)
     }

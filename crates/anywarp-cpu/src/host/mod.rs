@@ -19,6 +19,7 @@ mod machine;
 mod mapping;
 mod memory;
 mod module;
+mod pages;
 mod report;
 mod state;
 mod stream;

@@ -129,6 +129,9 @@ anywarp_loader::open_enum! {
         CU_MEM_HANDLE_TYPE_NONE = 0,
         CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR = 1,
     }
+    CUmemAllocationGranularity_flags(c_uint) {
+        CU_MEM_ALLOC_GRANULARITY_RECOMMENDED = 1,
+    }
     CUmemAccess_flags(c_uint) {
         CU_MEM_ACCESS_FLAGS_PROT_READWRITE = 3,
     }

@@ -56,6 +56,27 @@ anywarp_loader::declare! {
         count: c_uint, attributes: *mut CUpointer_attribute, values: *mut *mut c_void,
         address: CUdeviceptr,
     ) -> CUresult;
+    since (10, 2) fn cuMemGetAllocationGranularity(
+        bytes: *mut usize, properties: *const CUmemAllocationProp,
+        which: CUmemAllocationGranularity_flags,
+    ) -> CUresult;
+    since (10, 2) fn cuMemAddressReserve(
+        address: *mut CUdeviceptr, bytes: usize, alignment: usize, hint: CUdeviceptr,
+        flags: c_ulonglong,
+    ) -> CUresult;
+    since (10, 2) fn cuMemAddressFree(address: CUdeviceptr, bytes: usize) -> CUresult;
+    since (10, 2) fn cuMemCreate(
+        handle: *mut c_ulonglong, bytes: usize, properties: *const CUmemAllocationProp,
+        flags: c_ulonglong,
+    ) -> CUresult;
+    since (10, 2) fn cuMemRelease(handle: c_ulonglong) -> CUresult;
+    since (10, 2) fn cuMemMap(
+        address: CUdeviceptr, bytes: usize, offset: usize, handle: c_ulonglong, flags: c_ulonglong,
+    ) -> CUresult;
+    since (10, 2) fn cuMemSetAccess(
+        address: CUdeviceptr, bytes: usize, access: *const CUmemAccessDesc, count: usize,
+    ) -> CUresult;
+    since (10, 2) fn cuMemUnmap(address: CUdeviceptr, bytes: usize) -> CUresult;
     since (11, 2) fn cuMemPoolCreate(
         pool: *mut CUmemoryPool, properties: *const CUmemPoolProps,
     ) -> CUresult;

@@ -65,6 +65,17 @@ pub struct CUmemAccessDesc {
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
+pub struct CUmemAllocationProp {
+    pub r#type: CUmemAllocationType,
+    pub requestedHandleTypes: CUmemAllocationHandleType,
+    pub location: CUmemLocation,
+    pub win32HandleMetaData: *mut c_void,
+    /// A struct of options, all of which are off at 0.
+    pub allocFlags: [u16; 4],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
 pub struct CUipcMemHandle {
     pub reserved: [c_char; 64],
 }

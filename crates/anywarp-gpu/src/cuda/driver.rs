@@ -8,7 +8,7 @@ use crate::driver::{
 use anywarp_cuda_sys::driver::*;
 use anywarp_hal::{
     Address, ArrayCopy, Cause, Command, Direct, Error, Event, Function, HostFn, Image, IpcName,
-    Launch, Module, Pool, Result, Rows, Stream,
+    Launch, Module, Pages, Pool, Result, Rows, Stream,
 };
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr::null_mut;
@@ -59,6 +59,16 @@ impl Driver for Cuda {
         );
         fn ipc_close(address: Address) = cuIpcCloseMemHandle(address);
         fn allocation_at(address: Address, bytes: &mut usize) -> Address = cuMemGetAddressRange_v2(bytes, address);
+
+        fn granule(device: c_int) -> u64 =
+            cuMemGetAllocationGranularity(&params::pages(device), CU_MEM_ALLOC_GRANULARITY_RECOMMENDED);
+        fn reserve(bytes: usize, alignment: usize) -> Address = cuMemAddressReserve(bytes, alignment, 0, 0);
+        fn unreserve(address: Address, bytes: usize) = cuMemAddressFree(address, bytes);
+        fn create_pages(device: c_int, bytes: usize) -> Pages = cuMemCreate(bytes, &params::pages(device), 0);
+        fn release_pages(pages: Pages) = cuMemRelease(pages.0);
+        fn map(address: Address, bytes: usize, pages: Pages) = cuMemMap(address, bytes, 0, pages.0, 0);
+        fn open_pages(device: c_int, address: Address, bytes: usize) = cuMemSetAccess(address, bytes, &params::access(device), 1);
+        fn unmap(address: Address, bytes: usize) = cuMemUnmap(address, bytes);
 
         fn create_stream(priority: c_int) -> Stream = cuStreamCreateWithPriority(CU_STREAM_NON_BLOCKING.0, priority);
         fn destroy_stream(stream: Stream) = cuStreamDestroy_v2(stream.0 as _);

@@ -53,6 +53,16 @@ pub(super) fn pool(device: c_int) -> CUmemPoolProps {
     }
 }
 
+pub(super) fn pages(device: c_int) -> CUmemAllocationProp {
+    CUmemAllocationProp {
+        r#type: CU_MEM_ALLOCATION_TYPE_PINNED,
+        requestedHandleTypes: CU_MEM_HANDLE_TYPE_NONE,
+        location: location(device),
+        win32HandleMetaData: std::ptr::null_mut(),
+        allocFlags: [0; 4],
+    }
+}
+
 /// Reading and writing from a device.
 pub(super) fn access(device: c_int) -> CUmemAccessDesc {
     CUmemAccessDesc { location: location(device), flags: CU_MEM_ACCESS_FLAGS_PROT_READWRITE }

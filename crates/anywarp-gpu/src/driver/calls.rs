@@ -2,7 +2,7 @@
 //! function.
 
 use super::{Executable, NativeContext, NativeNode};
-use anywarp_hal::{Capture, Event, Function, Module, Pool, Stream};
+use anywarp_hal::{Capture, Event, Function, Module, Pages, Pool, Stream};
 
 /// Calls a C function, and turns its status into a result.
 macro_rules! call {
@@ -66,6 +66,7 @@ outputs! { bits:
     Module = Self(bits as usize),
     NativeContext = Self(bits as usize),
     NativeNode = Self(bits as usize),
+    Pages = Self(bits),
     Pool = Self(bits as usize),
     Stream = Self(bits as usize),
 }

@@ -4,7 +4,7 @@ mod calls;
 
 use anywarp_hal::{
     Address, ArrayCopy, Capture, Cause, Command, Direct, Error, Event, Function, HostFn, Image,
-    IpcName, Launch, Module, Pool, Result, Rows, Stream,
+    IpcName, Launch, Module, Pages, Pool, Result, Rows, Stream,
 };
 pub(crate) use calls::{Output, call, forward, out};
 use std::ffi::{CStr, c_int};
@@ -142,6 +142,18 @@ pub(crate) trait Driver: Send + Sync + 'static {
     unsafe fn ipc_close(address: Address) -> Result<()>;
     /// Where the allocation that holds `address` starts, and its size.
     unsafe fn allocation_at(address: Address, bytes: &mut usize) -> Result<Address>;
+
+    // Virtual memory.
+
+    unsafe fn granule(device: c_int) -> Result<u64>;
+    unsafe fn reserve(bytes: usize, alignment: usize) -> Result<Address>;
+    unsafe fn unreserve(address: Address, bytes: usize) -> Result<()>;
+    unsafe fn create_pages(device: c_int, bytes: usize) -> Result<Pages>;
+    unsafe fn release_pages(pages: Pages) -> Result<()>;
+    unsafe fn map(address: Address, bytes: usize, pages: Pages) -> Result<()>;
+    /// Lets a device read and write what has been mapped.
+    unsafe fn open_pages(device: c_int, address: Address, bytes: usize) -> Result<()>;
+    unsafe fn unmap(address: Address, bytes: usize) -> Result<()>;
 
     // Pools, which a driver leaves out if it says that no device has any.
 

@@ -46,6 +46,8 @@ macro_rules! within {
     };
 }
 
+pub(super) use within;
+
 fn c_name(symbol: &str) -> Result<CString> {
     CString::new(symbol).map_err(|_| Error::new(Cause::NotFound, "a name can't hold a zero byte"))
 }
@@ -118,6 +120,10 @@ impl<D: Driver> Context for Gpu<D> {
                 MemoryKind::Pinned => D::free_pinned(address),
             }
         )
+    }
+
+    fn virtual_memory(&self) -> Option<&dyn anywarp_hal::VirtualMemory> {
+        Some(self)
     }
 
     fn create_pool(&self) -> Result<Option<Pool>> {

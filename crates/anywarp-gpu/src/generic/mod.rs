@@ -5,6 +5,7 @@ mod context;
 mod current;
 mod device;
 mod graph;
+mod pages;
 mod peers;
 
 pub(crate) use device::devices;

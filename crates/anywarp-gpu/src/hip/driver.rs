@@ -8,7 +8,7 @@ use crate::driver::{
 };
 use anywarp_hal::{
     Address, Cause, Command, Direct, Error, Event, Function, HostFn, IpcName, Launch, Module,
-    Result, Rows, Stream,
+    Pages, Result, Rows, Stream,
 };
 use anywarp_rocm_sys::hip::*;
 use std::collections::BTreeMap;
@@ -71,6 +71,16 @@ impl Driver for Hip {
         );
         fn ipc_close(address: Address) = hipIpcCloseMemHandle(address as _);
         fn allocation_at(address: Address, bytes: &mut usize) -> Address = hipMemGetAddressRange(bytes, address as _);
+
+        fn granule(device: c_int) -> u64 =
+            hipMemGetAllocationGranularity(&params::pages(device), hipMemAllocationGranularityRecommended);
+        fn reserve(bytes: usize, alignment: usize) -> Address = hipMemAddressReserve(bytes, alignment, null_mut(), 0);
+        fn unreserve(address: Address, bytes: usize) = hipMemAddressFree(address as _, bytes);
+        fn create_pages(device: c_int, bytes: usize) -> Pages = hipMemCreate(bytes, &params::pages(device), 0);
+        fn release_pages(pages: Pages) = hipMemRelease(pages.0 as _);
+        fn map(address: Address, bytes: usize, pages: Pages) = hipMemMap(address as _, bytes, 0, pages.0 as _, 0);
+        fn open_pages(device: c_int, address: Address, bytes: usize) = hipMemSetAccess(address as _, bytes, &params::access(device), 1);
+        fn unmap(address: Address, bytes: usize) = hipMemUnmap(address as _, bytes);
 
         fn create_stream(priority: c_int) -> Stream = hipStreamCreateWithPriority(hipStreamNonBlocking, priority);
         fn destroy_stream(stream: Stream) = hipStreamDestroy(stream.0 as _);

@@ -3,6 +3,7 @@
 use crate::driver::{DeviceAttribute, FunctionAttribute};
 use anywarp_hal::Command;
 use anywarp_rocm_sys::hip::*;
+use std::ffi::c_int;
 use std::ffi::c_void;
 
 /// `None` for what no AMD device has, or what is not used on any.
@@ -75,4 +76,22 @@ impl Node {
             _ => return None,
         })
     }
+}
+
+fn location(device: c_int) -> hipMemLocation {
+    hipMemLocation { type_: hipMemLocationTypeDevice, id: device }
+}
+
+pub(super) fn pages(device: c_int) -> hipMemAllocationProp {
+    // SAFETY: it has only integers and a pointer, and zero is each one's default.
+    hipMemAllocationProp {
+        type_: hipMemAllocationTypePinned,
+        location: location(device),
+        ..unsafe { std::mem::zeroed() }
+    }
+}
+
+/// Reading and writing from a device.
+pub(super) fn access(device: c_int) -> hipMemAccessDesc {
+    hipMemAccessDesc { location: location(device), flags: hipMemAccessFlagsProtReadWrite }
 }

@@ -2,14 +2,19 @@
 
 mod dense;
 mod floats;
+mod lapack;
 mod sparse;
 mod sum;
+mod transfer;
 
 use crate::Scalar;
 use crate::call::{Call, Matrix, Work};
 use crate::element::{Kind, Number};
+use anywarp::{Access, Native, Result, Stream};
 use half::{bf16, f16};
 use num_complex::{Complex32, Complex64};
+use std::hash::Hash;
+pub(crate) use transfer::{Copying, list_parts, transfer};
 
 /// A matrix in memory. Operands may lie between each other's elements, so none is ever a slice.
 #[derive(Clone, Copy)]
@@ -77,6 +82,39 @@ impl<T: Scalar> View<T> {
     }
 }
 
+/// Submits `function(&work)`.
+///
+/// # Safety
+/// That is sound while `accesses` are leased, and touches nothing else.
+#[inline]
+pub(crate) unsafe fn submit<W: Copy + Hash + Send + 'static>(
+    stream: &Stream,
+    name: &str,
+    accesses: &[Access<'_>],
+    work: W,
+    function: unsafe fn(&W),
+) -> Result<()> {
+    // SAFETY: the caller vouches for the function, which depends only on `work`.
+    unsafe {
+        submit_closure(stream, name, accesses, &(work, function as usize), move || function(&work))
+    }
+}
+
+/// # Safety
+/// `work` keeps to `accesses`, and depends only on those and on `key`.
+#[inline]
+pub(crate) unsafe fn submit_closure(
+    stream: &Stream,
+    name: &str,
+    accesses: &[Access<'_>],
+    key: &impl Hash,
+    work: impl Fn() + Clone + Send + 'static,
+) -> Result<()> {
+    let enqueue = |native: &Native<'_>| native.run_on_host(work.clone());
+    // SAFETY: on the CPU addresses are pointers, and the leases last until the function has run.
+    unsafe { stream.submit_reusable(name, key, accesses, enqueue)? }
+}
+
 /// # Safety
 /// The call's operands are allocated, aligned and of its kind, and are leased to it. No output
 /// overlaps another operand.
@@ -90,6 +128,7 @@ pub(crate) unsafe fn run(call: &Call) {
             Kind::C64 => run_as::<Complex64>(call.work),
             Kind::F16 => run_narrow::<f16>(call.work),
             Kind::Bf16 => run_narrow::<bf16>(call.work),
+            _ => unreachable!("only a fused product takes them"),
         }
     }
 }
@@ -121,7 +160,7 @@ fn is_done_thinly<T: Scalar>(alpha: Number, beta: Number, views: [View<T>; 3]) -
 
 /// # Safety
 /// The work is that of a call which meets [`run`]'s conditions, and whose numbers are of `T`.
-unsafe fn run_as<T: Scalar>(work: Work) {
+unsafe fn run_as<T: lapack::Numeric>(work: Work) {
     // SAFETY: this is given only the work's own operands, which are of `T` and leased, and of which
     // no output overlaps another.
     let view = |matrix, index| unsafe { View::<T>::new(matrix, index) };
@@ -137,7 +176,7 @@ unsafe fn run_as<T: Scalar>(work: Work) {
         }
         // SAFETY: `result` is one aligned `T::Real`, leased for writing.
         Work::Nrm2 { x, result } => unsafe {
-            (result as *mut T::Real).write(dense::nrm2(column(x)))
+            (result as *mut <T as Scalar>::Real).write(dense::nrm2(column(x)))
         },
         Work::Gemv { alpha, a, x, beta, y } => {
             let views = [view(a, 0), column(x), column(y)];
@@ -157,6 +196,18 @@ unsafe fn run_as<T: Scalar>(work: Work) {
             dense::scale(alpha.get(), view(b, 0));
             dense::solve(view(a, 0), triangle, diagonal, view(b, 0));
         }
+        Work::Trmm { alpha, a, triangle, diagonal, b } => {
+            lapack::trmm(alpha.get(), view(a, 0), triangle, diagonal, view(b, 0))
+        }
+        Work::Ger { alpha, x, y, a } => lapack::ger(alpha.get(), [x, y, a].map(|it| view(it, 0))),
+        Work::Syrk { alpha, a, beta, c, triangle, is_hermitian } => lapack::syrk(
+            [alpha.get(), beta.get()],
+            is_hermitian,
+            triangle,
+            [view(a, 0), view(c, 0)],
+        ),
+        // SAFETY: its operands are of `T` and leased, and its shapes fit.
+        Work::Lapack { step, batch } => unsafe { lapack::run::<T>(step, batch) },
         Work::SparseMv { alpha, a, x, beta, y } => {
             sparse(a).multiply(alpha.get(), column(x), beta.get(), column(y))
         }

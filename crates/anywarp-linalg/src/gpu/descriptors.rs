@@ -1,7 +1,7 @@
-//! The descriptors of sparse matrices.
+//! The descriptors of sparse matrices, and the plans of Fourier transforms.
 //!
-//! Destroying one of hipSPARSE's waits for the device, and under ROCm 7 spoils every capture, which
-//! a matrix's destructor must not do. So there the context keeps them too, and destroys those that
+//! Destroying a plan, or one of hipSPARSE's descriptors, waits for the device, and under ROCm 7 spoils
+//! every capture, which a destructor must not do. So the context keeps them too, and destroys those that
 //! nothing else has when a call may wait anyway, when there are many, or at its own end.
 
 use super::{Gpu, Object};
@@ -25,14 +25,21 @@ impl Gpu {
     ) -> Outcome<Arc<Object>> {
         let descriptor = Arc::new(context.with_no_capture(create)??);
         if self.vendor.destroying_waits() {
-            let mut kept = lock(&context.local::<Kept>().0);
-            kept.push(descriptor.clone());
-            if kept.len().is_multiple_of(BATCH) {
-                drop(kept);
-                destroy_unused_descriptors(context)?;
-            }
+            self.kept_by(context, descriptor)
+        } else {
+            Ok(descriptor)
         }
-        Ok(descriptor)
+    }
+
+    /// Leaves it to the context to destroy an object.
+    pub(super) fn kept_by(&self, context: &Context, object: Arc<Object>) -> Outcome<Arc<Object>> {
+        let mut kept = lock(&context.local::<Kept>().0);
+        kept.push(object.clone());
+        if kept.len().is_multiple_of(BATCH) {
+            drop(kept);
+            destroy_unused_descriptors(context)?;
+        }
+        Ok(object)
     }
 }
 

@@ -17,34 +17,34 @@ pub(super) struct Handle {
     pub(super) scratch: Scratch,
 }
 
-/// A handle for the dense library, and one for the sparse.
-type Pair = [Slot; 2];
+/// A handle for each library that has one.
+type Set = [Slot; 4];
 pub(super) type Slot = OnceLock<Mutex<Handle>>;
 
 #[derive(Default)]
-struct Pairs(Mutex<Vec<Arc<Pair>>>);
+struct Sets(Mutex<Vec<Arc<Set>>>);
 
 pub(super) struct Handles {
-    pair: Arc<Pair>,
+    set: Arc<Set>,
     /// The byte that calls claim in order to take turns, or `None` if they needn't.
     turn: Option<OnceLock<RawDeviceBuffer>>,
 }
 
 impl Handles {
     pub(super) fn new(context: &Context, takes_turns: bool) -> Self {
-        let mut pairs = lock(&context.local::<Pairs>().0);
-        let free = pairs.iter().find(|pair| !takes_turns || Arc::strong_count(pair) == 1).cloned();
-        let pair = free.unwrap_or_else(|| {
-            let new = Arc::<Pair>::default();
-            pairs.push(new.clone());
+        let mut sets = lock(&context.local::<Sets>().0);
+        let free = sets.iter().find(|set| !takes_turns || Arc::strong_count(set) == 1).cloned();
+        let set = free.unwrap_or_else(|| {
+            let new = Arc::<Set>::default();
+            sets.push(new.clone());
             new
         });
-        Self { pair, turn: takes_turns.then(OnceLock::new) }
+        Self { set, turn: takes_turns.then(OnceLock::new) }
     }
 
     #[inline]
     pub(super) fn slot(&self, library: Library) -> &Slot {
-        &self.pair[library as usize]
+        &self.set[library as usize]
     }
 
     /// What a call must lease for writing, if it may use a handle's own memory.
@@ -64,8 +64,8 @@ impl Handles {
         // SAFETY: the owner keeps the byte, which nothing ever touches.
         let byte = unsafe {
             let memory = stream.alloc_uninit::<u8>(1)?;
-            // Pending work and graphs keep the owner, and so the pair.
-            let (address, owner) = (memory.raw().address(), (self.pair.clone(), memory));
+            // Pending work and graphs keep the owner, and so the set.
+            let (address, owner) = (memory.raw().address(), (self.set.clone(), memory));
             RawDeviceBuffer::from_raw_parts(stream.context(), address, 1, owner)?
         };
         Ok(turn.get_or_init(|| byte))
@@ -82,9 +82,9 @@ mod tests {
     fn handles_that_take_turns_pass_on_only_when_their_work_is_over() -> Result<()> {
         let context = Context::separate(&Device::cpu()?)?;
         let (stream, first) = (context.default_stream(), Handles::new(&context, true));
-        let address = Arc::as_ptr(&first.pair);
+        let address = Arc::as_ptr(&first.set);
         let gets_them =
-            |takes_turns| Arc::as_ptr(&Handles::new(&context, takes_turns).pair) == address;
+            |takes_turns| Arc::as_ptr(&Handles::new(&context, takes_turns).set) == address;
         assert!(gets_them(false) && !gets_them(true));
         assert!(Handles::new(&context, false).turn(&stream)?.is_none());
 

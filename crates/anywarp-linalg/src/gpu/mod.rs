@@ -9,22 +9,26 @@ mod driver;
 mod generic;
 mod handles;
 mod hip;
+mod planned;
 mod vendor;
 mod workspace;
 
 use crate::call::{Call, Work};
 use crate::element::Kind;
 use crate::failure::{Failure, Outcome};
+use crate::fused::Product;
 use crate::lock;
+use crate::recent::Recent;
 use crate::routine::Routine;
 use anywarp::{Access, Context, Native, Stream};
 pub(crate) use descriptors::destroy_unused_descriptors;
 use generic::Libraries;
 use handles::{Handle, Handles, Slot};
+pub(crate) use planned::FourierPlan;
+use planned::ProductPlan;
 use smallvec::SmallVec;
 use std::ffi::c_void;
-use std::sync::{Mutex, OnceLock};
-use vendor::library_of;
+use std::sync::{Arc, Mutex, OnceLock};
 pub(crate) use vendor::{Library, Object, Scratch, Vendor, lack};
 use workspace::Workspaces;
 
@@ -50,6 +54,8 @@ pub(crate) struct Gpu {
     pub(crate) vendor: &'static dyn Vendor,
     handles: Handles,
     workspaces: Workspaces,
+    /// `None` for a product that the library has no kernel for.
+    products: Recent<Product, Option<Arc<ProductPlan>>, 256>,
     lacks: [[OnceLock<Option<String>>; Kind::ALL.len()]; Routine::ALL.len()],
 }
 
@@ -59,6 +65,7 @@ impl Gpu {
             vendor,
             handles: Handles::new(context, vendor.has_hidden_workspace()),
             workspaces: Workspaces::new(vendor.has_hidden_workspace()),
+            products: Recent::default(),
             lacks: Default::default(),
         }
     }
@@ -73,6 +80,17 @@ impl Gpu {
         }
     }
 
+    #[inline]
+    pub(crate) fn check_can_run(&self, stream: &Stream, routine: Routine, kind: Kind) -> Outcome {
+        self.check_exports(routine, kind)?;
+        if stream.is_recording() && !self.vendor.can_record(routine) {
+            return Err(Failure::Missing(
+                "its library waits for the device, so it can't be recorded".into(),
+            ));
+        }
+        Ok(())
+    }
+
     /// # Safety
     /// The call's addresses and sizes lie within `accesses`, and it writes only those that say so.
     #[inline]
@@ -84,12 +102,14 @@ impl Gpu {
         mv_bytes: Option<&OnceLock<usize>>,
     ) -> Outcome {
         let routine = call.routine();
-        self.check_exports(routine, call.kind)?;
+        self.check_can_run(stream, routine, call.kind)?;
         let mut bytes = (!matches!(call.work, Work::Axpy { .. } | Work::Scal { .. })).then_some(0);
-        let (library, name) = (library_of(routine), routine.name());
+        let (library, name) = (Library::of(call), routine.name());
         // A descriptor that owns memory could be destroyed while a step holds its work back.
-        let is_reusable =
-            library == Library::Blas || routine != Routine::Spsv && !self.vendor.destroying_waits();
+        let is_reusable = match library {
+            Library::Sparse => routine != Routine::Spsv && !self.vendor.destroying_waits(),
+            _ => self.vendor.can_record(routine),
+        };
         loop {
             let ran = self.with_workspace(library, stream, accesses, bytes, |accesses, loan| {
                 // It fails with the size of the workspace that it needs, or with a true failure.

@@ -9,8 +9,8 @@ use anywarp::{RawDeviceBuffer, Result, Stream};
 use std::sync::Mutex;
 
 /// What NVIDIA advises for cuBLAS on its largest GPUs.
-const BLAS_BYTES: usize = 32 << 20;
-const SPARSE_BYTES: usize = 1 << 20;
+pub(super) const BLAS_BYTES: usize = 32 << 20;
+const OTHER_BYTES: usize = 1 << 20;
 /// Past this many streams, the workspace that was made first is given up.
 const MOST: usize = 16;
 
@@ -34,7 +34,16 @@ impl Workspaces {
         bytes: usize,
     ) -> Result<RawDeviceBuffer> {
         let key = (!self.is_one_for_all && !stream.is_recording()).then(|| stream.id());
-        let bytes = bytes.max(if library == Library::Blas { BLAS_BYTES } else { SPARSE_BYTES });
+        let bytes = bytes.max(if matches!(library, Library::Sparse | Library::Fourier) {
+            OTHER_BYTES
+        } else {
+            BLAS_BYTES
+        });
+        if bytes > BLAS_BYTES && matches!(library, Library::Solver | Library::Fourier) {
+            // These can be as large as the operands, so they go back to the pool.
+            // SAFETY: only the library touches it, and expects nothing of its contents.
+            return Ok(unsafe { stream.alloc_uninit::<u8>(bytes)? }.into_raw());
+        }
         let fits = |(owner, buffer): &&(_, RawDeviceBuffer)| *owner == key && buffer.len() >= bytes;
         if let Some((_, buffer)) = lock(&self.by_stream).iter().find(fits) {
             return Ok(buffer.clone());

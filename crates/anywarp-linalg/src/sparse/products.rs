@@ -56,6 +56,9 @@ impl Linalg {
     ) -> Result<Submission> {
         let (input, output) = (&b.operand("b")?, &c.operand("c")?);
         let (b, c) = (input.matrix()?, output.matrix()?);
+        if b.is_conjugated {
+            return Err(crate::invalid("spmm doesn't take the adjoint of a complex matrix"));
+        }
         let product = Product { alpha, a, input: (input, b), beta, output: (output, c) };
         let work = |alpha, a, beta| Work::SparseMm { alpha, a, b, beta, c };
         self.multiply(stream, &product, a.format.block() == 1 || !c.is_row_major, work)

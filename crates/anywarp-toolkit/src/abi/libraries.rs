@@ -1,4 +1,4 @@
-//! The enumerations of cuBLAS, cuBLASLt and cuRAND, and those that all libraries share.
+//! The enumerations of the math libraries.
 
 use super::enums;
 use std::ffi::c_int;
@@ -133,4 +133,18 @@ enums! {
         CURAND_DIRECTION_VECTORS_64_JOEKUO6 = 103,
         CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6 = 104
     }
+}
+
+enums! {
+    SOLVER_ENUMS: c_int = std::convert::identity;
+    cusolverEigMode_t { CUSOLVER_EIG_MODE_NOVECTOR = 0, CUSOLVER_EIG_MODE_VECTOR = 1 }
+}
+
+enums! {
+    FOURIER_ENUMS: c_int = std::convert::identity;
+    cufftType {
+        CUFFT_R2C = 0x2a, CUFFT_C2R = 0x2c, CUFFT_C2C = 0x29, CUFFT_D2Z = 0x6a, CUFFT_Z2D = 0x6c,
+        CUFFT_Z2Z = 0x69
+    }
+    cufftDirection { CUFFT_FORWARD = -1, CUFFT_INVERSE = 1 }
 }

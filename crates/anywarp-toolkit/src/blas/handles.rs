@@ -26,7 +26,7 @@ impl Object for Mutex<Blas> {
     const IS_THE_DEVICES: bool = false;
 }
 
-pub(super) type cublasHandle_t = Handle<Mutex<Blas>>;
+pub(crate) type cublasHandle_t = Handle<Mutex<Blas>>;
 
 pub(super) fn settings(handle: cublasHandle_t) -> Result<Blas> {
     handle.get().map(|it| *lock(&it))

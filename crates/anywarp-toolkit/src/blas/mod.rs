@@ -9,7 +9,8 @@ mod typed;
 
 use crate::abi::*;
 use crate::boundary::{Library, Prototype};
-use crate::status::Status;
+use crate::status::{Result, Status};
+pub(crate) use handles::cublasHandle_t;
 
 pub(crate) const BLAS: Library = Library { name: "cuBLAS", status: "cublasStatus_t", report };
 pub(crate) const LT: Library = Library { name: "cuBLASLt", ..BLAS };
@@ -21,8 +22,16 @@ pub(crate) const FUNCTIONS: &[&[Prototype]] = &[
     typed::doubles::FUNCTIONS,
     typed::complex_singles::FUNCTIONS,
     typed::complex_doubles::FUNCTIONS,
+    crate::solver::BLAS_FUNCTIONS[0],
+    crate::solver::BLAS_FUNCTIONS[1],
+    crate::solver::BLAS_FUNCTIONS[2],
+    crate::solver::BLAS_FUNCTIONS[3],
 ];
 pub(crate) const LT_FUNCTIONS: &[&[Prototype]] = &[lt::FUNCTIONS];
+
+pub(crate) fn stream_of(handle: cublasHandle_t) -> Result<cudaStream_t> {
+    handles::settings(handle).map(|it| it.stream)
+}
 
 fn report(status: Status) -> c_int {
     let own = match status {

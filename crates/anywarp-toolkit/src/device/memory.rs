@@ -21,12 +21,14 @@ pub(crate) enum Kind {
     Variable,
     /// A `__managed__` variable, which lives in the program's own memory.
     ManagedVariable,
+    /// Virtual memory.
+    Mapped,
 }
 
 impl Kind {
     /// Whether the host can follow its addresses.
     pub(crate) fn is_the_hosts_too(self) -> bool {
-        !matches!(self, Self::Device | Self::Variable)
+        !matches!(self, Self::Device | Self::Variable | Self::Mapped)
     }
 }
 
@@ -144,6 +146,16 @@ impl Session {
     ) -> Pointer {
         lock(&self.memory.live).insert(start, Allocation { start, buffer, kind, flags });
         start
+    }
+
+    /// Makes these the only allocations of their kind.
+    pub(crate) fn replace_all(&self, kind: Kind, buffers: Vec<RawDeviceBuffer>) {
+        let mut live = lock(&self.memory.live);
+        live.retain(|_, it| it.kind != kind);
+        for buffer in buffers {
+            let start = buffer.address() as usize;
+            live.insert(start, Allocation { start, buffer, kind, flags: 0 });
+        }
     }
 
     /// Memory that any stream can use at once.

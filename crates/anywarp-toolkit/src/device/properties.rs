@@ -73,8 +73,7 @@ fn fixed(attribute: cudaDeviceAttr) -> c_int {
 fn attribute_of(device: &Device, attribute: cudaDeviceAttr) -> c_int {
     let is_lacking = matches!(
         attribute,
-        VIRTUAL_MEMORY
-            | cudaDevAttrSparseCudaArraySupported
+        cudaDevAttrSparseCudaArraySupported
             | cudaDevAttrTimelineSemaphoreInteropSupported
             | cudaDevAttrMemoryPoolSupportedHandleTypes
             | cudaDevAttrIpcEventSupport
@@ -91,6 +90,8 @@ fn attribute_of(device: &Device, attribute: cudaDeviceAttr) -> c_int {
         cudaDevAttrMaxGridDimX..=cudaDevAttrMaxGridDimZ => {
             device.max_grid()[axis(cudaDevAttrMaxGridDimX)]
         }
+        // On AMD the functions are there, but a program that asks has another way, which is the tried one.
+        VIRTUAL_MEMORY => device.is_cpu().into(),
         cudaDevAttrMultiProcessorCount => device.multiprocessors(),
         cudaDevAttrComputeCapabilityMajor => capability_of(device) / 10,
         cudaDevAttrComputeCapabilityMinor => capability_of(device) % 10,

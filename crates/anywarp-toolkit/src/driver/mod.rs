@@ -3,6 +3,7 @@
 pub(crate) mod contexts;
 mod memory;
 mod modules;
+mod pages;
 mod streams;
 
 use crate::abi::*;
@@ -16,6 +17,7 @@ pub(crate) const FUNCTIONS: &[&[Prototype]] = &[
     memory::FUNCTIONS,
     memory::same::FUNCTIONS,
     modules::FUNCTIONS,
+    pages::FUNCTIONS,
     streams::FUNCTIONS,
 ];
 

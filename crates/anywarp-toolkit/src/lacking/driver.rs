@@ -73,17 +73,15 @@ lacking! {
         cuLibraryGetKernelCount cuLibraryGetManaged cuLibraryGetModule cuLibraryGetUnifiedFunction
         cuLibraryLoadData cuLibraryLoadFromFile cuLibraryUnload cuLinkAddData_v2 cuLinkAddFile_v2
         cuLinkComplete cuLinkCreate_v2 cuLinkDestroy cuLogsCurrent cuLogsDumpToFile
-        cuLogsDumpToMemory cuLogsRegisterCallback cuLogsUnregisterCallback cuMemAddressFree
-        cuMemAddressReserve cuMemAdvise cuMemCreate cuMemDiscardAndPrefetchBatchAsync
-        cuMemDiscardBatchAsync cuMemExportToShareableHandle cuMemGetAccess
-        cuMemGetAllocationGranularity cuMemGetAllocationPropertiesFromHandle cuMemGetDefaultMemPool
-        cuMemGetHandleForAddressRange cuMemGetMemPool cuMemImportFromShareableHandle cuMemMap
+        cuLogsDumpToMemory cuLogsRegisterCallback cuLogsUnregisterCallback cuMemAdvise
+        cuMemDiscardAndPrefetchBatchAsync cuMemDiscardBatchAsync cuMemExportToShareableHandle
+        cuMemGetAccess cuMemGetAllocationPropertiesFromHandle cuMemGetDefaultMemPool
+        cuMemGetHandleForAddressRange cuMemGetMemPool cuMemImportFromShareableHandle
         cuMemMapArrayAsync cuMemPoolExportPointer cuMemPoolExportToShareableHandle
         cuMemPoolGetAccess cuMemPoolImportFromShareableHandle cuMemPoolImportPointer
         cuMemPoolSetAccess cuMemPrefetchAsync cuMemPrefetchBatchAsync cuMemRangeGetAttribute
-        cuMemRangeGetAttributes cuMemRelease cuMemRetainAllocationHandle cuMemSetAccess
-        cuMemSetMemPool cuMemUnmap cuMipmappedArrayCreate cuMipmappedArrayDestroy
-        cuMipmappedArrayGetLevel cuMipmappedArrayGetMemoryRequirements
+        cuMemRangeGetAttributes cuMemRetainAllocationHandle cuMemSetMemPool cuMipmappedArrayCreate
+        cuMipmappedArrayDestroy cuMipmappedArrayGetLevel cuMipmappedArrayGetMemoryRequirements
         cuMipmappedArrayGetSparseProperties cuModuleEnumerateFunctions cuModuleGetFunctionCount
         cuModuleGetLoadingMode cuMulticastAddDevice cuMulticastBindAddr cuMulticastBindMem
         cuMulticastCreate cuMulticastGetGranularity cuMulticastUnbind cuOccupancyMaxActiveClusters

@@ -77,7 +77,7 @@ functions! {
         let session = session()?;
         let (r#type, device) = match session.allocation_at(address).map(|it| it.kind) {
             None => (cudaMemoryTypeUnregistered, -2),
-            Some(Kind::Device | Kind::Variable) => (cudaMemoryTypeDevice, 0),
+            Some(Kind::Device | Kind::Variable | Kind::Mapped) => (cudaMemoryTypeDevice, 0),
             Some(Kind::Pinned | Kind::Registered) => (cudaMemoryTypeHost, 0),
             Some(Kind::Managed | Kind::ManagedVariable) => (cudaMemoryTypeManaged, 0),
         };

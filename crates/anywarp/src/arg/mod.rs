@@ -197,6 +197,8 @@ macro_rules! buffers {
 buffers!(Shared: [] &DeviceSlice<T>, [] &DeviceBuffer<T>, [] &ReadOnlyBuffer<T>, [K] &HostBuffer<T, K>);
 buffers!(Shared: [] DeviceView<'_, T>, [] &DeviceView<'_, T>, [] &DeviceViewMut<'_, T>);
 buffers!(Exclusive: [] &mut DeviceSlice<T>, [] &mut DeviceBuffer<T>, [K] &mut HostBuffer<T, K>);
+buffers!(Shared: [] &crate::GrowableBuffer<T>);
+buffers!(Exclusive: [] &mut crate::GrowableBuffer<T>);
 buffers!(Exclusive: [] DeviceViewMut<'_, T>, [] &mut DeviceViewMut<'_, T>);
 
 kernel_args! { self:

@@ -1,6 +1,7 @@
-//! Memory on a device: one untyped representation with four kinds of owner, and typed views of it.
+//! Memory on a device: one untyped representation with several kinds of owner, and typed views of it.
 
 mod buffer;
+mod growable;
 pub mod host;
 mod ipc;
 mod pool;
@@ -10,6 +11,8 @@ mod slice;
 
 use crate::{Error, Result};
 pub use buffer::{DeviceBuffer, ReadOnlyBuffer};
+pub use growable::GrowableBuffer;
+pub(crate) use growable::Reservation;
 pub(crate) use host::HostLease;
 pub use host::{HostBuffer, HostRead, HostWrite, ManagedBuffer, PinnedBuffer};
 pub use ipc::IpcHandle;

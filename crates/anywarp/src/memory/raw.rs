@@ -62,6 +62,8 @@ enum Source {
     Pool(Arc<Blocks>, Bin),
     /// Somebody else's: a borrowed pointer's owner, or a [`DeviceAllocation`].
     Lent(Mutex<Option<Owner>>),
+    /// Addresses of which the first part has memory.
+    Reserved(Arc<super::Reservation>),
     /// No memory, but a handle of the driver's, which was made from this and takes so many bytes.
     Image(Box<Image>, usize),
     /// A module's global, which has the module's leases.
@@ -79,6 +81,7 @@ impl Source {
             Self::Empty => None,
             Self::Driver(kind, size) => Some(Resource::Memory(*kind, base, *size)),
             Self::Image(image, bytes) => Some(Resource::Image(image.clone(), base, *bytes)),
+            Self::Reserved(reservation) => Some(Resource::Reserved(reservation.clone())),
             Self::Lent(owner) => lock(owner).take().map(Resource::Value),
         };
         state.retire_leased(&[key], resource);
@@ -107,6 +110,7 @@ impl Drop for Allocation {
         let (state, base, key) = (self.context.state(), self.base, self.key);
         let bytes = match (*self.was_exported.get_mut(), &self.source) {
             (true, Source::Pool(_, Bin { size, .. }) | Source::Driver(_, size)) => *size,
+            (true, Source::Reserved(reservation)) => reservation.mapped(),
             (true, Source::Global(_)) => 0,
             // Lent memory goes back to its owner under DLPack's rules, as if the consumer had got
             // it from that owner directly.
@@ -177,6 +181,15 @@ impl RawDeviceBuffer {
         let Block { address, bin, key } =
             context.0.pools.take(blocks, stream, bytes, is_temporary)?;
         Ok(Self::new(context, address, bytes, Some(key), Source::Pool(blocks.clone(), bin)))
+    }
+
+    pub(super) fn reserved(
+        context: &Context,
+        address: Address,
+        bytes: usize,
+        reservation: Arc<super::Reservation>,
+    ) -> Self {
+        Self::new(context, address, bytes, None, Source::Reserved(reservation))
     }
 
     pub(crate) fn global(
@@ -294,6 +307,11 @@ impl RawDeviceBuffer {
 
     pub(crate) fn is_global(&self) -> bool {
         matches!(self.allocation.source, Source::Global(_))
+    }
+
+    /// Whether it is virtual memory, which only its own device can reach.
+    pub(crate) fn is_reserved(&self) -> bool {
+        matches!(self.allocation.source, Source::Reserved(_))
     }
 
     /// The driver's pool that it is from.

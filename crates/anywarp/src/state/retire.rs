@@ -32,6 +32,7 @@ pub(crate) enum Resource {
     /// A block of a native pool, with a handle that keeps the pool from being destroyed first.
     Block(Address, Owner),
     Pool(hal::Pool),
+    Reserved(Arc<crate::memory::Reservation>),
     /// What a handle was made from, the handle, and the memory that it takes.
     Image(Box<hal::Image>, u64, usize),
     /// A stream, with its owner if it was borrowed. Otherwise it is ours to destroy.
@@ -49,7 +50,19 @@ pub(crate) enum Resource {
 impl Resource {
     /// Releasing it waits for the whole device, and stalls every thread's launches meanwhile.
     fn needs_idle_device(&self) -> bool {
-        matches!(self, Self::Memory(..) | Self::Module(_) | Self::Image(.., 1..))
+        matches!(
+            self,
+            Self::Memory(..) | Self::Module(_) | Self::Image(.., 1..) | Self::Reserved(_)
+        )
+    }
+
+    /// The memory that it holds, unless that is a pool's.
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Memory(.., bytes) | Self::Image(.., bytes) => *bytes,
+            Self::Reserved(reservation) => reservation.mapped(),
+            _ => 0,
+        }
     }
 }
 
@@ -62,7 +75,7 @@ pub(super) struct Retired {
 impl State {
     /// Releases `resource` once the submissions have completed.
     pub(crate) fn retire(&self, after: Vec<Ticket>, resource: Resource) {
-        if let Resource::Memory(.., bytes) | Resource::Image(.., bytes) = resource {
+        if let bytes @ 1.. = resource.bytes() {
             self.retired_bytes.fetch_add(bytes, Ordering::Relaxed);
         }
         let retired = Retired { after, resource: ManuallyDrop::new(resource) };
@@ -113,7 +126,13 @@ impl State {
     /// Waits for all retired memory, and releases it even if the device is busy.
     pub(crate) fn reclaim(&self) -> Result<()> {
         self.await_retired(|resource| {
-            matches!(resource, Resource::Memory(..) | Resource::Block(..) | Resource::Image(..))
+            matches!(
+                resource,
+                Resource::Memory(..)
+                    | Resource::Block(..)
+                    | Resource::Image(..)
+                    | Resource::Reserved(_)
+            )
         })?;
         self.reap(ReapMode::Reclaim);
         // SAFETY: the stream lives as long as the state.
@@ -256,20 +275,16 @@ impl State {
         if let Resource::Stream(timeline, _) = &resource {
             self.retire_leftovers(timeline, timeline.forget_steps());
         }
+        self.retired_bytes.fetch_sub(resource.bytes(), Ordering::Relaxed);
         // SAFETY: a resource is retired once, by its last owner, and its work has completed.
         let (result, owner) = unsafe {
             match resource {
-                Resource::Memory(kind, address, bytes) => {
-                    self.retired_bytes.fetch_sub(bytes, Ordering::Relaxed);
-                    (backend.free(kind, address), None)
-                }
+                Resource::Memory(kind, address, _) => (backend.free(kind, address), None),
+                Resource::Reserved(reservation) => (reservation.release(backend), None),
                 Resource::Block(address, pool) => {
                     (backend.free_ordered(self.free_stream, address), Some(pool))
                 }
-                Resource::Image(image, handle, bytes) => {
-                    self.retired_bytes.fetch_sub(bytes, Ordering::Relaxed);
-                    (backend.destroy_image(&image, handle), None)
-                }
+                Resource::Image(image, handle, _) => (backend.destroy_image(&image, handle), None),
                 Resource::Pool(pool) => (backend.destroy_pool(pool), None),
                 Resource::Stream(timeline, None) => (backend.destroy_stream(timeline.native), None),
                 Resource::Stream(timeline, Some(owner)) => {

@@ -99,7 +99,7 @@ impl Stream {
 /// Whether the streams of `context` can copy straight out of `buffer`.
 fn reaches(context: &Context, buffer: &RawDeviceBuffer) -> Result<bool> {
     let (theirs, ours) = (buffer.context().device().id(), context.device().id());
-    if theirs.split(':').next() != ours.split(':').next() {
+    if theirs.split(':').next() != ours.split(':').next() || buffer.is_reserved() {
         return Ok(false);
     }
     let (peer, pool) = (context.as_raw() as usize, buffer.native_pool());

@@ -110,7 +110,7 @@ impl Stream {
 
     /// # Safety
     /// `value`'s length divides the buffer's, and repeating it makes valid elements.
-    pub(super) unsafe fn fill_bytes(
+    pub(crate) unsafe fn fill_bytes(
         &self,
         buffer: &RawDeviceBuffer,
         value: &[u8],

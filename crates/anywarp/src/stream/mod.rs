@@ -329,7 +329,10 @@ impl Stream {
 
     /// Gives a new buffer its first values. While recording that also happens at once, since the
     /// buffer can be read before any replay.
-    fn initialise(&self, mut write: impl FnMut(&Self) -> Result<Submission>) -> Result<()> {
+    pub(crate) fn initialise(
+        &self,
+        mut write: impl FnMut(&Self) -> Result<Submission>,
+    ) -> Result<()> {
         self.parent().map(&mut write).transpose()?;
         write(self).map(drop)
     }

@@ -67,6 +67,7 @@ impl Context for Traced {
         with_no_capture(code: &mut dyn FnMut()) -> Result<()>;
         ignore_captures() -> Result<()>;
         @unsafe is_capturing(stream: Stream) -> Result<bool>;
+        virtual_memory() -> Option<&dyn anywarp_hal::VirtualMemory>;
         create_pool() -> Result<Option<Pool>>;
         @unsafe destroy_pool(pool: Pool) -> Result<()>;
         @unsafe trim_pool(pool: Pool) -> Result<()>;

@@ -1,10 +1,10 @@
 //! The shape that cuBLAS and hipBLAS have in common. The parameters are those of their manuals.
 
-use super::{Api, function};
+use super::{Handled, function};
 use crate::failure::Outcome;
 use std::ffi::{c_int, c_void};
 
-pub(crate) trait Blas: Api {
+pub(crate) trait Blas: Handled {
     type Operation: Copy;
     type Fill: Copy;
     type Diagonal: Copy;
@@ -12,6 +12,8 @@ pub(crate) trait Blas: Api {
     type PointerMode: Copy;
     type Compute: Copy;
     type Algorithm: Copy;
+    /// A pointer to factors that a batched solve reads.
+    type Factors<T>;
 
     const TABLE: BlasTable<Self>;
     const F32: BlasRoutines<Self, f32, f32>;
@@ -40,6 +42,7 @@ pub(crate) struct BlasTable<L: Blas> {
     pub(crate) set_workspace: function!(*mut L::Handle, *mut c_void, usize),
     pub(crate) as_is: L::Operation,
     pub(crate) transposed: L::Operation,
+    pub(crate) adjoint: L::Operation,
     pub(crate) lower: L::Fill,
     pub(crate) upper: L::Fill,
     pub(crate) unit: L::Diagonal,
@@ -69,6 +72,35 @@ pub(crate) struct BlasRoutines<L: Blas, T, Real> {
     pub(crate) trsm: function! {
         *mut L::Handle, L::Side, L::Fill, L::Operation, L::Diagonal, c_int, c_int, *const T,
         *const T, c_int, *mut T, c_int,
+    },
+    pub(crate) trsv: function! {
+        *mut L::Handle, L::Fill, L::Operation, L::Diagonal, c_int, *const T, c_int, *mut T, c_int,
+    },
+    pub(crate) trmm: function! {
+        *mut L::Handle, L::Side, L::Fill, L::Operation, L::Diagonal, c_int, c_int, *const T,
+        *const T, c_int, *const T, c_int, *mut T, c_int,
+    },
+    pub(crate) ger: function! {
+        *mut L::Handle, c_int, c_int, *const T, *const T, c_int, *const T, c_int, *mut T, c_int,
+    },
+    pub(crate) syrk: function! {
+        *mut L::Handle, L::Fill, L::Operation, c_int, c_int, *const T, *const T, c_int, *const T,
+        *mut T, c_int,
+    },
+    pub(crate) herk: function! {
+        *mut L::Handle, L::Fill, L::Operation, c_int, c_int, *const Real, *const T, c_int,
+        *const Real, *mut T, c_int,
+    },
+    pub(crate) trsm_batched: function! {
+        *mut L::Handle, L::Side, L::Fill, L::Operation, L::Diagonal, c_int, c_int, *const T,
+        *const *const T, c_int, *const *mut T, c_int, c_int,
+    },
+    pub(crate) getrf_batched: function! {
+        *mut L::Handle, c_int, *const *mut T, c_int, *mut c_int, *mut c_int, c_int,
+    },
+    pub(crate) getrs_batched: function! {
+        *mut L::Handle, L::Operation, c_int, c_int, *const L::Factors<T>, c_int, *const c_int,
+        *const *mut T, c_int, *mut c_int, c_int,
     },
 }
 

@@ -5,19 +5,30 @@
 //! function against the type that is stated here, and calls it directly.
 
 mod blas;
+mod planned;
+mod solver;
 mod sparse;
 
 use crate::failure::{Failure, Outcome};
 use crate::routine::Routine;
 use anywarp::{Error, ErrorKind};
 pub(crate) use blas::{Blas, BlasRoutines, BlasTable, Gemm};
+pub(crate) use planned::{Fourier, FourierTable, Fusing, FusingTable};
+pub(crate) use solver::{Solver, SolverRoutines};
 pub(crate) use sparse::{BlockRoutines, SparseApi, SparseTable};
 use std::path::Path;
 
-/// A vendor's pair of libraries.
+/// A vendor's libraries.
 pub(crate) trait Driver {
     type Blas: Blas;
     type Sparse: SparseApi;
+    type Solver: Solver;
+    type Fusing: Fusing;
+    type Fourier: Fourier;
+    /// The routines that wait for the device, or may.
+    const WAITING: &[Routine];
+    /// Whether a Fourier transform of real numbers may overwrite them.
+    const OVERWRITES_REAL_INPUT: bool;
     /// Whether the libraries keep memory of their own, which two streams must not use at once.
     const HAS_HIDDEN_WORKSPACE: bool;
     /// Whether destroying a sparse matrix's descriptor waits for the device.
@@ -44,14 +55,21 @@ macro_rules! function {
 macro_rules! table {
     ($table:ident { $($slot:ident: $function:ident),* $(,)? $(; $($other:tt)*)? }) => {
         $table {
-            $($slot: $crate::gpu::driver::Named { name: stringify!($function), call: $function },)*
+            $($slot: $crate::gpu::driver::named!($function),)*
             $($($other)*)?
         }
     };
 }
 
+/// One function, with its name.
+macro_rules! named {
+    ($function:ident) => {
+        $crate::gpu::driver::Named { name: stringify!($function), call: $function }
+    };
+}
+
 use function;
-pub(super) use table;
+pub(super) use {named, table};
 
 /// What every library has.
 pub(crate) trait Api: Sized {
@@ -76,13 +94,22 @@ pub(crate) trait Api: Sized {
     }
 }
 
+/// A library whose calls take a handle.
+pub(crate) trait Handled: Api {
+    const HANDLING: Handling<Self>;
+}
+
+pub(crate) struct Handling<L: Api> {
+    pub(crate) create: function!(*mut *mut L::Handle),
+    pub(crate) destroy: function!(*mut L::Handle),
+    /// `None` if each call takes the stream.
+    pub(crate) set_stream: Option<function!(*mut L::Handle, *mut L::Stream)>,
+}
+
 /// A library's path and version, or why there is none.
 type Loaded = Result<(&'static Path, (u32, u32)), &'static str>;
 
 pub(crate) struct Basics<L: Api> {
-    pub(crate) create: function!(*mut *mut L::Handle),
-    pub(crate) destroy: function!(*mut L::Handle),
-    pub(crate) set_stream: function!(*mut L::Handle, *mut L::Stream),
     pub(crate) name: &'static str,
     pub(crate) load: fn() -> Loaded,
     pub(crate) is_available: fn(&str) -> bool,
@@ -92,7 +119,7 @@ pub(crate) struct Basics<L: Api> {
     /// The statuses of a case that the library, or the device, lacks.
     pub(crate) unsupported: [L::Status; 2],
     /// In the order of `Kind`.
-    pub(crate) data_types: [L::DataType; 6],
+    pub(crate) data_types: [L::DataType; 9],
 }
 
 #[cold]

@@ -1,9 +1,9 @@
 //! The shape that cuSPARSE and hipSPARSE have in common. The parameters are those of their manuals.
 
-use super::{Api, Named, function};
+use super::{Api, Handled, Named, function};
 use std::ffi::{c_int, c_void};
 
-pub(crate) trait SparseApi: Api {
+pub(crate) trait SparseApi: Handled {
     /// The first five types are the opaque structs that the library's descriptors point to.
     /// `General` is the one that BSR takes.
     type General;

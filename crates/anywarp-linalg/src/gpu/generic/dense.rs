@@ -11,7 +11,7 @@ use crate::options::{Compute, Diagonal, Triangle};
 use crate::routine::Routine;
 use std::ffi::c_void;
 
-/// The function that a routine calls.
+/// The function that a routine calls. A solve with factors calls others too, which are as old.
 pub(super) fn function<L: Blas>(routine: Routine, kind: Kind) -> &'static str {
     by_kind!(kind, |routines| match routine {
         Routine::Axpy => routines.axpy.name,
@@ -20,7 +20,13 @@ pub(super) fn function<L: Blas>(routine: Routine, kind: Kind) -> &'static str {
         Routine::Dotc => routines.dotc.name,
         Routine::Nrm2 => routines.nrm2.name,
         Routine::Gemv => routines.gemv.name,
-        Routine::Trsm => routines.trsm.name,
+        Routine::Trsm | Routine::Qr => routines.trsm.name,
+        Routine::Trmm => routines.trmm.name,
+        Routine::Ger => routines.ger.name,
+        Routine::Syrk => routines.syrk.name,
+        Routine::Herk => routines.herk.name,
+        Routine::Lu => routines.getrf_batched.name,
+        Routine::Cholesky => routines.trsm_batched.name,
         Routine::GemmBatched => L::gemm().batched.name,
         _ => L::gemm().one.name,
     })
@@ -50,7 +56,11 @@ pub(super) unsafe fn run<L: Blas>(
 #[rustfmt::skip]
 unsafe fn enqueue<L: Blas>(handle: *mut c_void, &Call { kind, work }: &Call) -> Outcome {
     let (h, t) = (handle.cast(), L::TABLE);
-    let op = |matrix: Matrix| if matrix.is_row_major { t.transposed } else { t.as_is };
+    let op = |matrix: Matrix| match matrix.is_row_major {
+        true if matrix.is_conjugated => t.adjoint,
+        true => t.transposed,
+        false => t.as_is,
+    };
     // SAFETY: the handle is this library's, and the call's sizes have been checked against its
     // operands, which are leased and hold numbers of this kind.
     unsafe {
@@ -108,18 +118,43 @@ unsafe fn enqueue<L: Blas>(handle: *mut c_void, &Call { kind, work }: &Call) -> 
                     other => other,
                 }
             }
-            Work::Trsm { alpha, a, triangle, diagonal, b } => {
+            Work::Trsm { alpha, a, triangle, diagonal, b } | Work::Trmm { alpha, a, triangle, diagonal, b } => {
                 let (side, a, triangle, b) = match b.is_row_major {
                     true => (t.right, a.transposed(), triangle.transposed(), b.transposed()),
                     false => (t.left, a, triangle, b),
                 };
                 let half = if (triangle == Triangle::Lower) != a.is_row_major { t.lower } else { t.upper };
                 let diagonal = if diagonal == Diagonal::Unit { t.unit } else { t.stored };
-                call!(kind => trsm(
-                    h, side, half, op(a), diagonal, b.rows, b.columns, alpha.as_ptr(),
-                    a.at as _, a.lead, b.at as _, b.lead,
-                ))
+                match work {
+                    Work::Trsm { .. } => call!(kind => trsm(
+                        h, side, half, op(a), diagonal, b.rows, b.columns, alpha.as_ptr(),
+                        a.at as _, a.lead, b.at as _, b.lead,
+                    )),
+                    _ => call!(kind => trmm(
+                        h, side, half, op(a), diagonal, b.rows, b.columns, alpha.as_ptr(),
+                        a.at as _, a.lead, b.at as _, b.lead, b.at as _, b.lead,
+                    )),
+                }
             }
+            Work::Ger { alpha, x, y, a } => call!(kind => ger(
+                h, a.rows, a.columns, alpha.as_ptr(), x.at as _, x.steps()[0] as i32, y.at as _,
+                y.steps()[0] as i32, a.at as _, a.lead,
+            )),
+            Work::Syrk { alpha, a, beta, c, triangle, is_hermitian } => {
+                let half = if triangle == Triangle::Lower { t.lower } else { t.upper };
+                // A complex number starts with its real part, which is all that `herk` reads.
+                match is_hermitian {
+                    true => call!(kind => herk(
+                        h, half, op(a), c.rows, a.columns, alpha.as_ptr(), a.at as _, a.lead,
+                        beta.as_ptr(), c.at as _, c.lead,
+                    )),
+                    false => call!(kind => syrk(
+                        h, half, op(a), c.rows, a.columns, alpha.as_ptr(), a.at as _, a.lead,
+                        beta.as_ptr(), c.at as _, c.lead,
+                    )),
+                }
+            }
+            Work::Lapack { step, batch } => super::solver::in_blas::<L>(handle, kind, step, batch),
             _ => unreachable!("it is the sparse library's"),
         }
     }

@@ -2,13 +2,18 @@
 //! conditions.
 
 mod dense;
+mod planned;
+mod solver;
 mod sparse;
 
-use super::driver::{Api, Driver};
-use super::vendor::{Library, Object, Scratch, Vendor, library_of};
-use crate::call::{Call, Sparse, Vector};
+use super::driver::{Api, Driver, Fourier, Fusing, Handled};
+use super::planned::ProductPlan;
+use super::vendor::{Library, Object, Scratch, Vendor};
+use crate::call::{Call, Sparse, Vector, Work};
 use crate::element::Kind;
 use crate::failure::Outcome;
+use crate::fourier::Transform;
+use crate::fused::{Addresses, Product};
 use crate::options::Triangle;
 use crate::routine::Routine;
 use std::ffi::c_void;
@@ -60,6 +65,19 @@ macro_rules! object {
     }};
 }
 
+/// Calls a generic function for one of the libraries of `D` that have a handle.
+macro_rules! by_library {
+    ($library:expr, $function:ident $arguments:tt) => {
+        match $library {
+            Library::Blas => $function::<D::Blas> $arguments,
+            Library::Sparse => $function::<D::Sparse> $arguments,
+            Library::Solver => $function::<D::Solver> $arguments,
+            Library::Fused => $function::<D::Fusing> $arguments,
+            Library::Fourier => unreachable!("it has no handle"),
+        }
+    };
+}
+
 use {by_kind, call, object};
 
 pub(super) struct Libraries<D>(PhantomData<fn() -> D>);
@@ -68,23 +86,40 @@ impl<D> Libraries<D> {
     pub(super) const NEW: Self = Self(PhantomData);
 }
 
-unsafe fn create<L: Api>() -> Outcome<Object> {
-    // SAFETY: the context is current, and that function destroys such a handle.
-    unsafe { object!(L::BASICS, create(), destroy) }
+fn identify<L: Api>() -> Result<String, String> {
+    L::identify()
 }
 
-unsafe fn set_stream<L: Api>(handle: *mut c_void, stream: *mut c_void) -> Outcome {
+unsafe fn create<L: Handled>() -> Outcome<Object> {
+    // SAFETY: the context is current, and that function destroys such a handle.
+    unsafe { object!(L::HANDLING, create(), destroy) }
+}
+
+unsafe fn set_stream<L: Handled>(handle: *mut c_void, stream: *mut c_void) -> Outcome {
+    let Some(set_stream) = L::HANDLING.set_stream else { return Ok(()) };
     // SAFETY: the handle is this library's, and it and the stream are alive.
-    unsafe { call!(L::BASICS.set_stream => (handle.cast(), stream.cast())) }
+    unsafe { call!(set_stream => (handle.cast(), stream.cast())) }
 }
 
 impl<D: Driver> Vendor for Libraries<D> {
     fn identify(&self, library: Library) -> Result<String, String> {
-        if library == Library::Blas { D::Blas::identify() } else { D::Sparse::identify() }
+        match library {
+            Library::Fourier => D::Fourier::identify(),
+            _ => by_library!(library, identify()),
+        }
     }
 
-    fn absent(&self, routine: Routine, kind: Kind) -> Option<&'static str> {
-        let (names, is_available) = match library_of(routine) {
+    fn absent(&self, library: Library, routine: Routine, kind: Kind) -> Option<&'static str> {
+        let (names, is_available) = match library {
+            Library::Solver => {
+                (solver::functions::<D::Solver>(routine, kind), D::Solver::BASICS.is_available)
+            }
+            Library::Fused => {
+                (vec![D::Fusing::TABLE.multiply.name], D::Fusing::BASICS.is_available)
+            }
+            Library::Fourier => {
+                (vec![D::Fourier::TABLE.plan.name], D::Fourier::BASICS.is_available)
+            }
             Library::Blas => {
                 (vec![dense::function::<D::Blas>(routine, kind)], D::Blas::BASICS.is_available)
             }
@@ -107,11 +142,17 @@ impl<D: Driver> Vendor for Libraries<D> {
         D::AVOIDED
     }
 
+    fn can_record(&self, routine: Routine) -> bool {
+        !D::WAITING.contains(&routine)
+    }
+
+    fn overwrites_real_input(&self) -> bool {
+        D::OVERWRITES_REAL_INPUT
+    }
+
     unsafe fn create(&self, library: Library) -> Outcome<Object> {
         // SAFETY: the context is current.
-        unsafe {
-            if library == Library::Blas { create::<D::Blas>() } else { create::<D::Sparse>() }
-        }
+        unsafe { by_library!(library, create()) }
     }
 
     unsafe fn set_stream(
@@ -121,12 +162,7 @@ impl<D: Driver> Vendor for Libraries<D> {
         stream: *mut c_void,
     ) -> Outcome {
         // SAFETY: the handle is that library's, and it and the stream are alive.
-        unsafe {
-            match library {
-                Library::Blas => set_stream::<D::Blas>(handle, stream),
-                Library::Sparse => set_stream::<D::Sparse>(handle, stream),
-            }
-        }
+        unsafe { by_library!(library, set_stream(handle, stream)) }
     }
 
     unsafe fn set_blas_workspace(&self, handle: *mut c_void, scratch: Scratch) -> Outcome {
@@ -143,9 +179,12 @@ impl<D: Driver> Vendor for Libraries<D> {
     ) -> Outcome<Option<usize>> {
         // SAFETY: the handle is of the routine's library, and all that the call names is leased.
         unsafe {
-            match library_of(call.routine()) {
-                Library::Blas => dense::run::<D::Blas>(handle, scratch, call),
-                Library::Sparse => sparse::run::<D::Sparse>(handle, scratch, call, mv_bytes),
+            match (Library::of(call), &call.work) {
+                (Library::Blas, _) => dense::run::<D::Blas>(handle, scratch, call),
+                (_, &Work::Lapack { step, batch }) => {
+                    solver::run::<D::Solver>(handle, scratch, call.kind, step, batch)
+                }
+                _ => sparse::run::<D::Sparse>(handle, scratch, call, mv_bytes),
             }
         }
     }
@@ -158,6 +197,48 @@ impl<D: Driver> Vendor for Libraries<D> {
     ) -> Outcome<Object> {
         // SAFETY: the context is current, and the matrix's buffers are alive.
         unsafe { sparse::describe::<D::Sparse>(kind, a, triangle) }
+    }
+
+    unsafe fn plan_fourier(&self, transform: Transform, bytes: &mut usize) -> Outcome<Object> {
+        // SAFETY: the context is current.
+        unsafe { planned::plan_fourier::<D::Fourier>(transform, bytes) }
+    }
+
+    unsafe fn run_fourier(
+        &self,
+        plan: usize,
+        stream: *mut c_void,
+        scratch: Scratch,
+        transform: Transform,
+        operands: [u64; 2],
+    ) -> Outcome {
+        // SAFETY: the plan is this library's, and the memory is leased.
+        unsafe { planned::run_fourier::<D::Fourier>(plan, stream, scratch, transform, operands) }
+    }
+
+    unsafe fn plan_product(
+        &self,
+        handle: *mut c_void,
+        product: &Product,
+        addresses: Addresses,
+    ) -> Outcome<ProductPlan> {
+        // SAFETY: the context is current, and the handle is this library's.
+        unsafe { planned::plan_product::<D::Fusing>(handle, product, addresses) }
+    }
+
+    unsafe fn run_product(
+        &self,
+        handle: *mut c_void,
+        stream: *mut c_void,
+        scratch: Scratch,
+        plan: &ProductPlan,
+        product: &Product,
+        addresses: Addresses,
+    ) -> Outcome {
+        // SAFETY: the handle and the plan are this library's, and the memory is leased.
+        unsafe {
+            planned::run_product::<D::Fusing>(handle, stream, scratch, plan, product, addresses)
+        }
     }
 
     unsafe fn create_analysis(&self) -> Outcome<Object> {

@@ -1,15 +1,18 @@
-//! hipBLAS and hipSPARSE as a [`Driver`].
+//! AMD's libraries as a [`Driver`]. hipBLAS and hipSPARSE are in this file.
+
+mod planned;
+mod solver;
 
 use super::driver::{
-    Api, Basics, Blas, BlasRoutines, BlasTable, BlockRoutines, Driver, Gemm, Named, SparseApi,
-    SparseTable, table,
+    Api, Basics, Blas, BlasRoutines, BlasTable, BlockRoutines, Driver, Gemm, Handled, Handling,
+    Named, SparseApi, SparseTable, table,
 };
 use crate::failure::Outcome;
 use crate::routine::Routine;
 use anywarp_rocm_sys::complex::{hipComplex, hipDoubleComplex};
 use anywarp_rocm_sys::hip::{
-    HIP_C_32F, HIP_C_64F, HIP_R_16BF, HIP_R_16F, HIP_R_32F, HIP_R_64F, hipDataType,
-    hipGetLastError, hipStream_t, ihipStream_t,
+    HIP_C_32F, HIP_C_64F, HIP_R_8F_E4M3, HIP_R_8F_E5M2, HIP_R_8I, HIP_R_16BF, HIP_R_16F, HIP_R_32F,
+    HIP_R_64F, hipDataType, hipGetLastError, hipStream_t, ihipStream_t,
 };
 use anywarp_rocm_sys::hipblas::{self, *};
 use anywarp_rocm_sys::hipsparse::{self, *};
@@ -18,8 +21,17 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::LazyLock;
 
-const DATA_TYPES: [hipDataType; 6] =
-    [HIP_R_32F, HIP_R_64F, HIP_C_32F, HIP_C_64F, HIP_R_16F, HIP_R_16BF];
+const DATA_TYPES: [hipDataType; 9] = [
+    HIP_R_32F,
+    HIP_R_64F,
+    HIP_C_32F,
+    HIP_C_64F,
+    HIP_R_16F,
+    HIP_R_16BF,
+    HIP_R_8I,
+    HIP_R_8F_E4M3,
+    HIP_R_8F_E5M2,
+];
 
 pub(crate) enum Hip {}
 pub(crate) enum HipBlas {}
@@ -28,6 +40,15 @@ pub(crate) enum HipSparse {}
 impl Driver for Hip {
     type Blas = HipBlas;
     type Sparse = HipSparse;
+    type Solver = solver::HipSolver;
+    type Fusing = planned::HipBlasLt;
+    type Fourier = planned::HipFft;
+    /// rocSOLVER's `bdsqr` waits to learn whether it has converged, and its own `trsm`, which the other
+    /// factorisations call, waits on some GPUs. hipSOLVER may also allocate.
+    const WAITING: &[Routine] =
+        &[Routine::Lu, Routine::Cholesky, Routine::Qr, Routine::Eigh, Routine::Svd];
+    /// rocFFT's design notes say so, though its manual says it only of the inverse.
+    const OVERWRITES_REAL_INPUT: bool = true;
     const HAS_HIDDEN_WORKSPACE: bool = true;
     const DESTROYING_WAITS: bool = true;
     /// `hipsparseSpMV` shares uneven rows out evenly only after an analysis. That allocates and
@@ -51,6 +72,8 @@ macro_rules! set_stream {
     }};
 }
 
+use set_stream;
+
 impl Api for HipBlas {
     type Handle = c_void;
     type Stream = ihipStream_t;
@@ -59,15 +82,23 @@ impl Api for HipBlas {
     type Complex32 = hipComplex;
     type Complex64 = hipDoubleComplex;
 
-    const BASICS: Basics<Self> = table! { Basics {
-        destroy: hipblasDestroy;
-        create: Named { name: "hipblasCreate", call: create_blas },
-        set_stream: set_stream!(hipblasSetStream -> hipblasStatus_t),
-        name: "hipBLAS", load: hipblas::load, is_available: hipblas::is_available,
-        code: |status| status.0, success: HIPBLAS_STATUS_SUCCESS,
+    const BASICS: Basics<Self> = Basics {
+        name: "hipBLAS",
+        load: hipblas::load,
+        is_available: hipblas::is_available,
+        code: |status| status.0,
+        success: HIPBLAS_STATUS_SUCCESS,
         no_memory: HIPBLAS_STATUS_ALLOC_FAILED,
         unsupported: [HIPBLAS_STATUS_NOT_SUPPORTED, HIPBLAS_STATUS_ARCH_MISMATCH],
         data_types: DATA_TYPES,
+    };
+}
+
+impl Handled for HipBlas {
+    const HANDLING: Handling<Self> = table! { Handling {
+        destroy: hipblasDestroy;
+        create: Named { name: "hipblasCreate", call: create_blas },
+        set_stream: Some(set_stream!(hipblasSetStream -> hipblasStatus_t)),
     }};
 }
 
@@ -79,11 +110,13 @@ impl Blas for HipBlas {
     type PointerMode = hipblasPointerMode_t;
     type Compute = hipblasComputeType_t;
     type Algorithm = hipblasGemmAlgo_t;
+    type Factors<T> = *mut T;
 
     const TABLE: BlasTable<Self> = table! { BlasTable {
         set_pointer_mode: hipblasSetPointerMode;
         set_workspace: Named { name: "rocblas_set_workspace", call: set_workspace },
         as_is: HIPBLAS_OP_N, transposed: HIPBLAS_OP_T, lower: HIPBLAS_FILL_MODE_LOWER,
+        adjoint: HIPBLAS_OP_C,
         upper: HIPBLAS_FILL_MODE_UPPER, unit: HIPBLAS_DIAG_UNIT, stored: HIPBLAS_DIAG_NON_UNIT,
         left: HIPBLAS_SIDE_LEFT, right: HIPBLAS_SIDE_RIGHT, on_host: HIPBLAS_POINTER_MODE_HOST,
         on_device: HIPBLAS_POINTER_MODE_DEVICE, in_f16: HIPBLAS_COMPUTE_16F,
@@ -93,18 +126,30 @@ impl Blas for HipBlas {
     const F32: BlasRoutines<Self, f32, f32> = table! { BlasRoutines {
         axpy: hipblasSaxpy, scal: hipblasSscal, dot: hipblasSdot, dotc: hipblasSdot,
         nrm2: hipblasSnrm2, gemv: hipblasSgemv, trsm: hipblasStrsm,
+        trsv: hipblasStrsv, trmm: hipblasStrmm, ger: hipblasSger, syrk: hipblasSsyrk,
+        herk: hipblasSsyrk, trsm_batched: hipblasStrsmBatched,
+        getrf_batched: hipblasSgetrfBatched, getrs_batched: hipblasSgetrsBatched,
     }};
     const F64: BlasRoutines<Self, f64, f64> = table! { BlasRoutines {
         axpy: hipblasDaxpy, scal: hipblasDscal, dot: hipblasDdot, dotc: hipblasDdot,
         nrm2: hipblasDnrm2, gemv: hipblasDgemv, trsm: hipblasDtrsm,
+        trsv: hipblasDtrsv, trmm: hipblasDtrmm, ger: hipblasDger, syrk: hipblasDsyrk,
+        herk: hipblasDsyrk, trsm_batched: hipblasDtrsmBatched,
+        getrf_batched: hipblasDgetrfBatched, getrs_batched: hipblasDgetrsBatched,
     }};
     const C32: BlasRoutines<Self, hipComplex, f32> = table! { BlasRoutines {
         axpy: hipblasCaxpy, scal: hipblasCscal, dot: hipblasCdotu, dotc: hipblasCdotc,
         nrm2: hipblasScnrm2, gemv: hipblasCgemv, trsm: hipblasCtrsm,
+        trsv: hipblasCtrsv, trmm: hipblasCtrmm, ger: hipblasCgeru, syrk: hipblasCsyrk,
+        herk: hipblasCherk, trsm_batched: hipblasCtrsmBatched,
+        getrf_batched: hipblasCgetrfBatched, getrs_batched: hipblasCgetrsBatched,
     }};
     const C64: BlasRoutines<Self, hipDoubleComplex, f64> = table! { BlasRoutines {
         axpy: hipblasZaxpy, scal: hipblasZscal, dot: hipblasZdotu, dotc: hipblasZdotc,
         nrm2: hipblasDznrm2, gemv: hipblasZgemv, trsm: hipblasZtrsm,
+        trsv: hipblasZtrsv, trmm: hipblasZtrmm, ger: hipblasZgeru, syrk: hipblasZsyrk,
+        herk: hipblasZherk, trsm_batched: hipblasZtrsmBatched,
+        getrf_batched: hipblasZgetrfBatched, getrs_batched: hipblasZgetrsBatched,
     }};
 
     /// Before version 3, the plain names take other enums.
@@ -189,14 +234,22 @@ impl Api for HipSparse {
     type Complex32 = hipComplex;
     type Complex64 = hipDoubleComplex;
 
-    const BASICS: Basics<Self> = table! { Basics {
-        create: hipsparseCreate, destroy: hipsparseDestroy;
-        set_stream: set_stream!(hipsparseSetStream -> hipsparseStatus_t),
-        name: "hipSPARSE", load: hipsparse::load, is_available: hipsparse::is_available,
-        code: |status| status.0, success: HIPSPARSE_STATUS_SUCCESS,
+    const BASICS: Basics<Self> = Basics {
+        name: "hipSPARSE",
+        load: hipsparse::load,
+        is_available: hipsparse::is_available,
+        code: |status| status.0,
+        success: HIPSPARSE_STATUS_SUCCESS,
         no_memory: HIPSPARSE_STATUS_ALLOC_FAILED,
         unsupported: [HIPSPARSE_STATUS_NOT_SUPPORTED, HIPSPARSE_STATUS_ARCH_MISMATCH],
         data_types: DATA_TYPES,
+    };
+}
+
+impl Handled for HipSparse {
+    const HANDLING: Handling<Self> = table! { Handling {
+        create: hipsparseCreate, destroy: hipsparseDestroy;
+        set_stream: Some(set_stream!(hipsparseSetStream -> hipsparseStatus_t)),
     }};
 }
 

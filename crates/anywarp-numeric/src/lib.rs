@@ -1,0 +1,151 @@
+//! Factorisations and Fourier transforms on the host, over faer and rustfft.
+//!
+//! Those crates are generic and slow to compile. Nothing that is offered here is, so they are compiled
+//! once. Results are stored as LAPACK stores them. This crate is internal and has no stable interface.
+
+#![forbid(unsafe_code)]
+#![allow(missing_debug_implementations)]
+
+mod fourier;
+mod lu;
+mod qr;
+mod spectral;
+
+use faer::dyn_stack::{MemBuffer, MemStack, StackReq};
+use faer::linalg::cholesky::llt::factor as llt;
+use faer::linalg::matmul::triangular;
+use faer::linalg::triangular_solve as solve;
+use faer::traits::ComplexField;
+use faer::{Accum, Par};
+pub use faer::{Conj, MatMut, MatRef, linalg::matmul::triangular::BlockStructure};
+pub use fourier::{Fourier, Real};
+use num_complex::{Complex32, Complex64};
+
+/// A matrix, the part of it that is read, and whether it is conjugated.
+pub type Part<'a, T> = (MatRef<'a, T>, BlockStructure, Conj);
+
+/// One routine, with its operands, whose shapes fit.
+#[allow(missing_docs)]
+pub enum Job<'a, T: ComplexField> {
+    /// `getrf`. The pivots count from 1.
+    Lu { a: MatMut<'a, T>, pivots: &'a mut [i32] },
+    /// `laswp`, forwards or backwards. A pivot that is out of range is passed over.
+    Swap { b: MatMut<'a, T>, pivots: &'a [i32], is_undone: bool },
+    /// `potrf`, on the lower triangle.
+    Cholesky { a: MatMut<'a, T> },
+    /// `trsm`, on the left.
+    Solve { a: Part<'a, T>, b: MatMut<'a, T> },
+    /// `geqrf`.
+    Qr { a: MatMut<'a, T>, tau: &'a mut [T] },
+    /// `ormqr`, on the left.
+    ApplyQ { a: MatRef<'a, T>, tau: &'a [T], is_adjoint: bool, c: MatMut<'a, T> },
+    /// `orgqr`.
+    FormQ { a: MatMut<'a, T>, tau: &'a [T] },
+    /// `syevd`. It reads the lower triangle of `a`, or else the upper, and any vectors replace `a`.
+    Eigh { a: MatMut<'a, T>, is_lower: bool, has_vectors: bool, values: &'a mut [T::Real] },
+    /// `gesvd`, of a matrix that isn't wide. `u` is square or has the shape of `a`.
+    Svd {
+        a: MatMut<'a, T>,
+        values: &'a mut [T::Real],
+        u: Option<MatMut<'a, T>>,
+        vh: Option<MatMut<'a, T>>,
+    },
+    /// Adds `alpha a b` to a part of `c`.
+    Product { alpha: T, a: Part<'a, T>, b: Part<'a, T>, c: MatMut<'a, T>, part: BlockStructure },
+}
+
+/// A type of number that jobs take.
+pub trait Number: ComplexField + Copy {
+    /// Does a job, and returns LAPACK's `info`, which is 0 unless it fails.
+    fn run(job: Job<'_, Self>) -> i32;
+}
+
+macro_rules! numbers {
+    ($($ty:ty),*) => {$(
+        impl Number for $ty {
+            #[inline(never)]
+            fn run(job: Job<'_, Self>) -> i32 {
+                run(job)
+            }
+        }
+    )*};
+}
+
+numbers!(f32, f64, Complex32, Complex64);
+
+fn run<T: Number>(job: Job<'_, T>) -> i32 {
+    match job {
+        Job::Lu { a, pivots } => return lu::factor(a, pivots),
+        Job::Cholesky { a } => return cholesky(a),
+        Job::Eigh { a, is_lower, has_vectors, values } => {
+            return spectral::eigh(a, is_lower, has_vectors, values);
+        }
+        Job::Svd { a, values, u, vh } => return spectral::svd(a, values, u, vh),
+        Job::Swap { b, pivots, is_undone } => lu::swap(b, pivots, is_undone),
+        Job::Solve { a, b } => substitute(a, b),
+        Job::Qr { a, tau } => qr::factor(a, tau),
+        Job::ApplyQ { a, tau, is_adjoint, c } => qr::apply(a, tau, is_adjoint, c),
+        Job::FormQ { a, tau } => qr::form(a, tau),
+        Job::Product { alpha, a, b, c, part } => {
+            let threads = threads([c.nrows(), c.ncols(), a.0.ncols()]);
+            triangular::matmul_with_conj(
+                c,
+                part,
+                Accum::Add,
+                a.0,
+                a.1,
+                a.2,
+                b.0,
+                b.1,
+                b.2,
+                alpha,
+                threads,
+            );
+        }
+    }
+    0
+}
+
+/// All threads, if a product of these sizes is worth waking them for.
+fn threads(sizes: [usize; 3]) -> Par {
+    if sizes.into_iter().fold(1, usize::saturating_mul) < 1 << 21 {
+        Par::Seq
+    } else {
+        Par::rayon(0)
+    }
+}
+
+fn with_stack<R>(needed: StackReq, work: impl FnOnce(&mut MemStack) -> R) -> R {
+    work(MemStack::new(&mut MemBuffer::new(needed)))
+}
+
+/// `c -= a b`.
+fn subtract<T: Number>(c: MatMut<'_, T>, a: MatRef<'_, T>, b: MatRef<'_, T>) {
+    let threads = threads([c.nrows(), c.ncols(), a.ncols()]);
+    faer::linalg::matmul::matmul(c, Accum::Add, a, b, -T::one_impl(), threads);
+}
+
+fn substitute<T: Number>((a, part, conj): Part<'_, T>, b: MatMut<'_, T>) {
+    use BlockStructure::*;
+    let threads = threads([a.nrows(), a.nrows(), b.ncols()]);
+    match part {
+        TriangularLower => solve::solve_lower_triangular_in_place_with_conj(a, conj, b, threads),
+        TriangularUpper => solve::solve_upper_triangular_in_place_with_conj(a, conj, b, threads),
+        UnitTriangularLower => {
+            solve::solve_unit_lower_triangular_in_place_with_conj(a, conj, b, threads)
+        }
+        _ => solve::solve_unit_upper_triangular_in_place_with_conj(a, conj, b, threads),
+    }
+}
+
+fn cholesky<T: Number>(a: MatMut<'_, T>) -> i32 {
+    let (n, threads) = (a.nrows(), threads([a.nrows() / 2; 3]));
+    let needed = llt::cholesky_in_place_scratch::<T>(n, threads, Default::default());
+    let factor = |stack: &mut _| {
+        llt::cholesky_in_place(a, Default::default(), threads, stack, Default::default())
+    };
+    match with_stack(needed, factor) {
+        Ok(_) => 0,
+        Err(llt::LltError::NonPositivePivot { index }) => index as i32 + 1,
+    }
+}
