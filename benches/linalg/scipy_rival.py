@@ -1,4 +1,4 @@
-"""Makes SciPy's calls, on all cores, as each line of stdin asks: a name, a count, axes and a shape."""
+"""Makes SciPy's calls, on all cores, for each line of a name, a count, axes and a shape."""
 
 import sys
 

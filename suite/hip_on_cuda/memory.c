@@ -84,6 +84,24 @@ HIP(hipDeviceSetLimit, (enum hipLimit_t limit, size_t n), cuCtxSetLimit((CUlimit
 HIP(hipMemGetAddressRange, (hipDeviceptr_t* base, size_t* bytes, hipDeviceptr_t at),
     cuMemGetAddressRange(H(base), bytes, AT(at)))
 
+// Both devices are CUDA's first.
+static const CUmemAllocationProp PAGES = {CU_MEM_ALLOCATION_TYPE_PINNED, .location = {CU_MEM_LOCATION_TYPE_DEVICE}};
+#define ARE_PAGES(it) ((it)->type == hipMemAllocationTypePinned && (it)->location.type == hipMemLocationTypeDevice)
+
+HIP(hipMemGetAllocationGranularity, (size_t* to, const hipMemAllocationProp* of, hipMemAllocationGranularity_flags which),
+    IF(ARE_PAGES(of), cuMemGetAllocationGranularity(to, &PAGES, (int)which)))
+HIP(hipMemAddressReserve, (void** at, size_t n, size_t alignment, void* hint, unsigned long long flags),
+    cuMemAddressReserve(H(at), n, alignment, AT(hint), flags))
+HIP(hipMemAddressFree, (void* at, size_t n), cuMemAddressFree(AT(at), n))
+HIP(hipMemCreate, (hipMemGenericAllocationHandle_t* to, size_t n, const hipMemAllocationProp* of, unsigned long long flags),
+    IF(ARE_PAGES(of), UNSAFE(cuMemCreate(H(to), n, &PAGES, flags))))
+HIP(hipMemRelease, (hipMemGenericAllocationHandle_t pages), cuMemRelease(AT(pages)))
+HIP(hipMemMap, (void* at, size_t n, size_t offset, hipMemGenericAllocationHandle_t pages, unsigned long long flags),
+    cuMemMap(AT(at), n, offset, AT(pages), flags))
+HIP(hipMemSetAccess, (void* at, size_t n, const hipMemAccessDesc* to, size_t count),
+    cuMemSetAccess(AT(at), n, &(CUmemAccessDesc){PAGES.location, (int)to->flags}, count))
+HIP(hipMemUnmap, (void* at, size_t n), UNSAFE(cuMemUnmap(AT(at), n)))
+
 HIP(hipMemPoolCreate, (hipMemPool_t* to, const hipMemPoolProps* wanted), SET(to, malloc(1)))
 HIP(hipMemPoolSetAttribute, (hipMemPool_t pool, hipMemPoolAttr which, void* value), CUDA_SUCCESS)
 HIP(hipMemPoolSetAccess, (hipMemPool_t pool, const hipMemAccessDesc* to, size_t n), CUDA_SUCCESS)

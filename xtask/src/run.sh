@@ -60,8 +60,8 @@ for kind in ${1:-doctor tests example benchmarks}; do
             # All streams now share one hardware queue, which is the worst that ROCm may do.
             export GPU_MAX_HW_QUEUES=1
             run "$here/tests/conformance" "$here/tests/runtime"
-            # The library that forwards has no BLAS.
-            "$here/tests/programs" ::gpu --skip libraries || status=1
+            # The library that forwards has no math libraries.
+            "$here/tests/programs" ::gpu --skip libraries --skip numerics || status=1
             exit $status
         ) || status=1
     else

@@ -82,3 +82,32 @@ pub(crate) fn check_lambdas(host: &str, ptx: &str) -> Result<()> {
         .note("a function that gives a kernel a lambda must have the same lambdas with and without `__CUDA_ARCH__`")),
     }
 }
+
+/// The host's `long double`, in LLVM's text.
+pub(crate) const HOSTS_LONG_DOUBLE: &str =
+    if cfg!(target_arch = "x86_64") { "x86_fp80" } else { "fp128" };
+
+/// Fails if the two halves could share a `long double`, which to the device's is a `double`. `layouts` is
+/// clang's dump of the device's classes.
+pub(crate) fn check_long_doubles(layouts: &str, ptx: &str) -> Result<()> {
+    // Only the classes that code was made for have this heading.
+    let classes = layouts.split("*** Dumping ").filter(|it| it.starts_with("IRgen"));
+    let fields =
+        classes.flat_map(str::lines).filter(|it| it.contains("-FieldDecl ")).filter_map(|line| {
+            let (start, ty) = line.split_once('\'')?;
+            let has_one = ["long double'", "long double["].iter().any(|it| ty.contains(it));
+            has_one.then(|| {
+                format!("the field `{}`", start.split_whitespace().last().unwrap_or_default())
+            })
+        });
+    let kernels = items(ptx).into_iter().filter(|it| it.has(".entry")).map(|it| demangled(it.name));
+    let kernels = kernels.filter(|it| it.contains("long double")).map(|it| format!("`{it}`"));
+    match fields.chain(kernels).next() {
+        None => Ok(()),
+        Some(what) => Err(Error::new(
+            Cause::Compile,
+            format!("{what} has a `long double`, which device code would misread"),
+        )
+        .note("on the device it is a `double`, with another size; declare it so")),
+    }
+}

@@ -188,31 +188,34 @@ impl Passes<'_> {
         Err(error)
     }
 
+    fn device_command(&self) -> Command {
+        let options = self.options;
+        let mut command = self.compiler.reading(options.device(self.arch));
+        self.add_common(&mut command);
+        command.args(
+            options
+                .flushes_to_zero
+                .unwrap_or(options.has_fast_math)
+                .then_some("-fgpu-flush-denormals-to-zero"),
+        );
+        // A word with no dash is the value of the flag before it.
+        let mut is_shared = false;
+        command.args(options.host.iter().filter(|flag| {
+            let text = flag.to_string_lossy();
+            is_shared = if text.starts_with('-') {
+                SHARED_STARTS.iter().any(|it| text.starts_with(it))
+            } else {
+                is_shared
+            };
+            is_shared
+        }));
+        command
+    }
+
     /// `dependencies` are the flags that ask for a list of the headers.
     pub(crate) fn device(&self, dependencies: &[OsString]) -> Result<DeviceCode> {
         let (options, device) = (self.options, self.options.device(self.arch));
-        let pass = || {
-            let mut command = self.compiler.reading(device);
-            self.add_common(&mut command);
-            command.args(
-                options
-                    .flushes_to_zero
-                    .unwrap_or(options.has_fast_math)
-                    .then_some("-fgpu-flush-denormals-to-zero"),
-            );
-            // A word with no dash is the value of the flag before it.
-            let mut is_shared = false;
-            command.args(options.host.iter().filter(|flag| {
-                let text = flag.to_string_lossy();
-                is_shared = if text.starts_with('-') {
-                    SHARED_STARTS.iter().any(|it| text.starts_with(it))
-                } else {
-                    is_shared
-                };
-                is_shared
-            }));
-            command
-        };
+        let pass = || self.device_command();
         let mut flags = [&self.preprocessing(true), dependencies].concat();
         let mut text = String::from_utf8_lossy(&self.run(&pass, &flags)?).into_owned();
         let needs_help = |line: &str| {
@@ -286,6 +289,12 @@ impl Passes<'_> {
         let text = self.run(&pass, &[&self.preprocessing(false), dependencies].concat())?;
         let text = mend::host(&String::from_utf8_lossy(&text));
         mend::check_lambdas(&text, &ptx)?;
+        if text.contains(mend::HOSTS_LONG_DOUBLE) {
+            let flags =
+                [self.preprocessing(true), vec!["-Xclang".into(), "-fdump-record-layouts".into()]];
+            let layouts = self.run(&|| self.device_command(), &flags.concat())?;
+            mend::check_long_doubles(&String::from_utf8_lossy(&layouts), &ptx)?;
+        }
         let mut command = self.compiler.command();
         command.args(self.host_flags()).args(["-w", "-c", "-o", "-"]);
         output_of(command.arg(self.compiler.write("host.ll", text.as_bytes())?))

@@ -24,7 +24,8 @@ pub enum Operation {
 }
 
 /// Each has the parameters and the results of LAPACK's routine. Only the first four take a batch, of
-/// square matrices, and then `pivots` and `info` have each one's after the last one's.
+/// square matrices, and then `pivots` and `info` have each one's after the last one's. Where `pivots`
+/// is 0, no rows are swapped.
 #[derive(Clone, Copy, Debug, Hash)]
 pub enum Lapack {
     Getrf {

@@ -95,8 +95,11 @@ impl<T: DType, S: Deref<Target = DeviceSlice<T>>> Sealed<T> for TensorBase<S> {
 
     fn array(&self, name: &'static str) -> Result<Array<'_>> {
         let axes = self.shape().iter().copied().zip(self.strides().iter().copied()).collect();
-        let span = self.span()?.operand(name)?.span.into_owned();
-        Ok(Array { name, span: Cow::Owned(span), axes })
+        let span = match self.len() == self.storage().len() && self.is_contiguous() {
+            true => self.storage().operand(name)?.span,
+            false => Cow::Owned(self.span()?.operand(name)?.span.into_owned()),
+        };
+        Ok(Array { name, span, axes })
     }
 }
 
@@ -315,12 +318,13 @@ impl Array<'_> {
     }
 
     pub(crate) fn is_contiguous(&self) -> bool {
-        let plain = self.contiguous_in(&self.span);
-        self.axes.iter().zip(&plain.axes).all(|(own, plain)| own.0 == 1 || own == plain)
+        let follows =
+            |step, &(len, own): &(usize, usize)| (len == 1 || own == step).then_some(step * len);
+        self.axes.iter().rev().try_fold(1, follows).is_some()
     }
 
     pub(crate) fn check_apart(&self) -> Result<()> {
-        if self.span.is_empty() || nests(&mut self.axes.clone()) {
+        if self.span.is_empty() || self.is_contiguous() || nests(&mut self.axes.clone()) {
             return Ok(());
         }
         Err(invalid(format!("{} of shape {:?} overlaps itself", self.name, self.shape())))

@@ -1,7 +1,8 @@
 // Copies of matrices of T, and what Fourier transforms need done to their operands. transfer.rs says
 // what the options and the verdict mean.
 
-constexpr int TILE = 32, THREADS = 256;
+// A block has THREADS threads, or for a small copy one for each element of a tile, which ends sooner.
+constexpr int TILE = 32, THREADS = 256, SMALL = TILE * TILE;
 using Size = unsigned long long;
 
 enum Part { ALL, REAL_LOWER, UNIT_LOWER, UPPER };
@@ -29,26 +30,27 @@ using Number = parts<T>;
 using Real = Number::Real;
 
 // Threads of a warp are side by side along the axis with the shorter step.
-__device__ inline void place_in_tile(const Size* steps, int turn, int& row, int& column) {
-    int along = threadIdx.x % TILE, across = threadIdx.x / TILE + turn * (THREADS / TILE);
+template <int BLOCK> __device__ void place_in_tile(const Size* steps, int turn, int& row, int& column) {
+    int along = threadIdx.x % TILE, across = threadIdx.x / TILE + turn * (BLOCK / TILE);
     bool is_by_columns = steps[1] < steps[2];
     row = is_by_columns ? along : across;
     column = is_by_columns ? across : along;
 }
 
 // Returns whether this thread met anything that isn't finite.
-template <Duty DUTY> __device__ bool move(const T* from, T* to, const How& how, bool is_spoilt) {
-    constexpr int TURNS = TILE * TILE / THREADS;
+template <Duty DUTY, int BLOCK, class Index>
+__device__ bool move(const T* from, T* to, const How& how, bool is_spoilt) {
+    constexpr int TURNS = TILE * TILE / BLOCK;
     __shared__ T tile[TILE][TILE + 1];
-    Size down = (how.rows + TILE - 1) / TILE, tiles = down * ((how.columns + TILE - 1) / TILE);
+    Index down = (how.rows + TILE - 1) / TILE, tiles = down * ((how.columns + TILE - 1) / TILE);
     bool has_met = false;
-    for (Size at = blockIdx.x; at < tiles; at += gridDim.x) {
+    for (Index at = blockIdx.x; at < tiles; at += gridDim.x) {
         Size top = at % down * TILE, left = at / down * TILE;
         int r, c;
         T values[TURNS];
 #pragma unroll
         for (int turn = 0; turn < TURNS; turn++) {
-            place_in_tile(how.from, turn, r, c);
+            place_in_tile<BLOCK>(how.from, turn, r, c);
             Size row = top + r, column = left + c;
             bool is_in_part = how.part == ALL || (how.part == UPPER ? row <= column : row >= column);
             bool is_read = row < how.rows && column < how.columns && is_in_part;
@@ -56,7 +58,7 @@ template <Duty DUTY> __device__ bool move(const T* from, T* to, const How& how, 
         }
 #pragma unroll
         for (int turn = 0; turn < TURNS; turn++) {
-            place_in_tile(how.from, turn, r, c);
+            place_in_tile<BLOCK>(how.from, turn, r, c);
             Real real = Number::real(values[turn]), imaginary = Number::imaginary(values[turn]);
             if (how.is_conjugated) imaginary = -imaginary;
             if (top + r == left + c && (how.part == REAL_LOWER || how.part == UNIT_LOWER)) {
@@ -73,7 +75,7 @@ template <Duty DUTY> __device__ bool move(const T* from, T* to, const How& how, 
         __syncthreads();
 #pragma unroll
         for (int turn = 0; turn < TURNS; turn++) {
-            place_in_tile(how.to, turn, r, c);
+            place_in_tile<BLOCK>(how.to, turn, r, c);
             if (top + r < how.rows && left + c < how.columns)
                 to[(top + r) * how.to[1] + (left + c) * how.to[2]] = tile[r][c];
         }
@@ -82,27 +84,38 @@ template <Duty DUTY> __device__ bool move(const T* from, T* to, const How& how, 
     return has_met;
 }
 
-#define EACH_MATRIX for (Size m = blockIdx.y; m < how.count; m += gridDim.y)
-
-extern "C" __global__ void copy(const T* from, T* to, How how) {
-    EACH_MATRIX move<NONE>(from + m * how.from[0], to + m * how.to[0], how, false);
-}
-
-extern "C" __global__ void judge(const T* from, T* to, How how, int* verdict) {
-    EACH_MATRIX {
-        int has_met = __syncthreads_or(move<JUDGE>(from + m * how.from[0], to + m * how.to[0], how, false));
-        if (threadIdx.x == 0) verdict[how.count + m * how.flags + blockIdx.x] = has_met != 0;
-        if (threadIdx.x == 0 && blockIdx.x == 0) verdict[m] = 0;
+template <Duty DUTY, int BLOCK, class Index, class Word>
+__device__ void move_all(const T* from, T* to, const How& how, Word* verdict) {
+    for (Size m = blockIdx.y; m < how.count; m += gridDim.y) {
+        int found = 0;
+        if constexpr (DUTY == HEED) {
+            if (how.heeds_info) found = verdict[m];
+            for (Size at = threadIdx.x; at < how.flags; at += BLOCK) found |= verdict[how.count + m * how.flags + at];
+            found = __syncthreads_or(found);
+        }
+        found = move<DUTY, BLOCK, Index>(from + m * how.from[0], to + m * how.to[0], how, found);
+        if constexpr (DUTY == JUDGE) {
+            found = __syncthreads_or(found);
+            if (threadIdx.x == 0) verdict[how.count + m * how.flags + blockIdx.x] = found != 0;
+            if (threadIdx.x == 0 && blockIdx.x == 0) verdict[m] = 0;
+        }
     }
 }
 
-extern "C" __global__ void heed(const T* from, T* to, How how, const int* verdict) {
-    EACH_MATRIX {
-        int found = how.heeds_info ? verdict[m] : 0;
-        for (Size at = threadIdx.x; at < how.flags; at += THREADS) found |= verdict[how.count + m * how.flags + at];
-        move<HEED>(from + m * how.from[0], to + m * how.to[0], how, __syncthreads_or(found));
+#define KERNEL(BLOCK) extern "C" __global__ __launch_bounds__(BLOCK) void
+#define KERNELS(copy, judge, heed, BLOCK, Index)                            \
+    KERNEL(BLOCK) copy(const T* from, T* to, How how) {                     \
+        move_all<NONE, BLOCK, Index, int>(from, to, how, nullptr);          \
+    }                                                                       \
+    KERNEL(BLOCK) judge(const T* from, T* to, How how, int* verdict) {      \
+        move_all<JUDGE, BLOCK, Index>(from, to, how, verdict);              \
+    }                                                                       \
+    KERNEL(BLOCK) heed(const T* from, T* to, How how, const int* verdict) { \
+        move_all<HEED, BLOCK, Index>(from, to, how, verdict);               \
     }
-}
+
+KERNELS(copy, judge, heed, THREADS, Size)
+KERNELS(copy_small, judge_small, heed_small, SMALL, unsigned)
 
 #define EACH(at, count) \
     for (Size at = Size(blockIdx.x) * THREADS + threadIdx.x; at < count; at += Size(gridDim.x) * THREADS)

@@ -10,6 +10,8 @@ const TILE: usize = 32;
 const THREADS: usize = 256;
 /// About so many blocks fill any GPU.
 const BLOCKS: usize = 1024;
+/// Up to so many tiles, each element has a thread.
+const FEW_TILES: usize = 128;
 pub(crate) const MAX_GRID_ROWS: usize = 65535;
 
 /// A batch of matrices: its memory, and the steps between matrices, rows and columns.
@@ -94,21 +96,27 @@ impl Linalg {
             [how.part as usize, how.is_conjugated.into(), usize::from(heeds_info == Some(true))];
         let numbers = [[count, rows, columns], [a, b, c], [d, e, f], switches, [own_flags, 0, 0]];
         let numbers = numbers.map(|three| three.map(|number| number as u64));
+        let is_small = count * rows.div_ceil(TILE) * columns.div_ceil(TILE) <= FEW_TILES;
+        let threads = if is_small { TILE * TILE } else { THREADS };
         let (grid, mut written) =
-            (Grid::new((flags(how.shape), count.min(MAX_GRID_ROWS)), THREADS), to.0.clone());
+            (Grid::new((flags(how.shape), count.min(MAX_GRID_ROWS)), threads), to.0.clone());
         let (from, to) = (arg::typed(from.0, T::ELEMENT), arg::typed_mut(&mut written, T::ELEMENT));
-        let (how, kernel) = (arg::bytes(bytemuck::bytes_of(&numbers)), |name| {
-            self.kernel::<T>(Kernels::Transfer, name)
+        let (how, kernel) = (arg::bytes(bytemuck::bytes_of(&numbers)), |names: [&str; 2]| {
+            self.kernel::<T>(Kernels::Transfer, names[usize::from(is_small)])
         });
         // SAFETY: each element of `to` and each word of the verdict has one writer, and all are in range.
         let launched = unsafe {
             match duty {
-                Duty::None => stream.launch(&kernel("copy")?, grid, (from, to, how)),
-                Duty::Judge(verdict) => {
-                    stream.launch(&kernel("judge")?, grid, (from, to, how, verdict))
+                Duty::None => {
+                    stream.launch(&kernel(["copy", "copy_small"])?, grid, (from, to, how))
                 }
+                Duty::Judge(verdict) => stream.launch(
+                    &kernel(["judge", "judge_small"])?,
+                    grid,
+                    (from, to, how, verdict),
+                ),
                 Duty::Heed(verdict, _) => {
-                    stream.launch(&kernel("heed")?, grid, (from, to, how, verdict))
+                    stream.launch(&kernel(["heed", "heed_small"])?, grid, (from, to, how, verdict))
                 }
             }
         };

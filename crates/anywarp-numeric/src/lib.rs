@@ -10,16 +10,16 @@ mod fourier;
 mod lu;
 mod qr;
 mod spectral;
+mod triangles;
 
 use faer::dyn_stack::{MemBuffer, MemStack, StackReq};
-use faer::linalg::cholesky::llt::factor as llt;
 use faer::linalg::matmul::triangular;
-use faer::linalg::triangular_solve as solve;
 use faer::traits::ComplexField;
 use faer::{Accum, Par};
 pub use faer::{Conj, MatMut, MatRef, linalg::matmul::triangular::BlockStructure};
 pub use fourier::{Fourier, Real};
 use num_complex::{Complex32, Complex64};
+use triangles::{cholesky, substitute};
 
 /// A matrix, the part of it that is read, and whether it is conjugated.
 pub type Part<'a, T> = (MatRef<'a, T>, BlockStructure, Conj);
@@ -27,7 +27,7 @@ pub type Part<'a, T> = (MatRef<'a, T>, BlockStructure, Conj);
 /// One routine, with its operands, whose shapes fit.
 #[allow(missing_docs)]
 pub enum Job<'a, T: ComplexField> {
-    /// `getrf`. The pivots count from 1.
+    /// `getrf`. The pivots count from 1. With none, no rows are swapped.
     Lu { a: MatMut<'a, T>, pivots: &'a mut [i32] },
     /// `laswp`, forwards or backwards. A pivot that is out of range is passed over.
     Swap { b: MatMut<'a, T>, pivots: &'a [i32], is_undone: bool },
@@ -86,22 +86,7 @@ fn run<T: Number>(job: Job<'_, T>) -> i32 {
         Job::Qr { a, tau } => qr::factor(a, tau),
         Job::ApplyQ { a, tau, is_adjoint, c } => qr::apply(a, tau, is_adjoint, c),
         Job::FormQ { a, tau } => qr::form(a, tau),
-        Job::Product { alpha, a, b, c, part } => {
-            let threads = threads([c.nrows(), c.ncols(), a.0.ncols()]);
-            triangular::matmul_with_conj(
-                c,
-                part,
-                Accum::Add,
-                a.0,
-                a.1,
-                a.2,
-                b.0,
-                b.1,
-                b.2,
-                alpha,
-                threads,
-            );
-        }
+        Job::Product { alpha, a, b, c, part } => add_product(alpha, a, b, c, part),
     }
     0
 }
@@ -119,33 +104,24 @@ fn with_stack<R>(needed: StackReq, work: impl FnOnce(&mut MemStack) -> R) -> R {
     work(MemStack::new(&mut MemBuffer::new(needed)))
 }
 
+fn add_product<T: Number>(
+    alpha: T,
+    a: Part<'_, T>,
+    b: Part<'_, T>,
+    c: MatMut<'_, T>,
+    part: BlockStructure,
+) {
+    let threads = threads([c.nrows(), c.ncols(), a.0.ncols()]);
+    triangular::matmul_with_conj(c, part, Accum::Add, a.0, a.1, a.2, b.0, b.1, b.2, alpha, threads);
+}
+
+/// What takes any subnormal number into the range where its reciprocal is finite.
+fn enlarger<T: Number>() -> T {
+    T::from_f64_impl(2f64.powi(60))
+}
+
 /// `c -= a b`.
 fn subtract<T: Number>(c: MatMut<'_, T>, a: MatRef<'_, T>, b: MatRef<'_, T>) {
     let threads = threads([c.nrows(), c.ncols(), a.ncols()]);
     faer::linalg::matmul::matmul(c, Accum::Add, a, b, -T::one_impl(), threads);
-}
-
-fn substitute<T: Number>((a, part, conj): Part<'_, T>, b: MatMut<'_, T>) {
-    use BlockStructure::*;
-    let threads = threads([a.nrows(), a.nrows(), b.ncols()]);
-    match part {
-        TriangularLower => solve::solve_lower_triangular_in_place_with_conj(a, conj, b, threads),
-        TriangularUpper => solve::solve_upper_triangular_in_place_with_conj(a, conj, b, threads),
-        UnitTriangularLower => {
-            solve::solve_unit_lower_triangular_in_place_with_conj(a, conj, b, threads)
-        }
-        _ => solve::solve_unit_upper_triangular_in_place_with_conj(a, conj, b, threads),
-    }
-}
-
-fn cholesky<T: Number>(a: MatMut<'_, T>) -> i32 {
-    let (n, threads) = (a.nrows(), threads([a.nrows() / 2; 3]));
-    let needed = llt::cholesky_in_place_scratch::<T>(n, threads, Default::default());
-    let factor = |stack: &mut _| {
-        llt::cholesky_in_place(a, Default::default(), threads, stack, Default::default())
-    };
-    match with_stack(needed, factor) {
-        Ok(_) => 0,
-        Err(llt::LltError::NonPositivePivot { index }) => index as i32 + 1,
-    }
 }

@@ -13,11 +13,11 @@ pub(crate) fn factor<T: Number>(mut a: MatMut<'_, T>, pivots: &mut [i32]) -> i32
     let size = a.nrows().min(a.ncols());
     match (size, a.ncols()) {
         (0, _) => return 0,
-        (_, 1) => return column(a, &mut pivots[0]),
+        (_, 1) => return column(a, pivots.first_mut()),
         _ => {}
     }
     let half = if size > 32 { (size / 2).next_multiple_of(16) } else { size.div_ceil(2) };
-    let (early, late) = pivots[..size].split_at_mut(half);
+    let (early, late) = pivots.split_at_mut(half.min(pivots.len()));
     let (mut left, mut right) = a.rb_mut().split_at_col_mut(half);
     let first = factor(left.rb_mut(), early);
     swap(right.rb_mut(), early, false);
@@ -31,7 +31,7 @@ pub(crate) fn factor<T: Number>(mut a: MatMut<'_, T>, pivots: &mut [i32]) -> i32
     if first == 0 && second != 0 { second + half as i32 } else { first }
 }
 
-fn column<T: Number>(a: MatMut<'_, T>, pivot: &mut i32) -> i32 {
+fn column<T: Number>(a: MatMut<'_, T>, pivot: Option<&mut i32>) -> i32 {
     let column = contiguous(a.col_mut(0));
     let (mut at, mut largest) = (0, zero::<T::Real>());
     for (row, size) in column.iter().map(abs1).enumerate() {
@@ -39,8 +39,10 @@ fn column<T: Number>(a: MatMut<'_, T>, pivot: &mut i32) -> i32 {
             (at, largest) = (row, size);
         }
     }
-    *pivot = at as i32 + 1;
-    column.swap(0, at);
+    if let Some(pivot) = pivot {
+        *pivot = at as i32 + 1;
+        column.swap(0, at);
+    }
     let (head, inverse) = (column[0], recip(&column[0]));
     if head == zero() {
         return 1;
@@ -48,7 +50,7 @@ fn column<T: Number>(a: MatMut<'_, T>, pivot: &mut i32) -> i32 {
         column[1..].iter_mut().for_each(|value| *value *= inverse);
     } else {
         // It is so small that its reciprocal overflows.
-        let up = T::from_f64_impl(2f64.powi(60));
+        let up = crate::enlarger::<T>();
         column[1..].iter_mut().for_each(|value| *value = *value * up * recip(&(head * up)));
     }
     0

@@ -35,7 +35,7 @@ fn reflection<T: Number>(mut a: MatMut<'_, T>) -> T {
     let length = hypot(&abs(&head), &tail);
     if length < faer::traits::math_utils::min_positive() {
         // The reciprocals below would overflow.
-        let up = T::from_f64_impl(2f64.powi(60));
+        let up = crate::enlarger::<T>();
         contiguous(a.rb_mut().col_mut(0)).iter_mut().for_each(|value| *value *= up);
         let tau = reflection(a.rb_mut());
         a[(0, 0)] *= recip(&up);

@@ -43,20 +43,30 @@ pub(crate) fn eigh<T: Number>(
     let Some(scale) = normalise(lower.as_mut()) else { return FAILED };
     let wanted =
         if has_vectors { evd::ComputeEigenvectors::Yes } else { evd::ComputeEigenvectors::No };
-    let (mut found, vectors) = (Diag::zeros(n), has_vectors.then_some(a));
-    let needed = evd::self_adjoint_evd_scratch::<T>(n, wanted, threads, Default::default());
-    let result = with_stack(needed, |stack| {
-        evd::self_adjoint_evd(
-            lower.as_ref(),
-            found.as_mut(),
-            vectors,
-            threads,
-            stack,
-            Default::default(),
-        )
-    });
-    store(&found, &scale, values);
-    result.map_or(FAILED, |()| 0)
+    let (mut found, mut vectors) = (Diag::zeros(n), has_vectors.then_some(a));
+    let needed = evd::self_adjoint_evd_scratch::<T>(n, wanted, threads, Spec::default());
+    // faer's test of convergence is relative to the diagonal, so it can stall where that is zero, as a
+    // graph's is. A shift changes no vector.
+    for shift in [0.0, 0.7371, -1.618].map(T::from_f64_impl) {
+        let mut shifted = lower.clone();
+        shifted.diagonal_mut().column_vector_mut().iter_mut().for_each(|value| *value += shift);
+        let decompose = |stack: &mut _| {
+            evd::self_adjoint_evd(
+                shifted.as_ref(),
+                found.as_mut(),
+                vectors.rb_mut(),
+                threads,
+                stack,
+                Spec::default(),
+            )
+        };
+        if with_stack(needed, decompose).is_ok() {
+            found.column_vector_mut().iter_mut().for_each(|value| *value -= shift);
+            store(&found, &scale, values);
+            return 0;
+        }
+    }
+    FAILED
 }
 
 pub(crate) fn svd<T: Number>(
@@ -83,17 +93,19 @@ pub(crate) fn svd<T: Number>(
     }
     let (mut found, mut v) = (Diag::zeros(n), vh.is_some().then(|| Mat::<T>::zeros(n, n)));
     let wanted = |is| if is { svd::ComputeSvdVectors::Thin } else { svd::ComputeSvdVectors::No };
+    // faer's divide and conquer gives wrong values for many a matrix that lacks full rank.
+    let params = svd::SvdParams { recursion_threshold: usize::MAX, ..faer::Auto::<T>::auto() };
     let needed = svd::svd_scratch::<T>(
         n,
         n,
         wanted(u.is_some()),
         wanted(v.is_some()),
         threads,
-        Spec::default(),
+        params.into(),
     );
     let result = with_stack(needed, |stack| {
         let (u, v) = (u.rb_mut().map(|u| u.get_mut(..n, ..n)), v.as_mut().map(Mat::as_mut));
-        svd::svd(square.as_ref(), found.as_mut(), u, v, threads, stack, Spec::default())
+        svd::svd(square.as_ref(), found.as_mut(), u, v, threads, stack, params.into())
     });
     store(&found, &scale, values);
     if let Some(u) = u {

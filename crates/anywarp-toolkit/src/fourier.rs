@@ -6,7 +6,7 @@ use crate::device::{Session, Work, typed};
 use crate::handle::Handle;
 use crate::runtime::session;
 use crate::status::{Result, Status, ensure, valid};
-use anywarp::{DeviceBuffer, Stream, Tensor};
+use anywarp::{RawDeviceBuffer, Stream, TensorView, TensorViewMut};
 use anywarp_linalg::num_complex::{Complex32, Complex64};
 use anywarp_linalg::{ComplexScalar, Norm, Scalar};
 use anywarp_pool::sync::lock;
@@ -111,13 +111,13 @@ impl Layout {
         Ok(Self { steps: Some([from?, to?]), ..layout })
     }
 
-    /// The input's array, or the output's.
+    /// The memory, the shape and the steps of the input, or of the output.
     fn array<T: Scalar>(
         &self,
         session: &Session,
         addresses: [usize; 2],
         side: usize,
-    ) -> Result<Tensor<T>> {
+    ) -> Result<(RawDeviceBuffer, Vec<usize>, Vec<usize>)> {
         let (mut shape, last) = (self.shape.clone(), self.shape.len() - 1);
         let is_real = [[CUFFT_R2C, CUFFT_D2Z], [CUFFT_C2R, CUFFT_Z2D]]
             .map(|kinds| kinds.contains(&self.kind));
@@ -137,9 +137,7 @@ impl Layout {
             .iter()
             .zip(&steps)
             .fold(1usize, |len, (own, step)| len.saturating_add((own - 1).saturating_mul(*step)));
-        let numbers: DeviceBuffer<T> =
-            typed(&session.bytes_at(addresses[side], len.saturating_mul(size_of::<T>()))?)?;
-        Ok(Tensor::from_strided(numbers, &shape, &steps, 0)?)
+        Ok((session.bytes_at(addresses[side], len.saturating_mul(size_of::<T>()))?, shape, steps))
     }
 }
 
@@ -148,7 +146,13 @@ fn execute<X: Scalar, Y: Scalar>(
     plan: cufftHandle,
     kind: cufftType,
     addresses: [usize; 2],
-    transform: impl Fn(&Session, &Stream, usize, &Tensor<X>, Tensor<Y>) -> anywarp::Result<()>
+    transform: impl Fn(
+        &Session,
+        &Stream,
+        usize,
+        TensorView<'_, X>,
+        TensorViewMut<'_, Y>,
+    ) -> anywarp::Result<()>
     + Send
     + Sync
     + 'static,
@@ -159,8 +163,12 @@ fn execute<X: Scalar, Y: Scalar>(
     let (x, y) =
         (layout.array::<X>(&session, addresses, 0)?, layout.array::<Y>(&session, addresses, 1)?);
     let run = move |session: &Session, stream: &Stream| {
-        let y = Tensor::from_strided(typed(y.storage().raw())?, y.shape(), y.strides(), 0)?;
-        Ok(transform(session, stream, x.shape().len() - 1, &x, y)?)
+        let (from, mut to) = (typed::<X>(&x.0)?, typed::<Y>(&y.0)?);
+        let views = (
+            TensorView::strided(&from, &x.1, &x.2, 0)?,
+            TensorViewMut::strided(&mut to, &y.1, &y.2, 0)?,
+        );
+        Ok(transform(session, stream, x.1.len() - 1, views.0, views.1)?)
     };
     session.submit(stream, Work::new(cudaGraphNodeTypeKernel, run))
 }

@@ -215,6 +215,17 @@ CUresult cuMemAlloc(CUdeviceptr* at, size_t bytes) {
     return status;
 }
 CUresult cuMemAllocManaged(CUdeviceptr* at, size_t n, unsigned flags) { return cuMemAlloc(at, n); }
+// There is no virtual memory.
+#define NONE { return CUDA_ERROR_NOT_SUPPORTED; }
+typedef unsigned long long Bits;
+CUresult cuMemGetAllocationGranularity(size_t* to, const CUmemAllocationProp* of, CUmemAllocationGranularity_flags which) NONE
+CUresult cuMemAddressReserve(CUdeviceptr* at, size_t n, size_t alignment, CUdeviceptr hint, Bits flags) NONE
+CUresult cuMemAddressFree(CUdeviceptr at, size_t n) NONE
+CUresult cuMemCreate(Bits* to, size_t n, const CUmemAllocationProp* of, Bits flags) NONE
+CUresult cuMemRelease(Bits pages) NONE
+CUresult cuMemMap(CUdeviceptr at, size_t n, size_t offset, Bits pages, Bits flags) NONE
+CUresult cuMemSetAccess(CUdeviceptr at, size_t n, const CUmemAccessDesc* to, size_t count) NONE
+CUresult cuMemUnmap(CUdeviceptr at, size_t n) NONE
 CUresult cuMemFree(CUdeviceptr at) {
     used -= malloc_usable_size((void*)at);
     return cuMemFreeHost((void*)at);

@@ -15,6 +15,7 @@ pub fn add(suite: &mut Suite) {
         lu_has_small_residuals, cholesky_has_small_residuals, qr_has_small_residuals, eigh_has_small_residuals,
         svd_has_small_residuals, failures_name_their_pivot, what_is_not_finite_is_reported, extreme_scales_are_kept,
         nearly_dependent_columns_are_kept, shapes_are_checked, factors_are_recorded_and_stepped, large_systems_are_solved,
+        matrices_of_graphs_are_decomposed,
     );
 }
 
@@ -448,6 +449,12 @@ fn what_is_not_finite_is_reported(device: &Device) -> Outcome {
 
 fn extreme_scales_are_kept(device: &Device) -> Outcome {
     let (linalg, stream) = start(device)?;
+    // A GPU's libraries multiply by a pivot's reciprocal.
+    if device.is_cpu() {
+        let lu = linalg.lu(&stream, tensor(&stream, &[1e-39f32, 0.0, 0.0, 1e-39], &[2, 2])?)?;
+        let x = stream.download(lu.solve(&stream, &stream.upload(&[1e-39; 2])?)?.storage())?;
+        assert!(x.iter().all(|x| (x - 1.0).abs() < 1e-6), "{x:?}");
+    }
     for scale in [1e-30f32, 1e30] {
         let a = tensor(
             &stream,
@@ -471,6 +478,55 @@ fn extreme_scales_are_kept(device: &Device) -> Outcome {
                 "{found:?}, not {expected:?}"
             );
         }
+    }
+    Ok(())
+}
+
+/// These have zeroes on their diagonals, repeated values and little rank, and are past the sizes at which
+/// libraries change their methods.
+fn matrices_of_graphs_are_decomposed(device: &Device) -> Outcome {
+    const N: usize = 136;
+    let (linalg, stream) = start(device)?;
+    let mut case = Case {
+        linalg: &linalg,
+        stream: &stream,
+        random: Rng::with_seed(3),
+        batch: None,
+        sides: [N; 2],
+    };
+    let is_edge: [fn(usize, usize) -> bool; 4] = [
+        |i, j| (i == 0) != (j == 0),
+        |i, j| (i + j) % 2 == 0,
+        |i, j| i / 8 == j / 8,
+        |i, j| i == j && i == N / 2,
+    ];
+    for is_edge in is_edge {
+        let a = Dense::new(N, N, |i, j| f64::from(is_edge(i, j)).into());
+        let svd = linalg.svd(
+            &stream,
+            case.place::<f64>(&[N, N], |_, i, j| a.at(i, j))?.view(),
+            Vectors::With,
+        )?;
+        let (values, u, vh) =
+            (case.read(&svd.values)?, case.read(&svd.u.unwrap())?, case.read(&svd.vh.unwrap())?);
+        u[0].scaled(&values[0]).times(&vh[0]).assert_near::<f64>(&a, N, a.norm());
+        assert!(values[0].2.is_sorted_by_key(|z| -z.re));
+    }
+    // The squares of the eigenvalues sum to those of the elements.
+    for seed in 0..300 {
+        let (mut random, mut values) = (Rng::with_seed(seed), vec![0.0f64; 100 * 100]);
+        for _ in 0..40 {
+            let [i, j] = [(); 2].map(|()| random.usize(..100));
+            (values[100 * i + j], values[100 * j + i]) = (1.0, 1.0);
+        }
+        let eigh = linalg.eigh(
+            &stream,
+            tensor(&stream, &values, &[100, 100])?,
+            Triangle::Lower,
+            Vectors::Without,
+        )?;
+        let squares: f64 = stream.download(eigh.values.storage())?.iter().map(|x| x * x).sum();
+        assert!((squares - values.iter().sum::<f64>()).abs() < 1e-10, "{seed}: {squares}");
     }
     Ok(())
 }
@@ -531,16 +587,16 @@ fn shapes_are_checked(device: &Device) -> Outcome {
 }
 
 fn factors_are_recorded_and_stepped(device: &Device) -> Outcome {
-    const N: usize = 40;
     let (linalg, stream) = start(device)?;
-    for shape in [&[N, N][..], &[3, N, N]] {
-        let len = shape.iter().product::<usize>();
+    let large = if device.is_cpu() { 70 } else { 2100 };
+    for shape in [&[40, 40][..], &[3, 40, 40], &[large, large]] {
+        let (len, n) = (shape.iter().product::<usize>(), shape[1]);
         let diagonal = |value: f64| {
-            Vec::from_iter((0..len).map(|at| if at % (N * N) % (N + 1) == 0 { value } else { 0.0 }))
+            Vec::from_iter((0..len).map(|at| if at % (n * n) % (n + 1) == 0 { value } else { 0.0 }))
         };
         let (mut a, b) = (
             tensor(&stream, &diagonal(1.0), shape)?,
-            tensor(&stream, &vec![1.0; len / N], &shape[..shape.len() - 1])?,
+            tensor(&stream, &vec![1.0; len / n], &shape[..shape.len() - 1])?,
         );
         let solve = |stream: &Stream, a: &Tensor<f64>| -> Result<_, Error> {
             let lu = linalg.lu(stream, a)?;
@@ -561,11 +617,11 @@ fn factors_are_recorded_and_stepped(device: &Device) -> Outcome {
             // SAFETY: it has only linalg's calls.
             unsafe { stream.replay(&graph)? };
             for x in [&replayed, &stream.step(|| solve(&stream, &a))?.0] {
-                assert_eq!(stream.download(x.storage())?, vec![value.powi(-3); len / N]);
+                assert_eq!(stream.download(x.storage())?, vec![value.powi(-3); len / n]);
             }
             lu.check(&stream)?;
             let values = stream.step(|| linalg.svd(&stream, &a, Vectors::Without))?.values;
-            assert_eq!(stream.download(values.storage())?, vec![value; len / N]);
+            assert_eq!(stream.download(values.storage())?, vec![value; len / n]);
         }
         if BackEnd::of(device) == BackEnd::Cuda {
             assert_fails(

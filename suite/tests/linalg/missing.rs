@@ -157,7 +157,7 @@ fn kernels_compile_for_amd() -> Outcome {
     for (text, types, kernels) in [
         (sparse, &types[..4], 4),
         (random, &types, 2),
-        (transfer, &types[..4], 6),
+        (transfer, &types[..4], 9),
         (fused, &narrow, 2),
     ] {
         for (ty, target) in types.iter().zip(["gfx90a", "gfx1100", "gfx942"].iter().cycle()) {

@@ -106,7 +106,7 @@ fn checker_knows_the_length_and_memory_goes_back() -> Outcome {
         std::fs::read_to_string("/proc/self/maps")
             .unwrap()
             .lines()
-            .any(|it| it.starts_with(&start) && it.contains("memfd"))
+            .any(|it| it.starts_with(&start) && it.contains(" rw-s "))
     };
     assert!(is_mapped());
     drop(buffer);

@@ -9,6 +9,7 @@ pub fn add(suite: &mut Suite) {
         hip_has_its_own_names, files_as_people_save_them_build, what_cannot_be_done_is_named,
         flags_that_change_results_do, ptx_and_dependencies_are_written,
         every_kind_of_variable_is_one_for_host_and_device, lambdas_are_never_confused,
+        long_doubles_stay_on_the_host,
     );
     suite.long(test_name!(cmake_takes_it_for_nvcc), cmake_takes_it_for_nvcc);
 }
@@ -116,6 +117,26 @@ fn lambdas_are_never_confused() -> Outcome {
             call<<<1, 1>>>([] __device__ {});
         }";
     Project::new(&[("p.cu", source)])?.fails("anywarp cc p.cu", &["lambda", "__CUDA_ARCH__"])
+}
+
+fn long_doubles_stay_on_the_host() -> Outcome {
+    let source = "#include <cstdio>
+        template <class T> struct Box { T values[2]; int count; };
+        struct Derived : Box<WHICH> {};
+        __global__ void read(Derived box) { printf(\"%d\", box.count); }
+        __global__ void follow(POINTEE* value) {}
+        int main() {
+            Box<long double> reference = {{1, 2}, 7};
+            read<<<1, 1>>>({{{}, reference.count}});
+            return cudaDeviceSynchronize();
+        }";
+    let project = Project::new(&[("p.cu", source)])?;
+    project.prints("anywarp cc -run p.cu -DWHICH=double -DPOINTEE=double", "7")?;
+    project.fails(
+        "anywarp cc p.cu '-DWHICH=long double' -DPOINTEE=double",
+        &["`values`", "long double"],
+    )?;
+    project.fails("anywarp cc p.cu -DWHICH=double '-DPOINTEE=long double'", &["follow", "misread"])
 }
 
 fn hip_has_its_own_names() -> Outcome {

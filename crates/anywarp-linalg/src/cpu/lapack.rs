@@ -6,6 +6,7 @@ use crate::{Diagonal, Scalar, Triangle};
 use anywarp_numeric::BlockStructure::{self, *};
 use anywarp_numeric::{Conj, Job, MatMut, MatRef, Number};
 use rayon::prelude::*;
+use std::ptr::slice_from_raw_parts_mut;
 use std::slice::{from_raw_parts, from_raw_parts_mut};
 
 pub(super) trait Numeric: Scalar + Number {}
@@ -129,15 +130,17 @@ unsafe fn run_one<T: Numeric>(step: Lapack, index: Option<usize>) {
             steps: [1, lead as isize],
         };
         let (own, size) = (index.unwrap_or(0), |a: Columns| a.rows.min(a.columns) as usize);
-        let pivots_of = |at: u64, a| (at as *mut i32).add(own * size(a));
+        let pivots_of = |at: u64, a| match at {
+            0 => slice_from_raw_parts_mut(std::ptr::dangling_mut(), 0),
+            _ => slice_from_raw_parts_mut((at as *mut i32).add(own * size(a)), size(a)),
+        };
         let (job, info) = match step {
             Lapack::Getrf { a, pivots, info } => {
-                let pivots = from_raw_parts_mut(pivots_of(pivots, a), size(a));
+                let pivots = &mut *pivots_of(pivots, a);
                 (Job::Lu { a: view(a).write(), pivots }, info)
             }
             Lapack::Getrs { operation, a, pivots, b } => {
-                let (pivots, a, b) =
-                    (from_raw_parts(pivots_of(pivots, a), size(a)), view(a), view(b));
+                let (pivots, a, b) = (&*pivots_of(pivots, a), view(a), view(b));
                 let swap = |is_undone| _ = T::run(Job::Swap { b: b.write(), pivots, is_undone });
                 let with = |part| solve(a, part, operation, b);
                 if operation == Operation::AsIs {

@@ -9,6 +9,7 @@ use crate::transfer::{Duty, Place, Transfer};
 use crate::{ComplexScalar, Input, Linalg, Norm, Output, Routine, Scalar, invalid};
 use anywarp::{Grid, RawDeviceBuffer, Result, Stream, Submission, arg};
 pub(crate) use plans::Plans;
+use std::borrow::Cow;
 
 /// These match `transfer.cu`, whose kernels loop over what more blocks would do.
 const THREADS: usize = 256;
@@ -141,9 +142,9 @@ impl Linalg {
         // SAFETY: each temporary is written whole before it is read. The plan is for these sizes and types,
         // and its operands are contiguous, aligned and apart. The kernels touch so many elements.
         unsafe {
-            let (mut from, mut to) = (x.span.clone().into_owned(), y.span.clone().into_owned());
+            let (mut from, mut to) = (Cow::Borrowed(&*x.span), Cow::Borrowed(&*y.span));
             if !is_plain(&x) || overlap(&from, &to) || may_be_spoilt {
-                from = stream.alloc_uninit::<X>(x_len)?.into_raw();
+                from = Cow::Owned(stream.alloc_uninit::<X>(x_len)?.into_raw());
                 self.copy_array::<X>(stream, &x, &x.contiguous_in(&from))?;
             }
             if form == Form::ToReal && self.gpu().is_some() {
@@ -157,14 +158,14 @@ impl Linalg {
                     each(x_len),
                     arguments,
                 )?;
-                (from, scale) = (copy.into_raw(), 1.0);
+                (from, scale) = (Cow::Owned(copy.into_raw()), 1.0);
             }
             if !is_plain(&y) {
-                to = stream.alloc_uninit::<Y>(y_len)?.into_raw();
+                to = Cow::Owned(stream.alloc_uninit::<Y>(y_len)?.into_raw());
             }
             plan.run(self, stream, transform, scale, [&from, &to])?;
             if scale != 1.0 && self.gpu().is_some() {
-                let arguments = (arg::typed_mut(&mut to, T::ELEMENT), y_len as u64, scale);
+                let arguments = (arg::typed_mut(to.to_mut(), T::ELEMENT), y_len as u64, scale);
                 stream.launch(
                     &self.kernel::<T>(Kernels::Transfer, "scale")?,
                     each(y_len),
@@ -217,6 +218,7 @@ impl Linalg {
     }
 }
 
+#[inline]
 fn describe(
     kind: Kind,
     form: Form,
@@ -237,12 +239,11 @@ fn describe(
             whole.name
         )));
     }
-    let (mut expected, last) = (shape.clone(), shape.len() - 1);
-    if is_real {
-        expected[last] = shape[last] / 2 + 1;
-    }
-    if other.shape() != expected {
-        let (name, found) = (other.name, other.shape());
+    let last = shape.len() - 1;
+    let expected =
+        (0..=last).map(|at| if is_real && at == last { shape[at] / 2 + 1 } else { shape[at] });
+    if !expected.clone().eq(other.axes.iter().map(|axis| axis.0)) {
+        let (name, expected, found) = (other.name, Vec::from_iter(expected), other.shape());
         return Err(invalid(format!(
             "with {} of shape {shape:?}, {name} must have the shape {expected:?}, not {found:?}",
             whole.name

@@ -103,7 +103,9 @@ impl Gpu {
     ) -> Outcome {
         let routine = call.routine();
         self.check_can_run(stream, routine, call.kind)?;
-        let mut bytes = (!matches!(call.work, Work::Axpy { .. } | Work::Scal { .. })).then_some(0);
+        let mut bytes =
+            (!matches!(call.work, Work::Axpy { .. } | Work::Scal { .. } | Work::Ger { .. }))
+                .then_some(0);
         let (library, name) = (Library::of(call), routine.name());
         // A descriptor that owns memory could be destroyed while a step holds its work back.
         let is_reusable = match library {

@@ -10,8 +10,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 pub(crate) struct FourierPlan {
-    /// A call sets its stream and its workspace.
-    object: Mutex<usize>,
+    /// The library's plan, and the stream that it was last set to.
+    object: Mutex<(usize, Option<usize>)>,
     /// The workspace that it needs.
     bytes: usize,
     /// A byte that calls claim, whose owner is the plan. So pending work and graphs keep the plan's tables.
@@ -48,7 +48,7 @@ impl Gpu {
             RawDeviceBuffer::from_raw_parts(context, byte.raw().address(), 1, (object, byte))?
         };
         Ok(FourierPlan {
-            object: Mutex::new(address),
+            object: Mutex::new((address, None)),
             bytes,
             keeper,
             serial: SERIALS.fetch_add(1, Relaxed),
@@ -82,14 +82,17 @@ impl Gpu {
         // only on those, the plan and the direction.
         unsafe {
             let work = |native: &Native<'_>| {
-                let object = lock(&plan.object);
-                self.vendor.run_fourier(
-                    *object,
-                    native.stream(),
-                    scratch,
-                    transform,
-                    [x.address(), y.address()],
-                )
+                let (object, last) = &mut *lock(&plan.object);
+                let (own, before) = (native.stream(), last.take());
+                self.vendor
+                    .run_fourier(
+                        *object,
+                        (before != Some(own as usize)).then_some(own),
+                        scratch,
+                        transform,
+                        [x.address(), y.address()],
+                    )
+                    .map(|()| *last = Some(own as usize))
             };
             let used = &accesses[..3 + usize::from(workspace.is_some())];
             stream.submit_reusable(

@@ -115,10 +115,11 @@ pub(crate) trait Vendor: Sync {
     -> Outcome<Object>;
     /// `bytes` gets the size of the workspace that the plan needs.
     unsafe fn plan_fourier(&self, transform: Transform, bytes: &mut usize) -> Outcome<Object>;
+    /// With no stream, the plan keeps its last.
     unsafe fn run_fourier(
         &self,
         plan: usize,
-        stream: *mut c_void,
+        stream: Option<*mut c_void>,
         scratch: Scratch,
         transform: Transform,
         operands: [u64; 2],

@@ -76,6 +76,14 @@ impl<T: Scalar> Call<T> {
         Ok(Columns { at, rows, columns, lead })
     }
 
+    /// A program that wants no pivoting passes null.
+    fn pivots(&mut self, address: usize, a: Columns) -> Result<u64> {
+        self.values::<c_int>(
+            address,
+            if address == 0 { 0 } else { self.count() * a.rows.min(a.columns) as usize },
+        )
+    }
+
     /// Submits the steps that `steps` makes of the address of `info`, which is zeroed first. It may be
     /// null if no step has it.
     fn submit<const N: usize>(
@@ -103,10 +111,7 @@ impl<T: Scalar> Call<T> {
 
     pub(super) fn getrf(mut self, a: Matrix, pivots: usize, info: usize) -> Result {
         let a = self.matrix(a)?;
-        if pivots == 0 && !self.is_idle {
-            return Err(refuse("LU without pivoting", true));
-        }
-        let pivots = self.values::<c_int>(pivots, self.count() * a.rows.min(a.columns) as usize)?;
+        let pivots = self.pivots(pivots, a)?;
         self.submit(Some(info), |info| [Lapack::Getrf { a, pivots, info }])
     }
 
@@ -119,7 +124,7 @@ impl<T: Scalar> Call<T> {
         info: Option<usize>,
     ) -> Result {
         let (operation, a, b) = (operation(op)?, self.matrix(a)?, self.matrix(b)?);
-        let pivots = self.values::<c_int>(pivots, self.count() * a.rows as usize)?;
+        let pivots = self.pivots(pivots, a)?;
         self.submit(info, |_| [Lapack::Getrs { operation, a, pivots, b }])
     }
 

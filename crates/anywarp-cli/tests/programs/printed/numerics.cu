@@ -42,7 +42,10 @@ void lu() {
     MUST(cusolverDnSgetrf_bufferSize(solver, 2, 2, singular, 2, &len));
     MUST(cusolverDnSgetrf(solver, 2, 2, singular, 2, workspace<float>(), pivots, info));
     rounded("singular", singular, 4), list_device("info", info, 1);
-    SHOW(cusolverDnDgetrf(solver, 4, 4, a, 3, workspace(), pivots, info));
+    a = numbers<double>(9, 2), b = numbers<double>(3, 1);
+    MUST(cusolverDnDgetrf_bufferSize(solver, 3, 3, a, 3, &len) || cusolverDnDgetrf(solver, 3, 3, a, 3, workspace(), nullptr, info));
+    MUST(cusolverDnDgetrs(solver, CUBLAS_OP_N, 3, 1, a, 3, nullptr, b, 3, info));
+    rounded("no pivoting", a, 9), rounded("solve", b, 3);
     a = numbers<double>(18, 5), b = numbers<double>(6, 6);
     double **as = uploaded<double*>({a + 9, a}), **bs = uploaded<double*>({b, b + 3});
     MUST(cublasDgetrfBatched(blas, 3, as, 3, pivots, info, 2) || cublasDgetrsBatched(blas, CUBLAS_OP_N, 3, 1, as, 3, pivots, bs, 3, &len, 2));

@@ -45,8 +45,8 @@ pub(super) unsafe fn run<L: Blas>(
     // SAFETY: the handle is this library's, and all that the call names is leased.
     let enqueue = || unsafe { enqueue::<L>(handle, call) };
     let bytes = match call.work {
-        // The first two use no workspace, and a product chooses a kernel that fits in it.
-        Work::Axpy { .. } | Work::Scal { .. } | Work::Gemm { .. } => 0,
+        // The first three use no workspace, and a product chooses a kernel that fits in it.
+        Work::Axpy { .. } | Work::Scal { .. } | Work::Ger { .. } | Work::Gemm { .. } => 0,
         // SAFETY: the handle is alive, and is the one that `enqueue` uses.
         _ => unsafe { L::workspace_bytes(handle.cast(), enqueue)? },
     };

@@ -207,7 +207,7 @@ impl<D: Driver> Vendor for Libraries<D> {
     unsafe fn run_fourier(
         &self,
         plan: usize,
-        stream: *mut c_void,
+        stream: Option<*mut c_void>,
         scratch: Scratch,
         transform: Transform,
         operands: [u64; 2],

@@ -45,7 +45,7 @@ pub(super) unsafe fn plan_fourier<L: Fourier>(
 
 pub(super) unsafe fn run_fourier<L: Fourier>(
     plan: usize,
-    stream: *mut c_void,
+    stream: Option<*mut c_void>,
     scratch: Scratch,
     transform: Transform,
     [x, y]: [u64; 2],
@@ -54,7 +54,9 @@ pub(super) unsafe fn run_fourier<L: Fourier>(
     let direction = t.directions[usize::from(transform.form == Form::Inverse)];
     // SAFETY: the plan is the transform's and ours alone, and the memory is leased.
     unsafe {
-        call!(t.set_stream => (plan, stream.cast()))?;
+        if let Some(stream) = stream {
+            call!(t.set_stream => (plan, stream.cast()))?;
+        }
         if scratch.bytes > 0 {
             call!(t.set_workspace => (plan, scratch.at as _))?;
         }
