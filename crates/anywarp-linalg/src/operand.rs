@@ -69,6 +69,29 @@ impl<T, O: Sealed<T> + ?Sized> Sealed<T> for &mut O {
     }
 }
 
+#[inline(always)]
+fn span_of<T: DType>(
+    tensor: &TensorBase<impl Deref<Target = DeviceSlice<T>>>,
+) -> Result<Cow<'_, RawDeviceBuffer>> {
+    // Most tensors fill their storage, and then it needs no handle of its own.
+    let mut axes = tensor.shape().iter().zip(tensor.strides());
+    let last = axes.try_fold(0, |last, (len, stride)| Some(last + len.checked_sub(1)? * stride));
+    Ok(match last.map(|last| last + 1) == Some(tensor.storage().len()) {
+        true => Cow::Borrowed(tensor.storage().raw()),
+        false => Cow::Owned(tensor.span()?.raw().clone()),
+    })
+}
+
+#[inline(always)]
+fn check_aligned(name: &str, span: &RawDeviceBuffer, size: usize) -> Result<()> {
+    if span.address() & (size as u64 - 1) != 0 && !span.is_empty() {
+        return Err(invalid(format!(
+            "{name} is misaligned; start it at a multiple of {size} bytes"
+        )));
+    }
+    Ok(())
+}
+
 impl<T: DType, S: Deref<Target = DeviceSlice<T>>> Sealed<T> for TensorBase<S> {
     #[inline(always)]
     fn operand(&self, name: &'static str) -> Result<Operand<'_>> {
@@ -82,24 +105,14 @@ impl<T: DType, S: Deref<Target = DeviceSlice<T>>> Sealed<T> for TensorBase<S> {
                 )));
             }
         };
-        // Most tensors fill their storage, and then it needs no handle of its own.
-        let last = axes.iter().try_fold(0, |last, &(len, stride): &(usize, usize)| {
-            Some(last + len.checked_sub(1)? * stride)
-        });
-        let span = match last.map(|last| last + 1) == Some(self.storage().len()) {
-            true => Cow::Borrowed(self.storage().raw()),
-            false => Cow::Owned(self.span()?.raw().clone()),
-        };
+        let span = span_of(self)?;
         Operand { name, span, size: size_of::<T>(), is_conjugated: false, rank, axes }.aligned()
     }
 
     fn array(&self, name: &'static str) -> Result<Array<'_>> {
         let axes = self.shape().iter().copied().zip(self.strides().iter().copied()).collect();
-        let span = match self.len() == self.storage().len() && self.is_contiguous() {
-            true => self.storage().operand(name)?.span,
-            false => Cow::Owned(self.span()?.operand(name)?.span.into_owned()),
-        };
-        Ok(Array { name, span, axes })
+        let span = span_of(self)?;
+        check_aligned(name, &span, size_of::<T>()).map(|()| Array { name, span, axes })
     }
 }
 
@@ -164,12 +177,7 @@ impl Operand<'_> {
 
     #[inline(always)]
     fn aligned(self) -> Result<Self> {
-        if self.span.address() & (self.size as u64 - 1) != 0 && !self.span.is_empty() {
-            let (name, size) = (self.name, self.size);
-            return Err(invalid(format!(
-                "{name} is misaligned; start it at a multiple of {size} bytes"
-            )));
-        }
+        check_aligned(self.name, &self.span, self.size)?;
         Ok(self)
     }
 

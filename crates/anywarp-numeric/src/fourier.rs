@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 use rustfft::num_traits::{Float, Zero};
 use rustfft::{Fft, FftDirection, FftNum, FftPlanner};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// A thread takes about this many elements at a time, which stay in its cache.
 const TASK: usize = 1 << 14;
@@ -52,6 +52,8 @@ struct Plan<R> {
     rows: Rows<R>,
     /// For the others, from the last but one to the first.
     others: Vec<Arc<dyn Fft<R>>>,
+    /// Room for one complex row to be transformed in. For a long one, fresh pages would take as long again.
+    spare: Mutex<Vec<Complex<R>>>,
 }
 
 fn zeros<T: Zero + Clone>(len: usize) -> Vec<T> {
@@ -66,7 +68,7 @@ fn by_rows<X: Sync, Y: Send, S>(
     work: impl Fn(&mut S, &[X], &mut [Y]) + Sync + Send,
 ) {
     let rows = TASK.div_ceil(x_row);
-    if x.len() <= 2 * rows * x_row && x.len() <= (2 * TASK).max(x_row) {
+    if x.len() <= (2 * TASK).max(x_row) {
         return work(&mut state(), x, y);
     }
     let groups = x.par_chunks(rows * x_row).zip(y.par_chunks_mut(rows * y_row));
@@ -91,6 +93,7 @@ impl<R: Real> Plan<R> {
         };
         Self {
             rows,
+            spare: Mutex::default(),
             others: others.iter().rev().map(|&len| planner.plan_fft(len, direction)).collect(),
         }
     }
@@ -160,8 +163,10 @@ fn columns<R: Real>(
 impl<R: Real> Fourier<R> for Plan<R> {
     fn complex(&self, scale: R, x: &[Complex<R>], y: &mut [Complex<R>]) {
         let Rows::Complex(fft) = &self.rows else { unreachable!("it is another kind of plan") };
-        let scratch = || zeros(fft.get_immutable_scratch_len());
-        by_rows((x, fft.len()), (y, fft.len()), scratch, |scratch, x, y| {
+        by_rows((x, fft.len()), (y, fft.len()), Vec::new, |own, x, y| {
+            let mut spare = self.spare.try_lock();
+            let scratch = spare.as_deref_mut().unwrap_or(own);
+            scratch.resize(fft.get_immutable_scratch_len(), Complex::zero());
             fft.process_immutable_with_scratch(x, y, scratch);
             multiply(y, scale);
         });

@@ -91,12 +91,11 @@ fn run<T: Number>(job: Job<'_, T>) -> i32 {
     0
 }
 
-/// All threads, if a product of these sizes is worth waking them for.
+/// The threads that a product of these sizes is worth waking.
 fn threads(sizes: [usize; 3]) -> Par {
-    if sizes.into_iter().fold(1, usize::saturating_mul) < 1 << 21 {
-        Par::Seq
-    } else {
-        Par::rayon(0)
+    match sizes.into_iter().fold(1, usize::saturating_mul) >> 21 {
+        0 | 1 => Par::Seq,
+        worth => Par::rayon(worth.min(rayon::current_num_threads())),
     }
 }
 

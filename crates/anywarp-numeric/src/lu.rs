@@ -7,7 +7,7 @@ use faer::traits::math_utils::{abs1, is_finite, recip, zero};
 use rayon::prelude::*;
 
 /// Fewer swaps of elements than this are left to one thread.
-const MANY_SWAPS: usize = 1 << 15;
+const MANY_SWAPS: usize = 1 << 16;
 
 pub(crate) fn factor<T: Number>(mut a: MatMut<'_, T>, pivots: &mut [i32]) -> i32 {
     let size = a.nrows().min(a.ncols());
@@ -33,13 +33,8 @@ pub(crate) fn factor<T: Number>(mut a: MatMut<'_, T>, pivots: &mut [i32]) -> i32
 
 fn column<T: Number>(a: MatMut<'_, T>, pivot: Option<&mut i32>) -> i32 {
     let column = contiguous(a.col_mut(0));
-    let (mut at, mut largest) = (0, zero::<T::Real>());
-    for (row, size) in column.iter().map(abs1).enumerate() {
-        if size > largest {
-            (at, largest) = (row, size);
-        }
-    }
     if let Some(pivot) = pivot {
+        let at = largest(column);
         *pivot = at as i32 + 1;
         column.swap(0, at);
     }
@@ -54,6 +49,21 @@ fn column<T: Number>(a: MatMut<'_, T>, pivot: Option<&mut i32>) -> i32 {
         column[1..].iter_mut().for_each(|value| *value = *value * up * recip(&(head * up)));
     }
     0
+}
+
+/// The place of the first element that has the largest size.
+fn largest<T: Number>(column: &[T]) -> usize {
+    // Several maxima side by side become vector instructions.
+    let mut sizes: [T::Real; 8] = std::array::from_fn(|_| zero());
+    let raise = |(most, value): (&mut T::Real, &T)| {
+        let size = abs1(value);
+        *most = if size > *most { size } else { most.clone() };
+    };
+    let (chunks, rest) = column.as_chunks::<8>();
+    chunks.iter().for_each(|chunk| sizes.iter_mut().zip(chunk).for_each(raise));
+    sizes.iter_mut().zip(rest).for_each(raise);
+    let most = sizes.into_iter().fold(zero(), |most, size| if size > most { size } else { most });
+    column.iter().position(|value| abs1(value) == most).unwrap_or(0)
 }
 
 pub(crate) fn contiguous<T>(column: faer::ColMut<'_, T>) -> &mut [T] {

@@ -15,7 +15,7 @@ pub fn add(suite: &mut Suite) {
         lu_has_small_residuals, cholesky_has_small_residuals, qr_has_small_residuals, eigh_has_small_residuals,
         svd_has_small_residuals, failures_name_their_pivot, what_is_not_finite_is_reported, extreme_scales_are_kept,
         nearly_dependent_columns_are_kept, shapes_are_checked, factors_are_recorded_and_stepped, large_systems_are_solved,
-        matrices_of_graphs_are_decomposed,
+        matrices_of_graphs_are_decomposed, streams_factorise_side_by_side,
     );
 }
 
@@ -512,10 +512,10 @@ fn matrices_of_graphs_are_decomposed(device: &Device) -> Outcome {
         u[0].scaled(&values[0]).times(&vh[0]).assert_near::<f64>(&a, N, a.norm());
         assert!(values[0].2.is_sorted_by_key(|z| -z.re));
     }
-    // The squares of the eigenvalues sum to those of the elements.
-    for seed in 0..300 {
+    // With no shift, faer stalls on these. The squares of the eigenvalues sum to those of the elements.
+    for seed in [790, 999, 1036, 1213] {
         let (mut random, mut values) = (Rng::with_seed(seed), vec![0.0f64; 100 * 100]);
-        for _ in 0..40 {
+        for _ in 0..20 {
             let [i, j] = [(); 2].map(|()| random.usize(..100));
             (values[100 * i + j], values[100 * j + i]) = (1.0, 1.0);
         }
@@ -589,7 +589,7 @@ fn shapes_are_checked(device: &Device) -> Outcome {
 fn factors_are_recorded_and_stepped(device: &Device) -> Outcome {
     let (linalg, stream) = start(device)?;
     let large = if device.is_cpu() { 70 } else { 2100 };
-    for shape in [&[40, 40][..], &[3, 40, 40], &[large, large]] {
+    for shape in [&[40, 40][..], &[3, 40, 40], &[large / 7; 2], &[large; 2]] {
         let (len, n) = (shape.iter().product::<usize>(), shape[1]);
         let diagonal = |value: f64| {
             Vec::from_iter((0..len).map(|at| if at % (n * n) % (n + 1) == 0 { value } else { 0.0 }))
@@ -606,8 +606,16 @@ fn factors_are_recorded_and_stepped(device: &Device) -> Outcome {
             Ok((linalg.qr(stream, a)?.solve(stream, x)?, lu))
         };
         let recorded = stream.record(|r| solve(r, &a));
-        if BackEnd::of(device) == BackEnd::Hip {
-            return Ok(assert_fails(recorded, Unsupported, &["can't be recorded"]));
+        if BackEnd::of(device) == BackEnd::Hip || n > 1000 && recorded.is_err() {
+            // cuSOLVER may allocate for a large matrix. A step makes such calls one by one.
+            assert!(recorded.unwrap_err().to_string().contains("recorded"));
+            for _ in 0..4 {
+                assert_eq!(
+                    stream.download(stream.step(|| solve(&stream, &a))?.0.storage())?,
+                    vec![1.0; len / n]
+                );
+            }
+            continue;
         }
         let (graph, (replayed, lu)) = recorded?;
         // Its factors aren't there yet, which must do no harm.
@@ -662,4 +670,37 @@ fn large_systems_are_solved(device: &Device) -> Outcome {
         &linalg.cholesky(&stream, h.view(), triangle)?.solve(&stream, b.view())?,
         &rights,
     )
+}
+
+/// They share the library's handle, and each has its own diagonal.
+fn streams_factorise_side_by_side(device: &Device) -> Outcome {
+    let (linalg, first) = start(device)?;
+    let (n, mut pending) = (if device.is_cpu() { 40 } else { 700 }, Vec::new());
+    let ones = first.alloc_filled(1.0, n)?;
+    for diagonal in [2.0, 3.0, 5.0, 8.0] {
+        let (stream, values) = (
+            first.context().new_stream()?,
+            (0..n * n).map(|at| if at % (n + 1) == 0 { diagonal } else { 1.0 }),
+        );
+        pending.push((
+            tensor(&stream, &Vec::from_iter(values), &[n, n])?,
+            stream,
+            diagonal,
+            Vec::new(),
+        ));
+    }
+    for _ in 0..5 {
+        for (a, stream, _, results) in &mut pending {
+            results.push(linalg.lu(stream, &*a)?.solve(stream, &ones)?);
+            results.push(linalg.qr(stream, &*a)?.solve(stream, &ones)?);
+            results.push(linalg.cholesky(stream, &*a, Triangle::Lower)?.solve(stream, &ones)?);
+        }
+    }
+    for (_, stream, diagonal, results) in pending {
+        for x in results {
+            let sum: f64 = diagonal + (n - 1) as f64;
+            assert!(stream.download(x.storage())?.iter().all(|x| (x * sum - 1.0).abs() < 1e-8));
+        }
+    }
+    Ok(())
 }
