@@ -84,13 +84,15 @@ impl Rig {
         };
         let raw_arrays = arrays(&streams[0]);
         let mut raw = || {
-            // SAFETY: the context is alive.
+            // SAFETY: the context is alive, and is current only until the end of this.
             ok(unsafe { cuCtxSetCurrent(self.context.as_raw().cast()) });
             for at in 0..count {
                 let [x, y] = pair(at).map(|at| &raw_arrays[at]);
                 launch_raw(&streams[0], &plain, [blocks, threads], [&self.matrix, x, y], n);
             }
             streams[0].synchronize().unwrap();
+            // SAFETY: to have no context is always allowed.
+            ok(unsafe { cuCtxSetCurrent(std::ptr::null_mut()) });
         };
         let checked = streams.iter().map(|stream| {
             let (mut arrays, ours) = (arrays(stream), &ours);

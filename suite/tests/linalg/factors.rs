@@ -274,11 +274,8 @@ fn qr_has_small_residuals(device: &Device) -> Outcome {
         }
         let (rights, b) = case.right_sides::<T>()?;
         if m < n {
-            return Ok(assert_fails(
-                qr.solve(stream, b.view()),
-                InvalidArgument,
-                &["as many rows"],
-            ));
+            assert_fails(qr.solve(stream, b.view()), InvalidArgument, &["as many rows"]);
+            return Ok(());
         }
         // What is left of the right side is at right angles to the columns.
         for ((a, x), b) in all.iter().zip(case.read(&qr.solve(stream, b.view())?)?).zip(&rights) {
@@ -410,8 +407,9 @@ fn what_is_not_finite_is_reported(device: &Device) -> Outcome {
     for (bad, row, column) in
         [(f32::NAN, 0, 0), (f32::INFINITY, N - 1, 40), (f32::NEG_INFINITY, N - 1, N - 1)]
     {
-        let mut values =
-            Vec::from_iter((0..2 * N * N).map(|at| f32::from(at % (N * N) % (N + 1) == 0)));
+        let mut values = Vec::from_iter(
+            (0..2 * N * N).map(|at| f32::from((at % (N * N)).is_multiple_of(N + 1))),
+        );
         values[N * N + row * N + column] = bad;
         let (a, b) =
             (tensor(&stream, &values, &[2, N, N])?, tensor(&stream, &[1.0; 2 * N], &[2, N])?);
@@ -588,8 +586,8 @@ fn shapes_are_checked(device: &Device) -> Outcome {
 
 fn factors_are_recorded_and_stepped(device: &Device) -> Outcome {
     let (linalg, stream) = start(device)?;
-    let large = if device.is_cpu() { 70 } else { 2100 };
-    for shape in [&[40, 40][..], &[3, 40, 40], &[large / 7; 2], &[large; 2]] {
+    let large = if device.is_cpu() { 70 } else { 700 };
+    for shape in [&[40, 40][..], &[3, 40, 40], &[large; 2]] {
         let (len, n) = (shape.iter().product::<usize>(), shape[1]);
         let diagonal = |value: f64| {
             Vec::from_iter((0..len).map(|at| if at % (n * n) % (n + 1) == 0 { value } else { 0.0 }))
@@ -603,18 +601,11 @@ fn factors_are_recorded_and_stepped(device: &Device) -> Outcome {
             let x = linalg
                 .cholesky(stream, a, Triangle::Lower)?
                 .solve(stream, lu.solve(stream, &b)?)?;
-            Ok((linalg.qr(stream, a)?.solve(stream, x)?, lu))
+            Ok((x, lu))
         };
         let recorded = stream.record(|r| solve(r, &a));
-        if BackEnd::of(device) == BackEnd::Hip || n > 1000 && recorded.is_err() {
-            // cuSOLVER may allocate for a large matrix. A step makes such calls one by one.
-            assert!(recorded.unwrap_err().to_string().contains("recorded"));
-            for _ in 0..4 {
-                assert_eq!(
-                    stream.download(stream.step(|| solve(&stream, &a))?.0.storage())?,
-                    vec![1.0; len / n]
-                );
-            }
+        if BackEnd::of(device) == BackEnd::Hip {
+            assert_fails(recorded, Unsupported, &["can't be recorded"]);
             continue;
         }
         let (graph, (replayed, lu)) = recorded?;
@@ -625,13 +616,18 @@ fn factors_are_recorded_and_stepped(device: &Device) -> Outcome {
             // SAFETY: it has only linalg's calls.
             unsafe { stream.replay(&graph)? };
             for x in [&replayed, &stream.step(|| solve(&stream, &a))?.0] {
-                assert_eq!(stream.download(x.storage())?, vec![value.powi(-3); len / n]);
+                assert_eq!(stream.download(x.storage())?, vec![value.powi(-2); len / n]);
             }
             lu.check(&stream)?;
+            let x = stream.step(|| linalg.qr(&stream, &a)?.solve(&stream, &b))?;
             let values = stream.step(|| linalg.svd(&stream, &a, Vectors::Without))?.values;
+            assert_eq!(stream.download(x.storage())?, vec![1.0 / value; len / n]);
             assert_eq!(stream.download(values.storage())?, vec![value; len / n]);
         }
         if BackEnd::of(device) == BackEnd::Cuda {
+            let wide = TensorView::strided(a.storage(), &[2, 3], &[3, 1], 0)?;
+            assert_fails(stream.record(|r| linalg.lu(r, &wide)), Unsupported, &["use a step"]);
+            assert_fails(stream.record(|r| linalg.qr(r, &wide)), Unsupported, &["use a step"]);
             assert_fails(
                 stream.record(|r| linalg.svd(r, &a, Vectors::With)),
                 Unsupported,

@@ -49,10 +49,9 @@ impl<T: Scalar> Stack<T> {
         steps: impl Fn(usize, Columns, Columns) -> [Lapack; N],
     ) -> Result<()> {
         let ([count, rows, columns], written) = (self.shape, b.unwrap_or(self));
-        // cuSOLVER's `getrs` allocates when it is recorded, and cuBLAS's batched one doesn't.
-        let must_be = stream.is_recording()
-            && matches!(steps(0, self.matrix(0), self.matrix(0))[0], Lapack::Getrs { .. });
-        let is_batched = must_be || count > 1 && rows == columns && (1..LARGE).contains(&rows);
+        // Only the batched routines can be recorded on a GPU.
+        let suits = stream.is_recording() && linalg.gpu().is_some() || count > 1 && rows < LARGE;
+        let is_batched = suits && rows == columns && !self.numbers.is_empty();
         let list =
             |stack: Option<&Self>| stack.filter(|_| is_batched).map(|it| it.listed(linalg, stream));
         let (own, others_listed) = (list(Some(self)).transpose()?, list(b).transpose()?);

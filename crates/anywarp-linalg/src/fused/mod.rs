@@ -182,17 +182,9 @@ impl Linalg {
         let can_fuse = I::KIND != Kind::I8
             && fused.scales.is_none_or(takes_scales)
             && !product.matrices[2].is_row_major;
+        let addresses = [b.at, a.at, c.at, scale_b, scale_a, bias];
         // SAFETY: the shapes fit, and all that the product names is in `accesses`.
-        if can_fuse
-            && unsafe {
-                self.try_library(
-                    stream,
-                    &accesses,
-                    product,
-                    [b.at, a.at, c.at, scale_b, scale_a, bias],
-                )?
-            }
-        {
+        if can_fuse && unsafe { self.try_library(stream, &accesses, product, addresses)? } {
             return Ok(stream.last_submission());
         }
         // SAFETY: one of the two products writes all of the sums, and `finish` takes them as it wrote them.

@@ -59,6 +59,10 @@ pub(crate) struct Gpu {
     lacks: [[OnceLock<Option<String>>; Kind::ALL.len()]; Routine::ALL.len()],
 }
 
+fn unrecordable() -> Failure {
+    Failure::Missing("its library may wait or allocate, so it can't be recorded; use a step".into())
+}
+
 impl Gpu {
     pub(crate) fn new(vendor: &'static dyn Vendor, context: &Context) -> Self {
         Self {
@@ -84,9 +88,7 @@ impl Gpu {
     pub(crate) fn check_can_run(&self, stream: &Stream, routine: Routine, kind: Kind) -> Outcome {
         self.check_exports(routine, kind)?;
         if stream.is_recording() && !self.vendor.can_record(routine) {
-            return Err(Failure::Missing(
-                "its library waits for the device, so it can't be recorded".into(),
-            ));
+            return Err(unrecordable());
         }
         Ok(())
     }
@@ -110,6 +112,13 @@ impl Gpu {
         // A descriptor that owns memory could be destroyed while a step holds its work back.
         let is_reusable = match library {
             Library::Sparse => routine != Routine::Spsv && !self.vendor.destroying_waits(),
+            // cuSOLVER has a cuBLAS handle that we can't give a workspace, and which then allocates in a capture.
+            Library::Solver if matches!(call.work, Work::Lapack { batch: None, .. }) => {
+                match stream.is_recording() {
+                    true => return Err(unrecordable()),
+                    false => false,
+                }
+            }
             _ => self.vendor.can_record(routine),
         };
         loop {

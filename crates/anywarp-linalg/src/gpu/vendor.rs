@@ -88,7 +88,7 @@ pub(crate) trait Vendor: Sync {
     fn destroying_waits(&self) -> bool;
     /// The sparse products that are left to our own kernels, though the library has them.
     fn avoided(&self) -> &'static [Routine];
-    /// Whether the routine never waits for the device.
+    /// Whether the routine never waits for the device or allocates.
     fn can_record(&self, routine: Routine) -> bool;
     /// Whether a Fourier transform of real numbers may overwrite them.
     fn overwrites_real_input(&self) -> bool;

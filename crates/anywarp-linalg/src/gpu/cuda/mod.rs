@@ -35,7 +35,7 @@ impl Driver for Cuda {
     type Solver = solver::CuSolver;
     type Fusing = planned::CuBlasLt;
     type Fourier = planned::CuFft;
-    const WAITING: &[Routine] = &[Routine::Eigh, Routine::Svd];
+    const UNRECORDABLE: &[Routine] = &[Routine::Qr, Routine::Eigh, Routine::Svd];
     const OVERWRITES_REAL_INPUT: bool = false;
     const HAS_HIDDEN_WORKSPACE: bool = false;
     const DESTROYING_WAITS: bool = false;

@@ -25,8 +25,8 @@ pub(crate) trait Driver {
     type Solver: Solver;
     type Fusing: Fusing;
     type Fourier: Fourier;
-    /// The routines that wait for the device, or may.
-    const WAITING: &[Routine];
+    /// The routines that may wait for the device, or allocate.
+    const UNRECORDABLE: &[Routine];
     /// Whether a Fourier transform of real numbers may overwrite them.
     const OVERWRITES_REAL_INPUT: bool;
     /// Whether the libraries keep memory of their own, which two streams must not use at once.

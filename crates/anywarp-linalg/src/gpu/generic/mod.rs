@@ -143,7 +143,7 @@ impl<D: Driver> Vendor for Libraries<D> {
     }
 
     fn can_record(&self, routine: Routine) -> bool {
-        !D::WAITING.contains(&routine)
+        !D::UNRECORDABLE.contains(&routine)
     }
 
     fn overwrites_real_input(&self) -> bool {

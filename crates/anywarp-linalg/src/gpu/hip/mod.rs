@@ -45,7 +45,7 @@ impl Driver for Hip {
     type Fourier = planned::HipFft;
     /// rocSOLVER's `bdsqr` waits to learn whether it has converged, and its own `trsm`, which the other
     /// factorisations call, waits on some GPUs. hipSOLVER may also allocate.
-    const WAITING: &[Routine] =
+    const UNRECORDABLE: &[Routine] =
         &[Routine::Lu, Routine::Cholesky, Routine::Qr, Routine::Eigh, Routine::Svd];
     /// rocFFT's design notes say so, though its manual says it only of the inverse.
     const OVERWRITES_REAL_INPUT: bool = true;
