@@ -11,6 +11,7 @@ use crate::gpu::driver::{Blas, Fourier, Fusing};
 use crate::gpu::planned::ProductPlan;
 use crate::gpu::vendor::{Object, Scratch};
 use crate::gpu::workspace::BLAS_BYTES;
+use anywarp::{Error, ErrorKind};
 use std::ffi::c_void;
 use std::ptr::{from_ref, null_mut};
 
@@ -39,7 +40,16 @@ pub(super) unsafe fn plan_fourier<L: Fourier>(
         call!(t.set_allocating => (plan, 0))?;
         let (rank, none) = (lens.len() as i32, null_mut());
         call!(t.plan => (plan, rank, lens.as_mut_ptr(), none, 1, 0, none, 1, 0, kind, count, bytes))?;
-        Ok(object)
+        // cuFFT returns with the plan's tables still being written on the null stream, which our
+        // streams don't wait for.
+        match (t.wait_for_null_stream)() {
+            0 => Ok(object),
+            code => {
+                let message = format!("the device failed with status {code} while planning an FFT");
+                let error = Error::custom(ErrorKind::Driver, message);
+                Err(Failure::Other(error.with_code(code as i32)))
+            }
+        }
     }
 }
 
