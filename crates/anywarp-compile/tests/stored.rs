@@ -126,6 +126,7 @@ fn manual_describes_the_format() {
     let field = Field { name: "x".into(), offset: 4, ty: Type::of(Element::F32), count: 3 };
     assert_eq!(code.kernels[0].params.as_ref().unwrap()[0].fields, std::slice::from_ref(&field));
     assert_eq!((&*code.globals[0].spelling, &code.globals[0].fields[..]), ("S*", &[field][..]));
+    assert_eq!(code.kernels[0].start, anywarp_hal::overlap::Start::Early);
     assert!(!unit.is_code_suspect());
     assert_eq!(Bundle::write(&[("u", unit)]).unwrap(), sealed(2, &unit_of_version_2(), &[]));
 }
@@ -150,6 +151,7 @@ fn unit_of_version_2() -> Vec<u8> {
         fields.clone(),
         text("S*"),
         fields,
+        vec![1],
     ];
     [list(&[text("sm_90"), text(""), code.concat()]), vec![0]].concat()
 }
