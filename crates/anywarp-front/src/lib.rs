@@ -48,6 +48,7 @@ mod state;
 mod tests;
 pub mod token;
 mod unconstructed;
+mod warp_size;
 
 use anywarp_code::{Target, Template, Unavailable};
 use anywarp_hal::Result;
@@ -154,6 +155,8 @@ pub struct Draft<'a> {
     is_through_ptx: bool,
     keeps_lacking: bool,
     forbids_fusing: bool,
+    /// Whether `warpSize` is 32, though the target's warps have 64 lanes.
+    has_half_warps: bool,
 }
 
 /// Preprocesses the main file, and links the source's other files into its output.
@@ -168,6 +171,7 @@ fn gather<'a>(files: &'a Files, dialect: &Dialect<'a>) -> Result<Preprocessor<'a
             seen.push(files.identity(path));
             let other = preprocess(files, dialect, path, &text)?;
             main.forbids_fusing |= other.forbids_fusing;
+            main.asks_for_warp_size |= other.asks_for_warp_size;
             main.includes.absorb(other.includes);
             outputs.push(spellings::normalise(other.output));
         }
@@ -186,7 +190,11 @@ fn preprocess<'a>(
         let mut preprocessor = Preprocessor::new(includes::Includes::new(files, *dialect));
         let result = predefined::text(files.source(), dialect, identity)
             .and_then(|macros| preprocessor.read(Path::new("<command line>"), &macros))
-            .and_then(|()| preprocessor.read(path, text));
+            .and_then(|()| {
+                // Our own definitions of the macros don't count.
+                preprocessor.asks_for_warp_size = false;
+                preprocessor.read(path, text)
+            });
         (preprocessor, result)
     };
     let (preprocessor, result) = match pass(Identity::Nvcc) {
@@ -213,8 +221,9 @@ pub fn read<'a>(
     dialect: &Dialect<'a>,
 ) -> Result<Draft<'a>> {
     let Request { only, epilogue, keeps_lacking, .. } = request;
-    let Preprocessor { mut macros, includes, mut output, forbids_fusing, .. } =
-        gather(files, dialect)?;
+    let Preprocessor {
+        mut macros, includes, mut output, forbids_fusing, asks_for_warp_size, ..
+    } = gather(files, dialect)?;
     output.extend(token::tokenize(&"<anywarp>".into(), epilogue)?);
     let expand = |name: &String| Ok((name.clone(), macros.expand(select::instance_tokens(name)?)?));
     let (names, kernels) = match only {
@@ -238,7 +247,17 @@ pub fn read<'a>(
     host::set_aside(&mut cuts);
     lacks::set_aside(&mut cuts, dialect, &includes.vendor);
     let Dialect { target, is_through_ptx, .. } = *dialect;
+    let lanes = match target {
+        Target::Cuda(_) => 32,
+        Target::Hip(arch) => arch.warp_size,
+        Target::Cpu(cpu) => cpu.warp_size,
+    };
+    let has_half_warps = lanes == 64
+        && !asks_for_warp_size
+        && !includes.supplied.iter().any(|header| header.starts_with("hip/"))
+        && warp_size::must_be_32(&cuts.outline);
     Ok(Draft {
+        has_half_warps,
         cuts,
         includes,
         instances,

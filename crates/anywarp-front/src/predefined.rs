@@ -150,9 +150,7 @@ pub(crate) fn text(source: &Source, dialect: &Dialect<'_>, identity: Identity) -
             {
                 define(name, &1);
             }
-            for name in
-                ["ANYWARP_WARP_SIZE", "__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__"]
-            {
+            for name in crate::warp_size::MACROS {
                 define(name, &arch.warp_size);
             }
         }

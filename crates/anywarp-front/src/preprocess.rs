@@ -21,6 +21,8 @@ pub(crate) struct Preprocessor<'a> {
     pub(crate) output: Vec<Token>,
     /// Whether a condition has named one of hipcc's macros.
     pub(crate) asks_for_hip: bool,
+    /// Whether a line that counts has named one of the macros for the size of a warp.
+    pub(crate) asks_for_warp_size: bool,
     /// Whether a pragma forbids fusing a product and a sum.
     pub(crate) forbids_fusing: bool,
     /// Whether the user's files have included `<assert.h>`, which settles what `assert` does.
@@ -64,6 +66,7 @@ impl<'a> Preprocessor<'a> {
             includes,
             output: Vec::new(),
             asks_for_hip: false,
+            asks_for_warp_size: false,
             forbids_fusing: false,
             has_assert_h: false,
             pending: Vec::new(),
@@ -92,6 +95,8 @@ impl<'a> Preprocessor<'a> {
             let line = renumbered.as_deref().unwrap_or(line);
             let live = groups.last().is_none_or(|group| group.live);
             self.macros.spend(if live { line.len() } else { 1 }, &line[0])?;
+            self.asks_for_warp_size |=
+                live && line.iter().any(|token| token.is_any(crate::warp_size::MACROS));
             match line {
                 [hash, name, rest @ ..] if hash.is("#") => {
                     let handled = self.conditional(&mut groups, name, rest, path)?;

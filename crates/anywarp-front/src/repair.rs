@@ -4,7 +4,7 @@ use crate::cuts::{Cuts, Extent, Reason};
 use crate::declaration::Tokens;
 use crate::diagnostics::{self, Diagnostic, Place};
 use crate::outline::{Outline, Role};
-use crate::{Draft, Unit, clashes, dependent, lacks, unconstructed};
+use crate::{Draft, Unit, clashes, dependent, lacks, unconstructed, warp_size};
 use anywarp_hal::Result;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -58,6 +58,10 @@ pub(crate) fn part(outline: &Outline, at: usize) -> Option<usize> {
 impl Draft<'_> {
     /// Takes in the log of a failed compilation of `unit`.
     pub fn repair(&mut self, unit: &Unit, log: &str) -> Result<Repair> {
+        if self.has_half_warps && log.contains(warp_size::REFUSAL) {
+            self.has_half_warps = false;
+            return Ok(Repair::Made);
+        }
         let (lines, diagnostics) = (Lines::new(&self.cuts.outline, unit), diagnostics::read(log));
         let refused = diagnostics.iter().filter(|it| it.is_refused_constructor());
         let shared = unconstructed::on(unit, &refused.map(|it| it.places[0]).collect())?;

@@ -7,7 +7,9 @@ use crate::features::{Features, NEED_PTX, is_cccls, is_trap, needed_headers};
 use crate::outline::{Item, Outline, Role};
 use crate::stand_ins::{Edit, StandIns};
 use crate::token::{Kind, Token, quote, spell, tokenize};
-use crate::{Draft, PTX_MARK, Unit, clashes, host_library, implied, repair, state, unconstructed};
+use crate::{
+    Draft, PTX_MARK, Unit, clashes, host_library, implied, repair, state, unconstructed, warp_size,
+};
 use anywarp_code::names::{is_called, tidy};
 use anywarp_code::{Target, Unavailable};
 use anywarp_hal::{Cause, Error, Result};
@@ -77,6 +79,9 @@ impl Draft<'_> {
         unit.wants_ptx |= self.includes.missing.iter().any(|header| header.starts_with("cuda/"));
         unit.preamble =
             implied::preamble(&unit.tokens, &self.includes, &vendor_headers, host_headers);
+        if self.has_half_warps {
+            unit.preamble.insert_str(0, "#define ANYWARP_HALF_WARPS\n");
+        }
         unconstructed::rewrite(&mut unit, &self.unconstructed)?;
         Ok(unit)
     }
@@ -236,6 +241,9 @@ impl Builder<'_> {
                 self.push(at, tokens.all[at].clone());
                 if tokens.text(at) == "(" && std::mem::take(&mut is_marking) {
                     self.insert(at, &quote(PTX_MARK));
+                }
+                if self.draft.has_half_warps && warp_size::precedes_mask(outline, at) {
+                    self.insert(at, warp_size::GUARD);
                 }
                 at += 1;
             }

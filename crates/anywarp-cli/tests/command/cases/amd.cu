@@ -171,3 +171,18 @@ __global__ void k(float* o) {
     four row = rows[threadIdx.x ^ 1];
     o[threadIdx.x] = row[threadIdx.x];
 }
+
+//// broadcast_by_warp_size
+// run: --grid 1 --block 64 -- zeros:2
+// gives: [5,37]
+__global__ void fifths(int* out) {
+#if ANYWARP_HIP
+    static_assert(warpSize == 32, "each half of a wave is a warp");
+#endif
+    out[threadIdx.x / warpSize] = __shfl_sync(0xffffffff, threadIdx.x, 5);
+}
+
+//// wide_mask_beside_warp_size
+// run: --grid 1 --block 32 -- zeros:1
+// gives: [5]
+__global__ void fifth(int* out) { out[threadIdx.x / warpSize] = __shfl_sync(~0ull, threadIdx.x, 5); }

@@ -489,3 +489,63 @@ __global__ void k(int* out) { *static_cast<int*>(__builtin_assume_aligned(out + 
 // run: --fast-math --grid 1 --block 1 -- 49 zeros:1
 // gives: [1]
 __global__ void k(double v, int* out) { *out = floor(v / 49.0); }
+
+//// scan_by_warp_size
+// run: --warp 64 --grid 1 --block 128 -- zeros:2
+// gives: [2112,4096]
+constexpr unsigned all = 0xffffffff;
+__global__ void scan(int* out) {
+    int lane = threadIdx.x % warpSize, sum = 1;
+    for (int d = 1; d < warpSize; d *= 2) {
+        int before = __shfl_up_sync(all, sum, d);
+        if (lane >= d) sum += before;
+    }
+    atomicAdd(&out[0], sum);
+    atomicAdd(&out[1], __shfl_sync(all, sum, warpSize - 1));
+}
+
+//// vote_by_warp_size
+// run: --warp 64 --grid 1 --block 128 -- zeros:1
+// gives: [43]
+__global__ void count(int* out) {
+    unsigned votes = __ballot_sync(__activemask(), threadIdx.x % 3 == 0);
+    if (threadIdx.x % warpSize == 0) atomicAdd(out, __popc(votes));
+}
+
+//// wide_mask_keeps_the_warp_whole
+// run: --warp 64 --grid 1 --block 64 -- zeros:3
+// gives: [64,64,32]
+template <class Mask> __device__ int voters(Mask mask) { return __popcll(__ballot_sync(mask, 1)); }
+__global__ void count(int* out) {
+    out[0] = warpSize;
+    out[1] = voters(~0ull);
+    out[2] = voters(~0u);
+}
+
+//// macro_keeps_the_warp_whole
+// run: --warp 64 --grid 1 --block 64 -- zeros:2
+// gives: [0,32]
+__global__ void count(int* out) {
+    out[0] = warpSize - ANYWARP_WARP_SIZE;
+    out[1] = __popc(__ballot_sync(~0u, 1));
+}
+
+//// tiles_by_warp_size
+// run: --warp 64 --grid 1 --block 64 -- zeros:512 zeros:2
+// gives: [16,32]
+// cpu refuses: WMMA
+#include <mma.h>
+using namespace nvcuda;
+__global__ void products(float* tiles, int* corners) {
+    int warp = threadIdx.x / warpSize;
+    wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> a;
+    wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::col_major> b;
+    wmma::fragment<wmma::accumulator, 16, 16, 16, float> c;
+    wmma::fill_fragment(a, __float2half(warp + 1));
+    wmma::fill_fragment(b, __float2half(1));
+    wmma::fill_fragment(c, 0.0f);
+    wmma::mma_sync(c, a, b, c);
+    wmma::store_matrix_sync(tiles + 256 * warp, c, 16, wmma::mem_row_major);
+    __syncthreads();
+    if (threadIdx.x < 2) corners[threadIdx.x] = tiles[256 * threadIdx.x];
+}

@@ -13,4 +13,9 @@ struct dim3 {
     constexpr operator uint3() const { return {x, y, z}; }
 };
 
+// The front end asks for half warps if the file works on warps of 32 alone.
+#if defined(ANYWARP_HALF_WARPS)
+constexpr int warpSize = 32;
+#else
 constexpr int warpSize = ANYWARP_WARP_SIZE;
+#endif

@@ -38,6 +38,14 @@ struct mask {
     bool whole;
 };
 
+// With half warps, the front end assigns each mask to one of these, and looks for this message.
+struct only_32_bits {
+    template <class Int> ANYWARP_FN Int operator=(Int lanes) const {
+        static_assert(sizeof(Int) < 8, "this mask is for 64 lanes");
+        return lanes;
+    }
+};
+
 // The type of the mask that a call returns, given the type of the mask that it took.
 template <class Int, bool = sizeof(Int) == 8> struct returned {
     using type = u32;

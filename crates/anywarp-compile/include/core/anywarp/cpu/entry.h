@@ -6,7 +6,7 @@ namespace __anywarp {
 template <auto Kernel>
 constexpr kernel_entry describe_kernel(bool fibers, void (*start)(frame*), long long bound) {
     const unsigned most = bound > 0 && bound < max_threads ? bound : max_threads;
-    return {abi_version, warpSize, 0, fibers, most, start, run_pass, arguments_of<Kernel>::sizes};
+    return {abi_version, ANYWARP_WARP_SIZE, 0, fibers, most, start, run_pass, arguments_of<Kernel>::sizes};
 }
 
 // The survey reads a kernel's launch bound from the name of this function, which the kernel calls.

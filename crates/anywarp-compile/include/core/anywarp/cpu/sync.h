@@ -7,7 +7,7 @@
 namespace __anywarp {
 
 ANYWARP_ENGINE unsigned lane_id() {
-    return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % warpSize;
+    return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % ANYWARP_WARP_SIZE;
 }
 
 ANYWARP_ENGINE void suspend(wait reason) {
@@ -45,14 +45,15 @@ struct exchanged {
 
 // Waits for the lanes of `mask` that exist and haven't returned, and swaps values with them.
 ANYWARP_ENGINE exchanged warp_exchange(lane_mask mask, unsigned long long value) {
-    constexpr lane_mask all = ~lane_mask(0) >> (64 - warpSize);
+    constexpr lane_mask all = ~lane_mask(0) >> (64 - ANYWARP_WARP_SIZE);
     const bool whole = (mask & all) == all;
     const unsigned id = thread_id();
     worker& w = this_worker();
     w.offered[id] = value;
     if (!whole) w.masks[id] = mask & all;
     suspend(whole ? wait::whole_warp : wait::part_of_warp);
-    return {whole ? w.live[id / warpSize] : w.masks[id], w.published + id / warpSize * warpSize};
+    return {whole ? w.live[id / ANYWARP_WARP_SIZE] : w.masks[id],
+            w.published + id / ANYWARP_WARP_SIZE * ANYWARP_WARP_SIZE};
 }
 
 ANYWARP_ENGINE void grid_sync() { suspend(wait::grid); }

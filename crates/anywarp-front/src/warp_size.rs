@@ -1,0 +1,56 @@
+//! Decides what `warpSize` is, where the target's warps have 64 lanes.
+//!
+//! There a call with a 32-bit mask acts on the caller's half of the warp, and so do tensor cores. A file
+//! that makes such calls and counts its lanes with `warpSize` would be wrong with 64. So it is told 32,
+//! as on NVIDIA, unless it also does something with whole warps. Only the compiler knows a mask's type:
+//! each mask gets a [`GUARD`], and if that refuses one, the file is compiled again with 64.
+//!
+//! Shuffles down and across don't count, since those of a reduction reach both halves by themselves.
+
+use crate::declaration::Tokens;
+use crate::outline::Outline;
+
+/// Put before a mask, this gives its value, or a compile error with [`REFUSAL`] if it has 64 bits.
+pub(crate) const GUARD: &str = "::__anywarp::warp::only_32_bits() =";
+pub(crate) const REFUSAL: &str = "this mask is for 64 lanes";
+
+/// The macros that tell a file of the target's own size.
+pub(crate) const MACROS: &[&str] =
+    &["ANYWARP_WARP_SIZE", "__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__"];
+
+/// The calls that take no mask, and so act on the whole warp.
+const MASKLESS: &[&str] =
+    &["__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"];
+
+/// Whether the file reads `warpSize`, and seems to work on warps of 32 alone.
+pub(crate) fn must_be_32(outline: &Outline) -> bool {
+    let tokens = &outline.tokens;
+    let has = |is: &dyn Fn(usize) -> bool| (0..tokens.all.len()).any(is);
+    has(&|at| tokens.text(at) == "warpSize" && !matches!(tokens.before(at), "." | "->"))
+        && has(&|at| keeps_to_its_half(tokens, at))
+        && !has(&|at| MASKLESS.contains(&tokens.text(at)) && !outline.declares(tokens.text(at)))
+}
+
+/// Whether the token is the parenthesis before the mask of one of the device library's calls.
+pub(crate) fn precedes_mask(outline: &Outline, at: usize) -> bool {
+    let (tokens, name) = (&outline.tokens, outline.tokens.before(at));
+    tokens.text(at) == "(" && takes_mask(name) && !outline.declares(name)
+}
+
+fn takes_mask(name: &str) -> bool {
+    let families = ["__shfl", "__ballot", "__any", "__all", "__uni", "__match", "__reduce"];
+    name.ends_with("_sync") && families.iter().any(|start| name.starts_with(start))
+}
+
+fn keeps_to_its_half(tokens: &Tokens, at: usize) -> bool {
+    match tokens.text(at) {
+        "__shfl_down_sync" | "__shfl_xor_sync" => false,
+        "mma_sync" | "load_matrix_sync" | "store_matrix_sync" => true,
+        "tiled_partition" => tokens.text(at + 2) == "32",
+        "cub" => tokens.text(at + 2).starts_with("Warp"),
+        assembly if assembly.starts_with('"') => {
+            assembly.contains(".sync.") || assembly.contains("%laneid")
+        }
+        name => takes_mask(name),
+    }
+}
