@@ -42,6 +42,7 @@ const PROGRAMS: &[Program] = &[
     ("heap_stack_and_output", |t| t + 500),
     ("contended_atomics", |_| (2016 * 10 + 4) * 100 + 32),
     ("early_exits", |t| if t % 3 == 0 { 0 } else { 2142 * 2142 }),
+    ("wrapped_index", |t| 7 * t),
 ];
 
 pub fn add(suite: &mut Suite) {

@@ -43,7 +43,12 @@ pub(super) fn in_window(window: Window, offset: Term<'_>) -> Term<'_> {
 
 /// What an access at an offset takes for its address.
 pub(super) fn accessed(window: Window, offset: Term<'_>) -> Term<'_> {
-    if offset.builder.is_for_amd { offset.to(64) } else { in_window(window, offset) }
+    match window {
+        _ if offset.builder.is_for_amd => offset.to(64),
+        // A GPU's shared addresses have 32 bits, so an unsigned index can wrap round to a valid place.
+        Window::Shared => in_window(window, offset.to(32)),
+        _ => in_window(window, offset),
+    }
 }
 
 /// The generic address of a variable.
