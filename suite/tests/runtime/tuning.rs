@@ -9,7 +9,8 @@ use anywarp::{Context, Device, Grid, Source, arg};
 use anywarp_suite::{Outcome, Suite, assert_fails, device_tests, isolated};
 
 pub fn add(suite: &mut Suite) {
-    device_tests!(suite; fastest_right_variant_wins_and_the_buffers_stay, fault_is_skipped_or_names_the_remedy);
+    device_tests!(suite; fastest_right_variant_wins_and_the_buffers_stay, fault_is_skipped_or_names_the_remedy,
+        globals_are_given_restored_and_compared, pointers_within_arguments_are_refused);
 }
 
 /// With 0 rounds it is wrong. With 3 it is right only if its two buffers are one.
@@ -95,4 +96,57 @@ fn fault_is_skipped_or_names_the_remedy(device: &Device) -> Outcome {
         Ok(())
     };
     isolated(body).map(drop)
+}
+
+/// In each kernel, the variant whose `OFF` is 1 is wrong.
+fn globals_are_given_restored_and_compared(device: &Device) -> Outcome {
+    let stream = Context::new(device)?.new_stream()?;
+    let mut out = stream.alloc_zeros::<i32>(4)?;
+    let tuner = |text: &str| {
+        Tuner::new(Source::text("state.cu", text), "k")
+            .blocks([32])
+            .define("OFF", [0, 1])
+            .recall(false)
+    };
+    let fails_in = |best: anywarp::tune::Tuned, place: &str| {
+        let outcomes = Vec::from_iter(best.trials.iter().map(|trial| &trial.outcome));
+        assert!(
+            matches!(outcomes[..], [Time(_), WrongOutput(why)] if why.contains(place)),
+            "{outcomes:?}"
+        );
+    };
+    let queue =
+        "__global__ void k(int* y) { for (int i; (i = atomicAdd(&next, 1)) < 4;) y[i] = 7 + OFF; }";
+    let with_global = tuner(&format!("__device__ int next; {queue}"));
+    fails_in(unsafe { with_global.run(&stream, grid, (&mut out,))? }, "argument 0");
+
+    let with_static = tuner(&queue.replace("{ for", "{ static int next; for"));
+    let found = unsafe { with_static.run(&stream, grid, (&mut out,)) };
+    assert_fails(found, InvalidArgument, &["from run to run", "static"]);
+
+    let total =
+        tuner("__device__ int total; __global__ void k(int by) { atomicAdd(&total, by + OFF); }");
+    fails_in(unsafe { total.run(&stream, grid, (1,))? }, "`total`");
+
+    let weighted = tuner("__constant__ int w[2]; __global__ void k(int* y) { *y = w[OFF]; }");
+    fails_in(unsafe { weighted.global("w", &[3, 4]).run(&stream, grid, (&mut out,))? }, "is 4");
+    Ok(())
+}
+
+fn pointers_within_arguments_are_refused(device: &Device) -> Outcome {
+    let stream = Context::new(device)?.new_stream()?;
+    let out = stream.alloc_zeros::<i32>(1)?;
+    let tuner = |text| Tuner::new(Source::text("held.cu", text), "k").blocks([32]).recall(false);
+    let by_value = "struct Held { int* y; }; __global__ void k(Held it) { if (it.y) *it.y = 1; }";
+    let address = out.raw().address().to_ne_bytes();
+    let found = unsafe { tuner(by_value).run(&stream, grid, (arg::bytes(&address),)) };
+    assert_fails(found, InvalidArgument, &["stored pointer"]);
+    unsafe { tuner(by_value).run(&stream, grid, (arg::bytes(&[0; 8]),))? };
+
+    let table = stream.upload(&[out.device_ptr()])?;
+    let in_table = tuner("__global__ void k(int* const* all) { **all = 1; }");
+    let found = unsafe { in_table.run(&stream, grid, (&table,)) };
+    assert_fails(found, InvalidArgument, &["stored pointer"]);
+    assert_eq!(stream.download(&out)?, [0]);
+    Ok(())
 }

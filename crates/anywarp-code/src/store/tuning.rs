@@ -22,6 +22,9 @@ pub fn recall(key: &str) -> Option<Vec<u8>> {
         let folder = folder.and_then(entry::make_private).ok()?;
         entry::read(&key, &folder.join(key.file_name()))
     };
+    if let Some(result) = read_in(folder()) {
+        return Some(result);
+    }
     for old in entry::cache_folder().iter().flat_map(|cache| entry::list(cache)) {
         rescue(&old);
     }

@@ -47,13 +47,7 @@ impl Module {
         &self,
         name: &str,
     ) -> Result<DeviceBuffer<T>> {
-        let found = self.find_global(name)?;
-        if !found.is_writable {
-            return Err(Error::invalid(format!(
-                "the global `{name}` is const; use `read_only_global`"
-            )));
-        }
-        found.typed(name)
+        self.find_writable(name)?.typed(name)
     }
 
     /// Like [`global`](Self::global), for a variable that may be `const`.
@@ -67,6 +61,21 @@ impl Module {
     /// The bytes of a `__device__` or `__constant__` variable.
     pub fn raw_global(&self, name: &str) -> Result<RawDeviceBuffer> {
         self.find_global(name).map(|found| found.raw)
+    }
+
+    #[cfg(feature = "tune")]
+    pub(crate) fn writable_global(&self, name: &str) -> Result<RawDeviceBuffer> {
+        self.find_writable(name).map(|found| found.raw)
+    }
+
+    fn find_writable(&self, name: &str) -> Result<Found> {
+        let found = self.find_global(name)?;
+        if !found.is_writable {
+            return Err(Error::invalid(format!(
+                "the global `{name}` is const; use `read_only_global`"
+            )));
+        }
+        Ok(found)
     }
 
     fn find_global(&self, name: &str) -> Result<Found> {

@@ -68,6 +68,6 @@ pub(super) fn download(stream: &Stream, buffer: &DeviceBuffer<u8>) -> Result<Vec
 }
 
 pub(super) fn as_bytes(raw: &RawDeviceBuffer) -> DeviceBuffer<u8> {
-    // SAFETY: the tuner writes only its own copies through this, which have no other type.
+    // SAFETY: the tuner writes only its own copies and modules through this, which have no other type.
     unsafe { DeviceBuffer::new(raw.clone()) }
 }

@@ -45,6 +45,8 @@ pub struct Tuner<'a> {
     kernel: String,
     blocks: Vec<[u64; 3]>,
     defines: Vec<(String, Vec<String>)>,
+    /// The name and the bytes of each global that is given a value.
+    globals: Vec<[Vec<u8>; 2]>,
     tolerance: Option<f64>,
     timeout: Duration,
     recall: bool,
@@ -61,6 +63,7 @@ impl<'a> Tuner<'a> {
             kernel: kernel.into(),
             blocks: (5..=10).map(|power| [1 << power, 1, 1]).collect(),
             defines: Vec::new(),
+            globals: Vec::new(),
             tolerance: None,
             timeout: Duration::from_secs(30),
             recall: true,
@@ -85,6 +88,13 @@ impl<'a> Tuner<'a> {
         let name = name.into();
         self.defines.retain(|(other, _)| *other != name);
         self.defines.push((name, values.into_iter().map(|value| value.to_string()).collect()));
+        self
+    }
+
+    /// Gives a `__device__` or `__constant__` variable these values in each trial, in place of the
+    /// source's. The best variant's own module doesn't get them.
+    pub fn global<T: crate::NoUninit>(mut self, name: &str, values: &[T]) -> Self {
+        self.globals.push([name.into(), bytemuck::cast_slice(values).into()]);
         self
     }
 
@@ -113,9 +123,10 @@ impl<'a> Tuner<'a> {
 
     /// Tries each variant on copies of `args`, with the grid that `grid` gives it, and returns the
     /// fastest whose output matches that of the first to run. The buffers themselves don't change.
+    /// The output is the buffers that the kernel may write or, with none, its module's variables.
     ///
     /// A variant that fails is reported and skipped. On a GPU, getting past a fault takes
-    /// [`serve`]. The result is kept in the kernel cache for this device, source and search, these
+    /// [`serve`]. The result is kept in the user's data folder for this device, source and search, these
     /// grids and lengths, and these integer arguments, except any
     /// [`variable`](crate::arg::variable).
     ///

@@ -2,7 +2,7 @@
 
 use super::inputs::{Message, VALUE, as_bytes, download, from_numbers, garbled, numbers};
 use crate::{Context, DeviceBuffer, Grid, RawDeviceBuffer, Result, Stream};
-use anywarp_code::Code;
+use anywarp_code::{Code, Global};
 use anywarp_hal::{Command, Launch, Mode, Region};
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
@@ -17,23 +17,34 @@ pub(super) struct Runner {
     args: Vec<Argument>,
 }
 
+/// What a run may write, each with a copy of what it held at first.
+type Written = Vec<(DeviceBuffer<u8>, DeviceBuffer<u8>)>;
+
 enum Argument {
     Value(Vec<u8>),
     Buffer { working: RawDeviceBuffer, original: RawDeviceBuffer },
 }
 
-/// A request for a kernel of `code`. `outputs` are the arguments that it may write.
+/// A request for a kernel of `code`. `outputs` are the arguments that it may write, and `globals`
+/// the names and the values of those that are given one.
 pub(super) fn request(
     code: &Code,
     kernel: &str,
     grid: Grid,
     outputs: impl Iterator<Item = usize>,
+    globals: &[[Vec<u8>; 2]],
 ) -> Message {
     let (blocks, threads, cluster, shared, is_cooperative) = grid.parts();
     let shape =
         [blocks, threads, cluster.unwrap_or_default(), [shared as u64, is_cooperative.into(), 0]];
     let outputs = from_numbers(outputs.map(|index| index as u64));
-    vec![from_numbers(shape.into_iter().flatten()), outputs, kernel.into(), code.to_bytes()]
+    let head = [from_numbers(shape.into_iter().flatten()), outputs, kernel.into(), code.to_bytes()];
+    [&head, globals.as_flattened()].concat()
+}
+
+/// The globals that kernels can write.
+pub(super) fn variables(code: &Code) -> impl Iterator<Item = &Global> {
+    code.globals.iter().filter(|global| global.device == Mode::Write)
 }
 
 impl Runner {
@@ -57,12 +68,15 @@ impl Runner {
         stream.synchronize().map(|()| Self { stream, args })
     }
 
-    /// Returns the median time in nanoseconds, and then each output of the last run.
+    /// Returns the median time in nanoseconds, and then each output of the last run. If the module has
+    /// state that can't be restored, those of the first run come before them.
     ///
     /// # Safety
     /// The request is from [`request`], for a variant that suits the arguments and is sound to run.
     pub(super) unsafe fn run(&self, request: &Message) -> Result<Message> {
-        let [shape, outputs, kernel, code] = &request[..] else { return Err(garbled()) };
+        let [shape, outputs, kernel, code, globals @ ..] = &request[..] else {
+            return Err(garbled());
+        };
         let (shape, outputs) = (numbers(shape), numbers(outputs));
         let &[blocks, threads, cluster, [shared, is_cooperative, _]] = shape.as_chunks().0 else {
             return Err(garbled());
@@ -72,12 +86,16 @@ impl Runner {
         let grid = if is_cooperative == 0 { grid } else { grid.cooperative() };
         let (stream, code) = (&self.stream, Code::from_bytes(code).ok_or_else(garbled)?);
         // SAFETY: the search compiled it.
-        let module = unsafe { crate::Module::load_code(stream.context(), code, None)? };
+        let module = unsafe { crate::Module::load_code(stream.context(), code.clone(), None)? };
         let function = module.function(&String::from_utf8_lossy(kernel))?;
         grid.check(&function)?;
 
-        let (constants, variables) = module.claims();
-        let mut claims: Vec<_> = [constants].into_iter().chain(variables).collect();
+        for [name, values] in globals.as_chunks().0 {
+            let global = module.writable_global(&String::from_utf8_lossy(name))?;
+            stream.upload_into(values, &mut as_bytes(&global))?;
+        }
+        let (constants, state) = module.claims();
+        let mut claims: Vec<_> = [constants].into_iter().chain(state).collect();
         let (mut params, mut regions, mut written) = (Vec::new(), Vec::new(), Vec::new());
         for (index, arg) in self.args.iter().enumerate() {
             let (working, original) = match arg {
@@ -100,10 +118,25 @@ impl Runner {
         }
         regions.retain(|_| stream.context().device().info.checks_accesses);
         let launch = Launch { params: &params, regions: &regions, ..grid.launch_of(&function) };
-        let mut once = || {
+        for variable in variables(&code) {
+            let working = as_bytes(&module.raw_global(&variable.name)?);
+            let original = stream.duplicate(&working)?;
+            written.push((working, original));
+        }
+        // Variables count as outputs only if nothing else does, since a counter's end depends on the grid.
+        let compared = if outputs.is_empty() { written.len() } else { outputs.len() };
+        let restore = |written: &mut Written| {
             written
                 .iter_mut()
-                .try_for_each(|(working, original)| stream.copy(original, working).map(drop))?;
+                .try_for_each(|(working, original)| stream.copy(original, working).map(drop))
+        };
+        let results = |written: &Written| {
+            Result::<Message>::from_iter(
+                written[..compared].iter().map(|it| download(stream, &it.0)),
+            )
+        };
+        let once = |written: &mut Written| {
+            restore(written)?;
             let start = stream.event()?;
             // SAFETY: the claims cover the arguments and the module. The caller promises that the
             // variant suits those arguments and is sound to run.
@@ -112,18 +145,17 @@ impl Runner {
             })?;
             stream.event()?.elapsed_since(&start)
         };
-        let (mut times, began) = (Vec::new(), once().map(|_| Instant::now())?);
+        once(&mut written)?;
+        let first = if code.has_hidden_state { results(&written)? } else { Vec::new() };
+        let (mut times, began) = (Vec::new(), Instant::now());
         while times.len() < *RUNS.start() || times.len() < *RUNS.end() && began.elapsed() < BUDGET {
-            times.push(once()?);
+            times.push(once(&mut written)?);
         }
         times.sort();
         let time = from_numbers([times[times.len() / 2].as_nanos() as u64]);
-        let outputs = written.iter().map(|(working, _)| download(stream, working));
-        let reply = [Ok(time)].into_iter().chain(outputs).collect();
+        let last = results(&written)?;
         // Restore the outputs, since the next variant may only read a buffer that this one wrote.
-        written
-            .iter_mut()
-            .try_for_each(|(working, original)| stream.copy(original, working).map(drop))?;
-        reply
+        restore(&mut written)?;
+        Ok([time].into_iter().chain(first).chain(last).collect())
     }
 }

@@ -9,7 +9,7 @@ use crate::arg::{self, KernelArg, Plain};
 use crate::{Context, Error, ErrorKind, Function, Grid, Result, Stream};
 use anywarp_code::{Code, Target, names, tuning};
 use anywarp_compile::Program;
-use anywarp_hal::Element;
+use anywarp_hal::{Class, Element};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -27,8 +27,8 @@ struct Search<'a, 'b> {
     expected: Option<Outputs>,
 }
 
-/// Each output's argument and type, and its bytes.
-type Outputs = Vec<((usize, Element), Vec<u8>)>;
+/// What each output is called, its type, and its bytes.
+type Outputs = Vec<((String, Element), Vec<u8>)>;
 
 enum Executor {
     InProcess(Runner),
@@ -84,6 +84,18 @@ pub(super) unsafe fn run(
     ];
     tuning::remember(&key, record.concat());
     search.finish(&variants[best], time, trials)
+}
+
+/// The outputs that a runner gives: the arguments that are written or, with none, the variables.
+fn described(code: &Code, written: &[(usize, Element)]) -> Vec<(String, Element)> {
+    let variable = |global: &anywarp_code::Global| match global.element.class {
+        Class::Elements(element, _) => (format!("`{}`", global.name), element),
+        _ => (format!("`{}`", global.name), Element::U8),
+    };
+    match written {
+        [] => runner::variables(code).map(variable).collect(),
+        _ => written.iter().map(|&(at, element)| (format!("argument {at}"), element)).collect(),
+    }
 }
 
 /// Whether another variant might not have this error.
@@ -204,8 +216,8 @@ impl Search<'_, '_> {
             (Ok(false), _) => return Ok(Outcome::NotLaunched("its grid is empty".into())),
             (Ok(true), Ok(outputs)) => outputs,
         };
-        let request =
-            runner::request(code, &self.tuner.kernel, grid, outputs.iter().map(|output| output.0));
+        let (Tuner { kernel, globals, .. }, places) = (&self.tuner, outputs.iter().map(|it| it.0));
+        let request = runner::request(code, kernel, grid, places, globals);
         let mut executor = self.executor.take().map_or_else(|| self.start_executor(inputs), Ok)?;
         let reply = match &mut executor {
             // SAFETY: `arg::outputs` has checked the arguments against the variant, and the caller
@@ -226,7 +238,18 @@ impl Search<'_, '_> {
             Some(Ok(reply)) => reply.into_iter(),
         };
         let time = reply.next().and_then(|time| numbers(&time).pop()).ok_or_else(garbled)?;
-        if let Some(difference) = self.judge(outputs.into_iter().zip(reply).collect()) {
+        let outputs = described(code, &outputs);
+        let mut next_run = || Outputs::from_iter(outputs.iter().cloned().zip(&mut reply));
+        let first = next_run();
+        if code.has_hidden_state
+            && let Some(difference) = self.difference(&next_run(), &first)
+        {
+            return Ok(Outcome::WrongOutput(format!(
+                "it changes from run to run, perhaps through a `static` variable, which can't be \
+                 restored; declare that outside the function ({difference})"
+            )));
+        }
+        if let Some(difference) = self.judge(first) {
             return Ok(Outcome::WrongOutput(difference));
         }
         self.executor = Some(executor);
@@ -239,14 +262,18 @@ impl Search<'_, '_> {
             self.expected = Some(found);
             return None;
         };
+        self.difference(&found, expected)
+    }
+
+    fn difference(&self, found: &Outputs, expected: &Outputs) -> Option<String> {
         if !found.iter().map(|(which, _)| which).eq(expected.iter().map(|(which, _)| which)) {
             return Some(
                 "it writes other arguments, or other types, than the first variant".into(),
             );
         }
-        std::iter::zip(found, expected).find_map(|(((index, element), found), (_, expected))| {
-            let difference = difference(&found, expected, element, self.tuner.tolerance)?;
-            Some(format!("in argument {index}, {difference}"))
+        std::iter::zip(found, expected).find_map(|(((name, element), found), (_, expected))| {
+            let difference = difference(found, expected, *element, self.tuner.tolerance)?;
+            Some(format!("in {name}, {difference}"))
         })
     }
 }
