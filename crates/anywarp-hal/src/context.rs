@@ -110,6 +110,10 @@ pub trait Context: Send + Sync + 'static {
     fn with_no_capture(&self, code: &mut dyn FnMut()) -> Result<()> {
         self.with_current(code)
     }
+    /// Waits for the driver's null stream, if there is such a thing.
+    fn sync_null_stream(&self) -> Result<()> {
+        Ok(())
+    }
     /// Waits for all work in the context. That ends any capture that another library has under way.
     fn synchronize(&self) -> Result<()>;
     /// Exempts the calling thread, for good, from the driver's rules for stream capture. Drivers

@@ -238,6 +238,13 @@ impl Context {
         Ok(result.expect("the back end has called the closure"))
     }
 
+    /// Waits for the driver's null stream, with which anywarp's streams are not ordered. Call it after
+    /// making another library's handle or plan, if that library fills its tables there.
+    pub fn wait_for_null_stream(&self) -> Result<()> {
+        self.state().enter()?;
+        self.state().call(|backend| backend.sync_null_stream())
+    }
+
     #[inline]
     pub(crate) fn state(&self) -> &Arc<State> {
         &self.0.state

@@ -23,7 +23,7 @@ impl Context {
         self.new_stream_with(StreamOptions::new())
     }
 
-    /// Creates a stream with a priority or a conflict policy.
+    /// Creates a stream with a priority, a conflict policy or another overlap.
     pub fn new_stream_with(&self, options: StreamOptions) -> Result<Stream> {
         Stream::create(self, &options)
     }

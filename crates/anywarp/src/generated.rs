@@ -5,6 +5,11 @@ pub use crate::types::FieldInfo;
 use crate::{Context, Function, Module, Result};
 use std::sync::OnceLock;
 
+/// What a binding takes for a texture or a surface: a reference to one, or a bare handle.
+pub trait Handle: crate::KernelArg {}
+
+impl Handle for u64 {}
+
 /// The units of an embedded bundle and their kernels, each loaded when it is first used.
 #[derive(Debug)]
 pub struct Table {

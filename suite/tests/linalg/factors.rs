@@ -363,7 +363,7 @@ fn failures_name_their_pivot(device: &Device) -> Outcome {
     for (checked, words) in [
         (lu.check(&stream), "singular"),
         (cholesky.check(&stream), "not positive definite"),
-        (qr.check(&stream), "full rank"),
+        (qr.check(&stream), "diagonal of `r`"),
     ] {
         assert_eq!(checked.as_ref().unwrap_err().code(), Some(2));
         assert_fails(checked, Numerical, &["matrix 1 of the batch", words, "pivot in column 1"]);

@@ -12,7 +12,7 @@ use half::{bf16, f16};
 use num_complex::Complex64 as Z;
 
 pub fn add(suite: &mut Suite) {
-    device_tests!(suite; fused_products_agree, fused_products_are_checked, usual_layouts_need_no_widening);
+    device_tests!(suite; fused_products_agree, fused_products_are_checked, inputs_may_differ_in_type, usual_layouts_need_no_widening);
 }
 
 fn activate(activation: Activation, x: f64) -> f64 {
@@ -121,6 +121,29 @@ fn fused_products_agree(device: &Device) -> Outcome {
     outputs(started, |x| x as i8)?;
     outputs(started, F8E4M3::from_f32)?;
     outputs(started, F8E5M2::from_f32)
+}
+
+fn inputs_may_differ_in_type(device: &Device) -> Outcome {
+    fn check<
+        A: FusedInput + anywarp::NoUninit + DeviceCopy,
+        B: FusedInput + anywarp::NoUninit + DeviceCopy,
+    >(
+        (linalg, stream): &(Linalg, Stream),
+        two: A,
+        three: B,
+    ) -> Outcome {
+        let a = Tensor::from_buffer(stream.alloc_filled(two, 16 * 32)?, &[16, 32])?;
+        let b = Tensor::from_buffer(stream.alloc_filled(three, 48 * 32)?, &[48, 32])?;
+        let mut c = Tensor::from_buffer(stream.alloc_zeros::<f32>(16 * 48)?, &[16, 48])?;
+        linalg.gemm_fused(stream, &a, b.transpose(0, 1)?, Fused::new(), &mut c)?;
+        assert_eq!(stream.download(c.storage())?, [2.0 * 3.0 * 32.0; 16 * 48]);
+        Ok(())
+    }
+    let started = &start(device)?;
+    check(started, F8E5M2::from_f32(2.0), F8E4M3::from_f32(3.0))?;
+    check(started, F8E4M3::from_f32(2.0), F8E5M2::from_f32(3.0))?;
+    check(started, f16::from_f32(2.0), 3i8)?;
+    check(started, 2i8, 3f32)
 }
 
 fn fused_products_are_checked(device: &Device) -> Outcome {

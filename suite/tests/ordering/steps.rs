@@ -16,6 +16,7 @@ pub fn add(suite: &mut Suite) {
         other_threads_work_keeps_its_place, shapes_are_remembered_within_a_bound,
         reusable_call_is_made_again_only_for_a_new_key, call_that_fails_is_not_reused,
         call_that_gives_the_stream_a_value_is_not_reused,
+        place_of_an_empty_access_is_part_of_the_key,
         results_that_are_kept_leave_temporaries_where_they_were,
         graph_of_memory_or_code_that_is_gone_is_never_used,
         failure_to_make_a_graph_is_harmless_and_failure_to_start_is_a_fault,
@@ -223,6 +224,25 @@ fn reusable_call_is_made_again_only_for_a_new_key() -> Outcome {
         stream.step(|| unsafe { stream.submit(&[], |_| calls.set(calls.get() + 1)) })?;
     }
     assert_eq!(calls.get(), 5);
+    Ok(())
+}
+
+fn place_of_an_empty_access_is_part_of_the_key() -> Outcome {
+    let (rig, calls) = (Rig::new()?, Cell::new(0));
+    let stream = rig.context.default_stream();
+    let (full, empty) = (rig.ones(&stream, 2)?, rig.ones(&stream, 0)?);
+    for buffers in [[&full, &empty], [&empty, &full]] {
+        let accesses = buffers.map(|buffer| Access::read(buffer));
+        let work = |_: &anywarp::Native<'_>| {
+            calls.set(calls.get() + 1);
+            Ok::<(), Error>(())
+        };
+        for _ in 0..5 {
+            // SAFETY: it enqueues nothing.
+            stream.step(|| unsafe { stream.submit_reusable("either", &(), &accesses, work)? })?;
+        }
+        assert_eq!(calls.take(), 2);
+    }
     Ok(())
 }
 

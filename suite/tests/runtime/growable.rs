@@ -56,6 +56,8 @@ fn graphs_keep_the_part_that_they_use(device: &Device) -> Outcome {
     let mut buffer = reserve::<u32>(stream.context(), 1 << 30)?;
     stream.resize(&mut buffer, 3)?;
     let (graph, copy) = stream.record(|r| r.duplicate(&buffer))?;
+    assert_fails(stream.record(|r| r.resize(&mut buffer, 4)), InvalidArgument, &["grow a buffer"]);
+    assert_eq!(buffer.len(), 3);
     for step in 1..8 {
         stream.step(|| {
             stream.resize(&mut buffer, step * 300_000)?;

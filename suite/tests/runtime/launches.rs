@@ -34,6 +34,10 @@ fn raw_arguments_are_read_at_the_launch_and_ordered_by_accesses(device: &Device)
         assert_fails(null, InvalidArgument, &["argument 0", "null"]);
     }
     assert_eq!(other.download(&sum)?, [12, 24]);
+
+    let unnamed = |it: &anywarp::Stream| unsafe { it.launch_raw(&add, grid, params.as_ptr(), &[]) };
+    let (graph, _) = stream.record(|it| unnamed(it).and_then(|_| unnamed(it)))?;
+    assert_eq!(graph.to_dot().matches("->").count(), 1);
     Ok(())
 }
 

@@ -124,7 +124,7 @@ fn method(
             Passing::Pointer { to, mode: Mode::Write } => (to, Some("&mut ")),
         };
         let rust = match anywarp_code::names::HANDLES.contains(&&*param.spelling) {
-            true => "impl ::anywarp::texture::Handle".into(),
+            true => "impl ::anywarp::generated::Handle".into(),
             false => types.rust(ty, &layout::type_name(&param.spelling), layouts),
         };
         holds_pointers |= types::holds_pointers(ty, &param.spelling, layouts);

@@ -93,6 +93,11 @@ impl<D: Driver> Context for Gpu<D> {
         Ok(())
     }
 
+    fn sync_null_stream(&self) -> Result<()> {
+        // Every context has that stream, so the handle is valid.
+        within!(self, self.captures.with_none(|| D::sync_stream(Stream(0))))
+    }
+
     fn synchronize(&self) -> Result<()> {
         within!(self, self.captures.with_none(|| D::synchronize()))
     }

@@ -50,7 +50,7 @@ impl<T: Scalar> Qr<T> {
         let Some(at) = diagonals.iter().position(T::is_zero) else { return Ok(()) };
         let column = at % shape[1];
         let problem = format!(
-            "lacks full rank: the pivot in column {column} is zero; `svd` takes such a matrix"
+            "has a zero on the diagonal of `r`, in column {column}; `svd` takes such a matrix"
         );
         Err(self.verdict.error(at / shape[1], &problem).with_code(column as i32 + 1))
     }

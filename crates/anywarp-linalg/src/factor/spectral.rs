@@ -8,6 +8,7 @@ use anywarp::{Result, Stream, Tensor};
 
 /// Whether a decomposition finds its vectors, which takes longer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Vectors {
     /// It does.
     With,

@@ -89,7 +89,7 @@ impl<'a, T> Fused<'a, T> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Product {
     pub(crate) matrices: [Matrix; 3],
-    pub(crate) input: Kind,
+    pub(crate) inputs: [Kind; 2],
     /// `None` for the sums as they are, in `i32` for `i8` and otherwise in `f32`.
     pub(crate) output: Option<Kind>,
     pub(crate) has_scales: bool,
@@ -102,7 +102,9 @@ pub(crate) struct Product {
 pub(crate) type Addresses = [u64; 6];
 
 impl Linalg {
-    /// `c = activation(scales · a b + bias)`, summed in `f32`, or for `i8` in integers.
+    /// `c = activation(scales · a b + bias)`, summed in `f32`. A GPU's library sums `i8` in integers.
+    ///
+    /// The inputs' types may differ, though a library takes no such pair but the two of fp8.
     ///
     /// It is quickest with `a` and `c` row-major, and for inputs of 8 bits with `b` column-major, as
     /// transposed weights are, and with lengths that are multiples of 16.
@@ -121,11 +123,11 @@ impl Linalg {
     /// assert_eq!(stream.download(y.storage())?, [3.0, 0.0]);
     /// # Ok::<(), anywarp::Error>(())
     /// ```
-    pub fn gemm_fused<I: FusedInput, T: FusedOutput>(
+    pub fn gemm_fused<A: FusedInput, B: FusedInput, T: FusedOutput>(
         &self,
         stream: &Stream,
-        a: impl Input<I>,
-        b: impl Input<I>,
+        a: impl Input<A>,
+        b: impl Input<B>,
         fused: Fused<'_, T>,
         c: impl Output<T>,
     ) -> Result<Submission> {
@@ -169,17 +171,17 @@ impl Linalg {
         let product = Product {
             matrices: [b, a, c.preferring_rows()]
                 .map(|matrix| Matrix { at: 0, ..matrix.transposed() }),
-            input: I::KIND,
+            inputs: [B::KIND, A::KIND],
             output: Some(T::KIND),
             has_scales: fused.scales.is_some(),
             has_bias: fused.bias.is_some(),
             activation: fused.activation,
-            is_tf32: self.compute == Compute::Tf32 && I::KIND == Kind::F32,
+            is_tf32: self.compute == Compute::Tf32 && A::KIND == Kind::F32,
         };
         let takes_scales = |scales: [&DeviceSlice<f32>; 2]| {
-            I::KIND.is_fp8() && scales.iter().all(|it| it.len() == 1)
+            A::KIND.is_fp8() && scales.iter().all(|it| it.len() == 1)
         };
-        let can_fuse = I::KIND != Kind::I8
+        let can_fuse = A::KIND != Kind::I8
             && fused.scales.is_none_or(takes_scales)
             && !product.matrices[2].is_row_major;
         let addresses = [b.at, a.at, c.at, scale_b, scale_a, bias];
@@ -203,11 +205,11 @@ impl Linalg {
                 [left.read(), right.read(), Access::write_raw(sums.raw())],
                 [b.at, a.at, sums.raw().address(), 0, 0, 0],
             );
-            let is_done = (I::KIND != Kind::I8 || a.columns <= MOST_INTEGER_TERMS)
+            let is_done = (A::KIND != Kind::I8 || a.columns <= MOST_INTEGER_TERMS)
                 && self.try_library(stream, &accesses, plain, addresses)?;
             if !is_done {
                 let wide =
-                    [self.widen::<I>(stream, &left, a)?, self.widen::<I>(stream, &right, b)?];
+                    [self.widen::<A>(stream, &left, a)?, self.widen::<B>(stream, &right, b)?];
                 let [a, b] = wide.each_ref().map(|(numbers, it)| {
                     let [shape, steps] = [[it.rows as isize, it.columns as isize], it.steps()]
                         .map(|two| two.map(|size| size as usize));
@@ -222,7 +224,7 @@ impl Linalg {
                     TensorViewMut::new(&mut sums, &[rows, columns])?,
                 )?;
             }
-            self.finish(stream, &sums, is_done && I::KIND == Kind::I8, fused, &output, c)?;
+            self.finish(stream, &sums, is_done && A::KIND == Kind::I8, fused, &output, c)?;
         }
         Ok(stream.last_submission())
     }
@@ -238,8 +240,10 @@ impl Linalg {
         product: Product,
         addresses: Addresses,
     ) -> Result<bool> {
-        let suits =
-            product.matrices[0].columns > 0 && addresses.iter().all(|at| at.is_multiple_of(16));
+        let [a, b] = product.inputs;
+        let suits = (a == b || a.is_fp8() && b.is_fp8())
+            && product.matrices[0].columns > 0
+            && addresses.iter().all(|at| at.is_multiple_of(16));
         let Some(gpu) = self.gpu().filter(|_| suits) else { return Ok(false) };
         // SAFETY: the caller vouches for the operands, which are aligned.
         match unsafe { gpu.run_product(stream, accesses, product, addresses) } {

@@ -41,6 +41,9 @@ impl Gpu {
         // SAFETY: the context is current.
         let plan = || unsafe { self.vendor.plan_fourier(transform, &mut bytes) };
         let object = self.kept_by(context, Arc::new(context.with_no_capture(plan)??))?;
+        // Without this wait, a plan's first run can fault under load. cuFFT seems to return with its
+        // tables still on their way.
+        context.wait_for_null_stream()?;
         let address = object.address;
         // SAFETY: the owner keeps the byte, which nothing ever touches.
         let keeper = unsafe {
@@ -115,7 +118,7 @@ impl Gpu {
         product: Product,
         addresses: Addresses,
     ) -> Outcome {
-        self.check_exports(Routine::GemmFused, product.input)?;
+        self.check_exports(Routine::GemmFused, product.inputs[0])?;
         self.with_workspace(Library::Fused, stream, accesses, Some(0), |accesses, loan| {
             let (scratch, handle) =
                 (loan.scratch.unwrap_or_default(), lock(loan.handle).object.address as *mut _);

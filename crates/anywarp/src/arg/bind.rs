@@ -108,7 +108,7 @@ impl<'a, const N: usize, const M: usize> Exact<'a, N, M> {
 
 /// The full check. With up to 32 arguments, it allocates nothing.
 #[inline(never)]
-pub(super) fn bind(
+pub(crate) fn bind(
     function: &Function,
     args: &[&dyn KernelArg],
     submit: &dyn Submit,

@@ -32,6 +32,7 @@ use crate::{
 };
 use anywarp_hal::{Mode, Type};
 pub(crate) use bind::Bound;
+pub(crate) use bind::bind;
 pub(crate) use forms::Unchecked;
 
 pub use forms::{

@@ -124,7 +124,8 @@ impl Context {
 impl Stream {
     /// Changes a buffer's length. New elements are zeroed on this stream, as by
     /// [`alloc_zeros`](Self::alloc_zeros). Memory is taken as it is needed, and goes back when the buffer is
-    /// dropped. After an error the buffer is as it was.
+    /// dropped. After an error the buffer is as it was. It can't grow on a recording stream, since every
+    /// replay would zero the new elements.
     pub fn resize<T: Zeroable>(&self, buffer: &mut GrowableBuffer<T>, len: usize) -> Result<()> {
         self.context().check_same(buffer.context(), "the buffer")?;
         if len > buffer.capacity() {
@@ -132,6 +133,9 @@ impl Stream {
                 "a buffer with a capacity of {} can't grow to {len} elements; reserve more",
                 buffer.capacity()
             )));
+        }
+        if len > buffer.len() {
+            self.enter("grow a buffer")?;
         }
         let (bytes, mapped) = (len * size_of::<T>(), buffer.reservation.mapped());
         if bytes > mapped {
@@ -144,7 +148,7 @@ impl Stream {
         }
         let added = buffer.whole.part(buffer.raw.len().min(bytes)..bytes);
         // SAFETY: the bytes are mapped, and zeroes are valid elements.
-        self.initialise(|stream| unsafe { stream.fill_bytes(&added, &[0]) })?;
+        unsafe { self.fill_bytes(&added, &[0])? };
         buffer.raw = buffer.whole.part(0..bytes);
         Ok(())
     }

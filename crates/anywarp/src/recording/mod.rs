@@ -163,9 +163,10 @@ impl Recorder {
         function: &Function,
         grid: Grid,
         args: &[&dyn KernelArg],
+        is_raw: bool,
     ) -> Result<u64> {
         let (slots, uses) = snapshot(function, args)?;
-        let launch = Launch { function: function.clone(), grid, slots, is_early: false };
+        let launch = Launch { function: function.clone(), grid, slots, is_early: false, is_raw };
         self.add([Node { work: Work::Launch(Box::new(launch)), uses }])
     }
 

@@ -41,6 +41,8 @@ pub(crate) struct Launch {
     pub(crate) slots: Vec<Slot>,
     /// Whether it starts before the one launch that it waits for has completed.
     pub(crate) is_early: bool,
+    /// Whether it came from `launch_raw`, and so may touch more than its uses.
+    pub(crate) is_raw: bool,
 }
 
 impl Launch {
@@ -120,8 +122,9 @@ impl Node {
     pub(crate) fn touches(&self) -> SmallVec<[Touch; 8]> {
         let of_module = |Claim { key, range, mode }| Touch { space: key.index(), range, mode };
         // All native work stays in order, because libraries count on stream order for what we can't
-        // see, such as their workspaces and the sequence of collectives.
-        let hidden = matches!(self.work, Work::Native(_)).then_some(Touch {
+        // see, such as their workspaces and the sequence of collectives. So do raw launches.
+        let is_raw = matches!(&self.work, Work::Launch(launch) if launch.is_raw);
+        let hidden = (is_raw || matches!(self.work, Work::Native(_))).then_some(Touch {
             space: Touch::LIBRARIES,
             range: 0..1,
             mode: Mode::Write,

@@ -1,6 +1,6 @@
 //! The path of one launch: check the grid and the arguments, take leases, enqueue.
 
-use crate::arg::{Args, Bound, KernelArg, Unchecked};
+use crate::arg::{Args, Bound, KernelArg, Unchecked, bind};
 use crate::order::Claim;
 use crate::{Access, Error, Function, Grid, Result, Stream, Submission};
 use anywarp_hal::{Launch, Region};
@@ -39,7 +39,7 @@ impl Stream {
             let launch = Launch { params: bound.slots, regions: bound.regions, ..shape };
             // An empty one is recorded too, since its grid can be changed.
             if let Some(recorder) = recorder {
-                return recorder.launch(function, grid, bound.args);
+                return recorder.launch(function, grid, bound.args, false);
             }
             if !has_work {
                 return self.nothing().map(|last| last.number);
@@ -54,7 +54,8 @@ impl Stream {
     ///
     /// The grid is checked, and the arguments can't be. The buffers in `accesses` are ordered and kept
     /// alive. Nothing else is, not even the module's globals, so a caller that does its own ordering
-    /// passes none.
+    /// passes none. In a recording it also keeps its order with other raw launches and with native work,
+    /// but not with a copy or a checked launch that conflicts with none of `accesses`.
     ///
     /// # Safety
     /// `params` has a pointer for each of the kernel's parameters, to a value of its type. The kernel
@@ -85,14 +86,15 @@ impl Stream {
                 "the pointer to argument {index} of `{name}` is null"
             )));
         }
-        if self.is_recording() {
+        if let Some(recorder) = self.recorder() {
             // SAFETY: each slot holds its parameter's value during this call.
             let value = |(&slot, param)| unsafe { Unchecked::value(slot, param) };
             let others = accesses.iter().map(|it| Unchecked::also(it.buffer, it.mode));
             let args = Vec::from_iter(params.iter().zip(described).map(value).chain(others));
             let args = Vec::from_iter(args.iter().map(|it| it as &dyn KernelArg));
-            // SAFETY: nothing runs until a replay, whose caller has this one's duties.
-            return unsafe { self.launch(function, grid, &args[..]) };
+            grid.check(function)?;
+            let record = |bound: &Bound<'_>| recorder.launch(function, grid, bound.args, true);
+            return self.token(bind(function, &args, &record));
         }
         let mut claims = self.claims_of(accesses)?;
         if !grid.check(function)? {

@@ -86,8 +86,9 @@ impl Stream {
     }
 
     /// Like [`submit_as`](Self::submit_as), for a call that a [step](Self::step) may capture and
-    /// repeat. Once it has succeeded with this `key` and these accesses, `work` may not be run again.
-    /// What it gave to [`Native::run_on_host`] is then kept for as long as the call is remembered.
+    /// repeat. Once it has succeeded with this `key` and these accesses, a step may repeat what `work`
+    /// enqueued in place of running it. It may also run twice in one call, if the first run, which is being
+    /// captured, fails. What it gave to [`Native::run_on_host`] is then kept for as long as the call is remembered.
     ///
     /// # Safety
     /// As for [`submit`](Self::submit) on a recording stream. What `work` enqueues depends only on
@@ -105,7 +106,8 @@ impl Stream {
         unsafe {
             if self.timeline().is_stepping() {
                 let mut bytes = KeyBytes::default();
-                (name, key).hash(&mut bytes);
+                // Two crates may choose one name, but their closures' types differ.
+                (name, std::any::type_name_of_val(&work), key).hash(&mut bytes);
                 if self.reuse(bytes, accesses, &mut |native| work(native).is_ok())? {
                     return Ok(Ok(()));
                 }
@@ -127,6 +129,8 @@ impl Stream {
         let (order, timeline, claims) =
             (self.state().enter()?, self.timeline(), self.claims_of(accesses)?);
         claims.hash(&mut key);
+        // An empty buffer has no claim, but its place among the others counts.
+        accesses.iter().for_each(|access| access.buffer.is_empty().hash(&mut key));
         let found = lock(&timeline.history).find_call(&key.0);
         let call = match found {
             Found::Nothing => None,

@@ -10,7 +10,7 @@ use anywarp_hal::{ArrayCopy, ArrayLayout, Command, Image};
 pub(super) const MAX_SURFACE_LINE: usize = 32768;
 const MAX_LAYERS: usize = 2048;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Kind {
     Line,
     Plane,
@@ -19,7 +19,7 @@ enum Kind {
 }
 
 /// The size of a [`TextureArray`], in texels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct ArrayShape {
     kind: Kind,
@@ -51,6 +51,17 @@ impl ArrayShape {
     /// So many lines, planes or cubes, for `tex2DLayered` and its kin.
     pub fn layers(self, count: usize) -> Self {
         Self { layers: Some(count), ..self }
+    }
+
+    /// The width, the height and the depth of one layer. An axis that it lacks is 1, and a cube's depth
+    /// is its six faces.
+    pub fn size(self) -> [usize; 3] {
+        self.size
+    }
+
+    /// How many layers it has, if it is layered.
+    pub fn layer_count(self) -> Option<usize> {
+        self.layers
     }
 
     /// How many axes a coordinate has within a layer or a face.
@@ -135,8 +146,8 @@ impl Stream {
         format: TexelFormat,
         shape: ArrayShape,
     ) -> Result<TextureArray> {
-        let (layout, stream) = (shape.layout(format)?, self.parent().unwrap_or(self));
-        self.array_from(stream.alloc_zeros::<u8>(bytes_of(&layout))?.into_raw(), layout, shape)
+        let layout = shape.layout(format)?;
+        self.array_from(self.alloc_zeros::<u8>(bytes_of(&layout))?.into_raw(), layout, shape)
     }
 
     /// Allocates an array with these texels.
@@ -145,13 +156,12 @@ impl Stream {
         texels: &[T],
         shape: ArrayShape,
     ) -> Result<TextureArray> {
-        let (layout, stream) =
-            (shape.layout(TexelFormat::of::<T>()?)?, self.parent().unwrap_or(self));
+        let layout = shape.layout(TexelFormat::of::<T>()?)?;
         check_packed::<T>(&layout, texels.len())?;
-        self.array_from(stream.upload(texels)?.into_raw(), layout, shape)
+        self.array_from(self.upload(texels)?.into_raw(), layout, shape)
     }
 
-    /// An array gets its first texels at once, even while the stream is recording.
+    /// In a recording, an array gets its first texels at once and at each replay, as a buffer does.
     fn array_from(
         &self,
         packed: RawDeviceBuffer,
@@ -166,7 +176,7 @@ impl Stream {
             unsafe { RawDeviceBuffer::image(self.context(), Image::Array(layout), packed.len())? };
         let array = TextureArray { memory, layout, shape };
         // SAFETY: `packed` has the array's size, and is only read.
-        unsafe { self.parent().unwrap_or(self).copy_array(&array, &packed, true)? };
+        self.initialise(|stream| unsafe { stream.copy_array(&array, &packed, true) })?;
         Ok(array)
     }
 

@@ -57,11 +57,6 @@ struct Object {
     texels: RawDeviceBuffer,
 }
 
-/// What a generated binding takes for a texture or a surface: a reference to one, or a bare handle.
-pub trait Handle: KernelArg {}
-
-impl Handle for u64 {}
-
 macro_rules! objects {
     ($($name:ident $mode:ident)*) => {$(
         impl $name {
@@ -78,7 +73,7 @@ macro_rules! objects {
             }
         }
 
-        impl Handle for &$name {}
+        impl crate::generated::Handle for &$name {}
 
         // SAFETY: the slot holds the handle, and the description has the memory that it leads to.
         unsafe impl KernelArg for &$name {

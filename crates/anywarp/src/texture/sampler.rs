@@ -6,7 +6,7 @@ use crate::{Error, Result};
 use anywarp_hal::{Addressing, Element, Sampling};
 
 /// What a texture gives outside its texels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum AddressMode {
     /// The nearest one.
     #[default]
@@ -21,7 +21,7 @@ pub enum AddressMode {
 
 /// How a texture is read. By default a coordinate counts texels and is clamped, and the texel that it
 /// falls in is returned as it is. Halves are always read as floats.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Sampler {
     address: [AddressMode; 3],

@@ -65,6 +65,7 @@ impl Context for Traced {
         free_memory() -> Result<u64>;
         with_current(code: &mut dyn FnMut()) -> Result<()>;
         with_no_capture(code: &mut dyn FnMut()) -> Result<()>;
+        sync_null_stream() -> Result<()>;
         ignore_captures() -> Result<()>;
         @unsafe is_capturing(stream: Stream) -> Result<bool>;
         virtual_memory() -> Option<&dyn anywarp_hal::VirtualMemory>;

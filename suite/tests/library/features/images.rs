@@ -7,7 +7,9 @@ use anywarp::{Context, ElementType, ErrorKind, Grid, arg};
 use anywarp_suite::{Outcome, assert_fails};
 
 pub(super) fn test(rig: &Rig) -> Outcome {
-    [surfaces, edges, leases, graphs, refusals].into_iter().try_for_each(|test| test(rig))
+    [surfaces, edges, leases, graphs, replays_renew_new_arrays, refusals]
+        .into_iter()
+        .try_for_each(|test| test(rig))
 }
 
 fn surfaces(rig: &Rig) -> Outcome {
@@ -101,6 +103,18 @@ fn graphs(rig: &Rig) -> Outcome {
         unsafe { stream.replay(&graph)? };
     }
     assert_eq!(stream.download(&packed)?, [12, 12, 12, 22]);
+    Ok(())
+}
+
+fn replays_renew_new_arrays(rig: &Rig) -> Outcome {
+    let stream = rig.stream();
+    let (graph, mut array) =
+        stream.record(|r| r.upload_texture_array(&[1, 2, 3], ArrayShape::line(3)))?;
+    assert_eq!(stream.download_texture_array::<i32>(&array)?, [1, 2, 3]);
+    stream.copy_to_array(&stream.upload(&[0; 3])?, &mut array)?;
+    // SAFETY: it has only copies.
+    unsafe { stream.replay(&graph)? };
+    assert_eq!(stream.download_texture_array::<i32>(&array)?, [1, 2, 3]);
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use crate::gpu::driver::{
 use anywarp_cuda_sys::cublas::*;
 use anywarp_cuda_sys::cublaslt::{self, *};
 use anywarp_cuda_sys::cufft::{self, *};
-use anywarp_cuda_sys::driver::{CUstream_st, cuStreamSynchronize};
+use anywarp_cuda_sys::driver::CUstream_st;
 use anywarp_cuda_sys::library_types::*;
 
 pub(crate) enum CuFft {}
@@ -42,8 +42,6 @@ impl Fourier for CuFft {
         c2r: cufftExecC2R, z2z: cufftExecZ2Z, d2z: cufftExecD2Z, z2d: cufftExecZ2D;
         kinds: [CUFFT_C2C, CUFFT_R2C, CUFFT_C2R, CUFFT_Z2Z, CUFFT_D2Z, CUFFT_Z2D],
         directions: [CUFFT_FORWARD, CUFFT_INVERSE],
-        // SAFETY: the caller's context is current, and every context has a null stream.
-        wait_for_null_stream: || unsafe { cuStreamSynchronize(std::ptr::null_mut()).0 },
         to_number: |plan| plan as usize, from_number: |number| number as _,
     }};
 }

@@ -30,8 +30,6 @@ pub(crate) struct FourierTable<L: Fourier> {
     pub(crate) kinds: [L::Kind; 6],
     /// Forward, and inverse.
     pub(crate) directions: [c_int; 2],
-    /// Waits for the null stream of the current context, and returns the driver's status.
-    pub(crate) wait_for_null_stream: unsafe fn() -> u32,
     pub(crate) to_number: fn(L::Handle) -> usize,
     pub(crate) from_number: fn(usize) -> L::Handle,
 }

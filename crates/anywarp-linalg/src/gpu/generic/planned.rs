@@ -11,7 +11,6 @@ use crate::gpu::driver::{Blas, Fourier, Fusing};
 use crate::gpu::planned::ProductPlan;
 use crate::gpu::vendor::{Object, Scratch};
 use crate::gpu::workspace::BLAS_BYTES;
-use anywarp::{Error, ErrorKind};
 use std::ffi::c_void;
 use std::ptr::{from_ref, null_mut};
 
@@ -40,16 +39,7 @@ pub(super) unsafe fn plan_fourier<L: Fourier>(
         call!(t.set_allocating => (plan, 0))?;
         let (rank, none) = (lens.len() as i32, null_mut());
         call!(t.plan => (plan, rank, lens.as_mut_ptr(), none, 1, 0, none, 1, 0, kind, count, bytes))?;
-        // cuFFT returns with the plan's tables still being written on the null stream, which our
-        // streams don't wait for.
-        match (t.wait_for_null_stream)() {
-            0 => Ok(object),
-            code => {
-                let message = format!("the device failed with status {code} while planning an FFT");
-                let error = Error::custom(ErrorKind::Driver, message);
-                Err(Failure::Other(error.with_code(code as i32)))
-            }
-        }
+        Ok(object)
     }
 }
 
@@ -70,13 +60,14 @@ pub(super) unsafe fn run_fourier<L: Fourier>(
         if scratch.bytes > 0 {
             call!(t.set_workspace => (plan, scratch.at as _))?;
         }
-        match index(&transform) {
-            0 => call!(t.c2c => (plan, x as _, y as _, direction)),
-            1 => call!(t.r2c => (plan, x as _, y as _)),
-            2 => call!(t.c2r => (plan, x as _, y as _)),
-            3 => call!(t.z2z => (plan, x as _, y as _, direction)),
-            4 => call!(t.d2z => (plan, x as _, y as _)),
-            _ => call!(t.z2d => (plan, x as _, y as _)),
+        let is_single = transform.kind == Kind::C32;
+        match transform.form {
+            Form::FromReal if is_single => call!(t.r2c => (plan, x as _, y as _)),
+            Form::FromReal => call!(t.d2z => (plan, x as _, y as _)),
+            Form::ToReal if is_single => call!(t.c2r => (plan, x as _, y as _)),
+            Form::ToReal => call!(t.z2d => (plan, x as _, y as _)),
+            _ if is_single => call!(t.c2c => (plan, x as _, y as _, direction)),
+            _ => call!(t.z2z => (plan, x as _, y as _, direction)),
         }
     }
 }
@@ -102,12 +93,12 @@ pub(super) unsafe fn plan_product<L: Fusing>(
     const { assert!(size_of::<L::Algorithm>() <= size_of::<[u64; 8]>()) };
     let (t, blas, type_of) =
         (L::TABLE, L::Blas::TABLE, |kind: Kind| L::BASICS.data_types[kind as usize]);
-    let (sums, compute) = match product.input {
+    let (sums, compute) = match product.inputs[0] {
         Kind::I8 => (t.i32, t.in_i32),
         _ => (type_of(Kind::F32), if product.is_tf32 { blas.in_tf32 } else { blas.in_f32 }),
     };
-    let ([a, b, c], input, output) =
-        (product.matrices, type_of(product.input), product.output.map_or(sums, type_of));
+    let ([a, b, c], inputs, output) =
+        (product.matrices, product.inputs.map(type_of), product.output.map_or(sums, type_of));
     // SAFETY: the handle is this library's, and each value has its attribute's type. Nothing is enqueued.
     unsafe {
         let operation = object!(L::TABLE, create_operation(compute, sums), destroy_operation)?;
@@ -135,7 +126,7 @@ pub(super) unsafe fn plan_product<L: Fusing>(
                 destroy_layout
             )
         };
-        let layouts = [layout(a, input)?, layout(b, input)?, layout(c, output)?];
+        let layouts = [layout(a, inputs[0])?, layout(b, inputs[1])?, layout(c, output)?];
         let preference = object!(L::TABLE, create_preference(), destroy_preference)?;
         let (wishes, most, alignment) = (preference.address as _, BLAS_BYTES as u64, 16u32);
         call!(t.wish => (wishes, t.most_workspace, from_ref(&most).cast(), 8))?;
@@ -177,7 +168,7 @@ pub(super) unsafe fn run_product<L: Fusing>(
     product: &Product,
     addresses: Addresses,
 ) -> Outcome {
-    let [one, zero] = if product.input == Kind::I8 { [1, 0] } else { [1f32.to_bits(), 0] };
+    let [one, zero] = if product.inputs[0] == Kind::I8 { [1, 0] } else { [1f32.to_bits(), 0] };
     let ([a, b, c, ..], [in_a, in_b, in_c]) =
         (addresses, plan.layouts.each_ref().map(|it| it.address as _));
     // SAFETY: the plan is the product's and ours alone, and the memory is leased.

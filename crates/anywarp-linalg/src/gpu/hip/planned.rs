@@ -44,8 +44,6 @@ impl Fourier for HipFft {
         z2d: hipfftExecZ2D;
         kinds: [HIPFFT_C2C, HIPFFT_R2C, HIPFFT_C2R, HIPFFT_Z2Z, HIPFFT_D2Z, HIPFFT_Z2D],
         directions: [HIPFFT_FORWARD, HIPFFT_BACKWARD],
-        // SAFETY: the caller's device is current, and every device has a null stream.
-        wait_for_null_stream: || unsafe { hipStreamSynchronize(std::ptr::null_mut()).0 },
         to_number: |plan| plan as usize, from_number: |number| number as _,
     }};
 }
