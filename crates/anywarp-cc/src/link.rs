@@ -7,9 +7,15 @@ use anywarp_hal::{Cause, Error, Result};
 use anywarp_ptx::{FOR_NVIDIA, is_supplied};
 use std::collections::{HashMap, HashSet};
 
+/// A static variable's plain name, if clang has marked it as one that the host uses.
+pub(crate) fn unmarked(name: &str) -> Option<&str> {
+    name.split_once("__static__").map(|it| it.0)
+}
+
 /// What a file's own name is called once that file has been linked as this number.
 pub fn private_name(name: &str, number: usize) -> String {
-    format!("{name}${number}")
+    // The host's half marks a static variable that it uses, though the device's may not have seen that use.
+    format!("{}${number}", unmarked(name).unwrap_or(name))
 }
 
 /// Fails if these functions or variables, which are used, have no definition.

@@ -4,6 +4,7 @@
 //! toolkit sets as it loads the code. The device's own copy only holds the initial value.
 
 use crate::items::{items, pieces};
+use crate::mend::variables;
 use anywarp_code::names::demangled;
 use anywarp_hal::{Cause, Error, Result};
 use anywarp_ptx::Module;
@@ -27,13 +28,12 @@ pub fn initial_values(ptx: &[u8]) -> Result<BTreeMap<String, Vec<u8>>> {
 
 /// The managed variables of a file, from LLVM's text form.
 pub(crate) fn names(text: &str) -> HashSet<&str> {
-    let marked = text.lines().filter(|it| it.starts_with('@') && it.contains(MARK));
-    marked.filter_map(|it| Some(it[1..].split_once(" = ")?.0.trim_matches('"'))).collect()
+    variables(text).filter(|it| it.1.contains(MARK)).map(|it| it.0.trim_matches('"')).collect()
 }
 
 /// Has every use of these variables go through their pointers.
 pub(crate) fn redirect(ptx: &str, names: &HashSet<&str>) -> Result<String> {
-    let variables = Vec::from_iter(items(ptx).into_iter().filter(|it| names.contains(it.name)));
+    let managed = Vec::from_iter(items(ptx).into_iter().filter(|it| names.contains(it.name)));
     let mut text = String::new();
     for line in ptx.split_inclusive('\n') {
         let code = line.split("//").next().unwrap_or_default();
@@ -44,7 +44,7 @@ pub(crate) fn redirect(ptx: &str, names: &HashSet<&str>) -> Result<String> {
             continue;
         };
         let (pointer, own) =
-            (pointer_to(name), variables.iter().find(|it| it.text.starts_with(line)));
+            (pointer_to(name), managed.iter().find(|it| it.text.starts_with(line)));
         match own {
             Some(item) if !line.contains("generic(") && used.next().is_none() => {
                 let linkage = [".extern", ".visible", ".weak"].into_iter().find(|it| item.has(it));

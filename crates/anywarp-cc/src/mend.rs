@@ -1,12 +1,14 @@
 //! Changes to LLVM's text form of a file's two halves, where clang's CUDA differs from nvcc's.
 
 use crate::items::{items, pieces};
+use crate::link::unmarked;
 use anywarp_code::names::demangled;
 use anywarp_hal::{Cause, Error, Result};
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 /// Each variable's name, and the rest of its line.
-fn variables(text: &str) -> impl Iterator<Item = (&str, &str)> {
+pub(crate) fn variables(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.lines().filter_map(|it| it.strip_prefix('@')?.split_once(" = "))
 }
 
@@ -20,7 +22,7 @@ fn is_static(rest: &str) -> bool {
 pub(crate) fn device(text: &str) -> String {
     // For linking, clang renames a static variable once it sees the host use it. Device code that came before
     // still has the old name, as if another file defined that.
-    let renamed = |(name, _)| Some((str::split_once(name, "__static__")?.0, name));
+    let renamed = |(name, _)| Some((unmarked(name)?, name));
     let renamed = HashMap::<_, _>::from_iter(variables(text).filter_map(renamed));
     let mut mended = String::with_capacity(text.len());
     for line in text.split_inclusive('\n') {
@@ -43,12 +45,7 @@ pub(crate) fn device(text: &str) -> String {
 }
 
 pub(crate) fn host(text: &str) -> String {
-    // clang calls a function that nvcc's device link would write for each file. Ours is the same for all.
     const REGISTER: &str = "@__cudaRegisterLinkedBinary";
-    let mut parts = text.split(REGISTER);
-    let start = parts.next().unwrap_or_default().to_owned();
-    let text = parts.fold(start, |all, part| all + REGISTER + &part[part.find('(').unwrap_or(0)..]);
-
     let mut mended = String::with_capacity(text.len());
     for line in text.split_inclusive('\n') {
         match variables(line).next() {
@@ -61,7 +58,11 @@ pub(crate) fn host(text: &str) -> String {
             Some((_, rest)) if rest.starts_with("internal ") && rest.contains(" undef, ") => {
                 mended += &line.replace(", comdat,", ",");
             }
-            _ => mended += line,
+            _ => match line.split_once(REGISTER) {
+                // clang calls a function that nvcc's device link would write for each file. Ours is the same for all.
+                Some((start, rest)) => mended.extend([start, REGISTER, &rest[rest.find('(').unwrap_or(0)..]]),
+                None => mended += line,
+            },
         }
     }
     mended
@@ -69,11 +70,13 @@ pub(crate) fn host(text: &str) -> String {
 
 /// Fails if the two halves have numbered their lambdas differently, since a launch could then run the wrong one.
 pub(crate) fn check_lambdas(host: &str, ptx: &str) -> Result<()> {
-    let kernels = HashSet::<_>::from_iter(items(ptx).into_iter().map(|it| it.name));
+    let kernels = LazyCell::new(|| HashSet::<_>::from_iter(items(ptx).into_iter().map(|it| it.name)));
     // The names that are registered are in strings that have only numbers for names.
     let strings = variables(host).filter(|it| it.0.parse::<u32>().is_ok());
     let mut names = strings.filter_map(|it| it.1.split_once(" c\"")?.1.split_once("\\00"));
-    match names.find(|it| !kernels.contains(it.0) && demangled(it.0).contains("{lambda")) {
+    // A lambda's mangled name starts with `Ul`, so a file that has none needn't have its PTX read.
+    let is_lost = |name: &str| name.contains("Ul") && !kernels.contains(name) && demangled(name).contains("{lambda");
+    match names.find(|it| is_lost(it.0)) {
         None => Ok(()),
         Some((name, _)) => Err(Error::new(
             Cause::Compile,

@@ -11,7 +11,11 @@ enum { bits, uniform, normal, log_normal, uniform_double, normal_double, log_nor
 struct Request {
     // `position` counts the turns that XORWOW has had, or the values that Philox has given.
     unsigned long long seed, position, count;
-    curandState* states;
+    union {
+        curandState* states;
+        // Philox has no state to keep but the count of each sequence's extra draws.
+        unsigned long long* extra_draws;
+    };
     void* out;
     double mean, deviation;
     long long kind;
@@ -71,12 +75,11 @@ __device__ void philox_turn(const Request& r, unsigned sequence, unsigned long l
     }
 }
 
-// The 65,536 sequences take turns, and each has a thread. A whole turn of doubles takes eight draws in place of four,
-// and the states count those extra draws.
+// The 65,536 sequences take turns, and each has a thread. A whole turn of doubles takes eight draws in place of four.
 __global__ void generate_philox(Request r) {
     auto own = 1ull * blockIdx.x * blockDim.x + threadIdx.x, end = r.position % 4 + r.count;
     unsigned sequence = (r.position / 4 + own) % 65536;
-    auto& extra = ((unsigned long long*)r.states)[sequence];
+    auto& extra = r.extra_draws[sequence];
     for (; 4 * own < end; own += 65536) {
         philox_turn(r, sequence, (r.position / 4 + own) / 65536 * 4 + extra, 4 * own - r.position % 4);
         if (r.kind >= uniform_double && 4 * own + 4 <= end) extra += 4;

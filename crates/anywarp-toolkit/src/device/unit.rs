@@ -197,9 +197,7 @@ impl Registration {
 
     /// Linking renames what is private to an object file.
     fn find<T>(&self, name: &str, look: impl Fn(&str) -> Result<T>) -> Result<T> {
-        // The host's half marks a static variable that it uses, though the device's may not have seen that use.
-        let own = name.split("__static__").next().unwrap_or(name);
-        let private = self.linked_as.and_then(|number| look(&link::private_name(own, number)).ok());
+        let private = self.linked_as.and_then(|number| look(&link::private_name(name, number)).ok());
         private.map_or_else(|| look(name), Ok)
     }
 }
