@@ -60,7 +60,9 @@ pub(crate) fn host(text: &str) -> String {
             }
             _ => match line.split_once(REGISTER) {
                 // clang calls a function that nvcc's device link would write for each file. Ours is the same for all.
-                Some((start, rest)) => mended.extend([start, REGISTER, &rest[rest.find('(').unwrap_or(0)..]]),
+                Some((start, rest)) => {
+                    mended.extend([start, REGISTER, &rest[rest.find('(').unwrap_or(0)..]])
+                }
                 None => mended += line,
             },
         }
@@ -70,12 +72,15 @@ pub(crate) fn host(text: &str) -> String {
 
 /// Fails if the two halves have numbered their lambdas differently, since a launch could then run the wrong one.
 pub(crate) fn check_lambdas(host: &str, ptx: &str) -> Result<()> {
-    let kernels = LazyCell::new(|| HashSet::<_>::from_iter(items(ptx).into_iter().map(|it| it.name)));
+    let kernels =
+        LazyCell::new(|| HashSet::<_>::from_iter(items(ptx).into_iter().map(|it| it.name)));
     // The names that are registered are in strings that have only numbers for names.
     let strings = variables(host).filter(|it| it.0.parse::<u32>().is_ok());
     let mut names = strings.filter_map(|it| it.1.split_once(" c\"")?.1.split_once("\\00"));
     // A lambda's mangled name starts with `Ul`, so a file that has none needn't have its PTX read.
-    let is_lost = |name: &str| name.contains("Ul") && !kernels.contains(name) && demangled(name).contains("{lambda");
+    let is_lost = |name: &str| {
+        name.contains("Ul") && !kernels.contains(name) && demangled(name).contains("{lambda")
+    };
     match names.find(|it| is_lost(it.0)) {
         None => Ok(()),
         Some((name, _)) => Err(Error::new(

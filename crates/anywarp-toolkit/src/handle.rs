@@ -1,11 +1,13 @@
 //! Handles. Each is a key of one table, so a null, freed or foreign one is simply not found.
 
+use crate::abi::CUcontext;
+use crate::device::CURRENT_CONTEXT;
 use crate::status::{Result, Status};
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, PoisonError, RwLock, RwLockWriteGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 /// What a handle can name.
 pub(crate) trait Object: Any + Send + Sync {
@@ -18,9 +20,15 @@ pub(crate) trait Object: Any + Send + Sync {
 struct Entry {
     object: Arc<dyn Any + Send + Sync>,
     is_the_devices: bool,
+    /// The context that was current when it was made.
+    context: CUcontext,
 }
 
 static TABLE: RwLock<BTreeMap<usize, Entry>> = RwLock::new(BTreeMap::new());
+
+fn entries() -> RwLockReadGuard<'static, BTreeMap<usize, Entry>> {
+    TABLE.read().unwrap_or_else(PoisonError::into_inner)
+}
 
 fn table() -> RwLockWriteGuard<'static, BTreeMap<usize, Entry>> {
     TABLE.write().unwrap_or_else(PoisonError::into_inner)
@@ -37,6 +45,12 @@ impl<T> Clone for Handle<T> {
 }
 
 impl<T> Copy for Handle<T> {}
+
+impl<T> PartialEq for Handle<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
 
 impl<T> Handle<T> {
     pub(crate) const NULL: Self = Self::of(0);
@@ -55,14 +69,29 @@ impl<T: Object> Handle<T> {
 
     /// A handle that is the address of something which lives as long as the object.
     pub(crate) fn at(number: usize, object: impl Into<Arc<T>>) -> Self {
-        let entry = Entry { object: object.into(), is_the_devices: T::IS_THE_DEVICES };
+        let entry = Entry {
+            object: object.into(),
+            is_the_devices: T::IS_THE_DEVICES,
+            context: CURRENT_CONTEXT.get(),
+        };
         table().insert(number, entry);
         Self::of(number)
     }
 
     pub(crate) fn get(self) -> Result<Arc<T>> {
-        let table = TABLE.read().unwrap_or_else(PoisonError::into_inner);
-        table.get(&self.0).and_then(|it| it.object.clone().downcast().ok()).ok_or(T::UNKNOWN)
+        entries().get(&self.0).and_then(|it| it.object.clone().downcast().ok()).ok_or(T::UNKNOWN)
+    }
+
+    /// The context that was current when it was made.
+    pub(crate) fn context(self) -> Option<CUcontext> {
+        entries().get(&self.0).map(|it| it.context)
+    }
+
+    /// All the handles of this type that were made while a context was current.
+    pub(crate) fn made_in(context: CUcontext) -> impl Iterator<Item = Self> {
+        let entries = entries();
+        let made = entries.iter().filter(|(_, it)| it.context == context && it.object.is::<T>());
+        Vec::from_iter(made.map(|it| Self::of(*it.0))).into_iter()
     }
 
     /// Ends the handle.

@@ -1,7 +1,9 @@
 //! The structs of CUDA's interfaces.
 
 use super::{structs, *};
-use crate::device::{Array, Executable, Graph, Kernel, Marker, NodeRef, Pool, Queue, Unit};
+use crate::device::{
+    Array, Context, Executable, Graph, Kernel, Marker, NodeRef, Pool, Queue, Unit,
+};
 use crate::handle::Handle;
 
 pub(crate) type cudaStream_t = Handle<Queue>;
@@ -20,6 +22,7 @@ pub(crate) type cudaStreamCallback_t = Option<unsafe extern "C" fn(cudaStream_t,
 pub(crate) type cudaUUID_t = [u8; 16];
 
 pub(crate) type CUdevice = c_int;
+pub(crate) type CUcontext = Handle<Context>;
 pub(crate) type CUdeviceptr = usize;
 pub(crate) type CUstream = cudaStream_t;
 pub(crate) type CUevent = cudaEvent_t;

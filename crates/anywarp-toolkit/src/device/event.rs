@@ -73,6 +73,9 @@ impl Marker {
         match (mark, &mut *capturing) {
             (Mark::Captured(capture, nodes), None) => {
                 ensure(!capture.has_ended(), cudaErrorInvalidValue)?;
+                if queue.is_legacy(session) {
+                    return Err(capture.spoiled_by(cudaErrorStreamCaptureImplicit));
+                }
                 *capturing = Some((capture, nodes));
                 Ok(())
             }

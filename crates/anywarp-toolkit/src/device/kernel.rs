@@ -14,6 +14,8 @@ pub(crate) struct Kernel {
     arch: u32,
     /// The size of each parameter.
     sizes: Vec<usize>,
+    /// The alignment of each, where the code states one.
+    alignments: Vec<Option<usize>>,
     /// The dynamic shared memory that the program has opted in to. A GPU refuses a launch with more.
     allowed_shared: AtomicUsize,
     carveout: AtomicI32,
@@ -64,12 +66,23 @@ impl Shape {
 }
 
 impl Kernel {
-    pub(super) fn new(function: Function, arch: u32) -> Result<Self> {
+    pub(super) fn new(
+        function: Function,
+        arch: u32,
+        alignments: Vec<Option<usize>>,
+    ) -> Result<Self> {
         let unknown =
             || crate::lacking::refuse("a kernel whose code doesn't tell its parameters", false);
         let sizes = function.params().ok_or_else(unknown)?.iter().map(|it| it.size()).collect();
         let allowed = (48usize << 10).saturating_sub(function.static_shared_memory() as usize);
-        Ok(Self { function, arch, sizes, allowed_shared: allowed.into(), carveout: (-1).into() })
+        Ok(Self {
+            function,
+            arch,
+            sizes,
+            alignments,
+            allowed_shared: allowed.into(),
+            carveout: (-1).into(),
+        })
     }
 
     /// Copies the arguments: from a pointer to each, or from one buffer that `extra` describes.
@@ -93,15 +106,18 @@ impl Kernel {
             }
         }
         let (packed, mut end) = (buffer.list(len)?, 0usize);
-        for &size in &self.sizes {
-            // The alignment of a struct isn't known, and can't be told from its size.
-            if size > 8 || !size.is_power_of_two() {
-                return Err(crate::lacking::refuse(
-                    "a struct in a launch's buffer of arguments",
-                    true,
-                ));
-            }
-            end = end.next_multiple_of(size) + size;
+        let unknown = || {
+            crate::lacking::refuse(
+                "a struct in a buffer of arguments for code other than PTX",
+                true,
+            )
+        };
+        for (index, &size) in self.sizes.iter().enumerate() {
+            // A number is aligned to its size.
+            let natural = Some(size).filter(|it| *it <= 8 && it.is_power_of_two());
+            let alignment =
+                self.alignments.get(index).copied().flatten().or(natural).ok_or_else(unknown)?;
+            end = end.next_multiple_of(alignment) + size;
             bytes.extend(packed.get(end - size..end).ok_or(cudaErrorInvalidValue)?);
         }
         Ok(bytes)

@@ -1,6 +1,6 @@
 //! The program's allocations, by address. Every pointer that a function would follow is looked up here.
 
-use super::{Queue, Session, Work};
+use super::{CURRENT_CONTEXT, Queue, Session, Work};
 use crate::abi::*;
 use crate::handle::{Handle, Object};
 use crate::status::{Result, Status, ensure, valid};
@@ -39,6 +39,15 @@ pub(crate) struct Allocation {
     pub(crate) buffer: RawDeviceBuffer,
     pub(crate) kind: Kind,
     pub(crate) flags: u32,
+    /// The context with which it ends, or null if it has another owner, such as a pool or a module.
+    pub(crate) context: CUcontext,
+}
+
+impl Allocation {
+    /// One that no context owns, and that the program knows by the device's address.
+    pub(super) fn new(buffer: RawDeviceBuffer, kind: Kind) -> Self {
+        Self { start: buffer.address() as usize, buffer, kind, flags: 0, context: Handle::NULL }
+    }
 }
 
 #[derive(Default)]
@@ -137,14 +146,9 @@ impl Session {
         Ok(memory)
     }
 
-    pub(super) fn record(
-        &self,
-        start: usize,
-        buffer: RawDeviceBuffer,
-        kind: Kind,
-        flags: u32,
-    ) -> Pointer {
-        lock(&self.memory.live).insert(start, Allocation { start, buffer, kind, flags });
+    pub(super) fn record(&self, allocation: Allocation) -> Pointer {
+        let start = allocation.start;
+        lock(&self.memory.live).insert(start, allocation);
         start
     }
 
@@ -153,8 +157,7 @@ impl Session {
         let mut live = lock(&self.memory.live);
         live.retain(|_, it| it.kind != kind);
         for buffer in buffers {
-            let start = buffer.address() as usize;
-            live.insert(start, Allocation { start, buffer, kind, flags: 0 });
+            live.insert(buffer.address() as usize, Allocation::new(buffer, kind));
         }
     }
 
@@ -169,7 +172,11 @@ impl Session {
             _ => self.context.alloc_managed::<u8>(bytes)?.raw().clone(),
         };
         self.observe(self.aside.synchronize())?;
-        Ok(self.record(buffer.address() as usize, buffer, kind, flags))
+        Ok(self.record(Allocation {
+            flags,
+            context: CURRENT_CONTEXT.get(),
+            ..Allocation::new(buffer, kind)
+        }))
     }
 
     /// Memory for the work that follows in a stream.
@@ -190,9 +197,8 @@ impl Session {
             self.observe(self.aside.synchronize())?;
         }
         // A graph keeps the memory, and each launch makes its address live again.
-        let record = move |session: &Session| {
-            session.record(buffer.address() as usize, buffer.clone(), Kind::Device, 0)
-        };
+        let record =
+            move |session: &Session| session.record(Allocation::new(buffer.clone(), Kind::Device));
         let again = record.clone();
         let work = Work::new(cudaGraphNodeTypeMemAlloc, move |session, _| Ok(_ = again(session)));
         queue.submit(self, work).map(|()| record(self))
@@ -211,7 +217,28 @@ impl Session {
         }
         self.wait_for_all()?;
         self.remove(address, kinds).ok_or(cudaErrorInvalidValue)?;
-        // This releases it, so that the checker reports a later use.
+        self.release_for_checker()
+    }
+
+    /// Frees the memory that a context owns. No work may be using it.
+    pub(super) fn free_all_of(&self, context: CUcontext) -> Result {
+        let owned = Vec::from_iter(
+            lock(&self.memory.live)
+                .values()
+                .filter(|it| it.context == context)
+                .map(|it| (it.start, it.kind)),
+        );
+        for (start, kind) in owned {
+            match kind {
+                Kind::Registered => _ = self.forget_registered(start),
+                _ => _ = self.remove(start, &[kind]),
+            }
+        }
+        self.release_for_checker()
+    }
+
+    /// Waiting releases what has been freed, so that the checker reports a later use.
+    fn release_for_checker(&self) -> Result {
         if self.is_checked { self.wait_for_all() } else { Ok(()) }
     }
 
@@ -251,14 +278,20 @@ impl Session {
         // SAFETY: the program keeps the memory until it has unregistered it, and orders its uses.
         let buffer =
             unsafe { RawDeviceBuffer::from_raw_parts(&self.context, mapped as u64, bytes, ())? };
-        self.record(mapped, buffer.clone(), kind, flags);
-        self.record(address, buffer, kind, flags);
+        let context = if kind == Kind::Registered { CURRENT_CONTEXT.get() } else { Handle::NULL };
+        let on_device = Allocation { flags, context, ..Allocation::new(buffer, kind) };
+        self.record(on_device.clone());
+        self.record(Allocation { start: address, ..on_device });
         Ok(mapped)
     }
 
     pub(crate) fn unregister(&self, address: usize) -> Result {
         valid(address != 0)?;
-        self.wait_for_all()?;
+        self.wait_for_all().and_then(|()| self.forget_registered(address))
+    }
+
+    /// No work may be using it.
+    pub(super) fn forget_registered(&self, address: usize) -> Result {
         let mapped = lock(&self.memory.mappings).remove(&address);
         for address in [address, mapped.ok_or(cudaErrorHostMemoryNotRegistered)?] {
             self.remove(address, &[Kind::Registered, Kind::ManagedVariable]);

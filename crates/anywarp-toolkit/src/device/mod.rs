@@ -1,6 +1,8 @@
 //! The one device that a program sees, with CUDA's semantics. The runtime's and the driver's functions
 //! are two spellings of what is here.
 
+mod alignments;
+mod context;
 mod copy;
 mod event;
 mod graph;
@@ -13,6 +15,7 @@ mod session;
 mod texture;
 mod unit;
 
+pub(crate) use context::{CURRENT_CONTEXT, Context};
 pub(crate) use copy::{Side, copy, fill};
 pub(crate) use event::Marker;
 pub(crate) use graph::{Executable, Graph, NodeRef, Work};
@@ -21,6 +24,6 @@ pub(crate) use memory::{Kind, Pool, typed};
 pub use properties::capability_of;
 pub(crate) use queue::Queue;
 pub use session::FINDINGS;
-pub(crate) use session::{Session, device, fault, is_found, reset, session, stuck};
+pub(crate) use session::{Session, device, fault, is_found, reset, session, started, stuck};
 pub(crate) use texture::Array;
 pub(crate) use unit::{Registration, Unit, registered_kernel, registered_variable};

@@ -144,11 +144,20 @@ impl Session {
 impl Queue {
     pub(crate) const MOST_URGENT: c_int = -5;
 
+    /// Whether a handle is null, or one of the two numbers that stand for a default stream.
+    pub(crate) fn is_default(handle: usize) -> bool {
+        matches!(handle, 0 | LEGACY | PER_THREAD)
+    }
+
     fn new(stream: Stream, flags: u32, priority: c_int) -> Arc<Self> {
         static COUNT: AtomicU64 = AtomicU64::new(1);
         let (number, (submitted, waited, capturing)) =
             (COUNT.fetch_add(1, SeqCst), Default::default());
         Arc::new(Self { stream, flags, priority, number, submitted, waited, capturing })
+    }
+
+    pub(super) fn is_legacy(&self, session: &Session) -> bool {
+        std::ptr::eq(self, &*session.queues.legacy)
     }
 
     fn count(&self) -> u64 {
@@ -176,7 +185,7 @@ impl Queue {
             }
             Ok(())
         };
-        if !std::ptr::eq(self, legacy) {
+        if !self.is_legacy(session) {
             return if self.flags == 0 {
                 follow(self, legacy, &mut lock(&self.waited)[0])
             } else {
@@ -226,7 +235,7 @@ impl Queue {
 
     pub(crate) fn begin_capture(&self, session: &Session, mode: cudaStreamCaptureMode) -> Result {
         valid((0..=cudaStreamCaptureModeRelaxed).contains(&mode))?;
-        ensure(!std::ptr::eq(self, &*session.queues.legacy), cudaErrorStreamCaptureUnsupported)?;
+        ensure(!self.is_legacy(session), cudaErrorStreamCaptureUnsupported)?;
         let mut capturing = lock(&self.capturing);
         ensure(capturing.is_none(), cudaErrorIllegalState)?;
         *capturing = Some((Capture::new(self), Vec::new()));

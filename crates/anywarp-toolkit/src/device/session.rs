@@ -67,9 +67,14 @@ pub(crate) fn session() -> Result<Arc<Session>> {
     session.sticky.get().map_or(Ok(session.clone()), |&status| Err(status))
 }
 
+/// The session if there is one, whatever has stuck.
+pub(crate) fn started() -> Option<Arc<Session>> {
+    lock(&CURRENT).clone()
+}
+
 /// The error that has stuck, if one has.
 pub(crate) fn stuck() -> Option<Status> {
-    lock(&CURRENT).as_ref()?.sticky.get().copied()
+    started()?.sticky.get().copied()
 }
 
 /// Destroys all that the program has made on the device.
@@ -102,8 +107,7 @@ pub(crate) fn fault(error: &Error) -> Status {
 
 /// A finding must not be lost because the program never waited for its last kernel.
 extern "C" fn finish_checking() {
-    let session = lock(&CURRENT).clone();
-    _ = session.map(|it| it.context.synchronize().map_err(Status::from));
+    _ = started().map(|it| it.context.synchronize().map_err(Status::from));
 }
 
 impl Session {

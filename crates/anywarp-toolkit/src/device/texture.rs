@@ -18,7 +18,7 @@ pub(crate) struct Array {
 }
 
 /// What a texture or a surface keeps alive: its description and its texels.
-struct Sampled(#[expect(dead_code, reason = "kernels read it")] [RawDeviceBuffer; 2]);
+pub(super) struct Sampled(#[expect(dead_code, reason = "kernels read it")] [RawDeviceBuffer; 2]);
 
 impl Object for Array {
     const UNKNOWN: Status = cudaErrorInvalidResourceHandle;

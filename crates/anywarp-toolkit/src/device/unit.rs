@@ -2,7 +2,8 @@
 //!
 //! Registered code is loaded when a kernel or a variable of it is first used.
 
-use super::{Kernel, Kind, Session};
+use super::memory::Allocation;
+use super::{Kernel, Kind, Session, alignments, started};
 use crate::abi::*;
 use crate::handle::{Handle, Object};
 use crate::status::{Result, Status, say_once};
@@ -17,6 +18,8 @@ pub(crate) struct Unit {
     module: Module,
     /// The architecture that it was compiled for, such as 80.
     arch: u32,
+    /// By kernel. It is empty unless the code is PTX.
+    alignments: BTreeMap<String, Vec<Option<usize>>>,
     kernels: Mutex<BTreeMap<String, cudaFunction_t>>,
     /// The addresses of the variables that the program has asked for.
     variables: Mutex<Vec<usize>>,
@@ -41,7 +44,14 @@ impl Unit {
         })?;
         let arch =
             anywarp_cc::arch_of(code).unwrap_or(super::capability_of(session.context.device()));
-        Ok(Self { module, arch, kernels: Mutex::default(), variables: Mutex::default() })
+        let alignments = alignments::stated(code);
+        Ok(Self {
+            module,
+            arch,
+            alignments,
+            kernels: Mutex::default(),
+            variables: Mutex::default(),
+        })
     }
 
     /// Ends the handles of its kernels and the addresses of its variables.
@@ -53,10 +63,9 @@ impl Unit {
     pub(crate) fn kernel(&self, symbol: &str) -> Result<cudaFunction_t> {
         let mut kernels = lock(&self.kernels);
         if !kernels.contains_key(symbol) {
-            kernels.insert(
-                symbol.into(),
-                Handle::new(Kernel::new(self.module.function(symbol)?, self.arch)?),
-            );
+            let alignments = self.alignments.get(symbol).cloned().unwrap_or_default();
+            let kernel = Kernel::new(self.module.function(symbol)?, self.arch, alignments)?;
+            kernels.insert(symbol.into(), Handle::new(kernel));
         }
         Ok(kernels[symbol])
     }
@@ -65,7 +74,7 @@ impl Unit {
         let (memory, mut known) = (self.module.raw_global(symbol)?, lock(&self.variables));
         let address = memory.address() as usize;
         if !known.contains(&address) {
-            known.push(session.record(address, memory.clone(), Kind::Variable, 0));
+            known.push(session.record(Allocation::new(memory.clone(), Kind::Variable)));
         }
         Ok(memory)
     }
@@ -114,6 +123,10 @@ impl Registration {
     pub(crate) fn remove(self: &Arc<Self>) {
         lock(&REGISTERED).retain(|it| !Arc::ptr_eq(it, self));
         lock(&SYMBOLS).retain(|_, it| !Arc::ptr_eq(&it.owner, self));
+        // Its managed variables are about to be unmapped, and other memory may then get their addresses.
+        if let Some(session) = started() {
+            lock(&self.managed).iter().for_each(|it| _ = session.forget_registered(it.1));
+        }
     }
 
     pub(crate) fn add_kernel(self: Arc<Self>, host: usize, name: &str) {
@@ -197,7 +210,8 @@ impl Registration {
 
     /// Linking renames what is private to an object file.
     fn find<T>(&self, name: &str, look: impl Fn(&str) -> Result<T>) -> Result<T> {
-        let private = self.linked_as.and_then(|number| look(&link::private_name(name, number)).ok());
+        let private =
+            self.linked_as.and_then(|number| look(&link::private_name(name, number)).ok());
         private.map_or_else(|| look(name), Ok)
     }
 }

@@ -1,45 +1,86 @@
-//! Devices and contexts. All contexts are views of the one session, which ends with the last of them.
+//! Devices and contexts: which is current, and when each ends. The session ends with the last of them.
 
 use super::DRIVER;
 use crate::abi::*;
 use crate::boundary::{functions, is_in};
-use crate::device::{Session, device, is_found, reset};
+use crate::device::{
+    CURRENT_CONTEXT as CURRENT, Context, Queue, Session, device, is_found, reset, started,
+};
 use crate::handle::{Handle, Object};
-use crate::runtime::{devices, errors};
-use crate::status::{Result, Status, ensure, valid};
+use crate::runtime::{RUNTIME, devices, errors};
+use crate::status::{Result, ensure, valid};
 use anywarp_pool::sync::lock;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::ffi::CString;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{
+    AtomicBool,
+    Ordering::{Acquire, Relaxed, Release},
+};
 use std::sync::{Arc, LazyLock, Mutex};
 
-pub(crate) struct Context;
-
-impl Object for Context {
-    const UNKNOWN: Status = Status::Own(CUDA_ERROR_INVALID_CONTEXT);
-    const IS_THE_DEVICES: bool = false;
-}
-
-pub(super) type CUcontext = Handle<Context>;
 type CUgreenCtx = Pointer;
 
-/// Whether the runtime has been used, which holds the primary context for good.
+/// What keeps the session going.
+struct Users {
+    /// How often the program holds the primary context.
+    primary: usize,
+    /// How many other contexts there are.
+    others: usize,
+}
+
+static USERS: Mutex<Users> = Mutex::new(Users { primary: 0, others: 0 });
+/// Whether the runtime has used the primary context, which it then holds for good.
 static HAS_RUNTIME: AtomicBool = AtomicBool::new(false);
 static PRIMARY: LazyLock<CUcontext> = LazyLock::new(|| Handle::new(Context));
-/// How often the primary context is held, and how many others there are.
-static USERS: Mutex<[usize; 2]> = Mutex::new([0; 2]);
 
 thread_local! {
-    static CURRENT: Cell<CUcontext> = const { Cell::new(Handle::NULL) };
     /// The contexts under the current one.
     static EARLIER: RefCell<Vec<CUcontext>> = const { RefCell::new(Vec::new()) };
 }
 
-pub(crate) fn enter_from_runtime() {
-    if CURRENT.get().0 == 0 && !is_in(&DRIVER) {
-        HAS_RUNTIME.store(true, Relaxed);
-        CURRENT.set(*PRIMARY);
+impl Users {
+    fn hold_primary(&self) -> bool {
+        self.primary > 0 || HAS_RUNTIME.load(Relaxed)
     }
+
+    /// Destroys what a context owns, or if no other context is left, the whole session.
+    fn empty(&self, context: CUcontext) {
+        if self.others == 0 && (context == *PRIMARY || !self.hold_primary()) {
+            reset();
+        } else if let Some(session) = started() {
+            session.empty_context(context);
+        }
+    }
+}
+
+pub(crate) fn reset_primary() {
+    lock(&USERS).empty(*PRIMARY);
+}
+
+/// Makes the primary context current, as the runtime's own.
+pub(crate) fn use_primary() {
+    if !HAS_RUNTIME.load(Acquire) {
+        // The lock waits out another thread that is ending the session with its last context.
+        let _users = lock(&USERS);
+        HAS_RUNTIME.store(true, Release);
+    }
+    CURRENT.set(*PRIMARY);
+}
+
+/// The runtime and the math libraries work in the current context, or else in the primary one.
+pub(crate) fn enter_from_runtime() {
+    let takes_primary = match CURRENT.get().0 {
+        0 => !is_in(&DRIVER),
+        current => !HAS_RUNTIME.load(Relaxed) && current == PRIMARY.0 && is_in(&RUNTIME),
+    };
+    if takes_primary {
+        use_primary();
+    }
+}
+
+/// The context that an object reports as its own.
+pub(super) fn or_current(own: Option<CUcontext>) -> CUcontext {
+    own.into_iter().chain([CURRENT.get()]).find(|it| it.0 != 0).unwrap_or(*PRIMARY)
 }
 
 fn initialised() -> Result {
@@ -54,31 +95,33 @@ pub(super) fn session() -> Result<Arc<Session>> {
     crate::device::session()
 }
 
-/// Stands for a handle in a function that needs no context.
-pub(super) const ANY: CUcontext = Handle::of(usize::MAX);
+/// The session, for a function that needs no context.
+pub(super) fn any_session() -> Result<Arc<Session>> {
+    initialised().and_then(|()| crate::device::session())
+}
 
 /// The session, for a call on this handle. An object knows its context; the numbers of the default streams don't.
-pub(super) fn session_of(handle: usize) -> Result<Arc<Session>> {
-    if handle > 2 { initialised().and_then(|()| crate::device::session()) } else { session() }
+pub(super) fn session_of<T>(handle: Handle<T>) -> Result<Arc<Session>> {
+    if Queue::is_default(handle.0) { session() } else { any_session() }
+}
+
+/// The session, for a function that takes a context, or null for the current one.
+fn session_in(context: CUcontext) -> Result<Arc<Session>> {
+    if context.0 == 0 {
+        session()
+    } else {
+        initialised().and(context.get()).and_then(|_| any_session())
+    }
 }
 
 fn known(ordinal: CUdevice) -> Result<&'static anywarp::Device> {
     initialised().and_then(|()| Session::device(ordinal))
 }
 
-/// Lets go of the primary context, for 0, or of another.
-fn release(which: usize) -> Result {
-    let mut users = lock(&USERS);
-    users[which] = users[which].checked_sub(1).ok_or(Context::UNKNOWN)?;
-    if *users == [0; 2] && !HAS_RUNTIME.load(Relaxed) {
-        reset();
-    }
-    Ok(())
-}
-
 /// The functions that took other arguments before these versions of CUDA.
 const LATER_FORMS: &[(&str, c_int)] = &[
     ("cuCtxCreate_v3", 11040),
+    ("cuGetProcAddress_v2", 12000),
     ("cuMemAdvise_v2", 12020),
     ("cuMemPrefetchAsync_v2", 12020),
     ("cuCtxCreate_v4", 12050),
@@ -147,19 +190,26 @@ functions! {
     }
 
     fn cuDevicePrimaryCtxRetain(context: Out<CUcontext>, ordinal: CUdevice) {
-        known(ordinal).and_then(|_| context.set(*PRIMARY)).map(|()| lock(&USERS)[0] += 1)
+        known(ordinal).and_then(|_| context.set(*PRIMARY)).map(|()| lock(&USERS).primary += 1)
     }
-    fn cuDevicePrimaryCtxRelease_v2(ordinal: CUdevice) { known(ordinal).and_then(|_| release(0)) }
-    fn cuDevicePrimaryCtxReset_v2(ordinal: CUdevice) { known(ordinal).map(|_| reset()) }
+    fn cuDevicePrimaryCtxRelease_v2(ordinal: CUdevice) {
+        let mut users = known(ordinal).map(|_| lock(&USERS))?;
+        users.primary = users.primary.checked_sub(1).ok_or(Context::UNKNOWN)?;
+        if !users.hold_primary() {
+            users.empty(*PRIMARY);
+        }
+        Ok(())
+    }
+    fn cuDevicePrimaryCtxReset_v2(ordinal: CUdevice) { known(ordinal).map(|_| reset_primary()) }
     fn cuDevicePrimaryCtxSetFlags_v2(ordinal: CUdevice, flags: u32) { known(ordinal).and(valid(flags <= cudaDeviceMask)) }
     fn cuDevicePrimaryCtxGetState(ordinal: CUdevice, flags: Out<u32>, is_active: Out<c_int>) {
         known(ordinal).and_then(|_| flags.set(0))?;
-        is_active.set((lock(&USERS)[0] > 0 || HAS_RUNTIME.load(Relaxed)).into())
+        is_active.set(lock(&USERS).hold_primary().into())
     }
     fn cuCtxCreate_v4(context: Out<CUcontext>, _params: In<Void>, flags: u32, ordinal: CUdevice) {
         known(ordinal).and(valid(flags <= cudaDeviceMask))?;
         context.make(|| Ok(Handle::new(Context)))?;
-        lock(&USERS)[1] += 1;
+        lock(&USERS).others += 1;
         cuCtxPushCurrent_v2(context.get()?)
     }
     fn cuCtxCreate_v3(context: Out<CUcontext>, _params: In<Void>, _count: c_int, flags: u32, ordinal: CUdevice) {
@@ -169,12 +219,12 @@ functions! {
         cuCtxCreate_v4(context, In::NULL, flags, ordinal)
     }
     fn cuCtxDestroy_v2(context: CUcontext) {
-        valid(context.0 != 0).and(ensure(context.0 != PRIMARY.0, Context::UNKNOWN))?;
+        valid(context.0 != 0).and(ensure(context != *PRIMARY, Context::UNKNOWN))?;
         context.take()?;
-        if CURRENT.get().0 == context.0 {
-            cuCtxPopCurrent_v2(Out::NULL)?;
-        }
-        release(1)
+        let mut users = lock(&USERS);
+        users.others -= 1;
+        users.empty(context);
+        if CURRENT.get() == context { cuCtxPopCurrent_v2(Out::NULL) } else { Ok(()) }
     }
 
     fn cuCtxGetCurrent(context: Out<CUcontext>) { initialised().and_then(|()| context.set(CURRENT.get())) }
@@ -197,9 +247,9 @@ functions! {
         Ok(())
     }
     fn cuCtxGetDevice(ordinal: Out<CUdevice>) { session().and_then(|_| ordinal.set(0)) }
-    fn cuCtxGetDevice_v2(ordinal: Out<CUdevice>, _context: CUcontext) { initialised().and_then(|()| ordinal.set(0)) }
-    fn cuCtxSynchronize_v2(_context: CUcontext) { initialised().and_then(|()| crate::device::session()?.synchronize()) }
-    fn cuCtxGetApiVersion(_context: CUcontext, version: Out<u32>) { session().and_then(|_| version.set(3020)) }
+    fn cuCtxGetDevice_v2(ordinal: Out<CUdevice>, context: CUcontext) { session_in(context).and_then(|_| ordinal.set(0)) }
+    fn cuCtxSynchronize_v2(context: CUcontext) { session_in(context)?.synchronize() }
+    fn cuCtxGetApiVersion(context: CUcontext, version: Out<u32>) { session_in(context).and_then(|_| version.set(3020)) }
     fn cuCtxSynchronize() { session()?.synchronize() }
     fn cuCtxGetLimit(value: Out<usize>, limit: CUlimit) { value.set(session()?.limit(limit)?) }
     fn cuCtxSetLimit(limit: CUlimit, value: usize) { session()?.set_limit(limit, value) }
@@ -215,8 +265,7 @@ functions! {
         session().and_then(|_| devices::cudaDeviceGetStreamPriorityRange(least, most))
     }
     fn cuStreamGetCtx @ "_ptsz" (stream: CUstream, context: Out<CUcontext>) {
-        initialised().and_then(|()| crate::device::session()?.queue(stream))?;
-        context.set(if CURRENT.get().0 == 0 { *PRIMARY } else { CURRENT.get() })
+        any_session()?.queue(stream).and_then(|_| context.set(or_current(stream.context())))
     }
     fn cuStreamGetCtx_v2 @ "_ptsz" (stream: CUstream, context: Out<CUcontext>, green: Out<CUgreenCtx>) {
         green.offer(0);

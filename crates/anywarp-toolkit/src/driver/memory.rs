@@ -1,6 +1,6 @@
 //! Memory, copies and fills.
 
-use super::contexts::{ANY, CUcontext, cuCtxGetCurrent, session, session_of};
+use super::contexts::{any_session, or_current, session, session_of};
 use super::{DRIVER, as_the_runtimes};
 use crate::abi::*;
 use crate::boundary::functions;
@@ -39,7 +39,7 @@ macro_rules! both {
             DRIVER;
             $(
                 fn $now @ "_ptds" $(| $hip_now)? ($($param: $ty),*) { session()?.perform($work?) }
-                fn $later @ "_ptsz" $(| $hip_later)? ($($param: $ty,)* stream: CUstream) { session_of(stream.0)?.submit(stream, $work?) }
+                fn $later @ "_ptsz" $(| $hip_later)? ($($param: $ty,)* stream: CUstream) { session_of(stream)?.submit(stream, $work?) }
             )*
         }
     };
@@ -69,7 +69,7 @@ both! {
 }
 
 fn pointer_attribute(value: Out<Void>, attribute: CUpointer_attribute, address: usize) -> Result {
-    let session = session_of(ANY.0)?;
+    let session = any_session()?;
     let found = session.allocation_at(address).ok_or(cudaErrorInvalidValue)?;
     let (is_managed, is_hosts) = (
         matches!(found.kind, Kind::Managed | Kind::ManagedVariable),
@@ -77,7 +77,7 @@ fn pointer_attribute(value: Out<Void>, attribute: CUpointer_attribute, address: 
     );
     let (word, wide) = (value.cast::<c_int>(), value.cast::<usize>());
     match attribute {
-        CU_POINTER_ATTRIBUTE_CONTEXT => cuCtxGetCurrent(value.cast()),
+        CU_POINTER_ATTRIBUTE_CONTEXT => value.cast().set(or_current(Some(found.context))),
         CU_POINTER_ATTRIBUTE_MEMORY_TYPE if is_hosts && !is_managed => word.set(CU_MEMORYTYPE_HOST),
         CU_POINTER_ATTRIBUTE_MEMORY_TYPE => word.set(CU_MEMORYTYPE_DEVICE),
         CU_POINTER_ATTRIBUTE_DEVICE_POINTER => {

@@ -32,13 +32,16 @@ fn report(status: Status) -> c_int {
 }
 
 /// Defines functions that do as the given call of the runtime's does. They need a context: that of the
-/// handle after `in`, or else a current one.
+/// handle after `in`, none after `in ANY`, or else a current one.
 macro_rules! as_the_runtimes {
+    (@session) => { $crate::driver::contexts::session() };
+    (@session ANY) => { $crate::driver::contexts::any_session() };
+    (@session $owner:ident) => { $crate::driver::contexts::session_of($owner) };
     ($(fn $name:ident $(@ $suffix:literal)? $(| $alias:ident)* ($($param:ident: $ty:ty),* $(,)?) $(in $owner:ident)? = $call:expr;)*) => {
         $crate::boundary::functions! {
             DRIVER;
             $(fn $name $(@ $suffix)? $(| $alias)* ($($param: $ty),*) {
-                $crate::driver::contexts::session_of([$($owner.0,)? 0][0])?;
+                as_the_runtimes!(@session $($owner)?)?;
                 $call
             })*
         }

@@ -19,7 +19,7 @@ fn launch(
     params: Out<Out<Void>>,
     extra: Out<Out<Void>>,
 ) -> Result {
-    session_of(stream.0)?.submit(stream, function.get()?.launch(shape, params, extra)?)
+    session_of(stream)?.submit(stream, function.get()?.launch(shape, params, extra)?)
 }
 
 fn load(module: Out<CUmodule>, image: Image<'_>) -> Result {
@@ -48,12 +48,12 @@ functions! {
         }
         cuModuleLoadData(module, image)
     }
-    fn cuModuleUnload(module: CUmodule) { session_of(module.0).and_then(|it| module.take().map(|unit| unit.unload(&it))) }
+    fn cuModuleUnload(module: CUmodule) { session_of(module).and_then(|it| module.take().map(|unit| unit.unload(&it))) }
     fn cuModuleGetFunction(function: Out<CUfunction>, module: CUmodule, name: In<c_char>) {
-        session_of(module.0).and_then(|_| function.make(|| module.get()?.kernel(&name.text()?)))
+        session_of(module).and_then(|_| function.make(|| module.get()?.kernel(&name.text()?)))
     }
     fn cuModuleGetGlobal_v2(address: Out<CUdeviceptr>, bytes: Out<usize>, module: CUmodule, name: In<c_char>) {
-        let memory = module.get()?.variable(&*session_of(module.0)?, &name.text()?)?;
+        let memory = module.get()?.variable(&*session_of(module)?, &name.text()?)?;
         address.offer(memory.address() as usize);
         bytes.offer(memory.len());
         Ok(())

@@ -1,7 +1,7 @@
 //! Virtual memory. Memory can be used as soon as it is mapped, so setting access only checks its range.
 
 use super::DRIVER;
-use super::contexts::{ANY, session_of};
+use super::contexts::any_session;
 use crate::abi::*;
 use crate::boundary::functions;
 use crate::device::{Kind, Session};
@@ -12,7 +12,7 @@ use anywarp_hal::Pages;
 use anywarp_pool::sync::lock;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 /// `cuda.h` has it in full.
 #[derive(Clone, Copy)]
@@ -43,11 +43,6 @@ struct Addresses {
 
 fn addresses(session: &Session) -> &Mutex<Addresses> {
     session.context.local()
-}
-
-/// These need the driver to be initialised, and no current context.
-fn any_session() -> Result<Arc<Session>> {
-    session_of(ANY.0)
 }
 
 fn granule(session: &Session) -> Result<usize> {

@@ -1,6 +1,5 @@
 //! Streams, events and graphs.
 
-use super::contexts::ANY;
 use super::{DRIVER, as_the_runtimes};
 use crate::abi::*;
 use crate::runtime::graphs::*;

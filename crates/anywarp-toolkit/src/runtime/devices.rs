@@ -3,7 +3,8 @@
 use super::{RUNTIME, session};
 use crate::abi::*;
 use crate::boundary::functions;
-use crate::device::{Queue, Session, device, reset};
+use crate::device::{Queue, Session, device};
+use crate::driver::contexts::{cuGetProcAddress_v2, reset_primary, use_primary};
 use crate::status::valid;
 
 /// The version of CUDA that the toolkit stands for.
@@ -18,8 +19,12 @@ functions! {
         count.set(device().is_ok().into()).and(device().map(drop))
     }
     fn cudaGetDevice | hipGetDevice (ordinal: Out<c_int>) { device().and_then(|_| ordinal.set(0)) }
-    fn cudaSetDevice | hipSetDevice (ordinal: c_int) { Session::device(ordinal).and(session()).map(drop) }
-    fn cudaInitDevice(ordinal: c_int, _device_flags: u32, _flags: u32) { cudaSetDevice(ordinal) }
+    fn cudaSetDevice | hipSetDevice (ordinal: c_int) {
+        Session::device(ordinal)?;
+        use_primary();
+        session().map(drop)
+    }
+    fn cudaInitDevice(ordinal: c_int, _device_flags: u32, _flags: u32) { Session::device(ordinal).and(session()).map(drop) }
     fn cudaChooseDevice(ordinal: Out<c_int>, _wanted: In<cudaDeviceProp>) { cudaGetDevice(ordinal) }
 
     fn cudaGetDeviceProperties(properties: Out<cudaDeviceProp>, ordinal: c_int) {
@@ -48,7 +53,7 @@ functions! {
 
     fn cudaDeviceSynchronize | hipDeviceSynchronize | cudaThreadSynchronize () { session()?.synchronize() }
     fn cudaDeviceReset | hipDeviceReset | cudaThreadExit () {
-        reset();
+        reset_primary();
         Ok(())
     }
 
@@ -78,9 +83,9 @@ functions! {
     fn cudaProfilerStop | hipProfilerStop () { Ok(()) }
 
     fn cudaGetDriverEntryPointByVersion(
-        name: In<c_char>, function: Out<Pointer>, _version: u32, flags: u64,
+        name: In<c_char>, function: Out<Pointer>, version: u32, flags: u64,
         found: Out<cudaDriverEntryPointQueryResult> = 0,
     ) {
-        crate::driver::contexts::cuGetProcAddress_v2(name, function, VERSION, flags, found)
+        cuGetProcAddress_v2(name, function, version.min(VERSION as u32) as c_int, flags, found)
     }
 }
