@@ -5,15 +5,14 @@
 
 #include <cuda_runtime.h>
 
+#include <cuComplex.h>
+
 #ifdef __cplusplus
 extern "C++" {
-#include <cuComplex.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 }
 #else
-typedef float2 cuComplex;
-typedef double2 cuDoubleComplex;
 typedef struct __half __half;
 #endif
 

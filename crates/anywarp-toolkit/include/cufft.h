@@ -4,11 +4,7 @@
 
 #include <cuda_runtime.h>
 
-#ifdef __cplusplus
-extern "C++" {
 #include <cuComplex.h>
-}
-#endif
 
 #include <anywarp/generated/fourier_types.h>
 

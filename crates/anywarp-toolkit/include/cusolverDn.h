@@ -12,6 +12,10 @@
 #define CUSOLVER_VERSION 12000
 
 typedef struct cusolverDnContext* cusolverDnHandle_t;
+typedef struct cusolverDnParams* cusolverDnParams_t;
+typedef struct syevjInfo* syevjInfo_t;
+typedef struct gesvdjInfo* gesvdjInfo_t;
+typedef int cusolver_int_t;
 
 #include <anywarp/generated/solver.h>
 

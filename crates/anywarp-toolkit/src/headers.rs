@@ -12,7 +12,8 @@ macro_rules! files {
 
 const WRITTEN: &[(&str, &str)] = files! {
     "anywarp/first/cuda/__driver/driver_api.h" "anywarp/prelude.h"
-    "anywarp/program/c_library.h" "anywarp/program/channels.h" "anywarp/program/plain.h"
+    "anywarp/program/c_complex.h" "anywarp/program/c_library.h" "anywarp/program/channels.h"
+    "anywarp/program/plain.h"
     "anywarp/program/templates.h" "cublasLt.h" "cublas_v2.h" "cuda.h" "cuda_runtime.h" "cuda_runtime_api.h"
     "cufft.h" "curand.h" "cusolverDn.h" "hip/hip_runtime_api.h" "nvToolsExt.h" "nvrtc.h"
 };
@@ -28,6 +29,7 @@ const ALIASES: &[(&str, &str)] = &[
     ),
     ("cuda.h", "cudaProfiler.h"),
     ("cublas_v2.h", "cublas_api.h"),
+    ("cufft.h", "cufftXt.h"),
     ("cusolverDn.h", "cusolver_common.h"),
     ("nvToolsExt.h", "nvtx3/nvToolsExt.h nvtx3/nvToolsExtCudaRt.h"),
 ];
@@ -233,6 +235,9 @@ pub(crate) fn all(has_cccl: bool) -> BTreeMap<String, String> {
     }
     all.entry("hip/hip_runtime.h".into()).and_modify(|it| {
         *it = format!("#include <hip/hip_runtime_api.h>\n#ifdef __CUDA__\n{it}#endif\n")
+    });
+    all.entry("cuComplex.h".into()).and_modify(|it| {
+        *it = format!("#ifdef __cplusplus\nextern \"C++\" {{\n{it}}}\n#else\n#include <anywarp/program/c_complex.h>\n#endif\n")
     });
     all.entry("curand_kernel.h".into()).and_modify(|it| it.insert_str(0, "#include <curand.h>\n"));
     all.extend(WRITTEN.iter().map(|&(name, text)| (name.into(), text.into())).chain(generated()));

@@ -53,13 +53,13 @@ pub(crate) const ALL: [Contents; 8] = [
         library: solver::SOLVER,
         header: "solver",
         functions: solver::ALL_FUNCTIONS,
-        lacking: &[],
+        lacking: lacking::solver::NAMES,
     },
     Contents {
         library: fourier::FOURIER,
         header: "fourier",
         functions: &[fourier::FUNCTIONS, fourier::planners::FUNCTIONS],
-        lacking: &[],
+        lacking: lacking::others::FOURIER_NAMES,
     },
 ];
 

@@ -138,6 +138,10 @@ enums! {
 enums! {
     SOLVER_ENUMS: c_int = std::convert::identity;
     cusolverEigMode_t { CUSOLVER_EIG_MODE_NOVECTOR = 0, CUSOLVER_EIG_MODE_VECTOR = 1 }
+    cusolverEigType_t { CUSOLVER_EIG_TYPE_1 = 1, CUSOLVER_EIG_TYPE_2 = 2, CUSOLVER_EIG_TYPE_3 = 3 }
+    cusolverEigRange_t {
+        CUSOLVER_EIG_RANGE_ALL = 1001, CUSOLVER_EIG_RANGE_I = 1002, CUSOLVER_EIG_RANGE_V = 1003
+    }
 }
 
 enums! {

@@ -1,67 +1,25 @@
-//! cuBLASLt: a product with a bias and an activation. Its descriptors are tables of attributes.
+//! cuBLASLt: a product with a bias and an activation.
 
 use super::LT;
+use super::descriptors::{Descriptor, Subject};
 use super::handles::{cublasCreate_v2, cublasHandle_t};
 use super::matrix::{Matrix, ONE, Placed, ZERO};
 use super::routines::{Factor, Product, submit};
 use super::typed::scale_type;
 use crate::abi::*;
 use crate::boundary::functions;
-use crate::handle::{Handle, Object};
+use crate::handle::Handle;
 use crate::lacking::refuse;
 use crate::runtime::session;
-use crate::status::{Result, Status, valid};
+use crate::status::{Result, valid};
 use anywarp_linalg::Compute;
-use anywarp_pool::sync::lock;
-use std::collections::BTreeMap;
-use std::sync::Mutex;
-
-/// Every attribute is a number or an address. One that was never set is 0.
-pub(crate) struct Descriptor(Mutex<BTreeMap<c_int, i64>>);
-
-impl Object for Descriptor {
-    const UNKNOWN: Status = CUBLAS_STATUS_INVALID_VALUE;
-    const IS_THE_DEVICES: bool = false;
-}
 
 type cublasLtHandle_t = cublasHandle_t;
 type cublasLtMatmulDesc_t = Handle<Descriptor>;
 type cublasLtMatrixLayout_t = Handle<Descriptor>;
 type cublasLtMatmulPreference_t = Handle<Descriptor>;
 
-fn create<const N: usize>(handle: Out<Handle<Descriptor>>, values: [(c_int, i64); N]) -> Result {
-    handle.make(|| Ok(Handle::new(Descriptor(Mutex::new(values.into())))))
-}
-
-fn set(handle: Handle<Descriptor>, attribute: c_int, value: In<Void>, bytes: usize) -> Result {
-    let value = match bytes {
-        1 => value.cast::<i8>().get()?.into(),
-        4 => value.cast::<i32>().get()?.into(),
-        8 => value.cast::<i64>().get()?,
-        _ => return Err(cudaErrorInvalidValue),
-    };
-    handle.get().map(|it| _ = lock(&it.0).insert(attribute, value))
-}
-
-fn get(
-    handle: Handle<Descriptor>,
-    attribute: c_int,
-    value: Out<Void>,
-    bytes: usize,
-    written: Out<usize>,
-) -> Result {
-    let found = handle.get()?.get(attribute).to_le_bytes();
-    value
-        .cast()
-        .set_all(found.get(..bytes).ok_or(cudaErrorInvalidValue)?)
-        .map(|()| written.offer(bytes))
-}
-
 impl Descriptor {
-    fn get(&self, attribute: c_int) -> i64 {
-        lock(&self.0).get(&attribute).copied().unwrap_or(0)
-    }
-
     /// What an operation makes of the matrices that this layout describes.
     fn matrix(&self, address: usize, op: i64) -> Result<Matrix> {
         let [ty, order, rows, columns, lead, count, step] =
@@ -86,21 +44,33 @@ impl Descriptor {
             CUBLASLT_MATMUL_DESC_AMAX_D_POINTER,
             CUBLASLT_MATMUL_DESC_A_SCALE_MODE,
             CUBLASLT_MATMUL_DESC_B_SCALE_MODE,
+            CUBLASLT_MATMUL_DESC_C_SCALE_MODE,
             CUBLASLT_MATMUL_DESC_D_SCALE_POINTER,
         ];
         let known =
             CUBLASLT_EPILOGUE_DEFAULT | CUBLASLT_EPILOGUE_RELU_BIAS | CUBLASLT_EPILOGUE_GELU;
         let is_lacked = lacked.iter().any(|&it| self.get(it) != 0)
             || self.get(CUBLASLT_MATMUL_DESC_EPILOGUE) as c_int & !known != 0
+            || self.get(CUBLASLT_MATMUL_DESC_FILL_MODE) != CUBLAS_FILL_MODE_FULL.into()
             || self.get(CUBLASLT_MATMUL_DESC_POINTER_MODE) > CUBLASLT_POINTER_MODE_DEVICE.into();
         if is_lacked {
             Err(refuse(
-                "a cuBLASLt product with gradients, a second output or vectors of factors",
+                "a cuBLASLt product with gradients, a second output, one triangle or vectors of factors",
                 true,
             ))
         } else {
             Ok(())
         }
+    }
+}
+
+/// The type of a bias for which the program has named none. It is the output's, except in 8-bit products.
+fn usual_bias_type(types: [cudaDataType; 3]) -> cudaDataType {
+    match types {
+        [_, _, CUDA_R_8I] => CUDA_R_32F,
+        [CUDA_R_8F_E4M3 | CUDA_R_8F_E5M2, CUDA_R_16F, _] => CUDA_R_16F,
+        [CUDA_R_8F_E4M3 | CUDA_R_8F_E5M2, _, _] => CUDA_R_16BF,
+        [_, _, output] => output,
     }
 }
 
@@ -135,7 +105,7 @@ fn multiply(
         address: it.get(CUBLASLT_MATMUL_DESC_BIAS_POINTER) as usize,
         ty: Some(it.get(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE) as c_int)
             .filter(|&it| it >= 0)
-            .unwrap_or(d.ty),
+            .unwrap_or(usual_bias_type([a.ty, c.ty, d.ty])),
         steps: [1, 0, it.get(CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE)],
         ..d
     };
@@ -179,48 +149,49 @@ functions! {
     fn cublasLtDestroy(handle: cublasLtHandle_t) { handle.take().map(drop) }
 
     fn cublasLtMatmulDescCreate(product: Out<cublasLtMatmulDesc_t>, compute: cublasComputeType_t, scale: cudaDataType) {
-        create(product, [
-            (CUBLASLT_MATMUL_DESC_COMPUTE_TYPE, compute.into()),
-            (CUBLASLT_MATMUL_DESC_SCALE_TYPE, scale.into()),
-            (CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_DEFAULT.into()),
-            (CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, -1),
-        ])
+        let given = [(CUBLASLT_MATMUL_DESC_COMPUTE_TYPE, compute.into()), (CUBLASLT_MATMUL_DESC_SCALE_TYPE, scale.into())];
+        product.make(|| Descriptor::create(Subject::Product, &given))
     }
     fn cublasLtMatmulDescDestroy(product: cublasLtMatmulDesc_t) { product.take().map(drop) }
     fn cublasLtMatmulDescSetAttribute(
         product: cublasLtMatmulDesc_t, attribute: cublasLtMatmulDescAttributes_t, value: In<Void>, bytes: usize,
-    ) { set(product, attribute, value, bytes) }
+    ) { product.get()?.set(attribute, value, bytes) }
     fn cublasLtMatmulDescGetAttribute(
         product: cublasLtMatmulDesc_t, attribute: cublasLtMatmulDescAttributes_t, value: Out<Void>, bytes: usize,
         written: Out<usize>,
-    ) { get(product, attribute, value, bytes, written) }
+    ) { product.get()?.tell(attribute, value, bytes, written) }
 
     fn cublasLtMatrixLayoutCreate(
         layout: Out<cublasLtMatrixLayout_t>, ty: cudaDataType, rows: uint64_t, columns: uint64_t, lead: int64_t,
     ) {
-        create(layout, [
+        layout.make(|| Descriptor::create(Subject::Layout, &[
             (CUBLASLT_MATRIX_LAYOUT_TYPE, ty.into()),
             (CUBLASLT_MATRIX_LAYOUT_ROWS, rows as i64),
             (CUBLASLT_MATRIX_LAYOUT_COLS, columns as i64),
             (CUBLASLT_MATRIX_LAYOUT_LD, lead),
-            (CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, 1),
-        ])
+        ]))
     }
     fn cublasLtMatrixLayoutDestroy(layout: cublasLtMatrixLayout_t) { layout.take().map(drop) }
     fn cublasLtMatrixLayoutSetAttribute(
         layout: cublasLtMatrixLayout_t, attribute: cublasLtMatrixLayoutAttribute_t, value: In<Void>, bytes: usize,
-    ) { set(layout, attribute, value, bytes) }
+    ) { layout.get()?.set(attribute, value, bytes) }
     fn cublasLtMatrixLayoutGetAttribute(
         layout: cublasLtMatrixLayout_t, attribute: cublasLtMatrixLayoutAttribute_t, value: Out<Void>, bytes: usize,
         written: Out<usize>,
-    ) { get(layout, attribute, value, bytes, written) }
+    ) { layout.get()?.tell(attribute, value, bytes, written) }
 
-    fn cublasLtMatmulPreferenceCreate(preference: Out<cublasLtMatmulPreference_t>) { create(preference, []) }
+    fn cublasLtMatmulPreferenceCreate(preference: Out<cublasLtMatmulPreference_t>) {
+        preference.make(|| Descriptor::create(Subject::Preference, &[]))
+    }
     fn cublasLtMatmulPreferenceDestroy(preference: cublasLtMatmulPreference_t) { preference.take().map(drop) }
     fn cublasLtMatmulPreferenceSetAttribute(
         preference: cublasLtMatmulPreference_t, attribute: cublasLtMatmulPreferenceAttributes_t, value: In<Void>,
         bytes: usize,
-    ) { set(preference, attribute, value, bytes) }
+    ) { preference.get()?.set(attribute, value, bytes) }
+    fn cublasLtMatmulPreferenceGetAttribute(
+        preference: cublasLtMatmulPreference_t, attribute: cublasLtMatmulPreferenceAttributes_t, value: Out<Void>,
+        bytes: usize, written: Out<usize>,
+    ) { preference.get()?.tell(attribute, value, bytes, written) }
 
     /// There is one way to multiply, and it needs no workspace.
     fn cublasLtMatmulAlgoGetHeuristic(

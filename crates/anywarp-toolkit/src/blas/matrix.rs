@@ -115,6 +115,10 @@ impl Matrix {
         Self { size: [columns, rows, count], steps: [across, down, step], ..self }
     }
 
+    pub(super) fn conjugated(self) -> Self {
+        Self { is_conjugated: true, ..self }
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.size.contains(&0)
     }

@@ -1,10 +1,12 @@
 //! cuBLAS and cuBLASLt, over `anywarp-linalg` and two kernels for what that doesn't do.
 
+mod descriptors;
 mod handles;
 mod lt;
 mod matrix;
 mod products;
 mod routines;
+mod triangles;
 mod typed;
 
 use crate::abi::*;

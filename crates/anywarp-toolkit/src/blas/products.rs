@@ -53,6 +53,13 @@ fn working_type(types: &[cudaDataType]) -> cudaDataType {
     wider.unwrap_or(if has(CUDA_R_32I) || has(CUDA_R_8I) { CUDA_R_64F } else { CUDA_R_32F })
 }
 
+/// What is done with a triangular matrix.
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    Solve,
+    Multiply,
+}
+
 /// A session's work on one stream.
 #[derive(Clone, Copy)]
 pub(super) struct On<'a>(pub(super) &'a Session, pub(super) &'a Stream);
@@ -107,9 +114,10 @@ impl On<'_> {
         Ok(())
     }
 
-    /// Solves `a x = alpha b` in the place of `b`.
-    pub(super) fn solve(
+    /// Solves `a x = alpha b`, or works out `alpha a b`, in the place of `b`.
+    pub(super) fn triangular(
         self,
+        step: Step,
         alpha: Number,
         a: &Placed,
         triangle: Triangle,
@@ -119,27 +127,54 @@ impl On<'_> {
         let (On(session, stream), ty) = (self, b.matrix.ty);
         if !b.is_plain(ty) {
             let x = b.copied(session, stream, ty)?;
-            self.solve(alpha, a, triangle, diagonal, &x)?;
+            self.triangular(step, alpha, a, triangle, diagonal, &x)?;
             return b.set(session, stream, &[(ONE, &x)], 0);
         }
-        // A copy reads the other triangle too, and the solve then ignores it.
-        let a = if a.overlaps(b) {
-            a.copied(session, stream, ty)
-        } else {
-            a.plain(session, stream, ty)
-        }?;
+        // A copy reads the other triangle too, and the step then ignores it.
+        let (a, linalg) = (self.apart(a, b)?, &session.linalg);
         with_type!(ty, T, {
-            let (a, mut b) = (a.tensor::<T>(2)?, b.tensor(2)?);
-            session.linalg.trsm(
-                stream,
-                Factor::of(alpha),
-                a.input()?,
-                triangle,
-                diagonal,
-                b.output()?,
-            )?
+            let (alpha, a, mut b) = (Factor::of(alpha), a.tensor::<T>(2)?, b.tensor(2)?);
+            let (a, b) = (a.input()?, b.output()?);
+            match step {
+                Step::Solve => linalg.trsm(stream, alpha, a, triangle, diagonal, b)?,
+                Step::Multiply => linalg.trmm(stream, alpha, a, triangle, diagonal, b)?,
+            }
         });
         Ok(())
+    }
+
+    /// `c = alpha a aᵀ + beta c`, or with `aᴴ`, in one triangle of `c`.
+    pub(super) fn square(
+        self,
+        factors: [Number; 2],
+        a: &Placed,
+        c: &Placed,
+        triangle: Triangle,
+        is_hermitian: bool,
+    ) -> Result {
+        let (On(Session { linalg, .. }, stream), a) = (self, self.apart(a, c)?);
+        with_type!(c.matrix.ty, T, {
+            let (a, mut c) = (a.tensor::<T>(2)?, c.tensor(2)?);
+            let (a, c) = (a.input()?, c.output()?);
+            if is_hermitian {
+                let [alpha, beta] = factors.map(Factor::of);
+                linalg.herk::<T>(stream, alpha, a, beta, c, triangle)?
+            } else {
+                let [alpha, beta] = factors.map(T::of);
+                linalg.syrk(stream, alpha, a, beta, c, triangle)?
+            }
+        });
+        Ok(())
+    }
+
+    /// An input that is plain, of the output's type, and shares no range of memory with that.
+    fn apart(self, input: &Placed, output: &Placed) -> Result<Placed> {
+        let (On(session, stream), ty) = (self, output.matrix.ty);
+        if input.overlaps(output) {
+            input.copied(session, stream, ty)
+        } else {
+            input.plain(session, stream, ty)
+        }
     }
 
     /// `y += alpha x`, or with no `x`, `y *= alpha`.

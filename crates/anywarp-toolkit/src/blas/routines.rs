@@ -7,7 +7,7 @@ use crate::abi::*;
 use crate::device::{Session, Work, typed};
 use crate::runtime::session;
 use crate::status::{Result, ensure, valid};
-use anywarp_linalg::{Compute, Diagonal, Triangle};
+use anywarp_linalg::Compute;
 
 /// A factor: one that was read from the host, or one that the device will have.
 #[derive(Clone)]
@@ -34,7 +34,7 @@ impl Factor {
         }
     }
 
-    fn may_count(&self) -> bool {
+    pub(super) fn may_count(&self) -> bool {
         !matches!(self, Self::Known(ZERO))
     }
 }
@@ -74,7 +74,11 @@ impl Product {
 }
 
 /// The addresses in an array of them on the device. It waits for them.
-fn addresses(On(session, stream): On<'_>, array: usize, count: usize) -> Result<Vec<usize>> {
+pub(super) fn addresses(
+    On(session, stream): On<'_>,
+    array: usize,
+    count: usize,
+) -> Result<Vec<usize>> {
     let all = stream.download(&*typed::<u64>(&session.bytes_at(array, 8 * count)?)?)?;
     Ok(all.into_iter().map(|it| it as usize).collect())
 }
@@ -114,7 +118,7 @@ pub(super) enum Measure {
 }
 
 impl Blas {
-    fn factor(&self, pointer: In<Void>, ty: cudaDataType) -> Result<Factor> {
+    pub(super) fn factor(&self, pointer: In<Void>, ty: cudaDataType) -> Result<Factor> {
         Factor::new(pointer, ty, self.pointer_mode == CUBLAS_POINTER_MODE_DEVICE)
     }
 
@@ -259,46 +263,5 @@ impl Blas {
         } else {
             Ok(())
         }
-    }
-
-    /// `modes` are the side, the triangle, the operation and the diagonal. With `listed`, each address is that
-    /// of an array of so many.
-    pub(super) fn trsm(
-        &self,
-        modes: [c_int; 4],
-        alpha: Option<In<Void>>,
-        (a, lead): (usize, c_int),
-        b: Matrix,
-        listed: Option<c_int>,
-    ) -> Result {
-        let [side, fill, op, diagonal] = modes;
-        valid(
-            [side, fill, diagonal].iter().all(|it| (0..=1).contains(it))
-                && listed.is_none_or(|it| it >= 0),
-        )?;
-        let is_right = side == CUBLAS_SIDE_RIGHT;
-        let a = Matrix::new(a, b.ty, op, [b.size[usize::from(is_right)] as i64; 2], lead.into())?;
-        let is_lower = (fill == CUBLAS_FILL_MODE_LOWER) ^ (op != CUBLAS_OP_N) ^ is_right;
-        let triangle = if is_lower { Triangle::Lower } else { Triangle::Upper };
-        let diagonal = if diagonal == CUBLAS_DIAG_UNIT { Diagonal::Unit } else { Diagonal::Stored };
-        let (a, b) = if is_right { (a.transposed(), b.transposed()) } else { (a, b) };
-        if b.is_empty() || listed == Some(0) {
-            return Ok(());
-        }
-        let alpha = alpha.map_or(Ok(Factor::Known(ONE)), |it| self.factor(it, b.ty))?;
-        submit(self.stream, move |on| {
-            let list = |it: Matrix| {
-                listed
-                    .map_or(Ok(vec![it.address]), |count| addresses(on, it.address, count as usize))
-            };
-            let alpha = alpha.get(on)?;
-            list(a)?.into_iter().zip(list(b)?).try_for_each(|(x, y)| {
-                let (a, b) = (
-                    Matrix { address: x, ..a }.place(on.0)?,
-                    Matrix { address: y, ..b }.place(on.0)?,
-                );
-                on.solve(alpha, &a, triangle, diagonal, &b)
-            })
-        })
     }
 }

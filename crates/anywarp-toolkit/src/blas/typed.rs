@@ -12,11 +12,12 @@ type cuComplex = [f32; 2];
 type cuDoubleComplex = [f64; 2];
 type __half = u16;
 
-/// Defines a module with the routines of one type.
+/// Defines a module with the routines of one type. Those after a second `;` are only for complex numbers.
 macro_rules! routines {
     ($module:ident: $T:ident = $ty:ident, $Real:ident = $real:ident; $scal:ident $axpy:ident $copy:ident $swap:ident
         $dot:ident $nrm2:ident $asum:ident $amax:ident $amin:ident $gemv:ident $ger:ident $trsv:ident $gemm:ident
-        $strided:ident $batched:ident $geam:ident $trsm:ident $trsm_batched:ident) => {
+        $strided:ident $batched:ident $geam:ident $trsm:ident $trsm_batched:ident $trmm:ident $syrk:ident
+        $(; $dotc:ident $gerc:ident $herk:ident)?) => {
         pub(super) mod $module {
             use super::*;
 
@@ -77,7 +78,7 @@ macro_rules! routines {
                     a: In<$T>, lda: c_int, x: Out<$T>, incx: c_int,
                 ) {
                     valid(incx != 0 && n >= 0)?;
-                    settings(handle)?.trsm([CUBLAS_SIDE_LEFT, fill, op, diagonal], None, (a.address(), lda), vector(*x, n, incx)?, None)
+                    settings(handle)?.trsm(([CUBLAS_SIDE_LEFT, fill, op, diagonal], a.address(), lda), None, vector(*x, n, incx)?, None)
                 }
                 fn $gemm(
                     handle: cublasHandle_t, opa: cublasOperation_t, opb: cublasOperation_t, m: c_int, n: c_int, k: c_int,
@@ -113,7 +114,7 @@ macro_rules! routines {
                     handle: cublasHandle_t, side: cublasSideMode_t, fill: cublasFillMode_t, op: cublasOperation_t,
                     diagonal: cublasDiagType_t, m: c_int, n: c_int, alpha: In<$T>, a: In<$T>, lda: c_int, b: Out<$T>, ldb: c_int,
                 ) {
-                    settings(handle)?.trsm([side, fill, op, diagonal], Some(alpha.cast()), (a.address(), lda), matrix(*b, 0, [m, n], ldb)?, None)
+                    settings(handle)?.trsm(([side, fill, op, diagonal], a.address(), lda), Some(alpha.cast()), matrix(*b, 0, [m, n], ldb)?, None)
                 }
                 fn $trsm_batched(
                     handle: cublasHandle_t, side: cublasSideMode_t, fill: cublasFillMode_t, op: cublasOperation_t,
@@ -121,8 +122,44 @@ macro_rules! routines {
                     ldb: c_int, count: c_int,
                 ) {
                     let (blas, b) = (settings(handle)?, matrix(b, 0, [m, n], ldb)?);
-                    blas.trsm([side, fill, op, diagonal], Some(alpha.cast()), (a.address(), lda), b, Some(count))
+                    blas.trsm(([side, fill, op, diagonal], a.address(), lda), Some(alpha.cast()), b, Some(count))
                 }
+                fn $trmm(
+                    handle: cublasHandle_t, side: cublasSideMode_t, fill: cublasFillMode_t, op: cublasOperation_t,
+                    diagonal: cublasDiagType_t, m: c_int, n: c_int, alpha: In<$T>, a: In<$T>, lda: c_int, b: In<$T>, ldb: c_int,
+                    c: Out<$T>, ldc: c_int,
+                ) {
+                    let (blas, a) = (settings(handle)?, ([side, fill, op, diagonal], a.address(), lda));
+                    blas.trmm(a, alpha.cast(), matrix(b, 0, [m, n], ldb)?, matrix(*c, 0, [m, n], ldc)?)
+                }
+                fn $syrk(
+                    handle: cublasHandle_t, fill: cublasFillMode_t, op: cublasOperation_t, n: c_int, k: c_int, alpha: In<$T>,
+                    a: In<$T>, lda: c_int, beta: In<$T>, c: Out<$T>, ldc: c_int,
+                ) {
+                    let (blas, a) = (settings(handle)?, matrix(a, op, [n, k], lda)?);
+                    valid(!a.is_conjugated)?;
+                    blas.syrk(fill, [alpha.cast(), beta.cast()], $ty, a, matrix(*c, 0, [n, n], ldc)?)
+                }
+                $(
+                    fn $dotc(handle: cublasHandle_t, n: c_int, x: In<$T>, incx: c_int, y: In<$T>, incy: c_int, result: Out<$T>) {
+                        settings(handle)?.measure(Measure::Dot(vector(y, n, incy)?), vector(x, n, incx)?.conjugated(), result.cast(), $ty)
+                    }
+                    fn $gerc(
+                        handle: cublasHandle_t, m: c_int, n: c_int, alpha: In<$T>, x: In<$T>, incx: c_int, y: In<$T>, incy: c_int,
+                        a: Out<$T>, lda: c_int,
+                    ) {
+                        let (blas, y) = (settings(handle)?, vector(y, n, incy)?.conjugated());
+                        blas.ger(alpha.cast(), vector(x, m, incx)?, y, matrix(*a, 0, [m, n], lda)?)
+                    }
+                    fn $herk(
+                        handle: cublasHandle_t, fill: cublasFillMode_t, op: cublasOperation_t, n: c_int, k: c_int, alpha: In<$Real>,
+                        a: In<$T>, lda: c_int, beta: In<$Real>, c: Out<$T>, ldc: c_int,
+                    ) {
+                        let (blas, a) = (settings(handle)?, matrix(a, op, [n, k], lda)?);
+                        valid(op != CUBLAS_OP_T)?;
+                        blas.syrk(fill, [alpha.cast(), beta.cast()], $real, a, matrix(*c, 0, [n, n], ldc)?)
+                    }
+                )?
             }
         }
     };
@@ -133,7 +170,7 @@ routines! {
     cublasSscal_v2 cublasSaxpy_v2 cublasScopy_v2 cublasSswap_v2 cublasSdot_v2 cublasSnrm2_v2
     cublasSasum_v2 cublasIsamax_v2 cublasIsamin_v2 cublasSgemv_v2 cublasSger_v2 cublasStrsv_v2
     cublasSgemm_v2 cublasSgemmStridedBatched cublasSgemmBatched cublasSgeam cublasStrsm_v2
-    cublasStrsmBatched
+    cublasStrsmBatched cublasStrmm_v2 cublasSsyrk_v2
 }
 
 routines! {
@@ -141,7 +178,7 @@ routines! {
     cublasDscal_v2 cublasDaxpy_v2 cublasDcopy_v2 cublasDswap_v2 cublasDdot_v2 cublasDnrm2_v2
     cublasDasum_v2 cublasIdamax_v2 cublasIdamin_v2 cublasDgemv_v2 cublasDger_v2 cublasDtrsv_v2
     cublasDgemm_v2 cublasDgemmStridedBatched cublasDgemmBatched cublasDgeam cublasDtrsm_v2
-    cublasDtrsmBatched
+    cublasDtrsmBatched cublasDtrmm_v2 cublasDsyrk_v2
 }
 
 routines! {
@@ -149,7 +186,8 @@ routines! {
     cublasCscal_v2 cublasCaxpy_v2 cublasCcopy_v2 cublasCswap_v2 cublasCdotu_v2 cublasScnrm2_v2
     cublasScasum_v2 cublasIcamax_v2 cublasIcamin_v2 cublasCgemv_v2 cublasCgeru_v2 cublasCtrsv_v2
     cublasCgemm_v2 cublasCgemmStridedBatched cublasCgemmBatched cublasCgeam cublasCtrsm_v2
-    cublasCtrsmBatched
+    cublasCtrsmBatched cublasCtrmm_v2 cublasCsyrk_v2;
+    cublasCdotc_v2 cublasCgerc_v2 cublasCherk_v2
 }
 
 routines! {
@@ -157,7 +195,8 @@ routines! {
     cublasZscal_v2 cublasZaxpy_v2 cublasZcopy_v2 cublasZswap_v2 cublasZdotu_v2 cublasDznrm2_v2
     cublasDzasum_v2 cublasIzamax_v2 cublasIzamin_v2 cublasZgemv_v2 cublasZgeru_v2 cublasZtrsv_v2
     cublasZgemm_v2 cublasZgemmStridedBatched cublasZgemmBatched cublasZgeam cublasZtrsm_v2
-    cublasZtrsmBatched
+    cublasZtrsmBatched cublasZtrmm_v2 cublasZsyrk_v2;
+    cublasZdotc_v2 cublasZgerc_v2 cublasZherk_v2
 }
 
 /// The type of the factors, and whether the operands may be rounded to TF32. Before CUDA 11 the way to compute
@@ -188,18 +227,6 @@ fn mixed(
     let (scale, is_fast) = scale_type(compute, all[2].ty);
     Blas { math: if is_fast { CUBLAS_TF32_TENSOR_OP_MATH } else { blas.math }, ..blas }
         .gemm(factors, scale, all, batch)
-}
-
-fn conjugate_dot(
-    handle: cublasHandle_t,
-    n: c_int,
-    x: (usize, c_int),
-    y: (usize, c_int),
-    result: Out<Void>,
-    ty: c_int,
-) -> Result {
-    let x = Matrix { is_conjugated: true, ..Matrix::vector(x.0, ty, n, x.1)? };
-    settings(handle)?.measure(Measure::Dot(Matrix::vector(y.0, ty, n, y.1)?), x, result, ty)
 }
 
 functions! {
@@ -260,17 +287,6 @@ functions! {
         mixed(handle, [alpha.cast(), beta.cast()], operands([opa, opb], [m, n, k], all), Batch::Listed(count), CUBLAS_COMPUTE_16F)
     }
 
-    fn cublasCdotc_v2(
-        handle: cublasHandle_t, n: c_int, x: In<cuComplex>, incx: c_int, y: In<cuComplex>, incy: c_int, result: Out<cuComplex>,
-    ) {
-        conjugate_dot(handle, n, (x.address(), incx), (y.address(), incy), result.cast(), CUDA_C_32F)
-    }
-    fn cublasZdotc_v2(
-        handle: cublasHandle_t, n: c_int, x: In<cuDoubleComplex>, incx: c_int, y: In<cuDoubleComplex>, incy: c_int,
-        result: Out<cuDoubleComplex>,
-    ) {
-        conjugate_dot(handle, n, (x.address(), incx), (y.address(), incy), result.cast(), CUDA_C_64F)
-    }
     fn cublasCsscal_v2(handle: cublasHandle_t, n: c_int, alpha: In<f32>, x: Out<cuComplex>, incx: c_int) {
         cublasScalEx(handle, n, alpha.cast(), CUDA_R_32F, x.address(), CUDA_C_32F, incx, 0)
     }

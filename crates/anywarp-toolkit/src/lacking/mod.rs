@@ -4,6 +4,7 @@ pub(crate) mod blas;
 pub(crate) mod driver;
 pub(crate) mod others;
 pub(crate) mod runtime;
+pub(crate) mod solver;
 
 use crate::abi::cudaErrorNotSupported;
 use crate::status::{Status, say_once};

@@ -1,6 +1,7 @@
-//! What NVIDIA's NVRTC and cuRAND have and ours lack.
+//! What NVIDIA's NVRTC, cuRAND and cuFFT have and ours lack.
 
 use super::lacking;
+use crate::fourier::FOURIER;
 use crate::nvrtc::NVRTC;
 use crate::random::RANDOM;
 
@@ -23,5 +24,20 @@ lacking! {
     others {
         curandCreatePoissonDistribution curandDestroyDistribution curandGetProperty
         curandSetQuasiRandomGeneratorDimensions
+    }
+}
+
+lacking! {
+    FOURIER_NAMES: FOURIER;
+    works {
+        cufftXtExec cufftXtExecDescriptor cufftXtExecDescriptorC2C cufftXtExecDescriptorC2R
+        cufftXtExecDescriptorD2Z cufftXtExecDescriptorR2C cufftXtExecDescriptorZ2D
+        cufftXtExecDescriptorZ2Z cufftXtMakePlanMany cufftXtMemcpy cufftXtSetCallback
+        cufftXtSetCallbackSharedSize cufftXtSetGPUs cufftXtSetJITCallback
+    }
+    others {
+        cufftGetPlanPropertyInt64 cufftGetSizeMany64 cufftResetPlanProperty
+        cufftSetPlanPropertyInt64 cufftXtClearCallback cufftXtFree cufftXtGetSizeMany cufftXtMalloc
+        cufftXtQueryPlan cufftXtSetWorkArea cufftXtSetWorkAreaPolicy
     }
 }
