@@ -1,6 +1,7 @@
 //! Whole programs, built with `anywarp cc` and run as a user would.
 
 mod building;
+mod headers;
 mod printed;
 mod projects;
 mod running;
@@ -15,6 +16,7 @@ use std::{env, fs};
 fn main() {
     let mut suite = Suite::default();
     building::add(&mut suite);
+    headers::add(&mut suite);
     printed::add(&mut suite);
     projects::add(&mut suite);
     running::add(&mut suite);

@@ -28,9 +28,16 @@ macro_rules! program {
     };
 }
 
-/// It judges itself. On NVIDIA, what it judges is our own math library.
-const MATH: Program =
-    Program { name: "math", source: include_str!("math.cu"), runs: &[("", "0 = failures\n")] };
+/// These judge themselves, and have no record from NVIDIA's libraries. On NVIDIA, they judge ours.
+const JUDGED: &[Program] = &[
+    Program {
+        name: "math",
+        source: include_str!("judged/math.cu"),
+        runs: &[("", "0 = failures\n")],
+    },
+    Program { name: "contexts", source: include_str!("judged/contexts.cu"), runs: &[("", "")] },
+    Program { name: "blas", source: include_str!("judged/blas.cu"), runs: &[("", "")] },
+];
 
 const PROGRAMS: &[Program] = &[
     program!("runtime", "trap", "assert"),
@@ -40,29 +47,26 @@ const PROGRAMS: &[Program] = &[
     program!("numerics"),
     program!("language"),
     program!("thrust"),
-    MATH,
 ];
 
 pub fn add(suite: &mut Suite) {
-    for program in PROGRAMS {
+    for program in PROGRAMS.iter().chain(JUDGED) {
         let name = format!("printed::{}", program.name);
         let add =
             if ["thrust", "math"].contains(&program.name) { Suite::long } else { Suite::test };
         add(suite, &format!("{name}::cpu"), || program.run_ours("cpu"));
         suite.test(&format!("{name}::gpu"), || program.run_ours(gpu()?.id()));
-        if program.name != MATH.name {
-            suite.test(&format!("{name}::nvcc"), || program.run_nvidias());
-        }
+    }
+    for program in PROGRAMS {
+        suite.test(&format!("printed::{}::nvcc", program.name), || program.run_nvidias());
     }
 }
 
 impl Program {
     fn project(&self) -> Outcome<Project> {
-        let show = include_str!("printed/show.h");
         Project::with_no_compiler(&[
             ("p.cu", self.source),
-            ("show.h", show),
-            ("printed/show.h", show),
+            ("show.h", include_str!("printed/show.h")),
         ])
     }
 
@@ -74,7 +78,12 @@ impl Program {
             let lines =
                 Vec::from_iter(printed.lines().filter(|it| !it.starts_with(" ** On entry")));
             let differs = lines.iter().zip(expected.lines()).find(|(ours, theirs)| *ours != theirs);
-            assert_eq!((differs, lines.len()), (None, expected.lines().count()), "{argument}");
+            let extra = lines.get(expected.lines().count());
+            assert_eq!(
+                (differs, extra, lines.len()),
+                (None, None, expected.lines().count()),
+                "{argument}"
+            );
         }
         Ok(())
     }

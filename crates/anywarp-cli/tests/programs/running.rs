@@ -8,6 +8,8 @@ pub fn add(suite: &mut Suite) {
         the_checker_gives_the_lines_of_planted_faults, a_timeline_names_the_kernels,
         a_toolkit_stands_alone, a_lacking_function_names_itself_once, bad_handles_give_errors,
         a_program_may_end_with_work_under_way, each_thread_may_have_its_own_null_stream,
+        the_runtime_holds_the_primary_context, a_library_with_managed_variables_can_be_reopened,
+        every_library_links_what_it_lacks, a_buffer_of_arguments_may_hold_structs,
     );
 }
 
@@ -133,5 +135,61 @@ fn each_thread_may_have_its_own_null_stream() -> Outcome {
     let main = "SHOW(cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal));";
     assert_eq!(statuses(&output_of("", main, "")?.0), ["900"]);
     assert_eq!(statuses(&output_of("", main, "--default-stream per-thread")?.0), ["0"]);
+    Ok(())
+}
+
+fn the_runtime_holds_the_primary_context() -> Outcome {
+    let main = "CUcontext context;
+        void* memory;
+        MUST(cuInit(0) || cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context));
+        MUST(cudaMalloc(&memory, 4) || cuDevicePrimaryCtxRelease(0) || cudaMemset(memory, 0, 4));";
+    assert_eq!(output_of("", main, "-lcuda")?.0, "");
+    Ok(())
+}
+
+fn a_library_with_managed_variables_can_be_reopened() -> Outcome {
+    let library = "__managed__ int count = 4;
+        __global__ void raise() { count++; }
+        extern \"C\" int raised() { raise<<<1, 1>>>(); cudaDeviceSynchronize(); return count; }";
+    let main = "#include <dlfcn.h>\n#include <stdio.h>
+        int main() {
+            for (int turn = 0; turn < 3; turn++) {
+                void* library = dlopen(\"./libcount.so\", RTLD_NOW);
+                printf(\"%d\", ((int (*)(void))dlsym(library, \"raised\"))());
+                dlclose(library);
+            }
+        }";
+    let project = Project::new(&[("count.cu", library), ("main.c", main)])?;
+    project.prints(
+        "anywarp cc -shared -Xcompiler -fPIC count.cu -o libcount.so; cc main.c -ldl; ./a.out",
+        "555",
+    )
+}
+
+fn every_library_links_what_it_lacks() -> Outcome {
+    let main = "syevjInfo_t info;
+        size_t bytes;
+        SHOW(cusolverDnCreateSyevjInfo(&info) == CUSOLVER_STATUS_NOT_SUPPORTED);
+        SHOW(cufftXtSetWorkAreaPolicy(1, 0, &bytes) == CUFFT_NOT_SUPPORTED);
+        SHOW(cudaDeviceSynchronize() == cudaSuccess);
+        SHOW(cufftXtExec(1, nullptr, nullptr, CUFFT_FORWARD) == CUFFT_NOT_SUPPORTED);
+        SHOW(cudaDeviceSynchronize() == cudaErrorNotSupported);";
+    let (stdout, _) =
+        output_of("#include <cufftXt.h>\n#include <cusolverDn.h>", main, "-lcufft -lcusolver")?;
+    assert_eq!(statuses(&stdout), ["1"; 5]);
+    Ok(())
+}
+
+/// `Pair` has a double's size and an int's alignment.
+fn a_buffer_of_arguments_may_hold_structs() -> Outcome {
+    let before = r#"struct Pair { int x, y; };
+        __global__ void show(int a, Pair b, double c, char d, int3 e) { printf("%d %d %d %g %d %d", a, b.x, b.y, c, d, e.z); }"#;
+    let main = "struct { int a; Pair b; double c; char d; int3 e; } all = {1, {2, 3}, 4, 5, {0, 0, 6}};
+        size_t bytes = sizeof all;
+        void* extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &all, CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes, CU_LAUNCH_PARAM_END};
+        CUfunction function;
+        MUST(cudaGetFuncBySymbol(&function, (void*)show));
+        MUST(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, nullptr, extra) || cuCtxSynchronize());";
+    assert_eq!(output_of(before, main, "-lcuda")?.0, "1 2 3 4 5 6");
     Ok(())
 }

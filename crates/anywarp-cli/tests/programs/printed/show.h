@@ -9,6 +9,8 @@
 #define SHOW(...) std::printf("%d = %s\n", int((__VA_ARGS__)), #__VA_ARGS__)
 // Prints them only if it fails.
 #define MUST(...) must(int((__VA_ARGS__)), #__VA_ARGS__)
+// Prints a condition only if it is false.
+#define EXPECT(...) must(!(__VA_ARGS__), #__VA_ARGS__)
 
 inline void must(int status, const char* call) {
     if (status) std::printf("FAILED with %d: %s\n", status, call);

@@ -1,5 +1,5 @@
 // The math functions that PTX calls, against the host's long doubles. It prints each one that is too far out.
-#include "printed/show.h"
+#include "show.h"
 
 #include <algorithm>
 #include <cmath>
