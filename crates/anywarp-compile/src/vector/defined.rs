@@ -22,6 +22,16 @@ pub(super) fn define(text: &str) -> String {
     output
 }
 
+const FENCE: &str = "void @llvm.nvvm.membar.sys()";
+
+/// An atomic load or store that orders others, made relaxed. clang has no PTX for it as it stands.
+fn without_order(line: &str) -> Option<String> {
+    let is_access = line.starts_with("  store atomic ") || line.contains(" = load atomic ");
+    let orders = [" acquire, align ", " release, align ", " seq_cst, align "];
+    let order = orders.into_iter().find(|order| is_access && line.contains(order))?;
+    Some(line.replace(order, " monotonic, align "))
+}
+
 /// The lines to put in place of one. Their new names start with `own`.
 fn replace(line: &str, own: &str, declarations: &mut BTreeSet<String>) -> Option<String> {
     // `__restrict__` speaks of one thread's pointers. To LLVM it would also mean that nothing changes
@@ -32,9 +42,14 @@ fn replace(line: &str, own: &str, declarations: &mut BTreeSet<String>) -> Option
     // clang would write a lone half's initial value as a double, which PTX can't hold in 16 bits.
     if let Some((head, value)) = line
         .split_once(" half 0xH")
+        .or_else(|| line.split_once(" bfloat 0xR"))
         .filter(|it| it.0.starts_with('@') && !it.0.contains(['[', '{', '<', '%']))
     {
         return Some(format!("{head} i16 u0x{value}"));
+    }
+    if let Some(relaxed) = without_order(line) {
+        declarations.insert(format!("declare {FENCE}\n"));
+        return Some(format!("  call {FENCE}\n{relaxed}\n  call {FENCE}"));
     }
     let (result, rest) = line.strip_prefix("  ")?.split_once(" = ")?;
     let (instruction, notes) = rest.split_at(rest.find(", !").unwrap_or(rest.len()));

@@ -6,6 +6,7 @@ mod clang;
 mod deferred;
 mod defined;
 mod machine;
+mod old_clang;
 mod percents;
 mod pointer_tables;
 mod source;

@@ -6,7 +6,9 @@
 
 use super::clang::Clang;
 use super::split::Pieces;
-use super::{barrier_calls, deferred, defined, machine, percents, pointer_tables, wide_copies};
+use super::{
+    barrier_calls, deferred, defined, machine, old_clang, percents, pointer_tables, wide_copies,
+};
 use crate::cccl::{self, Cccl};
 use crate::clang_text::{self, SYMBOLS};
 use crate::headers::{CUDA_VERSION, Root};
@@ -72,6 +74,9 @@ const OPTIMISING: &[&str] = &[
     "-simplifycfg-hoist-common=false",
     "-mllvm",
     "-simplifycfg-sink-common=false",
+    // This would make one loop of two that start at one place, so lanes wouldn't meet after the inner one.
+    "-mllvm",
+    "-disable-branch-fold",
     // Pairs of numbers in one register would only have to be taken apart again.
     "-fno-slp-vectorize",
 ];
@@ -216,7 +221,8 @@ pub(super) fn optimise(
 ) -> Result<String> {
     let mut command = clang.command();
     command.args(OPTIMISING).args(ALWAYS).args(more).arg(fusing(forbids_fusing));
-    Ok(run(command.arg(scratch.write("unit.ll", text.as_bytes())?), scratch)?.stdout)
+    let ptx = run(command.arg(scratch.write("unit.ll", text.as_bytes())?), scratch)?.stdout;
+    Ok(if clang.version < old_clang::MENDED_IN { old_clang::mend(&ptx) } else { ptx })
 }
 
 /// Text that changes when clang or its options do.

@@ -84,6 +84,8 @@ impl Compiler {
             fusing(device.forbids_fusing),
             "-Xclang",
             "-no-enable-noundef-analysis",
+            // By default, complex products and quotients call a library that devices lack.
+            "-fcomplex-arithmetic=improved",
         ]);
         // Any program may be run under the checker, so none has a load moved out of its `if`.
         command.args(if device.is_checked { CHECKED } else { &["-Xclang", "-fsanitize=thread"] });

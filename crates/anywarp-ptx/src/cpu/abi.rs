@@ -7,7 +7,7 @@
 use crate::ir::Place;
 
 /// Raised with every change here, and with any to where variables are put.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// The symbol of a C string with the module's PTX, in a shared object that has all of its kernels.
 pub const TEXT: &str = "module.ptx";
@@ -102,6 +102,8 @@ pub mod stop {
     pub const EXCHANGE: u32 = 8;
     /// The checker has found a fault.
     pub const FINDING: u32 = 9;
+    /// A parked lane waits for those that are polling. What it awaits is the number of its block.
+    pub const REGROUP: u32 = 10;
     /// This plus the number of a [`Service`](crate::ir::Service).
     pub const SERVICE: u32 = 16;
 }

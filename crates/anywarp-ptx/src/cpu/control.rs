@@ -3,7 +3,7 @@
 use super::Emitter;
 use super::abi::Warp;
 use super::llvm::{Slot, Value};
-use super::runtime::warp;
+use super::runtime::{WORD, warp};
 use super::waits::Parking;
 use crate::ir::{Block, End, Op};
 use std::mem::offset_of;
@@ -53,6 +53,11 @@ impl Emitter<'_> {
             tells_exits: self.number == 0 && self.program.has(Op::waits),
             parking: (!self.analysis.parking.is_empty()).then(|| self.parking()),
         };
+        for instruction in function.instructions() {
+            if let Op::Poll { header, .. } = instruction.op {
+                self.turns.insert(header, self.out.slot_pinned_if(is_tangled, WORD));
+            }
+        }
         let (head, mask) = match self.number {
             0 => (format!("void @{}.0({})", self.symbol, warp()), self.take_warp()),
             _ => self.enter(),
@@ -153,6 +158,9 @@ impl Emitter<'_> {
     fn go_on(&mut self, from: usize, moves: &[(usize, &Value)], lanes: &Lanes) {
         let facts = &self.analysis.blocks[from];
         for &(target, mask) in moves {
+            if let Some(turns) = self.turns.get(&target).filter(|_| from < target) {
+                self.out.clear(turns);
+            }
             match &lanes.waiting[target] {
                 _ if self.program.functions[self.number].blocks[target].only_exits() => {
                     self.retire(mask, lanes)

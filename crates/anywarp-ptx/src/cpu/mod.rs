@@ -80,6 +80,7 @@ pub fn emit(programs: &[&Program], options: Options) -> String {
                 follows_rows,
                 current: HashMap::new(),
                 slots: HashMap::new(),
+                turns: HashMap::new(),
                 events: 0,
             };
             emitter.function();
@@ -133,6 +134,8 @@ struct Emitter<'a> {
     current: HashMap<usize, Held>,
     /// Where those that cross blocks are kept.
     slots: HashMap<usize, registers::Slots>,
+    /// For each polling loop's header, the turns that lanes have taken since any entered it.
+    turns: HashMap<usize, llvm::Slot>,
     /// How many places tell the checker something.
     events: u32,
 }
@@ -160,6 +163,7 @@ impl Emitter<'_> {
             | Op::Barrier { .. }
             | Op::GridBarrier
             | Op::Poll { .. }
+            | Op::Regroup
             | Op::Pause => self.wait_together(instruction, mask),
             _ => vec![self.pure(instruction)],
         }

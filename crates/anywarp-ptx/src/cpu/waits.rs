@@ -50,12 +50,13 @@ impl Emitter<'_> {
                 self.out.set_warp_field(offset_of!(Warp, place), &place(instruction.place));
                 self.out.stop(reason(&instruction.op));
             }
-            Op::Poll { is_idle } => {
-                let (is_patient, after) = (self.count_turn(is_idle, mask), self.out.name());
+            Op::Poll { is_idle, header } => {
+                let (is_patient, after) = (self.count_turn(is_idle, header, mask), self.out.name());
                 self.out.jump_if(&is_patient, &after);
                 self.out.stop(reason(&instruction.op));
                 self.out.fall_into(&after);
             }
+            Op::Regroup => {}
             Op::Pause => self.out.stop(stop::PAUSE),
             _ => self.out.stop_for(stop::GRID_BARRIER, mask, instruction.place),
         }
@@ -75,13 +76,10 @@ impl Emitter<'_> {
 
     /// Counts the turns that the same lanes have taken in a row. Returns whether those are still few,
     /// and otherwise starts again.
-    fn count_turn(&mut self, is_idle: bool, mask: &Value) -> Value {
+    fn count_turn(&mut self, is_idle: bool, header: usize, mask: &Value) -> Value {
         let patience = if is_idle { IDLE_PATIENCE } else { BUSY_PATIENCE };
-        let is_tangled = self.analysis.is_tangled();
-        let (turns, last) = (
-            self.out.slot_pinned_if(is_tangled, WORD),
-            self.out.slot_pinned_if(is_tangled, mask.ty),
-        );
+        let turns = self.turns[&header].clone();
+        let last = self.out.slot_pinned_if(self.analysis.is_tangled(), mask.ty);
         let (before, lanes_before) = (self.out.get(&turns), self.out.get(&last));
         let (more, is_same) =
             (self.out.with("add", &before, 1), self.out.compare("eq", &lanes_before, mask));
@@ -114,7 +112,7 @@ impl Emitter<'_> {
         self.out.clear(&going);
         let is_empty = self.out.is_zero(mask);
         self.out.jump_if(&is_empty, &pick_up);
-        let is_ready = self.is_ready(instruction, mask);
+        let is_ready = self.is_ready(instruction, mask, parking);
         self.out.expect(&is_ready, &park);
         if !matches!(instruction.op, Op::Poll { .. }) {
             let results = self.wait_together(instruction, mask);
@@ -170,9 +168,15 @@ impl Emitter<'_> {
     }
 
     /// Whether these lanes can go on without any others.
-    fn is_ready(&mut self, instruction: &Instruction, mask: &Value) -> Value {
+    fn is_ready(&mut self, instruction: &Instruction, mask: &Value, parking: &Parking) -> Value {
         let awaited = match instruction.op {
-            Op::Poll { is_idle } => return self.count_turn(is_idle, mask),
+            Op::Poll { is_idle, header } => return self.count_turn(is_idle, header, mask),
+            Op::Regroup => {
+                let [parked, released] =
+                    [&parking.parked, &parking.released].map(|it| self.out.get(it));
+                let left_behind = self.out.without(&parked, &released);
+                return self.out.is_zero(&left_behind);
+            }
             Op::Exchange(_)
                 if self.analysis.shape(instruction.operands[0]).is_uniform(self.layout) =>
             {
@@ -249,7 +253,8 @@ fn reason(op: &Op) -> u32 {
         Op::Barrier { waits: true } => stop::BARRIER,
         Op::Barrier { waits: false } => stop::ARRIVAL,
         Op::GridBarrier => stop::GRID_BARRIER,
-        Op::Poll { is_idle: true } => stop::SPIN,
+        Op::Regroup => stop::REGROUP,
+        Op::Poll { is_idle: true, .. } => stop::SPIN,
         _ => stop::POLL,
     }
 }

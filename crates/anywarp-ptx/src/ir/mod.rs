@@ -83,6 +83,11 @@ impl Instruction {
         Self { op: Op::Copy, results: vec![to], operands: vec![from], place: Place::default() }
     }
 
+    /// One with no operands or results.
+    pub(crate) fn bare(op: Op, place: Place) -> Self {
+        Self { op, results: Vec::new(), operands: Vec::new(), place }
+    }
+
     pub(crate) fn reads(&self) -> impl Iterator<Item = Register> + '_ {
         self.operands.iter().filter_map(|operand| operand.as_register())
     }

@@ -135,11 +135,13 @@ pub enum Service {
     /// These two take what clang's sanitizer says of a check, and the index or the address that failed it.
     BadIndex,
     Misaligned,
+    /// An `exit` in a function that calls itself. clang writes one wherever it thinks no thread can come.
+    ExitInRecursion,
 }
 
 impl Service {
     /// In the order of their numbers.
-    pub const ALL: [Self; 12] = {
+    pub const ALL: [Self; 13] = {
         use Service::*;
         [
             Print,
@@ -154,6 +156,7 @@ impl Service {
             BadCall,
             BadIndex,
             Misaligned,
+            ExitInRecursion,
         ]
     };
 }
@@ -295,10 +298,14 @@ pub enum Op {
     },
     GridBarrier,
     /// Ends a turn of a loop that may be waiting for another thread. One that `is_idle` does
-    /// nothing else.
+    /// nothing else. `header` is the loop's first block.
     Poll {
         is_idle: bool,
+        header: usize,
     },
+    /// Waits for the lanes of the warp that are still polling, unless that takes very long. The operand
+    /// is its own block's number.
+    Regroup,
     /// Lets other warps run, which may make better use of the caches.
     Pause,
 }
@@ -328,7 +335,11 @@ impl Op {
     pub(crate) fn waits(&self) -> bool {
         matches!(
             self,
-            Self::Exchange(_) | Self::Barrier { .. } | Self::GridBarrier | Self::Poll { .. }
+            Self::Exchange(_)
+                | Self::Barrier { .. }
+                | Self::GridBarrier
+                | Self::Poll { .. }
+                | Self::Regroup
         )
     }
 

@@ -103,6 +103,7 @@ fn is_typed(program: &Program, instruction: &Instruction) -> bool {
             }
         }
         (Op::Permute, [32, 32], [32]) | (Op::Notice(_), [] | [64], []) => true,
+        (Op::Regroup, [32], []) => true,
         (Op::Barrier { .. }, [32, 32, 1], [] | [32]) => true,
         (
             Op::Fence(_) | Op::GridBarrier | Op::Poll { .. } | Op::Pause | Op::Enter | Op::Leave,

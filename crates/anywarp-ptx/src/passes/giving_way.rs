@@ -2,7 +2,7 @@
 
 use super::graph::reached;
 use super::order::loops;
-use crate::ir::{Block, Function, Instruction, Op, Special};
+use crate::ir::{Block, Function, Instruction, Op, Special, Value};
 use std::collections::{HashMap, HashSet};
 
 /// Whether the operation is one by which a thread sees what others do meanwhile.
@@ -18,15 +18,41 @@ pub(super) fn mark_loops(function: &mut Function, watchers: &[bool]) {
         let (latch, body) = (*blocks.end(), &function.blocks[blocks.clone()]);
         let is_innermost = last_latch.replace(latch).is_none_or(|last| last < *blocks.start());
         let op = if may_be_polling(body, watchers) {
-            Op::Poll { is_idle: is_idle(body) }
+            Op::Poll { is_idle: is_idle(body), header: *blocks.start() }
         } else if is_innermost && strides_over_grid(body, &from_grid_size) {
             Op::Pause
         } else {
             continue;
         };
         let place = instructions(body).next().map(|it| it.place).unwrap_or_default();
-        let instruction = Instruction { op, results: Vec::new(), operands: Vec::new(), place };
-        function.blocks[latch].instructions.push(instruction);
+        function.blocks[latch].instructions.push(Instruction::bare(op, place));
+    }
+    for (block, number) in function.blocks.iter_mut().zip(0..) {
+        if let Some(regroup) =
+            block.instructions.first_mut().filter(|it| matches!(it.op, Op::Regroup))
+        {
+            regroup.operands = vec![Value::constant(32, number)];
+        }
+    }
+}
+
+/// Lanes that give way are overtaken, which a warp call with no mask would notice. So this has lanes
+/// regroup before each. `askers` says which of the program's functions can ask for the active lanes.
+pub(super) fn add_regroups(function: &mut Function, askers: &[bool]) {
+    for block in &mut function.blocks {
+        for instruction in std::mem::take(&mut block.instructions) {
+            if asks_for_lanes(&instruction, askers) {
+                block.instructions.push(Instruction::bare(Op::Regroup, instruction.place));
+            }
+            block.instructions.push(instruction);
+        }
+    }
+}
+
+pub(super) fn asks_for_lanes(instruction: &Instruction, askers: &[bool]) -> bool {
+    match instruction.op {
+        Op::Call(callee) => askers[callee],
+        ref op => matches!(op, Op::ActiveLanes),
     }
 }
 
@@ -54,8 +80,10 @@ fn may_be_polling(body: &[Block], watchers: &[bool]) -> bool {
     while let Some(register) = pending.pop() {
         let readers = readers.remove(register).unwrap_or_default();
         // What is stored may come back as a condition. A volatile load would show by itself.
-        let escapes =
-            |it: &&Instruction| matches!(it.op, Op::Store { is_volatile: false, .. } | Op::Call(_));
+        let escapes = |it: &&Instruction| match it.op {
+            Op::Store { is_volatile: false, .. } => it.operands[1..].contains(&(*register).into()),
+            ref op => matches!(op, Op::Call(_)),
+        };
         if conditions.contains(register) || readers.iter().any(escapes) {
             return true;
         }

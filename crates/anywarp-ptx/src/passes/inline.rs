@@ -5,9 +5,9 @@
 
 use super::giving_way::watches_memory;
 use super::graph::{components, is_cycle, postorder, reached, reversed};
-use crate::ir::{Block, End, Function, Instruction, Op, Program, Register, Value};
+use crate::ir::{Block, End, Function, Instruction, Op, Program, Register, Service, Value};
 use crate::too_large;
-use anywarp_hal::{Cause, Error, Result};
+use anywarp_hal::Result;
 
 /// A function of so many operations costs less than a call.
 const SMALL: usize = 60;
@@ -63,10 +63,12 @@ pub(super) fn inline(program: &mut Program) -> Result<()> {
                 }
             }
             let is_recursive = is_cycle(&calls, component);
-            if is_recursive && exits(&caller) {
-                let message =
-                    format!("this device lacks `exit` in the recursive `{}`", caller.name);
-                return Err(Error::new(Cause::Unsupported, message));
+            for block in caller.blocks.iter_mut().filter(|it| is_recursive && it.end == End::Exit) {
+                let place = block.instructions.last().map(|it| it.place).unwrap_or_default();
+                block
+                    .instructions
+                    .push(Instruction::bare(Op::Service(Service::ExitInRecursion), place));
+                block.end = End::Unreachable;
             }
             is_inlined[number] = !is_recursive
                 && (waits[number]

@@ -36,10 +36,22 @@ pub(crate) fn simplify(mut program: Program) -> Result<Program> {
 
 pub(crate) fn arrange_for_vectors(mut program: Program) -> Result<Program> {
     let watchers = inline::reaching(&program, giving_way::watches_memory);
-    for function in &mut program.functions {
+    let askers = inline::reaching(&program, |op| matches!(op, Op::ActiveLanes));
+    let arrange = |function: &mut Function| {
         isolate_waits(function);
-        order::arrange(function)?;
-        giving_way::mark_loops(function, &watchers);
+        order::arrange(function).map(|()| giving_way::mark_loops(function, &watchers))
+    };
+    for function in &mut program.functions {
+        // Only arranging shows which loops poll, so such a function is arranged twice.
+        let asks = function.instructions().any(|it| giving_way::asks_for_lanes(it, &askers));
+        let original = asks.then(|| function.clone());
+        arrange(function)?;
+        let polls = function.instructions().any(|it| matches!(it.op, Op::Poll { .. }));
+        if let Some(original) = original.filter(|_| polls) {
+            *function = original;
+            giving_way::add_regroups(function, &askers);
+            arrange(function)?;
+        }
     }
     verify(&program).map(|()| program)
 }
@@ -51,14 +63,7 @@ fn mark_calls(program: &mut Program) {
         for call in std::mem::take(&mut block.instructions) {
             let (is_marked, place) =
                 (matches!(call.op, Op::Call(callee) if has_barrier[callee]), call.place);
-            let mark = |op| {
-                is_marked.then(|| Instruction {
-                    op,
-                    results: Vec::new(),
-                    operands: Vec::new(),
-                    place,
-                })
-            };
+            let mark = |op| is_marked.then(|| Instruction::bare(op, place));
             block
                 .instructions
                 .extend([mark(Op::Enter), Some(call), mark(Op::Leave)].into_iter().flatten());

@@ -59,6 +59,8 @@
 #include <anywarp/portable/nv_atomics.h>
 #include <anywarp/portable/simd.h>
 
+#include <anywarp/hip/scoped_atomics.h>
+
 #else
 
 #define ANYWARP_HOST 1

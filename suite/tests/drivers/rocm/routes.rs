@@ -126,7 +126,7 @@ fn module_of_ptx_compiles() -> Outcome {
     for (target, lanes) in [("gfx942", 64), ("gfx1201", 32)] {
         let code = module.compile(&target.parse()?)?;
         assert!(
-            code.kernels.len() == 12 && code.unavailable[0].name == "named_barriers",
+            code.kernels.len() == 13 && code.unavailable[0].name == "named_barriers",
             "{:?}",
             code.unavailable
         );

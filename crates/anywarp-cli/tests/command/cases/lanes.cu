@@ -549,3 +549,77 @@ __global__ void products(float* tiles, int* corners) {
     __syncthreads();
     if (threadIdx.x < 2) corners[threadIdx.x] = tiles[256 * threadIdx.x];
 }
+
+//// append_then_maskless_sum
+// run: --warp 32 --grid 1 --block 32 -- 3000 zeros:1 zeros:3031 zeros:1
+// gives: [3031] [3031]
+#include <hip/hip_runtime.h>
+__global__ void expand(int big, int* tail, int* queue, int* total) {
+    int degree = threadIdx.x == 5 ? big : 1;
+    for (int j = 0; j < degree; ++j) {
+        int at = atomicAdd(tail, 1);
+        if (at < 3031) queue[at] = j;
+    }
+    for (int d = 16; d > 0; d /= 2) degree += __shfl_down(degree, d);
+    if (threadIdx.x == 0) *total = degree;
+}
+
+//// spin_then_maskless_vote
+// run: --warp 32 --grid 1 --block 64 -- zeros:32 zeros:2
+// gives: [32,32]
+#include <hip/hip_runtime.h>
+// The first warp's lanes each wait for a flag, which the second sets one at a time.
+__global__ void look_back(int* flags, int* voters) {
+    if (threadIdx.x < 32) {
+        while (!atomicAdd(&flags[threadIdx.x], 0)) {}
+    } else {
+        for (int at = 0, turns = 0; at < 32; at += ++turns % 300 == 0) {
+            if (atomicExch(&flags[at], 1) == 2) break;
+        }
+    }
+    atomicMin(&voters[threadIdx.x / 32], __popcll(__ballot(1)) - 64);
+    __syncthreads();
+    if (threadIdx.x < 2) voters[threadIdx.x] += 64;
+}
+
+//// short_loops_add_up_to_no_wait
+// run: --warp 32 --grid 1 --block 32 -- 600 zeros:1 zeros:1
+// gives: [24000] [600]
+__global__ void rows(int count, int* tail, int* right) {
+    __shared__ volatile int sums[64];
+    sums[32 + threadIdx.x] = 0;
+    for (int row = 0; row < count; ++row) {
+        int sum = 0;
+        for (int j = threadIdx.x; j < 40; j += 32) {
+            if (atomicAdd(tail, 1) < 0) break;
+            ++sum;
+        }
+        sums[threadIdx.x] = sum;
+        for (int d = 16; d > 0; d /= 2) sums[threadIdx.x] = sum += sums[threadIdx.x + d];
+        if (threadIdx.x == 0 && sum == 40) ++*right;
+    }
+}
+
+//// active_mask_under_a_lock
+// run: --warp 32 --grid 1 --block 32 -- zeros:1 zeros:1
+// gives: [0] [32]
+__global__ void count(int* lock, volatile int* total) {
+    while (atomicCAS(lock, 0, 1)) {}
+    *total = *total + __popc(__activemask());
+    __threadfence();
+    atomicExch(lock, 0);
+}
+
+//// nested_loops_with_one_start
+// run: --warp 32 --grid 1 --block 4 -- 4 zeros:4
+// gives: [16,16,16,16]
+#include <hip/hip_runtime.h>
+__global__ void sample(int rounds, int* out) {
+    unsigned x = threadIdx.x * 2654435761u + 1;
+    int total = 0;
+    for (int round = 0; round < rounds; ++round) {
+        do x = x * 1664525u + 1013904223u; while (x >> 31);
+        total += __popcll(__ballot(1));
+    }
+    out[threadIdx.x] = total;
+}

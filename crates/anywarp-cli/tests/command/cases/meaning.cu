@@ -543,3 +543,35 @@ struct Relu{static std::string name(){return "relu";} };
 template<class T,class=void> struct named{static constexpr int v=1;};
 template<class T> struct named<T,std::void_t<decltype(T::name())>>{static constexpr int v=2;};
 __global__ void k(int*o){*o=named<Relu>::v;}
+
+//// sign_bits_under_a_mask
+// run: --grid 1 --block 1 -- zeros:2 -5 1
+// gives: [256,16383]
+__global__ void field(long long* out, long long x, long long y) {
+    out[0] = y + (x >> 63 & 255);
+    out[1] = x >> 62 & 0x3fff;
+}
+
+//// rotation_past_the_width
+// run: --grid 1 --block 1 -- zeros:3 4 65 64
+// gives: [8,2,4]
+using Word = unsigned long long;
+__global__ void rotate(Word* out, Word x, unsigned by, unsigned whole) {
+    out[0] = x << (by & 63) | x >> (-by & 63);
+    out[1] = x >> (by & 63) | x << (-by & 63);
+    out[2] = x << (whole & 63) | x >> (-whole & 63);
+}
+
+//// recursion_with_a_full_switch
+// run: --grid 1 --block 1 -- [1,8,12] zeros:1
+// gives: [5]
+__device__ int value(const int* tree, int at) {
+    switch (tree[at] & 3) {
+    case 0: return tree[at] >> 2;
+    case 1: return value(tree, 2 * at + 1) + value(tree, 2 * at + 2);
+    case 2: return value(tree, 2 * at + 1) - value(tree, 2 * at + 2);
+    case 3: return value(tree, 2 * at + 1) * value(tree, 2 * at + 2);
+    }
+    return 0;
+}
+__global__ void root(const int* tree, int* out) { *out = value(tree, 0); }

@@ -2,6 +2,8 @@
 
 use crate::host::engine::lanes;
 use anywarp_ptx::cpu::abi::{Mail, Warp, stop};
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
 
 /// A lane that waits for one that will never come.
 pub(super) struct Deadlock {
@@ -11,13 +13,46 @@ pub(super) struct Deadlock {
     pub(super) is_parked: bool,
 }
 
+/// How long lanes wait to regroup with those that are polling. After that, the pollers are most likely
+/// waiting for them, as when they hold a lock.
+const REGROUP_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// How long a worker's warps have waited to regroup.
+#[derive(Default)]
+pub(super) struct Regrouping {
+    since: HashMap<usize, Instant>,
+    /// Once one has waited in vain, none does again in this launch.
+    has_given_up: bool,
+}
+
+impl Regrouping {
+    /// Those of a fiber's `waiting` lanes that go on. While others can still run, they may join them.
+    fn release(&mut self, fiber: usize, waiting: u64, others_run: bool, mail: &Mail) -> u64 {
+        let first = lanes(waiting).map(|lane| mail.awaited[lane]).min();
+        let earliest = select(waiting, |lane| Some(mail.awaited[lane]) == first);
+        let going = if others_run { 0 } else { earliest };
+        if going == waiting {
+            self.since.remove(&fiber);
+        } else if !self.has_given_up {
+            let since = self.since.entry(fiber).or_insert_with(Instant::now);
+            self.has_given_up = since.elapsed() > REGROUP_TIMEOUT;
+        }
+        if self.has_given_up { waiting } else { going }
+    }
+}
+
 fn select(mask: u64, keep: impl Fn(usize) -> bool) -> u64 {
     lanes(mask).filter(|&lane| keep(lane)).fold(0, |kept, lane| kept | 1 << lane)
 }
 
 /// Answers a warp that has stopped with lanes parked, and turns that into the stop that the whole warp
 /// would have made: at a barrier if they are all at one, and otherwise to let others run.
-pub(super) fn release(warp: &mut Warp, mail: &mut Mail) -> Result<(), Deadlock> {
+pub(super) fn release(
+    fiber: usize,
+    warp: &mut Warp,
+    mail: &mut Mail,
+    regrouping: &mut Regrouping,
+) -> Result<(), Deadlock> {
     let (parked, live) = (warp.lanes, warp.live);
     let parked_for = |reason: u32| select(parked, |lane| mail.reasons[lane] == u64::from(reason));
     let [exchanging, polling, spinning] = [stop::EXCHANGE, stop::POLL, stop::SPIN].map(parked_for);
@@ -32,10 +67,13 @@ pub(super) fn release(warp: &mut Warp, mail: &mut Mail) -> Result<(), Deadlock> 
     };
     let absent = |lane: usize| lanes(awaited(lane)).find(|&other| !agree(lane, other));
     let met = select(exchanging, |lane| absent(lane).is_none());
-    if met | polling | spinning != 0 {
+    let (waiting, others_run) = (parked_for(stop::REGROUP), met | polling | spinning != 0);
+    let regrouped = regrouping.release(fiber, waiting, others_run, mail);
+    let going = met | regrouped;
+    if going | polling | spinning != 0 {
         lanes(met).for_each(|lane| mail.published[lane] = mail.offered[lane]);
-        warp.lanes = met | polling | spinning;
-        warp.stop = match (met, polling) {
+        warp.lanes = going | polling | spinning;
+        warp.stop = match (going, polling) {
             (0, 0) => stop::SPIN,
             (_, 0) if spinning == 0 => stop::PAUSE,
             _ => stop::POLL,

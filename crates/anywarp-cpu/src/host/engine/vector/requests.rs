@@ -65,6 +65,7 @@ impl Scheduler<'_, '_> {
                 anywarp_ptx::MAX_LOCAL / 1024
             )),
             Service::BadCall => fault("call through a pointer that leads to no such function"),
+            Service::ExitInRecursion => fault("unreachable code or `exit` in a recursive function"),
             Service::BadIndex | Service::Misaligned => match monitor() {
                 // SAFETY: only the sanitizer's code asks for these.
                 Some(monitor) => unsafe { monitor.explain(self.warp(fiber), lane, service, [a, b]) },

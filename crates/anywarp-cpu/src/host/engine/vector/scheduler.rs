@@ -37,8 +37,15 @@ pub(super) fn work(
             Listener { job, monitor, finding, has_stopped }
         });
         let listener = listener.as_ref();
-        let mut scheduler =
-            Scheduler { engine, job, fibers, listener, barriers: Barriers::default(), linked: 0 };
+        let mut scheduler = Scheduler {
+            engine,
+            job,
+            fibers,
+            listener,
+            barriers: Barriers::default(),
+            regrouping: Default::default(),
+            linked: 0,
+        };
         let lanes = engine.kernel.ptx.module.lanes();
         let warps = (job.threads_per_block() as u32).div_ceil(lanes);
         let band = if engine.entry.overlap == overlap::ROWS {
@@ -61,6 +68,7 @@ pub(super) struct Scheduler<'a, 'l> {
     fibers: &'a Fibers,
     pub(super) listener: Option<&'l Listener<'a>>,
     barriers: Barriers,
+    regrouping: parked::Regrouping,
     /// The fibers of the last pass, each of which still leads to the next.
     linked: FiberSet,
 }
@@ -105,8 +113,13 @@ impl<'a> Scheduler<'a, '_> {
             let mut has_polled = false;
             for fiber in members(std::mem::take(&mut ready)) {
                 if self.warp(fiber).stop == stop::PARKED {
-                    parked::release(self.warp(fiber), self.mail(fiber))
-                        .map_err(|it| self.lanes_deadlock(fiber, &it))?;
+                    parked::release(
+                        fiber,
+                        self.warp(fiber),
+                        self.mail(fiber),
+                        &mut self.regrouping,
+                    )
+                    .map_err(|it| self.lanes_deadlock(fiber, &it))?;
                 }
                 let (&mut Warp { stop, barrier, votes, .. }, own) = (self.warp(fiber), 1 << fiber);
                 match stop {
@@ -224,7 +237,8 @@ impl<'a> Scheduler<'a, '_> {
             true => report.waiting_for(other, self.place(theirs)),
             false => report
                 .note(format!("it waits for thread {}, which is outside this recursive call", Xyz(other)))
-                .note("on the CPU, the lanes of a warp that wait for each other must make such a call together"),
+                .note("on the CPU, the lanes of a warp that wait for each other must make such a call together")
+                .note("a call through a pointer counts as one of every function with such parameters"),
         }))
     }
 
