@@ -180,6 +180,21 @@ impl Stream {
     /// Each replay gives it those first values again, so allocate beforehand what must carry over. Once it
     /// is dropped, a later one may get its memory.
     ///
+    /// A node waits only for the earlier ones that conflict with it, and for these:
+    ///
+    /// - Launches of a module with writable `__device__` variables keep their order.
+    /// - Native work keeps its order among itself, since libraries have state that the runtime can't see.
+    /// - Buffers that share memory keep their order. That starts once eight of a length, or 256 KiB, have been dropped.
+    ///   If the last of them outlives the recording, two copies in each replay keep its contents.
+    /// - A read that spans more than 32 separately used ranges merges them, so later nodes on one of them
+    ///   may wait for more than they must.
+    ///
+    /// An edge that a longer path implies is dropped; in a graph more than 64 branches wide, some may stay.
+    ///
+    /// After a change, the next replay updates the driver's graph in place. It builds that anew if the change
+    /// touches a pitched copy or a cooperative or cluster launch, if a grid becomes empty or stops being so,
+    /// or if the driver refuses.
+    ///
     /// ```
     /// # let stream = anywarp::Context::new(&anywarp::Device::best()?)?.default_stream();
     /// let mut x = stream.upload(&[1, 2, 3])?;

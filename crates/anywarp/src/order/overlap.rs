@@ -17,7 +17,14 @@ const MAX_WINDOW: usize = 64;
 
 /// How much of a launch may overlap the ones before it in its stream. Results are the same with each.
 ///
-/// It takes an NVIDIA GPU from sm_90 on, and kernels that anywarp compiled from source for that.
+/// A kernel starts early only if anywarp compiled it from source for sm_90 or later, and not through `anywarp cc`. It
+/// doesn't if its PTX has a load that isn't coherent, since the wait can't hold those back. `const __restrict__`, `__ldg`,
+/// `__constant__`, textures, and the full-range `sinf` and `cosf` make such loads. Nor does it with a `griddepcontrol` of its own, a
+/// call through a pointer, or dynamic shared memory that is no multiple of 4 bytes.
+///
+/// Under `Independent`, a launch still waits if it prints, or if a pointer could be hidden in its arguments or its module's
+/// globals: in a struct, a `void*`, a buffer of 64-bit integers, or such an integer from 2³² on. A grid of more than eight
+/// blocks for each multiprocessor has nothing start beside it. Other libraries must enqueue on such a stream through `submit`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Overlap {

@@ -72,6 +72,15 @@ pub(crate) trait Enqueue: FnMut(&dyn hal::Context, hal::Stream) -> hal::Result<(
 impl<F: FnMut(&dyn hal::Context, hal::Stream) -> hal::Result<()>> Enqueue for F {}
 
 /// What a stream does with work that conflicts with another stream's unfinished access.
+///
+/// A wait may cover more than it must:
+///
+/// - Work that was submitted while the context had one stream has no events, so a wait for any of it,
+///   by a stream or by the host, covers all of it. `Stream::event` marks a point exactly.
+/// - A stream that nobody has waited for in its last 256 submissions records an event for every 16th
+///   only, unless some stream refuses conflicts. The next wait may cover 15 more.
+/// - An access that overlaps more than 32 pending ranges waits for that stream's last on the buffer.
+///   Past 262,144 pending ranges on one buffer, they count as one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ConflictPolicy {
