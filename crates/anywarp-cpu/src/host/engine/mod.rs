@@ -8,6 +8,7 @@ mod job;
 mod polling;
 mod processor;
 mod reference;
+mod regrouping;
 mod services;
 mod signal;
 mod vector;

@@ -62,7 +62,8 @@ struct position {
     // The ranks of the calls that it is in, outermost first, each with its high byte first.
     const unsigned char* path;
     size_t bytes;
-    // At the top of a loop, the lowest address of the kernel's own stack frames. Otherwise 0.
+    // At the top of a loop, the lowest address of the kernel's own stack frames. At a warp call with
+    // no mask 1, and otherwise 0.
     size_t own_frames;
 };
 

@@ -9,9 +9,9 @@
     ANYWARP_HOOK(void, __tsan_write##n, void* p) { before_plain_access(p, true); }                 \
     ANYWARP_HOOK_ALIAS(__tsan_unaligned_read##n, __tsan_read##n)                                   \
     ANYWARP_HOOK_ALIAS(__tsan_unaligned_write##n, __tsan_write##n)                                 \
-    ANYWARP_HOOK(void, __tsan_volatile_read##n, void*) { active_lanes(); }                         \
+    ANYWARP_HOOK(void, __tsan_volatile_read##n, void*) { take_step(); }                         \
     ANYWARP_HOOK(void, __tsan_volatile_write##n, void*) {                                          \
-        active_lanes();                                                                            \
+        take_step();                                                                            \
         note_change();                                                                             \
     }                                                                                              \
     ANYWARP_HOOK_ALIAS(__tsan_unaligned_volatile_read##n, __tsan_volatile_read##n)                 \
@@ -19,7 +19,7 @@
 
 #define ANYWARP_UPDATE_HOOK(bits, T, operation)                                                    \
     ANYWARP_HOOK(T, __tsan_atomic##bits##_##operation, T* p, T x) {                                \
-        active_lanes();                                                                            \
+        take_step();                                                                            \
         const T old = __atomic_##operation(p, x, __ATOMIC_SEQ_CST);                                \
         ANYWARP_CHANGES(__atomic_load_n(p, __ATOMIC_RELAXED) != old);                              \
         return old;                                                                                \
@@ -33,23 +33,23 @@
     ANYWARP_UPDATE_HOOK(bits, T, fetch_xor)                                                        \
     ANYWARP_UPDATE_HOOK(bits, T, fetch_nand)                                                       \
     ANYWARP_HOOK(T, __tsan_atomic##bits##_load, T* p) {                                            \
-        active_lanes();                                                                            \
+        take_step();                                                                            \
         return __atomic_load_n(p, __ATOMIC_SEQ_CST);                                               \
     }                                                                                              \
     ANYWARP_HOOK(T, __tsan_atomic##bits##_exchange, T* p, T x) {                                   \
-        active_lanes();                                                                            \
+        take_step();                                                                            \
         const T old = __atomic_exchange_n(p, x, __ATOMIC_SEQ_CST);                                 \
         ANYWARP_CHANGES(old != x);                                                                 \
         return old;                                                                                \
     }                                                                                              \
     ANYWARP_HOOK(T, __tsan_atomic##bits##_compare_exchange_val, T* p, T expected, T x) {           \
-        active_lanes();                                                                            \
+        take_step();                                                                            \
         const T old = __sync_val_compare_and_swap(p, expected, x);                                 \
         ANYWARP_CHANGES(old == expected && old != x);                                              \
         return old;                                                                                \
     }                                                                                              \
     ANYWARP_HOOK(bool, __tsan_atomic##bits##_compare_exchange_strong, T* p, T* expected, T x) {    \
-        active_lanes();                                                                            \
+        take_step();                                                                            \
         const bool swapped =                                                                       \
             __atomic_compare_exchange_n(p, expected, x, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST); \
         ANYWARP_CHANGES(swapped && *expected != x);                                                \
@@ -91,7 +91,7 @@ ANYWARP_HOOK(void, __sanitizer_cov_trace_pc) {
 }
 
 // `lockstep.rs` redirects the calls where branches join to this, and removes the rest.
-ANYWARP_HOOK(void, __anywarp_join) { active_lanes(); }
+ANYWARP_HOOK(void, __anywarp_join) { take_step(); }
 
 // Newer compilers call these in place of the C library's.
 asm(".set __tsan_memcpy, memcpy\n.set __tsan_memmove, memmove\n.set __tsan_memset, memset");

@@ -67,8 +67,12 @@ ANYWARP_UNCHECKED inline void before_plain_access(void* pointer, bool is_write) 
     if (is_write) note_change();
 }
 
-ANYWARP_ENGINE lane_mask active_lanes() { return hook___anywarp_step(0); }
-ANYWARP_ENGINE void give_way() { active_lanes(); }
+// Tells the scheduler that these lanes must not overtake others that spin.
+constexpr size_t asks_for_lanes = 1;
+
+ANYWARP_ENGINE lane_mask active_lanes() { return hook___anywarp_step(asks_for_lanes); }
+ANYWARP_ENGINE void take_step() { hook___anywarp_step(0); }
+ANYWARP_ENGINE void give_way() { take_step(); }
 // In lockstep the atomic's sanitizer hook has already taken a step, so there is nothing to do.
 ANYWARP_ENGINE void after_atomic(bool) {}
 
@@ -82,6 +86,7 @@ ANYWARP_ENGINE lane_mask active_lanes() {
     __builtin_trap();
 }
 
+ANYWARP_ENGINE void take_step() { active_lanes(); }
 ANYWARP_ENGINE void give_way() { yield(); }
 
 // Any atomic access may be a poll.

@@ -82,7 +82,7 @@ ANYWARP_ENGINE int __syncthreads_or(int predicate) {
 // count on its lanes being in step.
 ANYWARP_ENGINE void __anywarp_step_at_fence() {
 #ifndef ANYWARP_STANDALONE
-    __anywarp::active_lanes();
+    __anywarp::take_step();
 #endif
 }
 

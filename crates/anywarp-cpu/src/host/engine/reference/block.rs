@@ -8,7 +8,11 @@ use super::warp::{Iteration, Warp};
 use crate::host::abi::MAX_THREADS;
 use crate::host::abi::engine::{Frame, Position, State, wait};
 use crate::host::engine::lanes;
+use crate::host::engine::regrouping::Regrouping;
 use std::hash::{DefaultHasher, Hash, Hasher as _};
+
+/// `asks_for_lanes` in `steps.h`.
+const ASKS_FOR_LANES: usize = 1;
 
 /// What follows a pass.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +46,7 @@ pub(super) struct Scheduler {
     /// Whether any of this block's passes was irregular, so that `warps` and `State::live` have
     /// to be reset for the next.
     needs_reset: bool,
+    regrouping: Regrouping,
 }
 
 impl Scheduler {
@@ -56,6 +61,7 @@ impl Scheduler {
             has_paths: true,
             warps: Default::default(),
             needs_reset: true,
+            regrouping: Regrouping::default(),
         }
     }
 
@@ -70,6 +76,7 @@ impl Scheduler {
         self.running = self.threads;
         self.tops.iter_mut().zip(&self.runnable[..self.threads]).for_each(|(top, f)| *top = f.sp);
         (self.warp_size, self.has_paths) = (warp_size, has_paths);
+        self.regrouping = Regrouping::default();
         self.needs_reset = true;
     }
 
@@ -195,12 +202,20 @@ impl Scheduler {
                 // mask, and stays stopped during this call.
                 true => unsafe {
                     let state = |lane, at| iteration(at, tops[lane], (lane, changes[lane]));
-                    warp.step(masks, |_, at| path(at), state, elsewhere)
+                    let holds_back = |at| asks_for_lanes(at) && self.regrouping.waits(index);
+                    warp.step(masks, |_, at| path(at), state, elsewhere, holds_back)
                 },
-                false => {
-                    warp.step(masks, |lane, number| (number, frames[lane].ip), |_, _| None, || 0)
-                }
+                false => warp.step(
+                    masks,
+                    |lane, number| (number, frames[lane].ip),
+                    |_, _| None,
+                    || 0,
+                    |_| false,
+                ),
             };
+        }
+        if warp.stepping == 0 {
+            self.regrouping.end(index);
         }
         released | std::mem::take(&mut warp.yielded)
     }
@@ -266,7 +281,8 @@ unsafe fn iteration(address: u64, top: usize, more: impl Hash) -> Option<Iterati
     // SAFETY: the position and the frames are on that stack, whose bytes all have a value since the
     // system mapped them.
     let (path, frames) = unsafe {
-        let start = Some((*(address as *const Position)).own_frames).filter(|&start| start != 0)?;
+        let start = Some((*(address as *const Position)).own_frames)
+            .filter(|&start| start > ASKS_FOR_LANES)?;
         (path(address), std::slice::from_raw_parts(start as *const u8, top.saturating_sub(start)))
     };
     let mut hasher = DefaultHasher::new();
@@ -285,4 +301,13 @@ fn pass_barrier(state: &mut State) -> Next {
 fn clear(waits: &mut [u8]) {
     // SAFETY: the bytes are the slice's. `fill` would be a slow loop in an unoptimised build.
     unsafe { waits.as_mut_ptr().write_bytes(wait::BARRIER, waits.len()) }
+}
+
+/// Whether a step is that of a warp call with no mask.
+///
+/// # Safety
+/// `position` is the address of a stopped thread's `Position`.
+unsafe fn asks_for_lanes(position: u64) -> bool {
+    // SAFETY: the caller vouches for the address.
+    unsafe { (*(position as *const Position)).own_frames == ASKS_FOR_LANES }
 }

@@ -93,15 +93,18 @@ impl Warp {
     ///
     /// Lanes that spin may be waiting for some further on, as for a lock. Then the next lowest take
     /// a step too, as they would on a GPU. Lanes spin if a whole iteration left them as they were.
-    /// `elsewhere` counts the other warps' changes to memory.
+    /// `elsewhere` counts the other warps' changes to memory, and `holds_back` says whether a lane must
+    /// not overtake at its position.
     pub(super) fn step<P: Ord>(
         &mut self,
         masks: &mut [u64],
         position: impl Fn(usize, u64) -> P,
         iteration: impl Fn(usize, u64) -> Option<Iteration>,
         elsewhere: impl Fn() -> u64,
+        mut holds_back: impl FnMut(u64) -> bool,
     ) -> u64 {
         let (mut waiting, mut released, mut is_stuck) = (self.stepping, 0, true);
+        let mut held = 0;
         while waiting != 0 && is_stuck {
             let (mut lowest, mut group) = (None, 0);
             for lane in lanes(waiting) {
@@ -117,13 +120,18 @@ impl Warp {
                     if group == waiting { 0 } else { self.steps_behind.saturating_add(1) };
             }
             let first = group.trailing_zeros() as usize;
+            if released != 0 && holds_back(masks[first]) {
+                // A lane further on may still be the one that is waited for.
+                (waiting, held) = (waiting & !group, held | group);
+                continue;
+            }
             let now = (group != waiting).then(|| iteration(first, masks[first])).flatten();
             is_stuck = now.is_some_and(|now| self.repeats(now, released == 0, &elsewhere))
                 || self.steps_behind > MAX_STEPS_BEHIND;
             lanes(group).for_each(|lane| masks[lane] = group);
             (waiting, released) = (waiting & !group, released | group);
         }
-        self.stepping = waiting;
+        self.stepping = waiting | held;
         released
     }
 
@@ -182,9 +190,9 @@ mod tests {
         let mut warp = Warp::new(0b111);
         let mut masks = [9, 4, 4];
         warp.stop(0b111, wait::STEP);
-        assert_eq!(warp.step(&mut masks, |_, at| at, |_, _| None, || 0), 0b110);
+        assert_eq!(warp.step(&mut masks, |_, at| at, |_, _| None, || 0, |_| false), 0b110);
         assert_eq!(masks, [9, 0b110, 0b110]);
-        assert_eq!(warp.step(&mut masks, |_, at| at, |_, _| None, || 0), 0b001);
+        assert_eq!(warp.step(&mut masks, |_, at| at, |_, _| None, || 0, |_| false), 0b001);
     }
 
     /// How many steps lane 0 takes before lane 1, which is further on, takes one.
@@ -197,6 +205,7 @@ mod tests {
                 |_, at| at,
                 |_, _| Some(Iteration { site: 0, digest: digest(step) }),
                 || others(step),
+                |_| false,
             ) == 0b11
         };
         (1..).find(is_overtaken).unwrap()

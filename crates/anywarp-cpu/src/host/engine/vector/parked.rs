@@ -1,9 +1,8 @@
 //! Which of a warp's parked lanes may go on.
 
 use crate::host::engine::lanes;
+use crate::host::engine::regrouping::Regrouping;
 use anywarp_ptx::cpu::abi::{Mail, Warp, stop};
-use std::collections::HashMap;
-use std::time::{Duration, Instant};
 
 /// A lane that waits for one that will never come.
 pub(super) struct Deadlock {
@@ -11,34 +10,6 @@ pub(super) struct Deadlock {
     pub(super) absent: usize,
     /// If not, that lane is outside the recursive function that the waiter is in.
     pub(super) is_parked: bool,
-}
-
-/// How long lanes wait to regroup with those that are polling. After that, the pollers are most likely
-/// waiting for them, as when they hold a lock.
-const REGROUP_TIMEOUT: Duration = Duration::from_secs(1);
-
-/// How long a worker's warps have waited to regroup.
-#[derive(Default)]
-pub(super) struct Regrouping {
-    since: HashMap<usize, Instant>,
-    /// Once one has waited in vain, none does again in this launch.
-    has_given_up: bool,
-}
-
-impl Regrouping {
-    /// Those of a fiber's `waiting` lanes that go on. While others can still run, they may join them.
-    fn release(&mut self, fiber: usize, waiting: u64, others_run: bool, mail: &Mail) -> u64 {
-        let first = lanes(waiting).map(|lane| mail.awaited[lane]).min();
-        let earliest = select(waiting, |lane| Some(mail.awaited[lane]) == first);
-        let going = if others_run { 0 } else { earliest };
-        if going == waiting {
-            self.since.remove(&fiber);
-        } else if !self.has_given_up {
-            let since = self.since.entry(fiber).or_insert_with(Instant::now);
-            self.has_given_up = since.elapsed() > REGROUP_TIMEOUT;
-        }
-        if self.has_given_up { waiting } else { going }
-    }
 }
 
 fn select(mask: u64, keep: impl Fn(usize) -> bool) -> u64 {
@@ -67,8 +38,17 @@ pub(super) fn release(
     };
     let absent = |lane: usize| lanes(awaited(lane)).find(|&other| !agree(lane, other));
     let met = select(exchanging, |lane| absent(lane).is_none());
-    let (waiting, others_run) = (parked_for(stop::REGROUP), met | polling | spinning != 0);
-    let regrouped = regrouping.release(fiber, waiting, others_run, mail);
+    // Lanes that can still run may come to join those that regroup, and so may those at an earlier place.
+    let waiting = parked_for(stop::REGROUP);
+    let earliest = lanes(waiting)
+        .map(|lane| mail.awaited[lane])
+        .min()
+        .filter(|_| met | polling | spinning == 0);
+    let mut regrouped = select(waiting, |lane| Some(mail.awaited[lane]) == earliest);
+    if regrouped == waiting || !regrouping.waits(fiber) {
+        regrouping.end(fiber);
+        regrouped = waiting;
+    }
     let going = met | regrouped;
     if going | polling | spinning != 0 {
         lanes(met).for_each(|lane| mail.published[lane] = mail.offered[lane]);

@@ -7,6 +7,7 @@ use super::{Vector, parked};
 use crate::host::engine::job::{Job, Stop, coordinates, no_resources};
 use crate::host::engine::polling::Polling;
 use crate::host::engine::processor::switch;
+use crate::host::engine::regrouping::Regrouping;
 use crate::host::engine::signal::{self, Watch};
 use crate::host::report::{Place, Report, Xyz};
 use anywarp_ptx::cpu::abi::{Mail, Warp, overlap, stop};
@@ -68,7 +69,7 @@ pub(super) struct Scheduler<'a, 'l> {
     fibers: &'a Fibers,
     pub(super) listener: Option<&'l Listener<'a>>,
     barriers: Barriers,
-    regrouping: parked::Regrouping,
+    regrouping: Regrouping,
     /// The fibers of the last pass, each of which still leads to the next.
     linked: FiberSet,
 }
