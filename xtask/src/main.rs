@@ -30,7 +30,7 @@ const USAGE: &str = "usage: cargo xtask <command>
   cross        check the crates for Windows, macOS and Arm Linux
   dist         write a source tarball that builds offline, in target/dist
   deb          also build the Debian packages from it
-  release      make every kind of package, and run a kernel from each";
+  release      make every kind of package, and run a kernel and a program from each";
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();

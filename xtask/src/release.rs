@@ -1,4 +1,4 @@
-//! Makes every kind of package, and runs a kernel from each, outside the checkout.
+//! Makes every kind of package, and runs a kernel and a whole program from each, outside the checkout.
 
 use crate::workspace::{self, VERSION};
 use crate::{capture, cargo, dist, fresh_folder, root, run, scratch_package, target};
@@ -6,13 +6,18 @@ use anyhow::{Context as _, Result, ensure};
 use std::path::Path;
 use std::process::Command;
 
+/// What `examples/histogram.cu` prints.
+const COUNTS: &str = "a: 5\nw: 3\nr: 3\np: 2";
+
 pub fn check() -> Result<()> {
     let outside =
         fresh_folder(std::env::temp_dir().join(format!("anywarp-{}", std::process::id())))?;
     from_git(&outside)?;
     from_crates(&outside)?;
     from_debian(&outside)?;
-    println!("a kernel ran from git, from the packaged crates and from the Debian package");
+    println!(
+        "a kernel and a program ran from git, from the packaged crates and from the Debian package"
+    );
     Ok(std::fs::remove_dir_all(outside)?)
 }
 
@@ -28,7 +33,8 @@ fn try_out(prefix: &Path) -> Result<()> {
     std::fs::write(prefix.join("histogram.cu"), include_str!("../../examples/histogram.cu"))?;
     for (line, expected) in [
         ("run saxpy.cu saxpy<float> --grid 1 --block 3 -- 3 2 [1,2,3] [10,20,30]", "[12, 24, 36]"),
-        ("exec -- nvcc -run histogram.cu", "a: 5\nw: 3\nr: 3\np: 2"),
+        ("cc histogram.cu -o histogram", ""),
+        ("exec -- nvcc -run histogram.cu", COUNTS),
     ] {
         let printed = capture(
             Command::new(prefix.join("bin/anywarp"))
@@ -38,6 +44,14 @@ fn try_out(prefix: &Path) -> Result<()> {
         )?;
         ensure!(printed.contains(expected), "{} printed {printed}", prefix.display());
     }
+    prints_counts(prefix, &mut Command::new(prefix.join("histogram")))
+}
+
+fn prints_counts(prefix: &Path, program: &mut Command) -> Result<()> {
+    // Cargo has put the checkout's own build on this path.
+    program.current_dir(prefix).env_remove("LD_LIBRARY_PATH");
+    let printed = capture(program.env("ANYWARP_CACHE_DIR", prefix.join("cache")))?;
+    ensure!(printed.contains(COUNTS), "{program:?} printed {printed}");
     Ok(())
 }
 
@@ -72,5 +86,8 @@ fn from_debian(outside: &Path) -> Result<()> {
     dist::debian_packages()?;
     let package = dist::folder().join(format!("anywarp_{VERSION}_amd64.deb"));
     run(Command::new("dpkg-deb").arg("-x").arg(package).arg(outside.join("debian")))?;
-    try_out(&outside.join("debian/usr"))
+    let prefix = outside.join("debian/usr");
+    try_out(&prefix)?;
+    let mut nvcc = Command::new(prefix.join("lib/anywarp/bin/nvcc"));
+    prints_counts(&prefix, nvcc.args(["-Ilib/anywarp/include", "-run", "histogram.cu"]))
 }
