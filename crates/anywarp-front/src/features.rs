@@ -57,11 +57,13 @@ const LIBRARIES: &[Library] = &[
 /// Vendor headers that are for device code and belong to no [`Library`].
 const DEVICE_HEADERS: &[&str] = &["cuda/", "cooperative_groups/", "cuda_awbarrier", "nv/"];
 
+const INLINE_PTX: &str = "inline PTX";
+const SPACES: &str = "NVIDIA's address spaces";
+const MBARRIER: &str = "an mbarrier";
 const WMMA: &str = "WMMA";
 
 /// The features that a target has only by way of PTX.
-pub(crate) const NEED_PTX: [&str; 4] =
-    ["inline PTX", "NVIDIA's address spaces", "an mbarrier", WMMA];
+pub(crate) const NEED_PTX: [&str; 4] = [INLINE_PTX, SPACES, MBARRIER, WMMA];
 
 /// Whether CCCL has this feature, which is a library or a header.
 pub(crate) fn is_cccls(feature: &str) -> bool {
@@ -149,9 +151,9 @@ impl Features<'_> {
         let feature = if matches!(word, "texture" | "surface") && next == "<" && is_template() {
             "a texture reference, which CUDA 12 removed"
         } else if !self.has_ptx() && ADDRESS_SPACES.iter().any(|start| word.starts_with(start)) {
-            NEED_PTX[1]
+            SPACES
         } else if !self.has_ptx() && word.starts_with("__mbarrier_") {
-            NEED_PTX[2]
+            MBARRIER
         } else if self.is_native_amd() && word.trim_matches('_') == "ifunc" && next == "(" {
             // hiprtc would crash the process.
             "a function that the loader chooses"
@@ -191,8 +193,8 @@ impl Features<'_> {
             _ if is_amd => (!self.is_native_amd()).then_some("AMD's inline assembly"),
             Target::Cuda(_) => None,
             _ if self.is_through_ptx => strings.find_map(nvidias_own),
-            Target::Hip(_) => (!is_empty).then_some(NEED_PTX[0]),
-            Target::Cpu(_) => (!is_empty || has_operands).then_some(NEED_PTX[0]),
+            Target::Hip(_) => (!is_empty).then_some(INLINE_PTX),
+            Target::Cpu(_) => (!is_empty || has_operands).then_some(INLINE_PTX),
         };
         Some((tokens.after(open), name?))
     }

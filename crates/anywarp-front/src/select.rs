@@ -242,7 +242,7 @@ impl Builder<'_> {
                 if tokens.text(at) == "(" && std::mem::take(&mut is_marking) {
                     self.insert(at, &quote(PTX_MARK));
                 }
-                if self.draft.has_half_warps && warp_size::precedes_mask(outline, at) {
+                if self.draft.has_half_warps && warp_size::precedes_mask(tokens, at) && in_body() {
                     self.insert(at, warp_size::GUARD);
                 }
                 at += 1;

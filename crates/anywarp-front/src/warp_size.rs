@@ -28,13 +28,28 @@ pub(crate) fn must_be_32(outline: &Outline) -> bool {
     let has = |is: &dyn Fn(usize) -> bool| (0..tokens.all.len()).any(is);
     has(&|at| tokens.text(at) == "warpSize" && !matches!(tokens.before(at), "." | "->"))
         && has(&|at| keeps_to_its_half(tokens, at))
-        && !has(&|at| MASKLESS.contains(&tokens.text(at)) && !outline.declares(tokens.text(at)))
+        && !has(&|at| {
+            MASKLESS.contains(&tokens.text(at)) && !is_given_a_mask(outline, tokens.text(at))
+        })
 }
 
-/// Whether the token is the parenthesis before the mask of one of the device library's calls.
-pub(crate) fn precedes_mask(outline: &Outline, at: usize) -> bool {
-    let (tokens, name) = (&outline.tokens, outline.tokens.before(at));
-    tokens.text(at) == "(" && takes_mask(name) && !outline.declares(name)
+/// Whether the file defines a call with no mask itself, over one that takes a mask.
+fn is_given_a_mask(outline: &Outline, name: &str) -> bool {
+    let mut own =
+        outline.declarers(name).iter().flat_map(|&by| outline.items[by].declaration.range.clone());
+    own.any(|at| takes_mask(outline.tokens.text(at)))
+}
+
+/// Whether a token in a function's body is the parenthesis before a mask. A list in braces can't be
+/// guarded, and nor can a pack of all the arguments.
+pub(crate) fn precedes_mask(tokens: &Tokens, at: usize) -> bool {
+    tokens.text(at) == "("
+        && takes_mask(tokens.before(at))
+        && !matches!(tokens.text(at + 1), "{" | ")")
+        && !tokens
+            .outer(at + 1..tokens.after(at) - 1)
+            .take_while(|&at| tokens.text(at) != ",")
+            .any(|at| tokens.text(at) == "...")
 }
 
 fn takes_mask(name: &str) -> bool {
@@ -45,8 +60,10 @@ fn takes_mask(name: &str) -> bool {
 fn keeps_to_its_half(tokens: &Tokens, at: usize) -> bool {
     match tokens.text(at) {
         "__shfl_down_sync" | "__shfl_xor_sync" => false,
-        "mma_sync" | "load_matrix_sync" | "store_matrix_sync" => true,
-        "tiled_partition" => tokens.text(at + 2) == "32",
+        "__activemask" | "mma_sync" | "load_matrix_sync" | "store_matrix_sync" => true,
+        "tiled_partition" => {
+            tokens.text(at + 1) == "<" && !matches!(tokens.text(at + 2), "64" | "warpSize")
+        }
         "cub" => tokens.text(at + 2).starts_with("Warp"),
         assembly if assembly.starts_with('"') => {
             assembly.contains(".sync.") || assembly.contains("%laneid")

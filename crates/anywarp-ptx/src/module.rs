@@ -84,7 +84,14 @@ impl Module {
         stored.sort_by_key(|variable| variable.space != Space::Const);
         for variable in stored {
             let start = (end + module.gap()).next_multiple_of(variable.align.max(LEAST_ALIGNMENT));
-            offsets.insert(variable.name.clone(), start);
+            let is_inner = || !module.syntax.variables.iter().any(|it| std::ptr::eq(it, variable));
+            if offsets.insert(variable.name.clone(), start).is_some() && is_inner() {
+                let message = format!(
+                    "two variables are named `{}`; give the one in a function another name",
+                    variable.name
+                );
+                return Err(anywarp_hal::Error::new(anywarp_hal::Cause::Unsupported, message));
+            }
             end = start + variable.bytes();
             if variable.space == Space::Const {
                 constant_bytes = end;

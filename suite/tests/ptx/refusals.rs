@@ -44,6 +44,8 @@ fn malformed_text_is_refused_with_its_line() -> Outcome {
         ErrorKind::InvalidArgument,
         &["line 4", "cut short"],
     );
+    let twice = ".entry a() { .global .u32 c = 1; } .entry b() { .global .u32 c = 2; }";
+    assert_fails(load(&cpu, twice), ErrorKind::Unsupported, &["two variables", "`c`"]);
     let module = load(&cpu, ".entry k() {\n.reg .b32 a;\nadd.u32 a, a, b;\n}")?;
     assert_fails(
         module.function("k"),

@@ -52,7 +52,7 @@ impl Writer<'_> {
             Op::Call(callee) => format!("f{callee}({})", list(all().chain(["local".into()]))),
             Op::Library { ref name, signature } => library(name, signature, operands),
             Op::Service(service) => format!("{}({})", function_for(service), list(all())),
-            Op::ActiveLanes => "ballot(true)".into(),
+            Op::ActiveLanes { .. } => "ballot(true)".into(),
             Op::Permute => format!("permute({})", list(all())),
             Op::Exchange(kind) => exchange(kind, operands),
             Op::Barrier { .. } => {

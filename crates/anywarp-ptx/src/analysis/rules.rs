@@ -15,7 +15,7 @@ pub(super) fn result(instruction: &Instruction, operands: &[Shape], layout: Layo
         Op::Load { .. } | Op::Exchange(Exchange::Ballot) if operands[0].is_flat() => {
             Shape::flat(operands[0].group)
         }
-        Op::ActiveLanes | Op::Barrier { .. } => uniform,
+        Op::ActiveLanes { .. } | Op::Barrier { .. } => uniform,
         Op::Exchange(Exchange::Shuffle) => if_uniform(2),
         Op::Exchange(Exchange::Match) => Shape::VARYING,
         Op::Exchange(_) => if_uniform(0),

@@ -154,7 +154,7 @@ impl Emitter<'_> {
                 Vec::new()
             }
             Op::Service(service) => self.service(service, instruction, mask),
-            Op::ActiveLanes => vec![Held::flat(mask.clone(), self.layout)],
+            Op::ActiveLanes { .. } => vec![Held::flat(mask.clone(), self.layout)],
             Op::Permute => {
                 let offered = self.read_vector(instruction.operands[0]);
                 vec![self.permute(&offered, instruction.operands[1])]

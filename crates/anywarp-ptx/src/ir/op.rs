@@ -286,7 +286,10 @@ pub enum Op {
     Leave,
     Notice(Notice),
     /// The lanes that are running this together.
-    ActiveLanes,
+    ActiveLanes {
+        /// Whether those that are still polling are waited for.
+        regroups: bool,
+    },
     /// The first operand in the lane that the second names, which is one of those.
     Permute,
 
@@ -325,7 +328,7 @@ impl Op {
                 | Self::Enter
                 | Self::Leave
                 | Self::Notice(_)
-                | Self::ActiveLanes
+                | Self::ActiveLanes { .. }
                 | Self::Permute
                 | Self::Pause
         ) && !self.waits()
@@ -348,7 +351,7 @@ impl Op {
         self.is_pure()
             || matches!(
                 self,
-                Self::Load { is_volatile: false, .. } | Self::ActiveLanes | Self::Permute
+                Self::Load { is_volatile: false, .. } | Self::ActiveLanes { .. } | Self::Permute
             )
     }
 }

@@ -91,7 +91,7 @@ fn is_typed(program: &Program, instruction: &Instruction) -> bool {
             letters == takes.len() + gives.len() && takes.iter().chain(&gives).all(|&b| b >= 32)
         }
         (Op::Service(_), _, [] | [64]) => takes.len() <= 3 && are(&takes, 64),
-        (Op::ActiveLanes, [], &[to]) => to == lanes,
+        (Op::ActiveLanes { .. }, [], &[to]) => to == lanes,
         (Op::Exchange(kind), &[members, ref rest @ ..], _) if members == lanes => {
             match (kind, rest, &gives[..]) {
                 (Exchange::Meet, [], []) | (Exchange::Shuffle, [32, 32], [32]) => true,

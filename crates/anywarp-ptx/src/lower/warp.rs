@@ -28,8 +28,8 @@ impl<'m> Span<'m> {
         Self { bits, first: lane & (lanes - bits), lanes }
     }
 
-    fn active(self) -> Term<'m> {
-        self.own(self.first.builder.apply(Op::ActiveLanes, &[], self.lanes))
+    fn active(self, regroups: bool) -> Term<'m> {
+        self.own(self.first.builder.apply(Op::ActiveLanes { regroups }, &[], self.lanes))
     }
 
     /// Its part of a mask of the whole warp.
@@ -43,7 +43,7 @@ impl<'m> Span<'m> {
         let mask = if line.has("sync") {
             line.input(at, Type::unsigned(self.bits))?
         } else {
-            self.active()
+            self.active(true)
         };
         Ok(mask.to(self.lanes) << self.first.to(self.lanes))
     }
@@ -114,7 +114,8 @@ pub(super) fn shuffle(line: &Line<'_>) -> Result<()> {
 pub(super) fn vote(line: &Line<'_>) -> Result<()> {
     let span = Span::of(line);
     if line.name == "activemask" {
-        return line.output(span.active());
+        // `.now` is ours, like `.wide`.
+        return line.output(span.active(!line.has("now")));
     }
     let members = span.members(line, if line.name == "elect" { 1 } else { 2 })?;
     let ballot = |vote| span.own(exchange(Exchange::Ballot, &[members, vote], span.lanes));

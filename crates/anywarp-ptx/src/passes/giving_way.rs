@@ -2,8 +2,9 @@
 
 use super::graph::reached;
 use super::order::loops;
-use crate::ir::{Block, Function, Instruction, Op, Special, Value};
+use crate::ir::{Block, Function, Instruction, Op, Special, Value, Window};
 use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
 
 /// Whether the operation is one by which a thread sees what others do meanwhile.
 pub(super) fn watches_memory(op: &Op) -> bool {
@@ -38,7 +39,30 @@ pub(super) fn mark_loops(function: &mut Function, watchers: &[bool]) {
 
 /// Lanes that give way are overtaken, which a warp call with no mask would notice. So this has lanes
 /// regroup before each. `askers` says which of the program's functions can ask for the active lanes.
-pub(super) fn add_regroups(function: &mut Function, askers: &[bool]) {
+/// Returns whether it has changed the function, which must then be arranged again.
+pub(super) fn add_regroups(function: &mut Function, watchers: &[bool], askers: &[bool]) -> bool {
+    let asks = |blocks: &[Block]| instructions(blocks).any(|it| asks_for_lanes(it, askers));
+    if !asks(&function.blocks) {
+        return false;
+    }
+    let (all, mut latches) = (loops(function), Vec::new());
+    let is_polling =
+        |it: &&RangeInclusive<usize>| may_be_polling(&function.blocks[(*it).clone()], watchers);
+    let polling = Vec::from_iter(all.iter().filter(is_polling));
+    // No lane may start an outer loop's next turn while others poll in this one.
+    for outer in &all {
+        let has_polling = polling.iter().any(|&it| it != outer && outer.contains(it.end()));
+        latches
+            .extend((has_polling && asks(&function.blocks[outer.clone()])).then_some(*outer.end()));
+    }
+    if polling.is_empty() {
+        return false;
+    }
+    for latch in latches {
+        function.blocks[latch]
+            .instructions
+            .push(Instruction::bare(Op::Regroup, Default::default()));
+    }
     for block in &mut function.blocks {
         for instruction in std::mem::take(&mut block.instructions) {
             if asks_for_lanes(&instruction, askers) {
@@ -47,12 +71,13 @@ pub(super) fn add_regroups(function: &mut Function, askers: &[bool]) {
             block.instructions.push(instruction);
         }
     }
+    true
 }
 
-pub(super) fn asks_for_lanes(instruction: &Instruction, askers: &[bool]) -> bool {
+fn asks_for_lanes(instruction: &Instruction, askers: &[bool]) -> bool {
     match instruction.op {
         Op::Call(callee) => askers[callee],
-        ref op => matches!(op, Op::ActiveLanes),
+        ref op => matches!(op, Op::ActiveLanes { regroups: true }),
     }
 }
 
@@ -77,15 +102,20 @@ fn may_be_polling(body: &[Block], watchers: &[bool]) -> bool {
         }
     }
     let conditions: HashSet<_> = body.iter().filter_map(|block| block.end.condition()).collect();
+    let has_call = instructions(body).any(|it| matches!(it.op, Op::Call(_)));
+    let is_load = |it: &&Instruction| matches!(it.op, Op::Load { window, .. } if window != Some(Window::Params));
+    let mut loaded = Vec::from_iter(instructions(body).filter(is_load).flat_map(|it| &it.results));
     while let Some(register) = pending.pop() {
         let readers = readers.remove(register).unwrap_or_default();
-        // What is stored may come back as a condition. A volatile load would show by itself.
-        let escapes = |it: &&Instruction| match it.op {
-            Op::Store { is_volatile: false, .. } => it.operands[1..].contains(&(*register).into()),
-            ref op => matches!(op, Op::Call(_)),
-        };
-        if conditions.contains(register) || readers.iter().any(escapes) {
+        let is_passed = readers.iter().any(|it| matches!(it.op, Op::Call(_)));
+        // What is stored may come back through any load. A volatile one would show by itself.
+        let is_stored =
+            readers.iter().any(|it| matches!(it.op, Op::Store { is_volatile: false, .. }));
+        if conditions.contains(register) || is_passed || is_stored && has_call {
             return true;
+        }
+        if is_stored {
+            pending.append(&mut loaded);
         }
         pending.extend(readers.iter().flat_map(|reader| &reader.results));
     }

@@ -63,8 +63,9 @@ pub(super) fn inline(program: &mut Program) -> Result<()> {
                 }
             }
             let is_recursive = is_cycle(&calls, component);
+            let last = caller.instructions().last().map(|it| it.place).unwrap_or_default();
             for block in caller.blocks.iter_mut().filter(|it| is_recursive && it.end == End::Exit) {
-                let place = block.instructions.last().map(|it| it.place).unwrap_or_default();
+                let place = block.instructions.last().map_or(last, |it| it.place);
                 block
                     .instructions
                     .push(Instruction::bare(Op::Service(Service::ExitInRecursion), place));

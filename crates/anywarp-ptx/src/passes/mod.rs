@@ -36,22 +36,17 @@ pub(crate) fn simplify(mut program: Program) -> Result<Program> {
 
 pub(crate) fn arrange_for_vectors(mut program: Program) -> Result<Program> {
     let watchers = inline::reaching(&program, giving_way::watches_memory);
-    let askers = inline::reaching(&program, |op| matches!(op, Op::ActiveLanes));
+    let askers = inline::reaching(&program, |op| matches!(op, Op::ActiveLanes { regroups: true }));
     let arrange = |function: &mut Function| {
         isolate_waits(function);
-        order::arrange(function).map(|()| giving_way::mark_loops(function, &watchers))
+        order::arrange(function)
     };
     for function in &mut program.functions {
-        // Only arranging shows which loops poll, so such a function is arranged twice.
-        let asks = function.instructions().any(|it| giving_way::asks_for_lanes(it, &askers));
-        let original = asks.then(|| function.clone());
         arrange(function)?;
-        let polls = function.instructions().any(|it| matches!(it.op, Op::Poll { .. }));
-        if let Some(original) = original.filter(|_| polls) {
-            *function = original;
-            giving_way::add_regroups(function, &askers);
+        if giving_way::add_regroups(function, &watchers, &askers) {
             arrange(function)?;
         }
+        giving_way::mark_loops(function, &watchers);
     }
     verify(&program).map(|()| program)
 }

@@ -623,3 +623,85 @@ __global__ void sample(int rounds, int* out) {
     }
     out[threadIdx.x] = total;
 }
+
+//// long_probe_in_an_outer_loop
+// run: --warp 32 --grid 1 --block 32 -- zeros:3 zeros:400 zeros:1 300 3
+// gives: [32,32,32]
+__global__ void insert(int* sums, int* table, int* lanes, int full, int rounds) {
+    for (int at = threadIdx.x; at < full; at += 32) table[at] = -1;
+    __syncwarp();
+    for (int round = 0; round < rounds; ++round) {
+        int sum = 1;
+        for (int d = 16; d; d /= 2) sum += __shfl_xor(sum, d);
+        if (threadIdx.x == 1) sums[round] = sum;
+        if (threadIdx.x == 0) {
+            for (int at = 0; atomicCAS(table + at, 0, round + 1);) ++at;
+            *lanes += __popc(__activemask());
+        }
+    }
+}
+
+//// polled_value_as_an_index
+// run: --warp 32 --grid 1 --block 64 -- zeros:1 zeros:2
+// gives: [1]
+__global__ void mark(volatile int* flag, int* seen) {
+    if (threadIdx.x == 32) *flag = 1;
+    while (threadIdx.x == 0 && seen[1] == 0) seen[*flag] = 1;
+}
+
+//// barrier_outlasts_a_producer
+// run: --grid 1 --block 96 -- zeros:2 zeros:320 320
+// gives: [1,10]
+// cpu refuses: inline PTX
+__global__ void gather(int* out, const int* in, int n) {
+    __shared__ int parts[2];
+    if (threadIdx.x >= 64) {
+        asm volatile("bar.sync 1, 96;" ::: "memory");
+        if (threadIdx.x == 64) out[0] = parts[0], out[1] = parts[1];
+        return;
+    }
+    int sum = threadIdx.x < 32;
+    for (int at = threadIdx.x - 32; at >= 0 && at < n; at += gridDim.x * 32) sum += in[at] + 1;
+    if (threadIdx.x % 32 == 0) parts[threadIdx.x / 32] = sum;
+    __threadfence_block();
+    asm volatile("bar.arrive 1, 96;" ::: "memory");
+}
+
+//// barrier_counts_half_warps
+// run: --warp 64 --grid 1 --block 128 -- zeros:1 zeros:320 320
+// gives: [10]
+// cpu refuses: inline PTX
+__global__ void hand_over(int* out, const int* in, int n) {
+    __shared__ int part;
+    int t = threadIdx.x, sum = 0;
+    if (t < 32 || t >= 96) return;
+    for (int at = t - 64; at >= 0 && at < n; at += gridDim.x * 32) sum += in[at] + 1;
+    if (t == 64) part = sum;
+    asm volatile("bar.sync 1, 64;" ::: "memory");
+    if (t == 32) *out = part;
+}
+
+//// own_overload_keeps_the_warp_whole
+// run: --warp 64 --grid 1 --block 64 -- zeros:2
+// gives: [64,0]
+__device__ float2 __shfl_sync(unsigned long long mask, float2 v, int lane) {
+    return {__shfl_sync(mask, v.x, lane), __shfl_sync(mask, v.y, lane)};
+}
+__global__ void first(int* out) {
+    out[0] = warpSize;
+    atomicAdd(&out[1], __shfl_sync(~0ull, int(threadIdx.x), 0));
+}
+
+//// groups_by_warp_size
+// run: --warp 64 --grid 1 --block 64 -- zeros:3
+// gives: [0,0,2048]
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+constexpr int lanes = 32;
+template <class... All> __device__ double pass_on(All... all) { return __shfl_sync(all...); }
+__global__ void ranks(int* out) {
+    int lane = threadIdx.x % warpSize;
+    atomicAdd(&out[0], cg::tiled_partition<lanes>(cg::this_thread_block()).thread_rank() != lane);
+    atomicAdd(&out[1], pass_on(~0u, double(lane), 0) + __shfl_sync({~0u}, lane, 0));
+    atomicAdd(&out[2], cg::coalesced_threads().size());
+}

@@ -83,10 +83,11 @@ template <class To, class From> ANYWARP_FN To bit_cast(const From& from) {
 
 #if !defined(ANYWARP_HOST)
 
-// The lanes of the whole warp that are making this call together.
-ANYWARP_FN warp_mask arrived_lanes() {
+// The lanes of the whole warp that are making this call together. On the CPU they first wait for any
+// that are polling memory, unless `regroups` is false.
+ANYWARP_FN warp_mask arrived_lanes([[maybe_unused]] bool regroups = true) {
 #if defined(ANYWARP_CPU) || defined(ANYWARP_PTX)
-    return warp_mask(active_lanes());
+    return warp_mask(active_lanes(regroups));
 #elif defined(ANYWARP_HIP)
     return warp_mask(ballot(true));
 #else

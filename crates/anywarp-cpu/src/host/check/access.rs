@@ -132,8 +132,13 @@ impl WorkerCheck<'_> {
             return Err(Verdict::Later);
         }
         // CUB reads a slot past its data on purpose, and then ignores the value.
-        if span.is_shared && self.launch.kernel.ptx.module.describe(access.place).contains("/cub/")
-        {
+        let is_cubs = || {
+            let place = self.launch.kernel.ptx.module.describe(access.place);
+            ["agent", "block", "thread", "warp"]
+                .iter()
+                .any(|it| place.contains(&format!("/cub/{it}/")))
+        };
+        if span.is_shared && is_cubs() {
             return Ok(());
         }
         let target = self.describe(access);

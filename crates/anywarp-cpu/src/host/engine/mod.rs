@@ -8,7 +8,7 @@ mod job;
 mod polling;
 mod processor;
 mod reference;
-mod regrouping;
+pub(crate) mod regrouping;
 mod services;
 mod signal;
 mod vector;

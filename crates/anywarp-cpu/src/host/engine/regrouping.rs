@@ -3,34 +3,46 @@
 //! Pollers can be overtaken, since they may wait for a lock that a lane further on must release. But a
 //! warp call with no mask would then miss them, so before one, lanes *regroup*.
 
-use std::collections::HashMap;
+use anywarp_pool::sync::lock;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// After this long, the pollers are taken to be waiting for the lanes that wait for them.
 const TIMEOUT: Duration = Duration::from_secs(1);
 
+/// The places in a kernel at which lanes have waited in vain, and so never wait again.
+pub(crate) type FutileSites = Arc<Mutex<HashSet<u64>>>;
+
 /// The state of one worker, for one launch.
 #[derive(Default)]
 pub(super) struct Regrouping {
-    since: HashMap<usize, Instant>,
-    /// Once a warp has waited in vain, none does again.
-    has_given_up: bool,
+    futile: FutileSites,
+    /// By warp and place.
+    since: HashMap<(usize, u64), Instant>,
 }
 
 impl Regrouping {
-    /// Whether lanes of this warp should go on waiting.
-    pub(super) fn waits(&mut self, warp: usize) -> bool {
-        if !self.has_given_up {
-            self.has_given_up =
-                self.since.entry(warp).or_insert_with(Instant::now).elapsed() > TIMEOUT;
+    pub(super) fn new(futile: &FutileSites) -> Self {
+        Self { futile: futile.clone(), since: HashMap::new() }
+    }
+
+    /// Whether lanes of this warp should go on waiting at this place.
+    pub(super) fn waits(&mut self, warp: usize, site: u64) -> bool {
+        let mut futile = lock(&self.futile);
+        let since = self.since.entry((warp, site)).or_insert_with(Instant::now);
+        if !futile.contains(&site) && since.elapsed() > TIMEOUT {
+            futile.insert(site);
+            // The warp's lanes at other places have been held up by these, so their time starts again.
+            self.since.clear();
         }
-        !self.has_given_up
+        !futile.contains(&site)
     }
 
     /// Notes that no lane of this warp waits any more.
     pub(super) fn end(&mut self, warp: usize) {
         if !self.since.is_empty() {
-            self.since.remove(&warp);
+            self.since.retain(|&(own, _), _| own != warp);
         }
     }
 }

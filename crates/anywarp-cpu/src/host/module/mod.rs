@@ -45,6 +45,7 @@ pub(crate) struct Function {
     pub(crate) max_threads: u32,
     /// The bits of the seconds that one thread took in the last launch; 0 before the first.
     seconds_per_thread: AtomicU64,
+    pub(crate) futile_sites: crate::host::engine::regrouping::FutileSites,
 }
 
 impl Module {

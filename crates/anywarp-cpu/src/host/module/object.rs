@@ -108,6 +108,7 @@ impl Object {
         // SAFETY: the table starts with the number of sizes that follow.
         let sizes = unsafe { std::slice::from_raw_parts(entry.params.add(1), *entry.params as _) };
         Ok(Function {
+            futile_sites: Default::default(),
             kernel: kernel.clone(),
             param_sizes: sizes.to_vec(),
             static_shared: image.shared_bytes(entry.start as usize - library.base()),

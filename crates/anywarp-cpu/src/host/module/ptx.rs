@@ -113,6 +113,7 @@ impl Ptx {
         let prints = program.has(|op| matches!(op, Op::Service(Service::Print)));
         let may_wait = program.has(|op| matches!(op, Op::Poll { .. } | Op::GridBarrier));
         Ok(Function {
+            futile_sites: Default::default(),
             kernel: kernel.clone(),
             param_sizes: interface
                 .params

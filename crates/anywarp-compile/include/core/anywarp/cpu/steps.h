@@ -70,7 +70,9 @@ ANYWARP_UNCHECKED inline void before_plain_access(void* pointer, bool is_write) 
 // Tells the scheduler that these lanes must not overtake others that spin.
 constexpr size_t asks_for_lanes = 1;
 
-ANYWARP_ENGINE lane_mask active_lanes() { return hook___anywarp_step(asks_for_lanes); }
+ANYWARP_ENGINE lane_mask active_lanes(bool regroups) {
+    return hook___anywarp_step(regroups * asks_for_lanes);
+}
 ANYWARP_ENGINE void take_step() { hook___anywarp_step(0); }
 ANYWARP_ENGINE void give_way() { take_step(); }
 // In lockstep the atomic's sanitizer hook has already taken a step, so there is nothing to do.
@@ -79,14 +81,14 @@ ANYWARP_ENGINE void after_atomic(bool) {}
 #else
 
 // Only the survey keeps a call of this: a unit whose kernels reach it is then compiled in step.
-ANYWARP_ENGINE lane_mask active_lanes() {
+ANYWARP_ENGINE lane_mask active_lanes(bool) {
 #ifdef ANYWARP_SURVEY
     __anywarp_steps();
 #endif
     __builtin_trap();
 }
 
-ANYWARP_ENGINE void take_step() { active_lanes(); }
+ANYWARP_ENGINE void take_step() { active_lanes(false); }
 ANYWARP_ENGINE void give_way() { yield(); }
 
 // Any atomic access may be a poll.

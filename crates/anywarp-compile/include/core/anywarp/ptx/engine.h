@@ -114,8 +114,14 @@ ANYWARP_PRIMITIVE unsigned lane_id() {
     return lane % ANYWARP_WARP_SIZE;
 }
 
-ANYWARP_PRIMITIVE lane_mask active_lanes() {
+ANYWARP_PRIMITIVE lane_mask active_lanes(bool regroups) {
     lane_mask lanes;
+#if ANYWARP_WARP_SIZE == 64
+    if (!regroups) {
+        asm volatile("activemask.wide.now.b32 %0;" : "=l"(lanes));
+        return lanes;
+    }
+#endif
     asm volatile("activemask" ANYWARP_WIDE ".b32 %0;" : "=" ANYWARP_MASK(lanes));
     return lanes;
 }

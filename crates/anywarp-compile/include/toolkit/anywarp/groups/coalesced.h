@@ -80,7 +80,11 @@ private:
 };
 
 ANYWARP_FN coalesced_group coalesced_threads() {
+#if defined(ANYWARP_HALF_WARPS)
+    return coalesced_group(__anywarp::warp::mask(__activemask()).lanes());
+#else
     return coalesced_group(__anywarp::arrived_lanes());
+#endif
 }
 
 ANYWARP_FN coalesced_group tiled_partition(const coalesced_group& parent, unsigned size) {

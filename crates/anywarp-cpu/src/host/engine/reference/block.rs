@@ -70,13 +70,14 @@ impl Scheduler {
         &mut self,
         warp_size: usize,
         has_paths: bool,
+        regrouping: Regrouping,
         threads: impl Iterator<Item = Frame>,
     ) {
         self.threads = self.runnable.iter_mut().zip(threads).map(|(slot, f)| *slot = f).count();
         self.running = self.threads;
         self.tops.iter_mut().zip(&self.runnable[..self.threads]).for_each(|(top, f)| *top = f.sp);
         (self.warp_size, self.has_paths) = (warp_size, has_paths);
-        self.regrouping = Regrouping::default();
+        self.regrouping = regrouping;
         self.needs_reset = true;
     }
 
@@ -202,7 +203,8 @@ impl Scheduler {
                 // mask, and stays stopped during this call.
                 true => unsafe {
                     let state = |lane, at| iteration(at, tops[lane], (lane, changes[lane]));
-                    let holds_back = |at| asks_for_lanes(at) && self.regrouping.waits(index);
+                    let holds_back =
+                        |at| asking_site(at).is_some_and(|it| self.regrouping.waits(index, it));
                     warp.step(masks, |_, at| path(at), state, elsewhere, holds_back)
                 },
                 false => warp.step(
@@ -303,11 +305,17 @@ fn clear(waits: &mut [u8]) {
     unsafe { waits.as_mut_ptr().write_bytes(wait::BARRIER, waits.len()) }
 }
 
-/// Whether a step is that of a warp call with no mask.
+/// A number for a step's place, if it is that of a warp call with no mask.
 ///
 /// # Safety
 /// `position` is the address of a stopped thread's `Position`.
-unsafe fn asks_for_lanes(position: u64) -> bool {
+unsafe fn asking_site(position: u64) -> Option<u64> {
     // SAFETY: the caller vouches for the address.
-    unsafe { (*(position as *const Position)).own_frames == ASKS_FOR_LANES }
+    let (own_frames, path) =
+        unsafe { ((*(position as *const Position)).own_frames, path(position)) };
+    (own_frames == ASKS_FOR_LANES).then(|| {
+        let mut hasher = DefaultHasher::new();
+        path.hash(&mut hasher);
+        hasher.finish()
+    })
 }

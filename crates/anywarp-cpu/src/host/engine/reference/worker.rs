@@ -6,6 +6,7 @@ use super::block::{Next, Scheduler};
 use crate::host::abi::engine::{self as abi, Failure, Frame, State, service};
 use crate::host::engine::job::{Job, Stop, coordinates, no_resources};
 use crate::host::engine::polling::Polling;
+use crate::host::engine::regrouping::Regrouping;
 use crate::host::engine::services;
 use crate::host::engine::signal::{self, Caught, Kind, Recovery, Watch};
 use crate::host::module::ObjectKernel;
@@ -86,7 +87,9 @@ impl Worker {
             thread,
         });
         let has_paths = kernel.entry.version > abi::OLDEST_VERSION;
-        self.scheduler.start_launch(job.context.info.warp_size as usize, has_paths, frames);
+        let (lanes, regrouping) =
+            (job.context.info.warp_size, Regrouping::new(&job.function.futile_sites));
+        self.scheduler.start_launch(lanes as usize, has_paths, regrouping, frames);
         Ok(())
     }
 }

@@ -44,10 +44,12 @@ pub(super) fn release(
         .map(|lane| mail.awaited[lane])
         .min()
         .filter(|_| met | polling | spinning == 0);
-    let mut regrouped = select(waiting, |lane| Some(mail.awaited[lane]) == earliest);
-    if regrouped == waiting || !regrouping.waits(fiber) {
+    let goes = |lane: &usize| {
+        Some(mail.awaited[*lane]) == earliest || !regrouping.waits(fiber, mail.awaited[*lane])
+    };
+    let regrouped = lanes(waiting).filter(goes).fold(0, |all, lane| all | 1 << lane);
+    if regrouped == waiting {
         regrouping.end(fiber);
-        regrouped = waiting;
     }
     let going = met | regrouped;
     if going | polling | spinning != 0 {

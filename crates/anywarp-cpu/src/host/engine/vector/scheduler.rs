@@ -1,6 +1,6 @@
 //! A system thread's part in a launch: it claims blocks, and runs their warps to the end.
 
-use super::barriers::{Barrier, Barriers, FiberSet, members};
+use super::barriers::{Arrival, Barrier, Barriers, FiberSet, members};
 use super::fibers::{Fibers, MAX_FIBERS};
 use super::monitor::{Listener, tell};
 use super::{Vector, parked};
@@ -44,7 +44,7 @@ pub(super) fn work(
             fibers,
             listener,
             barriers: Barriers::default(),
-            regrouping: Default::default(),
+            regrouping: Regrouping::new(&job.function.futile_sites),
             linked: 0,
         };
         let lanes = engine.kernel.ptx.module.lanes();
@@ -102,7 +102,6 @@ impl<'a> Scheduler<'a, '_> {
         launch.tell = Some(tell);
         launch.listener = self.listener.map_or(0, |it| std::ptr::from_ref(it) as usize);
         launch.free_reads = self.listener.map_or(0, |it| it.monitor.borrow().free_reads());
-        let warp_size = self.engine.kernel.ptx.module.lanes();
         self.barriers.clear();
         let (mut ready, mut at_grid_barrier, mut polling, mut progress) =
             (live, 0, Polling::default(), 0u32);
@@ -122,15 +121,15 @@ impl<'a> Scheduler<'a, '_> {
                     )
                     .map_err(|it| self.lanes_deadlock(fiber, &it))?;
                 }
-                let (&mut Warp { stop, barrier, votes, .. }, own) = (self.warp(fiber), 1 << fiber);
+                let (&mut Warp { stop, barrier, votes, live: live_lanes, .. }, own) =
+                    (self.warp(fiber), 1 << fiber);
                 match stop {
                     stop::DONE => live &= !own,
                     stop::BARRIER | stop::ARRIVAL => {
-                        let (wanted, waiter) = (
-                            ((barrier >> 32) as u32).div_ceil(warp_size),
-                            if stop == stop::BARRIER { own } else { 0 },
-                        );
-                        let complete = self.barriers.arrive(barrier as u32, wanted, waiter, votes);
+                        let waiter = if stop == stop::BARRIER { own } else { 0 };
+                        let arrival = Arrival { fiber: own, lanes: live_lanes, waiter, votes };
+                        let complete =
+                            self.barriers.arrive(barrier as u32, (barrier >> 32) as u32, arrival);
                         ready |= own & !waiter | complete.map_or(Ok(0), |it| self.open(it))?;
                     }
                     stop::GRID_BARRIER => at_grid_barrier |= own,
