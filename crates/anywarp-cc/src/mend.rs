@@ -61,11 +61,20 @@ pub(crate) fn host(text: &str) -> String {
             _ => match line.split_once(REGISTER) {
                 // clang calls a function that nvcc's device link would write for each file. Ours is the same for all.
                 Some((start, rest)) => {
-                    mended.extend([start, REGISTER, &rest[rest.find('(').unwrap_or(0)..]])
+                    let mut arguments =
+                        Vec::from_iter(rest[rest.find('(').unwrap_or(0)..].split(", "));
+                    // In place of the file's name it takes the library, so as to learn when that is closed.
+                    if let Some(name) = arguments.get_mut(2).filter(|_| start.contains("call ")) {
+                        *name = "ptr @__dso_handle";
+                    }
+                    mended.extend([start, REGISTER, &arguments.join(", ")])
                 }
                 None => mended += line,
             },
         }
+    }
+    if text.contains(REGISTER) && variables(text).all(|it| it.0 != "__dso_handle") {
+        mended += "@__dso_handle = external hidden global i8\n";
     }
     mended
 }

@@ -87,11 +87,16 @@ impl<T: Object> Handle<T> {
         entries().get(&self.0).map(|it| it.context)
     }
 
-    /// All the handles of this type that were made while a context was current.
-    pub(crate) fn made_in(context: CUcontext) -> impl Iterator<Item = Self> {
+    /// All the handles of this type.
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
         let entries = entries();
-        let made = entries.iter().filter(|(_, it)| it.context == context && it.object.is::<T>());
-        Vec::from_iter(made.map(|it| Self::of(*it.0))).into_iter()
+        let all = entries.iter().filter(|(_, it)| it.object.is::<T>());
+        Vec::from_iter(all.map(|it| Self::of(*it.0))).into_iter()
+    }
+
+    /// Those that were made while a context was current.
+    pub(crate) fn made_in(context: CUcontext) -> impl Iterator<Item = Self> {
+        Self::all().filter(move |it| it.context() == Some(context))
     }
 
     /// Ends the handle.

@@ -10,6 +10,7 @@ pub fn add(suite: &mut Suite) {
         a_program_may_end_with_work_under_way, each_thread_may_have_its_own_null_stream,
         the_runtime_holds_the_primary_context, a_library_with_managed_variables_can_be_reopened,
         every_library_links_what_it_lacks, a_buffer_of_arguments_may_hold_structs,
+        a_closed_library_leaves_nothing_behind, virtual_memory_ends_with_the_last_context,
     );
 }
 
@@ -191,5 +192,54 @@ fn a_buffer_of_arguments_may_hold_structs() -> Outcome {
         MUST(cudaGetFuncBySymbol(&function, (void*)show));
         MUST(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, nullptr, extra) || cuCtxSynchronize());";
     assert_eq!(output_of(before, main, "-lcuda")?.0, "1 2 3 4 5 6");
+    Ok(())
+}
+
+fn a_closed_library_leaves_nothing_behind() -> Outcome {
+    let library = "__device__ int count = 4;
+        __global__ void raise() { count++; }
+        extern \"C\" void* raised() { void* at; raise<<<1, 1>>>(); cudaGetSymbolAddress(&at, count); return at; }";
+    let main = "#include <cuda_runtime.h>\n#include <dlfcn.h>\n#include <stdio.h>
+        int main() {
+            for (int turn = 0, count; turn < 2; turn++) {
+                void* library = dlopen(\"./libcount.so\", RTLD_NOW);
+                void* at = ((void* (*)(void))dlsym(library, \"raised\"))();
+                cudaMemcpy(&count, at, sizeof count, cudaMemcpyDeviceToHost);
+                dlclose(library);
+                printf(\"%d %d,\", count, cudaMemset(at, 0, sizeof count) == cudaErrorInvalidValue);
+            }
+        }";
+    let project = Project::new(&[("count.cu", library), ("main.c", main)])?;
+    project.ok("anywarp cc main.c")?;
+    for is_linked in [false, true] {
+        let build =
+            format!("anywarp cc -shared -Xcompiler -fPIC -rdc={is_linked} count.cu -o libcount.so");
+        project.prints(&format!("{build}; ./a.out"), "5 1,5 1,")?;
+    }
+    Ok(())
+}
+
+/// On the CPU, pages are shared mappings of the process, and a reservation is a private one.
+fn virtual_memory_ends_with_the_last_context() -> Outcome {
+    let before = "#include <fstream>\n#include <string>\n#include <sys/mman.h>
+        int shared() {
+            int count = 0;
+            std::ifstream maps(\"/proc/self/maps\");
+            for (std::string line; getline(maps, line);) count += line.find(\" rw-s \") != line.npos;
+            return count;
+        }";
+    let main = "CUcontext context;
+        CUdeviceptr start;
+        CUmemGenericAllocationHandle mapped, spare;
+        CUmemAllocationProp kind = {CU_MEM_ALLOCATION_TYPE_PINNED, {}, {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
+        size_t bytes;
+        MUST(cuInit(0) || cuCtxCreate(&context, nullptr, 0, 0) || cuMemGetAllocationGranularity(&bytes, &kind, {}));
+        int before = shared();
+        MUST(cuMemAddressReserve(&start, 2 * bytes, 0, 0, 0) || cuMemCreate(&spare, bytes, &kind, 0));
+        MUST(cuMemCreate(&mapped, bytes, &kind, 0) || cuMemMap(start, bytes, 0, mapped, 0));
+        EXPECT(shared() > before && msync((void*)start, 1, MS_ASYNC) == 0);
+        MUST(cuCtxDestroy(context));
+        EXPECT(shared() == before && msync((void*)start, 1, MS_ASYNC) < 0);";
+    assert_eq!(output_of(before, main, "-lcuda")?.0, "");
     Ok(())
 }

@@ -103,6 +103,11 @@ impl<T: Copy> Out<T> {
         self.set_all(&[value])
     }
 
+    pub(crate) fn set_at(self, index: usize, value: T) -> Result {
+        valid(!self.is_null())?;
+        Self(In(self.0.0.wrapping_add(index))).set(value)
+    }
+
     /// Makes the value only if there is somewhere to put it.
     pub(crate) fn make(self, make: impl FnOnce() -> Result<T>) -> Result {
         valid(!self.is_null())?;

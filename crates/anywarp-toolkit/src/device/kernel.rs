@@ -1,6 +1,6 @@
 //! A kernel, and a launch of it.
 
-use super::{Session, Work, capability_of};
+use super::{Session, Work, capability_of, offsets};
 use crate::abi::*;
 use crate::handle::Object;
 use crate::status::{Result, Status, ensure, valid};
@@ -14,8 +14,8 @@ pub(crate) struct Kernel {
     arch: u32,
     /// The size of each parameter.
     sizes: Vec<usize>,
-    /// The alignment of each, where the code states one.
-    alignments: Vec<Option<usize>>,
+    /// Where each lies in one buffer of arguments, if that is known.
+    offsets: Option<Vec<usize>>,
     /// The dynamic shared memory that the program has opted in to. A GPU refuses a launch with more.
     allowed_shared: AtomicUsize,
     carveout: AtomicI32,
@@ -66,20 +66,16 @@ impl Shape {
 }
 
 impl Kernel {
-    pub(super) fn new(
-        function: Function,
-        arch: u32,
-        alignments: Vec<Option<usize>>,
-    ) -> Result<Self> {
+    pub(super) fn new(function: Function, arch: u32, alignments: Option<&[usize]>) -> Result<Self> {
         let unknown =
             || crate::lacking::refuse("a kernel whose code doesn't tell its parameters", false);
         let sizes = function.params().ok_or_else(unknown)?.iter().map(|it| it.size()).collect();
         let allowed = (48usize << 10).saturating_sub(function.static_shared_memory() as usize);
         Ok(Self {
+            offsets: offsets::of(&function, alignments),
             function,
             arch,
             sizes,
-            alignments,
             allowed_shared: allowed.into(),
             carveout: (-1).into(),
         })
@@ -105,20 +101,15 @@ impl Kernel {
                 _ => return Err(cudaErrorInvalidValue),
             }
         }
-        let (packed, mut end) = (buffer.list(len)?, 0usize);
         let unknown = || {
             crate::lacking::refuse(
-                "a struct in a buffer of arguments for code other than PTX",
+                "a buffer of arguments whose padding the code doesn't tell",
                 true,
             )
         };
-        for (index, &size) in self.sizes.iter().enumerate() {
-            // A number is aligned to its size.
-            let natural = Some(size).filter(|it| *it <= 8 && it.is_power_of_two());
-            let alignment =
-                self.alignments.get(index).copied().flatten().or(natural).ok_or_else(unknown)?;
-            end = end.next_multiple_of(alignment) + size;
-            bytes.extend(packed.get(end - size..end).ok_or(cudaErrorInvalidValue)?);
+        let packed = buffer.list(len)?;
+        for (&at, size) in self.offsets.as_ref().ok_or_else(unknown)?.iter().zip(&self.sizes) {
+            bytes.extend(packed.get(at..at + size).ok_or(cudaErrorInvalidValue)?);
         }
         Ok(bytes)
     }

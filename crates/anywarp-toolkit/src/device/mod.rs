@@ -1,7 +1,6 @@
 //! The one device that a program sees, with CUDA's semantics. The runtime's and the driver's functions
 //! are two spellings of what is here.
 
-mod alignments;
 mod context;
 mod copy;
 mod event;
@@ -9,6 +8,7 @@ mod graph;
 mod kernel;
 mod memory;
 mod native;
+mod offsets;
 mod properties;
 mod queue;
 mod session;
@@ -24,6 +24,7 @@ pub(crate) use memory::{Kind, Pool, typed};
 pub use properties::capability_of;
 pub(crate) use queue::Queue;
 pub use session::FINDINGS;
+use session::is_exiting;
 pub(crate) use session::{Session, device, fault, is_found, reset, session, started, stuck};
 pub(crate) use texture::Array;
 pub(crate) use unit::{Registration, Unit, registered_kernel, registered_variable};

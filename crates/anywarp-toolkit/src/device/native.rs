@@ -3,7 +3,7 @@
 use super::Session;
 use crate::abi::*;
 use crate::status::{Result, Status, ensure, say_once};
-use anywarp::Device;
+use anywarp::{Device, Function};
 use anywarp_cuda_sys::driver as cuda;
 use anywarp_rocm_sys::hip;
 
@@ -24,6 +24,17 @@ pub(super) fn attribute(device: &Device, attribute: cudaDeviceAttr) -> Option<c_
     // SAFETY: the pointer is to a local, and the driver refuses an attribute that it doesn't know.
     check(unsafe { cuda::cuDeviceGetAttribute(&mut value, attribute, ordinal) }.0).ok()?;
     Some(value)
+}
+
+/// The offsets of a kernel's `count` parameters, which NVIDIA's driver tells from CUDA 12.4 on.
+pub(super) fn offsets(function: &Function, count: usize) -> Option<Vec<usize>> {
+    let offset = |index| {
+        let (mut offset, mut size, raw) = (0, 0, function.as_raw().cast());
+        // SAFETY: the function is NVIDIA's and is loaded, and the other pointers are to locals.
+        let ask = || unsafe { cuda::cuFuncGetParamInfo(raw, index, &mut offset, &mut size) };
+        check(function.context().with_no_capture(ask).ok()?.0).ok().map(|()| offset)
+    };
+    is_nvidia(function.context().device()).then(|| (0..count).map(offset).collect())?
 }
 
 impl Session {

@@ -105,9 +105,19 @@ pub(crate) fn fault(error: &Error) -> Status {
     error.code().map(Status::Cuda).or(by_kind).unwrap_or(cudaErrorLaunchFailure)
 }
 
-/// A finding must not be lost because the program never waited for its last kernel.
-extern "C" fn finish_checking() {
-    _ = started().map(|it| it.context.synchronize().map_err(Status::from));
+static IS_EXITING: AtomicBool = AtomicBool::new(false);
+
+/// Whether the process is ending. It is true before a GPU's driver shuts down, which registered for that earlier.
+pub(super) fn is_exiting() -> bool {
+    IS_EXITING.load(Relaxed)
+}
+
+extern "C" fn at_exit() {
+    IS_EXITING.store(true, Relaxed);
+    // A finding must not be lost because the program never waited for its last kernel.
+    if is_checked() {
+        _ = started().map(|it| it.context.synchronize().map_err(Status::from));
+    }
 }
 
 impl Session {
@@ -119,11 +129,9 @@ impl Session {
             true => Context::separate(device)?,
             false => Context::new(device)?,
         };
-        if is_checked() {
-            static AT_EXIT: Once = Once::new();
-            // SAFETY: the library is never unloaded, so the function is there at the exit.
-            AT_EXIT.call_once(|| _ = unsafe { libc::atexit(finish_checking) });
-        }
+        static AT_EXIT: Once = Once::new();
+        // SAFETY: the library is never unloaded, so the function is there at the exit.
+        AT_EXIT.call_once(|| _ = unsafe { libc::atexit(at_exit) });
         let session = Self {
             linalg: Linalg::new(&context),
             is_checked: is_checked(),

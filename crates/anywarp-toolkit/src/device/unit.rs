@@ -3,14 +3,14 @@
 //! Registered code is loaded when a kernel or a variable of it is first used.
 
 use super::memory::Allocation;
-use super::{Kernel, Kind, Session, alignments, started};
+use super::{Kernel, Kind, Session, is_exiting, offsets, started};
 use crate::abi::*;
 use crate::handle::{Handle, Object};
 use crate::status::{Result, Status, say_once};
 use anywarp::{ErrorKind, Module, RawDeviceBuffer};
 use anywarp_cc::{Image, link, managed};
 use anywarp_pool::sync::lock;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// A loaded module.
@@ -19,10 +19,10 @@ pub(crate) struct Unit {
     /// The architecture that it was compiled for, such as 80.
     arch: u32,
     /// By kernel. It is empty unless the code is PTX.
-    alignments: BTreeMap<String, Vec<Option<usize>>>,
+    alignments: BTreeMap<String, Vec<usize>>,
     kernels: Mutex<BTreeMap<String, cudaFunction_t>>,
-    /// The addresses of the variables that the program has asked for.
-    variables: Mutex<Vec<usize>>,
+    /// The addresses of the variables that the session knows.
+    variables: Mutex<BTreeSet<usize>>,
 }
 
 impl Object for Unit {
@@ -44,14 +44,12 @@ impl Unit {
         })?;
         let arch =
             anywarp_cc::arch_of(code).unwrap_or(super::capability_of(session.context.device()));
-        let alignments = alignments::stated(code);
-        Ok(Self {
-            module,
-            arch,
-            alignments,
-            kernels: Mutex::default(),
-            variables: Mutex::default(),
-        })
+        let (alignments, (kernels, variables)) = (offsets::alignments(code), Default::default());
+        let unit = Self { module, arch, alignments, kernels, variables };
+        // A kernel can hand the program any variable's address. One that a compiler has dropped has none.
+        let globals = anywarp_code::vendor::inspect(code, None).map(|it| it.globals);
+        globals.iter().flatten().for_each(|it| _ = unit.variable(session, &it.symbol));
+        Ok(unit)
     }
 
     /// Ends the handles of its kernels and the addresses of its variables.
@@ -63,7 +61,7 @@ impl Unit {
     pub(crate) fn kernel(&self, symbol: &str) -> Result<cudaFunction_t> {
         let mut kernels = lock(&self.kernels);
         if !kernels.contains_key(symbol) {
-            let alignments = self.alignments.get(symbol).cloned().unwrap_or_default();
+            let alignments = self.alignments.get(symbol).map(Vec::as_slice);
             let kernel = Kernel::new(self.module.function(symbol)?, self.arch, alignments)?;
             kernels.insert(symbol.into(), Handle::new(kernel));
         }
@@ -73,8 +71,8 @@ impl Unit {
     pub(crate) fn variable(&self, session: &Session, symbol: &str) -> Result<RawDeviceBuffer> {
         let (memory, mut known) = (self.module.raw_global(symbol)?, lock(&self.variables));
         let address = memory.address() as usize;
-        if !known.contains(&address) {
-            known.push(session.record(Allocation::new(memory.clone(), Kind::Variable)));
+        if !memory.is_empty() && known.insert(address) {
+            session.record(Allocation::new(memory.clone(), Kind::Variable));
         }
         Ok(memory)
     }
@@ -123,9 +121,16 @@ impl Registration {
     pub(crate) fn remove(self: &Arc<Self>) {
         lock(&REGISTERED).retain(|it| !Arc::ptr_eq(it, self));
         lock(&SYMBOLS).retain(|_, it| !Arc::ptr_eq(&it.owner, self));
+        // At the exit the driver may have shut down already, and the system takes everything back.
+        let Some(session) = started().filter(|_| !is_exiting()) else { return };
         // Its managed variables are about to be unmapped, and other memory may then get their addresses.
-        if let Some(session) = started() {
-            lock(&self.managed).iter().for_each(|it| _ = session.forget_registered(it.1));
+        lock(&self.managed).iter().for_each(|it| _ = session.forget_registered(it.1));
+        let Some(unit) = lock(&self.loaded).take() else { return };
+        // Files that were linked together share a unit, which ends with the last of them.
+        let all = lock(&REGISTERED).clone();
+        if !all.iter().any(|it| lock(&it.loaded).as_ref().is_some_and(|it| Arc::ptr_eq(it, &unit)))
+        {
+            unit.unload(&session);
         }
     }
 

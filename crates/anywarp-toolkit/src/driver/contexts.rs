@@ -46,6 +46,7 @@ impl Users {
     /// Destroys what a context owns, or if no other context is left, the whole session.
     fn empty(&self, context: CUcontext) {
         if self.others == 0 && (context == *PRIMARY || !self.hold_primary()) {
+            _ = started().map(|it| super::pages::release_all(&it));
             reset();
         } else if let Some(session) = started() {
             session.empty_context(context);

@@ -9,6 +9,7 @@ use crate::handle::Handle;
 use crate::status::{Result, valid};
 use anywarp_cc::Image;
 use std::os::unix::ffi::OsStringExt as _;
+use std::time::{Duration, Instant};
 
 type CUoccupancyB2DSize = Option<unsafe extern "C" fn(c_int) -> usize>;
 
@@ -26,6 +27,24 @@ fn load(module: Out<CUmodule>, image: Image<'_>) -> Result {
     module.make(|| Ok(Handle::new(Unit::load(&*session()?, &image.code()?)?)))
 }
 
+/// Writes the results of a load's options: logs that are empty, and the time that it took.
+fn report(options: &[CUjit_option], values: Out<Out<Void>>, took: Duration) -> Result {
+    // A number stands in its slot itself, in place of a pointer.
+    let (slots, mut given) = (values.cast::<usize>(), options.iter().enumerate());
+    given.try_for_each(|(at, &option)| match option {
+        CU_JIT_WALL_TIME => slots.set_at(at, (took.as_secs_f32() * 1e3).to_bits() as usize),
+        CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES | CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES => {
+            // Each log's option has the number before that of its size.
+            let log = options.iter().position(|&it| it == option - 1);
+            if let (Some(log), 1..) = (log, slots.at(at)? as u32) {
+                values.at(log)?.cast::<c_char>().offer(0);
+            }
+            slots.set_at(at, 0)
+        }
+        _ => Ok(()),
+    })
+}
+
 functions! {
     DRIVER;
     fn cuModuleLoad(module: Out<CUmodule>, path: In<c_char>) {
@@ -41,12 +60,9 @@ functions! {
     fn cuModuleLoadDataEx(
         module: Out<CUmodule>, image: ConstPointer, count: u32, options: Out<CUjit_option>, values: Out<Out<Void>>,
     ) {
-        for at in 0..count as usize {
-            if matches!(options.at(at)?, CU_JIT_INFO_LOG_BUFFER | CU_JIT_ERROR_LOG_BUFFER) {
-                values.at(at)?.cast::<c_char>().offer(0);
-            }
-        }
-        cuModuleLoadData(module, image)
+        let (options, began) = (options.list(count as usize)?, Instant::now());
+        let loaded = cuModuleLoadData(module, image);
+        report(&options, values, began.elapsed()).and(loaded)
     }
     fn cuModuleUnload(module: CUmodule) { session_of(module).and_then(|it| module.take().map(|unit| unit.unload(&it))) }
     fn cuModuleGetFunction(function: Out<CUfunction>, module: CUmodule, name: In<c_char>) {

@@ -8,7 +8,7 @@ use crate::device::{Kind, Session};
 use crate::handle::{Handle, Object};
 use crate::status::{Result, Status, ensure, valid};
 use anywarp::RawDeviceBuffer;
-use anywarp_hal::Pages;
+use anywarp_hal::{Pages, VirtualMemory};
 use anywarp_pool::sync::lock;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -86,6 +86,23 @@ fn publish(session: &Session, mapped: &Ranges) -> Result {
         runs(mapped).into_iter().map(buffer).collect::<anywarp::Result<_>>()?,
     );
     Ok(())
+}
+
+/// Gives back all virtual memory, for a session that is ending. The device's own context doesn't own it.
+pub(super) fn release_all(session: &Session) -> Result {
+    session.wait_for_all()?;
+    let mut all = lock(addresses(session));
+    let Addresses { reserved, mapped } = std::mem::take(&mut *all);
+    let created = Vec::from_iter(Handle::<Created>::all().filter_map(|it| it.take().ok()));
+    publish(session, &all.mapped)?;
+    // SAFETY: all work has completed. Each range and handle is whole and has just been forgotten, and the
+    // mappings go before their addresses.
+    let release = |memory: &dyn VirtualMemory| unsafe {
+        mapped.iter().try_for_each(|(&start, end)| memory.unmap(start as u64, end - start))?;
+        created.iter().try_for_each(|it| memory.release_pages(it.0))?;
+        reserved.iter().try_for_each(|(&start, end)| memory.unreserve(start as u64, end - start))
+    };
+    Ok(session.context.with_virtual_memory(release)?)
 }
 
 fn check(properties: In<CUmemAllocationProp>) -> Result {

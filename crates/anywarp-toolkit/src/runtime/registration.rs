@@ -23,7 +23,7 @@ type Registered = Handle<Registration>;
 fn register(wrapper: In<Wrapper>, is_linked: bool) -> Registered {
     let mut handle = Handle::NULL;
     enter(&RUNTIME, false, || {
-        // SAFETY: the code is in the object, which unregisters it before it is unloaded.
+        // SAFETY: the code is in the object, which is unregistered before it is unloaded.
         handle = Registration::add(unsafe { Image::at(wrapper.get()?.code)? }, is_linked);
         Ok(())
     });
@@ -35,13 +35,22 @@ extern "C" fn __cudaRegisterFatBinary(wrapper: In<Wrapper>) -> Registered {
     register(wrapper, false)
 }
 
-/// For an object whose device code is to be linked with others'.
+unsafe extern "C" {
+    /// Has a function called when `library` is closed, or else at the exit. `library` is only compared.
+    fn __cxa_atexit(call: extern "C" fn(Registered), with: Registered, library: usize) -> c_int;
+}
+
+/// For an object whose device code is to be linked with others'. Such an object never unregisters itself.
 #[unsafe(no_mangle)]
 extern "C" fn __cudaRegisterLinkedBinary(
     register_symbols: extern "C" fn(Registered),
     wrapper: In<Wrapper>,
+    library: usize,
 ) {
-    register_symbols(register(wrapper, true));
+    let object = register(wrapper, true);
+    register_symbols(object);
+    // SAFETY: a handle is passed as a pointer is, and this library, which has the function, is never unloaded.
+    unsafe { __cxa_atexit(__cudaUnregisterFatBinary, object, library) };
 }
 
 #[unsafe(no_mangle)]
