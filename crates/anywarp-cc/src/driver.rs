@@ -1,8 +1,8 @@
 //! Makes what a command line asks for, from its files.
 
-use crate::options::{Goal, Input, Language, Options};
+use crate::options::{Goal, Input, Language, Options, is_linkers};
 use crate::passes::Passes;
-use crate::{ARCHITECTURES, LIBRARIES, Toolkit, invalid};
+use crate::{ARCHITECTURES, LIBRARIES, Toolkit, dependencies, invalid};
 use anywarp_compile::whole::Compiler;
 use anywarp_hal::{Cause, Error, Result};
 use std::ffi::OsString;
@@ -48,19 +48,25 @@ fn print(text: &[u8]) -> Result<()> {
         .map_err(|error| Error::new(Cause::Io, format!("can't write the output: {error}")))
 }
 
+/// The arguments, with those that nvcc or hipcc takes from its environment.
+fn with_the_environments(arguments: Vec<OsString>) -> Result<Vec<OsString>> {
+    let from = |name| {
+        let words = std::env::var_os(name).unwrap_or_default().to_str().and_then(shlex::split);
+        let words = words.ok_or_else(|| {
+            invalid(format!("{name} has a quote that never ends, or isn't UTF-8"))
+        })?;
+        Ok::<_, Error>(Vec::from_iter(words.into_iter().map(OsString::from)))
+    };
+    let parts = match arguments.iter().any(|it| it == "--hipcc") {
+        true => [arguments, from("HIPCC_COMPILE_FLAGS_APPEND")?, from("HIPCC_LINK_FLAGS_APPEND")?],
+        false => [from("NVCC_PREPEND_FLAGS")?, arguments, from("NVCC_APPEND_FLAGS")?],
+    };
+    Ok(parts.concat())
+}
+
 /// Carries out a request, and returns the exit status: 0, or that of the program if it was run.
 pub fn run(request: Request<'_>) -> Result<i32> {
-    let from = |name| {
-        std::env::var(name)
-            .ok()
-            .and_then(|it| shlex::split(&it))
-            .unwrap_or_default()
-            .into_iter()
-            .map(OsString::from)
-    };
-    let mut options = Options::parse(
-        from("NVCC_PREPEND_FLAGS").chain(request.arguments).chain(from("NVCC_APPEND_FLAGS")),
-    )?;
+    let mut options = Options::parse(with_the_environments(request.arguments)?)?;
     options.is_checked |= request.is_checked;
     let root = request.toolkit.root.display();
     if options.is_verbose {
@@ -125,6 +131,13 @@ impl Driver<'_> {
                 "there are no files to compile; name a .cu, .hip, .cpp or .c file, or say what one is with -x",
             ));
         }
+        let is_unknown = |it: &&Path| options.language_of(it).is_none() && !is_linkers(it);
+        if let Some(unknown) = self.files().find(is_unknown).filter(|_| is_for_each) {
+            return Err(invalid(format!(
+                "the language of {} isn't known; say it with -x",
+                unknown.display()
+            )));
+        }
         if is_for_each && sources.len() > 1 && options.output.is_some() {
             return Err(invalid(
                 "-o names one file, and there are several to compile; use --output-directory",
@@ -136,32 +149,36 @@ impl Driver<'_> {
                 .try_for_each(|(path, language)| self.make_one(path, language))
                 .map(|()| 0);
         }
-        let mut inputs = Vec::new();
-        for (number, input) in options.inputs.iter().enumerate() {
-            inputs.push(match input {
-                Input::File(path) if goal != Goal::DeviceLink => match options.language_of(path) {
-                    Some(language) => {
-                        let object = self.compiler.path(&format!(
-                            "{number}-{}.o",
-                            path.file_stem().unwrap_or_default().display()
-                        ));
-                        self.compile(path, language, &object).map(|()| Input::File(object))?
-                    }
-                    None => input.clone(),
-                },
-                _ => input.clone(),
-            });
+        if goal == Goal::DeviceLink {
+            let empty = self.compiler.write("empty.c", b"typedef int nothing;\n")?;
+            return self
+                .compile(&empty, Language::C, &self.output("a_dlink.o".as_ref())?, &[])
+                .map(|()| 0);
+        }
+        let output = self.output(if goal == Goal::Archive { "a.a" } else { "a.out" }.as_ref())?;
+        let mut inputs = options.inputs.clone();
+        for (number, input) in inputs.iter_mut().enumerate() {
+            let Input::File(path) = input else { continue };
+            let Some(language) = options.language_of(path) else { continue };
+            let stem = path.file_stem().unwrap_or_default().display();
+            // Of several sources, each has a file of dependencies to itself, which is named as g++ names it.
+            let list = match sources.len() {
+                1 => output.with_extension("d"),
+                _ => format!("{}-{stem}.d", output.with_extension("").display()).into(),
+            };
+            let object = self.compiler.path(&format!("{number}-{stem}.o"));
+            self.compile(
+                path,
+                language,
+                &object,
+                &dependencies::flags(&options.dependencies, &output, &list),
+            )?;
+            *path = object;
         }
         match goal {
-            Goal::Archive => self.archive(inputs)?,
-            Goal::DeviceLink => self.compile(
-                &self.compiler.write("empty.c", b"typedef int nothing;\n")?,
-                Language::C,
-                &self.output("a_dlink.o".as_ref())?,
-            )?,
-            _ => return self.link(inputs),
+            Goal::Archive => self.archive(inputs, &output).map(|()| 0),
+            _ => self.link(inputs, &output),
         }
-        Ok(0)
     }
 
     fn passes<'a>(&'a self, path: &'a Path, language: Language) -> Option<Passes<'a>> {
@@ -183,6 +200,9 @@ impl Driver<'_> {
         if self.options.is_dry_run {
             return Ok(());
         }
+        if path == Path::new("-") {
+            return print(&make()?);
+        }
         std::fs::write(path, make()?).map_err(|error| {
             Error::new(Cause::Io, format!("can't write {}: {error}", path.display()))
         })
@@ -190,23 +210,7 @@ impl Driver<'_> {
 
     /// The flags that ask for a list of headers, for a pass that writes to standard output.
     fn dependencies(&self, output: &Path) -> Vec<OsString> {
-        let mut flags = self.options.dependencies.clone();
-        let has = |name| self.options.dependencies.iter().any(|it| it == name);
-        if has("-MD") || has("-MMD") {
-            flags.extend(
-                (!has("-MF"))
-                    .then(|| ["-MF".into(), output.with_extension("d").into()])
-                    .into_iter()
-                    .flatten(),
-            );
-            flags.extend(
-                (!has("-MT") && !has("-MQ"))
-                    .then(|| ["-MQ".into(), output.into()])
-                    .into_iter()
-                    .flatten(),
-            );
-        }
-        flags
+        dependencies::flags(&self.options.dependencies, output, &output.with_extension("d"))
     }
 
     fn make_one(&self, path: &Path, language: Language) -> Result<()> {
@@ -225,7 +229,8 @@ impl Driver<'_> {
                 path.display()
             ))),
             (Goal::Preprocessed, Some(passes)) => {
-                let text = || passes.preprocessed(&self.options.dependencies);
+                let dependencies = self.dependencies(&named("o")?);
+                let text = || passes.preprocessed(&dependencies);
                 if self.options.output.is_some() {
                     self.save(&named("")?, text)
                 } else {
@@ -242,15 +247,21 @@ impl Driver<'_> {
                         .args(output.iter().flat_map(|it| ["-o".as_ref(), &**it])),
                 )
             }
-            _ => self.compile(path, language, &named("o")?),
+            _ => {
+                named("o").and_then(|it| self.compile(path, language, &it, &self.dependencies(&it)))
+            }
         }
     }
 
-    fn compile(&self, path: &Path, language: Language, object: &Path) -> Result<()> {
-        let dependencies =
-            if self.options.goal == Goal::Object { self.dependencies(object) } else { Vec::new() };
+    fn compile(
+        &self,
+        path: &Path,
+        language: Language,
+        object: &Path,
+        dependencies: &[OsString],
+    ) -> Result<()> {
         match self.passes(path, language) {
-            Some(passes) => self.save(object, || passes.object(&dependencies)),
+            Some(passes) => self.save(object, || passes.object(dependencies)),
             None => self.execute(
                 self.host_compiler(path, language)
                     .args(dependencies)
@@ -317,22 +328,21 @@ impl Driver<'_> {
         }
     }
 
-    fn archive(&self, inputs: Vec<Input>) -> Result<()> {
+    fn archive(&self, inputs: Vec<Input>, output: &Path) -> Result<()> {
         // `ar` would add to an archive that is there, so it makes a new one elsewhere.
-        let (output, new) = (self.output("a.a".as_ref())?, self.compiler.path("new.a"));
+        let new = self.compiler.path("new.a");
         let objects = inputs
             .into_iter()
             .filter_map(|it| if let Input::File(path) = it { Some(path) } else { None });
         self.execute(Command::new("ar").arg("qcs").arg(&new).args(objects))?;
-        self.save(&output, || {
+        self.save(output, || {
             std::fs::read(&new)
                 .map_err(|error| Error::new(Cause::Io, format!("ar left no archive: {error}")))
         })
     }
 
-    fn link(&self, inputs: Vec<Input>) -> Result<i32> {
+    fn link(&self, inputs: Vec<Input>, output: &Path) -> Result<i32> {
         let (options, Toolkit { root, command: library }) = (&self.options, self.toolkit);
-        let output = self.output("a.out".as_ref())?;
         // Code that clang has compiled for OpenMP needs clang's runtime, which serves g++'s code too.
         let is_openmp = |it: &OsString| it == "-fopenmp" || it == "-lgomp";
         let has_openmp = options.host.iter().any(is_openmp)
@@ -341,7 +351,7 @@ impl Driver<'_> {
         command
             .args(has_openmp.then_some(["-w", "-fopenmp"]).into_iter().flatten())
             .arg("-o")
-            .arg(&output);
+            .arg(output);
         let is_ours = |flag: &OsString| {
             flag.to_str()
                 .and_then(|it| it.strip_prefix("-l"))
@@ -373,7 +383,7 @@ impl Driver<'_> {
             return Ok(0);
         }
         let status =
-            Command::new(Path::new(".").join(&output)).args(&options.run_arguments).status();
+            Command::new(Path::new(".").join(output)).args(&options.run_arguments).status();
         Ok(status
             .map_err(|error| {
                 Error::new(Cause::Io, format!("can't run {}: {error}", output.display()))

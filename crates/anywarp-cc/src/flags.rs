@@ -21,15 +21,20 @@ const HARMLESS: &str = "expt-relaxed-constexpr expt-extended-lambda extended-lam
     diag-suppress= diag-warn= diag-error= Xcudafe= Xfatbin= fatbin-options= Xnvlink= nvlink-options= keep-dir= \
     split-compile= dopt= static-global-template-stub= device-entity-has-hidden-visibility= frandom-seed= \
     optimization-info= opt-info= Ofast-compile= Ofc= hip-link offload-compress rocm-path= hip-path= \
-    munsafe-fp-atomics mno-unsafe-fp-atomics fno-gpu-rdc mcumode mno-wavefrontsize64 gpu-max-threads-per-block=";
+    munsafe-fp-atomics mno-unsafe-fp-atomics mcumode mno-wavefrontsize64 gpu-max-threads-per-block= \
+    objdir-as-tempdir objtemp libdevice-directory= ldir= mllvm=";
 
 /// Flags whose meaning we can't give, each with the remedy.
 const REFUSED: &[(&str, &str)] = &[
     (
-        "cuda optix-ir ltoir emit-llvm genco",
+        "cuda optix-ir ltoir emit-llvm genco cuda-device-only offload-device-only",
         "it makes a file for a vendor's own tools; use --ptx or -c",
     ),
     ("mwavefrontsize64", "a program's warps have 32 lanes on every device"),
+    (
+        "Xarch_host Xarch_device",
+        "a flag can't be kept to one side; give it to both, or leave it out",
+    ),
     ("m32", "programs have 64 bits"),
     ("Xcicc", "it is for NVIDIA's compiler; leave it out"),
 ];
@@ -134,8 +139,15 @@ impl Flag<'_> {
 
 impl Options {
     pub(crate) fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Self> {
-        let (mut options, mut rest, mut files) =
-            (Self::default(), VecDeque::from_iter(arguments), 0);
+        Self::parse_with(Self::default(), arguments)
+    }
+
+    /// The same, where `options` hold before the first flag.
+    pub(crate) fn parse_with(
+        mut options: Self,
+        arguments: impl IntoIterator<Item = OsString>,
+    ) -> Result<Self> {
+        let (mut rest, mut files) = (VecDeque::from_iter(arguments), 0);
         while let Some(whole) = rest.pop_front() {
             let bytes = whole.as_encoded_bytes();
             if bytes.starts_with(b"@") {
@@ -170,6 +182,7 @@ impl Options {
     fn take_other(&mut self, mut flag: Flag<'_>, dashes: usize) -> Result<()> {
         let length = match flag.name.chars().next() {
             _ if flag.name.starts_with("isystem") => "isystem".len(),
+            Some('t') if flag.name[1..].parse::<u32>().is_ok() => 1,
             Some(letter) if dashes == 1 && JOINED.contains(letter) => 1,
             _ => {
                 match flag.name.starts_with("Wl,") {
@@ -185,7 +198,7 @@ impl Options {
     }
 
     fn list(&self, flag: &mut Flag<'_>) -> Result<Vec<OsString>> {
-        flag.value().map(|it| if self.is_hipcc { vec![it] } else { items(it) })
+        flag.value().map(|it| if self.has_no_lists { vec![it] } else { items(it) })
     }
 
     fn add_preprocessing(&mut self, name: &str, flag: &mut Flag<'_>) -> Result<()> {
@@ -199,6 +212,16 @@ impl Options {
         Ok(())
     }
 
+    /// Those that ask for dependencies are kept apart, since the host's compiler doesn't know the output's name.
+    fn add_for_host(&mut self, word: OsString) {
+        let is_any = |word: &OsString, all: &str| all.split(' ').any(|it| word == it);
+        let is_value = self.dependencies.last().is_some_and(|it| is_any(it, "-MF -MT -MQ"));
+        match is_value || is_any(&word, "-MD -MMD -MP -MF -MT -MQ") {
+            true => self.dependencies.push(word),
+            false => self.host.push(word),
+        }
+    }
+
     fn add_linking(&mut self, start: &str, flag: &mut Flag<'_>) -> Result<()> {
         let joined = |it| Input::Flag(OsString::from_iter([start.into(), it]));
         self.list(flag).map(|all| self.inputs.extend(all.into_iter().map(joined)))
@@ -208,6 +231,8 @@ impl Options {
     fn take(&mut self, flag: &mut Flag<'_>) -> Result<bool> {
         let name = flag.name.clone();
         match &*name {
+            // As with any compiler, the flag that stops earliest wins.
+            "c" | "compile" if matches!(self.goal, Goal::Preprocessed | Goal::DeviceCode(_)) => {}
             "c" | "compile" => self.goal = Goal::Object,
             "dc" | "device-c" => (self.goal, self.is_relocatable) = (Goal::Object, true),
             "dw" | "device-w" => (self.goal, self.is_relocatable) = (Goal::Object, false),
@@ -226,7 +251,7 @@ impl Options {
             "run-args" => self.run_arguments.extend(items(flag.value()?)),
             "v" | "verbose" => self.is_verbose = true,
             "dryrun" => (self.is_verbose, self.is_dry_run) = (true, true),
-            "hipcc" => self.is_hipcc = true,
+            "hipcc" => (self.is_hipcc, self.has_no_lists) = (true, true),
 
             "o" | "output-file" => self.output = Some(flag.value()?.into()),
             "odir" | "output-directory" => self.output_folder = Some(flag.value()?.into()),
@@ -291,14 +316,15 @@ impl Options {
             "l" | "library" => self.add_linking("-l", flag)?,
             "shared" => self.inputs.push(Input::Flag("-shared".into())),
             "Xlinker" | "linker-options" => {
+                let all =
+                    flag.value().map(|it| if self.has_no_lists { vec![it] } else { words(it) })?;
                 self.inputs.extend(
-                    words(flag.value()?)
-                        .into_iter()
-                        .flat_map(|it| ["-Xlinker".into(), it])
-                        .map(Input::Flag),
+                    all.into_iter().flat_map(|it| ["-Xlinker".into(), it]).map(Input::Flag),
                 );
             }
-            "Xcompiler" | "compiler-options" => self.host.extend(words(flag.value()?)),
+            "Xcompiler" | "compiler-options" => {
+                words(flag.value()?).into_iter().for_each(|it| self.add_for_host(it))
+            }
             "ccbin" | "compiler-bindir" => self.host_compiler = Some(flag.value()?.into()),
             "std" => self.standard = Some(flag.text()?),
             "O" if self.is_hipcc && flag.joined.is_none() => self.host.push("-O".into()),
@@ -319,11 +345,12 @@ impl Options {
                 self.architectures.push(architecture(named.unwrap_or(&text))?);
             }
             "rdc" | "relocatable-device-code" => self.is_relocatable = flag.boolean()?,
-            "fgpu-rdc" => self.is_relocatable = true,
+            "fgpu-rdc" | "fno-gpu-rdc" => self.is_relocatable = name == "fgpu-rdc",
             "G" | "device-debug" => self.is_checked = true,
-            "use_fast_math" => self.has_fast_math = true,
+            "use_fast_math" | "use-fast-math" => self.has_fast_math = true,
             "ftz" => self.flushes_to_zero = Some(flag.boolean()?),
             "fgpu-flush-denormals-to-zero" => self.flushes_to_zero = Some(true),
+            "fno-gpu-flush-denormals-to-zero" => self.flushes_to_zero = Some(false),
             "fmad" => self.forbids_fusing = !flag.boolean()?,
             "ffp-contract" if self.is_hipcc => {
                 self.forbids_fusing = flag.joined.as_ref().is_some_and(|it| it == "off");
@@ -394,7 +421,15 @@ mod tests {
             ],
             &["-dc", "-c -rdc=true", "--compile -fgpu-rdc"],
             &["-fmad=false", "--fmad false", "-Xptxas -v,--fmad=false"],
-            &["", "-lineinfo --threads 4 -Werror all-warnings -Xptxas=-v"],
+            &[
+                "-MD -MF a -g",
+                "-Xcompiler -MD,-MF,a,-g",
+                "-Xcompiler -MD -Xcompiler -MF -Xcompiler a -g",
+            ],
+            &["-E", "-c -E", "-E -c"],
+            &["-ftz=false", "-fgpu-flush-denormals-to-zero -fno-gpu-flush-denormals-to-zero"],
+            &["", "-objtemp -ldir a -fgpu-rdc -fno-gpu-rdc -mllvm -amdgpu-early-inline-all=true"],
+            &["", "-lineinfo -t4 --threads 4 -Werror all-warnings -Xptxas=-v"],
         ] {
             let first = parse(spellings[0]).unwrap();
             spellings.iter().for_each(|it| assert_eq!(parse(it).unwrap(), first, "{it}"));
@@ -426,6 +461,8 @@ mod tests {
     fn what_would_change_meaning_is_refused() {
         for line in [
             "-mwavefrontsize64",
+            "-Xarch_host -DA",
+            "--offload-device-only",
             "-Xptxas --device-function-maxrregcount=3",
             "-arch=sm_8",
             "-ftz=maybe",

@@ -45,6 +45,8 @@ pub(crate) struct Options {
     pub(crate) language: Option<Language>,
     /// Whether the flags are hipcc's, to which C++ files are HIP.
     pub(crate) is_hipcc: bool,
+    /// Whether a flag's value is whole, where nvcc would cut it at commas.
+    pub(crate) has_no_lists: bool,
     /// Flags for the preprocessor, on both sides.
     pub(crate) preprocessing: Vec<OsString>,
     /// Flags that ask for a file of dependencies.
@@ -67,6 +69,12 @@ pub(crate) struct Options {
     pub(crate) is_dry_run: bool,
     pub(crate) runs: bool,
     pub(crate) run_arguments: Vec<OsString>,
+}
+
+/// Whether a file's name is that of an object or a library.
+pub(crate) fn is_linkers(path: &Path) -> bool {
+    matches!(path.extension().and_then(|it| it.to_str()), Some("o" | "a" | "so"))
+        || path.file_name().is_some_and(|it| it.to_string_lossy().contains(".so."))
 }
 
 impl Options {
@@ -92,8 +100,7 @@ impl Options {
     /// `None` for a file that only the linker reads.
     pub(crate) fn language_of(&self, path: &Path) -> Option<Language> {
         let by_name = match path.extension().and_then(|it| it.to_str()) {
-            Some("o" | "a" | "so") => return None,
-            _ if path.file_name()?.to_string_lossy().contains(".so.") => return None,
+            _ if is_linkers(path) => return None,
             Some("cu" | "CU") if !self.is_hipcc => Some(Language::Cuda),
             Some("cu" | "CU" | "hip" | "HIP") => Some(Language::Hip),
             Some("cpp" | "cc" | "cxx" | "C" | "c++") => {

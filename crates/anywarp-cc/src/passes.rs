@@ -1,5 +1,6 @@
 //! The two passes over a CUDA or HIP file. clang lowers `<<<>>>`, and numbers templates and lambdas alike in both.
 
+use crate::dependencies::Written;
 use crate::items::items;
 use crate::options::{Language, Options};
 use crate::{FIRST_HEADERS, Toolkit, image, link, managed, mend, support};
@@ -50,6 +51,7 @@ const SHARED_STARTS: &[&str] = &[
     "-U",
     "-I",
     "-i",
+    "-Wp,",
     "-std",
     "-march",
     "-mavx",
@@ -60,9 +62,17 @@ const SHARED_STARTS: &[&str] = &[
     "-fopenmp",
     "-fno-exceptions",
     "-fno-rtti",
+    "-fexceptions",
+    "-frtti",
     "-fsigned-char",
     "-funsigned-char",
+    "-fno-signed-char",
+    "-fno-unsigned-char",
     "-fshort-",
+    "-fno-short-",
+    "-mms-bitfields",
+    "-fwrapv",
+    "-fno-strict-",
     "-fpack-struct",
     "-fms-",
     "-ftemplate-depth",
@@ -88,6 +98,16 @@ pub(crate) fn output_of(command: &mut Command) -> Result<Vec<u8>> {
         "" => Err(Error::new(Cause::Compile, format!("{name} failed with {}", output.status))),
         log => Err(Error::new(Cause::Compile, log)),
     }
+}
+
+/// Preprocessed source as text. A byte that isn't UTF-8 can only be in a literal, where an escape means the same.
+fn escaped(source: &[u8]) -> String {
+    let mut text = String::with_capacity(source.len());
+    for chunk in source.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:o}")));
+    }
+    text
 }
 
 /// One file, and all that its passes need.
@@ -117,6 +137,7 @@ impl Passes<'_> {
         let standard = match options.standard.as_deref() {
             None => "gnu++17",
             Some("c++98" | "c++03" | "c++11" | "c++0x") => "c++14",
+            Some("gnu++98" | "gnu++03" | "gnu++11" | "gnu++0x") => "gnu++14",
             Some(other) => other,
         };
         // The names of a file's static variables have its id in them, when it is to be linked.
@@ -171,7 +192,7 @@ impl Passes<'_> {
             error = error.note("launching from device code is not supported; launch from the host");
         }
         let Ok(text) = whole(&["-E", "-o", "-"]) else { return Err(error) };
-        let mut text = String::from_utf8_lossy(&text).into_owned();
+        let mut text = escaped(&text);
         for _ in 0..MOST_REPAIRS {
             let Some(new) = respelled(&text, &error.to_string()).ok().filter(|it| *it != text)
             else {
@@ -265,19 +286,24 @@ impl Passes<'_> {
 
     /// The preprocessor's output, or the list of headers.
     pub(crate) fn preprocessed(&self, dependencies: &[OsString]) -> Result<Vec<u8>> {
-        let mut command = self.host_command();
-        output_of(
-            command
-                .args(self.preprocessing(false))
-                .args(dependencies)
-                .args(["-E", "-xcuda"])
-                .arg(self.path),
-        )
+        let side = |mut command: Command, is_device| {
+            command.args(self.preprocessing(is_device)).args(dependencies);
+            output_of(command.args(["-E", "-o", "-", "-xcuda"]).arg(self.path))
+        };
+        if dependencies.is_empty() {
+            return side(self.host_command(), false);
+        }
+        let (devices, written) = (side(self.device_command(), true)?, Written::by(dependencies));
+        let hosts = side(self.host_command(), false)?;
+        written.add_back()?;
+        let are_rules = dependencies.iter().any(|it| it == "-M" || it == "-MM");
+        Ok(if are_rules && hosts != devices { [hosts, devices].concat() } else { hosts })
     }
 
     /// The object file.
     pub(crate) fn object(&self, dependencies: &[OsString]) -> Result<Vec<u8>> {
-        let DeviceCode { ptx, has_managed, .. } = self.device(&[])?;
+        let DeviceCode { ptx, has_managed, .. } = self.device(dependencies)?;
+        let written = Written::by(dependencies);
         let code =
             self.compiler.write("device.code", &image::pack(&ptx, self.arch, has_managed))?;
         let pass = || {
@@ -287,6 +313,7 @@ impl Passes<'_> {
             command
         };
         let text = self.run(&pass, &[&self.preprocessing(false), dependencies].concat())?;
+        written.add_back()?;
         let text = mend::host(&String::from_utf8_lossy(&text));
         mend::check_lambdas(&text, &ptx)?;
         if text.contains(mend::HOSTS_LONG_DOUBLE) {

@@ -1,7 +1,7 @@
 //! Device code that a program compiles as it runs, as NVRTC does.
 
 use crate::items::pieces;
-use crate::options::{Language, Options};
+use crate::options::{Input, Language, Options};
 use crate::passes::Passes;
 use crate::{Toolkit, invalid};
 use anywarp_compile::whole::Compiler;
@@ -33,19 +33,37 @@ pub struct Compiled {
     pub symbols: Vec<String>,
 }
 
+/// NVRTC's options are nvcc's, but a flag and its value may be in one string, and a value is never a list.
+fn parse(options: &[String]) -> Result<Options> {
+    let has_value = |flag: &str| {
+        flag.contains('=')
+            || flag.len() > 2 && ["-I", "-D", "-U"].iter().any(|it| flag.starts_with(it))
+    };
+    let words = options.iter().map(|it| it.trim()).filter(|it| !it.is_empty()).flat_map(|option| {
+        match option.split_once(' ').filter(|it| !has_value(it.0)) {
+            Some((flag, value)) => vec![flag, value.trim_start()],
+            None => vec![option],
+        }
+    });
+    let options = Options::parse_with(
+        Options { has_no_lists: true, ..Options::default() },
+        words.map(Into::into),
+    )?;
+    let inputs = options.inputs.iter().map(|input| match input {
+        Input::File(path) => path.as_os_str(),
+        Input::Flag(flag) => flag,
+    });
+    let unknown = options.host.iter().map(|it| &**it).chain(inputs).find(|it| *it != "-w");
+    match unknown {
+        Some(unknown) => Err(invalid(format!("{} is not an option", unknown.display()))),
+        None => Ok(options),
+    }
+}
+
 impl Snippet {
     /// An error whose cause is `Invalid` is in the options.
     pub fn compile(&self, toolkit: &Toolkit, options: &[String]) -> Result<Compiled> {
-        // NVRTC takes a flag and its value in one string, with a space between.
-        let split = |it: &String| match it.split_once(' ').filter(|it| !it.0.contains('=')) {
-            Some((flag, value)) => vec![flag.into(), value.into()],
-            None => vec![it.into()],
-        };
-        let (mut options, compiler) =
-            (Options::parse(options.iter().flat_map(split))?, Compiler::find()?);
-        if let Some(unknown) = options.host.iter().find(|it| *it != "-w") {
-            return Err(invalid(format!("{} is not an option", unknown.display())));
-        }
+        let (mut options, compiler) = (parse(options)?, Compiler::find()?);
         for (name, text) in &self.headers {
             if !Path::new(name)
                 .components()
@@ -100,5 +118,18 @@ impl Snippet {
             symbols: self.expressions.iter().enumerate().map(symbol).collect::<Result<_>>()?,
             ptx: code.ptx,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_options_value_may_have_spaces_and_commas() {
+        let options = ["-I/my files", "-I /a, b", "-DPAIR=int, float", "--define-macro A=b,c"];
+        let read = ["-I", "/my files", "-I", "/a, b", "-D", "PAIR=int, float", "-D", "A=b,c"];
+        assert_eq!(parse(&options.map(Into::into)).unwrap().preprocessing, read);
+        assert!(parse(&["fmad=false".into()]).is_err());
     }
 }

@@ -9,7 +9,7 @@ pub fn add(suite: &mut Suite) {
         hip_has_its_own_names, files_as_people_save_them_build, what_cannot_be_done_is_named,
         flags_that_change_results_do, ptx_and_dependencies_are_written,
         every_kind_of_variable_is_one_for_host_and_device, lambdas_are_never_confused,
-        long_doubles_stay_on_the_host,
+        long_doubles_stay_on_the_host, dependencies_are_those_of_both_sides, flags_reach_both_sides,
     );
     suite.long(test_name!(cmake_takes_it_for_nvcc), cmake_takes_it_for_nvcc);
 }
@@ -176,7 +176,13 @@ fn files_as_people_save_them_build() -> Outcome {
         [b"\xef\xbb\xbf// caf\xe9\r\n", crlf.as_bytes()].concat(),
     )?;
     project.write("flags", "\u{feff}-O2\r\nmain.c\r\n")?;
-    project.prints("anywarp cc it*/*.CU --options-file flags -o 'a b'; './a b'", "285")
+    project.prints("anywarp cc it*/*.CU --options-file flags -o 'a b'; './a b'", "285")?;
+    // clang takes the lone `%` only once the file has been respelled.
+    let latin = b"#include <cstdio>
+        __global__ void show() { int lane; asm(\"mov.u32 %0, %laneid;\" : \"=r\"(lane)); printf(\"%d\", int(sizeof \"\xe91\")); }
+        int main() { show<<<1, 1>>>(); return cudaDeviceSynchronize(); }";
+    project.write("latin.cu", latin)?;
+    project.prints("anywarp cc -run latin.cu", "3")
 }
 
 fn what_cannot_be_done_is_named() -> Outcome {
@@ -186,6 +192,7 @@ fn what_cannot_be_done_is_named() -> Outcome {
     project
         .write("nested.cu", "__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }\n")?;
     project.fails("anywarp cc -c nested.cu", &["nested.cu:2", "launch from the host"])?;
+    project.fails("touch more.cuh; anywarp cc -c squares.cu more.cuh", &["more.cuh", "-x"])?;
     project.fails("anywarp cc -c absent.cu", &["absent.cu"])?;
     project.fails("anywarp cc -c squares.cu --no-such-flag", &["no-such-flag"])?;
     project.fails("anywarp cc -c squares.cu -m32", &["-m32", "64 bits"])?;
@@ -233,4 +240,35 @@ fn cmake_takes_it_for_nvcc() -> Outcome {
     project.write("CMakeLists.txt", lists)?;
     project.ok("anywarp exec -- cmake -B b; anywarp exec -- cmake --build b")?;
     project.prints("b/p", "285")
+}
+
+fn dependencies_are_those_of_both_sides() -> Outcome {
+    let source = "#ifdef __CUDA_ARCH__\n#include \"devices.h\"\n#else\n#include \"hosts.h\"\n#endif\nint main() {}";
+    let project = Project::new(&[("p.cu", source), ("devices.h", ""), ("hosts.h", "")])?;
+    for (target, script) in [
+        ("p.o", "anywarp cc -c p.cu -MMD -MP; cat p.d"),
+        ("whole", "anywarp cc p.cu -MMD -o whole; cat whole.d"),
+        ("q.o", "anywarp cc -c p.cu -Xcompiler -MMD -o q.o; cat q.d"),
+        ("p.i", "anywarp cc -E p.cu -MMD -o p.i; cat p.d"),
+        ("p.o", "anywarp cc -MM -c p.cu -o -"),
+    ] {
+        let rules = project.ok(script)?;
+        assert!(rules.starts_with(&format!("{target}: p.cu")), "{script}\n{rules}");
+        assert!(rules.contains("devices.h") && rules.contains("hosts.h"), "{script}\n{rules}");
+    }
+    Ok(())
+}
+
+fn flags_reach_both_sides() -> Outcome {
+    let source = "#include <cstdio>
+        #ifndef FIRST
+        #define FIRST 0
+        #endif
+        __global__ void show() { printf(\"%d %d %d\", FIRST, SECOND, char(200)); }
+        int main() { show<<<1, 1>>>(); return cudaDeviceSynchronize(); }";
+    let project =
+        Project::new(&[("p.hip", source)])?.with("HIPCC_COMPILE_FLAGS_APPEND", "-DSECOND=2");
+    let flags = "-std=gnu++11 -Wp,-DFIRST=1 -fno-signed-char -Xlinker -rpath -Xlinker '/a, b'";
+    project.prints(&format!("anywarp exec -- hipcc p.hip {flags}; ./a.out"), "1 2 200")?;
+    project.fails("NVCC_APPEND_FLAGS=\"-DA='\" anywarp cc p.hip", &["NVCC_APPEND_FLAGS", "quote"])
 }
