@@ -1,6 +1,6 @@
 //! The two passes over a CUDA or HIP file. clang lowers `<<<>>>`, and numbers templates and lambdas alike in both.
 
-use crate::dependencies::Written;
+use crate::dependencies::{Written, merged};
 use crate::items::items;
 use crate::options::{Language, Options};
 use crate::{FIRST_HEADERS, Toolkit, image, link, managed, mend, support};
@@ -297,7 +297,7 @@ impl Passes<'_> {
         let hosts = side(self.host_command(), false)?;
         written.add_back()?;
         let are_rules = dependencies.iter().any(|it| it == "-M" || it == "-MM");
-        Ok(if are_rules && hosts != devices { [hosts, devices].concat() } else { hosts })
+        Ok(if are_rules { merged(&hosts, &devices) } else { hosts })
     }
 
     /// The object file.

@@ -254,7 +254,9 @@ fn dependencies_are_those_of_both_sides() -> Outcome {
     ] {
         let rules = project.ok(script)?;
         assert!(rules.starts_with(&format!("{target}: p.cu")), "{script}\n{rules}");
-        assert!(rules.contains("devices.h") && rules.contains("hosts.h"), "{script}\n{rules}");
+        // CMake reads only the first rule.
+        let first = rules.replace("\\\n", "").lines().next().unwrap_or_default().to_owned();
+        assert!(first.contains("devices.h") && first.contains("hosts.h"), "{script}\n{rules}");
     }
     Ok(())
 }
