@@ -36,6 +36,7 @@ const JUDGED: &[Program] = &[
         runs: &[("", "0 = failures\n")],
     },
     Program { name: "contexts", source: include_str!("judged/contexts.cu"), runs: &[("", "")] },
+    Program { name: "variables", source: include_str!("judged/variables.cu"), runs: &[("", "")] },
     Program { name: "builtins", source: include_str!("judged/builtins.cu"), runs: &[("", "")] },
     Program { name: "modules", source: include_str!("judged/modules.cu"), runs: &[("", "")] },
     Program { name: "blas", source: include_str!("judged/blas.cu"), runs: &[("", "")] },

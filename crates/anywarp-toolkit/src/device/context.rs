@@ -2,10 +2,12 @@
 
 use super::Session;
 use super::texture::Sampled;
+use super::unit::Registration;
 use crate::abi::*;
 use crate::handle::{Handle, Object};
 use crate::status::Status;
 use std::cell::Cell;
+use std::sync::LazyLock;
 
 pub(crate) struct Context;
 
@@ -18,6 +20,13 @@ thread_local! {
     pub(crate) static CURRENT_CONTEXT: Cell<CUcontext> = const { Cell::new(Handle::NULL) };
 }
 
+pub(crate) static PRIMARY_CONTEXT: LazyLock<CUcontext> = LazyLock::new(|| Handle::new(Context));
+
+/// The context that this thread works in: the current one, or else the primary one.
+pub(crate) fn working_context() -> CUcontext {
+    Some(CURRENT_CONTEXT.get()).filter(|it| it.0 != 0).unwrap_or_else(|| *PRIMARY_CONTEXT)
+}
+
 impl Session {
     /// Destroys what one context owns. Pools, virtual memory and graphs belong to no context, as in CUDA.
     pub(crate) fn empty_context(&self, context: CUcontext) {
@@ -27,6 +36,7 @@ impl Session {
         }
         cudaStream_t::made_in(context).for_each(|it| _ = self.destroy_stream(it));
         CUmodule::made_in(context).for_each(|it| _ = it.take().map(|unit| unit.unload(self)));
+        Registration::unload_from(self, context);
         cudaEvent_t::made_in(context).for_each(|it| _ = it.take());
         cudaArray_t::made_in(context).for_each(|it| _ = it.take());
         Handle::<Sampled>::made_in(context).for_each(|it| _ = it.take());

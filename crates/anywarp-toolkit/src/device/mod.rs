@@ -15,7 +15,7 @@ mod session;
 mod texture;
 mod unit;
 
-pub(crate) use context::{CURRENT_CONTEXT, Context};
+pub(crate) use context::{CURRENT_CONTEXT, Context, PRIMARY_CONTEXT, working_context};
 pub(crate) use copy::{Side, copy, fill};
 pub(crate) use event::Marker;
 pub(crate) use graph::{Executable, Graph, NodeRef, Work};

@@ -143,7 +143,7 @@ impl Session {
             sticky: OnceLock::new(),
             context,
         };
-        Registration::load_managed(&session)?;
+        Registration::map_all_managed(&session)?;
         Ok(Arc::new(session))
     }
 

@@ -1,9 +1,10 @@
 //! Device code: what a program's objects register as it starts, and what it loads through the driver.
 //!
-//! Registered code is loaded when a kernel or a variable of it is first used.
+//! Registered code is loaded when a kernel or a variable of it is first used. As in CUDA, each context loads its
+//! own copy, and so has its own variables. Only `__managed__` ones are shared, since they live on the host.
 
 use super::memory::Allocation;
-use super::{Kernel, Kind, Session, is_exiting, offsets, started};
+use super::{Kernel, Kind, Session, is_exiting, offsets, started, working_context};
 use crate::abi::*;
 use crate::handle::{Handle, Object};
 use crate::status::{Result, Status, say_once};
@@ -83,7 +84,8 @@ pub(crate) struct Registration {
     image: Image<'static>,
     /// The number by which it was linked with others, if it was compiled to be.
     linked_as: Option<usize>,
-    loaded: Mutex<Option<Arc<Unit>>>,
+    /// The copy of each context that has used it, by the number of the context's handle.
+    loaded: Mutex<BTreeMap<usize, Arc<Unit>>>,
     /// Its `__managed__` variables: each one's symbol, the host's address of it, and its size.
     managed: Mutex<Vec<(String, usize, usize)>>,
     initial_values: OnceLock<BTreeMap<String, Vec<u8>>>,
@@ -125,12 +127,14 @@ impl Registration {
         let Some(session) = started().filter(|_| !is_exiting()) else { return };
         // Its managed variables are about to be unmapped, and other memory may then get their addresses.
         lock(&self.managed).iter().for_each(|it| _ = session.forget_registered(it.1));
-        let Some(unit) = lock(&self.loaded).take() else { return };
+        let loaded = std::mem::take(&mut *lock(&self.loaded));
         // Files that were linked together share a unit, which ends with the last of them.
         let all = lock(&REGISTERED).clone();
-        if !all.iter().any(|it| lock(&it.loaded).as_ref().is_some_and(|it| Arc::ptr_eq(it, &unit)))
-        {
-            unit.unload(&session);
+        for (context, unit) in loaded {
+            let mut others = all.iter().filter_map(|it| it.loaded_in(Handle::of(context)));
+            if !others.any(|it| Arc::ptr_eq(&it, &unit)) {
+                unit.unload(&session);
+            }
         }
     }
 
@@ -165,27 +169,56 @@ impl Registration {
 
     pub(super) fn unload_all() {
         let all = lock(&REGISTERED).clone();
-        all.iter().for_each(|it| *lock(&it.loaded) = None);
+        all.iter().for_each(|it| lock(&it.loaded).clear());
+    }
+
+    /// Ends one context's copies. No work may be using them.
+    pub(super) fn unload_from(session: &Session, context: CUcontext) {
+        let all = lock(&REGISTERED).clone();
+        // A unit that files share is in the list once for each. The list keeps it alive to the end, so
+        // that no new variable can have one of its addresses when it is unloaded again.
+        let units = Vec::from_iter(all.iter().filter_map(|it| lock(&it.loaded).remove(&context.0)));
+        units.iter().for_each(|it| it.unload(session));
     }
 
     /// A managed variable's address must be known before any call is given it.
-    pub(super) fn load_managed(session: &Session) -> Result {
+    pub(super) fn map_all_managed(session: &Session) -> Result {
         let all = lock(&REGISTERED).clone();
-        all.iter().filter(|it| it.image.has_managed).try_for_each(|it| it.unit(session).map(drop))
+        all.iter().try_for_each(|it| it.map_managed(session).map(drop))
     }
 
+    /// The symbol and the device's address of each managed variable, which is mapped once for all contexts.
+    fn map_managed(&self, session: &Session) -> Result<Vec<(String, u64)>> {
+        let map = |(name, host, bytes): &(String, usize, usize)| {
+            let address = match session.allocation_at(*host) {
+                Some(known) if known.kind == Kind::ManagedVariable => known.buffer.address(),
+                _ => session.register(*host, *bytes, Kind::ManagedVariable, 0)? as u64,
+            };
+            Ok((name.clone(), address))
+        };
+        lock(&self.managed).iter().map(map).collect()
+    }
+
+    fn loaded_in(&self, context: CUcontext) -> Option<Arc<Unit>> {
+        lock(&self.loaded).get(&context.0).cloned()
+    }
+
+    /// The copy that belongs to this thread's context.
     fn unit(self: &Arc<Self>, session: &Session) -> Result<Arc<Unit>> {
         static LOADING: Mutex<()> = Mutex::new(());
-        if let Some(unit) = &*lock(&self.loaded) {
-            return Ok(unit.clone());
+        let context = working_context();
+        if let Some(unit) = self.loaded_in(context) {
+            return Ok(unit);
         }
         let _loading = lock(&LOADING);
-        if let Some(unit) = &*lock(&self.loaded) {
-            return Ok(unit.clone());
+        if let Some(unit) = self.loaded_in(context) {
+            return Ok(unit);
         }
+        // Another thread may have destroyed it, and nothing would then end a new copy.
+        context.get().map_err(|_| cudaErrorContextIsDestroyed)?;
         let is_with_it = |it: &&Arc<Self>| {
             Arc::ptr_eq(it, self)
-                || self.linked_as.and(it.linked_as).is_some() && lock(&it.loaded).is_none()
+                || self.linked_as.and(it.linked_as).is_some() && it.loaded_in(context).is_none()
         };
         let group = Vec::from_iter(lock(&REGISTERED).iter().filter(is_with_it).cloned());
         let code = match self.linked_as {
@@ -199,16 +232,12 @@ impl Registration {
         let unit = code.map_err(Status::from).and_then(|it| Unit::load(session, &it));
         let unit = Arc::new(unit.map_err(|status| session.stuck_with(status))?);
         for member in group {
-            for (name, host, bytes) in &*lock(&member.managed) {
-                let address = session.register(*host, *bytes, Kind::ManagedVariable, 0)?;
+            for (name, address) in member.map_managed(session)? {
                 let pointer = member
-                    .find(&managed::pointer_to(name), |it| Ok(unit.module.raw_global(it)?))?;
-                session
-                    .aside
-                    .upload_into(&[address as u64], &mut *super::typed(&pointer)?)?
-                    .wait()?;
+                    .find(&managed::pointer_to(&name), |it| Ok(unit.module.raw_global(it)?))?;
+                session.aside.upload_into(&[address], &mut *super::typed(&pointer)?)?.wait()?;
             }
-            *lock(&member.loaded) = Some(unit.clone());
+            lock(&member.loaded).insert(context.0, unit.clone());
         }
         Ok(unit)
     }

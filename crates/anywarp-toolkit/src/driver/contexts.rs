@@ -4,7 +4,8 @@ use super::DRIVER;
 use crate::abi::*;
 use crate::boundary::{functions, is_in};
 use crate::device::{
-    CURRENT_CONTEXT as CURRENT, Context, Queue, Session, device, is_found, reset, started,
+    CURRENT_CONTEXT as CURRENT, Context, PRIMARY_CONTEXT as PRIMARY, Queue, Session, device,
+    is_found, reset, started, working_context,
 };
 use crate::handle::{Handle, Object};
 use crate::runtime::{RUNTIME, devices, errors};
@@ -16,7 +17,7 @@ use std::sync::atomic::{
     AtomicBool,
     Ordering::{Acquire, Relaxed, Release},
 };
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, Mutex};
 
 type CUgreenCtx = Pointer;
 
@@ -31,7 +32,6 @@ struct Users {
 static USERS: Mutex<Users> = Mutex::new(Users { primary: 0, others: 0 });
 /// Whether the runtime has used the primary context, which it then holds for good.
 static HAS_RUNTIME: AtomicBool = AtomicBool::new(false);
-static PRIMARY: LazyLock<CUcontext> = LazyLock::new(|| Handle::new(Context));
 
 thread_local! {
     /// The contexts under the current one.
@@ -81,7 +81,7 @@ pub(crate) fn enter_from_runtime() {
 
 /// The context that an object reports as its own.
 pub(super) fn or_current(own: Option<CUcontext>) -> CUcontext {
-    own.into_iter().chain([CURRENT.get()]).find(|it| it.0 != 0).unwrap_or(*PRIMARY)
+    own.filter(|it| it.0 != 0).unwrap_or_else(working_context)
 }
 
 fn initialised() -> Result {
