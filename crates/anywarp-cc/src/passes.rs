@@ -100,14 +100,40 @@ pub(crate) fn output_of(command: &mut Command) -> Result<Vec<u8>> {
     }
 }
 
-/// Preprocessed source as text. A byte that isn't UTF-8 can only be in a literal, where an escape means the same.
-fn escaped(source: &[u8]) -> String {
+/// While source is text, a byte that isn't UTF-8 is the private-use character that is this much greater.
+const STAND_INS: u32 = 0x10_fe00;
+
+/// The byte that a character stands for, if it is a stand-in.
+fn byte_behind(character: char) -> Option<u8> {
+    u32::from(character).checked_sub(STAND_INS)?.try_into().ok()
+}
+
+/// Source as text, from which [`restored`] gives the same bytes. An escape wouldn't do in a raw string.
+fn with_stand_ins(source: &[u8]) -> String {
+    let stand_in = |byte: u8| char::from_u32(STAND_INS + u32::from(byte));
     let mut text = String::with_capacity(source.len());
     for chunk in source.utf8_chunks() {
-        text += chunk.valid();
-        text.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:o}")));
+        for character in chunk.valid().chars() {
+            match byte_behind(character) {
+                // The source's own use of such a character is kept byte by byte too.
+                Some(_) => text.extend(character.to_string().bytes().filter_map(stand_in)),
+                None => text.push(character),
+            }
+        }
+        text.extend(chunk.invalid().iter().copied().filter_map(stand_in));
     }
     text
+}
+
+fn restored(text: &str) -> Vec<u8> {
+    let mut source = Vec::with_capacity(text.len());
+    for character in text.chars() {
+        match byte_behind(character) {
+            Some(byte) => source.push(byte),
+            None => source.extend(character.encode_utf8(&mut [0; 4]).bytes()),
+        }
+    }
+    source
 }
 
 /// One file, and all that its passes need.
@@ -192,14 +218,14 @@ impl Passes<'_> {
             error = error.note("launching from device code is not supported; launch from the host");
         }
         let Ok(text) = whole(&["-E", "-o", "-"]) else { return Err(error) };
-        let mut text = escaped(&text);
+        let mut text = with_stand_ins(&text);
         for _ in 0..MOST_REPAIRS {
             let Some(new) = respelled(&text, &error.to_string()).ok().filter(|it| *it != text)
             else {
                 break;
             };
             text = new;
-            let path = self.compiler.write("respelled.cu", text.as_bytes())?;
+            let path = self.compiler.write("respelled.cu", &restored(&text))?;
             // Told that a file is preprocessed, clang's host pass would forget the device's built-in functions.
             match output_of(pass().args(["-undef", "-o", "-"]).arg(path)) {
                 Ok(output) => return Ok(output),
