@@ -92,18 +92,21 @@ pub fn run(request: Request<'_>) -> Result<i32> {
 }
 
 impl Driver<'_> {
-    fn files(&self) -> impl Iterator<Item = &Path> {
-        self.options
-            .inputs
-            .iter()
-            .filter_map(|it| if let Input::File(path) = it { Some(&**path) } else { None })
+    /// Each file, with its language unless only the linker reads it.
+    fn files(&self) -> impl Iterator<Item = (&Path, Option<Language>)> {
+        self.options.inputs.iter().filter_map(|it| match it {
+            Input::File(path, preceding) => {
+                Some((&**path, self.options.language_of(path, *preceding)))
+            }
+            Input::Flag(_) => None,
+        })
     }
 
     /// Where the result goes: to what `-o` names, or else to this name. That is never one of the inputs.
     fn output(&self, usual: &Path) -> Result<PathBuf> {
         let Options { output, output_folder, .. } = &self.options;
         let path = output.clone().unwrap_or(output_folder.clone().unwrap_or_default().join(usual));
-        match self.files().any(|it| same_file::is_same_file(it, &path).unwrap_or(false)) {
+        match self.files().any(|it| same_file::is_same_file(it.0, &path).unwrap_or(false)) {
             true => Err(invalid(format!(
                 "{} is an input, and would be overwritten; give -o another name",
                 path.display()
@@ -120,19 +123,18 @@ impl Driver<'_> {
         }) {
             return self.execute(self.host().args(&options.host)).map(|()| 0);
         }
-        if let Some(missing) = self.files().find(|it| !it.exists()) {
+        if let Some((missing, _)) = self.files().find(|it| !it.0.exists()) {
             return Err(Error::new(Cause::Io, format!("there is no file {}", missing.display())));
         }
-        let sources =
-            Vec::from_iter(self.files().filter_map(|it| Some((it, options.language_of(it)?))));
+        let sources = Vec::from_iter(self.files().filter_map(|it| Some((it.0, it.1?))));
         let is_for_each = matches!(goal, Goal::Object | Goal::DeviceCode(_) | Goal::Preprocessed);
         if self.files().next().is_none() || is_for_each && sources.is_empty() {
             return Err(invalid(
                 "there are no files to compile; name a .cu, .hip, .cpp or .c file, or say what one is with -x",
             ));
         }
-        let is_unknown = |it: &&Path| options.language_of(it).is_none() && !is_linkers(it);
-        if let Some(unknown) = self.files().find(is_unknown).filter(|_| is_for_each) {
+        let unknown = self.files().find(|it| it.1.is_none() && !is_linkers(it.0));
+        if let Some((unknown, _)) = unknown.filter(|_| is_for_each) {
             return Err(invalid(format!(
                 "the language of {} isn't known; say it with -x",
                 unknown.display()
@@ -158,8 +160,8 @@ impl Driver<'_> {
         let output = self.output(if goal == Goal::Archive { "a.a" } else { "a.out" }.as_ref())?;
         let mut inputs = options.inputs.clone();
         for (number, input) in inputs.iter_mut().enumerate() {
-            let Input::File(path) = input else { continue };
-            let Some(language) = options.language_of(path) else { continue };
+            let Input::File(path, preceding) = input else { continue };
+            let Some(language) = options.language_of(path, *preceding) else { continue };
             let stem = path.file_stem().unwrap_or_default().display();
             // Of several sources, each has a file of dependencies to itself, which is named as g++ names it.
             let list = match sources.len() {
@@ -333,7 +335,7 @@ impl Driver<'_> {
         let new = self.compiler.path("new.a");
         let objects = inputs
             .into_iter()
-            .filter_map(|it| if let Input::File(path) = it { Some(path) } else { None });
+            .filter_map(|it| if let Input::File(path, _) = it { Some(path) } else { None });
         self.execute(Command::new("ar").arg("qcs").arg(&new).args(objects))?;
         self.save(output, || {
             std::fs::read(&new)
@@ -358,7 +360,7 @@ impl Driver<'_> {
                 .is_some_and(|it| LIBRARIES.contains(&it))
         };
         command.args(inputs.into_iter().filter_map(|input| match input {
-            Input::File(path) => Some(path.into()),
+            Input::File(path, _) => Some(path.into()),
             Input::Flag(flag) => Some(flag).filter(|it| !is_ours(it) && !is_openmp(it)),
         }));
         // The program finds the library where the command is installed, or else beside itself.

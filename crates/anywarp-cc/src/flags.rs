@@ -157,7 +157,7 @@ impl Options {
             }
             let dashes = bytes.iter().take(2).take_while(|&&it| it == b'-').count();
             if dashes == 0 {
-                options.inputs.push(Input::File(whole.into()));
+                options.inputs.push(Input::File(whole.into(), options.language));
                 continue;
             }
             let end = bytes.iter().position(|&it| it == b'=');
@@ -270,13 +270,14 @@ impl Options {
             }
             "x" => {
                 let all = [
-                    ("cu", Language::Cuda),
-                    ("cuda", Language::Cuda),
-                    ("hip", Language::Hip),
-                    ("c++", Language::Cpp),
-                    ("c", Language::C),
+                    ("cu", Some(Language::Cuda)),
+                    ("cuda", Some(Language::Cuda)),
+                    ("hip", Some(Language::Hip)),
+                    ("c++", Some(Language::Cpp)),
+                    ("c", Some(Language::C)),
+                    ("none", None),
                 ];
-                self.language = Some(flag.choice(&all)?);
+                self.language = flag.choice(&all)?;
             }
 
             "I" | "include-path" => self.add_preprocessing("-I", flag)?,

@@ -32,7 +32,8 @@ pub(crate) enum Language {
 /// What the linker gets, in the order given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Input {
-    File(PathBuf),
+    /// With the language that the last `-x` before it named.
+    File(PathBuf, Option<Language>),
     Flag(OsString),
 }
 
@@ -42,6 +43,7 @@ pub(crate) struct Options {
     pub(crate) inputs: Vec<Input>,
     pub(crate) output: Option<PathBuf>,
     pub(crate) output_folder: Option<PathBuf>,
+    /// What the last `-x` named.
     pub(crate) language: Option<Language>,
     /// Whether the flags are hipcc's, to which C++ files are HIP.
     pub(crate) is_hipcc: bool,
@@ -97,8 +99,9 @@ impl Options {
         }
     }
 
-    /// `None` for a file that only the linker reads.
-    pub(crate) fn language_of(&self, path: &Path) -> Option<Language> {
+    /// `None` for a file that only the linker reads. nvcc's `-x` is for all files, and hipcc's for those
+    /// that follow it, so `preceding` is what the last one before this file named.
+    pub(crate) fn language_of(&self, path: &Path, preceding: Option<Language>) -> Option<Language> {
         let by_name = match path.extension().and_then(|it| it.to_str()) {
             _ if is_linkers(path) => return None,
             Some("cu" | "CU") if !self.is_hipcc => Some(Language::Cuda),
@@ -109,6 +112,6 @@ impl Options {
             Some("c") => Some(Language::C),
             _ => None,
         };
-        self.language.or(by_name)
+        if self.is_hipcc { preceding } else { self.language }.or(by_name)
     }
 }

@@ -6,6 +6,7 @@ use crate::passes::Passes;
 use crate::{Toolkit, invalid};
 use anywarp_compile::whole::Compiler;
 use anywarp_hal::{Cause, Error, Result};
+use std::collections::BTreeSet;
 use std::path::{Component, Path};
 
 /// The variables that hold the expressions' values are this, and then a number.
@@ -50,7 +51,7 @@ fn parse(options: &[String]) -> Result<Options> {
         words.map(Into::into),
     )?;
     let inputs = options.inputs.iter().map(|input| match input {
-        Input::File(path) => path.as_os_str(),
+        Input::File(path, _) => path.as_os_str(),
         Input::Flag(flag) => flag,
     });
     let unknown = options.host.iter().map(|it| &**it).chain(inputs).find(|it| *it != "-w");
@@ -60,9 +61,20 @@ fn parse(options: &[String]) -> Result<Options> {
     }
 }
 
+/// The types, such as `uint64_t`, that clang says were defined again as another type. Its message has the
+/// line of source next, and then a caret under the name.
+fn redefined_types(log: &str) -> BTreeSet<&str> {
+    let lines = Vec::from_iter(log.lines());
+    let messages =
+        lines.windows(3).filter(|it| it[0].contains("redefinition with different types"));
+    let names = messages.filter_map(|it| pieces(it[1].get(it[2].find('^')?..)?).next());
+    names.filter(|it| it.contains("int") && it.ends_with("_t")).collect()
+}
+
 impl Snippet {
     /// An error whose cause is `Invalid` is in the options.
     pub fn compile(&self, toolkit: &Toolkit, options: &[String]) -> Result<Compiled> {
+        let has_int128 = options.iter().any(|it| it.trim().ends_with("-device-int128"));
         let (mut options, compiler) = (parse(options)?, Compiler::find()?);
         for (name, text) in &self.headers {
             if !Path::new(name)
@@ -77,6 +89,10 @@ impl Snippet {
             compiler.write(&format!("given/{name}"), text.as_bytes())?;
         }
         options.preprocessing.splice(..0, ["-I".into(), compiler.path("given").into()]);
+        let macros = ["-D__CUDACC_RTC__=1"]
+            .into_iter()
+            .chain(has_int128.then_some("-D__CUDACC_RTC_INT128__=1"));
+        options.preprocessing.splice(..0, macros.map(Into::into));
 
         let (begin, end) = if options.is_all_device {
             ("ANYWARP_BEGIN_SHARED", "ANYWARP_END_SHARED")
@@ -94,18 +110,29 @@ impl Snippet {
             String::from_iter(self.expressions.iter().enumerate().map(value))
         );
         let text = self.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.text);
-        let path =
-            &compiler.write("snippet.cu", &[head.as_bytes(), text, tail.as_bytes()].concat())?;
         let arch = options.arch(|| 80);
-        let code = Passes {
-            compiler: &compiler,
-            toolkit,
-            options: &options,
-            arch,
-            path,
-            language: Language::Cuda,
-        }
-        .device(&[])?;
+        let compile = |first: &str| {
+            let source = [first.as_bytes(), head.as_bytes(), text, tail.as_bytes()].concat();
+            let path = &compiler.write("snippet.cu", &source)?;
+            Passes {
+                compiler: &compiler,
+                toolkit,
+                options: &options,
+                arch,
+                path,
+                language: Language::Cuda,
+            }
+            .device(&[])
+        };
+        // NVRTC has no `<stdint.h>`, so source for it often defines those types in its own way. Our headers
+        // have brought the host's, and the source's then get other names.
+        let code = compile("").or_else(|error| {
+            let log = error.to_string();
+            let renamed =
+                redefined_types(&log).into_iter().map(|it| format!("#define {it} __own_{it}\n"));
+            let first = String::from_iter(renamed);
+            if first.is_empty() { Err(error) } else { compile(&first) }
+        })?;
         let symbol = |(at, expression)| {
             let line =
                 code.text.lines().find_map(|it| it.strip_prefix(&format!("@{VALUES}{at} = ")));

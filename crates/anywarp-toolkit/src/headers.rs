@@ -244,7 +244,7 @@ pub(crate) fn all(has_cccl: bool) -> BTreeMap<String, String> {
     for (header, names) in ALIASES {
         all.extend(names.split(' ').map(|name| (name.into(), format!("#include <{header}>\n"))));
     }
-    // These would take clang for nvcc by that macro, and they know clang's CUDA mode as it is.
+    // These would take clang for nvcc or NVRTC by their macros, and they know clang's CUDA mode as it is.
     for name in [
         "cuda/std/__cccl/compiler.h",
         "nv/target",
@@ -252,9 +252,14 @@ pub(crate) fn all(has_cccl: bool) -> BTreeMap<String, String> {
         "thrust/detail/config/compiler.h",
         "cub/util_compiler.cuh",
     ] {
-        let text = format!(
-            "#pragma push_macro(\"__NVCC__\")\n#undef __NVCC__\n#include_next <{name}>\n#pragma pop_macro(\"__NVCC__\")\n"
-        );
+        let hide = |text, it| {
+            format!(
+                "#pragma push_macro(\"{it}\")\n#undef {it}\n{text}#pragma pop_macro(\"{it}\")\n"
+            )
+        };
+        let text = ["__NVCC__", "__CUDACC_RTC__"]
+            .into_iter()
+            .fold(format!("#include_next <{name}>\n"), hide);
         all.insert(format!("{}/{name}", anywarp_cc::FIRST_HEADERS), text);
     }
     all

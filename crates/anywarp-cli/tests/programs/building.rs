@@ -10,6 +10,7 @@ pub fn add(suite: &mut Suite) {
         flags_that_change_results_do, ptx_and_dependencies_are_written,
         every_kind_of_variable_is_one_for_host_and_device, lambdas_are_never_confused,
         long_doubles_stay_on_the_host, dependencies_are_those_of_both_sides, flags_reach_both_sides,
+        respelling_keeps_literals, hipcc_takes_languages_by_position,
     );
     suite.long(test_name!(cmake_takes_it_for_nvcc), cmake_takes_it_for_nvcc);
 }
@@ -273,4 +274,48 @@ fn flags_reach_both_sides() -> Outcome {
     let flags = "-std=gnu++11 -Wp,-DFIRST=1 -fno-signed-char -Xlinker -rpath -Xlinker '/a, b'";
     project.prints(&format!("anywarp exec -- hipcc p.hip {flags}; ./a.out"), "1 2 200")?;
     project.fails("NVCC_APPEND_FLAGS=\"-DA='\" anywarp cc p.hip", &["NVCC_APPEND_FLAGS", "quote"])
+}
+
+/// clang takes the lone `%` only once the file has been respelled, which changes the lines that have one.
+fn respelling_keeps_literals() -> Outcome {
+    let bytes = b"caf\xe9 \xf4\x8f\xbb\xa9 __shared__ \\\n# 7 \"x\"\n#define A \")\n\xff";
+    let lane = br#"asm("mov.u32 %0, %laneid;" : "=r"(lane));"#;
+    let source: [&[u8]; _] = [
+        b"#include <cstdio>\nconst char hosts[] = R\"x(",
+        bytes,
+        b")x\";\n__global__ void show() { int lane; ",
+        lane,
+        b" const char text[] = R\"x(",
+        bytes,
+        b")x\"; ",
+        lane,
+        br#"
+            for (unsigned char it : text) printf("%02x", it);
+        }
+        int main() {
+            for (unsigned char it : hosts) printf("%02x", it);
+            show<<<1, 1>>>();
+            return cudaDeviceSynchronize();
+        }"#,
+    ];
+    let project = Project::new(&[])?;
+    project.write("p.cu", source.concat())?;
+    let expected = String::from_iter(bytes.iter().chain(&[0]).map(|it| format!("{it:02x}")));
+    project.prints("anywarp cc -run p.cu", &expected.repeat(2))
+}
+
+fn hipcc_takes_languages_by_position() -> Outcome {
+    let source =
+        "#if defined(__HIPCC__)\n#pragma is_hip\n#elif defined(__CUDACC__)\n#pragma is_cuda
+        #elif defined(__cplusplus)\n#pragma is_cpp\n#else\n#pragma is_c\n#endif\n";
+    let project = Project::new(&[("p.c", source), ("p.cpp", source)])?;
+    for (command, expected) in [
+        ("hipcc p.c -x c++ p.c -xhip p.c -x none p.c p.cpp -x c", "c cpp hip c hip "),
+        ("nvcc p.c -x c++ p.c", "cpp cpp "),
+    ] {
+        let script =
+            format!("anywarp exec -- {command} -E | sed -n 's/.*#pragma is_//p' | tr '\\n' ' '");
+        project.prints(&script, expected)?;
+    }
+    Ok(())
 }

@@ -11,6 +11,7 @@ pub fn add(suite: &mut Suite) {
         the_runtime_holds_the_primary_context, a_library_with_managed_variables_can_be_reopened,
         every_library_links_what_it_lacks, a_buffer_of_arguments_may_hold_structs,
         a_closed_library_leaves_nothing_behind, virtual_memory_ends_with_the_last_context,
+        linked_files_share_variables_within_a_context, nvrtc_defines_its_macros,
     );
 }
 
@@ -242,4 +243,54 @@ fn virtual_memory_ends_with_the_last_context() -> Outcome {
         EXPECT(shared() == before && msync((void*)start, 1, MS_ASYNC) < 0);";
     assert_eq!(output_of(before, main, "-lcuda")?.0, "");
     Ok(())
+}
+
+fn linked_files_share_variables_within_a_context() -> Outcome {
+    let one = "#include <cstdio>\n#include <cuda.h>
+        extern __device__ int count;
+        __managed__ int launches;
+        void add_ten();
+        __global__ void show() { printf(\"%d %d,\", count, ++launches); }
+        void step() { add_ten(); show<<<1, 1>>>(); cudaDeviceSynchronize(); }
+        int main() {
+            CUcontext context;
+            step();
+            cuCtxCreate(&context, nullptr, 0, 0);
+            step();
+            cuCtxDestroy(context);
+            step();
+        }";
+    let two = "__device__ int count = 1;
+        __global__ void add() { count += 10; }
+        void add_ten() { add<<<1, 1>>>(); }";
+    let project = Project::new(&[("one.cu", one), ("two.cu", two)])?;
+    project.prints("anywarp cc -run -rdc=true one.cu two.cu -lcuda", "11 1,11 2,21 3,")
+}
+
+fn nvrtc_defines_its_macros() -> Outcome {
+    let main = "#include <nvrtc.h>\n#include <stdio.h>
+        int main(int count, const char** words) {
+            static char log[1 << 20];
+            nvrtcProgram program;
+            nvrtcCreateProgram(&program, words[1], 0, 0, 0, 0);
+            int status = nvrtcCompileProgram(program, count - 2, words + 2);
+            nvrtcGetProgramLog(program, log);
+            fputs(log, stderr);
+            return status;
+        }";
+    let own_types = "#if !defined(__CUDACC_RTC__) || defined(__CUDACC_RTC_INT128__)\n#error\n#endif
+        typedef unsigned long long uint64_t;
+        using int64_t = long long;
+        #include <cuda_fp16.h>
+        __global__ void k(uint64_t* a, int64_t* b) { unsigned long long* c = a; long long* d = b; }";
+    let cccl = "#include <cuda/std/atomic>\n#include <cub/warp/warp_reduce.cuh>
+        static_assert(__CUDACC_RTC__ && __CUDACC_RTC_INT128__);
+        __global__ void k(cuda::std::atomic<int>* sum) {
+            __shared__ cub::WarpReduce<int>::TempStorage room;
+            *sum += cub::WarpReduce<int>(room).Sum(1);
+        }";
+    let project =
+        Project::new(&[("main.c", main), ("own", own_types), ("cccl", cccl)])?.with_cccl()?;
+    project.ok("anywarp cc main.c -lnvrtc; ./a.out \"$(cat own)\"")?;
+    project.prints("./a.out \"$(cat cccl)\" --device-int128", "")
 }
