@@ -2,7 +2,7 @@
 
 use crate::options::{Goal, Input, Language, Options, is_linkers};
 use crate::passes::Passes;
-use crate::{ARCHITECTURES, LIBRARIES, Toolkit, dependencies, invalid};
+use crate::{ARCHITECTURES, LIBRARIES, Toolkit, coverage, dependencies, invalid};
 use anywarp_compile::whole::Compiler;
 use anywarp_hal::{Cause, Error, Result};
 use std::ffi::OsString;
@@ -169,12 +169,19 @@ impl Driver<'_> {
                 _ => format!("{}-{stem}.d", output.with_extension("").display()).into(),
             };
             let object = self.compiler.path(&format!("{number}-{stem}.o"));
-            self.compile(
-                path,
-                language,
-                &object,
-                &dependencies::flags(&options.dependencies, &output, &list),
-            )?;
+            let dependencies = dependencies::flags(&options.dependencies, &output, &list);
+            if coverage::is_wanted(options) && !options.is_dry_run {
+                // A compiler names the files of coverage after the object, and they must outlast this run.
+                let beside = PathBuf::from(format!("{}-{stem}.anywarp-o", output.display()));
+                self.compile(path, language, &beside, &dependencies)?;
+                let moved =
+                    std::fs::copy(&beside, &object).and_then(|_| std::fs::remove_file(&beside));
+                moved.map_err(|error| {
+                    Error::new(Cause::Io, format!("can't move {}: {error}", beside.display()))
+                })?;
+            } else {
+                self.compile(path, language, &object, &dependencies)?;
+            }
             *path = object;
         }
         match goal {
@@ -263,7 +270,7 @@ impl Driver<'_> {
         dependencies: &[OsString],
     ) -> Result<()> {
         match self.passes(path, language) {
-            Some(passes) => self.save(object, || passes.object(dependencies)),
+            Some(passes) => self.save(object, || passes.object(object, dependencies)),
             None => self.execute(
                 self.host_compiler(path, language)
                     .args(dependencies)
@@ -363,6 +370,10 @@ impl Driver<'_> {
             Input::File(path, _) => Some(path.into()),
             Input::Flag(flag) => Some(flag).filter(|it| !is_ours(it) && !is_openmp(it)),
         }));
+        // Objects that the host's own compiler has made don't need it, so it may be missing.
+        command.args(
+            coverage::is_wanted(options).then(|| coverage::runtime(&self.compiler).ok()).flatten(),
+        );
         // The program finds the library where the command is installed, or else beside itself.
         command
             .args(&options.host)

@@ -11,6 +11,7 @@
 //!
 //! This crate is internal and has no stable interface.
 
+mod coverage;
 mod dependencies;
 mod driver;
 mod flags;

@@ -3,7 +3,7 @@
 use crate::dependencies::{Written, merged};
 use crate::items::items;
 use crate::options::{Language, Options};
-use crate::{FIRST_HEADERS, Toolkit, image, link, managed, mend, support};
+use crate::{FIRST_HEADERS, Toolkit, coverage, image, link, managed, mend, support};
 use anywarp_code::Key;
 use anywarp_compile::whole::{Compiler, respelled};
 use anywarp_hal::{Cause, Error, Result};
@@ -326,8 +326,12 @@ impl Passes<'_> {
         Ok(if are_rules { merged(&hosts, &devices) } else { hosts })
     }
 
-    /// The object file.
-    pub(crate) fn object(&self, dependencies: &[OsString]) -> Result<Vec<u8>> {
+    /// The object file, which will be saved as `name`.
+    pub(crate) fn object(&self, name: &Path, dependencies: &[OsString]) -> Result<Vec<u8>> {
+        let coverage = match coverage::is_wanted(self.options) {
+            true => coverage::runtime(self.compiler).map(|_| coverage::flags(name))?,
+            false => Vec::new(),
+        };
         let DeviceCode { ptx, has_managed, .. } = self.device(dependencies)?;
         let written = Written::by(dependencies);
         let code =
@@ -335,7 +339,7 @@ impl Passes<'_> {
         let pass = || {
             let mut command = self.host_command();
             command.args(["-Xclang", "-fcuda-include-gpubinary", "-Xclang"]).arg(&code);
-            command.args(["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]);
+            command.args(["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]).args(&coverage);
             command
         };
         let text = self.run(&pass, &[&self.preprocessing(false), dependencies].concat())?;
@@ -349,7 +353,7 @@ impl Passes<'_> {
             mend::check_long_doubles(&String::from_utf8_lossy(&layouts), &ptx)?;
         }
         let mut command = self.compiler.command();
-        command.args(self.host_flags()).args(["-w", "-c", "-o", "-"]);
+        command.args(self.host_flags()).args(["-w", "-c", "-o", "-"]).args(&coverage);
         output_of(command.arg(self.compiler.write("host.ll", text.as_bytes())?))
     }
 }

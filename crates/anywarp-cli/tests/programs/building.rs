@@ -1,7 +1,7 @@
 //! What `anywarp cc` makes, from the command lines that build systems give it.
 
 use crate::Project;
-use anywarp_suite::{Outcome, Suite, need_program, test_name, tests};
+use anywarp_suite::{Outcome, Suite, need_program, skip, test_name, tests};
 
 pub fn add(suite: &mut Suite) {
     tests!(suite;
@@ -10,7 +10,7 @@ pub fn add(suite: &mut Suite) {
         flags_that_change_results_do, ptx_and_dependencies_are_written,
         every_kind_of_variable_is_one_for_host_and_device, lambdas_are_never_confused,
         long_doubles_stay_on_the_host, dependencies_are_those_of_both_sides, flags_reach_both_sides,
-        respelling_keeps_literals, hipcc_takes_languages_by_position,
+        respelling_keeps_literals, hipcc_takes_languages_by_position, host_code_has_coverage,
     );
     suite.long(test_name!(cmake_takes_it_for_nvcc), cmake_takes_it_for_nvcc);
 }
@@ -318,4 +318,19 @@ fn hipcc_takes_languages_by_position() -> Outcome {
         project.prints(&script, expected)?;
     }
     Ok(())
+}
+
+fn host_code_has_coverage() -> Outcome {
+    let project = squares()?;
+    let (status, _, stderr) =
+        project.run("mkdir o; anywarp cc --coverage -c squares.cu -o o/s.o")?;
+    if status == Some(1) && stderr.contains("install compiler-rt") {
+        return skip("clang's profiling runtime is not installed");
+    }
+    project.prints("anywarp cc --coverage main.c o/s.o -o p; ./p", "285")?;
+    project.prints("anywarp cc -Xcompiler --coverage main.c squares.cu -o q; ./q", "285")?;
+    let files = String::from_iter(
+        ["o/s", "p-main", "q-main", "q-squares"].map(|it| format!("./{it}.gcda\n./{it}.gcno\n")),
+    );
+    project.prints("find . -name '*.gc*' -o -name '*-o' | LC_ALL=C sort", &files)
 }
