@@ -1,7 +1,7 @@
 //! Decides what `warpSize` is, where the target's warps have 64 lanes.
 //!
-//! There a call with a 32-bit mask acts on the caller's half of the warp, and so do tensor cores. A file
-//! that makes such calls and counts its lanes with `warpSize` would be wrong with 64. So it is told 32,
+//! There a call with a 32-bit mask acts on the caller's half of the warp, and so do tensor cores. A kernel
+//! that makes such calls and counts its lanes with `warpSize` would be wrong with 64. So its file is told 32,
 //! as on NVIDIA, unless it also does something with whole warps. Only the compiler knows a mask's type:
 //! each mask gets a [`GUARD`], and if that refuses one, the file is compiled again with 64.
 //!
@@ -9,6 +9,7 @@
 
 use crate::declaration::Tokens;
 use crate::outline::Outline;
+use std::collections::HashSet;
 
 /// Put before a mask, this gives its value, or a compile error with [`REFUSAL`] if it has 64 bits.
 pub(crate) const GUARD: &str = "::__anywarp::warp::only_32_bits() =";
@@ -22,15 +23,33 @@ pub(crate) const MACROS: &[&str] =
 const MASKLESS: &[&str] =
     &["__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"];
 
-/// Whether the file reads `warpSize`, and seems to work on warps of 32 alone.
+/// Whether one kernel may both read `warpSize` and work on half warps, and none seems to use whole ones.
 pub(crate) fn must_be_32(outline: &Outline) -> bool {
-    let tokens = &outline.tokens;
-    let has = |is: &dyn Fn(usize) -> bool| (0..tokens.all.len()).any(is);
-    has(&|at| tokens.text(at) == "warpSize" && !matches!(tokens.before(at), "." | "->"))
-        && has(&|at| keeps_to_its_half(tokens, at))
-        && !has(&|at| {
-            MASKLESS.contains(&tokens.text(at)) && !is_given_a_mask(outline, tokens.text(at))
-        })
+    let (tokens, all) = (&outline.tokens, || 0..outline.tokens.all.len());
+    let reads =
+        |&at: &usize| tokens.text(at) == "warpSize" && !matches!(tokens.before(at), "." | "->");
+    let is_maskless =
+        |at| MASKLESS.contains(&tokens.text(at)) && !is_given_a_mask(outline, tokens.text(at));
+    let readers = reaching(outline, all().filter(reads).collect());
+    if readers.is_empty() || all().any(is_maskless) {
+        return false;
+    }
+    let halves = reaching(outline, all().filter(|&at| keeps_to_its_half(tokens, at)).collect());
+    readers.intersection(&halves).any(|&index| outline.items[index].is_entry())
+}
+
+/// The items that hold these tokens, and those that name one of them or its class, at any depth.
+fn reaching(outline: &Outline, mut pending: Vec<usize>) -> HashSet<usize> {
+    let (mut items, mut names) = (HashSet::new(), HashSet::new());
+    while let Some(at) = pending.pop() {
+        for index in outline.owner(at).into_iter().flat_map(|it| outline.with_ancestors(it)) {
+            if items.insert(index) {
+                let new = outline.names(index).filter(|&name| names.insert(name));
+                pending.extend(new.flat_map(|name| outline.mentions(name)));
+            }
+        }
+    }
+    items
 }
 
 /// Whether the file defines a call with no mask itself, over one that takes a mask.

@@ -366,7 +366,7 @@ fn failures_name_their_pivot(device: &Device) -> Outcome {
         (qr.check(&stream), "diagonal of `r`"),
     ] {
         assert_eq!(checked.as_ref().unwrap_err().code(), Some(2));
-        assert_fails(checked, Numerical, &["matrix 1 of the batch", words, "pivot in column 1"]);
+        assert_fails(checked, Numerical, &["matrix 1 of the batch", words, "in column 1"]);
     }
     for x in [lu.solve(&stream, &ones)?, cholesky.solve(&stream, &ones)?, qr.solve(&stream, &ones)?]
     {

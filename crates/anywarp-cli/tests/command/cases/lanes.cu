@@ -705,3 +705,19 @@ __global__ void ranks(int* out) {
     atomicAdd(&out[1], pass_on(~0u, double(lane), 0) + __shfl_sync({~0u}, lane, 0));
     atomicAdd(&out[2], cg::coalesced_threads().size());
 }
+
+//// another_kernels_vote_keeps_the_warp_whole
+// run: size --warp 64 --grid 1 --block 1 -- zeros:1
+// gives: [64]
+__global__ void size(int* out) { *out = warpSize; }
+__global__ void vote(int* out) { *out = __ballot_sync(~0u, 1); }
+
+//// warp_size_through_helpers
+// run: --warp 64 --grid 1 --block 64 -- zeros:2
+// gives: [0,32]
+__device__ int warp() { return threadIdx.x / warpSize; }
+struct First {
+    __device__ int operator()(int value) const { return __shfl_sync(~0u, value, 0); }
+};
+template <class Pick> __device__ int picked() { return Pick()(threadIdx.x); }
+__global__ void firsts(int* out) { out[warp()] = picked<First>(); }
