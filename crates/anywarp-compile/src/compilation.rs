@@ -132,14 +132,10 @@ impl<'a> Compilation<'a> {
             Ok((_, text, _)) => text,
         };
         text.ok_or_else(|| {
-            let message = match listing {
-                Listing::Ptx => {
-                    format!("there is no PTX for {target}; choose a target such as sm_90")
-                }
-                _ => format!(
-                    "the compiler for {target} gives no LLVM IR; for the CPU, install clang, and unset CXX"
-                ),
-            };
+            let what = if listing == Listing::Ptx { "PTX" } else { "LLVM IR" };
+            let message = format!(
+                "the compiler for {target} gives no {what}; for the CPU, install clang, and unset CXX"
+            );
             Error::new(Cause::Unsupported, message)
         })
     }

@@ -2,9 +2,7 @@
 
 use crate::Folder;
 use anywarp::Device;
-use anywarp_suite::{
-    Outcome, Suite, device_tests, need_clang, need_hiprtc, need_program, skip, tests,
-};
+use anywarp_suite::{Outcome, Suite, device_tests, need_hiprtc, need_program, skip, tests};
 use std::os::unix::fs::PermissionsExt as _;
 
 pub fn add(suite: &mut Suite) {
@@ -191,7 +189,7 @@ fn check_reports_the_line() -> Outcome {
 fn ptx_runs_with_typed_arguments(device: &Device) -> Outcome {
     // NVRTC writes PTX for NVIDIA's GPUs, and clang for every other device.
     let is_nvidia = anywarp_suite::native::runs_nvidia_code(device);
-    (!is_nvidia).then(need_clang).transpose()?;
+    (!is_nvidia).then(anywarp_suite::need_vector_engine).transpose()?;
     let (folder, target) = (Folder::new()?, if is_nvidia { device.arch() } else { "cpu" });
     let run = format!("run c.ptx --device {} {ONE}", device.id());
     folder.write("c.cu", "extern \"C\" __global__ void put(float* x, int n) { *x = n; }")?;

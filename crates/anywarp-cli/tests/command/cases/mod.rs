@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `// run: ARGS` | `anywarp run FILE ARGS` |
 //! | `// options: ARGS` | What it is compiled with |
-//! | `// g++ says: WORDS` | That compiler refuses it, and says so. Likewise `clang++`, the oldest |
+//! | `// g++ says: WORDS` | That compiler refuses it, and says so. Likewise `clang++`, before version 19 |
 //! | `// gives: [..] [..]` | Each list is the contents of one buffer afterwards |
 //! | `// reports: WORDS` | The command fails, and says so |
 //! | `// loads: KERNEL` | That kernel compiles |
@@ -16,6 +16,7 @@
 
 use crate::Folder;
 use anywarp_suite::{Outcome, Suite, gpu, need_nvrtc, need_program, rocm_beside_cccl, skip, tool};
+use std::process::Command;
 
 const FILES: [(&str, &str); 4] = [
     ("amd", include_str!("amd.cu")),
@@ -78,16 +79,22 @@ impl Case {
 
     fn on_the_cpu(self, compiler: &str) -> Outcome {
         let mut folder = self.folder()?;
-        folder.variables.push(("CXX", need_program(compiler)?));
+        let program = need_program(compiler)?;
+        // Which version the plain `clang++` is depends on the system.
+        let version =
+            String::from_utf8(Command::new(&program).arg("-dumpversion").output()?.stdout)?;
+        let major: u32 = version.trim().split('.').next().unwrap_or_default().parse()?;
+        let is_recent_clang = compiler != "g++" && major >= 19;
+        folder.variables.push(("CXX", program));
         let line = format!("run case.cu --device cpu {}", self.arguments());
-        if let Some(words) = self.says(&format!("{compiler} says")) {
+        if let Some(words) = self.says(&format!("{compiler} says")).filter(|_| !is_recent_clang) {
             return folder.fails(&line, 1, &[words]);
         }
         match (self.says("cpu refuses"), self.says("needs")) {
             (Some(words), _) if compiler == "g++" => {
                 folder.fails(&line, 1, &[words, "case.cu:", "clang lifts this limit"])
             }
-            (_, Some(_)) if compiler != "clang++-19" => {
+            (_, Some(_)) if !is_recent_clang => {
                 folder.fails(&line, 1, &["case.cu:", "install clang 19 or later"])
             }
             (_, Some(_)) => anywarp_suite::CCCLS.into_iter().try_for_each(|toolkit| {
