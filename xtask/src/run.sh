@@ -61,7 +61,7 @@ for kind in ${1:-doctor tests example benchmarks}; do
             export GPU_MAX_HW_QUEUES=1
             run "$here/tests/conformance" "$here/tests/runtime"
             # The library that forwards has no math libraries.
-            "$here/tests/programs" ::gpu --skip libraries --skip numerics || status=1
+            "$here/tests/programs" ::gpu --skip libraries --skip numerics --skip blas || status=1
             exit $status
         ) || status=1
     else

@@ -356,13 +356,10 @@ fn grids_can_be_changed(device: &Device) -> Outcome {
         (Grid::new(7, 1).shared_memory(3), 7),
         (Grid::new(4, 2), 8),
     ];
-    grids.extend(
-        device
-            .supports_cooperative_launch()
-            .then(|| [(Grid::new(1, 9).cooperative(), 9), (Grid::new(2, 2), 4)])
-            .into_iter()
-            .flatten(),
-    );
+    // ROCm can't record a cooperative launch.
+    if device.supports_cooperative_launch() && !device.id().starts_with("hip") {
+        grids.extend([(Grid::new(1, 9).cooperative(), 9), (Grid::new(2, 2), 4)]);
+    }
     for (grid, threads) in grids {
         graph.set_grid(&tokens[2], grid)?;
         assert_fails(graph.set_grid(&tokens[2], Grid::new(1, 5000)), InvalidArgument, &["5000"]);
