@@ -206,11 +206,8 @@ ANYWARP_OVERLOAD(float, rsqrt, ANYWARP_X, x)
 #define __builtin_frexp(x, to) (::frexp(double(x), to))
 #endif
 
-// New versions of glibc declare these for the host alone, and ours are for both sides.
 #if defined(ANYWARP_PROGRAM)
-#define sinpi __anywarp_hosts_sinpi
-#define cospi __anywarp_hosts_cospi
-#define rsqrt __anywarp_hosts_rsqrt
+#include <anywarp/ptx/hosts_math.h>
 #endif
 #include <math.h>
 #undef sinpi

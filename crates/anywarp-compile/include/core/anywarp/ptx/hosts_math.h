@@ -1,0 +1,39 @@
+// Renames what new versions of glibc declare for the host alone, since ours are for both sides.
+// `math.h` here includes this before the system's, and ends the renaming afterwards.
+#pragma once
+
+#define sinpi __anywarp_hosts_sinpi
+#define cospi __anywarp_hosts_cospi
+#define rsqrt __anywarp_hosts_rsqrt
+
+// glibc starts each declaration with a macro that is named after the function and its type.
+#define __DECL_SIMD___anywarp_hosts_sinpi
+#define __DECL_SIMD___anywarp_hosts_sinpif
+#define __DECL_SIMD___anywarp_hosts_sinpil
+#define __DECL_SIMD___anywarp_hosts_sinpif16
+#define __DECL_SIMD___anywarp_hosts_sinpif32
+#define __DECL_SIMD___anywarp_hosts_sinpif64
+#define __DECL_SIMD___anywarp_hosts_sinpif128
+#define __DECL_SIMD___anywarp_hosts_sinpif32x
+#define __DECL_SIMD___anywarp_hosts_sinpif64x
+#define __DECL_SIMD___anywarp_hosts_sinpif128x
+#define __DECL_SIMD___anywarp_hosts_cospi
+#define __DECL_SIMD___anywarp_hosts_cospif
+#define __DECL_SIMD___anywarp_hosts_cospil
+#define __DECL_SIMD___anywarp_hosts_cospif16
+#define __DECL_SIMD___anywarp_hosts_cospif32
+#define __DECL_SIMD___anywarp_hosts_cospif64
+#define __DECL_SIMD___anywarp_hosts_cospif128
+#define __DECL_SIMD___anywarp_hosts_cospif32x
+#define __DECL_SIMD___anywarp_hosts_cospif64x
+#define __DECL_SIMD___anywarp_hosts_cospif128x
+#define __DECL_SIMD___anywarp_hosts_rsqrt
+#define __DECL_SIMD___anywarp_hosts_rsqrtf
+#define __DECL_SIMD___anywarp_hosts_rsqrtl
+#define __DECL_SIMD___anywarp_hosts_rsqrtf16
+#define __DECL_SIMD___anywarp_hosts_rsqrtf32
+#define __DECL_SIMD___anywarp_hosts_rsqrtf64
+#define __DECL_SIMD___anywarp_hosts_rsqrtf128
+#define __DECL_SIMD___anywarp_hosts_rsqrtf32x
+#define __DECL_SIMD___anywarp_hosts_rsqrtf64x
+#define __DECL_SIMD___anywarp_hosts_rsqrtf128x
