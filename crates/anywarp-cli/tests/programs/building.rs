@@ -10,7 +10,7 @@ pub fn add(suite: &mut Suite) {
         flags_that_change_results_do, ptx_and_dependencies_are_written,
         every_kind_of_variable_is_one_for_host_and_device, lambdas_are_never_confused,
         long_doubles_stay_on_the_host, dependencies_are_those_of_both_sides, flags_reach_both_sides,
-        respelling_keeps_literals, hipcc_takes_languages_by_position, host_code_has_coverage,
+        respelling_keeps_literals, hipcc_takes_languages_by_position, c_library_may_declare_sinpi, host_code_has_coverage,
     );
     suite.long(test_name!(cmake_takes_it_for_nvcc), cmake_takes_it_for_nvcc);
 }
@@ -333,4 +333,19 @@ fn host_code_has_coverage() -> Outcome {
         ["o/s", "p-main", "q-main", "q-squares"].map(|it| format!("./{it}.gcda\n./{it}.gcno\n")),
     );
     project.prints("find . -name '*.gc*' -o -name '*-o' | LC_ALL=C sort", &files)
+}
+
+/// From 2.41 on, glibc declares it after a macro that is named for it. This header does so on any system.
+fn c_library_may_declare_sinpi() -> Outcome {
+    let header = "#pragma once
+        #include_next <math.h>
+        #define __DECL_SIMD_sinpi
+        #define JOINED(a, b) a##b
+        #define DECLARED(name) JOINED(__DECL_SIMD_, name) extern \"C\" double name(double) noexcept;
+        DECLARED(sinpi)";
+    let source = "#include <cstdio>
+        __global__ void sine(double x) { printf(\"%g\\n\", sinpi(x)); }
+        int main() { sine<<<1, 1>>>(0.5); return cudaDeviceSynchronize(); }";
+    Project::new(&[("math.h", header), ("sine.cu", source)])?
+        .prints("anywarp cc -I. sine.cu -o sine; ./sine", "1\n")
 }
