@@ -36,22 +36,16 @@ fn try_out(prefix: &Path) -> Result<()> {
         ("cc histogram.cu -o histogram", ""),
         ("exec -- nvcc -run histogram.cu", COUNTS),
     ] {
-        let printed = capture(
-            Command::new(prefix.join("bin/anywarp"))
-                .args(line.split(' '))
-                .current_dir(prefix)
-                .env("ANYWARP_CACHE_DIR", prefix.join("cache")),
-        )?;
-        ensure!(printed.contains(expected), "{} printed {printed}", prefix.display());
+        prints(prefix, Command::new(prefix.join("bin/anywarp")).args(line.split(' ')), expected)?;
     }
-    prints_counts(prefix, &mut Command::new(prefix.join("histogram")))
+    prints(prefix, &mut Command::new(prefix.join("histogram")), COUNTS)
 }
 
-fn prints_counts(prefix: &Path, program: &mut Command) -> Result<()> {
+fn prints(prefix: &Path, program: &mut Command, expected: &str) -> Result<()> {
     // Cargo has put the checkout's own build on this path.
     program.current_dir(prefix).env_remove("LD_LIBRARY_PATH");
     let printed = capture(program.env("ANYWARP_CACHE_DIR", prefix.join("cache")))?;
-    ensure!(printed.contains(COUNTS), "{program:?} printed {printed}");
+    ensure!(printed.contains(expected), "{program:?} printed {printed}");
     Ok(())
 }
 
@@ -89,5 +83,5 @@ fn from_debian(outside: &Path) -> Result<()> {
     let prefix = outside.join("debian/usr");
     try_out(&prefix)?;
     let mut nvcc = Command::new(prefix.join("lib/anywarp/bin/nvcc"));
-    prints_counts(&prefix, nvcc.args(["-Ilib/anywarp/include", "-run", "histogram.cu"]))
+    prints(&prefix, nvcc.args(["-Ilib/anywarp/include", "-run", "histogram.cu"]), COUNTS)
 }

@@ -361,12 +361,12 @@ fn failures_name_their_pivot(device: &Device) -> Outcome {
         linalg.qr(&stream, &both)?,
     );
     for (checked, words) in [
-        (lu.check(&stream), "singular"),
-        (cholesky.check(&stream), "not positive definite"),
-        (qr.check(&stream), "diagonal of `r`"),
+        (lu.check(&stream), "singular: the pivot in column 1"),
+        (cholesky.check(&stream), "not positive definite: the pivot in column 1"),
+        (qr.check(&stream), "diagonal of `r`, in column 1"),
     ] {
         assert_eq!(checked.as_ref().unwrap_err().code(), Some(2));
-        assert_fails(checked, Numerical, &["matrix 1 of the batch", words, "in column 1"]);
+        assert_fails(checked, Numerical, &["matrix 1 of the batch", words]);
     }
     for x in [lu.solve(&stream, &ones)?, cholesky.solve(&stream, &ones)?, qr.solve(&stream, &ones)?]
     {

@@ -45,19 +45,19 @@ pub(super) fn add_regroups(function: &mut Function, watchers: &[bool], askers: &
     if !asks(&function.blocks) {
         return false;
     }
-    let (all, mut latches) = (loops(function), Vec::new());
+    let all = loops(function);
     let is_polling =
         |it: &&RangeInclusive<usize>| may_be_polling(&function.blocks[(*it).clone()], watchers);
     let polling = Vec::from_iter(all.iter().filter(is_polling));
-    // No lane may start an outer loop's next turn while others poll in this one.
-    for outer in &all {
-        let has_polling = polling.iter().any(|&it| it != outer && outer.contains(it.end()));
-        latches
-            .extend((has_polling && asks(&function.blocks[outer.clone()])).then_some(*outer.end()));
-    }
     if polling.is_empty() {
         return false;
     }
+    // No lane may start an outer loop's next turn while others poll in this one.
+    let regroups = |outer: &&RangeInclusive<usize>| {
+        polling.iter().any(|it| it != outer && outer.contains(it.end()))
+            && asks(&function.blocks[(*outer).clone()])
+    };
+    let latches = Vec::from_iter(all.iter().filter(regroups).map(|it| *it.end()));
     for latch in latches {
         function.blocks[latch]
             .instructions

@@ -43,8 +43,14 @@ pub(super) fn request(
 }
 
 /// The globals that kernels can write.
-pub(super) fn variables(code: &Code) -> impl Iterator<Item = &Global> {
+fn variables(code: &Code) -> impl Iterator<Item = &Global> {
     code.globals.iter().filter(|global| global.device == Mode::Write)
+}
+
+/// The variables that count as outputs, after so many arguments that do. With any such argument none
+/// does, since a counter's end depends on the grid.
+pub(super) fn output_variables(code: &Code, arguments: usize) -> impl Iterator<Item = &Global> {
+    variables(code).filter(move |_| arguments == 0)
 }
 
 impl Runner {
@@ -85,8 +91,11 @@ impl Runner {
         let grid = if cluster == [0; 3] { grid } else { grid.cluster(cluster) };
         let grid = if is_cooperative == 0 { grid } else { grid.cooperative() };
         let (stream, code) = (&self.stream, Code::from_bytes(code).ok_or_else(garbled)?);
+        let compared = outputs.len() + output_variables(&code, outputs.len()).count();
+        let variables = Vec::from_iter(variables(&code).map(|it| it.name.clone()));
+        let has_hidden_state = code.has_hidden_state;
         // SAFETY: the search compiled it.
-        let module = unsafe { crate::Module::load_code(stream.context(), code.clone(), None)? };
+        let module = unsafe { crate::Module::load_code(stream.context(), code, None)? };
         let function = module.function(&String::from_utf8_lossy(kernel))?;
         grid.check(&function)?;
 
@@ -118,13 +127,11 @@ impl Runner {
         }
         regions.retain(|_| stream.context().device().info.checks_accesses);
         let launch = Launch { params: &params, regions: &regions, ..grid.launch_of(&function) };
-        for variable in variables(&code) {
-            let working = as_bytes(&module.raw_global(&variable.name)?);
+        for name in &variables {
+            let working = as_bytes(&module.raw_global(name)?);
             let original = stream.duplicate(&working)?;
             written.push((working, original));
         }
-        // Variables count as outputs only if nothing else does, since a counter's end depends on the grid.
-        let compared = if outputs.is_empty() { written.len() } else { outputs.len() };
         let restore = |written: &mut Written| {
             written
                 .iter_mut()
@@ -146,7 +153,7 @@ impl Runner {
             stream.event()?.elapsed_since(&start)
         };
         once(&mut written)?;
-        let first = if code.has_hidden_state { results(&written)? } else { Vec::new() };
+        let first = if has_hidden_state { results(&written)? } else { Vec::new() };
         let (mut times, began) = (Vec::new(), Instant::now());
         while times.len() < *RUNS.start() || times.len() < *RUNS.end() && began.elapsed() < BUDGET {
             times.push(once(&mut written)?);

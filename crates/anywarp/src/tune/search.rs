@@ -86,16 +86,14 @@ pub(super) unsafe fn run(
     search.finish(&variants[best], time, trials)
 }
 
-/// The outputs that a runner gives: the arguments that are written or, with none, the variables.
+/// The name and the type of each output that a runner gives.
 fn described(code: &Code, written: &[(usize, Element)]) -> Vec<(String, Element)> {
     let variable = |global: &anywarp_code::Global| match global.element.class {
         Class::Elements(element, _) => (format!("`{}`", global.name), element),
         _ => (format!("`{}`", global.name), Element::U8),
     };
-    match written {
-        [] => runner::variables(code).map(variable).collect(),
-        _ => written.iter().map(|&(at, element)| (format!("argument {at}"), element)).collect(),
-    }
+    let arguments = written.iter().map(|&(at, element)| (format!("argument {at}"), element));
+    arguments.chain(runner::output_variables(code, written.len()).map(variable)).collect()
 }
 
 /// Whether another variant might not have this error.

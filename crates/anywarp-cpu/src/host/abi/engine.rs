@@ -65,6 +65,9 @@ pub(crate) struct Position {
     pub(crate) own_frames: usize,
 }
 
+/// The `own_frames` of a warp call with no mask.
+pub(crate) const ASKS_FOR_LANES: usize = 1;
+
 /// `worker` in the header. All zeros is a valid value.
 #[repr(C)]
 pub(crate) struct State {

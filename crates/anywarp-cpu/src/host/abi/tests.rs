@@ -1,7 +1,8 @@
 //! Has the C++ compiler assert that the headers lay everything out as Rust does.
 
 use super::engine::{
-    Failure, Frame, GlobalEntry, KernelEntry, Position, Request, State, service, wait,
+    ASKS_FOR_LANES, Failure, Frame, GlobalEntry, KernelEntry, Position, Request, State, service,
+    wait,
 };
 use super::{ARENA_BYTES, MAX_THREADS};
 use std::io::Write as _;
@@ -57,6 +58,7 @@ fn facts() -> Vec<Fact> {
         "abi_version" = *anywarp_hal::CPU_ABI_VERSIONS.end(),
         "max_threads" = MAX_THREADS,
         "arena_bytes" = ARENA_BYTES,
+        "asks_for_lanes" = ASKS_FOR_LANES,
         "wait::barrier" = wait::BARRIER,
         "wait::exited" = wait::EXITED,
         "wait::whole_warp" = wait::WHOLE_WARP,

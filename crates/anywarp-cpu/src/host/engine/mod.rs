@@ -26,3 +26,8 @@ pub(crate) fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {
         Some(lane)
     })
 }
+
+/// Those of a mask's lanes that `keep` accepts.
+fn select(mask: u64, keep: impl Fn(usize) -> bool) -> u64 {
+    lanes(mask).filter(|&lane| keep(lane)).fold(0, |kept, lane| kept | 1 << lane)
+}

@@ -27,22 +27,42 @@ impl Regrouping {
         Self { futile: futile.clone(), since: HashMap::new() }
     }
 
-    /// Whether lanes of this warp should go on waiting at this place.
-    pub(super) fn waits(&mut self, warp: usize, site: u64) -> bool {
-        let mut futile = lock(&self.futile);
-        let since = self.since.entry((warp, site)).or_insert_with(Instant::now);
-        if !futile.contains(&site) && since.elapsed() > TIMEOUT {
-            futile.insert(site);
-            // The warp's lanes at other places have been held up by these, so their time starts again.
-            self.since.clear();
+    /// Whether the lanes of this warp that are at this place may go on. `are_next` says that nobody is
+    /// left for them to wait for.
+    pub(super) fn lets_go(&mut self, warp: usize, site: u64, are_next: bool) -> bool {
+        let goes = are_next || self.has_waited_in_vain(warp, site, Instant::now());
+        if goes && !self.since.is_empty() {
+            self.since.remove(&(warp, site));
         }
-        !futile.contains(&site)
+        goes
     }
 
-    /// Notes that no lane of this warp waits any more.
-    pub(super) fn end(&mut self, warp: usize) {
-        if !self.since.is_empty() {
-            self.since.retain(|&(own, _), _| own != warp);
+    fn has_waited_in_vain(&mut self, warp: usize, site: u64, now: Instant) -> bool {
+        let mut futile = lock(&self.futile);
+        let since = *self.since.entry((warp, site)).or_insert(now);
+        if now - since > TIMEOUT && futile.insert(site) {
+            // Lanes at other places have been held up by these, so their time starts again.
+            self.since.clear();
         }
+        futile.contains(&site)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_waits_do_not_add_up() {
+        let (mut regrouping, start) = (Regrouping::default(), Instant::now());
+        let after = |tenths| start + TIMEOUT * tenths / 10;
+        // Other lanes of the warp wait at another place all the while.
+        assert!(!regrouping.has_waited_in_vain(0, 2, after(0)));
+        assert!(!regrouping.has_waited_in_vain(0, 1, after(0)));
+        assert!(regrouping.lets_go(0, 1, true));
+        assert!(!regrouping.has_waited_in_vain(0, 1, after(6)));
+        assert!(!regrouping.has_waited_in_vain(0, 1, after(12)));
+        assert!(regrouping.has_waited_in_vain(0, 1, after(17)));
+        assert!(!regrouping.has_waited_in_vain(0, 2, after(18)));
     }
 }

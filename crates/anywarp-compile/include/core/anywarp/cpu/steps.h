@@ -67,9 +67,6 @@ ANYWARP_UNCHECKED inline void before_plain_access(void* pointer, bool is_write) 
     if (is_write) note_change();
 }
 
-// Tells the scheduler that these lanes must not overtake others that spin.
-constexpr size_t asks_for_lanes = 1;
-
 ANYWARP_ENGINE lane_mask active_lanes(bool regroups) {
     return hook___anywarp_step(regroups * asks_for_lanes);
 }

@@ -4,15 +4,12 @@
 //! Between passes this module decides who runs next. When every thread stopped for the same
 //! reason, which is usual, the list of runnable threads is used again as it is.
 
-use super::warp::{Iteration, Warp};
+use super::positions::{Numbers, Paths};
+use super::warp::Warp;
 use crate::host::abi::MAX_THREADS;
-use crate::host::abi::engine::{Frame, Position, State, wait};
+use crate::host::abi::engine::{Frame, State, wait};
 use crate::host::engine::lanes;
 use crate::host::engine::regrouping::Regrouping;
-use std::hash::{DefaultHasher, Hash, Hasher as _};
-
-/// `asks_for_lanes` in `steps.h`.
-const ASKS_FOR_LANES: usize = 1;
 
 /// What follows a pass.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -192,32 +189,16 @@ impl Scheduler {
         } else if warp.yielded == 0 || !self.has_paths {
             // Stepping lanes go only when no other lane can, because one that exchanges or yields
             // may be about to reach the same step.
-            let (frames, tops) = (&self.stopped[first..], &self.tops[first..]);
-            let changes = &state.changes[first..];
-            let elsewhere = || {
-                let others = state.changes[..first].iter().chain(&changes[size..]);
-                others.take(self.threads.saturating_sub(size)).map(|&n| u64::from(n / 2)).sum()
+            released = if self.has_paths {
+                let (tops, changes) = (&self.tops[..], &state.changes[..self.threads]);
+                // SAFETY: `step` passes on the masks of stepping lanes. Each has left the address of
+                // its position there, and stays stopped during this call.
+                let mut paths =
+                    unsafe { Paths::new(index, size, tops, changes, &mut self.regrouping) };
+                warp.step(masks, &mut paths)
+            } else {
+                warp.step(masks, &mut Numbers(&self.stopped[first..]))
             };
-            released = match self.has_paths {
-                // SAFETY: a thread that takes a step leaves the address of its position in its
-                // mask, and stays stopped during this call.
-                true => unsafe {
-                    let state = |lane, at| iteration(at, tops[lane], (lane, changes[lane]));
-                    let holds_back =
-                        |at| asking_site(at).is_some_and(|it| self.regrouping.waits(index, it));
-                    warp.step(masks, |_, at| path(at), state, elsewhere, holds_back)
-                },
-                false => warp.step(
-                    masks,
-                    |lane, number| (number, frames[lane].ip),
-                    |_, _| None,
-                    || 0,
-                    |_| false,
-                ),
-            };
-        }
-        if warp.stepping == 0 {
-            self.regrouping.end(index);
         }
         released | std::mem::take(&mut warp.yielded)
     }
@@ -263,38 +244,6 @@ impl Scheduler {
     }
 }
 
-/// # Safety
-/// `address` is that of a position, which lives for `'a`.
-unsafe fn path<'a>(address: u64) -> &'a [u8] {
-    // SAFETY: the caller keeps the position alive for `'a`, and its path is in the same stack
-    // frame.
-    unsafe {
-        let Position { path, bytes, .. } = *(address as *const Position);
-        std::slice::from_raw_parts(path, bytes)
-    }
-}
-
-/// A digest of the kernel's stack frames and of `more`, if the position is the top of a loop. Two
-/// equal digests in a row show that an iteration made no progress.
-///
-/// # Safety
-/// `address` is that of the position of a stopped thread, whose stack starts at `top`.
-unsafe fn iteration(address: u64, top: usize, more: impl Hash) -> Option<Iteration> {
-    // SAFETY: the position and the frames are on that stack, whose bytes all have a value since the
-    // system mapped them.
-    let (path, frames) = unsafe {
-        let start = Some((*(address as *const Position)).own_frames)
-            .filter(|&start| start > ASKS_FOR_LANES)?;
-        (path(address), std::slice::from_raw_parts(start as *const u8, top.saturating_sub(start)))
-    };
-    let mut hasher = DefaultHasher::new();
-    (frames, more).hash(&mut hasher);
-    Some(Iteration {
-        site: path.iter().map(|&byte| usize::from(byte)).sum(),
-        digest: hasher.finish(),
-    })
-}
-
 fn pass_barrier(state: &mut State) -> Next {
     state.voted = std::mem::take(&mut state.votes);
     Next::Run
@@ -303,19 +252,4 @@ fn pass_barrier(state: &mut State) -> Next {
 fn clear(waits: &mut [u8]) {
     // SAFETY: the bytes are the slice's. `fill` would be a slow loop in an unoptimised build.
     unsafe { waits.as_mut_ptr().write_bytes(wait::BARRIER, waits.len()) }
-}
-
-/// A number for a step's place, if it is that of a warp call with no mask.
-///
-/// # Safety
-/// `position` is the address of a stopped thread's `Position`.
-unsafe fn asking_site(position: u64) -> Option<u64> {
-    // SAFETY: the caller vouches for the address.
-    let (own_frames, path) =
-        unsafe { ((*(position as *const Position)).own_frames, path(position)) };
-    (own_frames == ASKS_FOR_LANES).then(|| {
-        let mut hasher = DefaultHasher::new();
-        path.hash(&mut hasher);
-        hasher.finish()
-    })
 }

@@ -2,6 +2,7 @@
 
 mod arena;
 mod block;
+mod positions;
 mod warp;
 mod worker;
 

@@ -1,7 +1,7 @@
 //! Which of a warp's stopped lanes may go on.
 
 use crate::host::abi::engine::wait;
-use crate::host::engine::lanes;
+use crate::host::engine::{lanes, select};
 use std::cmp::Ordering;
 
 /// How many steps some lanes may take while others wait further on. Past this the laggards are
@@ -18,6 +18,29 @@ pub(super) struct Iteration {
     /// Differs between loops that are near each other.
     pub(super) site: usize,
     pub(super) digest: u64,
+}
+
+/// Where a warp's stepping lanes stand. `mask` is what a lane left in its mask when it stopped. By
+/// default, no lane is ever seen to spin, and none is held back.
+pub(super) trait Positions {
+    type Position: Ord;
+
+    fn position(&self, lane: usize, mask: u64) -> Self::Position;
+
+    /// The lane's state, if it is at the top of a loop.
+    fn iteration(&self, _lane: usize, _mask: u64) -> Option<Iteration> {
+        None
+    }
+
+    /// How many changes the other warps have made to memory.
+    fn changes_elsewhere(&self) -> u64 {
+        0
+    }
+
+    /// Whether the lanes at this position go on. It must be true if they are the lowest.
+    fn lets_go(&mut self, _mask: u64, _are_lowest: bool) -> bool {
+        true
+    }
 }
 
 /// The lanes of a warp, by what they wait for.
@@ -93,22 +116,13 @@ impl Warp {
     ///
     /// Lanes that spin may be waiting for some further on, as for a lock. Then the next lowest take
     /// a step too, as they would on a GPU. Lanes spin if a whole iteration left them as they were.
-    /// `elsewhere` counts the other warps' changes to memory, and `holds_back` says whether a lane must
-    /// not overtake at its position.
-    pub(super) fn step<P: Ord>(
-        &mut self,
-        masks: &mut [u64],
-        position: impl Fn(usize, u64) -> P,
-        iteration: impl Fn(usize, u64) -> Option<Iteration>,
-        elsewhere: impl Fn() -> u64,
-        mut holds_back: impl FnMut(u64) -> bool,
-    ) -> u64 {
+    pub(super) fn step(&mut self, masks: &mut [u64], positions: &mut impl Positions) -> u64 {
         let (mut waiting, mut released, mut is_stuck) = (self.stepping, 0, true);
         let mut held = 0;
         while waiting != 0 && is_stuck {
             let (mut lowest, mut group) = (None, 0);
             for lane in lanes(waiting) {
-                let here = position(lane, masks[lane]);
+                let here = positions.position(lane, masks[lane]);
                 match lowest.as_ref().map_or(Ordering::Less, |lowest| here.cmp(lowest)) {
                     Ordering::Less => (lowest, group) = (Some(here), 1 << lane),
                     Ordering::Equal => group |= 1 << lane,
@@ -120,13 +134,14 @@ impl Warp {
                     if group == waiting { 0 } else { self.steps_behind.saturating_add(1) };
             }
             let first = group.trailing_zeros() as usize;
-            if released != 0 && holds_back(masks[first]) {
+            if !positions.lets_go(masks[first], released == 0) {
                 // A lane further on may still be the one that is waited for.
                 (waiting, held) = (waiting & !group, held | group);
                 continue;
             }
-            let now = (group != waiting).then(|| iteration(first, masks[first])).flatten();
-            is_stuck = now.is_some_and(|now| self.repeats(now, released == 0, &elsewhere))
+            let now =
+                (group != waiting).then(|| positions.iteration(first, masks[first])).flatten();
+            is_stuck = now.is_some_and(|now| self.repeats(now, released == 0, positions))
                 || self.steps_behind > MAX_STEPS_BEHIND;
             lanes(group).for_each(|lane| masks[lane] = group);
             (waiting, released) = (waiting & !group, released | group);
@@ -137,7 +152,7 @@ impl Warp {
 
     /// Whether these lanes are spinning. Repeats are counted only for the group that is furthest
     /// behind, `is_last`; once that spins, one repeat is enough for a group further on.
-    fn repeats(&mut self, now: Iteration, is_last: bool, elsewhere: impl Fn() -> u64) -> bool {
+    fn repeats(&mut self, now: Iteration, is_last: bool, positions: &impl Positions) -> bool {
         let slot = now.site % self.iterations.len();
         let is_repeat = std::mem::replace(&mut self.iterations[slot], now.digest) == now.digest;
         if is_last {
@@ -146,7 +161,7 @@ impl Warp {
                 (false, _) => (0, 0),
                 (true, MAX_SPINS) => self.spins,
                 (true, _) => {
-                    let changes = elsewhere();
+                    let changes = positions.changes_elsewhere();
                     (if changes == before { count + 1 } else { 1 }, changes)
                 }
             };
@@ -155,13 +170,32 @@ impl Warp {
     }
 }
 
-fn select(mask: u64, keep: impl Fn(usize) -> bool) -> u64 {
-    lanes(mask).filter(|&lane| keep(lane)).fold(0, |kept, lane| kept | 1 << lane)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// Lanes whose masks are their positions, each at the top of a loop.
+    #[derive(Default)]
+    struct Looping {
+        digest: u64,
+        others: u64,
+    }
+
+    impl Positions for Looping {
+        type Position = u64;
+
+        fn position(&self, _: usize, mask: u64) -> u64 {
+            mask
+        }
+
+        fn iteration(&self, _: usize, _: u64) -> Option<Iteration> {
+            Some(Iteration { site: 0, digest: self.digest })
+        }
+
+        fn changes_elsewhere(&self) -> u64 {
+            self.others
+        }
+    }
 
     #[test]
     fn lanes_at_a_wide_exchange_wait_for_those_still_at_a_narrow_one() {
@@ -190,9 +224,9 @@ mod tests {
         let mut warp = Warp::new(0b111);
         let mut masks = [9, 4, 4];
         warp.stop(0b111, wait::STEP);
-        assert_eq!(warp.step(&mut masks, |_, at| at, |_, _| None, || 0, |_| false), 0b110);
+        assert_eq!(warp.step(&mut masks, &mut Looping::default()), 0b110);
         assert_eq!(masks, [9, 0b110, 0b110]);
-        assert_eq!(warp.step(&mut masks, |_, at| at, |_, _| None, || 0, |_| false), 0b001);
+        assert_eq!(warp.step(&mut masks, &mut Looping::default()), 0b001);
     }
 
     /// How many steps lane 0 takes before lane 1, which is further on, takes one.
@@ -200,13 +234,8 @@ mod tests {
         let mut warp = Warp::new(0b11);
         let is_overtaken = |&step: &u32| {
             warp.stop(0b11, wait::STEP);
-            warp.step(
-                &mut [1, 2],
-                |_, at| at,
-                |_, _| Some(Iteration { site: 0, digest: digest(step) }),
-                || others(step),
-                |_| false,
-            ) == 0b11
+            warp.step(&mut [1, 2], &mut Looping { digest: digest(step), others: others(step) })
+                == 0b11
         };
         (1..).find(is_overtaken).unwrap()
     }

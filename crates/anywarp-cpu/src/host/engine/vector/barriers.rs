@@ -21,8 +21,7 @@ pub(super) struct Arrival {
     pub(super) fiber: FiberSet,
     /// Its lanes that haven't ended.
     pub(super) lanes: u64,
-    /// The same fiber, if it waits.
-    pub(super) waiter: FiberSet,
+    pub(super) waits: bool,
     pub(super) votes: u32,
 }
 
@@ -45,7 +44,7 @@ impl Barriers {
         arrival: Arrival,
     ) -> Option<Barrier> {
         let barrier = &mut self.all[number as usize % COUNT];
-        barrier.waiting |= arrival.waiter;
+        barrier.waiting |= if arrival.waits { arrival.fiber } else { 0 };
         barrier.arrived |= arrival.fiber;
         barrier.count += u32::from(arrival.lanes as u32 != 0) + u32::from(arrival.lanes >> 32 != 0);
         barrier.votes += arrival.votes;

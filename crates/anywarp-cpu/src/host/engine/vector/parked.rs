@@ -1,7 +1,7 @@
 //! Which of a warp's parked lanes may go on.
 
-use crate::host::engine::lanes;
 use crate::host::engine::regrouping::Regrouping;
+use crate::host::engine::{lanes, select};
 use anywarp_ptx::cpu::abi::{Mail, Warp, stop};
 
 /// A lane that waits for one that will never come.
@@ -10,10 +10,6 @@ pub(super) struct Deadlock {
     pub(super) absent: usize,
     /// If not, that lane is outside the recursive function that the waiter is in.
     pub(super) is_parked: bool,
-}
-
-fn select(mask: u64, keep: impl Fn(usize) -> bool) -> u64 {
-    lanes(mask).filter(|&lane| keep(lane)).fold(0, |kept, lane| kept | 1 << lane)
 }
 
 /// Answers a warp that has stopped with lanes parked, and turns that into the stop that the whole warp
@@ -39,19 +35,15 @@ pub(super) fn release(
     let absent = |lane: usize| lanes(awaited(lane)).find(|&other| !agree(lane, other));
     let met = select(exchanging, |lane| absent(lane).is_none());
     // Lanes that can still run may come to join those that regroup, and so may those at an earlier place.
-    let waiting = parked_for(stop::REGROUP);
-    let earliest = lanes(waiting)
-        .map(|lane| mail.awaited[lane])
-        .min()
-        .filter(|_| met | polling | spinning == 0);
-    let goes = |lane: &usize| {
-        Some(mail.awaited[*lane]) == earliest || !regrouping.waits(fiber, mail.awaited[*lane])
-    };
-    let regrouped = lanes(waiting).filter(goes).fold(0, |all, lane| all | 1 << lane);
-    if regrouped == waiting {
-        regrouping.end(fiber);
+    let (mut waiting, mut going) = (parked_for(stop::REGROUP), met);
+    let mut are_next = met | polling | spinning == 0;
+    while let Some(site) = lanes(waiting).map(|lane| mail.awaited[lane]).min() {
+        let group = select(waiting, |lane| mail.awaited[lane] == site);
+        if regrouping.lets_go(fiber, site, std::mem::take(&mut are_next)) {
+            going |= group;
+        }
+        waiting &= !group;
     }
-    let going = met | regrouped;
     if going | polling | spinning != 0 {
         lanes(met).for_each(|lane| mail.published[lane] = mail.offered[lane]);
         warp.lanes = going | polling | spinning;

@@ -126,11 +126,12 @@ impl<'a> Scheduler<'a, '_> {
                 match stop {
                     stop::DONE => live &= !own,
                     stop::BARRIER | stop::ARRIVAL => {
-                        let waiter = if stop == stop::BARRIER { own } else { 0 };
-                        let arrival = Arrival { fiber: own, lanes: live_lanes, waiter, votes };
+                        let waits = stop == stop::BARRIER;
+                        let arrival = Arrival { fiber: own, lanes: live_lanes, waits, votes };
                         let complete =
                             self.barriers.arrive(barrier as u32, (barrier >> 32) as u32, arrival);
-                        ready |= own & !waiter | complete.map_or(Ok(0), |it| self.open(it))?;
+                        ready |= if waits { 0 } else { own };
+                        ready |= complete.map_or(Ok(0), |it| self.open(it))?;
                     }
                     stop::GRID_BARRIER => at_grid_barrier |= own,
                     stop::PAUSE => ready |= own,
