@@ -189,6 +189,11 @@ fn apply(operator: &str, left: Value, right: Value) -> Option<Value> {
     Some(Value::new(number, unsigned))
 }
 
+/// The value of an integer literal.
+pub(crate) fn literal(text: &str) -> Option<i128> {
+    text.starts_with(|first: char| first.is_ascii_digit()).then(|| Some(integer(text)?.number))?
+}
+
 fn integer(text: &str) -> Option<Value> {
     let text = text.replace('\'', "").to_ascii_lowercase();
     let digits = text.trim_end_matches(['u', 'l', 'z']);

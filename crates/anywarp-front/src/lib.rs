@@ -25,6 +25,7 @@ mod entries;
 mod extensions;
 mod features;
 mod files;
+mod fixed_width;
 mod functions;
 mod headers;
 mod host;

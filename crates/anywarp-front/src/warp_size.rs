@@ -5,9 +5,11 @@
 //! as on NVIDIA, unless it also does something with whole warps. Only the compiler knows a mask's type:
 //! each mask gets a [`GUARD`], and if that refuses one, the file is compiled again with 64.
 //!
-//! Shuffles down and across don't count, since those of a reduction reach both halves by themselves.
+//! Shuffles down and across reach both halves by themselves, so they count only in a kernel that
+//! also takes a warp for 32 lanes by a number.
 
 use crate::declaration::Tokens;
+use crate::fixed_width::{self, REDUCING};
 use crate::outline::Outline;
 use std::collections::HashSet;
 
@@ -35,7 +37,11 @@ pub(crate) fn must_be_32(outline: &Outline) -> bool {
         return false;
     }
     let halves = reaching(outline, all().filter(|&at| keeps_to_its_half(tokens, at)).collect());
-    readers.intersection(&halves).any(|&index| outline.items[index].is_entry())
+    let reducers =
+        reaching(outline, all().filter(|&at| REDUCING.contains(&tokens.text(at))).collect());
+    let fixed = reaching(outline, fixed_width::find(tokens));
+    let mut kernels = readers.iter().filter(|&&index| outline.items[index].is_entry());
+    kernels.any(|it| halves.contains(it) || reducers.contains(it) && fixed.contains(it))
 }
 
 /// The items that hold these tokens, and those that name one of them or its class, at any depth.
@@ -78,7 +84,7 @@ fn takes_mask(name: &str) -> bool {
 
 fn keeps_to_its_half(tokens: &Tokens, at: usize) -> bool {
     match tokens.text(at) {
-        "__shfl_down_sync" | "__shfl_xor_sync" => false,
+        shuffle if REDUCING.contains(&shuffle) => false,
         "__activemask" | "mma_sync" | "load_matrix_sync" | "store_matrix_sync" => true,
         "tiled_partition" => {
             tokens.text(at + 1) == "<" && !matches!(tokens.text(at + 2), "64" | "warpSize")

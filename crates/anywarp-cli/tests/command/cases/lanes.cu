@@ -721,3 +721,77 @@ struct First {
 };
 template <class Pick> __device__ int picked() { return Pick()(threadIdx.x); }
 __global__ void firsts(int* out) { out[warp()] = picked<First>(); }
+
+//// reduction_with_a_fixed_lane
+// run: --warp 64 --grid 1 --block 128 -- zeros:1
+// gives: [8128]
+__global__ void total(int* out) {
+    int sum = threadIdx.x;
+    for (int d = warpSize / 2; d > 0; d /= 2) sum += __shfl_down_sync(0xffffffff, sum, d);
+    if ((threadIdx.x & 0x1f) == 0) atomicAdd(out, sum);
+}
+
+//// reduction_with_a_named_width
+// run: --warp 64 --grid 1 --block 128 -- zeros:4
+// gives: [496,1520,2544,3568]
+constexpr unsigned lanes = 32u;
+__device__ int reduced(int value) {
+    for (int d = warpSize >> 1; d; d >>= 1) value += __shfl_xor_sync(~0u, value, d);
+    return value;
+}
+__global__ void totals(int* out) {
+    const int thread = blockIdx.x * blockDim.x + threadIdx.x;
+    int sum = reduced(thread);
+    if ((thread & (lanes - 1)) == 0) out[thread / lanes] = sum;
+}
+
+//// reduction_from_sixteen
+// run: --warp 64 --grid 1 --block 128 -- zeros:1
+// gives: [8128]
+__global__ void total(int* out) {
+    int sum = threadIdx.x;
+    for (int d = 16; d > 0; d /= 2) sum += __shfl_down_sync(0xffffffff, sum, d);
+    if (threadIdx.x % warpSize == 0) atomicAdd(out, sum);
+}
+
+//// unrolled_reduction_from_sixteen
+// run: --warp 64 --grid 1 --block 128 -- zeros:1
+// gives: [8128]
+__global__ void total(int* out) {
+    int sum = threadIdx.x;
+    sum += __shfl_down_sync(~0u, sum, 16);
+    for (int d = 8; d > 0; d /= 2) sum += __shfl_down_sync(~0u, sum, d);
+    if (threadIdx.x % warpSize == 0) atomicAdd(out, sum);
+}
+
+//// other_uses_of_32_keep_the_warp_whole
+// run: --warp 64 --grid 1 --block 64 -- [1,2,3,4] zeros:2
+// gives: [320,64]
+__global__ void scaled(const int* scales, int* out) {
+    __shared__ int sums[32];
+    int sum = 0;
+    for (int at = threadIdx.x; at < 128; at += warpSize) sum += scales[at / 32];
+    for (int d = 0; d < 32; d++) sums[d] = 0;
+    for (int d = warpSize / 2; d > 0; d /= 2) sum += __shfl_down_sync(~0u, sum, d);
+    if (threadIdx.x == 0) out[0] = sum + sums[0], out[1] = warpSize;
+}
+
+//// difference_from_the_next_lane
+// run: --warp 64 --grid 1 --block 64 -- zeros:1
+// gives: [0]
+__global__ void steps(int* wrong) {
+    int next = __shfl_down_sync(0xffffffff, int(threadIdx.x), 1);
+    if (threadIdx.x % warpSize < warpSize - 1 && next != threadIdx.x + 1) atomicAdd(wrong, 1);
+}
+
+//// scan_from_the_last_lane
+// run: --warp 64 --grid 1 --block 64 -- zeros:1
+// gives: [0]
+__global__ void later(int* wrong) {
+    int lane = threadIdx.x % warpSize, sum = 1;
+    for (int d = 1; d < warpSize; d *= 2) {
+        int other = __shfl_down_sync(0xffffffff, sum, d);
+        if (lane + d < warpSize) sum += other;
+    }
+    if (sum != warpSize - lane) atomicAdd(wrong, 1);
+}
