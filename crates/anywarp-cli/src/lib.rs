@@ -68,6 +68,9 @@ enum Command {
         /// A new or empty folder
         #[arg(value_hint = clap::ValueHint::DirPath)]
         folder: PathBuf,
+        /// For a package: link to the command at this path, and leave out this machine's CCCL
+        #[arg(long, value_name = "PATH")]
+        packaged_with: Option<PathBuf>,
     },
     /// List what a source tree uses that another target lacks
     Port(port::Options),
@@ -111,7 +114,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         #[cfg(target_os = "linux")]
         Command::Exec(options) => return programs::exec(&options),
         #[cfg(target_os = "linux")]
-        Command::Toolkit { folder } => programs::toolkit(&folder),
+        Command::Toolkit { folder, packaged_with } => programs::toolkit(&folder, packaged_with),
         Command::Devices(options) => devices::main(&options),
         Command::Doctor(options) => doctor::main(&options),
         Command::Run(options) => run::main(&options),

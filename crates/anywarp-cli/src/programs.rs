@@ -4,7 +4,8 @@ use crate::output::say;
 use anyhow::{Context as _, Result};
 use anywarp::Device;
 use anywarp_cc::{Request, Toolkit};
-use anywarp_toolkit::{FINDINGS, capability_of, layout};
+use anywarp_toolkit::layout::{self, Origin};
+use anywarp_toolkit::{FINDINGS, capability_of};
 use std::ffi::OsString;
 use std::os::unix::process::{CommandExt as _, ExitStatusExt as _};
 use std::path::{Path, PathBuf};
@@ -57,8 +58,13 @@ pub fn cc(options: Cc) -> Result<ExitCode> {
     Ok(ExitCode::from(anywarp_cc::run(request)? as u8))
 }
 
-pub fn toolkit(folder: &Path) -> Result<()> {
-    let root = layout::create(&own_path()?, folder)?.root;
+pub fn toolkit(folder: &Path, packaged_with: Option<PathBuf>) -> Result<()> {
+    if let Some(command) = packaged_with {
+        return Ok(
+            layout::create(Origin::Packaged(&std::path::absolute(command)?), folder).map(drop)?
+        );
+    }
+    let root = layout::create(Origin::CopyOf(&own_path()?), folder)?.root;
     eprintln!("Run a build with it as: {} exec -- COMMAND", root.join("bin/anywarp").display());
     Ok(())
 }

@@ -26,7 +26,7 @@ const VERSIONED_NAMES: &str = "libcuda.so.1 libcudart.so.13 libcublas.so.13 libc
 
 /// The file that marks a toolkit as ours, and says what it was laid out from.
 const STAMP: &str = "anywarp-toolkit";
-/// What it says in one that has its own copy of the command.
+/// What it says in one that is not in the cache.
 const FOR_GOOD: &str = "This folder was made by `anywarp toolkit`.\n";
 
 /// By this the runtime tells that a library named like a vendor's is this one.
@@ -79,7 +79,7 @@ pub fn of(command: &Path) -> Result<Toolkit> {
             lock.lock()?;
             if !is_fresh() {
                 link(&command, &root.join("bin/anywarp"))?;
-                fill(&root, &cccl, &stamp)?;
+                fill(&root, Contents::Local(&cccl), &stamp)?;
             }
         }
         Ok(())
@@ -88,8 +88,17 @@ pub fn of(command: &Path) -> Result<Toolkit> {
     Ok(Toolkit { root, command })
 }
 
-/// Lays out a toolkit with its own copy of the command, in a folder that is new, empty or such a toolkit.
-pub fn create(command: &Path, folder: &Path) -> Result<Toolkit> {
+/// Where a toolkit that is laid out for good has its command.
+#[derive(Clone, Copy, Debug)]
+pub enum Origin<'a> {
+    /// It has its own copy of this file.
+    CopyOf(&'a Path),
+    /// It is for a package, which will install the command at this absolute path on other machines.
+    Packaged(&'a Path),
+}
+
+/// Lays out a toolkit for good, in a folder that is new, empty or such a toolkit.
+pub fn create(origin: Origin<'_>, folder: &Path) -> Result<Toolkit> {
     let has_files = fs::read_dir(folder).is_ok_and(|mut it| it.next().is_some());
     if has_files && !fs::read(folder.join(STAMP)).is_ok_and(|it| it == FOR_GOOD.as_bytes()) {
         let message =
@@ -100,8 +109,16 @@ pub fn create(command: &Path, folder: &Path) -> Result<Toolkit> {
         fs::create_dir_all(folder)?;
         let root = folder.canonicalize()?;
         write(&root.join(STAMP), FOR_GOOD.as_bytes(), 0o644)?;
-        write(&root.join("bin/anywarp"), &fs::read(command)?, 0o755)?;
-        fill(&root, &installed_cccl(), FOR_GOOD)?;
+        match origin {
+            Origin::CopyOf(command) => {
+                write(&root.join("bin/anywarp"), &fs::read(command)?, 0o755)?;
+                fill(&root, Contents::Local(&installed_cccl()), FOR_GOOD)?;
+            }
+            Origin::Packaged(command) => {
+                link(command, &root.join("bin/anywarp"))?;
+                fill(&root, Contents::Packaged(command), FOR_GOOD)?;
+            }
+        }
         Ok(Toolkit { command: root.join("bin/anywarp"), root })
     };
     make().map_err(failed(folder))
@@ -129,15 +146,27 @@ fn link(to: &Path, path: &Path) -> io::Result<()> {
     symlink(to, path)
 }
 
+enum Contents<'a> {
+    /// For this machine, whose CCCL is in these folders.
+    Local(&'a [PathBuf]),
+    /// For a command at this path. Its `nvcc` finds the user's own CCCL, so neither the packager's nor
+    /// our stand-in belongs in it.
+    Packaged(&'a Path),
+}
+
 /// Adds all but the command.
-fn fill(root: &Path, cccl: &[PathBuf], stamp: &str) -> io::Result<()> {
+fn fill(root: &Path, contents: Contents<'_>, stamp: &str) -> io::Result<()> {
+    let (command, cccl, has_stand_ins) = match contents {
+        Contents::Local(cccl) => (root.join("bin/anywarp"), cccl, cccl.is_empty()),
+        Contents::Packaged(command) => (command.into(), &[][..], false),
+    };
     let include = root.join("include");
     // What stands in for CCCL must never be written through a link to it, and may be in a link's way.
     let stand_ins = include.join("cuda");
-    if stand_ins.is_symlink() == cccl.is_empty() {
+    if stand_ins.is_symlink() == has_stand_ins {
         _ = fs::remove_dir_all(stand_ins);
     }
-    for (name, text) in headers::all(!cccl.is_empty()) {
+    for (name, text) in headers::all(!has_stand_ins) {
         write(&include.join(name), text.as_bytes(), 0o644)?;
     }
     for part in cccl {
@@ -150,7 +179,7 @@ fn fill(root: &Path, cccl: &[PathBuf], stamp: &str) -> io::Result<()> {
         write(&root.join("bin").join(name), text.as_bytes(), 0o755)?;
     }
     // A linker reads text in an archive's place as a script. The full path lets the program run from anywhere.
-    let script = [b"INPUT(\"", root.join("bin/anywarp").as_os_str().as_bytes(), b"\")\n"].concat();
+    let script = [b"INPUT(\"", command.as_os_str().as_bytes(), b"\")\n"].concat();
     for name in LIBRARIES {
         match name.ends_with("_static") || ["cudadevrt", "culibos"].contains(name) {
             true => write(&root.join(format!("lib64/lib{name}.a")), &script, 0o644)?,
