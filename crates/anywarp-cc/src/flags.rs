@@ -187,7 +187,7 @@ impl Options {
             _ => {
                 match flag.name.starts_with("Wl,") {
                     true => self.inputs.push(Input::Flag(flag.whole)),
-                    false => self.host.push(flag.whole),
+                    false => self.add_for_host(flag.whole),
                 }
                 return Ok(());
             }
@@ -216,9 +216,16 @@ impl Options {
     fn add_for_host(&mut self, word: OsString) {
         let is_any = |word: &OsString, all: &str| all.split(' ').any(|it| word == it);
         let is_value = self.dependencies.last().is_some_and(|it| is_any(it, "-MF -MT -MQ"));
-        match is_value || is_any(&word, "-MD -MMD -MP -MF -MT -MQ") {
-            true => self.dependencies.push(word),
-            false => self.host.push(word),
+        let starts = |start: &&str| word.as_encoded_bytes().starts_with(start.as_bytes());
+        if is_value || is_any(&word, "-MD -MMD -MP -MF -MT -MQ") {
+            self.dependencies.push(word);
+        } else if let Some(name) = ["-MF", "-MT", "-MQ"].into_iter().find(starts) {
+            self.dependencies.extend([name.into(), part(&word, name.len()..)]);
+        } else if let Some(start) = ["-Wp,-MD,", "-Wp,-MMD,"].into_iter().find(starts) {
+            let name = &start["-Wp,".len()..start.len() - 1];
+            self.dependencies.extend([name.into(), "-MF".into(), part(&word, start.len()..)]);
+        } else {
+            self.host.push(word);
         }
     }
 
@@ -425,6 +432,9 @@ mod tests {
             &[
                 "-MD -MF a -g",
                 "-Xcompiler -MD,-MF,a,-g",
+                "-Xcompiler -MD,-MFa,-g",
+                "-MD -MFa -g",
+                "-Wp,-MD,a -g",
                 "-Xcompiler -MD -Xcompiler -MF -Xcompiler a -g",
             ],
             &["-E", "-c -E", "-E -c"],

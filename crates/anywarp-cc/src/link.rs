@@ -89,10 +89,10 @@ pub fn join(parts: &[(usize, Vec<u8>)]) -> Result<Vec<u8>> {
         let best = chosen.entry(item.name).or_insert(index);
         // A template's kernel has a copy in each file that launches it.
         if *best != index && rank(item) == 2 && rank(&all[*best]) == 2 && !item.has(".entry") {
-            return Err(invalid(format!(
-                "`{}` is defined in the device code of two files",
-                demangled(item.name)
-            )));
+            let message =
+                format!("`{}` is defined in the device code of two files", demangled(item.name));
+            return Err(Error::new(Cause::Compile, message)
+                .note("keep one, or declare it `static` or `inline`"));
         }
         if rank(item) > rank(&all[*best]) {
             *best = index;

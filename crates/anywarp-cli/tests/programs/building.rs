@@ -10,6 +10,7 @@ pub fn add(suite: &mut Suite) {
         flags_that_change_results_do, ptx_and_dependencies_are_written,
         every_kind_of_variable_is_one_for_host_and_device, lambdas_are_never_confused,
         long_doubles_stay_on_the_host, dependencies_are_those_of_both_sides, flags_reach_both_sides,
+        device_code_is_linked_within_each_library, the_standard_library_may_assert,
         respelling_keeps_literals, hipcc_takes_languages_by_position, c_library_may_declare_sinpi, host_code_has_coverage,
     );
     suite.long(test_name!(cmake_takes_it_for_nvcc), cmake_takes_it_for_nvcc);
@@ -69,6 +70,41 @@ fn device_code_is_linked_only_on_request() -> Outcome {
     let apart = "anywarp cc -dlink one.o two.o -o link.o; anywarp cc link.o one.o two.o -o p; ./p";
     project.prints(apart, &expected)?;
     project.fails("anywarp cc -c one.cu", &["plus(float)", "-rdc"])
+}
+
+fn device_code_is_linked_within_each_library() -> Outcome {
+    let library = "__device__ int number() { return NUMBER; }
+        __global__ void store(int* out) { *out = number(); }
+        extern \"C\" int stored() {
+            int* out;
+            cudaMallocManaged(&out, sizeof *out);
+            store<<<1, 1>>>(out);
+            return cudaDeviceSynchronize() ? -1 : *out;
+        }";
+    let main = "#include <dlfcn.h>\n#include <stdio.h>
+        int main() {
+            void* both[] = {dlopen(\"./1.so\", RTLD_NOW), dlopen(\"./2.so\", RTLD_NOW)};
+            for (int at = 0; at < 2; at++) printf(\"%d\", ((int (*)(void))dlsym(both[at], \"stored\"))());
+        }";
+    let twice = "__device__ int number() { return 0; }
+        extern \"C\" int stored();
+        int main() { return stored() < 0; }";
+    let project = Project::new(&[("l.cu", library), ("main.c", main), ("twice.cu", twice)])?;
+    project.ok("for n in 1 2; do anywarp cc -rdc=true -shared -Xcompiler -fPIC -DNUMBER=$n l.cu -o $n.so; done")?;
+    project.prints("cc main.c -ldl; ./a.out", "12")?;
+    project.fails(
+        "anywarp cc -rdc=true -DNUMBER=1 l.cu twice.cu; ./a.out",
+        &["`number()`", "two files"],
+    )
+}
+
+fn the_standard_library_may_assert() -> Outcome {
+    let source = "#include <array>\n#include <cstdio>
+        __global__ void show(int at) { printf(\"%d\", std::array<int, 2>{4, 5}[at]); }
+        int main(int count, char**) { show<<<1, 1>>>(count); return cudaDeviceSynchronize() != cudaSuccess; }";
+    let project = Project::new(&[("p.cu", source)])?;
+    project.prints("anywarp cc -D_GLIBCXX_ASSERTIONS p.cu; ./a.out", "5")?;
+    project.fails("./a.out beyond", &["size()"])
 }
 
 fn every_kind_of_variable_is_one_for_host_and_device() -> Outcome {
@@ -250,6 +286,8 @@ fn dependencies_are_those_of_both_sides() -> Outcome {
         ("p.o", "anywarp cc -c p.cu -MMD -MP; cat p.d"),
         ("whole", "anywarp cc p.cu -MMD -o whole; cat whole.d"),
         ("q.o", "anywarp cc -c p.cu -Xcompiler -MMD -o q.o; cat q.d"),
+        ("t", "anywarp cc --hipcc -c p.cu -MMD -MFjoined.d -MTt; cat joined.d"),
+        ("p.o", "anywarp cc --hipcc -c p.cu -Wp,-MMD,w.d; cat w.d"),
         ("p.i", "anywarp cc -E p.cu -MMD -o p.i; cat p.d"),
         ("p.o", "anywarp cc -MM -c p.cu -o -"),
     ] {

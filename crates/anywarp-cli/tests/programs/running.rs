@@ -64,6 +64,14 @@ fn a_toolkit_stands_alone() -> Outcome {
     project.ok("anywarp toolkit 'a kit'; 'a kit/bin/nvcc' p.cu; cd /; \"$OLDPWD/a.out\" right")?;
     let libraries = project.ok("ldd a.out")?;
     assert!(libraries.contains("a kit/bin/anywarp"), "{libraries}");
+
+    project.ok(
+        "anywarp toolkit staged --packaged-with /usr/bin/anywarp; test ! -e staged/include/cuda",
+    )?;
+    project.prints(
+        "readlink staged/bin/anywarp; cat staged/lib64/libcudart_static.a",
+        "/usr/bin/anywarp\nINPUT(\"/usr/bin/anywarp\")\n",
+    )?;
     Ok(())
 }
 
@@ -152,7 +160,14 @@ fn the_runtime_holds_the_primary_context() -> Outcome {
 fn a_library_with_managed_variables_can_be_reopened() -> Outcome {
     let library = "__managed__ int count = 4;
         __global__ void raise() { count++; }
-        extern \"C\" int raised() { raise<<<1, 1>>>(); cudaDeviceSynchronize(); return count; }";
+        __global__ void churn() { for (int at = 0; at < 1000000; at++) atomicAdd(&count, 1); }
+        extern \"C\" int raised() {
+            raise<<<1, 1>>>();
+            int result = cudaDeviceSynchronize() ? -1 : count;
+            // This is still running when the library is closed.
+            churn<<<4, 1>>>();
+            return result;
+        }";
     let main = "#include <dlfcn.h>\n#include <stdio.h>
         int main() {
             for (int turn = 0; turn < 3; turn++) {

@@ -82,13 +82,21 @@ impl Unit {
 /// The device code of one object file.
 pub(crate) struct Registration {
     image: Image<'static>,
-    /// The number by which it was linked with others, if it was compiled to be.
-    linked_as: Option<usize>,
+    /// Its place among the objects that it is linked with, if it was compiled to be.
+    linked: Option<Linked>,
     /// The copy of each context that has used it, by the number of the context's handle.
     loaded: Mutex<BTreeMap<usize, Arc<Unit>>>,
     /// Its `__managed__` variables: each one's symbol, the host's address of it, and its size.
     managed: Mutex<Vec<(String, usize, usize)>>,
     initial_values: OnceLock<BTreeMap<String, Vec<u8>>>,
+}
+
+/// As under nvcc, device code is linked within one executable or shared library.
+#[derive(Clone, Copy)]
+struct Linked {
+    /// An address that is unique to that file.
+    library: usize,
+    number: usize,
 }
 
 impl Object for Registration {
@@ -109,14 +117,21 @@ static REGISTERED: Mutex<Vec<Arc<Registration>>> = Mutex::new(Vec::new());
 static SYMBOLS: Mutex<BTreeMap<usize, Symbol>> = Mutex::new(BTreeMap::new());
 
 impl Registration {
-    pub(crate) fn add(image: Image<'static>, is_linked: bool) -> Handle<Self> {
+    /// `library` is for an object whose device code is to be linked with others'.
+    pub(crate) fn add(image: Image<'static>, library: Option<usize>) -> Handle<Self> {
         let mut all = lock(&REGISTERED);
-        let linked_as = is_linked
-            .then(|| all.iter().filter_map(|it| it.linked_as).max().map_or(0, |it| it + 1));
+        let linked = library.map(|library| {
+            let last = all.iter().filter_map(|it| it.number_in(library)).max();
+            Linked { library, number: last.map_or(0, |it| it + 1) }
+        });
         let (loaded, managed, initial_values) = Default::default();
-        let new = Arc::new(Self { image, linked_as, loaded, managed, initial_values });
+        let new = Arc::new(Self { image, linked, loaded, managed, initial_values });
         all.push(new.clone());
         Handle::new(new)
+    }
+
+    fn number_in(&self, library: usize) -> Option<usize> {
+        self.linked.filter(|it| it.library == library).map(|it| it.number)
     }
 
     /// For a library that is being closed, or a program that is ending.
@@ -126,7 +141,12 @@ impl Registration {
         // At the exit the driver may have shut down already, and the system takes everything back.
         let Some(session) = started().filter(|_| !is_exiting()) else { return };
         // Its managed variables are about to be unmapped, and other memory may then get their addresses.
-        lock(&self.managed).iter().for_each(|it| _ = session.forget_registered(it.1));
+        let managed = std::mem::take(&mut *lock(&self.managed));
+        if !managed.is_empty() {
+            // A failure sticks to the session, and the program's next call returns it.
+            _ = session.wait_for_all();
+        }
+        managed.iter().for_each(|it| _ = session.forget_registered(it.1));
         let loaded = std::mem::take(&mut *lock(&self.loaded));
         // Files that were linked together share a unit, which ends with the last of them.
         let all = lock(&REGISTERED).clone();
@@ -218,14 +238,16 @@ impl Registration {
         context.get().map_err(|_| cudaErrorContextIsDestroyed)?;
         let is_with_it = |it: &&Arc<Self>| {
             Arc::ptr_eq(it, self)
-                || self.linked_as.and(it.linked_as).is_some() && it.loaded_in(context).is_none()
+                || self.linked.and_then(|own| it.number_in(own.library)).is_some()
+                    && it.loaded_in(context).is_none()
         };
         let group = Vec::from_iter(lock(&REGISTERED).iter().filter(is_with_it).cloned());
-        let code = match self.linked_as {
+        let code = match self.linked {
             None => self.image.code(),
-            Some(_) => {
-                let parts =
-                    group.iter().map(|it| Ok((it.linked_as.unwrap_or_default(), it.image.code()?)));
+            Some(Linked { library, .. }) => {
+                let parts = group
+                    .iter()
+                    .map(|it| Ok((it.number_in(library).unwrap_or_default(), it.image.code()?)));
                 parts.collect::<anywarp_hal::Result<Vec<_>>>().and_then(|it| link::join(&it))
             }
         };
@@ -244,8 +266,7 @@ impl Registration {
 
     /// Linking renames what is private to an object file.
     fn find<T>(&self, name: &str, look: impl Fn(&str) -> Result<T>) -> Result<T> {
-        let private =
-            self.linked_as.and_then(|number| look(&link::private_name(name, number)).ok());
+        let private = self.linked.and_then(|it| look(&link::private_name(name, it.number)).ok());
         private.map_or_else(|| look(name), Ok)
     }
 }

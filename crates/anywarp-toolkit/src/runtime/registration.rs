@@ -20,11 +20,11 @@ struct Wrapper {
 
 type Registered = Handle<Registration>;
 
-fn register(wrapper: In<Wrapper>, is_linked: bool) -> Registered {
+fn register(wrapper: In<Wrapper>, library: Option<usize>) -> Registered {
     let mut handle = Handle::NULL;
     enter(&RUNTIME, false, || {
         // SAFETY: the code is in the object, which is unregistered before it is unloaded.
-        handle = Registration::add(unsafe { Image::at(wrapper.get()?.code)? }, is_linked);
+        handle = Registration::add(unsafe { Image::at(wrapper.get()?.code)? }, library);
         Ok(())
     });
     handle
@@ -32,7 +32,7 @@ fn register(wrapper: In<Wrapper>, is_linked: bool) -> Registered {
 
 #[unsafe(no_mangle)]
 extern "C" fn __cudaRegisterFatBinary(wrapper: In<Wrapper>) -> Registered {
-    register(wrapper, false)
+    register(wrapper, None)
 }
 
 unsafe extern "C" {
@@ -47,7 +47,7 @@ extern "C" fn __cudaRegisterLinkedBinary(
     wrapper: In<Wrapper>,
     library: usize,
 ) {
-    let object = register(wrapper, true);
+    let object = register(wrapper, Some(library));
     register_symbols(object);
     // SAFETY: a handle is passed as a pointer is, and this library, which has the function, is never unloaded.
     unsafe { __cxa_atexit(__cudaUnregisterFatBinary, object, library) };

@@ -19,6 +19,13 @@ __device__ __attribute__((weak)) void __cxa_pure_virtual() { __builtin_trap(); }
     __assertfail(condition, file, line, function, 1);
 }
 
+// What libstdc++ calls under `_GLIBCXX_ASSERTIONS`, which some distributions and versions turn on.
+namespace std {
+[[noreturn]] ANYWARP_FOR_DEVICE void __glibcxx_assert_fail(const char* file, int line, const char* function, const char* condition) noexcept {
+    __assertfail(condition, file, line, function, 1);
+}
+} // namespace std
+
 ANYWARP_FOR_DEVICE void* memcpy(void* to, const void* from, size_t bytes) { return __builtin_memcpy(to, from, bytes); }
 ANYWARP_FOR_DEVICE void* memset(void* to, int byte, size_t bytes) { return __builtin_memset(to, byte, bytes); }
 ANYWARP_FOR_DEVICE int abs(int x) { return __builtin_abs(x); }
