@@ -788,10 +788,10 @@ __global__ void steps(int* wrong) {
 // run: --warp 64 --grid 1 --block 64 -- zeros:1
 // gives: [0]
 __global__ void later(int* wrong) {
-    int lane = threadIdx.x % warpSize, sum = 1;
+    int lane = threadIdx.x % warpSize, sum = lane;
     for (int d = 1; d < warpSize; d *= 2) {
         int other = __shfl_down_sync(0xffffffff, sum, d);
         if (lane + d < warpSize) sum += other;
     }
-    if (sum != warpSize - lane) atomicAdd(wrong, 1);
+    if (2 * sum != warpSize * (warpSize - 1) - lane * (lane - 1)) atomicAdd(wrong, 1);
 }
