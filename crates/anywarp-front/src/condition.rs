@@ -32,6 +32,13 @@ pub fn evaluate(directive: &Token, tokens: &[Token], names: Names<'_>) -> Result
     if parser.tokens.is_empty() { Ok(value.holds()) } else { Err(parser.unexpected()) }
 }
 
+/// The value of the tokens, if they are such an expression and it is known.
+pub(crate) fn value(tokens: &[Token], names: Names<'_>) -> Option<i64> {
+    let mut parser = Parser { directive: tokens.first()?, tokens, names, depth: 0 };
+    let value = parser.choice(true).ok()?;
+    (parser.tokens.is_empty() && value.is_known).then(|| value.number.try_into().ok())?
+}
+
 #[derive(Clone, Copy)]
 struct Value {
     number: i128,
@@ -187,11 +194,6 @@ fn apply(operator: &str, left: Value, right: Value) -> Option<Value> {
         _ => a.checked_rem(b)?,
     };
     Some(Value::new(number, unsigned))
-}
-
-/// The value of an integer literal.
-pub(crate) fn literal(text: &str) -> Option<i128> {
-    text.starts_with(|first: char| first.is_ascii_digit()).then(|| Some(integer(text)?.number))?
 }
 
 fn integer(text: &str) -> Option<Value> {

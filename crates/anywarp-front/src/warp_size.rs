@@ -6,7 +6,7 @@
 //! each mask gets a [`GUARD`], and if that refuses one, the file is compiled again with 64.
 //!
 //! Shuffles down and across reach both halves by themselves, so they count only in a kernel that
-//! also takes a warp for 32 lanes by a number.
+//! shows by a [pattern](fixed_width) that it would be wrong with 64.
 
 use crate::declaration::Tokens;
 use crate::fixed_width::{self, REDUCING};
