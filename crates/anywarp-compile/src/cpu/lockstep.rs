@@ -11,6 +11,9 @@
 //! have finished the last. So is a place where branches with steps join, so that no lane goes on to
 //! read what the others have yet to write.
 //!
+//! That rank is right only for lanes that enter the loop together. So where a loop has a warp call with
+//! no mask, its top holds back lanes that would overtake others, as the call itself does.
+//!
 //! The code must be unoptimised, or branches are merged and copied and no longer match the
 //! source's.
 
@@ -24,6 +27,9 @@ use std::ops::Range;
 /// What the compiler is told to call at the start of each basic block. Its definition takes a step.
 const BLOCK_HOOK: &str = "__sanitizer_cov_trace_pc";
 const JOIN_HOOK: &str = "__anywarp_join";
+const ASKING_TOP_HOOK: &str = "__anywarp_asking_top";
+/// What a warp call with no mask calls.
+const ASK: &str = "__anywarp_ask";
 const STEP: &str = "__anywarp_step";
 /// The engine's function that runs a fiber. Its loop is over the grid's blocks, so it gets no step.
 const RUNNER: &str = "_ZN9__anywarp12run_as_fiber";
@@ -35,8 +41,10 @@ enum Mark {
     Call,
     /// It is the hook of a block where branches join.
     Join,
+    /// It is a loop's step, and calls this hook.
+    Top(&'static str),
     /// It jumps back to a top that an inner loop has too, and needs a step of its own.
-    OuterJump,
+    OuterJump(&'static str),
 }
 
 /// Ranks count through the whole unit, so that lanes in different functions are never side by side.
@@ -51,21 +59,25 @@ pub(super) fn mark(text: &str) -> String {
     assembly.ignore_calls_to(BLOCK_HOOK);
     let mut stepping = assembly.reaching(|name| name == STEP);
     stepping.remove(BLOCK_HOOK);
+    let asking = assembly.reaching(|name| name == ASK);
     let mut marks = Marks::default();
     for (name, lines) in assembly.symbols.iter().filter(|(name, _)| stepping.contains(name)) {
         let function = Function::new(&assembly.lines, lines.clone());
-        function.rank(&stepping, !name.starts_with(RUNNER), &mut marks);
+        function.rank(&stepping, &asking, !name.starts_with(RUNNER), &mut marks);
     }
     let mut marked = String::with_capacity(text.len());
     for (at, (line, text)) in assembly.lines.iter().zip(&assembly.texts).enumerate() {
         let _ = match (*line, marks.by_line.get(&at).copied()) {
             // A block starts with a call, so no register that this one changes is in use.
-            (Line::Jump(top, _), Some((_, rank))) => writeln!(
+            (Line::Jump(top, _), Some((Mark::OuterJump(hook), rank))) => writeln!(
                 marked,
-                "{}\n{JUMP} .Lpast{at}\n.Lagain{at}: {CALL} {BLOCK_HOOK}\n{}\n{JUMP} {top}\n.Lpast{at}:",
+                "{}\n{JUMP} .Lpast{at}\n.Lagain{at}: {CALL} {hook}\n{}\n{JUMP} {top}\n.Lpast{at}:",
                 text.replace(top, &format!(".Lagain{at}")),
                 marker(rank)
             ),
+            (_, Some((Mark::Top(hook), rank))) => {
+                writeln!(marked, "{CALL} {hook}\n{}", marker(rank))
+            }
             (_, Some((Mark::Join, rank))) => {
                 writeln!(marked, "{CALL} {JOIN_HOOK}\n{}", marker(rank))
             }
@@ -202,7 +214,13 @@ impl<'a> Function<'a> {
     }
 
     /// Marks each line that can take a step.
-    fn rank(&self, stepping: &HashSet<&str>, has_own_loops: bool, marks: &mut Marks) {
+    fn rank(
+        &self,
+        stepping: &HashSet<&str>,
+        asking: &HashSet<&str>,
+        has_own_loops: bool,
+        marks: &mut Marks,
+    ) {
         let calls = |block: usize| {
             let name = |at: usize| {
                 if let Line::Call(name) = self.lines[at] { Some((at, name)) } else { None }
@@ -236,12 +254,18 @@ impl<'a> Function<'a> {
             joins.extend(next.filter(|next| !blocks.contains(next)));
             let mut inside: Vec<_> = blocks.iter().filter_map(|block| places.get(block)).collect();
             inside.sort_unstable();
+            let asks =
+                blocks.iter().flat_map(|&&block| calls(block)).any(|it| asking.contains(it.1));
+            let callee = if asks { ASKING_TOP_HOOK } else { BLOCK_HOOK };
             let (mark, lines) = if inner.is_some() {
                 let closing = back_edges.iter().filter(|&&(last, to)| to == top && last >= top);
-                (Mark::OuterJump, closing.map(|&(last, _)| self.blocks[last].end - 1).collect())
+                (
+                    Mark::OuterJump(callee),
+                    closing.map(|&(last, _)| self.blocks[last].end - 1).collect(),
+                )
             } else {
                 let first = inside.iter().find_map(|&&place| hook(order[place]));
-                (Mark::Call, Vec::from_iter(first))
+                (Mark::Top(callee), Vec::from_iter(first))
             };
             sites.push((*inside[inside.len() - 1], Some(Reverse(*inside[0])), mark, lines));
         }
@@ -251,7 +275,7 @@ impl<'a> Function<'a> {
             sites.extend(at.map(|at| (places[&block], None, Mark::Join, vec![at])));
         }
         sites.sort_unstable_by_key(|(place, top, mark, lines)| {
-            (*place, *top, *mark == Mark::OuterJump, lines.first().copied())
+            (*place, *top, matches!(mark, Mark::OuterJump(_)), lines.first().copied())
         });
         for (.., mark, lines) in sites {
             marks.last_rank += 1;

@@ -795,3 +795,51 @@ __global__ void later(int* wrong) {
     }
     if (2 * sum != warpSize * (warpSize - 1) - lane * (lane - 1)) atomicAdd(wrong, 1);
 }
+
+//// reduction_with_a_computed_lane
+// run: --warp 64 --grid 1 --block 128 -- zeros:1
+// gives: [8128]
+#define WARP (1 << 5)
+__global__ void total(int* out) {
+    int sum = static_cast<int>(threadIdx.x), thread = sum;
+    for (int d = warpSize / 2; d > 0; d /= 2) sum += __shfl_down_sync(0xffffffff, sum, d);
+    if ((thread + blockIdx.x * blockDim.x) % WARP == 0) atomicAdd(out, sum);
+}
+
+//// reduction_from_thirty_two_keeps_the_warp_whole
+// run: --warp 64 --grid 1 --block 128 -- zeros:2
+// gives: [8128,64]
+__device__ int unrelated() { int d = 16; return d; }
+__global__ void total(int* out) {
+    int sum = threadIdx.x;
+    for (int d = 32; d > 0; d /= 2) if (d < warpSize) sum += __shfl_xor_sync(~0u, sum, d);
+    if (threadIdx.x % warpSize == 0) atomicAdd(out, sum), out[1] = warpSize;
+}
+
+//// rising_reduction_keeps_the_warp_whole
+// run: --warp 64 --grid 1 --block 64 -- zeros:1
+// gives: [64]
+__device__ int unrelated() { const int d = 16; return d; }
+__global__ void count(int* out) {
+    int sum = 1;
+    for (int d = 1; d < warpSize; d *= 2) sum += __shfl_down_sync(~0u, sum, d, warpSize);
+    if (threadIdx.x == 0) *out = sum;
+}
+
+//// maskless_loop_after_a_lock
+// run: --warp 32 --grid 1 --block 64 -- zeros:3
+// gives: [0,44,0]
+// not on a GPU: lanes need not come together after a branch
+__global__ void rounds(int* out) {
+    for (int round = 0; round < 2; round++) {
+        if (threadIdx.x % 3 == 0) {
+            while (atomicCAS(out, 0, 1)) {}
+            static_cast<volatile int*>(out)[1] += 1;
+            __threadfence();
+            atomicExch(out, 0);
+        }
+        int sum = 1;
+        for (int d = warpSize / 2; d; d /= 2) sum += __shfl_xor(sum, d);
+        if (sum != warpSize) atomicAdd(out + 2, 1);
+    }
+}

@@ -85,9 +85,9 @@ template <class To, class From> ANYWARP_FN To bit_cast(const From& from) {
 
 // The lanes of the whole warp that are making this call together. On the CPU they first wait for any
 // that are polling memory, unless `regroups` is false.
-ANYWARP_FN warp_mask arrived_lanes([[maybe_unused]] bool regroups = true) {
+template <bool regroups = true> ANYWARP_FN warp_mask arrived_lanes() {
 #if defined(ANYWARP_CPU) || defined(ANYWARP_PTX)
-    return warp_mask(active_lanes(regroups));
+    return warp_mask(active_lanes<regroups>());
 #elif defined(ANYWARP_HIP)
     return warp_mask(ballot(true));
 #else

@@ -65,7 +65,7 @@ pub(crate) struct Position {
     pub(crate) own_frames: usize,
 }
 
-/// The `own_frames` of a warp call with no mask.
+/// The bit of `own_frames` that marks a warp call with no mask, or a loop that has one.
 pub(crate) const ASKS_FOR_LANES: usize = 1;
 
 /// `worker` in the header. All zeros is a valid value.

@@ -4,15 +4,16 @@
 //! warp call with no mask would then miss them, so before one, lanes *regroup*.
 
 use anywarp_pool::sync::lock;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// After this long, the pollers are taken to be waiting for the lanes that wait for them.
 const TIMEOUT: Duration = Duration::from_secs(1);
 
-/// The places in a kernel at which lanes have waited in vain, and so never wait again.
-pub(crate) type FutileSites = Arc<Mutex<HashSet<u64>>>;
+/// The places in a kernel at which lanes have waited in vain, and so never wait again. Each has the time
+/// at which that was found.
+pub(crate) type FutileSites = Arc<Mutex<HashMap<u64, Instant>>>;
 
 /// The state of one worker, for one launch.
 #[derive(Default)]
@@ -40,11 +41,11 @@ impl Regrouping {
     fn has_waited_in_vain(&mut self, warp: usize, site: u64, now: Instant) -> bool {
         let mut futile = lock(&self.futile);
         let since = *self.since.entry((warp, site)).or_insert(now);
-        if now - since > TIMEOUT && futile.insert(site) {
-            // Lanes at other places have been held up by these, so their time starts again.
-            self.since.clear();
+        // Lanes at a futile place have held up all others, on any worker, so their time starts again.
+        if now - futile.values().copied().fold(since, Instant::max) > TIMEOUT {
+            futile.entry(site).or_insert(now);
         }
-        futile.contains(&site)
+        futile.contains_key(&site)
     }
 }
 
@@ -64,5 +65,14 @@ mod tests {
         assert!(!regrouping.has_waited_in_vain(0, 1, after(12)));
         assert!(regrouping.has_waited_in_vain(0, 1, after(17)));
         assert!(!regrouping.has_waited_in_vain(0, 2, after(18)));
+    }
+
+    #[test]
+    fn time_starts_again_for_every_worker() {
+        let (futile, start) = (FutileSites::default(), Instant::now());
+        let [mut one, mut other] = [&futile; 2].map(Regrouping::new);
+        assert!(!one.has_waited_in_vain(0, 1, start) && !other.has_waited_in_vain(0, 2, start));
+        assert!(one.has_waited_in_vain(0, 1, start + 2 * TIMEOUT));
+        assert!(!other.has_waited_in_vain(0, 2, start + 2 * TIMEOUT));
     }
 }

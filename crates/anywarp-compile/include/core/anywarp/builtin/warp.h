@@ -104,7 +104,7 @@ ANYWARP_FN void __syncwarp(__anywarp::warp::mask members) {
 // 32 lanes may have left it waiting at a barrier.
 ANYWARP_FN void __syncwarp() {
     __syncwarp(~0u);
-    if (ANYWARP_LANES == 64) __syncwarp(__anywarp::arrived_lanes(false));
+    if (ANYWARP_LANES == 64) __syncwarp(__anywarp::arrived_lanes<false>());
 }
 
 ANYWARP_FN unsigned __activemask() {

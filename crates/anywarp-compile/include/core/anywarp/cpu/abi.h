@@ -62,12 +62,13 @@ struct position {
     // The ranks of the calls that it is in, outermost first, each with its high byte first.
     const unsigned char* path;
     size_t bytes;
-    // At the top of a loop, the lowest address of the kernel's own stack frames. Otherwise
-    // `asks_for_lanes` or 0.
+    // At the top of a loop, the lowest address of the kernel's own stack frames, and otherwise 0. It may
+    // have `asks_for_lanes` added.
     size_t own_frames;
 };
 
-// Marks a warp call with no mask, whose lanes must not overtake others that spin.
+// Marks a warp call with no mask, or the top of a loop that has one. Its lanes must not overtake others
+// that spin.
 constexpr size_t asks_for_lanes = 1;
 
 // The state of one system thread that runs blocks.

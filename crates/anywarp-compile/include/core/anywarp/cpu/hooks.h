@@ -90,7 +90,12 @@ ANYWARP_HOOK(void, __sanitizer_cov_trace_pc) {
     hook___anywarp_step(size_t(__builtin_frame_address(0)));
 }
 
-// `lockstep.rs` redirects the calls where branches join to this, and removes the rest.
+// `lockstep.rs` redirects the call to this for a loop that has a warp call with no mask.
+ANYWARP_HOOK(void, __anywarp_asking_top) {
+    hook___anywarp_step(size_t(__builtin_frame_address(0)) | asks_for_lanes);
+}
+
+// It redirects the calls where branches join to this, and removes the rest.
 ANYWARP_HOOK(void, __anywarp_join) { take_step(); }
 
 // Newer compilers call these in place of the C library's.

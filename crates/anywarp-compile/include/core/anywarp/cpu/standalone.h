@@ -21,7 +21,7 @@ namespace __anywarp {
 
 inline unsigned thread_id() { this_worker(); }
 inline void suspend() { this_worker(); }
-inline lane_mask active_lanes(bool) { this_worker(); }
+template <bool> lane_mask active_lanes() { this_worker(); }
 inline void give_way() {}
 inline void after_atomic(bool) {}
 inline frame* switch_to(frame*, frame*) { this_worker(); }

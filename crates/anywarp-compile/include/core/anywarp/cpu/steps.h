@@ -67,8 +67,12 @@ ANYWARP_UNCHECKED inline void before_plain_access(void* pointer, bool is_write) 
     if (is_write) note_change();
 }
 
-ANYWARP_ENGINE lane_mask active_lanes(bool regroups) {
-    return hook___anywarp_step(regroups * asks_for_lanes);
+// `lockstep.rs` finds the loops that can call this.
+ANYWARP_HOOK(lane_mask, __anywarp_ask) { return hook___anywarp_step(asks_for_lanes); }
+
+template <bool regroups> ANYWARP_ENGINE lane_mask active_lanes() {
+    if constexpr (regroups) return hook___anywarp_ask();
+    else return hook___anywarp_step(0);
 }
 ANYWARP_ENGINE void take_step() { hook___anywarp_step(0); }
 ANYWARP_ENGINE void give_way() { take_step(); }
@@ -78,14 +82,14 @@ ANYWARP_ENGINE void after_atomic(bool) {}
 #else
 
 // Only the survey keeps a call of this: a unit whose kernels reach it is then compiled in step.
-ANYWARP_ENGINE lane_mask active_lanes(bool) {
+template <bool> ANYWARP_ENGINE lane_mask active_lanes() {
 #ifdef ANYWARP_SURVEY
     __anywarp_steps();
 #endif
     __builtin_trap();
 }
 
-ANYWARP_ENGINE void take_step() { active_lanes(false); }
+ANYWARP_ENGINE void take_step() { active_lanes<false>(); }
 ANYWARP_ENGINE void give_way() { yield(); }
 
 // Any atomic access may be a poll.

@@ -114,7 +114,7 @@ ANYWARP_PRIMITIVE unsigned lane_id() {
     return lane % ANYWARP_WARP_SIZE;
 }
 
-ANYWARP_PRIMITIVE lane_mask active_lanes(bool regroups) {
+template <bool regroups> ANYWARP_PRIMITIVE lane_mask active_lanes() {
     lane_mask lanes;
 #if ANYWARP_WARP_SIZE == 64
     if (!regroups) {

@@ -60,7 +60,8 @@ impl<'a> Positions for Paths<'a> {
 
     /// Two equal digests of the kernel's stack frames in a row show that an iteration made no progress.
     fn iteration(&self, lane: usize, mask: u64) -> Option<Iteration> {
-        let (path, start) = Some(self.read(mask)).filter(|it| it.1 > ASKS_FOR_LANES)?;
+        let (path, own_frames) = self.read(mask);
+        let start = Some(own_frames & !ASKS_FOR_LANES).filter(|&it| it != 0)?;
         let thread = self.warp * self.warp_size + lane;
         let bytes = self.tops[thread].saturating_sub(start);
         // SAFETY: the frames are on the stopped thread's stack, whose bytes all have a value since the
@@ -79,7 +80,8 @@ impl<'a> Positions for Paths<'a> {
 
     fn lets_go(&mut self, mask: u64, are_lowest: bool) -> bool {
         let (path, own_frames) = self.read(mask);
-        own_frames != ASKS_FOR_LANES || self.regrouping.lets_go(self.warp, digest(path), are_lowest)
+        own_frames & ASKS_FOR_LANES == 0
+            || self.regrouping.lets_go(self.warp, digest(path), are_lowest)
     }
 }
 
