@@ -221,9 +221,13 @@ impl Options {
             self.dependencies.push(word);
         } else if let Some(name) = ["-MF", "-MT", "-MQ"].into_iter().find(starts) {
             self.dependencies.extend([name.into(), part(&word, name.len()..)]);
-        } else if let Some(start) = ["-Wp,-MD,", "-Wp,-MMD,"].into_iter().find(starts) {
-            let name = &start["-Wp,".len()..start.len() - 1];
-            self.dependencies.extend([name.into(), "-MF".into(), part(&word, start.len()..)]);
+        } else if starts(&"-Wp,-M") {
+            // To the preprocessor itself, these two are followed by their file.
+            for item in items(part(&word, "-Wp,".len()..)) {
+                let has_file = is_any(&item, "-MD -MMD");
+                self.add_for_host(item);
+                self.dependencies.extend(has_file.then(|| "-MF".into()));
+            }
         } else {
             self.host.push(word);
         }
@@ -437,6 +441,7 @@ mod tests {
                 "-Wp,-MD,a -g",
                 "-Xcompiler -MD -Xcompiler -MF -Xcompiler a -g",
             ],
+            &["-MMD -MF a -MP -MT b", "-Wp,-MMD,a,-MP -Wp,-MT,b"],
             &["-E", "-c -E", "-E -c"],
             &["-ftz=false", "-fgpu-flush-denormals-to-zero -fno-gpu-flush-denormals-to-zero"],
             &["", "-objtemp -ldir a -fgpu-rdc -fno-gpu-rdc -mllvm -amdgpu-early-inline-all=true"],

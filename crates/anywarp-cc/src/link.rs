@@ -36,13 +36,32 @@ pub(crate) fn check_defined<'a>(
     }
 }
 
+/// LLVM's text for a host symbol beside each name that a file's device code defines for others, or takes
+/// from them. By these a linker takes from an archive the members that only device code needs.
+pub(crate) fn host_symbols(ptx: &str) -> String {
+    let all = items(halves(ptx).0);
+    let defined =
+        HashSet::<_>::from_iter(all.iter().filter(|it| it.is_definition()).map(|it| it.name));
+    let is_shared = |it: &&Item<'_>| !is_private(it) && !is_supplied(it.name) && !it.has(".entry");
+    let line = |item: &Item<'_>| {
+        let name = format!("\\22{}.device\\22", item.name);
+        match (item.is_definition(), defined.contains(item.name)) {
+            (true, _) => format!("module asm \".weak {name}; .hidden {name}; .set {name}, 0\"\n"),
+            (false, true) => String::new(),
+            (false, false) => format!("module asm \".globl {name}\"\n"),
+        }
+    };
+    all.iter().filter(is_shared).map(line).collect()
+}
+
+fn is_private(item: &Item<'_>) -> bool {
+    !is_supplied(item.name)
+        && (item.has(".shared") && item.has(".extern")
+            || ![".visible", ".weak", ".extern", ".common"].iter().any(|word| item.has(word)))
+}
+
 /// One file's module, with its private names and its numbers for files made its own.
 fn apart(ptx: &str, number: usize) -> String {
-    let is_private = |it: &Item<'_>| {
-        !is_supplied(it.name)
-            && (it.has(".shared") && it.has(".extern")
-                || ![".visible", ".weak", ".extern", ".common"].iter().any(|word| it.has(word)))
-    };
     let private =
         HashSet::<_>::from_iter(items(ptx).into_iter().filter(is_private).map(|it| it.name));
     let mut text = String::new();

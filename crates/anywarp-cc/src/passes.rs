@@ -344,7 +344,10 @@ impl Passes<'_> {
         };
         let text = self.run(&pass, &[&self.preprocessing(false), dependencies].concat())?;
         written.add_back()?;
-        let text = mend::host(&String::from_utf8_lossy(&text));
+        let mut text = mend::host(&String::from_utf8_lossy(&text));
+        if self.options.is_relocatable {
+            text += &crate::link::host_symbols(&ptx);
+        }
         mend::check_lambdas(&text, &ptx)?;
         if text.contains(mend::HOSTS_LONG_DOUBLE) {
             let flags =

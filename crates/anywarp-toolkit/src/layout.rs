@@ -8,11 +8,12 @@
 //! | `lib64/versioned` | The names by which NVIDIA's own libraries find each other |
 
 use crate::headers;
+use crate::loader::own_path;
 use anywarp_cc::{LIBRARIES, Toolkit};
 use anywarp_code::{Key, cache};
 use anywarp_compile::whole::installed_cccl;
 use anywarp_hal::{Cause, Error, Result};
-use std::ffi::{CStr, OsStr};
+use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt as _;
 use std::os::unix::fs::{PermissionsExt as _, symlink};
 use std::path::{Path, PathBuf};
@@ -32,16 +33,6 @@ const FOR_GOOD: &str = "This folder was made by `anywarp toolkit`.\n";
 /// By this the runtime tells that a library named like a vendor's is this one.
 #[unsafe(no_mangle)]
 extern "C" fn anywarp_toolkit() {}
-
-/// The file that this library was loaded from.
-pub(crate) fn own_path() -> Option<&'static CStr> {
-    // SAFETY: `dladdr` fills in plain data, with a name that lives while the library is loaded, which is for good.
-    unsafe {
-        let mut found: libc::Dl_info = std::mem::zeroed();
-        (libc::dladdr(own_path as *const _, &mut found) != 0)
-            .then(|| CStr::from_ptr(found.dli_fname))
-    }
-}
 
 pub(crate) fn of_library() -> Result<Toolkit> {
     of(Path::new(OsStr::from_bytes(own_path().unwrap_or_default().to_bytes())))

@@ -27,6 +27,7 @@ mod handle;
 mod headers;
 mod lacking;
 pub mod layout;
+mod loader;
 mod nvrtc;
 mod random;
 mod runtime;

@@ -69,6 +69,16 @@ fn device_code_is_linked_only_on_request() -> Outcome {
     project.prints("anywarp cc -dc one.cu two.cu; anywarp cc one.o two.o; ./a.out", &expected)?;
     let apart = "anywarp cc -dlink one.o two.o -o link.o; anywarp cc link.o one.o two.o -o p; ./p";
     project.prints(apart, &expected)?;
+    // Only device code needs this archive's member.
+    project.write(
+        "three.cu",
+        "#include <cstdio>
+        __device__ float plus(float);
+        __global__ void show() { printf(\"%g\", plus(0)); }
+        int main() { show<<<1, 1>>>(); return cudaDeviceSynchronize(); }",
+    )?;
+    project
+        .prints("ar qs libtwo.a two.o; anywarp cc -rdc=true three.cu -L. -ltwo; ./a.out", "28")?;
     project.fails("anywarp cc -c one.cu", &["plus(float)", "-rdc"])
 }
 

@@ -8,7 +8,7 @@ pub fn add(suite: &mut Suite) {
         the_checker_gives_the_lines_of_planted_faults, a_timeline_names_the_kernels,
         a_toolkit_stands_alone, a_lacking_function_names_itself_once, bad_handles_give_errors,
         a_program_may_end_with_work_under_way, each_thread_may_have_its_own_null_stream,
-        the_runtime_holds_the_primary_context, a_library_with_managed_variables_can_be_reopened,
+        the_runtime_holds_the_primary_context, a_library_with_managed_variables_outlasts_its_kernels,
         every_library_links_what_it_lacks, a_buffer_of_arguments_may_hold_structs,
         a_closed_library_leaves_nothing_behind, virtual_memory_ends_with_the_last_context,
         linked_files_share_variables_within_a_context, nvrtc_defines_its_macros,
@@ -157,10 +157,10 @@ fn the_runtime_holds_the_primary_context() -> Outcome {
     Ok(())
 }
 
-fn a_library_with_managed_variables_can_be_reopened() -> Outcome {
-    let library = "__managed__ int count = 4;
+fn a_library_with_managed_variables_outlasts_its_kernels() -> Outcome {
+    let library = "__managed__ int count = 4, other;
         __global__ void raise() { count++; }
-        __global__ void churn() { for (int at = 0; at < 1000000; at++) atomicAdd(&count, 1); }
+        __global__ void churn() { for (int at = 0; at < 1000000; at++) atomicAdd(&other, 1); }
         extern \"C\" int raised() {
             raise<<<1, 1>>>();
             int result = cudaDeviceSynchronize() ? -1 : count;
@@ -179,7 +179,7 @@ fn a_library_with_managed_variables_can_be_reopened() -> Outcome {
     let project = Project::new(&[("count.cu", library), ("main.c", main)])?;
     project.prints(
         "anywarp cc -shared -Xcompiler -fPIC count.cu -o libcount.so; cc main.c -ldl; ./a.out",
-        "555",
+        "567",
     )
 }
 

@@ -291,7 +291,7 @@ impl Session {
     }
 
     /// No work may be using it.
-    pub(super) fn forget_registered(&self, address: usize) -> Result {
+    fn forget_registered(&self, address: usize) -> Result {
         let mapped = lock(&self.memory.mappings).remove(&address);
         for address in [address, mapped.ok_or(cudaErrorHostMemoryNotRegistered)?] {
             self.remove(address, &[Kind::Registered, Kind::ManagedVariable]);

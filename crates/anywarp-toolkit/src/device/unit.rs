@@ -140,13 +140,6 @@ impl Registration {
         lock(&SYMBOLS).retain(|_, it| !Arc::ptr_eq(&it.owner, self));
         // At the exit the driver may have shut down already, and the system takes everything back.
         let Some(session) = started().filter(|_| !is_exiting()) else { return };
-        // Its managed variables are about to be unmapped, and other memory may then get their addresses.
-        let managed = std::mem::take(&mut *lock(&self.managed));
-        if !managed.is_empty() {
-            // A failure sticks to the session, and the program's next call returns it.
-            _ = session.wait_for_all();
-        }
-        managed.iter().for_each(|it| _ = session.forget_registered(it.1));
         let loaded = std::mem::take(&mut *lock(&self.loaded));
         // Files that were linked together share a unit, which ends with the last of them.
         let all = lock(&REGISTERED).clone();
@@ -174,6 +167,7 @@ impl Registration {
             });
             if let Some(value) = values.get(name).filter(|it| it.len() == bytes) {
                 host.set_all(value)?;
+                crate::loader::keep_loaded(host.address());
                 lock(&self.managed).push((name.into(), host.address(), bytes));
             }
         }

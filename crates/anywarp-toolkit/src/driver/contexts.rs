@@ -133,7 +133,7 @@ const LATER_FORMS: &[(&str, c_int)] = &[
 
 /// The address of one of this library's functions.
 fn exported(name: &str) -> Option<usize> {
-    let (name, library) = (CString::new(name).ok()?, crate::layout::own_path()?);
+    let (name, library) = (CString::new(name).ok()?, crate::loader::own_path()?);
     // SAFETY: both are C strings, and nothing is loaded: the library is this one, which stays open.
     let address = unsafe {
         let own = libc::dlopen(library.as_ptr(), libc::RTLD_NOLOAD | libc::RTLD_LAZY);
