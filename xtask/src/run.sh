@@ -57,11 +57,12 @@ for kind in ${1:-doctor tests example benchmarks}; do
             export ROCM_PATH="$here/hip-on-cuda" ANYWARP_DEVICE=hip:1
             doctor || status=1
             run "$here/tests/ordering"
+            # The library that forwards has no math libraries. One program waits for a stream while it
+            # holds up another, so it needs more than one queue.
+            "$here/tests/programs" ::gpu --skip libraries --skip numerics --skip blas || status=1
             # All streams now share one hardware queue, which is the worst that ROCm may do.
             export GPU_MAX_HW_QUEUES=1
             run "$here/tests/conformance" "$here/tests/runtime"
-            # The library that forwards has no math libraries.
-            "$here/tests/programs" ::gpu --skip libraries --skip numerics --skip blas || status=1
             exit $status
         ) || status=1
     else
