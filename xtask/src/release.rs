@@ -1,7 +1,7 @@
 //! Makes every kind of package, and runs a kernel and a whole program from each, outside the checkout.
 
 use crate::workspace::{self, VERSION};
-use crate::{capture, cargo, dist, fresh_folder, root, run, scratch_package, target};
+use crate::{capture, cargo, dist, fresh_folder, root, run, scratch_package};
 use anyhow::{Context as _, Result, ensure};
 use std::path::Path;
 use std::process::Command;
@@ -64,10 +64,13 @@ fn from_git(outside: &Path) -> Result<()> {
 
 fn from_crates(outside: &Path) -> Result<()> {
     let names = workspace::published()?;
-    run(cargo().args(["package", "--locked"]).args(names.iter().flat_map(|name| ["-p", name])))?;
+    // Cargo takes a version that it has checked from one target folder never to change, so this is a new one.
+    let mut package = cargo_in(outside);
+    package.current_dir(root()).args(["package", "--locked"]);
+    run(package.args(names.iter().flat_map(|name| ["-p", name])))?;
     let mut install = cargo_in(outside);
     for name in &names {
-        let packed = target().join(format!("package/{name}-{VERSION}.crate"));
+        let packed = outside.join(format!("target/package/{name}-{VERSION}.crate"));
         run(Command::new("tar").arg("-xf").arg(packed).current_dir(outside))?;
         install.arg(format!("--config=patch.crates-io.{name}.path='{name}-{VERSION}'"));
     }
