@@ -20,6 +20,9 @@ pub fn debian_rocm(major: u32) -> Outcome<PathBuf> {
 
 /// Runs `body` in a child process that finds one of [`RUNNABLE_ROCM`], and returns what it printed.
 pub fn with_rocm(version: &str, body: impl FnOnce() -> Outcome) -> Outcome<String> {
+    if !cfg!(target_arch = "x86_64") {
+        return skip("ROCm is built only for x86-64");
+    }
     let prepare = |command: &mut Command| {
         if version == "rocm6" {
             command.env("ROCM_PATH", tool(version)?);
