@@ -43,9 +43,9 @@ pub mod scripted;
 pub use child::{isolated, isolated_with, run_within};
 pub use harness::{Outcome, Stop, Suite, skip};
 pub use needs::{
-    CCCLS, CPU_COMPILERS, corpus, example, gpu, need_clang, need_hiprtc, need_long, need_nvrtc,
-    need_program, need_reported_faults, need_vector_engine, nvidia_gpu, overlapping_gpu, project,
-    tool,
+    CCCLS, CPU_COMPILERS, corpus, example, gpu, missing, need_clang, need_hiprtc, need_long,
+    need_nvrtc, need_program, need_reported_faults, need_vector_engine, nvidia_gpu,
+    overlapping_gpu, project, tool,
 };
 pub use probe::{Drops, Token, eventually, gate, linger};
 pub use rocm::{

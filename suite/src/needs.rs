@@ -6,7 +6,8 @@ use anywarp::Device;
 use std::env;
 use std::path::{Path, PathBuf};
 
-fn missing<T>(what: &str) -> Outcome<T> {
+/// Skips a test whose tool is absent, or in CI fails it. `what` says which tool.
+pub fn missing<T>(what: &str) -> Outcome<T> {
     match env::var_os("CI") {
         Some(_) => Err(Stop::Fail(format!("{what}, and CI must have it"))),
         None => skip(what),

@@ -1,6 +1,8 @@
 //! The examples that share a process with another library.
 
-use anywarp_suite::{Outcome, Suite, example, need_program, nvidia_gpu, run_within, skip, tests};
+use anywarp_suite::{
+    Outcome, Suite, example, missing, need_program, nvidia_gpu, run_within, tests,
+};
 use std::process::Command;
 use std::time::Duration;
 
@@ -32,8 +34,8 @@ fn python(library: &str) -> Outcome {
     std::fs::write(&script, include_str!("../../../examples/python/check.py"))?;
     std::os::unix::fs::symlink(example("libscale.so")?, folder.path().join("scale.abi3.so"))?;
     let output = run_within(python.arg(script).arg(library), PATIENCE)?;
-    if output.status.code() == Some(77) && std::env::var_os("CI").is_none() {
-        return skip(format!("{library} is not installed, or is too old"));
+    if output.status.code() == Some(77) {
+        return missing(&format!("{library} is not installed, or is too old"));
     }
     assert!(
         output.status.success(),
