@@ -37,7 +37,7 @@ fn main() {
     for version in ["cuda12", "cuda13"] {
         for (headers, toolkit) in HEADERS {
             let name = format!("nvrtc_compiles_every_table::{version}::{headers}");
-            suite.test(&name, move || {
+            suite.long(&name, move || {
                 with_nvrtc(version, || {
                     need_headers(toolkit).and_then(|()| compile_all("sm_90", 32, toolkit))
                 })
@@ -46,7 +46,7 @@ fn main() {
     }
     for version in RUNNABLE_ROCM {
         for (target, lanes) in [("gfx942", 64), ("gfx1100", 32)] {
-            suite.test(&format!("hiprtc_compiles_every_table::{version}::{target}"), move || {
+            suite.long(&format!("hiprtc_compiles_every_table::{version}::{target}"), move || {
                 with_rocm(version, || compile_all(target, lanes, false)).map(drop)
             });
         }

@@ -43,7 +43,7 @@ fn main() {
         });
         // Between them, these two cover both versions and both sets of headers.
         for (version, (headers, toolkit)) in ["cuda13", "cuda12"].into_iter().zip(HEADERS) {
-            suite.test(&format!("{name}::compiles::{version}::{headers}"), move || {
+            suite.long(&format!("{name}::compiles::{version}::{headers}"), move || {
                 if (package == Package::Candle) == (version == "cuda13") {
                     need_time()?;
                 }
@@ -60,7 +60,7 @@ fn main() {
                 });
             }
         }
-        suite.test(&format!("{name}::checker_reports_nothing"), move || {
+        suite.long(&format!("{name}::checker_reports_nothing"), move || {
             if package == Package::Dfdx {
                 need_time()?;
             }
@@ -70,7 +70,7 @@ fn main() {
     amd::add(&mut suite);
     instances::add(&mut suite);
     quantised::add(&mut suite);
-    suite.test("candle::agrees_with_the_cpu::clang_64_lanes", agrees_under_clang);
+    suite.long("candle::agrees_with_the_cpu::clang_64_lanes", agrees_under_clang);
     suite.long("ggml::loads::cuda13", || {
         with_nvrtc("cuda13", || need_headers(true).and_then(|()| ggml::loads()))
     });

@@ -48,11 +48,11 @@ pub fn add(suite: &mut Suite) {
             }
             suite.test(&format!("{test}::gpu"), move || case.holds(&case.folder()?, gpu()?.id()));
             if kind != "lanes" {
-                suite.test(&format!("{test}::sm_90"), move || {
+                suite.long(&format!("{test}::sm_90"), move || {
                     need_nvrtc().and_then(|()| case.compiles(case.folder()?, "sm_90"))
                 });
                 for target in AMD_TARGETS {
-                    suite.test(&format!("{test}::{target}"), move || case.compiles_for_amd(target));
+                    suite.long(&format!("{test}::{target}"), move || case.compiles_for_amd(target));
                 }
             }
         }
