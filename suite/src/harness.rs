@@ -1,5 +1,6 @@
 //! Registers tests, once or for each device, and runs them as `cargo test` would.
 
+use crate::CPU_COMPILERS;
 use anywarp::Device;
 use libtest_mimic::{Arguments, Completion, Trial};
 use std::cell::{Cell, RefCell};
@@ -58,6 +59,26 @@ impl Suite {
     /// Adds a test as `name::long`, which CI runs after the usual ones.
     pub fn long(&mut self, name: &str, test: impl FnOnce() -> Outcome + Send + 'static) {
         self.test(&format!("{name}::long"), || crate::need_long().and_then(|()| test()));
+    }
+
+    /// Adds a test as `name::compiler`, for one of [`CPU_COMPILERS`]. The oldest clang's is a long test,
+    /// unless there is no recent clang to stand for the vector engine.
+    pub fn for_compiler(
+        &mut self,
+        name: &str,
+        compiler: &str,
+        test: impl FnOnce() -> Outcome + Send + 'static,
+    ) {
+        let [_, oldest, recent] = CPU_COMPILERS;
+        if compiler != oldest {
+            return self.test(&format!("{name}::{compiler}"), test);
+        }
+        self.test(&format!("{name}::{compiler}::long"), move || {
+            if crate::need_program(recent).is_ok() {
+                crate::need_long()?;
+            }
+            test()
+        });
     }
 
     /// Adds a test as `name::cpu` and as `name::gpu`.

@@ -27,7 +27,7 @@ fn main() {
     let mut suite = Suite::default();
     for seed in 0..FILES {
         for compiler in CPU_COMPILERS {
-            suite.test(&format!("file_{seed}::cpu::{compiler}"), move || {
+            suite.for_compiler(&format!("file_{seed}::cpu"), compiler, move || {
                 need_time(seed)?;
                 let choose =
                     |child: &mut Command| Ok(_ = child.env("CXX", need_program(compiler)?));
@@ -35,7 +35,7 @@ fn main() {
             });
         }
         for lanes in WAVES {
-            suite.test(&format!("file_{seed}::as_amd_{lanes}"), move || {
+            suite.long(&format!("file_{seed}::as_amd_{lanes}"), move || {
                 need_time(seed).and_then(|()| through_ptx_for_amd(lanes, seed))
             });
         }

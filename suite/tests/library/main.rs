@@ -67,7 +67,7 @@ fn everywhere(
             test(&Context::new(&device)?, false)
         };
         for compiler in anywarp_suite::CPU_COMPILERS {
-            suite.test(&format!("{name}::cpu::{lanes}_lanes::{compiler}"), move || {
+            suite.for_compiler(&format!("{name}::cpu::{lanes}_lanes"), compiler, move || {
                 with_compiler(compiler, on_cpu)
             });
         }

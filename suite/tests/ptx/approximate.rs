@@ -53,7 +53,7 @@ pub fn add(suite: &mut Suite) {
         suite.test(&format!("approximate::{name}::gpu"), || {
             holds(&Machine::Device(crate::hopper()?), row)
         });
-        suite.test(&format!("approximate::{name}::as_amd_64"), || holds(&Machine::AsAmd(64), row));
+        suite.long(&format!("approximate::{name}::as_amd_64"), || holds(&Machine::AsAmd(64), row));
     }
 }
 

@@ -34,7 +34,7 @@ pub fn add(suite: &mut Suite) {
         });
         for lanes in WAVES {
             let batch = batch.to_vec();
-            suite.test(&format!("{name}::as_amd_{lanes}"), move || {
+            suite.long(&format!("{name}::as_amd_{lanes}"), move || {
                 agrees(&Machine::AsAmd(lanes), first, &batch)
             });
         }

@@ -40,7 +40,7 @@ pub fn add(suite: &mut Suite) {
         });
         suite.test(&format!("{name}::gpu"), || holds(&Machine::Device(crate::hopper()?), family));
         for lanes in WAVES {
-            suite.test(&format!("{name}::as_amd_{lanes}"), move || {
+            suite.long(&format!("{name}::as_amd_{lanes}"), move || {
                 holds(&Machine::AsAmd(lanes), family)
             });
         }

@@ -149,7 +149,7 @@ pub fn add(suite: &mut Suite) {
                 }
             } else if variant == variants[0].0 {
                 for compiler in &CPU_COMPILERS[usize::from(feature.needs == Needs::Ptx)..] {
-                    suite.test(&format!("{name}::cpu::{variant}::{compiler}"), move || {
+                    suite.for_compiler(&format!("{name}::cpu::{variant}"), compiler, move || {
                         with_compiler(compiler, on_cpu)
                     });
                 }

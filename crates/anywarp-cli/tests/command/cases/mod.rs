@@ -39,7 +39,7 @@ pub fn add(suite: &mut Suite) {
         for (name, text) in file.split("//// ").skip(1).filter_map(|case| case.split_once('\n')) {
             let (case, test) = (Case { text }, format!("cases::{kind}::{name}"));
             for compiler in anywarp_suite::CPU_COMPILERS {
-                suite.test(&format!("{test}::{compiler}"), move || case.on_the_cpu(compiler));
+                suite.for_compiler(&test, compiler, move || case.on_the_cpu(compiler));
             }
             let is_for_cpu =
                 ["--check", "--warp"].iter().any(|option| case.arguments().contains(option));
