@@ -19,7 +19,7 @@ use faer::{Accum, Par};
 pub use faer::{Conj, MatMut, MatRef, linalg::matmul::triangular::BlockStructure};
 pub use fourier::{Fourier, Real};
 use num_complex::{Complex32, Complex64};
-use triangles::{cholesky, substitute};
+use triangles::{add_square, cholesky, substitute};
 
 /// A matrix, the part of it that is read, and whether it is conjugated.
 pub type Part<'a, T> = (MatRef<'a, T>, BlockStructure, Conj);
@@ -50,8 +50,10 @@ pub enum Job<'a, T: ComplexField> {
         u: Option<MatMut<'a, T>>,
         vh: Option<MatMut<'a, T>>,
     },
-    /// Adds `alpha a b` to a part of `c`.
-    Product { alpha: T, a: Part<'a, T>, b: Part<'a, T>, c: MatMut<'a, T>, part: BlockStructure },
+    /// Adds `alpha a b` to `c`.
+    Product { alpha: T, a: Part<'a, T>, b: Part<'a, T>, c: MatMut<'a, T> },
+    /// Adds `alpha a aᵀ` to the lower triangle of `c`, or else the upper. `conj` applies to `aᵀ`.
+    Square { alpha: T, a: MatRef<'a, T>, conj: Conj, c: MatMut<'a, T>, is_lower: bool },
 }
 
 /// A type of number that jobs take.
@@ -86,7 +88,8 @@ fn run<T: Number>(job: Job<'_, T>) -> i32 {
         Job::Qr { a, tau } => qr::factor(a, tau),
         Job::ApplyQ { a, tau, is_adjoint, c } => qr::apply(a, tau, is_adjoint, c),
         Job::FormQ { a, tau } => qr::form(a, tau),
-        Job::Product { alpha, a, b, c, part } => add_product(alpha, a, b, c, part),
+        Job::Product { alpha, a, b, c } => add_product(alpha, a, b, c, BlockStructure::Rectangular),
+        Job::Square { alpha, a, conj, c, is_lower } => add_square(alpha, a, conj, c, is_lower),
     }
     0
 }
@@ -103,6 +106,8 @@ fn with_stack<R>(needed: StackReq, work: impl FnOnce(&mut MemStack) -> R) -> R {
     work(MemStack::new(&mut MemBuffer::new(needed)))
 }
 
+/// Adds `alpha a b` to a part of `c`. The rest of `c` is lost: with AVX2 and no AVX-512, faer's kernel for
+/// `Complex64` writes some elements beside a triangle.
 fn add_product<T: Number>(
     alpha: T,
     a: Part<'_, T>,

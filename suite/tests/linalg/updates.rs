@@ -96,9 +96,11 @@ fn outer_products_agree(device: &Device) -> Outcome {
 fn squares_agree(device: &Device) -> Outcome {
     fn check<T: Scalar<Real: Number> + Number>((linalg, stream): &(Linalg, Stream)) -> Outcome {
         let random = &mut Rng::with_seed(3);
-        for _ in 0..2 * ROUNDS {
-            let ([n, k], triangle, [is_hermitian, is_adjoint]) =
-                ([size(random), size(random)], triangle(random), [random.bool(), random.bool()]);
+        for round in 0..2 * ROUNDS {
+            // Some are large enough for the CPU to split them.
+            let n = if round % 16 == 0 { random.usize(129..150) } else { size(random) };
+            let (k, triangle, [is_hermitian, is_adjoint]) =
+                (size(random), triangle(random), [random.bool(), random.bool()]);
             let factors = [(); 2]
                 .map(|()| factor::<T>(random).wide())
                 .map(|z| if is_hermitian { z.re.into() } else { z });

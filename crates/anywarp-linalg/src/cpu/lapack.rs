@@ -53,7 +53,7 @@ fn structure(triangle: Triangle, diagonal: Diagonal) -> BlockStructure {
 
 pub(super) fn ger<T: Numeric>(alpha: T, [x, y, a]: [View<T>; 3]) {
     let (x, y) = ((x.read(), Rectangular, Conj::No), (y.read().transpose(), Rectangular, Conj::No));
-    T::run(Job::Product { alpha, a: x, b: y, c: a.write(), part: Rectangular });
+    T::run(Job::Product { alpha, a: x, b: y, c: a.write() });
 }
 
 pub(super) fn trmm<T: Numeric>(
@@ -65,13 +65,7 @@ pub(super) fn trmm<T: Numeric>(
 ) {
     let (old, a) = (b.read().cloned(), (a.read(), structure(triangle, diagonal), Conj::No));
     b.write().fill(T::zero());
-    T::run(Job::Product {
-        alpha,
-        a,
-        b: (old.as_ref(), Rectangular, Conj::No),
-        c: b.write(),
-        part: Rectangular,
-    });
+    T::run(Job::Product { alpha, a, b: (old.as_ref(), Rectangular, Conj::No), c: b.write() });
 }
 
 pub(super) fn syrk<T: Numeric>(
@@ -84,11 +78,9 @@ pub(super) fn syrk<T: Numeric>(
         let rows = if triangle == Triangle::Lower { column..c.rows } else { 0..column + 1 };
         rows.for_each(|row| c.update(row, column, T::zero(), beta));
     }
-    let (conj, part) =
-        (if is_hermitian { Conj::Yes } else { Conj::No }, structure(triangle, Diagonal::Stored));
-    let (left, right) =
-        ((a.read(), Rectangular, Conj::No), (a.read().transpose(), Rectangular, conj));
-    T::run(Job::Product { alpha, a: left, b: right, c: c.write(), part });
+    let conj = if is_hermitian { Conj::Yes } else { Conj::No };
+    let is_lower = triangle == Triangle::Lower;
+    T::run(Job::Square { alpha, a: a.read(), conj, c: c.write(), is_lower });
     for at in (0..c.rows).filter(|_| is_hermitian) {
         c.set(at, at, T::from_f64_parts([c.get(at, at).to_f64_parts()[0], 0.0]));
     }
