@@ -31,8 +31,10 @@ fn with_crates(names: &[&str], version: &str) -> Outcome<Project> {
 
 fn candle_passes_its_own_tests() -> Outcome {
     let project = with_crates(&["candle-core", "candle-nn"], "0.11.1")?;
+    // The tests with other names use only candle's CPU back end, and take minutes.
     let printed = project.ok("for name in core nn; do
-        (cd candle-$name; anywarp exec -- cargo test --features cuda --lib --tests)
+        (cd candle-$name
+        anywarp exec -- cargo test --features cuda --lib --tests -- gpu cuda allocates_twice)
     done")?;
     let is_cudas = |line: &str| ["gpu", "cuda"].iter().any(|it| line.contains(it));
     let passed = printed.lines().filter(|it| it.ends_with("... ok") && is_cudas(it));
