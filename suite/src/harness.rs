@@ -37,6 +37,11 @@ thread_local! {
     pub(crate) static HAS_GPU_VARIANT: Cell<bool> = const { Cell::new(false) };
 }
 
+fn on_the_cpu(test: fn(&Device) -> Outcome) -> Outcome {
+    HAS_GPU_VARIANT.set(true);
+    test(&Device::cpu()?)
+}
+
 /// The tests of one binary.
 #[derive(Debug, Default)]
 pub struct Suite(Vec<Trial>);
@@ -83,10 +88,13 @@ impl Suite {
 
     /// Adds a test as `name::cpu` and as `name::gpu`.
     pub fn on_each_device(&mut self, name: &str, test: fn(&Device) -> Outcome) {
-        self.test(&format!("{name}::cpu"), move || {
-            HAS_GPU_VARIANT.set(true);
-            test(&Device::cpu()?)
-        });
+        self.test(&format!("{name}::cpu"), move || on_the_cpu(test));
+        self.test(&format!("{name}::gpu"), move || test(&crate::gpu()?));
+    }
+
+    /// Adds a test as `name::cpu::long` and as `name::gpu`.
+    pub fn long_on_the_cpu(&mut self, name: &str, test: fn(&Device) -> Outcome) {
+        self.long(&format!("{name}::cpu"), move || on_the_cpu(test));
         self.test(&format!("{name}::gpu"), move || test(&crate::gpu()?));
     }
 

@@ -67,14 +67,17 @@ fn everywhere(
             test(&Context::new(&device)?, false)
         };
         for compiler in anywarp_suite::CPU_COMPILERS {
-            suite.for_compiler(&format!("{name}::cpu::{lanes}_lanes"), compiler, move || {
-                with_compiler(compiler, on_cpu)
-            });
+            let name = format!("{name}::cpu::{lanes}_lanes");
+            let test = move || with_compiler(compiler, on_cpu);
+            match lanes {
+                32 => suite.for_compiler(&name, compiler, test),
+                _ => suite.long(&format!("{name}::{compiler}"), test),
+            }
         }
     }
     // Where threads work together, the library's own exchanges must raise no alarm.
     if lanes.len() > 1 {
-        suite.test(&format!("{name}::cpu::checked"), move || {
+        suite.long(&format!("{name}::cpu::checked"), move || {
             anywarp_suite::need_clang()?;
             let device = Device::cpu_with(CpuOptions::new().check(true))?;
             test(&Context::new(&device)?, false)

@@ -3,10 +3,17 @@
 use crate::compile;
 use anywarp::ErrorKind::{Compile, InvalidArgument, Unsupported};
 use anywarp::{Context, Device, Source};
-use anywarp_suite::{Outcome, Suite, assert_fails, device_tests, tests};
+use anywarp_suite::{Outcome, Suite, assert_fails, test_name, tests};
 
 pub fn add(suite: &mut Suite) {
-    device_tests!(suite; use_of_what_is_left_out_is_an_error, instance_never_gets_its_own_state);
+    suite.long_on_the_cpu(
+        test_name!(use_of_what_is_left_out_is_an_error),
+        use_of_what_is_left_out_is_an_error,
+    );
+    suite.long_on_the_cpu(
+        test_name!(instance_never_gets_its_own_state),
+        instance_never_gets_its_own_state,
+    );
     tests!(suite; name_from_a_missing_library_fails_its_kernel_alone, long_chain_of_errors_is_mended_at_once);
 }
 

@@ -154,7 +154,7 @@ pub fn add(suite: &mut Suite) {
                     });
                 }
             } else {
-                suite.test(&format!("{name}::cpu::{variant}"), move || {
+                suite.long(&format!("{name}::cpu::{variant}"), move || {
                     need_vector_engine().and_then(|()| on_cpu())
                 });
             }
