@@ -66,16 +66,16 @@ impl Suite {
         self.test(&format!("{name}::long"), || crate::need_long().and_then(|()| test()));
     }
 
-    /// Adds a test as `name::compiler`, for one of [`CPU_COMPILERS`]. The oldest clang's is a long test,
-    /// unless there is no recent clang to stand for the vector engine.
+    /// Adds a test as `name::compiler`, for one of [`CPU_COMPILERS`]. Where there is a recent clang,
+    /// which is what kernels get then, the others' are long tests.
     pub fn for_compiler(
         &mut self,
         name: &str,
         compiler: &str,
         test: impl FnOnce() -> Outcome + Send + 'static,
     ) {
-        let [_, oldest, recent] = CPU_COMPILERS;
-        if compiler != oldest {
+        let [.., recent] = CPU_COMPILERS;
+        if compiler == recent {
             return self.test(&format!("{name}::{compiler}"), test);
         }
         self.test(&format!("{name}::{compiler}::long"), move || {
