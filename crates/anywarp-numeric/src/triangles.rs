@@ -41,7 +41,7 @@ pub(crate) fn add_square<T: Number>(
     alpha: T,
     a: MatRef<'_, T>,
     conj: Conj,
-    c: MatMut<'_, T>,
+    mut c: MatMut<'_, T>,
     is_lower: bool,
 ) {
     let add = |left, right: MatRef<'_, T>, to: MatMut<'_, T>, part| {
@@ -50,7 +50,7 @@ pub(crate) fn add_square<T: Number>(
     };
     let n = c.nrows();
     if n <= SMALL_SQUARE {
-        let (mut c, mut copy) = (c, faer::Mat::zeros(n, n));
+        let mut copy = faer::Mat::zeros(n, n);
         if is_lower {
             copy.copy_from_triangular_lower(c.rb());
             add(a, a, copy.as_mut(), TriangularLower);
