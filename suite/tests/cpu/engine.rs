@@ -52,7 +52,7 @@ pub fn register(suite: &mut Suite) {
     );
     compiler_tests!(suite, with_each_clang; wide_integers_divide_and_convert);
     for compiler in anywarp_suite::CPU_COMPILERS {
-        suite.test(&format!("engine::printf_reaches_stdout::{compiler}"), || printing(compiler));
+        suite.for_compiler("engine::printf_reaches_stdout", compiler, || printing(compiler));
     }
 }
 

@@ -11,7 +11,7 @@ pub fn with_each_compiler(
 ) {
     for compiler in CPU_COMPILERS {
         let test = test.clone();
-        suite.test(&format!("{name}::{compiler}"), move || under(compiler, test).map(drop));
+        suite.for_compiler(name, compiler, move || under(compiler, test).map(drop));
     }
 }
 
@@ -23,7 +23,7 @@ pub fn with_each_clang(
 ) {
     for compiler in &CPU_COMPILERS[1..] {
         let test = test.clone();
-        suite.test(&format!("{name}::{compiler}"), move || under(compiler, test).map(drop));
+        suite.for_compiler(name, compiler, move || under(compiler, test).map(drop));
     }
 }
 

@@ -1,12 +1,13 @@
 //! What must not compile. Each marked line of `must_not_compile.rs` gives that error, and no other
 //! line gives any.
 
-use anywarp_suite::{Outcome, Suite, skip, tests};
+use anywarp_suite::{Outcome, Suite, skip, test_name};
 use std::collections::BTreeSet;
 use std::process::Command;
 
 pub fn add(suite: &mut Suite) {
-    tests!(suite; unsound_programs_do_not_compile);
+    // Cargo builds the runtime again for this, with only the suite's features.
+    suite.long(test_name!(unsound_programs_do_not_compile), unsound_programs_do_not_compile);
 }
 
 fn unsound_programs_do_not_compile() -> Outcome {
